@@ -1,0 +1,28 @@
+C_SOURCES := $(shell find cmd lib tests -name '*.c')
+C_FILES := $(shell find cmd lib tests docs -name '*.[ch]')
+SCRIPTS := $(shell grep -rlE '^.!/(usr/)?bin/(env )?(sh|bash|bats)' .ci cmd tests docs)
+
+.PHONY: lint format lint-format lint-tidy lint-cppcheck lint-scripts
+lint: lint-cppcheck lint-format lint-scripts lint-tidy
+
+format:
+	clang-format -i $(C_FILES)
+
+lint-format:
+	clang-format --dry-run -Werror $(C_FILES)
+
+lint-tidy: $(C_SOURCES:%.c=$(OUT)/tidy/%.ok)
+
+$(OUT)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@echo clang-tidy $<
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(FILE_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+lint-cppcheck:
+	@mkdir -p $(OUT)/cppcheck
+	cppcheck --quiet --std=c11 --error-exitcode=1 --inline-suppr --cppcheck-build-dir=$(OUT)/cppcheck \
+		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -Ilib cmd lib
+
+lint-scripts:
+	shellcheck -x $(SCRIPTS)

@@ -1,0 +1,76 @@
+# Everything built goes under $(OUT). A build variant is another OUT with other flags.
+VERSION := 0.1.0
+OUT ?= out
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+# `make deps demo` has to install before it asks pkg-config anything, even under -j, so the other
+# goals go to a second make.
+ifneq ($(filter deps deps-ci deps-bench,$(MAKECMDGOALS)),)
+
+DEPS_GOALS := $(filter deps deps-ci deps-bench,$(MAKECMDGOALS))
+OTHER_GOALS := $(filter-out $(DEPS_GOALS),$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS) after-deps
+$(MAKECMDGOALS): after-deps
+	@:
+after-deps:
+	@.ci/install-packages $(DEPS_GOALS)
+	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory $(OTHER_GOALS))
+
+else
+
+LIBRARIES := libcjson libpng zlib libisal
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
+# -ffp-contract=off: a fused multiply-add would make the output depend on the processor.
+PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -DFIREGEN_VERSION='"$(VERSION)"' -Ilib -pthread \
+	-ffp-contract=off -fno-math-errno $(WARNINGS) \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
+PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread
+COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(FILE_LIBS) $(PROJECT_LIBS) $(LDLIBS) -o $@
+
+FIREGEN := $(OUT)/bin/firegen
+LIBRARY := $(OUT)/libfiregen.a
+PRESETS := $(sort $(wildcard presets/*.json))
+LIB_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard lib/*/*.c))
+CMD_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard cmd/*.c)) $(OUT)/obj/builtin_presets.o
+
+.PHONY: all demo clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(FIREGEN)
+
+include $(wildcard lib/*/*.mk) $(wildcard cmd/*.mk tests/*.mk tests/*/*.mk docs/*.mk .ci/*.mk)
+
+$(FIREGEN): $(CMD_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(LIBRARY): $(LIB_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(OUT)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(OUT)/obj/builtin_presets.c: cmd/embed-presets presets $(PRESETS)
+	@mkdir -p $(@D)
+	cmd/embed-presets $(PRESETS) >$@
+
+$(OUT)/obj/builtin_presets.o: FILE_FLAGS := -Icmd
+$(OUT)/obj/builtin_presets.o: $(OUT)/obj/builtin_presets.c
+	$(COMPILE)
+
+demo: $(FIREGEN)
+	$(FIREGEN) prg gumbo -o $(OUT)/demo/gumbo.prg
+	$(FIREGEN) render gumbo --scale 2 -o '$(OUT)/demo/gumbo/####.png'
+	$(FIREGEN) render fire-tower -o '$(OUT)/demo/fire-tower/####.png'
+
+clean:
+	rm -rf $(OUT)
+
+-include $(wildcard $(OUT)/obj/*.d $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)
+
+endif

@@ -1,0 +1,34 @@
+// Typed lists. Both kinds start empty when zeroed.
+#pragma once
+
+#include "base/arena.h"
+
+// A finished list.
+#define LIST_OF(type)                                                                                        \
+    struct {                                                                                                 \
+        const type *items; /* NOLINT(bugprone-macro-parentheses) */                                          \
+        size_t count;                                                                                        \
+    }
+
+// A list that grows in an arena. Growing moves the items.
+#define ARRAY_OF(type)                                                                                       \
+    struct {                                                                                                 \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                                \
+        size_t count, capacity;                                                                              \
+    }
+
+// Makes room for `total` items in all.
+#define ARRAY_RESERVE(arena, array, total)                                                                   \
+    ((array)->items = array_grow(arena, (array)->items, &(array)->capacity, total,                           \
+                                 sizeof *(array)->items)) /* NOLINT(bugprone-sizeof-expression) */
+
+// Appends a value, which may be a compound literal but must not itself use the array.
+#define ARRAY_PUSH(arena, array, ...)                                                                        \
+    (ARRAY_RESERVE(arena, array, (array)->count + 1), (array)->items[(array)->count++] = (__VA_ARGS__))
+
+static inline void *array_grow(arena_t *arena, void *items, size_t *capacity, size_t total, size_t size) {
+    if (total <= *capacity)
+        return items;
+    *capacity = MAX(total, 2 * *capacity + 8);
+    return arena_resize(arena, items, *capacity, size);
+}

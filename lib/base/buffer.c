@@ -1,0 +1,61 @@
+#include "base/buffer.h"
+
+#include "base/array.h"
+
+#include <stdio.h>
+#include <string.h>
+
+uint8_t *buffer_reserve(buffer_t *buffer, size_t size) {
+    // The extra byte is for buffer_text's terminator.
+    buffer->data = array_grow(buffer->arena, buffer->data, &buffer->capacity, buffer->size + size + 1, 1);
+    return buffer->data + buffer->size;
+}
+
+void buffer_append(buffer_t *buffer, const void *data, size_t size) {
+    if (size > 0)
+        memcpy(buffer_reserve(buffer, size), data, size);
+    buffer->size += size;
+}
+
+void buffer_byte(buffer_t *buffer, uint8_t byte) {
+    buffer_append(buffer, &byte, 1);
+}
+
+void buffer_puts(buffer_t *buffer, const char *text) {
+    buffer_append(buffer, text, strlen(text));
+}
+
+void buffer_printf(buffer_t *buffer, const char *format, ...) {
+    for (size_t room = 128;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        const size_t length =
+            (size_t)vsnprintf((char *)buffer_reserve(buffer, room), room + 1, format, arguments);
+        va_end(arguments);
+        if (length <= room) {
+            buffer->size += length;
+            return;
+        }
+        room = length;
+    }
+}
+
+void buffer_number(buffer_t *buffer, double value, int decimals) {
+    const size_t start = buffer->size;
+    buffer_printf(buffer, "%.*f", decimals, value);
+    if (decimals > 0) {
+        while (buffer->data[buffer->size - 1] == '0')
+            buffer->size--;
+        if (buffer->data[buffer->size - 1] == '.')
+            buffer->size--;
+    }
+    if (strcmp(buffer_text(buffer) + start, "-0") == 0) {
+        buffer->size = start;
+        buffer_byte(buffer, '0');
+    }
+}
+
+const char *buffer_text(buffer_t *buffer) {
+    *buffer_reserve(buffer, 0) = 0;
+    return (const char *)buffer->data;
+}

@@ -1,0 +1,165 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_CHUNK = 64 * 1024, CLOSED = -1 };
+
+struct output_file {
+    const char *path;      // as the user gave it
+    const char *target;    // with links followed, so that a link stays a link
+    const char *temporary; // NULL when writing directly, and once committed
+    int descriptor;
+};
+
+static bool is_standard_stream(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+// Returns an errno value; EFBIG past the limit.
+static int read_all(int descriptor, size_t limit, buffer_t *contents) {
+    for (size_t total = 0; total <= limit;) {
+        const ssize_t got = read(descriptor, buffer_reserve(contents, READ_CHUNK), READ_CHUNK);
+        if (got <= 0)
+            return got < 0 ? errno : 0;
+        contents->size += (size_t)got;
+        total += (size_t)got;
+    }
+    return EFBIG;
+}
+
+status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *contents, diag_t *diag) {
+    const bool piped = is_standard_stream(path);
+    const int descriptor = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    const int error = descriptor < 0 ? errno : read_all(descriptor, limit, contents);
+    if (!piped && descriptor >= 0)
+        close(descriptor);
+    const char *name = piped ? "standard input" : path;
+    if (error == EFBIG)
+        return diag_error(diag, blame, "%s is larger than the limit of %zu KiB", name, limit / 1024);
+    return error ? diag_error(diag, blame, "cannot read %s: %s", name, strerror(error)) : STATUS_OK;
+}
+
+bool file_exists(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
+}
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *file_extension(const char *path) {
+    const char *dot = strrchr(file_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+const char *file_beside(arena_t *arena, const char *path, const char *name) {
+    const int folder_length = name[0] == '/' ? 0 : (int)(file_name(path) - path);
+    const char *joined = arena_printf(arena, "%.*s%s", folder_length, path, name);
+    return is_standard_stream(joined) ? "./-" : joined;
+}
+
+static status_t write_failed(const output_file_t *file, diag_t *diag) {
+    const char *name = is_standard_stream(file->path) ? "standard output" : file->path;
+    return diag_fail(diag, STATUS_IO, NOWHERE, "cannot write %s: %s", name, strerror(errno));
+}
+
+static bool make_folders(arena_t *arena, const char *path) {
+    char *folder = arena_printf(arena, "%s", path);
+    for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        if (*folder && mkdir(folder, 0777) != 0 && errno != EEXIST)
+            return false;
+        *slash = '/';
+    }
+    return true;
+}
+
+// O_EXCL keeps threads and parallel runs apart, also on a folder that several machines share.
+static void open_temporary(arena_t *arena, output_file_t *file) {
+    for (uint32_t attempt = 0;; attempt++) {
+        const char *name = arena_printf(arena, ".firegen-%ld-%u.tmp", (long)getpid(), attempt);
+        const char *path = file_beside(arena, file->target, name);
+        file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file->descriptor >= 0)
+            file->temporary = path;
+        if (file->descriptor >= 0 || errno != EEXIST)
+            return;
+    }
+}
+
+static void discard(void *resource) {
+    const output_file_t *file = resource;
+    if (file->descriptor != CLOSED)
+        close(file->descriptor);
+    if (file->temporary)
+        unlink(file->temporary);
+}
+
+// Whether `info` is the file behind standard output, as /dev/stdout is: replacing that would lose data.
+static bool is_standard_output(const struct stat *info) {
+    struct stat output;
+    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == info->st_dev &&
+           output.st_ino == info->st_ino;
+}
+
+status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag) {
+    output_file_t *opened = *file = ARENA_NEW(arena, output_file_t, 1);
+    *opened = (output_file_t){.path = path, .target = path, .descriptor = CLOSED};
+    struct stat info;
+    const bool exists = stat(path, &info) == 0;
+    if (is_standard_stream(path) || (exists && is_standard_output(&info))) {
+        opened->descriptor = dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(info.st_mode)) {
+        opened->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    } else if (exists) {
+        char resolved[PATH_MAX];
+        if (realpath(path, resolved))
+            opened->target = arena_printf(arena, "%s", resolved);
+        open_temporary(arena, opened);
+        if (opened->temporary)
+            fchmod(opened->descriptor, info.st_mode & 0777);
+    } else {
+        open_temporary(arena, opened);
+        if (!opened->temporary && errno == ENOENT && make_folders(arena, path))
+            open_temporary(arena, opened);
+    }
+    const status_t status = opened->descriptor == CLOSED ? write_failed(opened, diag) : STATUS_OK;
+    // Deferred last, so that it runs before the names it uses are released.
+    arena_defer(arena, discard, opened);
+    return status;
+}
+
+status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(file->descriptor, (const uint8_t *)data + done, size - done);
+        if (written < 0)
+            return write_failed(file, diag);
+        done += (size_t)written;
+    }
+    return STATUS_OK;
+}
+
+status_t output_commit(output_file_t *file, diag_t *diag) {
+    const int closed = close(file->descriptor);
+    file->descriptor = CLOSED;
+    if (closed != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
+        return write_failed(file, diag);
+    file->temporary = NULL;
+    return STATUS_OK;
+}
+
+status_t file_write(arena_t *arena, const char *path, const void *data, size_t size, diag_t *diag) {
+    output_file_t *file;
+    TRY(output_open(arena, path, &file, diag));
+    TRY(output_write(file, data, size, diag));
+    return output_commit(file, diag);
+}

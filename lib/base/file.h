@@ -1,0 +1,32 @@
+// Whole-file reads, and writes that never leave a partial file. The path "-" is standard input or output.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+#include <stdbool.h>
+
+// Appends the file to `contents`. `blame` is where its name came from. A file that is missing,
+// unreadable or longer than `limit` is bad input.
+status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *contents, diag_t *diag);
+
+bool file_exists(const char *path);
+
+// `name` as seen from the folder that holds `path`. An absolute name stays as it is.
+const char *file_beside(arena_t *arena, const char *path, const char *name);
+
+// "c.png" and "png" of "a/b/c.png". The extension is "" when there is none.
+const char *file_name(const char *path);
+const char *file_extension(const char *path);
+
+// A file that is written under a temporary name and takes its own on commit. Devices and pipes
+// are written directly.
+typedef struct output_file output_file_t;
+
+// Creates missing folders. A file that is not committed is removed when `arena` is released.
+status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag);
+status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag);
+status_t output_commit(output_file_t *file, diag_t *diag);
+
+// Opens, writes and commits.
+status_t file_write(arena_t *arena, const char *path, const void *data, size_t size, diag_t *diag);

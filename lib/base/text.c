@@ -1,0 +1,132 @@
+#include "base/text.h"
+
+#include "base/buffer.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 127 };
+
+typedef struct {
+    char letters[LONGEST_NAME + 1];
+    size_t length;
+    bool whole;
+} folded_t;
+
+static folded_t fold(const char *name) {
+    folded_t folded = {0};
+    for (; *name && folded.length < LONGEST_NAME; name++)
+        if (!strchr(" -_", *name))
+            folded.letters[folded.length++] = (char)tolower((uint8_t)*name);
+    folded.whole = *name == 0;
+    char *gray = strstr(folded.letters, "gray");
+    if (gray)
+        gray[2] = 'e';
+    return folded;
+}
+
+bool text_same_name(const char *a, const char *b) {
+    const folded_t left = fold(a), right = fold(b);
+    return left.whole && right.whole ? strcmp(left.letters, right.letters) == 0 : strcmp(a, b) == 0;
+}
+
+int32_t text_find_name(const char *const *names, const char *name) {
+    for (int32_t i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    for (int32_t i = 0; names[i]; i++)
+        if (text_same_name(names[i], name))
+            return i;
+    return -1;
+}
+
+// Insertions, deletions, replacements and swaps of neighbours.
+static size_t edit_distance(const folded_t *a, const folded_t *b) {
+    size_t rows[3][LONGEST_NAME + 1] = {{0}};
+    for (size_t i = 0; i <= a->length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b->length; j++) {
+            row[j] = row[j - 1] + 1;
+            if (i == 0)
+                continue;
+            const size_t replaced = above[j - 1] + (a->letters[i - 1] != b->letters[j - 1]);
+            row[j] = MIN(row[j], MIN(above[j] + 1, replaced));
+            if (i > 1 && j > 1 && a->letters[i - 1] == b->letters[j - 2] &&
+                a->letters[i - 2] == b->letters[j - 1])
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a->length % 3][b->length];
+}
+
+const char *text_nearest(const char *const *names, const char *name) {
+    const folded_t typed = fold(name);
+    const char *nearest = NULL;
+    size_t least = (typed.length + 1) / 3 + 1;
+    for (; *names; names++) {
+        const folded_t known = fold(*names);
+        const size_t distance = edit_distance(&typed, &known);
+        if (distance < least) {
+            least = distance;
+            nearest = *names;
+        }
+    }
+    return nearest;
+}
+
+const char *text_join(arena_t *arena, const char *const *names, const char *conjunction) {
+    buffer_t joined = {.arena = arena};
+    for (size_t i = 0; names[i]; i++) {
+        if (i > 0 && names[i + 1])
+            buffer_puts(&joined, ", ");
+        else if (i > 0)
+            buffer_printf(&joined, " %s ", conjunction);
+        buffer_puts(&joined, names[i]);
+    }
+    return buffer_text(&joined);
+}
+
+const char *text_advice(arena_t *arena, const char *const *names, const char *name) {
+    const char *nearest = text_nearest(names, name);
+    if (nearest)
+        return arena_printf(arena, "did you mean \"%s\"?", nearest);
+    if (!names[0])
+        return "none is defined";
+    return arena_printf(arena, "the %s %s", names[1] ? "choices are" : "only choice is",
+                        text_join(arena, names, "and"));
+}
+
+bool text_to_integer(const char *text, int64_t *value) {
+    const size_t prefix = text[0] == '$' ? 1 : text[0] == '0' && tolower((uint8_t)text[1]) == 'x' ? 2 : 0;
+    const char *digits = text + (prefix ? prefix : text[0] == '-');
+    if (*digits == 0 || digits[strspn(digits, prefix ? "0123456789abcdefABCDEF" : "0123456789")] != 0)
+        return false;
+    *value = strtoll(text + prefix, NULL, prefix ? 16 : 10);
+    return true;
+}
+
+size_t text_valid_utf8(const char *text, size_t size) {
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)text;
+    size_t at = 0;
+    while (at < size) {
+        if (bytes[at] < 0x80) {
+            at++;
+            continue;
+        }
+        const size_t length = bytes[at] >= 0xF0 ? 4 : bytes[at] >= 0xE0 ? 3 : 2;
+        uint32_t point = bytes[at] & (0xFFU >> length);
+        size_t read = 1;
+        while (read < length && at + read < size && (bytes[at + read] & 0xC0) == 0x80)
+            point = point << 6 | (bytes[at + read++] & 0x3FU);
+        const bool surrogate = point >= 0xD800 && point < 0xE000;
+        if (bytes[at] < 0xC0 || read < length || point < least_of_length[length] || point > 0x10FFFF ||
+            surrogate)
+            break;
+        at += length;
+    }
+    return at;
+}

@@ -1,0 +1,28 @@
+// Names and numbers as people type them. Lists of names end with NULL.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Ignores letter case, spaces, hyphens and underscores, and takes "gray" for "grey".
+bool text_same_name(const char *a, const char *b);
+
+// The index of `name` in `names`, or -1. An exact match wins over text_same_name.
+int32_t text_find_name(const char *const *names, const char *name);
+
+// The one of `names` that `name` may be a misspelling of, or NULL.
+const char *text_nearest(const char *const *names, const char *name);
+
+// "a, b or c"
+const char *text_join(arena_t *arena, const char *const *names, const char *conjunction);
+
+// What to say after an unknown name: `did you mean "b"?`, or else `the choices are a, b and c`.
+const char *text_advice(arena_t *arena, const char *const *names, const char *name);
+
+// Reads all of `text` as 32, -32, $20 or 0x20.
+bool text_to_integer(const char *text, int64_t *value);
+
+// The length of the longest prefix of `size` bytes that is well-formed UTF-8.
+size_t text_valid_utf8(const char *text, size_t size);

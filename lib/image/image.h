@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+enum { IMAGE_MOST_SIDE = 16384, IMAGE_MOST_PIXELS = 1 << 26, PALETTE_MOST_COLORS = 256 };
+
+// The value is the bytes that a pixel takes.
+typedef enum { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 } pixel_format_t;
+
+typedef struct {
+    uint32_t count;
+    uint8_t rgb[PALETTE_MOST_COLORS][3];
+} palette_t;
+
+// Rows run from the top, with no padding between them.
+typedef struct {
+    uint32_t width, height;
+    pixel_format_t format;
+    const palette_t *palette; // of an indexed image
+    uint8_t *pixels;
+} image_t;
+
+// Zeroed pixels for an image whose other members are set.
+image_t image_create(arena_t *arena, image_t shape);
+
+static inline size_t image_row_bytes(const image_t *image) {
+    return (size_t)image->width * image->format;
+}
+
+static inline uint8_t *image_pixel(const image_t *image, uint32_t x, uint32_t y) {
+    return image->pixels + y * image_row_bytes(image) + (size_t)x * image->format;
+}
+
+// Fills `target`, a whole number of times the size of `source`, with its pixels repeated.
+void image_enlarge(const image_t *source, const image_t *target);

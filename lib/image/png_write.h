@@ -1,0 +1,26 @@
+// PNG and APNG files. The bytes do not depend on the number of threads.
+#pragma once
+
+#include "base/buffer.h"
+#include "image/image.h"
+
+typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } compression_t;
+
+// Holds the working memory for one image after another.
+typedef struct png_writer png_writer_t;
+
+png_writer_t *png_writer_create(arena_t *arena, compression_t compression, uint32_t threads);
+
+// Appends a whole PNG file.
+void png_write(png_writer_t *writer, const image_t *image, buffer_t *out);
+
+// For a single image that is kept: as small as the writer can make it.
+void png_encode(const image_t *image, buffer_t *out);
+
+typedef struct {
+    uint32_t index, count;
+    double seconds;
+} apng_frame_t;
+
+// Appends one frame's part of an animation that repeats for ever. The parts, in order, are the file.
+void png_write_animated(png_writer_t *writer, const image_t *image, apng_frame_t frame, buffer_t *out);

@@ -1,0 +1,20 @@
+// JSON text to cJSON trees and back.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+#include <cJSON.h>
+
+// Ties a tree's life to the arena, and returns it.
+cJSON *json_own(arena_t *arena, cJSON *tree);
+
+// Strict JSON with no repeated keys. `text` has a terminator after `size` bytes. The arena owns the tree.
+status_t json_parse(arena_t *arena, const char *file, const char *text, size_t size, cJSON **tree,
+                    diag_t *diag);
+
+// Prints as a person would lay it out: what fits on a line stays on one. Ends with a newline.
+void json_print(const cJSON *tree, buffer_t *out);
+
+// A number rounded to `decimals` places, so that it prints short.
+cJSON *json_rounded(double value, int decimals);

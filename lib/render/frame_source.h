@@ -1,0 +1,30 @@
+// What a target gives the renderer: frames that any thread can draw.
+#pragma once
+
+#include "base/buffer.h"
+#include "image/image.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    uint32_t numerator, denominator;
+} fraction_t;
+
+typedef struct {
+    uint32_t count;
+    image_t shape;      // size, format and palette; no pixels
+    fraction_t rate;    // frames a second
+    bool premultiplied; // how RGBA frames are stored
+    const void *model;
+
+    // Makes a worker's private state in `arena`, which also closes it. The worker may use `threads`
+    // threads for each frame.
+    void *(*open)(const void *model, arena_t *arena, uint32_t threads);
+
+    // Sets every pixel. A worker's n only rises.
+    void (*draw)(void *worker, uint32_t n, const image_t *image);
+
+    // Appends the CSV rows of a frame. NULL for a target that has no sprites.
+    void (*list)(void *worker, uint32_t n, buffer_t *rows);
+    const char *list_header; // with its newline
+} frame_source_t;
