@@ -1,0 +1,23 @@
+// Sprite textures as plain images: the built-in ones, which are generated, and a preset's PNG files.
+#pragma once
+
+#include "image/image.h"
+#include "preset/preset.h"
+
+enum { TEXTURE_MOST_VARIANTS = 4 };
+
+// Straight RGBA. The variants are all one size, and each particle keeps one of them for life.
+typedef struct {
+    uint32_t variant_count;
+    image_t variants[TEXTURE_MOST_VARIANTS];
+} texture_t;
+
+// Ends with NULL. The first is a fair stand-in for a texture that is missing.
+extern const char *const texture_builtin_names[];
+
+// Generates the texture of texture_builtin_names[index], which takes a few milliseconds. It has one
+// variant or four, square, a power of two wide, and clear along the border.
+texture_t texture_builtin(arena_t *arena, uint32_t index);
+
+// `name` is that of a built-in texture, or else of a PNG file, which makes one variant.
+status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag);

@@ -1,0 +1,91 @@
+// What lies behind and among the sprites: the sky and lit solids, as colour and depth, a tile at a time.
+#pragma once
+
+#include "base/array.h"
+#include "base/vec3.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    SOLID_TILE_WIDTH = 64,
+    SOLID_TILE_HEIGHT = 32,
+    SOLID_TILE_PIXELS = SOLID_TILE_WIDTH * SOLID_TILE_HEIGHT
+};
+
+// The depth of a pixel that no solid covers.
+#define SOLID_NO_DEPTH 1e30F
+
+typedef struct {
+    float r, g, b, a;
+} solid_color_t;
+
+// A point p has the depth d = (p - eye) . forward and lands at x = width / 2 + (p - eye) . right * scale / d,
+// y = height / 2 - (p - eye) . up * scale / d. An orthographic view does not divide by d. Pixel centres
+// lie at halves. The axes are unit vectors, and `right` is level.
+typedef struct {
+    uint32_t width, height;
+    vec3_t eye, right, up, forward;
+    double scale;
+    bool orthographic;
+} solid_view_t;
+
+typedef enum { SOLID_GROUND, SOLID_BOX, SOLID_CYLINDER, SOLID_ROCK } solid_shape_t;
+
+typedef struct {
+    solid_shape_t shape;
+    vec3_t position;                   // the centre of the base; of a rock, its centre
+    vec3_t size;                       // of a box
+    double radius, top_radius, height; // of a cylinder; a rock fits inside `radius`
+    vec3_t axis;                       // a rock is turned about this unit vector...
+    double angle;                      // ...by these radians
+    solid_color_t color;               // alpha is opacity, for fades
+    solid_color_t emissive;            // added to the lit colour; it gathers in the cracks of a rough surface
+    double roughness;                  // 0 is plain paint, 1 is earth or stone
+    uint64_t seed;                     // picks a rock's shape and the place in the surface pattern
+} solid_t;
+
+// Falls smoothly to nothing at `radius`. A negative colour shades.
+typedef struct {
+    vec3_t position;
+    double radius;
+    solid_color_t color; // alpha is not used
+} solid_light_t;
+
+typedef struct {
+    solid_view_t view;
+    solid_color_t background; // straight
+    bool has_horizon;         // the sky turns to `horizon` low down, and so do solids far away
+    solid_color_t horizon;
+    double haze; // metres at which the air hides half of a solid; 0 for clear air
+    vec3_t sun;  // the unit vector towards it
+    solid_color_t sunlight, ambient;
+    LIST_OF(solid_t) solids;
+    LIST_OF(solid_light_t) lights;
+} solid_scene_t;
+
+// Rows are SOLID_TILE_WIDTH apart. A sprite at depth d shows in a pixel by the share
+//     in_front(d, depth) * (1 - edge_cover / 255 * (1 - in_front(d, edge_depth)))
+// which keeps an outline smooth against fire behind it, and lets a solid fade.
+typedef struct {
+    _Alignas(64) uint8_t color[SOLID_TILE_PIXELS][4]; // premultiplied RGBA of everything, the sky included
+    float depth[SOLID_TILE_PIXELS];                   // of the nearest surface that fills the pixel
+    float edge_depth[SOLID_TILE_PIXELS];              // of what covers only a part of it, further forward
+    uint8_t edge_cover[SOLID_TILE_PIXELS];
+    bool has_depth; // without it only `color` is set
+    bool has_edges; // without it edge_depth and edge_cover are not set
+    float nearest;  // no depth or edge depth is less, so a sprite well in front of it needs no test
+} solid_tile_t;
+
+// The surface patterns. They are made once, and any thread may read them.
+typedef struct solid_patterns solid_patterns_t;
+const solid_patterns_t *solid_patterns_create(arena_t *arena);
+
+// A scene set up for drawing. Any thread may draw from it. `patterns` may be NULL if there are no solids.
+typedef struct solid_frame solid_frame_t;
+const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *scene,
+                                        const solid_patterns_t *patterns);
+
+// Fills the whole tile whose top left pixel is (x, y), multiples of the tile's size, even where it
+// overhangs the image.
+void solid_draw_tile(const solid_frame_t *frame, uint32_t x, uint32_t y, solid_tile_t *tile);
