@@ -49,6 +49,9 @@ typedef struct {
 typedef LIST_OF(number_key_t) number_curve_t;
 typedef LIST_OF(color_key_t) color_curve_t;
 
+// Any LIST_OF, as the reader and writer see it.
+typedef LIST_OF(uint8_t) any_list_t;
+
 // Each kind, and what it is stored as.
 typedef enum {
     KIND_BOOLEAN,   // bool
@@ -96,8 +99,9 @@ struct field {
     bool required;
 };
 
-#define AT(owner, member) .offset = offsetof(owner, member), .size = sizeof(((owner *)0)->member) /* NOLINT  \
-                                                                                                   */
+#define AT(owner, member)                                                                                    \
+    .offset = offsetof(owner, member), .size = sizeof(((owner *)0)->member) /* NOLINT                        \
+                                                                             */
 // A bool member that is set when the preset has this field.
 #define GIVEN(owner, member) .given = offsetof(owner, member)
 #define VARIANT(tag) (1U << (tag))

@@ -1,0 +1,92 @@
+#include "preset/json.h"
+
+#include "base/text.h"
+#include "preset/json_syntax.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void delete_tree(void *tree) {
+    cJSON_Delete(tree);
+}
+
+cJSON *json_own(arena_t *arena, cJSON *tree) {
+    arena_defer(arena, delete_tree, tree);
+    return tree;
+}
+
+cJSON *json_rounded(double value, int decimals) {
+    const double scale = pow(10, decimals);
+    return cJSON_CreateNumber(round(value * scale) / scale + 0.0); // + 0.0 turns -0 into 0
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+typedef struct {
+    arena_t *arena;
+    ARRAY_OF(const char *) keys;
+    const char *repeated;
+} key_search_t;
+
+// Returns the path below `node` of an object that repeats a key, or NULL.
+static const char *find_repeated_key(key_search_t *search, const cJSON *node) {
+    const cJSON *child;
+    if (cJSON_IsObject(node) && node->child) {
+        search->keys.count = 0;
+        cJSON_ArrayForEach (child, node)
+            ARRAY_PUSH(search->arena, &search->keys, child->string);
+        qsort(search->keys.items, search->keys.count, sizeof(const char *), compare_keys);
+        for (size_t i = 1; i < search->keys.count; i++)
+            if (strcmp(search->keys.items[i - 1], search->keys.items[i]) == 0) {
+                search->repeated = search->keys.items[i];
+                return arena_printf(search->arena, ".%s", search->repeated);
+            }
+    }
+    size_t index = 0;
+    cJSON_ArrayForEach (child, node) {
+        const char *below = find_repeated_key(search, child);
+        if (below)
+            return child->string ? arena_printf(search->arena, ".%s%s", child->string, below)
+                                 : arena_printf(search->arena, "[%zu]%s", index, below);
+        index++;
+    }
+    return NULL;
+}
+
+// cJSON ends a string, without a word, at \u0000 and at a \u with no digits, as in "out\users".
+static const char *find_lossy_escape(const char *text) {
+    for (const char *escape = text; (escape = strchr(escape, '\\')); escape += 2)
+        if (escape[1] == 'u' &&
+            (strspn(escape + 2, "0123456789abcdefABCDEF") < 4 || strncmp(escape + 2, "0000", 4) == 0))
+            return escape;
+    return NULL;
+}
+
+status_t json_parse(arena_t *arena, const char *file, const char *text, size_t size, cJSON **tree,
+                    diag_t *diag) {
+    const place_t whole = {.file = file};
+    if (memchr(text, 0, size))
+        return diag_error(diag, whole, "the file is UTF-16 or binary; save it as UTF-8");
+    const char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    size -= (size_t)(start - text);
+    if (start[strspn(start, " \t\r\n")] == 0)
+        return diag_error(diag, whole, "the file is empty");
+    const size_t valid = text_valid_utf8(start, size);
+    if (valid < size)
+        return json_fail_at(file, start, start + valid, "the file is not UTF-8; save it as UTF-8", diag);
+
+    const char *stop = start;
+    *tree = json_own(arena, cJSON_ParseWithLengthOpts(start, size + 1, &stop, true));
+    if (!*tree || (stop = find_lossy_escape(start)))
+        return json_explain_syntax(file, start, stop, diag);
+
+    key_search_t search = {.arena = arena};
+    const char *path = find_repeated_key(&search, *tree);
+    if (path)
+        return diag_error(diag, (place_t){.file = file, .key = path + (*path == '.')},
+                          "the key \"%s\" is repeated; keep one", search.repeated);
+    return STATUS_OK;
+}

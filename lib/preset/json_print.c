@@ -1,0 +1,68 @@
+#include "preset/json.h"
+
+enum { LINE_WIDTH = 110, INDENT = 2 };
+
+static void print_leaf(const cJSON *leaf, buffer_t *out) {
+    char *text = cJSON_PrintUnformatted(leaf);
+    buffer_puts(out, text);
+    cJSON_free(text);
+}
+
+static void print_key(const cJSON *parent, const cJSON *member, buffer_t *out) {
+    if (cJSON_IsObject(parent)) {
+        print_leaf(&(cJSON){.type = cJSON_String, .valuestring = member->string}, out);
+        buffer_puts(out, ": ");
+    }
+}
+
+// Gives up, and returns false, once `out` has grown past `most` bytes.
+static bool print_on_one_line(const cJSON *node, size_t most, buffer_t *out) {
+    if (!cJSON_IsObject(node) && !cJSON_IsArray(node)) {
+        print_leaf(node, out);
+        return out->size <= most;
+    }
+    buffer_byte(out, cJSON_IsObject(node) ? '{' : '[');
+    const cJSON *child;
+    cJSON_ArrayForEach (child, node) {
+        print_key(node, child, out);
+        if (!print_on_one_line(child, most, out))
+            return false;
+        buffer_puts(out, child->next ? ", " : "");
+    }
+    buffer_byte(out, cJSON_IsObject(node) ? '}' : ']');
+    return out->size <= most;
+}
+
+// Returns where the new line starts.
+static size_t new_line(int depth, buffer_t *out) {
+    buffer_printf(out, "\n%*s", depth * INDENT, "");
+    return out->size - (size_t)depth * INDENT;
+}
+
+static void print_node(const cJSON *node, int depth, size_t line, buffer_t *out) {
+    const size_t start = out->size;
+    const bool top = depth == 0 && node->child;
+    if ((!top && print_on_one_line(node, line + LINE_WIDTH, out)) || !node->child)
+        return;
+    out->size = start;
+    buffer_byte(out, cJSON_IsObject(node) ? '{' : '[');
+    const cJSON *child;
+    cJSON_ArrayForEach (child, node) {
+        // A long list of numbers fills its lines.
+        const bool flows = !child->string && child != node->child && cJSON_IsNumber(child);
+        if (flows && out->size - line < LINE_WIDTH - 10)
+            buffer_byte(out, ' ');
+        else
+            line = new_line(depth + 1, out);
+        print_key(node, child, out);
+        print_node(child, depth + 1, line, out);
+        buffer_puts(out, child->next ? "," : "");
+    }
+    new_line(depth, out);
+    buffer_byte(out, cJSON_IsObject(node) ? '}' : ']');
+}
+
+void json_print(const cJSON *tree, buffer_t *out) {
+    print_node(tree, 0, out->size, out);
+    buffer_byte(out, '\n');
+}

@@ -1,0 +1,166 @@
+#include "preset/json_syntax.h"
+
+#include "base/buffer.h"
+
+#include <cJSON.h>
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum { EXCERPT_REACH = 60 };
+
+typedef struct {
+    const char *at, *cause;
+} mistake_t;
+
+static bool continues_character(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+static const char *line_start(const char *text, const char *at) {
+    while (at > text && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+status_t json_fail_at(const char *file, const char *text, const char *at, const char *cause, diag_t *diag) {
+    place_t place = {.file = file, .line = 1, .column = 1};
+    const char *line = line_start(text, at);
+    for (const char *letter = text; letter < at; letter++) {
+        place.line += *letter == '\n';
+        place.column += letter >= line && !continues_character(*letter);
+    }
+    const char *first = at - MIN(at - line, EXCERPT_REACH);
+    while (first < at && continues_character(*first))
+        first++;
+    buffer_t excerpt = {.arena = diag->arena};
+    int indent = 0;
+    for (const char *letter = first; !strchr("\r\n", *letter); letter++) {
+        if (letter >= at + EXCERPT_REACH && !continues_character(*letter))
+            break;
+        buffer_byte(&excerpt, *letter == '\t' ? ' ' : (uint8_t)*letter);
+        indent += letter < at && !continues_character(*letter);
+    }
+    return diag_error(diag, place, "%s\n  %s\n  %*s^", cause, buffer_text(&excerpt), indent, "");
+}
+
+static bool is_one_of(char letter, const char *set) {
+    return letter != 0 && strchr(set, letter);
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// The last character before `at` that is not white space, or `at` itself.
+static const char *token_before(const char *text, const char *at) {
+    for (const char *before = at; before > text;)
+        if (!isspace((uint8_t) * --before))
+            return before;
+    return at;
+}
+
+static size_t count_of(const char *from, const char *to, const char *set) {
+    size_t count = 0;
+    for (; from < to; from++)
+        count += is_one_of(*from, set);
+    return count;
+}
+
+// Mistakes that show in the first characters of a token.
+static const char *foreign_token(const char *at) {
+    if (starts_with(at, "//") || starts_with(at, "/*") || starts_with(at, "# "))
+        return "JSON has no comments; put the remark in a \"note\" key";
+    if (*at == '\'')
+        return "JSON takes double quotes, not single quotes";
+    if (starts_with(at, "“") || starts_with(at, "”") || starts_with(at, "‘"))
+        return "JSON takes straight double quotes, not typographic ones";
+    if (starts_with(at, "\xC2\xA0"))
+        return "this is a no-break space; JSON takes plain spaces";
+    return NULL;
+}
+
+static mistake_t find_bad_value(const char *text, const char *at) {
+    if (at > text && at[-1] == '0' && is_one_of(*at, "xX"))
+        return (mistake_t){at - 1, "a hexadecimal number goes in quotes, as in \"0x20\""};
+    if (*at == '$')
+        return (mistake_t){at, "a hexadecimal number goes in quotes, as in \"$20\""};
+    if (is_one_of(*at, ".+-") || starts_with(at, "−"))
+        return (mistake_t){at, "a number starts with a digit, or with - and a digit, as in 0.5 or -2"};
+    if (starts_with(at, "NaN") || starts_with(at, "Infinity"))
+        return (mistake_t){at, "a number must be finite"};
+    if (at > text && isdigit((uint8_t)at[-1]) && (isalpha((uint8_t)*at) || is_one_of(*at, "%/*_")))
+        return (mistake_t){at,
+                           "a number takes no unit, suffix or arithmetic; hexadecimal is written \"$C000\""};
+    if (isalpha((uint8_t)*at) || is_one_of(*at, "#_"))
+        return (mistake_t){at, "text goes in double quotes; the only bare words are true, false and null"};
+    return (mistake_t){0};
+}
+
+// `at` is where a key should start.
+static mistake_t find_bad_key(const char *text, const char *at) {
+    const char *before = token_before(text, at);
+    if (*at == '}' && *before == ',')
+        return (mistake_t){before, "JSON allows no trailing comma"};
+    if (isdigit((uint8_t)*at) && at[-1] == ',' && isdigit((uint8_t)at[-2]))
+        return (mistake_t){before, "a number takes a decimal point, and no commas"};
+    if (isalpha((uint8_t)*at))
+        return (mistake_t){at, "a key goes in double quotes"};
+    return (mistake_t){at,
+                       *at == ',' ? "there is one comma too many" : "a key in double quotes should be here"};
+}
+
+static mistake_t find_bad_structure(const char *text, const char *at) {
+    const char *before = token_before(text, at);
+    const size_t opened = count_of(text, at, "[{"), closed = count_of(text, at, "]}");
+    if (*at == ']' && *before == ',')
+        return (mistake_t){before, "JSON allows no trailing comma"};
+    if (opened >= closed + CJSON_NESTING_LIMIT)
+        return (mistake_t){at, "the nesting is deeper than the limit of 1000 levels"};
+    if (opened == closed && opened > 0)
+        return (mistake_t){at, "text follows the end of the JSON; is there a closing bracket too many?"};
+    if (is_one_of(*at, "]}") && *before != ':')
+        return (mistake_t){at, "this bracket does not match the one that is open"};
+    if (before < at && is_one_of(*at, "\"[{0123456789") && !is_one_of(*before, ",:[{"))
+        return (mistake_t){before + 1, "a comma or a colon is missing"};
+    return (mistake_t){at, "this is not valid JSON"};
+}
+
+// A string that is left open runs on to the next quote, which is usually on the next line.
+static const char *find_open_string(const char *text, const char *stop) {
+    const char *end = token_before(text, line_start(text, stop)) + 1, *line = line_start(text, end - 1);
+    if (end > stop || count_of(line, end, "\\") > 0 || count_of(line, end, "\"") % 2 == 0)
+        return NULL;
+    return end;
+}
+
+static mistake_t find_mistake(const char *text, const char *stop) {
+    if (*stop == '\\')
+        return (mistake_t){stop, "this is not an escape that JSON text can hold; in a path, write / or \\\\"};
+    // cJSON stops one byte into a bad key.
+    const char *early = stop > text ? stop - 1 : stop;
+    const char *before = token_before(text, early);
+    const bool in_key =
+        before < early && is_one_of(*before, "{,") && !isspace((uint8_t)*early) &&
+        !is_one_of(*early, "\"[{]") &&
+        (!isdigit((uint8_t)*early) || *before == '{' || (early[-1] == ',' && !is_one_of(*stop, "xX")));
+    const char *at = in_key ? early : stop;
+    const char *open_string = find_open_string(text, stop);
+    if (open_string)
+        return (mistake_t){open_string, "a closing quote is missing on this line"};
+    if (foreign_token(at))
+        return (mistake_t){at, foreign_token(at)};
+    if (in_key && at - text >= 2)
+        return find_bad_key(text, at);
+    if (*at == 0)
+        return (mistake_t){token_before(text, at) + 1, "the file ends early; a closing bracket is missing"};
+    if (*early == '"' && !strchr(stop, '"'))
+        return (mistake_t){early, "a closing quote is missing"};
+    const mistake_t value = find_bad_value(text, at);
+    return value.cause ? value : find_bad_structure(text, at);
+}
+
+status_t json_explain_syntax(const char *file, const char *text, const char *stop, diag_t *diag) {
+    const mistake_t mistake = find_mistake(text, stop);
+    return json_fail_at(file, text, mistake.at, mistake.cause, diag);
+}

@@ -1,0 +1,10 @@
+// Messages for text that cJSON refused. It gives only an offset, so the cause is read from what stands there.
+#pragma once
+
+#include "base/diag.h"
+
+// An error with the line and column of `at` in `text`, and the line itself.
+status_t json_fail_at(const char *file, const char *text, const char *at, const char *cause, diag_t *diag);
+
+// The same, naming the mistake that made cJSON stop at `stop`.
+status_t json_explain_syntax(const char *file, const char *text, const char *stop, diag_t *diag);

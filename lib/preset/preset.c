@@ -1,0 +1,68 @@
+#include "preset/preset.h"
+
+#include "base/file.h"
+#include "preset/edit.h"
+#include "preset/json.h"
+#include "preset/reader.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_NAMED_FILE_BYTES = 128 << 20 };
+
+const char *const preset_target_names[] = {"c64", "particles", NULL};
+
+static reader_t start_reading(const preset_t *preset, diag_t *diag) {
+    return (reader_t){.arena = preset->arena, .diag = diag, .root = preset->root};
+}
+
+static status_t find_target(preset_t *preset, diag_t *diag) {
+    const cJSON *target = cJSON_GetObjectItemCaseSensitive(preset->root, "target");
+    const cJSON *other_case = cJSON_GetObjectItem(preset->root, "target");
+    if (!target && other_case)
+        return diag_error(diag, (place_t){.file = preset->name, .key = other_case->string},
+                          "unknown key; did you mean \"target\"?");
+    if (!target)
+        return diag_error(diag, (place_t){.file = preset->name},
+                          "the key \"target\" is missing; it is \"c64\" or \"particles\"");
+    reader_t reader = start_reading(preset, diag);
+    read_value(&reader, CHOICE(preset_target_names),
+               (node_t){target, {.file = preset->name, .key = "target"}}, &preset->target);
+    return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+status_t preset_open(arena_t *arena, const preset_desc_t *desc, preset_t *preset, diag_t *diag) {
+    *preset = (preset_t){.arena = arena, .name = desc->name, .path = desc->path};
+    TRY(json_parse(arena, desc->name, desc->text, desc->size, &preset->root, diag));
+    if (!cJSON_IsObject(preset->root))
+        return diag_error(diag, (place_t){.file = desc->name},
+                          "a preset is a JSON object, such as {\"target\": \"c64\"}");
+    for (size_t i = 0; i < desc->edit_count; i++)
+        TRY(preset_edit(arena, preset->root, desc->edits[i], diag));
+    return find_target(preset, diag);
+}
+
+status_t preset_read(const preset_t *preset, const value_type_t *type, void *settings, diag_t *diag) {
+    reader_t reader = start_reading(preset, diag);
+    read_object(&reader, type, (node_t){preset->root, {.file = preset->name}}, settings);
+    return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buffer_t *contents,
+                          diag_t *diag) {
+    char *portable = arena_printf(preset->arena, "%s", name);
+    for (char *letter = portable; *letter; letter++) {
+        // In "art\fire.png", JSON reads \f as a form feed.
+        if (iscntrl((uint8_t)*letter))
+            return diag_error(diag, blame,
+                              "the file name holds a control character; write / between folders, not \\");
+        if (*letter == '\\')
+            *letter = '/';
+    }
+    if (*name == 0)
+        return diag_error(diag, blame, "the file name is empty");
+    const char *path = file_beside(preset->arena, preset->path ? preset->path : "", portable);
+    TRY(file_read(path, MOST_NAMED_FILE_BYTES, blame, contents, diag));
+    ARRAY_PUSH(preset->arena, &preset->files, path);
+    return STATUS_OK;
+}

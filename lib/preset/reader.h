@@ -1,0 +1,49 @@
+// Shared by the reader's two halves: read_value.c and read_object.c.
+#pragma once
+
+#include "preset/field.h"
+
+#include <cJSON.h>
+
+typedef struct {
+    const char *key;
+    const char **names;
+} map_names_t;
+
+typedef struct {
+    arena_t *arena;
+    diag_t *diag;
+    const cJSON *root;
+    uint32_t depth, fault_count;
+    ARRAY_OF(const cJSON *) refused; // so that a value which `like` shares is reported once
+    ARRAY_OF(map_names_t) maps;
+} reader_t;
+
+// A JSON value and where it was written.
+typedef struct {
+    const cJSON *json;
+    place_t place;
+} node_t;
+
+// Reports a fault in `node`.
+void reader_refuse(reader_t *reader, node_t node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Reports that `node` is not what `wanted` describes.
+void reader_refuse_value(reader_t *reader, node_t node, const char *wanted);
+
+// Whether so many faults have been found that reading should stop.
+bool reader_gave_up(const reader_t *reader);
+
+// The keys of a JSON object, ending with NULL.
+const char **reader_keys(reader_t *reader, const cJSON *object);
+
+// How well a value suits a type, for choosing between alternatives.
+typedef enum { FIT_NONE, FIT_SHAPE, FIT_EXACT } fit_t;
+fit_t value_fit(const value_type_t *type, const cJSON *json);
+
+void read_value(reader_t *reader, const value_type_t *type, node_t node, void *value);
+void read_object(reader_t *reader, const value_type_t *type, node_t node, void *settings);
+void read_map_items(reader_t *reader, const value_type_t *type, node_t map, uint8_t *items);
+
+// Sets `value` to the field's default.
+void read_default(reader_t *reader, const field_t *field, place_t place, void *value);
