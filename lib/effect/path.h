@@ -1,0 +1,38 @@
+// An item of a preset's `paths`, and the routes that it stands for.
+#pragma once
+
+#include "path/route.h"
+#include "preset/field.h"
+
+enum { PATH_MOST_COUNT = 100000, PATH_MOST_POINTS = 1024, PATH_MOST_SECONDS = 86400, PATH_MOST_SPEED = 2000 };
+
+typedef enum { HEADINGS_RANDOM, HEADINGS_EVEN } headings_t;
+typedef enum { ARC_LOW, ARC_HIGH } arc_t;
+
+typedef struct {
+    origin_t origin;
+    vec3_t from, target;
+    range_t speed, elevation, heading, apex, time;
+    headings_t headings;
+    arc_t arc;
+    double landing, scatter, gravity, drag;
+    bool has_target, has_speed, has_elevation, has_heading, has_apex, has_time, has_landing, has_arc;
+} ballistic_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t count;
+    ballistic_settings_t ballistic;
+    LIST_OF(vec3_t) points;
+    LIST_OF(double) times;
+    double duration, time_offset;
+    loop_t loop;
+    bool has_ballistic, has_duration;
+} path_settings_t;
+
+extern const value_type_t path_type, ballistic_type;
+
+// Checks the keys against each other and draws `count` routes. A draw depends only on the seed, the path's
+// name, the set and the route's number. Set 0 is the one that is rendered.
+status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, uint32_t set,
+                   route_list_t *routes, diag_t *diag);

@@ -1,0 +1,21 @@
+// Torque3D's path splines. The arithmetic is the engine's, in its order and in float32, so that this is
+// also the model that measures a script's error.
+#pragma once
+
+#include "base/arena.h"
+#include "base/vec3.h"
+
+typedef struct {
+    const vec3_t *points;
+    size_t count;        // at least 1
+    double duration;     // shared among the segments by their chords; unused with `times`
+    const double *times; // NULL, or one a point, never falling: straight lines that halt at each point
+} spline_desc_t;
+
+typedef struct spline spline_t;
+
+const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc);
+
+// The first point up to the start, and the last from the end on.
+vec3_t spline_position(const spline_t *spline, double time);
+vec3_t spline_velocity(const spline_t *spline, double time);
