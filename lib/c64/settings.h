@@ -1,0 +1,138 @@
+// A C64 preset as it was written. fire.h has what follows from it.
+#pragma once
+
+#include "preset/field.h"
+
+enum {
+    HEAT_MOST = 63,
+    COOLING_MOST = 15,
+    WAVE_MOST_LENGTH = 128,
+    SOURCE_MOST_ROWS = 1024,
+    SHOW_MOST_SCENES = 64,
+    PHASE_MOST_STEPS = 65535,
+};
+
+typedef LIST_OF(const char *) text_rows_t;
+typedef LIST_OF(uint32_t) number_list_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t x, y;
+    uint32_t width, height; // 0 reaches to the screen's edge
+} area_settings_t;
+
+typedef struct {
+    origin_t origin;
+    const char *image;
+} mask_settings_t;
+
+typedef struct {
+    origin_t origin;
+    number_list_t pattern;
+    uint32_t every;
+} wave_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t max;
+    double blob;
+    text_rows_t map;
+    const char *image;
+} cooling_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t width;
+    double factor;
+} notch_settings_t;
+
+typedef struct {
+    origin_t origin;
+    integer_range_t heat;
+    double sides;
+    notch_settings_t notch;
+    bool has_notch;
+    uint32_t grain, hold;
+    LIST_OF(number_list_t) rows;
+    bool external;
+} source_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t at, color;
+} stop_t;
+
+typedef LIST_OF(stop_t) stop_list_t;
+
+typedef enum { DITHER_BAYER, DITHER_BLUE_NOISE, DITHER_CLUSTERED_DOT, DITHER_LINES } dither_t;
+
+typedef struct {
+    origin_t origin;
+    dither_t dither;
+    const char *image;
+} charset_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t ignite, burn, burnout;
+    uint32_t burn_word; // unused: "until-cue" is the only word, and until_cue says that it was given
+    bool until_cue;
+    stop_list_t ramp; // empty for the outer one
+    source_settings_t source;
+    bool has_source;
+} scene_settings_t;
+
+typedef struct {
+    uint32_t first, last;
+} address_range_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t bank; // starts at bank * $4000
+    uint32_t screen, charset, code, tables;
+    address_range_t zeropage;
+    bool has_bank, has_screen, has_charset, has_code, has_tables, has_zeropage;
+    LIST_OF(address_range_t) reserve;
+} memory_settings_t;
+
+// Each is NULL when not given.
+typedef struct {
+    origin_t origin;
+    const char *code, *tables, *charset;
+} segment_settings_t;
+
+// Each is 0 when not given.
+typedef struct {
+    origin_t origin;
+    uint32_t cycles, frames, bytes;
+} fire_budget_t;
+
+typedef enum { DISPLAY_ECM, DISPLAY_PLAIN } display_t;
+typedef enum { VIC_OWN, VIC_HOST } vic_owner_t;
+typedef enum { UNROLL_HOST, UNROLL_RUNTIME } unroll_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t seed;
+    area_settings_t area;
+    text_rows_t mask_rows;
+    mask_settings_t mask;
+    bool has_wave;
+    wave_settings_t wave;
+    cooling_settings_t cooling;
+    source_settings_t source;
+    stop_list_t ramp;
+    charset_settings_t charset;
+    display_t display;
+    LIST_OF(scene_settings_t) show;
+    bool repeat;
+
+    memory_settings_t memory;
+    segment_settings_t segments;
+    vic_owner_t vic;
+    const char *prefix;
+    unroll_t unroll;
+    fire_budget_t budget;
+} c64_settings_t;
+
+extern const value_type_t c64_settings_type;
