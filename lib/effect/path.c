@@ -162,6 +162,11 @@ static status_t check_ballistic(arena_t *arena, const ballistic_settings_t *b, d
     return check_rules(arena, b->origin.place, rules, COUNT_OF(rules), diag);
 }
 
+spline_desc_t path_spline(const path_settings_t *path) {
+    return (spline_desc_t){path->points.items, path->points.count, path->duration, path->timing,
+                           path->times.count ? path->times.items : NULL};
+}
+
 static double spline_end(const path_settings_t *path) {
     return path->times.count ? path->times.items[path->times.count - 1] : path->duration;
 }
@@ -184,6 +189,8 @@ static status_t check_path(arena_t *arena, const path_settings_t *path, diag_t *
         {spline && timed && path->has_duration, "times", "give \"duration\" or \"times\", not both"},
         {spline && timed && path->times.count != path->points.count, "times",
          "there must be one time for each point"},
+        {(!spline || timed) && path->timing != TIMING_LENGTH, "timing",
+         "this is for \"points\" with a \"duration\""},
         {falling, "times", "a time may not be earlier than the one before it"},
         {spline && timed && spline_end(path) == 0, "times", "the last time must be above 0"},
         {spline && spline_end(path) > 0 && path->time_offset >= spline_end(path), "time_offset",
@@ -199,8 +206,7 @@ status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, u
     route_t *items = ARENA_NEW(arena, route_t, path->count);
     *routes = (route_list_t){items, path->count};
     if (!path->has_ballistic) {
-        const spline_desc_t desc = {path->points.items, path->points.count, path->duration,
-                                    path->times.count ? path->times.items : NULL};
+        const spline_desc_t desc = path_spline(path);
         const route_t route = {.duration = spline_end(path) - path->time_offset,
                                .spline = spline_create(arena, &desc),
                                .time_offset = path->time_offset,

@@ -26,11 +26,15 @@ typedef struct {
     LIST_OF(vec3_t) points;
     LIST_OF(double) times;
     double duration, time_offset;
+    timing_t timing;
     loop_t loop;
     bool has_ballistic, has_duration;
 } path_settings_t;
 
 extern const value_type_t path_type, ballistic_type;
+
+// For a path of points.
+spline_desc_t path_spline(const path_settings_t *path);
 
 // Checks the keys against each other and draws `count` routes. A draw depends only on the seed, the path's
 // name, the set and the route's number. Set 0 is the one that is rendered.

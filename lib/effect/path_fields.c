@@ -4,6 +4,7 @@
 #define HEIGHT NUMBER(-100000, 100000)
 
 static const char *const headings_names[] = {"random", "even", NULL};
+static const char *const timing_names[] = {"length", "even", NULL};
 static const char *const arc_names[] = {"low", "high", NULL};
 
 #define BALLISTIC(member) AT(ballistic_settings_t, member)
@@ -54,6 +55,9 @@ static const field_t path_fields[] = {
             "in and out."},
     {"duration", PATH(duration), POSITIVE(PATH_MOST_SECONDS), GIVEN(path_settings_t, has_duration),
      .doc = "Seconds from the first point to the last."},
+    {"timing", PATH(timing), CHOICE(timing_names), .fallback = "\"length\"",
+     .doc = "How the duration is shared out: by the length between the points, or evenly, for points that "
+            "are samples of a motion at equal steps of time."},
     {"times", PATH(times), LIST(NUMBER(0, PATH_MOST_SECONDS), 1, PATH_MOST_POINTS),
      .doc = "In place of a duration, the time at each point. As in Torque3D, the motion then runs in "
             "straight lines and halts at every point."},

@@ -38,6 +38,22 @@ static void time_by_chords(spline_t *spline, float duration) {
         spline->times[i + 1] = spline->times[i] + chord(&spline->knots[i]) / total * duration;
 }
 
+// The ends take the slope of a parabola through three points, so that they do not ease.
+static void time_evenly(spline_t *spline, float duration) {
+    const size_t last = spline->count - 1;
+    for (size_t i = 0; i <= last; i++)
+        spline->times[i] = spline->parameters[i] * duration;
+    knot_t *knots = spline->knots;
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        knots[0].tangent[channel] *= 2;
+        knots[last].tangent[channel] *= 2;
+        if (last > 1) {
+            knots[0].tangent[channel] += knots[0].tangent[channel] - knots[1].tangent[channel];
+            knots[last].tangent[channel] += knots[last].tangent[channel] - knots[last - 1].tangent[channel];
+        }
+    }
+}
+
 const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc) {
     const size_t count = desc->count, last = count - 1;
     spline_t *spline = ARENA_NEW(arena, spline_t, 1);
@@ -56,7 +72,9 @@ const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc) {
         for (int channel = desc->times ? PARAMETER : 0; channel < CHANNELS; channel++)
             spline->knots[i].tangent[channel] = (after->value[channel] - before->value[channel]) * 0.5F;
     }
-    if (!desc->times)
+    if (!desc->times && desc->timing == TIMING_EVEN && count > 1)
+        time_evenly(spline, (float)desc->duration);
+    else if (!desc->times)
         time_by_chords(spline, (float)desc->duration);
     return spline;
 }

@@ -5,10 +5,16 @@
 #include "base/arena.h"
 #include "base/vec3.h"
 
+typedef enum {
+    TIMING_LENGTH, // the engine's: segments share the duration by their chords, and the ends ease
+    TIMING_EVEN,   // the points are samples at equal steps of time
+} timing_t;
+
 typedef struct {
     const vec3_t *points;
     size_t count;        // at least 1
-    double duration;     // shared among the segments by their chords; unused with `times`
+    double duration;     // unused with `times`
+    timing_t timing;     // likewise
     const double *times; // NULL, or one a point, never falling: straight lines that halt at each point
 } spline_desc_t;
 
