@@ -24,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
 # -ffp-contract=off: a fused multiply-add would make the output depend on the processor.
 PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -DFIREGEN_VERSION='"$(VERSION)"' -Ilib -pthread \
-	-ffp-contract=off -fno-math-errno $(WARNINGS) \
+	-ffp-contract=off -fno-math-errno -ftree-vectorize $(WARNINGS) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
 PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
