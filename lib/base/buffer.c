@@ -21,6 +21,11 @@ void buffer_byte(buffer_t *buffer, uint8_t byte) {
     buffer_append(buffer, &byte, 1);
 }
 
+void buffer_big_endian(buffer_t *buffer, uint32_t value, uint32_t bytes) {
+    while (bytes-- > 0)
+        buffer_byte(buffer, (uint8_t)(value >> 8 * bytes));
+}
+
 void buffer_puts(buffer_t *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }

@@ -17,6 +17,7 @@ uint8_t *buffer_reserve(buffer_t *buffer, size_t size);
 
 void buffer_append(buffer_t *buffer, const void *data, size_t size);
 void buffer_byte(buffer_t *buffer, uint8_t byte);
+void buffer_big_endian(buffer_t *buffer, uint32_t value, uint32_t bytes);
 void buffer_puts(buffer_t *buffer, const char *text);
 void buffer_printf(buffer_t *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 

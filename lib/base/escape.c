@@ -54,10 +54,12 @@ const char *escape_csv(arena_t *arena, const char *text) {
     return buffer_text(&safe);
 }
 
-const char *escape_depfile(arena_t *arena, const char *path) {
+const char *escape_depfile(arena_t *arena, const char *path, bool is_target) {
     buffer_t safe = {.arena = arena};
     for (; *path; path++) {
-        if (strchr(" #:", *path))
+        if (iscntrl((uint8_t)*path) || strchr(";=|\\", *path))
+            return NULL;
+        if (strchr(" #:", *path) || (is_target && *path == '%'))
             buffer_byte(&safe, '\\');
         else if (*path == '$')
             buffer_byte(&safe, '$');

@@ -51,6 +51,16 @@ bool file_exists(const char *path) {
     return stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
 }
 
+static bool is_same_node(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool file_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           is_same_node(&first, &second);
+}
+
 const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -107,8 +117,7 @@ static void discard(void *resource) {
 // Whether `info` is the file behind standard output, as /dev/stdout is: replacing that would lose data.
 static bool is_standard_output(const struct stat *info) {
     struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == info->st_dev &&
-           output.st_ino == info->st_ino;
+    return fstat(STDOUT_FILENO, &output) == 0 && is_same_node(&output, info);
 }
 
 status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag) {

@@ -12,6 +12,9 @@ status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *cont
 
 bool file_exists(const char *path);
 
+// Whether two paths lead to one regular file.
+bool file_same(const char *a, const char *b);
+
 // `name` as seen from the folder that holds `path`. An absolute name stays as it is.
 const char *file_beside(arena_t *arena, const char *path, const char *name);
 

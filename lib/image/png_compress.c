@@ -1,0 +1,141 @@
+#include "image/png_compress.h"
+
+#include "base/array.h"
+#include "base/parallel.h"
+#include "image/png_filter.h"
+
+#include <assert.h>
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
+// A fast strip stays in the level 2 cache between filtering and compression.
+enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20 };
+
+typedef struct {
+    arena_t *arena;
+    buffer_t scanlines;
+    buffer_t compressed; // its strips, one after another
+    struct isal_zstream *fast;
+    uint8_t *fast_memory;
+    z_stream *small;
+} compressor_t;
+
+typedef struct {
+    uint32_t compressor, checksum;
+    size_t start, size, raw_size;
+} strip_t;
+
+struct png_writer {
+    arena_t *arena;
+    compression_t compression;
+    uint32_t threads;
+    compressor_t *compressors;
+    const image_t *image;
+    uint32_t strip_rows;
+    ARRAY_OF(strip_t) strips;
+};
+
+static voidpf allocate_for_zlib(voidpf arena, uInt count, uInt size) {
+    return arena_alloc(arena, count, size);
+}
+
+png_writer_t *png_writer_create(arena_t *arena, compression_t compression, uint32_t threads) {
+    png_writer_t *writer = ARENA_NEW(arena, png_writer_t, 1);
+    *writer = (png_writer_t){.arena = arena,
+                             .compression = compression,
+                             .threads = threads,
+                             .compressors = ARENA_NEW(arena, compressor_t, threads)};
+    for (compressor_t *compressor = writer->compressors; compressor < writer->compressors + threads;
+         compressor++) {
+        compressor->arena = compressor->scanlines.arena = compressor->compressed.arena = arena_child(arena);
+        if (compression == COMPRESSION_FAST) {
+            compressor->fast = arena_alloc_aligned(arena, 1, sizeof *compressor->fast);
+            compressor->fast_memory = arena_alloc_aligned(arena, 1, ISAL_DEF_LVL1_DEFAULT);
+        } else {
+            compressor->small = ARENA_NEW(arena, z_stream, 1);
+            *compressor->small = (z_stream){.zalloc = allocate_for_zlib, .opaque = compressor->arena};
+            deflateInit2(compressor->small, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL,
+                         Z_DEFAULT_STRATEGY);
+        }
+    }
+    return writer;
+}
+
+// More than either library needs for data that does not compress.
+static uint32_t deflated_bound(uint32_t size) {
+    return size + size / 8 + 1024;
+}
+
+static uint32_t deflate_fast(const compressor_t *compressor, uint32_t size, bool last, uint8_t *out) {
+    struct isal_zstream *stream = compressor->fast;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = compressor->fast_memory;
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->flush = FULL_FLUSH;
+    stream->end_of_stream = last;
+    stream->next_in = compressor->scanlines.data;
+    stream->avail_in = size;
+    stream->next_out = out;
+    stream->avail_out = deflated_bound(size);
+    isal_deflate_stateless(stream);
+    assert(stream->avail_in == 0);
+    return stream->total_out;
+}
+
+static uint32_t deflate_small(const compressor_t *compressor, uint32_t size, bool last, uint8_t *out) {
+    z_stream *stream = compressor->small;
+    deflateReset(stream);
+    stream->next_in = compressor->scanlines.data;
+    stream->avail_in = size;
+    stream->next_out = out;
+    stream->avail_out = deflated_bound(size);
+    deflate(stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+    assert(stream->avail_in == 0);
+    return (uint32_t)stream->total_out;
+}
+
+static void compress_strip(void *context, uint32_t worker, uint32_t index) {
+    const png_writer_t *writer = context;
+    compressor_t *compressor = &writer->compressors[worker];
+    const bool small = writer->compression == COMPRESSION_SMALL;
+    const uint32_t top = index * writer->strip_rows,
+                   rows = MIN(writer->strip_rows, writer->image->height - top);
+    const uint32_t scanline_size = (uint32_t)png_scanline_bytes(writer->image),
+                   raw_size = rows * scanline_size;
+    uint8_t *raw = buffer_reserve(&compressor->scanlines, raw_size + scanline_size);
+    for (uint32_t row = 0; row < rows; row++)
+        png_filter_row(writer->image, top + row, small, raw + row * scanline_size);
+
+    uint8_t *out = buffer_reserve(&compressor->compressed, deflated_bound(raw_size));
+    const uint32_t size =
+        (small ? deflate_small : deflate_fast)(compressor, raw_size, index + 1 == writer->strips.count, out);
+    writer->strips.items[index] = (strip_t){.compressor = worker,
+                                            .checksum = isal_adler32(1, raw, raw_size),
+                                            .start = compressor->compressed.size,
+                                            .size = size,
+                                            .raw_size = raw_size};
+    compressor->compressed.size += size;
+}
+
+void png_compress(png_writer_t *writer, const image_t *image, buffer_t *out) {
+    const size_t strip_bytes =
+        writer->compression == COMPRESSION_SMALL ? SMALL_STRIP_BYTES : FAST_STRIP_BYTES;
+    writer->image = image;
+    writer->strip_rows = (uint32_t)DIVIDE_UP(strip_bytes, png_scanline_bytes(image));
+    writer->strips.count = DIVIDE_UP(image->height, writer->strip_rows);
+    ARRAY_RESERVE(writer->arena, &writer->strips, writer->strips.count);
+    for (uint32_t i = 0; i < writer->threads; i++)
+        writer->compressors[i].compressed.size = 0;
+    parallel_for(writer->threads, (uint32_t)writer->strips.count, compress_strip, writer);
+
+    buffer_append(out, "\x78\x01", 2); // deflate with a 32 KiB window
+    uLong checksum = 1;
+    for (size_t i = 0; i < writer->strips.count; i++) {
+        const strip_t *strip = &writer->strips.items[i];
+        buffer_append(out, writer->compressors[strip->compressor].compressed.data + strip->start,
+                      strip->size);
+        checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->raw_size);
+    }
+    buffer_big_endian(out, (uint32_t)checksum, 4);
+}

@@ -1,0 +1,79 @@
+#include "image/png_filter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } filter_t;
+
+uint8_t png_bit_depth(const image_t *image) {
+    return image->format == PIXELS_INDEXED && image->palette->count <= 16 ? 4 : 8;
+}
+
+size_t png_scanline_bytes(const image_t *image) {
+    return 1 + DIVIDE_UP(image_row_bytes(image) * png_bit_depth(image), 8);
+}
+
+static void pack_nibbles(const uint8_t *restrict row, size_t width, uint8_t *restrict packed) {
+    for (size_t i = 0; i < width / 2; i++)
+        packed[i] = (uint8_t)(row[2 * i] << 4 | row[2 * i + 1]);
+    if (width % 2)
+        packed[width / 2] = (uint8_t)(row[width - 1] << 4);
+}
+
+static inline uint8_t predict(filter_t filter, int16_t left, int16_t above, int16_t corner) {
+    if (filter != FILTER_PAETH)
+        return (uint8_t)(filter == FILTER_SUB ? left : filter == FILTER_UP ? above : (left + above) / 2);
+    const int16_t off_left = (int16_t)abs(above - corner), off_above = (int16_t)abs(left - corner);
+    const int16_t off_corner = (int16_t)abs(left + above - 2 * corner);
+    return (uint8_t)(off_left <= MIN(off_above, off_corner) ? left
+                     : off_above <= off_corner              ? above
+                                                            : corner);
+}
+
+// Inlined with a constant filter, so that each gets a vector loop of its own.
+static inline __attribute__((always_inline)) void apply_filter(filter_t filter, const image_t *image,
+                                                               uint32_t y, uint8_t *restrict scanline) {
+    const size_t size = image_row_bytes(image), pixel = image->format;
+    const uint8_t *row = image_pixel(image, 0, y), *above = row - size;
+    *scanline++ = (uint8_t)filter;
+    for (size_t i = 0; i < pixel; i++)
+        scanline[i] = (uint8_t)(row[i] - predict(filter, 0, above[i], 0));
+    for (size_t i = pixel; i < size; i++)
+        scanline[i] = (uint8_t)(row[i] - predict(filter, row[i - pixel], above[i], above[i - pixel]));
+}
+
+// The PNG specification's heuristic: the least sum of absolute differences compresses best.
+static uint32_t keep_if_better(const uint8_t *trial, size_t size, uint32_t least, uint8_t *best) {
+    uint32_t sum = 0;
+    for (size_t i = 1; i < size; i++)
+        sum += (uint32_t)abs((int8_t)trial[i]);
+    if (sum < least)
+        memcpy(best, trial, size);
+    return MIN(sum, least);
+}
+
+static void apply_best_filter(const image_t *image, uint32_t y, uint8_t *scanline) {
+    const size_t size = png_scanline_bytes(image);
+    uint8_t *trial = scanline + size;
+    apply_filter(FILTER_UP, image, y, trial);
+    uint32_t least = keep_if_better(trial, size, UINT32_MAX, scanline);
+    apply_filter(FILTER_SUB, image, y, trial);
+    least = keep_if_better(trial, size, least, scanline);
+    apply_filter(FILTER_AVERAGE, image, y, trial);
+    least = keep_if_better(trial, size, least, scanline);
+    apply_filter(FILTER_PAETH, image, y, trial);
+    keep_if_better(trial, size, least, scanline);
+}
+
+void png_filter_row(const image_t *image, uint32_t y, bool thorough, uint8_t *scanline) {
+    // Differences between palette indices mean nothing, so indexed rows go unfiltered.
+    scanline[0] = FILTER_NONE;
+    if (png_bit_depth(image) == 4)
+        pack_nibbles(image_pixel(image, 0, y), image->width, scanline + 1);
+    else if (image->format == PIXELS_INDEXED || y == 0)
+        memcpy(scanline + 1, image_pixel(image, 0, y), image_row_bytes(image));
+    else if (thorough)
+        apply_best_filter(image, y, scanline);
+    else
+        apply_filter(FILTER_UP, image, y, scanline);
+}

@@ -1,0 +1,123 @@
+#include "render/job.h"
+
+#include "base/parallel.h"
+
+#include <pthread.h>
+
+selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
+    return (selection_t){first, (last - first) / every + 1, {every, 1}};
+}
+
+selection_t selection_of_samples(uint32_t first, uint32_t last, uint32_t count) {
+    return (selection_t){first, count, {last - first + 1, count}};
+}
+
+selection_t selection_shard(selection_t whole, uint32_t index, uint32_t parts) {
+    if (index >= whole.count)
+        return (selection_t){.step = whole.step};
+    return (selection_t){selection_frame(whole, index),
+                         DIVIDE_UP(whole.count - index, parts),
+                         {whole.step.numerator * MIN(parts, whole.count), 1}};
+}
+
+uint32_t selection_frame(selection_t selection, uint32_t position) {
+    return selection.first +
+           (uint32_t)((uint64_t)position * selection.step.numerator / selection.step.denominator);
+}
+
+double render_frame_seconds(const render_job_t *job) {
+    const fraction_t step = job->selection.step, rate = job->source->rate;
+    return (double)step.numerator * rate.denominator / ((double)step.denominator * rate.numerator);
+}
+
+const image_t *render_draw(const render_job_t *job, render_worker_t *worker, uint32_t position) {
+    const uint32_t frame = selection_frame(job->selection, position);
+    if (!worker->image.pixels)
+        worker->image = image_create(worker->arena, job->source->shape);
+    else if (frame == worker->drawn)
+        return &worker->image;
+    job->source->draw(worker->state, frame, &worker->image);
+    worker->drawn = frame;
+    return &worker->image;
+}
+
+typedef struct {
+    const render_job_t *job;
+    render_task_fn task;
+    const void *context;
+    output_file_t *stream;
+    render_worker_t *workers;
+
+    pthread_mutex_t lock; // guards what follows
+    pthread_cond_t advanced;
+    uint32_t finished;
+    status_t status;
+    const render_worker_t *failed; // the first that did
+} crew_t;
+
+static void open_worker(const render_job_t *job, render_worker_t *worker) {
+    worker->scratch = arena_child(worker->arena);
+    worker->diag.arena = worker->bytes.arena = worker->arena;
+    worker->png = png_writer_create(worker->arena, job->compression, worker->threads);
+    worker->state = job->source->open(job->source->model, worker->arena, worker->threads);
+}
+
+// Waits until `count` frames are finished. Returns false if the job has failed.
+static bool wait_for(crew_t *crew, uint32_t count) {
+    pthread_mutex_lock(&crew->lock);
+    while (crew->status == STATUS_OK && crew->finished < count)
+        pthread_cond_wait(&crew->advanced, &crew->lock);
+    const bool going = crew->status == STATUS_OK;
+    pthread_mutex_unlock(&crew->lock);
+    return going;
+}
+
+static void finish_frame(crew_t *crew, const render_worker_t *worker, status_t status) {
+    pthread_mutex_lock(&crew->lock);
+    if (status == STATUS_OK && crew->job->progress && !crew->job->progress(crew->job->progress_context))
+        status = STATUS_IO;
+    if (crew->status == STATUS_OK && status != STATUS_OK) {
+        crew->status = status;
+        crew->failed = worker;
+    }
+    crew->finished++;
+    pthread_cond_broadcast(&crew->advanced);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static void render_position(void *context, uint32_t worker_index, uint32_t position) {
+    crew_t *crew = context;
+    render_worker_t *worker = &crew->workers[worker_index];
+    if (!wait_for(crew, 0))
+        return;
+    if (!worker->scratch)
+        open_worker(crew->job, worker);
+    worker->bytes.size = 0;
+    status_t status = crew->task(crew->job, worker, position, crew->context);
+    if (status == STATUS_OK && crew->stream && wait_for(crew, position))
+        status = output_write(crew->stream, worker->bytes.data, worker->bytes.size, &worker->diag);
+    arena_reset(worker->scratch);
+    finish_frame(crew, worker, status);
+}
+
+status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
+                     output_file_t *stream, diag_t *diag) {
+    // Threads take whole frames. When frames are too few, the rest help within them.
+    const uint32_t count = CLAMP(job->selection.count, 1, job->threads);
+    arena_t *crew_arena = arena_child(arena);
+    crew_t crew = {.job = job,
+                   .task = task,
+                   .context = context,
+                   .stream = stream,
+                   .workers = ARENA_NEW(crew_arena, render_worker_t, count),
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .advanced = PTHREAD_COND_INITIALIZER};
+    for (uint32_t i = 0; i < count; i++)
+        crew.workers[i] =
+            (render_worker_t){.arena = arena_child(crew_arena), .threads = (job->threads + i) / count};
+    parallel_for(count, job->selection.count, render_position, &crew);
+    if (crew.failed)
+        diag_merge(diag, &crew.failed->diag);
+    arena_reset(crew_arena);
+    return crew.status;
+}

@@ -1,0 +1,63 @@
+#include "render/outputs.h"
+
+#include "image/y4m.h"
+
+#include <isa-l/crc.h>
+#include <string.h>
+
+static status_t write_png_file(const render_job_t *job, render_worker_t *worker, uint32_t position,
+                               const void *pattern) {
+    png_write(worker->png, render_draw(job, worker, position), &worker->bytes);
+    const char *path = pattern_path(worker->scratch, pattern, selection_frame(job->selection, position));
+    return file_write(worker->scratch, path, worker->bytes.data, worker->bytes.size, &worker->diag);
+}
+
+status_t render_sequence(arena_t *arena, const render_job_t *job, const pattern_t *pattern, diag_t *diag) {
+    return render_each(arena, job, write_png_file, pattern, NULL, diag);
+}
+
+static status_t encode_for_stream(const render_job_t *job, render_worker_t *worker, uint32_t position,
+                                  const void *format) {
+    const frame_source_t *source = job->source;
+    switch (*(const stream_format_t *)format) {
+    case STREAM_APNG:
+        png_write_animated(worker->png, render_draw(job, worker, position),
+                           (apng_frame_t){position, job->selection.count, render_frame_seconds(job)},
+                           &worker->bytes);
+        break;
+    case STREAM_Y4M:
+        if (position == 0)
+            y4m_write_header(&source->shape, source->rate.numerator,
+                             (uint64_t)source->rate.denominator * job->selection.step.numerator,
+                             &worker->bytes);
+        y4m_write_frame(render_draw(job, worker, position), &worker->bytes);
+        break;
+    case STREAM_CSV:
+        source->list(worker->state, selection_frame(job->selection, position), &worker->bytes);
+        break;
+    }
+    return STATUS_OK;
+}
+
+status_t render_stream(arena_t *arena, const render_job_t *job, stream_format_t format, output_file_t *file,
+                       diag_t *diag) {
+    if (format == STREAM_CSV)
+        TRY(output_write(file, job->source->list_header, strlen(job->source->list_header), diag));
+    return render_each(arena, job, encode_for_stream, &format, file, diag);
+}
+
+static status_t hash_frame(const render_job_t *job, render_worker_t *worker, uint32_t position,
+                           const void *context) {
+    uint32_t *const *hashes = context;
+    const image_t *image = render_draw(job, worker, position);
+    uint32_t hash = image->width;
+    if (image->format == PIXELS_INDEXED)
+        hash = crc32_gzip_refl(hash, (const uint8_t *)image->palette->rgb,
+                               image->palette->count * sizeof image->palette->rgb[0]);
+    (*hashes)[position] = crc32_gzip_refl(hash, image->pixels, image_row_bytes(image) * image->height);
+    return STATUS_OK;
+}
+
+status_t render_hashes(arena_t *arena, const render_job_t *job, uint32_t *hashes, diag_t *diag) {
+    return render_each(arena, job, hash_frame, &hashes, NULL, diag);
+}
