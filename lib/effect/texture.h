@@ -15,8 +15,8 @@ typedef struct {
 // Ends with NULL. The first is a fair stand-in for a texture that is missing.
 extern const char *const texture_builtin_names[];
 
-// Generates the texture of texture_builtin_names[index], which takes a few milliseconds. It has one
-// variant or four, square, a power of two wide, and clear along the border.
+// Generates the texture of texture_builtin_names[index], which takes a few milliseconds. Its four
+// variants are square, a power of two wide, and clear along the border.
 texture_t texture_builtin(arena_t *arena, uint32_t index);
 
 // `name` is that of a built-in texture, or else of a PNG file, which makes one variant.
