@@ -45,8 +45,8 @@ static const field_t camera_fields[] = {
     {"fit", IN(fit), BOOLEAN, .fallback = "false",
      .doc = "Keeps the direction from position to look_at, and moves the camera so that the whole effect "
             "stays in the frame."},
-    {"near_fade", IN(near_fade), NUMBER(0, 100), .fallback = "1",
-     .doc = "A sprite starts to fade when it is this many times its own size from the camera."},
+    {"near_fade", IN(near_fade), NUMBER(0, FARTHEST), GIVEN(camera_settings_t, has_near_fade),
+     .doc = "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},
 };
 #undef IN
 const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_fields)};

@@ -4,7 +4,7 @@
 #include "base/vec3.h"
 #include "effect/path.h"
 #include "preset/field.h"
-#include "raster/solid.h"
+#include "raster/raster.h"
 
 typedef struct {
     vec3_t low, high;
@@ -19,10 +19,9 @@ typedef struct {
     double fov, height, orbit, near_fade;
     reference_t path, follow;
     bool fit;
-    bool has_position;
+    bool has_position, has_near_fade;
 } camera_settings_t;
 
-typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_PREMULTIPLIED, BLEND_SUBTRACT } blend_t;
 typedef enum { ANIMATION_NONE, ANIMATION_LIFE, ANIMATION_LOOP } animation_t;
 
 // What particles and glows have in common.
