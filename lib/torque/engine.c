@@ -1,0 +1,3 @@
+#include "torque/engine.h"
+
+const char *const engine_blend_styles[] = {"NORMAL", "ADDITIVE", "PREMULTALPHA", "SUBTRACTIVE", NULL};

@@ -1,0 +1,61 @@
+// What Torque3D calls things, what it allows, and how its units relate to a preset's.
+#pragma once
+
+#include "preset/field.h"
+
+enum {
+    ENGINE_MOST_DATABLOCKS = 16384,
+    ENGINE_MOST_NAME_LIST = 255, // characters of `paths`, `particles` and `animTexFrames`
+    ENGINE_MOST_MODIFIERS = 32,
+    ENGINE_MOST_KEYS = 8,
+    ENGINE_MOST_PERIOD_MS = 2047,
+    ENGINE_MOST_TILES = 256,
+    ENGINE_MOST_FRAME_RATE = 255,
+    ENGINE_MOST_DRAWN = 16384, // particles in one pool or emitter
+    ENGINE_MOST_DRAG = 5,
+    ENGINE_MOST_GRAVITY = 10,
+    ENGINE_MOST_SIZE = 50,
+    ENGINE_MOST_SPIN = 1000,
+};
+
+#define ENGINE_MOST_SPREAD 179.5
+#define ENGINE_MOST_EJECTION 655.35 // of a velocity or an offset
+#define ENGINE_MOST_VELOCITY_VARIANCE 163.83
+
+// By blend_t, ending with NULL.
+extern const char *const engine_blend_styles[];
+
+// The engine's form of a range: mean - variance to mean + variance.
+typedef struct {
+    double mean, variance;
+} varied_t;
+
+static inline varied_t engine_varied(range_t range) {
+    return (varied_t){(range.low + range.high) / 2, (range.high - range.low) / 2};
+}
+
+static inline range_t engine_range(varied_t varied) {
+    return (range_t){varied.mean - varied.variance, varied.mean + varied.variance};
+}
+
+// Debris lives from three variances below its lifetime to one above.
+static inline varied_t engine_debris_lifetime(range_t life) {
+    const double variance = (life.high - life.low) / 4;
+    return (varied_t){life.high - variance, variance};
+}
+
+static inline range_t engine_debris_life(varied_t lifetime) {
+    return (range_t){lifetime.mean - 3 * lifetime.variance, lifetime.mean + lifetime.variance};
+}
+
+// sortPriority is a signed byte that puts the higher behind, and takes 0 for 1.
+static inline int32_t engine_sort_priority(uint32_t priority) {
+    return priority < 127 ? 127 - (int32_t)priority : 126 - (int32_t)MIN(priority, 254);
+}
+
+static inline uint32_t engine_priority(int32_t sort_priority) {
+    return (uint32_t)(sort_priority > 0 ? 127 - sort_priority : 126 - sort_priority);
+}
+
+// afxXM_RandomRotData about +Z: theta = 90 - elevation, and phi = heading - ENGINE_HEADING_OF_PHI_0.
+enum { ENGINE_HEADING_OF_PHI_0 = 90 };
