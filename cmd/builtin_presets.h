@@ -1,7 +1,7 @@
 // The files of presets/, compiled in by embed-presets.
 #pragma once
 
-#include <stddef.h>
+#include "base/arena.h"
 
 typedef struct {
     const char *name, *text;
@@ -9,3 +9,6 @@ typedef struct {
 
 extern const builtin_preset_t builtin_presets[];
 extern const size_t builtin_preset_count;
+
+// Their names, ending with NULL.
+const char *const *builtin_preset_names(arena_t *arena);

@@ -55,5 +55,12 @@ extern const command_t tables_command, charset_command, speedcode_command, prg_c
     render_command, export_command, import_command, check_command, presets_command, schema_command,
     manual_command;
 
-// Ends with NULL.
+// By command_id_t; ends with NULL.
 extern const command_t *const commands[];
+
+// These lists end with NULL.
+const char *const *command_names(arena_t *arena);
+const char *const *command_format_names(arena_t *arena, const command_t *command);
+
+// "firegen prg PRESET -o FILE [OPTION...]"
+const char *command_usage(arena_t *arena, const command_t *command);

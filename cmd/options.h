@@ -20,13 +20,14 @@ typedef struct {
 
 // Texts are NULL, lists empty and numbers 0 when not given, unless a default is noted.
 typedef struct {
+    uint64_t given; // a bit for each row of the option table
     text_list_t operands;
     const char *output;
     const char *format_name;
     uint32_t format;   // the index in the command's formats, from -f or else from the output's extension
     text_list_t edits; // --set, and the options that stand for one: --seed, --size, --fps
     optional_t seed;
-    const char *report, *depfile;
+    const char *report, *depfile, *depfile_target;
     bool quiet, strict, help;
     text_list_t only;
 
@@ -48,6 +49,7 @@ typedef struct {
     uint32_t every;   // 1 by default
     uint32_t threads; // the processors by default
     uint32_t padding;
+    const char *sheet_json;
     uint32_t compression; // fast, small
     uint32_t alpha;       // straight, premultiplied
     const char *camera;

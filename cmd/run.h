@@ -19,9 +19,10 @@ typedef struct run {
     const struct target *target;
     const void *model;   // what the target's `build` made of the preset
     cJSON *report;       // an object to add figures to; --report writes it
-    path_list_t inputs;  // for --depfile: files read other than through the preset
-    path_list_t written; // for --depfile
+    path_list_t inputs;  // the files read, for --depfile
+    path_list_t written; // the files of the main output
     ARRAY_OF(pending_output_t) outputs;
+    size_t printed; // messages
 } run_t;
 
 // Opens a preset (a file, "-" or a built-in name) with the options' edits, and builds its model.
@@ -35,6 +36,15 @@ void run_output(run_t *run, const buffer_t *contents);
 
 // Queues a further file.
 void run_output_to(run_t *run, const char *path, const buffer_t *contents);
+
+// Prints the messages not yet seen.
+void run_print_messages(run_t *run);
+
+// Fails if --strict is given and there are warnings.
+status_t run_hold_warnings(const run_t *run);
+
+// Fails if writing `path` would replace one of the run's inputs.
+status_t run_protect_inputs(const run_t *run, const char *path);
 
 // Writes what is queued, with the dependency file and the report, and returns the run's last word.
 status_t run_finish(run_t *run, status_t status);

@@ -51,6 +51,11 @@ bool file_exists(const char *path) {
     return stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
 }
 
+bool file_is_regular(const char *path) {
+    struct stat info;
+    return !is_standard_stream(path) && stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 static bool is_same_node(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
@@ -59,22 +64,6 @@ bool file_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
            is_same_node(&first, &second);
-}
-
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *file_extension(const char *path) {
-    const char *dot = strrchr(file_name(path), '.');
-    return dot ? dot + 1 : "";
-}
-
-const char *file_beside(arena_t *arena, const char *path, const char *name) {
-    const int folder_length = name[0] == '/' ? 0 : (int)(file_name(path) - path);
-    const char *joined = arena_printf(arena, "%.*s%s", folder_length, path, name);
-    return is_standard_stream(joined) ? "./-" : joined;
 }
 
 static status_t write_failed(const output_file_t *file, diag_t *diag) {

@@ -10,13 +10,18 @@
 // unreadable or longer than `limit` is bad input.
 status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *contents, diag_t *diag);
 
+// A pipe or a device exists but is not regular; a folder is neither.
 bool file_exists(const char *path);
+bool file_is_regular(const char *path);
 
 // Whether two paths lead to one regular file.
 bool file_same(const char *a, const char *b);
 
 // `name` as seen from the folder that holds `path`. An absolute name stays as it is.
 const char *file_beside(arena_t *arena, const char *path, const char *name);
+
+// The reverse: the name that the file `from` would give to `path`.
+const char *file_relative(arena_t *arena, const char *from, const char *path);
 
 // "c.png" and "png" of "a/b/c.png". The extension is "" when there is none.
 const char *file_name(const char *path);

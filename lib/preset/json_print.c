@@ -1,6 +1,8 @@
 #include "preset/json.h"
 
-enum { LINE_WIDTH = 110, INDENT = 2 };
+#include <string.h>
+
+enum { LINE_WIDTH = 110, INDENT = 2, SHORT_TEXT = 8 };
 
 static void print_leaf(const cJSON *leaf, buffer_t *out) {
     char *text = cJSON_PrintUnformatted(leaf);
@@ -33,6 +35,10 @@ static bool print_on_one_line(const cJSON *node, size_t most, buffer_t *out) {
     return out->size <= most;
 }
 
+static bool is_short(const cJSON *node) {
+    return cJSON_IsNumber(node) || (cJSON_IsString(node) && strlen(node->valuestring) <= SHORT_TEXT);
+}
+
 // Returns where the new line starts.
 static size_t new_line(int depth, buffer_t *out) {
     buffer_printf(out, "\n%*s", depth * INDENT, "");
@@ -48,9 +54,9 @@ static void print_node(const cJSON *node, int depth, size_t line, buffer_t *out)
     buffer_byte(out, cJSON_IsObject(node) ? '{' : '[');
     const cJSON *child;
     cJSON_ArrayForEach (child, node) {
-        // A long list of numbers fills its lines.
-        const bool flows = !child->string && child != node->child && cJSON_IsNumber(child);
-        if (flows && out->size - line < LINE_WIDTH - 10)
+        // A long list of numbers or short words fills its lines.
+        const bool flows = !child->string && child != node->child && is_short(child);
+        if (flows && out->size - line < LINE_WIDTH - SHORT_TEXT)
             buffer_byte(out, ' ');
         else
             line = new_line(depth + 1, out);

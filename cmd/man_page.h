@@ -1,0 +1,5 @@
+#pragma once
+
+#include "base/buffer.h"
+
+void man_page_write(buffer_t *out);

@@ -1,0 +1,123 @@
+#include "command.h"
+#include "preset/json.h"
+#include "progress.h"
+#include "render/outputs.h"
+#include "render/sheet.h"
+#include "render_plan.h"
+#include "signals.h"
+
+#include <string.h>
+
+static status_t write_sheet(run_t *run, const render_task_t *task) {
+    const options_t *options = run->options;
+    const sheet_layout_t layout =
+        options->grid.given ? (sheet_layout_t){options->grid.first, options->grid.second, options->padding}
+                            : sheet_fit(&task->job, options->padding);
+    buffer_t png = {.arena = run->arena}, json = {.arena = run->arena};
+    TRY(render_sheet(&task->job, layout, &png, run->diag));
+    run_output_to(run, task->path, &png);
+    if (task->sheet_json) {
+        const char *name = file_name(task->path), *extension = file_extension(name);
+        const char *animation =
+            arena_strndup(run->arena, name, strlen(name) - (*extension ? strlen(extension) + 1 : 0));
+        const char *image = file_relative(run->arena, task->sheet_json, task->path);
+        json_print(json_own(run->arena, sheet_describe(&task->job, layout, image, animation)), &json);
+        run_output_to(run, task->sheet_json, &json);
+    }
+    return STATUS_OK;
+}
+
+static status_t write_stream(const run_t *run, const render_task_t *task, stream_format_t format) {
+    output_file_t *file;
+    TRY(output_open(run->arena, task->path, &file, run->diag));
+    TRY(render_stream(run->arena, &task->job, format, file, run->diag));
+    return output_commit(file, run->diag);
+}
+
+static status_t write_task(run_t *run, const render_task_t *task, render_format_t format) {
+    const pattern_t pattern = pattern_parse(run->arena, task->path);
+    switch (format) {
+    case RENDER_PNG: return render_sequence(run->arena, &task->job, &pattern, run->diag);
+    case RENDER_SHEET: return write_sheet(run, task);
+    case RENDER_APNG: return write_stream(run, task, STREAM_APNG);
+    case RENDER_Y4M: return write_stream(run, task, STREAM_Y4M);
+    case RENDER_CSV: break;
+    }
+    return write_stream(run, task, STREAM_CSV);
+}
+
+// Frames are written as they are drawn, so what could refuse the run is checked first.
+static status_t claim_files(run_t *run, const render_task_t *task, render_format_t format) {
+    arena_t *scratch = arena_child(run->arena);
+    const pattern_t pattern =
+        format == RENDER_PNG ? pattern_parse(run->arena, task->path) : (pattern_t){.before = task->path};
+    const uint32_t count = pattern.numbered ? task->job.selection.count : strcmp(task->path, "-") != 0;
+    for (uint32_t position = 0; position < count; position++) {
+        const char *path = pattern_path(run->options->depfile ? run->arena : scratch, &pattern,
+                                        selection_frame(task->job.selection, position));
+        TRY(run_protect_inputs(run, path));
+        if (run->options->depfile)
+            ARRAY_PUSH(run->arena, &run->written, path);
+        arena_reset(scratch);
+    }
+    return STATUS_OK;
+}
+
+static void report_task(const render_task_t *task, cJSON *views) {
+    cJSON *view = cJSON_CreateObject();
+    cJSON_AddItemToArray(views, view);
+    if (task->camera)
+        cJSON_AddStringToObject(view, "camera", task->camera);
+    cJSON_AddStringToObject(view, "output", task->path);
+    cJSON_AddNumberToObject(view, "width", task->job.source->shape.width);
+    cJSON_AddNumberToObject(view, "height", task->job.source->shape.height);
+    cJSON_AddNumberToObject(view, "frames", task->job.selection.count);
+}
+
+static status_t run_render(run_t *run) {
+    render_plan_t plan = {0};
+    TRY(render_plan(run, &plan));
+    TRY(run_hold_warnings(run));
+    cJSON *views = cJSON_AddArrayToObject(run->report, "views");
+    uint64_t total = 0;
+    for (size_t i = 0; i < plan.tasks.count; i++) {
+        TRY(claim_files(run, &plan.tasks.items[i], plan.format));
+        report_task(&plan.tasks.items[i], views);
+        total += plan.tasks.items[i].job.selection.count;
+    }
+    run_print_messages(run);
+    signals_defer();
+    progress_t progress = progress_start(total, run->options->quiet);
+    status_t status = STATUS_OK;
+    for (size_t i = 0; i < plan.tasks.count && status == STATUS_OK; i++) {
+        plan.tasks.items[i].job.progress = progress_advance;
+        plan.tasks.items[i].job.progress_context = &progress;
+        status = write_task(run, &plan.tasks.items[i], plan.format);
+    }
+    progress_end(&progress);
+    return status;
+}
+
+const command_t render_command = {
+    .id = COMMAND_RENDER,
+    .name = "render",
+    .summary = "draw either target as PNG frames, an animation, a sprite sheet or video",
+    .operands = TAKES_ANY_PRESET,
+    .formats = (const format_t[]){[RENDER_PNG] = {"png", "png", true},
+                                  [RENDER_APNG] = {"apng", "apng", true},
+                                  [RENDER_SHEET] = {"sheet", NULL, true},
+                                  [RENDER_Y4M] = {"y4m", "y4m", true},
+                                  [RENDER_CSV] = {"csv", "csv", false},
+                                  {0}},
+    .examples =
+        (const example_t[]){{"firegen render gumbo --frames 100-149 --scale 2 -o 'gumbo/####.png'",
+                             "Fifty steps of the C64 fire."},
+                            {"firegen render fire-tower --camera all --frames 60 -o '{camera}.png'",
+                             "One frame from each camera."},
+                            {"firegen render fire-tower --grid 4x4 --size 256x144 -o contact.png",
+                             "A contact sheet of the whole effect."},
+                            {"firegen render gumbo --frames 0-49 -f y4m | ffmpeg -v error -i - gumbo.gif",
+                             "A GIF, through ffmpeg."},
+                            {0}},
+    .run = run_render,
+};

@@ -1,0 +1,100 @@
+#include "run.h"
+
+#include "base/file.h"
+#include "command.h"
+#include "depfile.h"
+#include "messages.h"
+#include "preset/json.h"
+#include "signals.h"
+
+#include <string.h>
+
+void run_output_to(run_t *run, const char *path, const buffer_t *contents) {
+    ARRAY_PUSH(run->arena, &run->outputs, (pending_output_t){path, *contents});
+}
+
+void run_output(run_t *run, const buffer_t *contents) {
+    const char *path = run->options->output ? run->options->output : "-";
+    run_output_to(run, path, contents);
+    if (strcmp(path, "-") != 0)
+        ARRAY_PUSH(run->arena, &run->written, path);
+}
+
+void run_print_messages(run_t *run) {
+    run->printed = messages_print(run->diag, run->printed, run->options->quiet && !run->options->strict);
+}
+
+status_t run_hold_warnings(const run_t *run) {
+    const size_t count = diag_count(run->diag, SEVERITY_WARNING);
+    if (!run->options->strict || count == 0)
+        return STATUS_OK;
+    return diag_error(run->diag, NOWHERE, "%zu warning%s, which --strict does not allow", count,
+                      count == 1 ? "" : "s");
+}
+
+status_t run_protect_inputs(const run_t *run, const char *path) {
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (file_same(path, run->inputs.items[i]))
+            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                             "%s is an input of this run; write to another name", path);
+    return STATUS_OK;
+}
+
+static status_t check_output(const run_t *run, size_t index) {
+    const char *path = run->outputs.items[index].path;
+    bool taken = false;
+    for (size_t i = 0; i < index; i++)
+        taken |= strcmp(path, run->outputs.items[i].path) == 0 || file_same(path, run->outputs.items[i].path);
+    if (taken && (file_is_regular(path) || !file_exists(path)))
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "two outputs would go to %s; give each its own file",
+                         strcmp(path, "-") == 0 ? "standard output" : path);
+    return run_protect_inputs(run, path);
+}
+
+// Every file is complete under its temporary name before any takes its own.
+static status_t write_outputs(const run_t *run) {
+    const size_t count = run->outputs.count;
+    for (size_t i = 0; i < count; i++)
+        TRY(check_output(run, i));
+    signals_defer();
+    output_file_t **files = ARENA_NEW(run->arena, output_file_t *, count);
+    for (size_t i = 0; i < count; i++)
+        TRY(output_open(run->arena, run->outputs.items[i].path, &files[i], run->diag));
+    for (size_t i = 0; i < count; i++)
+        TRY(output_write(files[i], run->outputs.items[i].contents.data, run->outputs.items[i].contents.size,
+                         run->diag));
+    for (size_t i = 0; i < count; i++)
+        TRY(output_commit(files[i], run->diag));
+    return STATUS_OK;
+}
+
+static status_t queue_depfile(run_t *run) {
+    buffer_t rule = {.arena = run->arena};
+    TRY(depfile_rule(run, &rule));
+    run_output_to(run, run->options->depfile, &rule);
+    return STATUS_OK;
+}
+
+static void queue_report(run_t *run, status_t status) {
+    cJSON_AddNumberToObject(run->report, "status", status);
+    cJSON_AddItemToObject(run->report, "messages", messages_as_json(run->diag));
+    buffer_t text = {.arena = run->arena};
+    json_print(run->report, &text);
+    run_output_to(run, run->options->report, &text);
+}
+
+status_t run_finish(run_t *run, status_t status) {
+    if (status == STATUS_OK)
+        status = run_hold_warnings(run);
+    if (status == STATUS_OK && run->options->depfile)
+        status = queue_depfile(run);
+    if (status != STATUS_OK)
+        run->outputs.count = 0;
+    // A missed budget, or a fault that `check` found, is the very thing that a report is read for.
+    const bool has_findings =
+        status == STATUS_MISSED || (status == STATUS_BAD_INPUT && run->command == &check_command);
+    if (run->options->report && (status == STATUS_OK || has_findings))
+        queue_report(run, status);
+    return status_first(write_outputs(run), status);
+}

@@ -1,0 +1,45 @@
+#include "base/file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *file_extension(const char *path) {
+    const char *dot = strrchr(file_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+const char *file_beside(arena_t *arena, const char *path, const char *name) {
+    const int folder_length = name[0] == '/' ? 0 : (int)(file_name(path) - path);
+    const char *joined = arena_printf(arena, "%.*s%s", folder_length, path, name);
+    return strcmp(joined, "-") == 0 ? "./-" : joined;
+}
+
+// The real folder that holds `path`, ending with a slash. It need not exist yet.
+static const char *real_folder(arena_t *arena, const char *path) {
+    const char *folder = arena_strndup(arena, path, (size_t)(file_name(path) - path));
+    char resolved[PATH_MAX] = "";
+    if (realpath(*folder ? folder : ".", resolved) || !*folder)
+        return arena_printf(arena, "%s/", strcmp(resolved, "/") == 0 ? "" : resolved);
+    folder = arena_strndup(arena, folder, strlen(folder) - 1);
+    const char *above = real_folder(arena, folder), *name = file_name(folder);
+    return *name == 0 || strcmp(name, ".") == 0 ? above : arena_printf(arena, "%s%s/", above, name);
+}
+
+const char *file_relative(arena_t *arena, const char *from, const char *path) {
+    const char *start = real_folder(arena, from), *end = real_folder(arena, path);
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == end[i]; i++)
+        if (start[i] == '/')
+            shared = i + 1;
+    buffer_t relative = {.arena = arena};
+    for (const char *slash = start + shared; (slash = strchr(slash, '/')); slash++)
+        buffer_puts(&relative, "../");
+    buffer_printf(&relative, "%s%s", end + shared, file_name(path));
+    return buffer_text(&relative);
+}
