@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     uint8_t foreground[RAMP_SUMS], background[RAMP_SUMS];
     uint32_t foreground_count, changes, first_change;
-    bool bit_tells;
+    bool bit_tells;      // see ramp.h
+    bool cold_is_behind; // the coldest colour is a background
 } plan_t;
 
 static uint32_t set_size(color_set_t set) {
@@ -103,6 +104,7 @@ static void choose_backgrounds(const shade_t *shades, plan_t *plan) {
         behind[foreground != plan->foreground[0]] |= ONLY(last);
     }
     plan->bit_tells = plan->foreground_count == 2 && set_size(behind[0]) <= 2 && set_size(behind[1]) <= 2;
+    plan->cold_is_behind = plan->background[0] == shades[0].lower;
 }
 
 static bool is_cheaper(const plan_t *plan, const plan_t *other) {
@@ -112,6 +114,8 @@ static bool is_cheaper(const plan_t *plan, const plan_t *other) {
         return plan->changes < other->changes;
     if (plan->bit_tells != other->bit_tells)
         return plan->bit_tells;
+    if (plan->cold_is_behind != other->cold_is_behind)
+        return plan->cold_is_behind;
     return plan->first_change > other->first_change;
 }
 
@@ -123,22 +127,18 @@ static uint32_t find_plan(const shade_t *shades, plan_t *best) {
 
     uint32_t most_shown = 0;
     *best = (plan_t){.foreground_count = UINT32_MAX};
-    // Of equal plans, the first found stays: one with few backgrounds, the coldest colour among them.
-    const color_set_t coldest = ONLY(shades[0].lower);
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        for (color_set_t set = colors & -colors; set; set = (set - colors) & colors) {
-            if (!(set & coldest) != pass || set_size(set) > ECM_BACKGROUNDS)
-                continue;
-            const uint32_t shown = shades_shown(shades, set);
-            most_shown = MAX(most_shown, shown);
-            if (shown < RAMP_SUMS)
-                continue;
-            plan_t plan = {0};
-            choose_foregrounds(shades, set, &plan);
-            choose_backgrounds(shades, &plan);
-            if (is_cheaper(&plan, best))
-                *best = plan;
-        }
+    for (color_set_t set = colors & -colors; set; set = (set - colors) & colors) {
+        if (set_size(set) > ECM_BACKGROUNDS)
+            continue;
+        const uint32_t shown = shades_shown(shades, set);
+        most_shown = MAX(most_shown, shown);
+        if (shown < RAMP_SUMS)
+            continue;
+        plan_t plan = {0};
+        choose_foregrounds(shades, set, &plan);
+        choose_backgrounds(shades, &plan);
+        if (is_cheaper(&plan, best))
+            *best = plan;
     }
     return most_shown;
 }
@@ -175,7 +175,7 @@ static uint8_t glyph_of(shade_t shade, uint8_t foreground) {
 // Registers are handed out from the cold end when the coldest colour is a background, so that it is
 // $D021 and screen code 0. Otherwise they run from the hot end, as in Gumbo.
 static void encode(const shade_t *shades, const plan_t *plan, ramp_t *ramp) {
-    const bool from_cold = plan->bit_tells || plan->background[0] == shades[0].lower;
+    const bool from_cold = plan->bit_tells || plan->cold_is_behind;
     uint8_t next[2] = {0, ECM_BACKGROUNDS / 2};
     for (uint32_t i = 0; i < RAMP_SUMS; i++) {
         const uint32_t sum = from_cold ? i : RAMP_SUMS - 1 - i;
