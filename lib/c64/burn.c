@@ -67,7 +67,7 @@ static void set_source(burn_t *burn) {
     else
         source_row(source, burn->scene_step / source->hold, burn->random, row);
     if (burn->phase == PHASE_IGNITE) {
-        const uint32_t lack = (scene->ignite - burn->phase_step) * scene->ignite_rate >> 16;
+        const uint8_t lack = fire_ignite_lack((scene->ignite - burn->phase_step) * scene->ignite_rate >> 16);
         for (uint32_t x = 0; x < source->width; x++)
             row[x] = (uint8_t)(row[x] > lack ? row[x] - lack : 0);
     }

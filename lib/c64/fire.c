@@ -46,6 +46,13 @@ static status_t build_source(arena_t *arena, const fire_t *fire, const source_se
     return source_build(arena, settings, fire->area.width, fire->settings->seed, source, diag);
 }
 
+static uint32_t ignite_rate(const scene_t *scene) {
+    uint32_t countdown = 0;
+    while (fire_ignite_lack(countdown) < scene->source->peak)
+        countdown++;
+    return DIVIDE_UP(countdown << 16, scene->ignite);
+}
+
 // `scene` arrives with the outer ramp and source.
 static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, scene_t *scene, diag_t *diag) {
     const scene_settings_t *settings = &fire->settings->show.items[index];
@@ -62,7 +69,7 @@ static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, sc
     const uint64_t key = random_mix_text(fire->settings->seed, "scene");
     scene->first_random = (uint16_t)(1 + random_below(key, index, UINT16_MAX));
     if (scene->ignite > 0)
-        scene->ignite_rate = DIVIDE_UP((uint32_t)scene->source->peak << 16, scene->ignite);
+        scene->ignite_rate = ignite_rate(scene);
     if (!scene->until_cue && scene->ignite + scene->burn + scene->burnout == 0)
         return diag_error(diag, settings->origin.place,
                           "ignite, burn and burnout are all 0; a scene needs at least one step");

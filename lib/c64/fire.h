@@ -19,7 +19,7 @@ typedef struct {
     uint16_t first_random; // of the scene's first row; never 0
 
     // With n steps of ignition left, this one included, every cell of the source is cooler by
-    // (n * ignite_rate) >> 16, down to 0. That is the source's peak on the first step.
+    // fire_ignite_lack((n * ignite_rate) >> 16), down to 0. That leaves nothing on the first step.
     uint32_t ignite_rate;
 } scene_t;
 
@@ -41,6 +41,12 @@ typedef struct {
 
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.
 status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag);
+
+// Maps 0-63 onto itself. Cool heat does not show, so a straight line would leave the screen black for the
+// first half of an ignition.
+static inline uint8_t fire_ignite_lack(uint32_t countdown) {
+    return (uint8_t)(countdown * countdown / HEAT_MOST);
+}
 
 static inline uint8_t fire_cool(uint8_t sum, uint8_t cooling) {
     return (uint8_t)(sum > cooling ? sum - cooling : 0) / 4;
