@@ -46,7 +46,8 @@ static const field_t camera_fields[] = {
      .doc = "Keeps the direction from position to look_at, and moves the camera so that the whole effect "
             "stays in the frame."},
     {"near_fade", IN(near_fade), NUMBER(0, FARTHEST), GIVEN(camera_settings_t, has_near_fade),
-     .doc = "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},
+     .doc =
+         "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},
 };
 #undef IN
 const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_fields)};
@@ -326,4 +327,12 @@ range_t emitter_spread(const emitter_settings_t *emitter) {
     if (emitter->has_spread)
         return emitter->spread;
     return (range_t){0, emitter->shape == EMITTER_CONE ? 90 : 0};
+}
+
+double solid_top_radius(const solid_settings_t *solid) {
+    return solid->has_top_radius ? solid->top_radius : solid->radius;
+}
+
+vec3_t camera_position(const camera_settings_t *camera) {
+    return camera->path.name && !camera->has_position ? (vec3_t){0} : camera->position;
 }

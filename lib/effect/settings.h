@@ -187,6 +187,8 @@ typedef struct {
 extern const value_type_t scene_type, camera_type, particle_type, pool_type, effect_type;
 extern const char *const effect_kind_names[], *const blend_names[];
 
-// These two have defaults that depend on the emitter's other keys.
+// These have defaults that depend on other keys.
 double emitter_rate(const emitter_settings_t *emitter);
 range_t emitter_spread(const emitter_settings_t *emitter);
+double solid_top_radius(const solid_settings_t *solid);
+vec3_t camera_position(const camera_settings_t *camera);

@@ -1,0 +1,24 @@
+// A thrown rock. Its whole course is worked out once, as a chain of arcs between bounces.
+#pragma once
+
+#include "effect/scene.h"
+
+typedef struct {
+    double start;
+    flight_t flight;    // its time counts from `start`
+    double angle, spin; // radians at the start, and radians a second
+} hop_t;
+
+typedef struct rock {
+    double radius;
+    vec3_t axis; // of its tumbling
+    ARRAY_OF(hop_t) hops;
+} rock_t;
+
+// Gives each instance of debris its rock. The poses of the still instances must be set.
+status_t debris_throw(arena_t *arena, const scene_t *scene, instance_t *instances, diag_t *diag);
+
+pose_t rock_pose(const rock_t *rock, double time);
+
+// Radians about its axis.
+double rock_angle(const rock_t *rock, double time);

@@ -1,0 +1,18 @@
+// The space that an effect takes up over its whole duration, for the camera that fits it.
+#pragma once
+
+#include "effect/scene.h"
+
+typedef struct {
+    vec3_t centre;
+    double radius;
+} ball_t;
+
+typedef ARRAY_OF(ball_t) ball_list_t;
+
+// Follows particles and solids through their lives, so neither the frame rate nor a long quiet stretch
+// changes the result. Of very many particles it takes an even sample.
+ball_list_t extent_sample(arena_t *arena, const scene_t *scene);
+
+// The middle of the box round the balls, of which there is at least one.
+vec3_t extent_middle(ball_list_t balls);

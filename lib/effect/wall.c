@@ -1,0 +1,163 @@
+#include "effect/wall.h"
+
+#include "effect/instance.h"
+
+enum { ROUND_SIDES = 48, MOST_PLANES = ROUND_SIDES + 2 };
+
+#define TOUCHING 1e-7 // metres
+
+typedef struct {
+    vec3_t normal; // outward
+    double offset;
+} plane_t;
+
+struct wall {
+    const instance_t *solid;
+    double reach; // across the ground from its position
+    uint32_t count;
+    plane_t planes[MOST_PLANES];
+};
+
+// The plane is given in the axes of `pose`.
+static void add_plane(wall_t *wall, const pose_t *pose, vec3_t normal, double distance) {
+    normal = pose_turn(pose, normal);
+    wall->planes[wall->count++] = (plane_t){normal, vec3_dot(normal, pose->position) + distance};
+}
+
+static void add_box(wall_t *wall, pose_t pose, const solid_settings_t *box) {
+    const double heading = pose.heading + radians(box->heading);
+    pose.cosine = cos(heading);
+    pose.sine = sin(heading);
+    for (int side = -1; side <= 1; side += 2) {
+        add_plane(wall, &pose, (vec3_t){side, 0, 0}, box->size.x / 2);
+        add_plane(wall, &pose, (vec3_t){0, side, 0}, box->size.y / 2);
+    }
+    wall->reach = hypot(box->size.x, box->size.y) / 2;
+}
+
+static void add_cylinder(wall_t *wall, const pose_t *pose, const solid_settings_t *cylinder) {
+    const double top = solid_top_radius(cylinder);
+    const double slant = hypot(cylinder->height, cylinder->radius - top);
+    const double out = cylinder->height / slant, up = (cylinder->radius - top) / slant;
+    for (uint32_t i = 0; i < ROUND_SIDES; i++) {
+        const double angle = 2 * M_PI * i / ROUND_SIDES;
+        add_plane(wall, pose, (vec3_t){out * cos(angle), out * sin(angle), up}, out * cylinder->radius);
+    }
+    wall->reach = MAX(cylinder->radius, top) / cos(M_PI / ROUND_SIDES);
+}
+
+static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
+    const solid_settings_t *solid = &instance->effect->settings->solid;
+    const pose_t *pose = &instance->pose;
+    wall_t *wall = ARENA_NEW(arena, wall_t, 1);
+    wall->solid = instance;
+    if (solid->shape == SOLID_GROUND) {
+        add_plane(wall, pose, (vec3_t){0, 0, 1}, 0);
+        wall->reach = INFINITY;
+        return wall;
+    }
+    add_plane(wall, pose, (vec3_t){0, 0, 1}, solid->shape == SOLID_BOX ? solid->size.z : solid->height);
+    // A rock that is thrown from the ground under a solid starts inside it, not against its underside.
+    add_plane(wall, pose, (vec3_t){0, 0, -1}, 100 * TOUCHING);
+    if (solid->shape == SOLID_BOX)
+        add_box(wall, *pose, solid);
+    else
+        add_cylinder(wall, pose, solid);
+    return wall;
+}
+
+wall_set_t walls_create(arena_t *arena, const scene_t *scene) {
+    wall_set_t set = {.scene = scene};
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (instance_is_wall(&scene->instances.items[i]))
+            ARRAY_PUSH(arena, &set.walls, wall_create(arena, &scene->instances.items[i]));
+    return set;
+}
+
+static double plane_distance(const plane_t *plane, vec3_t point) {
+    return vec3_dot(plane->normal, point) - plane->offset;
+}
+
+// Below 0 inside.
+static double clearance(const wall_t *wall, vec3_t point) {
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < wall->count; i++) {
+        const double distance = plane_distance(&wall->planes[i], point);
+        most = MAX(most, distance);
+    }
+    return most;
+}
+
+// When the flight comes down to `margin` above the plane; negative if it does not.
+static double crossing_time(const plane_t *plane, const flight_t *flight, double margin) {
+    const double height = plane_distance(plane, flight->start) - margin;
+    const double speed = vec3_dot(plane->normal, flight->velocity);
+    const double pull = vec3_dot(plane->normal, flight->acceleration);
+    const double discriminant = speed * speed - 2 * pull * height;
+    if (discriminant < 0)
+        return -1;
+    if (speed < 0)
+        return 2 * height / (sqrt(discriminant) - speed);
+    return pull < 0 ? (speed + sqrt(discriminant)) / -pull : -1;
+}
+
+// Brings `hit` forward if the flight, which begins at `start`, comes within `margin` of the wall earlier.
+static void enter(const wall_t *wall, const flight_t *flight, double margin, double start, hit_t *hit) {
+    for (uint32_t i = 0; i < wall->count; i++) {
+        const double time = crossing_time(&wall->planes[i], flight, margin);
+        if (time >= 0 && start + time < hit->time &&
+            clearance(wall, flight_position(flight, time)) <= margin + TOUCHING)
+            *hit = (hit_t){start + time, wall->planes[i].normal, hit->wall_ends};
+    }
+}
+
+// Gravity is vertical, so the flight runs straight across the ground.
+static bool passes_near(const wall_t *wall, const flight_t *flight, double radius, double seconds) {
+    const vec3_t to = vec3_sub(wall->solid->pose.position, flight->start), run = flight->velocity;
+    const double square = run.x * run.x + run.y * run.y;
+    const double time = square > 0 ? CLAMP((to.x * run.x + to.y * run.y) / square, 0, seconds) : 0;
+    const double x = to.x - run.x * time, y = to.y - run.y * time, reach = wall->reach + 2 * radius;
+    return x * x + y * y <= reach * reach;
+}
+
+// Tries a wall that stands from `life.low` to `life.high`.
+static void try_wall(const wall_t *wall, range_t life, const flight_t *flight, double radius, double start,
+                     hit_t *hit) {
+    const double from = MAX(start, life.low), until = MIN(hit->time, life.high);
+    if (from >= until)
+        return;
+    const flight_t rest = {flight_position(flight, from - start), flight_velocity(flight, from - start),
+                           flight->acceleration, 0};
+    hit_t nearer = {.time = until, .wall_ends = life.high};
+    enter(wall, &rest, radius, from, &nearer);
+    // A ball that already touches the wall may come no nearer.
+    const double gap = clearance(wall, rest.start);
+    if (gap <= radius && gap > -TOUCHING)
+        enter(wall, &rest, gap, from, &nearer);
+    if (nearer.time < until)
+        *hit = nearer;
+}
+
+bool walls_hit(const wall_set_t *set, const flight_t *flight, double radius, double start, double until,
+               hit_t *hit) {
+    const scene_t *scene = set->scene;
+    hit->time = until;
+    for (size_t i = 0; i < set->walls.count; i++) {
+        const wall_t *wall = set->walls.items[i];
+        if (!passes_near(wall, flight, radius, hit->time - start))
+            continue;
+        range_t life = {wall->solid->start, wall->solid->end};
+        if (!scene->settings.loop) {
+            try_wall(wall, life, flight, radius, start, hit);
+        } else if (life.high - life.low > scene->duration - TIME_SLACK) {
+            try_wall(wall, (range_t){-INFINITY, INFINITY}, flight, radius, start, hit);
+        } else {
+            double shift = ceil((start - life.high) / scene->duration) * scene->duration;
+            while (life.low + shift < hit->time) {
+                try_wall(wall, (range_t){life.low + shift, life.high + shift}, flight, radius, start, hit);
+                shift += scene->duration;
+            }
+        }
+    }
+    return hit->time < until;
+}

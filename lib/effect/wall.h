@@ -1,0 +1,26 @@
+// The solids that debris can hit. Each is the space behind a set of planes, so a rock's arc meets it at the
+// root of a quadratic and cannot step over it, however fast the rock or thin the wall.
+#pragma once
+
+#include "effect/scene.h"
+
+typedef struct wall wall_t;
+
+typedef struct {
+    const scene_t *scene;
+    ARRAY_OF(const wall_t *) walls;
+} wall_set_t;
+
+// The solids that never move. Their poses must be set.
+wall_set_t walls_create(arena_t *arena, const scene_t *scene);
+
+typedef struct {
+    double time;
+    vec3_t normal;
+    double wall_ends; // when what was hit is gone
+} hit_t;
+
+// The first wall that a ball hits on a flight, without drag, that begins at `start`. A ball whose centre
+// begins inside a solid may leave it. False if there is none before `until`.
+bool walls_hit(const wall_set_t *set, const flight_t *flight, double radius, double start, double until,
+               hit_t *hit);
