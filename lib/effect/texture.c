@@ -49,3 +49,14 @@ status_t texture_load(preset_t *preset, const char *name, place_t blame, texture
     *texture = (texture_t){.variant_count = 1};
     return png_decode(preset->arena, &file, name, blame, &texture->variants[0], diag);
 }
+
+image_t texture_premultiplied(arena_t *arena, const image_t *image) {
+    const image_t copy = image_create(arena, *image);
+    for (size_t i = 0; i < image_row_bytes(image) * image->height; i += PIXELS_RGBA) {
+        const uint8_t alpha = image->pixels[i + 3];
+        for (size_t channel = 0; channel < 3; channel++)
+            copy.pixels[i + channel] = (uint8_t)((image->pixels[i + channel] * alpha + 127) / 255);
+        copy.pixels[i + 3] = alpha;
+    }
+    return copy;
+}

@@ -21,3 +21,7 @@ texture_t texture_builtin(arena_t *arena, uint32_t index);
 
 // `name` is that of a built-in texture, or else of a PNG file, which makes one variant.
 status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag);
+
+// A copy with its colour multiplied by its alpha. The premultiplied and subtract blends take a texel's
+// colour as it is stored, so with them a built-in texture needs this, or it would show as a square.
+image_t texture_premultiplied(arena_t *arena, const image_t *image);

@@ -72,17 +72,16 @@ typedef struct {
     LIST_OF(solid_light_t) lights;
 } solid_scene_t;
 
-// Rows are SOLID_TILE_WIDTH apart. A sprite at depth d shows in a pixel by the share
-//     in_front(d, depth) * (1 - edge_cover / 255 * (1 - in_front(d, edge_depth)))
-// which keeps an outline smooth against fire behind it, and lets a solid fade.
+// Rows are SOLID_TILE_WIDTH apart. A pixel has two layers, so that an outline stays smooth against fire
+// behind it and a solid can fade: an edge, which covers edge_cover / 255 of it, and what lies behind that.
 typedef struct {
-    _Alignas(64) uint8_t color[SOLID_TILE_PIXELS][4]; // premultiplied RGBA of everything, the sky included
-    float depth[SOLID_TILE_PIXELS];                   // of the nearest surface that fills the pixel
-    float edge_depth[SOLID_TILE_PIXELS];              // of what covers only a part of it, further forward
+    _Alignas(64) uint8_t color[SOLID_TILE_PIXELS][4]; // premultiplied RGBA, the sky included
+    float depth[SOLID_TILE_PIXELS];
+    uint8_t edge_color[SOLID_TILE_PIXELS][4]; // opaque; like edge_depth, not set where edge_cover is 0
+    float edge_depth[SOLID_TILE_PIXELS];
     uint8_t edge_cover[SOLID_TILE_PIXELS];
     bool has_depth; // without it only `color` is set
-    bool has_edges; // without it edge_depth and edge_cover are not set
-    float nearest;  // no depth or edge depth is less, so a sprite well in front of it needs no test
+    bool has_edges; // without it no edge_ member is set
 } solid_tile_t;
 
 // The surface patterns. They are made once, and any thread may read them.
