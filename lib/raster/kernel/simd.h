@@ -1,0 +1,52 @@
+// Vectors of VECTOR_BYTES, which the including file sets. The compiler supplies the operators; the few
+// operations that C lacks come from the instruction set's header, and mean the same in each:
+//
+//     lesser, greater, magnitude       of signed lanes
+//     add_saturated, sub_saturated     of unsigned lanes
+//     scale(a, share)                  (a * share + 2^14) >> 15, signed
+//     scale_down(a, b)                 a * b >> 16, unsigned
+//     weigh_pairs(pairs, weights)      a lane's two unsigned bytes times its two signed ones, summed
+//     any_negative(a)                  whether a lane's top bit is set
+//     less_bits(a, b)                  a bit for each lane of two float vectors, set where a < b
+//     to_shares(low, high)             two float vectors, truncated and clamped to 0..SHARE_ONE
+//     zip_16, zip_32, zip_64           two vectors' lanes interleaved, within each 16 bytes
+//     load_rows(addresses)             16 bytes from every eighth address
+#pragma once
+
+#include "raster/card.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef int16_t lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef uint16_t unsigned_lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef float floats_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
+
+enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
+
+typedef struct {
+    lanes_t low, high;
+} zipped_t;
+
+INLINE lanes_t splat(int64_t value) {
+    return (lanes_t){0} + (int16_t)value;
+}
+
+INLINE floats_t splat_float(float value) {
+    return value - (floats_t){0};
+}
+
+// Arithmetic that may overflow, which is undefined for signed lanes.
+INLINE lanes_t multiply_add_wrapped(lanes_t a, uint16_t factor, uint16_t term) {
+    return (lanes_t)((unsigned_lanes_t)a * factor + term);
+}
+
+#if defined __x86_64__
+#include "raster/kernel/simd_x86.h"
+#elif defined __aarch64__
+#include "raster/kernel/simd_neon.h"
+#else
+#error "the rasteriser needs x86-64 or arm64"
+#endif

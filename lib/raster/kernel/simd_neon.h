@@ -1,0 +1,55 @@
+// The operations of simd.h for arm64.
+#pragma once
+
+#include <arm_neon.h>
+
+#define BINARY(name, intrinsic, type)                                                                        \
+    INLINE lanes_t name(lanes_t a, lanes_t b) {                                                              \
+        return (lanes_t)intrinsic((type)a, (type)b);                                                         \
+    }
+
+#define ZIP(bits, type)                                                                                      \
+    INLINE zipped_t zip_##bits(lanes_t a, lanes_t b) {                                                       \
+        return (zipped_t){(lanes_t)vzip1q_s##bits((type)a, (type)b),                                         \
+                          (lanes_t)vzip2q_s##bits((type)a, (type)b)};                                        \
+    }
+
+BINARY(lesser, vminq_s16, int16x8_t)
+BINARY(greater, vmaxq_s16, int16x8_t)
+BINARY(add_saturated, vqaddq_u16, uint16x8_t)
+BINARY(sub_saturated, vqsubq_u16, uint16x8_t)
+BINARY(scale, vqrdmulhq_s16, int16x8_t)
+ZIP(16, int16x8_t)
+ZIP(32, int32x4_t)
+ZIP(64, int64x2_t)
+
+INLINE lanes_t magnitude(lanes_t a) {
+    return (lanes_t)vabsq_s16((int16x8_t)a);
+}
+
+INLINE lanes_t scale_down(lanes_t a, lanes_t b) {
+    const uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
+    return (lanes_t)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)vmull_high_u16((uint16x8_t)a, (uint16x8_t)b));
+}
+
+INLINE lanes_t weigh_pairs(lanes_t pairs, lanes_t weights) {
+    const lanes_t low_weights = (lanes_t)((unsigned_lanes_t)weights << 8) >> 8;
+    return (pairs & 255) * low_weights + (lanes_t)((unsigned_lanes_t)pairs >> 8) * (weights >> 8);
+}
+
+INLINE lanes_t to_shares(floats_t low, floats_t high) {
+    const int16x4_t first = vqmovn_s32(vcvtq_s32_f32((float32x4_t)low));
+    return greater((lanes_t)vqmovn_high_s32(first, vcvtq_s32_f32((float32x4_t)high)), splat(0));
+}
+
+INLINE bool any_negative(lanes_t a) {
+    return vminvq_s16((int16x8_t)a) < 0;
+}
+
+INLINE uint64_t less_bits(floats_t a, floats_t b) {
+    return vaddvq_u32((uint32x4_t)(a < b) & (uint32x4_t){1, 2, 4, 8});
+}
+
+INLINE lanes_t load_rows(const uint8_t *entries, const uint16_t *indices) {
+    return (lanes_t)vld1q_u8(entries + (size_t)indices[0] * PAIR_BYTES);
+}

@@ -1,0 +1,119 @@
+// The operations of simd.h for SSE2, AVX2 and AVX-512.
+#pragma once
+
+#if VECTOR_BYTES == 64
+#include <immintrin.h>
+#define X86(name) _mm512_##name
+typedef __m512i native_t;
+#elif VECTOR_BYTES == 32
+#include <immintrin.h>
+#define X86(name) _mm256_##name
+typedef __m256i native_t;
+#else
+#include <emmintrin.h>
+#define X86(name) _mm_##name
+typedef __m128i native_t;
+#endif
+
+#define BINARY(name, intrinsic)                                                                              \
+    INLINE lanes_t name(lanes_t a, lanes_t b) {                                                              \
+        return (lanes_t)X86(intrinsic)((native_t)a, (native_t)b);                                            \
+    }
+
+#define ZIP(bits)                                                                                            \
+    INLINE zipped_t zip_##bits(lanes_t a, lanes_t b) {                                                       \
+        return (zipped_t){(lanes_t)X86(unpacklo_epi##bits)((native_t)a, (native_t)b),                        \
+                          (lanes_t)X86(unpackhi_epi##bits)((native_t)a, (native_t)b)};                       \
+    }
+
+BINARY(lesser, min_epi16)
+BINARY(greater, max_epi16)
+BINARY(add_saturated, adds_epu16)
+BINARY(sub_saturated, subs_epu16)
+BINARY(scale_down, mulhi_epu16)
+
+#if VECTOR_BYTES == 16
+
+INLINE lanes_t magnitude(lanes_t a) {
+    return greater(a, -a);
+}
+
+INLINE lanes_t scale(lanes_t a, lanes_t share) {
+    const __m128i high = _mm_mulhi_epi16((__m128i)a, (__m128i)share);
+    const __m128i low = _mm_srli_epi16(_mm_mullo_epi16((__m128i)a, (__m128i)share), 14);
+    return (lanes_t)_mm_add_epi16(_mm_add_epi16(high, high), _mm_avg_epu16(low, _mm_setzero_si128()));
+}
+
+INLINE lanes_t weigh_pairs(lanes_t pairs, lanes_t weights) {
+    const lanes_t low_weights = (lanes_t)((unsigned_lanes_t)weights << 8) >> 8;
+    return (pairs & 255) * low_weights + (lanes_t)((unsigned_lanes_t)pairs >> 8) * (weights >> 8);
+}
+
+#else
+
+BINARY(scale, mulhrs_epi16)
+BINARY(weigh_pairs, maddubs_epi16)
+
+INLINE lanes_t magnitude(lanes_t a) {
+    return (lanes_t)X86(abs_epi16)((native_t)a);
+}
+
+#endif
+
+INLINE lanes_t to_shares(floats_t low, floats_t high) {
+    const floats_t most = splat_float(SHARE_ONE);
+    native_t packed = X86(packs_epi32)(X86(cvttps_epi32)(X86(min_ps)(low, most)),
+                                       X86(cvttps_epi32)(X86(min_ps)(high, most)));
+#if VECTOR_BYTES == 64
+    packed = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+#elif VECTOR_BYTES == 32
+    packed = _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
+#endif
+    return greater((lanes_t)packed, splat(0));
+}
+
+#if VECTOR_BYTES == 64
+
+INLINE bool any_negative(lanes_t a) {
+    return _mm512_movepi16_mask((__m512i)a) != 0;
+}
+
+INLINE uint64_t less_bits(floats_t a, floats_t b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+// Byte i of the result is table[indices[i]]. The table has 128 bytes, or 192 if `longer`.
+INLINE lanes_t look_up(const uint8_t *table, lanes_t indices, bool longer) {
+    const __m512i at = (__m512i)indices;
+    const __m512i found =
+        _mm512_permutex2var_epi8(_mm512_loadu_si512(table), at, _mm512_loadu_si512(table + 64));
+    return (lanes_t)(longer ? _mm512_mask_permutexvar_epi8(found, _mm512_movepi8_mask(at), at,
+                                                           _mm512_loadu_si512(table + 128))
+                            : found);
+}
+
+#else
+
+ZIP(16)
+ZIP(32)
+ZIP(64)
+
+INLINE bool any_negative(lanes_t a) {
+    return X86(movemask_epi8)((native_t)(a >> 8)) != 0;
+}
+
+INLINE uint64_t less_bits(floats_t a, floats_t b) {
+    return (uint64_t)X86(movemask_ps)((floats_t)(a < b));
+}
+
+INLINE lanes_t load_rows(const uint8_t *entries, const uint16_t *indices) {
+    const __m128i first = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[0] * PAIR_BYTES));
+#if VECTOR_BYTES == 32
+    const __m128i second = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[8] * PAIR_BYTES));
+    return (lanes_t)_mm256_set_m128i(second, first);
+#else
+    return (lanes_t)first;
+#endif
+}
+
+#endif

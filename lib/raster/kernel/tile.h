@@ -1,0 +1,202 @@
+// The top of the kernel: a tile's backdrop, its sprites, and its pixels in the image.
+#pragma once
+
+#include "raster/kernel/layers.h"
+
+// Premultiplied light and then cover, each from 0 to LIGHT_ONE.
+typedef struct {
+    plane_t planes[4];
+} picture_t;
+
+typedef struct {
+    canvas_t canvas;
+    picture_t picture, edge_picture;
+    plane_t edge_shares;
+    solid_tile_t solids;
+} workspace_t;
+
+// Where a row of a block starts in a tile that is stored row by row.
+INLINE size_t row_start(size_t block, size_t row) {
+    return (block / BLOCKS_ACROSS * BLOCK_HEIGHT + row) * TILE_WIDTH + block % BLOCKS_ACROSS * BLOCK_WIDTH;
+}
+
+INLINE void gather_block(void *block_pixels, const void *tile_pixels, size_t block, size_t pixel_bytes) {
+    for (size_t row = 0; row < BLOCK_HEIGHT; row++)
+        memcpy((uint8_t *)block_pixels + row * BLOCK_WIDTH * pixel_bytes,
+               (const uint8_t *)tile_pixels + row_start(block, row) * pixel_bytes, BLOCK_WIDTH * pixel_bytes);
+}
+
+static void load_colors(picture_t *picture, const void *colors, uint64_t blocks) {
+    for (; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        uint32_t pixels[BLOCK_PIXELS];
+        gather_block(pixels, colors, block, sizeof *pixels);
+#pragma GCC unroll 4
+        for (int channel = 0; channel < 4; channel++)
+            for (size_t i = 0; i < BLOCK_PIXELS; i++)
+                picture->planes[channel].pixels[block * BLOCK_PIXELS + i] =
+                    (uint16_t)((pixels[i] >> 8 * channel & 255) << LIGHT_SHIFT);
+    }
+}
+
+// Turns a float's bits into an integer that sorts as it does, and back. Unlike a float's, the least of
+// several integers is something that compilers vectorise.
+INLINE int32_t ordered(int32_t bits) {
+    return bits ^ (bits >> 31 & INT32_MAX);
+}
+
+static void load_depths(canvas_t *canvas, const float *depths) {
+    for (uint64_t blocks = canvas->live; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        int32_t bits[BLOCK_PIXELS], least = INT32_MAX, most = INT32_MIN;
+        gather_block(bits, depths, block, sizeof *depths);
+        memcpy(&canvas->depth.pixels[block * BLOCK_PIXELS], bits, sizeof bits);
+        for (size_t i = 0; i < BLOCK_PIXELS; i++) {
+            least = MIN(least, ordered(bits[i]));
+            most = MAX(most, ordered(bits[i]));
+        }
+        memcpy(&canvas->nearest.blocks[block], &(int32_t){ordered(least)}, sizeof(float));
+        memcpy(&canvas->farthest.blocks[block], &(int32_t){ordered(most)}, sizeof(float));
+    }
+}
+
+// Draws the sprites over some blocks of a picture. `depths` may be NULL.
+static void draw_over(picture_t *picture, canvas_t *canvas, const tile_t *tile, const float *depths,
+                      uint64_t blocks) {
+    if (tile->count == 0)
+        return;
+    memset(canvas->light, 0, sizeof canvas->light);
+    fill(&canvas->clear[0], SHARE_ONE);
+    canvas->tinted = false;
+    canvas->live = blocks;
+    canvas->has_depth = depths != NULL;
+    if (depths)
+        load_depths(canvas, depths);
+    draw_layers(canvas, tile);
+
+    const lanes_t one = splat(LIGHT_ONE), third = splat(SHARE_ONE / 3);
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            lanes_t *color = &picture->planes[channel].vectors[at];
+            const lanes_t sum = add_saturated(canvas->light[channel].vectors[at],
+                                              scale(*color, clear_for(canvas, at, channel)));
+            *color = one - sub_saturated(one, sum);
+        }
+        lanes_t clear = canvas->clear[0].vectors[at];
+        if (canvas->tinted)
+            clear = scale(clear, third) + scale(canvas->clear[1].vectors[at], third) +
+                    scale(canvas->clear[2].vectors[at], third);
+        lanes_t *cover = &picture->planes[3].vectors[at];
+        *cover = one - scale(one - *cover, clear);
+    }
+}
+
+// Returns the blocks that have an edge. Their other pixels take what lies behind, which is always set.
+static uint64_t load_edges(plane_t *shares, solid_tile_t *solids) {
+    uint64_t blocks = 0;
+    for (size_t block = 0; block < TILE_BLOCKS; block++) {
+        uint8_t covers[BLOCK_PIXELS];
+        gather_block(covers, solids->edge_cover, block, 1);
+        if (memcmp(covers, (uint8_t[BLOCK_PIXELS]){0}, sizeof covers) == 0)
+            continue;
+        blocks |= UINT64_C(1) << block;
+        for (size_t i = 0; i < BLOCK_PIXELS; i++) {
+            const size_t pixel = row_start(block, i / BLOCK_WIDTH) + i % BLOCK_WIDTH;
+            shares->pixels[block * BLOCK_PIXELS + i] = (uint16_t)(covers[i] * 257 / 2);
+            solids->edge_depth[pixel] = covers[i] ? solids->edge_depth[pixel] : solids->depth[pixel];
+        }
+    }
+    return blocks;
+}
+
+// A pixel on a solid's outline sees two surfaces, and different sprites in front of each. Drawing both and
+// mixing the results keeps the outline smooth, however much smoke lies between them.
+static void draw_edges(workspace_t *space, const tile_t *tile) {
+    uint64_t blocks = load_edges(&space->edge_shares, &space->solids);
+    load_colors(&space->edge_picture, space->solids.edge_color, blocks);
+    draw_over(&space->edge_picture, &space->canvas, tile, space->solids.edge_depth, blocks);
+    for (; blocks; blocks &= blocks - 1)
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
+            for (int channel = 0; channel < 4; channel++) {
+                lanes_t *color = &space->picture.planes[channel].vectors[at];
+                *color += scale(space->edge_picture.planes[channel].vectors[at] - *color,
+                                space->edge_shares.vectors[at]);
+            }
+        }
+}
+
+// Fire has light but no cover, so alpha must rise to hold it.
+static void straighten(picture_t *picture) {
+    for (size_t i = 0; i < TILE_PIXELS; i++) {
+        plane_t *planes = picture->planes;
+        const int32_t alpha =
+            MAX(MAX(planes[0].pixels[i], planes[1].pixels[i]), MAX(planes[2].pixels[i], planes[3].pixels[i]));
+        const float gain = LIGHT_ONE / (float)MAX(alpha, 1);
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++)
+            planes[channel].pixels[i] = (uint16_t)(int32_t)((float)planes[channel].pixels[i] * gain);
+        planes[3].pixels[i] = (uint16_t)alpha;
+    }
+}
+
+static void store_picture(const picture_t *picture, const tile_t *tile) {
+    const image_t *image = tile->image;
+    const size_t width = MIN(image->width - tile->x, TILE_WIDTH),
+                 height = MIN(image->height - tile->y, TILE_HEIGHT);
+    uint32_t pixels[TILE_PIXELS];
+    for (size_t block = 0; block < TILE_BLOCKS; block++) {
+        union {
+            uint16_t pixels[BLOCK_PIXELS];
+            lanes_t vectors[BLOCK_VECTORS];
+        } pairs[2];
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            for (int pair = 0; pair < 2; pair++) {
+                const size_t at = block * BLOCK_VECTORS + i;
+                const unsigned_lanes_t first = (unsigned_lanes_t)picture->planes[2 * pair].vectors[at] + 64;
+                const unsigned_lanes_t second =
+                    (unsigned_lanes_t)picture->planes[2 * pair + 1].vectors[at] + 64;
+                pairs[pair].vectors[i] = (lanes_t)(first >> LIGHT_SHIFT | second >> LIGHT_SHIFT << 8);
+            }
+        uint32_t packed[BLOCK_PIXELS];
+        for (size_t i = 0; i < BLOCK_PIXELS; i++)
+            packed[i] = pairs[0].pixels[i] | (uint32_t)pairs[1].pixels[i] << 16;
+        for (size_t row = 0; row < BLOCK_HEIGHT; row++)
+            memcpy(&pixels[row_start(block, row)], &packed[row * BLOCK_WIDTH], BLOCK_WIDTH * sizeof *packed);
+    }
+    for (size_t y = 0; y < height; y++) {
+        uint8_t *to = image_pixel(image, tile->x, tile->y + (uint32_t)y);
+        const uint32_t *from = &pixels[y * TILE_WIDTH];
+        if (image->format == PIXELS_RGBA) {
+            memcpy(to, from, width * sizeof *from);
+            continue;
+        }
+        // Each pixel's fourth byte is overwritten by the next.
+        for (size_t x = 0; x + 1 < width; x++)
+            memcpy(to + 3 * x, &from[x], 4);
+        memcpy(to + 3 * (width - 1), &from[width - 1], 3);
+    }
+}
+
+static void draw_tile(void *workspace, const tile_t *tile) {
+    workspace_t *space = workspace;
+    const raster_frame_t *frame = tile->frame;
+    const float *depths = NULL;
+    if (frame->solids) {
+        solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
+        load_colors(&space->picture, space->solids.color, UINT64_MAX);
+        depths = space->solids.has_depth ? space->solids.depth : NULL;
+    } else {
+        const solid_color_t color = frame->background;
+        const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
+        for (int channel = 0; channel < 4; channel++)
+            fill(&space->picture.planes[channel], splat_light(channels[channel])[0]);
+    }
+    draw_over(&space->picture, &space->canvas, tile, depths, UINT64_MAX);
+    if (depths && space->solids.has_edges)
+        draw_edges(space, tile);
+    if (tile->image->format == PIXELS_RGBA && !frame->premultiplied)
+        straighten(&space->picture);
+    store_picture(&space->picture, tile);
+}

@@ -1,0 +1,8 @@
+#include "raster/kernel.h"
+
+#ifdef __x86_64__
+#define VECTOR_BYTES 64
+#include "raster/kernel/tile.h"
+
+const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), draw_tile};
+#endif

@@ -1,0 +1,60 @@
+// A texture as the kernels read it: area-averaged levels, each about 1/sqrt(2) the side of the last, so
+// that a growing sprite does not pop from one to the next.
+#pragma once
+
+#include "raster/raster.h"
+
+enum { MIP_MOST_SIDE = 2048, MIP_MOST_STEPS = 24, MIP_MOST_PLANES = 4 };
+
+// A sprite is drawn from the largest level with no more texels to a pixel than this. A block of pixels
+// then spans under 9 texels at any angle, which the layouts rely on.
+#define MIP_MOST_DENSITY 1.17F
+
+// Each layout repeats the last column and row, so that no read needs a test.
+typedef enum {
+    // For kernels that load texels a pixel at a time. Columns of 8-byte entries, each holding every plane
+    // of a texel and of its right neighbour: 16 bytes are all that a bilinear sample needs.
+    LAYOUT_PAIRS,
+    // For kernels that look texels up in registers. Each plane is cut into overlapping upright strips, so
+    // that all of a block's texels lie in a few consecutive rows of one strip.
+    LAYOUT_STRIPS,
+} mip_layout_t;
+
+enum { PAIR_BYTES = 2 * MIP_MOST_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
+
+// What the planes hold: light as one grey or as red, green and blue, and then the cover, if it differs.
+typedef enum {
+    PLANES_GREY,       // no cover
+    PLANES_WHITE,      // the one plane is the cover as well
+    PLANES_GREY_COVER, // two planes
+    PLANES_RGB,
+    PLANES_RGB_COVER,
+} mip_planes_t;
+
+static inline uint32_t mip_plane_count(mip_planes_t planes) {
+    return MAX((uint32_t)planes, 1);
+}
+
+typedef struct {
+    const uint8_t *texels;
+    uint32_t width, height;
+    uint32_t rows;        // with the padding
+    uint32_t plane_bytes; // of LAYOUT_STRIPS
+    mip_planes_t planes;
+    float radius; // it is clear further than this from the centre, where 1 is half a side
+} mip_level_t;
+
+struct raster_texture {
+    blend_t blend;
+    uint32_t width, height;                  // of the largest level
+    const uint8_t *column_steps, *row_steps; // by the most texels wanted: the steps down from that level
+    // By steps across and steps down. Small levels come in every shape, which keeps thin streaks tapered.
+    const mip_level_t *levels[MIP_MOST_STEPS][MIP_MOST_STEPS];
+};
+
+// The sprite's sides are in pixels, at least 1.
+static inline const mip_level_t *mip_level(const raster_texture_t *texture, float width, float height) {
+    const uint32_t columns = (uint32_t)MIN(width * MIP_MOST_DENSITY, (float)texture->width);
+    const uint32_t rows = (uint32_t)MIN(height * MIP_MOST_DENSITY, (float)texture->height);
+    return texture->levels[texture->column_steps[columns]][texture->row_steps[rows]];
+}

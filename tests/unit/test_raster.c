@@ -1,0 +1,450 @@
+#include "support.h"
+
+#include "base/random.h"
+#include "raster_reference.h"
+
+#include <string.h>
+
+// Not a whole number of tiles or blocks.
+enum { WIDTH = 139, HEIGHT = 70, MOST_TEXTURES = 24 };
+
+static const char *const kernel_names[] = {"baseline", "avx2", "avx512"};
+
+typedef struct {
+    fixture_t *fixture;
+    reference_texture_t textures[MOST_TEXTURES];
+    uint32_t texture_count;
+    ARRAY_OF(layer_t) layers;
+    raster_frame_t frame;
+    pixel_format_t format;
+} stage_t;
+
+static stage_t stage_over(void **state, solid_color_t background) {
+    return (stage_t){.fixture = *state,
+                     .frame = {.background = background, .premultiplied = true},
+                     .format = background.a < 1 ? PIXELS_RGBA : PIXELS_RGB};
+}
+
+static const solid_color_t black = {0, 0, 0, 1}, white = {1, 1, 1, 1}, nothing = {0};
+
+static image_t blank(stage_t *stage, uint32_t width, uint32_t height, pixel_format_t format) {
+    return image_create(stage->fixture->arena, (image_t){.width = width, .height = height, .format = format});
+}
+
+static uint32_t add_texture(stage_t *stage, image_t image, blend_t blend) {
+    stage->textures[stage->texture_count] =
+        (reference_texture_t){image, {0, 0, image.width, image.height}, blend};
+    return stage->texture_count++;
+}
+
+static uint32_t add_flat_texture(stage_t *stage, const uint8_t rgba[4], blend_t blend) {
+    const image_t image = blank(stage, 1, 1, PIXELS_RGBA);
+    memcpy(image.pixels, rgba, 4);
+    return add_texture(stage, image, blend);
+}
+
+static uint32_t add_white_texture(stage_t *stage, blend_t blend) {
+    return add_flat_texture(stage, (uint8_t[]){255, 255, 255, 255}, blend);
+}
+
+typedef enum { LOOK_WHITE, LOOK_GREY, LOOK_COLORED, LOOK_COUNT } look_t;
+
+// Noise, which hides no error in sampling. A round one fades to nothing, as a puff does.
+static image_t noise(stage_t *stage, uint64_t key, uint32_t width, uint32_t height, look_t look, bool round) {
+    const image_t image = blank(stage, width, height, PIXELS_RGBA);
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            const double body =
+                round ? fmax(1 - hypot((2 * x + 1.0) / width - 1, (2 * y + 1.0) / height - 1), 0) : 1;
+            uint8_t *texel = image_pixel(&image, x, y);
+            for (uint32_t c = 0; c < 4; c++) {
+                const uint32_t draw = 4 * (y * width + x) + (c < 3 && look == LOOK_GREY ? 0 : c);
+                texel[c] = c < 3 && look == LOOK_WHITE ? 255 : (uint8_t)(random_below(key, draw, 256) * body);
+            }
+        }
+    return image;
+}
+
+static layer_t *add_layer(stage_t *stage, layer_mode_t mode, const sprite_t *sprites, uint32_t count) {
+    ARRAY_PUSH(
+        stage->fixture->arena, &stage->layers,
+        (layer_t){
+            .mode = mode, .sprites = sprites, .count = count, .base = {0.1F, 0.08F, 0.07F, 0.9F}, .blur = 1});
+    stage->frame.layers.items = stage->layers.items;
+    stage->frame.layers.count = stage->layers.count;
+    return &stage->layers.items[stage->layers.count - 1];
+}
+
+static image_t draw_with(stage_t *stage, const raster_kernel_t *kernel, uint32_t threads) {
+    arena_t *arena = stage->fixture->arena;
+    const raster_texture_t *textures[MOST_TEXTURES];
+    for (uint32_t i = 0; i < stage->texture_count; i++) {
+        const reference_texture_t *texture = &stage->textures[i];
+        textures[i] = raster_texture_create(arena, kernel, &texture->image, texture->cell, texture->blend);
+    }
+    raster_frame_t frame = stage->frame;
+    frame.textures = textures;
+    const image_t image = blank(stage, WIDTH, HEIGHT, stage->format);
+    memset(image.pixels, 0x5A, image_row_bytes(&image) * HEIGHT);
+    raster_draw(raster_create(arena, kernel, threads), &frame, &image);
+    return image;
+}
+
+// Draws with every kernel that this processor has, each on another number of threads, and insists that they
+// agree.
+static image_t draw(stage_t *stage) {
+    image_t first = {0};
+    for (uint32_t i = 0; i < COUNT_OF(kernel_names); i++) {
+        const raster_kernel_t *kernel;
+        if (raster_kernel_choose(kernel_names[i], &kernel, &stage->fixture->diag) != STATUS_OK)
+            continue;
+        const image_t image = draw_with(stage, kernel, 1 + i);
+        if (i == 0)
+            first = image;
+        assert_true(memcmp(image.pixels, first.pixels, image_row_bytes(&image) * HEIGHT) == 0);
+    }
+    return first;
+}
+
+static void assert_like_reference(stage_t *stage, double decibels) {
+    const image_t image = draw(stage);
+    const float_image_t exact =
+        reference_draw(stage->fixture->arena, &stage->frame, stage->textures, WIDTH, HEIGHT);
+    const double psnr = float_image_psnr(&exact, &image);
+    if (psnr < decibels)
+        fail_msg("%.1f dB from the reference", psnr);
+    // A wrong block or edge is too small to show in the mean.
+    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * image.format; i++)
+        assert_near(image.pixels[i], 255 * exact.pixels[i / image.format][i % image.format], 6);
+}
+
+static void assert_pixel(const image_t *image, uint32_t x, uint32_t y, const double *expected) {
+    for (size_t c = 0; c < image->format; c++)
+        assert_near(image_pixel(image, x, y)[c], 255 * expected[c], 0.75);
+}
+
+static double red_sum(const image_t *image) {
+    double sum = 0;
+    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
+        sum += image->pixels[i * image->format] / 255.0;
+    return sum;
+}
+
+static sprite_t square(uint32_t texture, float side, solid_color_t color) {
+    return (sprite_t){.x = 64,
+                      .y = 32,
+                      .width = side,
+                      .height = side,
+                      .depth = 10,
+                      .texture = texture,
+                      .r = color.r,
+                      .g = color.g,
+                      .b = color.b,
+                      .a = color.a};
+}
+
+static void blends_follow_their_formulas(void **state) {
+    const double behind[] = {0.2, 0.4, 0.6}, source[] = {0.5 * 0.8, 0.25 * 1, 1 * 0.2}, alpha = 0.5 * 0.6;
+    for (blend_t blend = 0; blend < BLEND_COUNT; blend++) {
+        stage_t stage = stage_over(state, (solid_color_t){0.2F, 0.4F, 0.6F, 1});
+        const uint32_t texture = add_flat_texture(&stage, (uint8_t[]){204, 255, 51, 153}, blend);
+        const sprite_t sprite = square(texture, 20, (solid_color_t){0.5F, 0.25F, 1, 0.5F});
+        add_layer(&stage, LAYER_SORTED, &sprite, 1);
+        double expected[3];
+        for (int c = 0; c < 3; c++)
+            expected[c] =
+                (double[]){source[c] * alpha + behind[c] * (1 - alpha), source[c] * alpha + behind[c],
+                           source[c] + behind[c] * (1 - alpha), behind[c] * (1 - source[c])}[blend];
+        const image_t image = draw(&stage);
+        assert_pixel(&image, 54, 22, expected);
+        assert_pixel(&image, 73, 41, expected);
+        assert_pixel(&image, 53, 22, behind);
+        assert_pixel(&image, 73, 42, behind);
+    }
+}
+
+static void opaque_sprites_hide_everything(void **state) {
+    for (layer_mode_t mode = LAYER_SORTED; mode <= LAYER_SOFT; mode++)
+        for (int level = 0; level < 2; level++) {
+            stage_t stage = stage_over(state, level ? black : white);
+            const sprite_t sprite =
+                square(add_white_texture(&stage, BLEND_ALPHA), 1e30F, level ? white : black);
+            add_layer(&stage, mode, &sprite, 1)->base = black;
+            const image_t image = draw(&stage);
+            assert_near(red_sum(&image), level * WIDTH * HEIGHT, 0);
+        }
+}
+
+// Clamping after each sprite would give 1/1024, and dropping the hidden blocks too soon would give 0.
+static void light_is_clamped_only_at_the_end(void **state) {
+    stage_t stage = stage_over(state, black);
+    const uint32_t fire = add_white_texture(&stage, BLEND_ADD),
+                   smoke = add_white_texture(&stage, BLEND_ALPHA);
+    sprite_t sprites[26];
+    for (size_t i = 0; i < COUNT_OF(sprites); i++)
+        sprites[i] = i < 16 ? square(fire, 500, (solid_color_t){16, 8, 0, 1})
+                            : square(smoke, 500, (solid_color_t){0, 0, 0, 0.5F});
+    add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
+    const image_t image = draw(&stage);
+    assert_pixel(&image, 10, 10, (double[]){0.25, 0.125, 0});
+}
+
+static void a_cell_turns_counter_clockwise_and_keeps_to_itself(void **state) {
+    stage_t stage = stage_over(state, black);
+    const image_t atlas = blank(&stage, 12, 12, PIXELS_RGBA);
+    for (uint32_t y = 0; y < 12; y++)
+        for (uint32_t x = 0; x < 12; x++) {
+            const bool inside = x / 4 == 1 && y / 4 == 1;
+            memcpy(image_pixel(&atlas, x, y),
+                   (uint8_t[]){inside && y < 6 ? 255 : 0, 0, inside ? 0 : 255, 255}, 4);
+        }
+    sprite_t sprite = square(add_texture(&stage, atlas, BLEND_ALPHA), 40, white);
+    stage.textures[0].cell = (texel_rect_t){4, 4, 4, 4};
+    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    const double red[] = {1, 0, 0}, dark[] = {0, 0, 0};
+    image_t image = draw(&stage);
+    assert_pixel(&image, 44, 12, red);
+    assert_pixel(&image, 44, 51, dark);
+    sprite.angle = 90;
+    image = draw(&stage);
+    assert_pixel(&image, 44, 51, red);
+    assert_pixel(&image, 83, 12, dark);
+}
+
+static void small_sprites_keep_their_light_as_they_move_and_grow(void **state) {
+    stage_t stage = stage_over(state, black);
+    const image_t checks = blank(&stage, 64, 64, PIXELS_RGBA);
+    for (size_t i = 0; i < (size_t)64 * 64; i++)
+        memset(&checks.pixels[4 * i], (i / 64 + i) % 2 ? 255 : 0, 4);
+    sprite_t sprite = square(add_texture(&stage, checks, BLEND_ADD), 0, white);
+    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    for (int step = 0; step < 12; step++) {
+        sprite.width = sprite.height = 0.6F * powf(1.4F, (float)step);
+        sprite.x += 0.37F;
+        sprite.y += 0.13F;
+        const image_t image = draw(&stage);
+        assert_near(red_sum(&image) / (sprite.width * sprite.height), 0.5, 0.02);
+    }
+}
+
+static sprite_t random_sprite(uint64_t key, uint32_t textures, double depth) {
+    const double side = exp(random_between(key, 0, -1, 5.2));
+    const double stretch = random_below(key, 1, 4) ? 1 : exp(random_between(key, 2, -2.5, 2.5));
+    return (sprite_t){.x = (float)random_between(key, 3, -20, WIDTH + 20),
+                      .y = (float)random_between(key, 4, -20, HEIGHT + 20),
+                      .width = (float)side,
+                      .height = (float)(side * stretch),
+                      .angle = random_below(key, 5, 4) ? (float)random_between(key, 6, -720, 720) : 0,
+                      .depth = (float)depth,
+                      .softness = (float)random_below(key, 7, 3),
+                      .r = (float)random_unit(key, 8),
+                      .g = (float)random_unit(key, 9),
+                      .b = (float)random_unit(key, 10),
+                      .a = (float)random_unit(key, 11),
+                      .texture = random_below(key, 12, textures)};
+}
+
+// Every look in the first `blends` blends, in three layers from 16 to 4 m away.
+static void fill_at_random(stage_t *stage, uint64_t key, uint32_t blends) {
+    for (uint32_t i = 0; i < blends * LOOK_COUNT; i++) {
+        const uint32_t width = 1 + random_below(key, 2 * i, 70);
+        const uint32_t height = i % 2 ? width : 1 + random_below(key, 2 * i + 1, 70);
+        add_texture(stage, noise(stage, key + i, width, height, i % LOOK_COUNT, random_below(key, 99 + i, 3)),
+                    i / LOOK_COUNT);
+    }
+    for (uint32_t layer = 0; layer < 3; layer++) {
+        enum { COUNT = 30 };
+        sprite_t *sprites = ARENA_NEW(stage->fixture->arena, sprite_t, COUNT);
+        uint32_t *order = ARENA_NEW(stage->fixture->arena, uint32_t, COUNT);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            order[i] = i * 7 % COUNT;
+            sprite_t *sprite = &sprites[order[i]];
+            *sprite = random_sprite(random_mix(key, layer * COUNT + i), stage->texture_count, 16 - 0.4 * i);
+            if (i % 10 == 0 && stage->textures[sprite->texture].blend != BLEND_SUBTRACT)
+                sprite->r *= 3;
+        }
+        add_layer(stage, (layer_mode_t)((key + layer) % 3), sprites, COUNT)->order = order;
+    }
+}
+
+static void random_frames_match_the_reference(void **state) {
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        stage_t stage = stage_over(state, (solid_color_t){0.3F, 0.5F, 0.7F, seed % 2 ? 1 : 0.25F});
+        fill_at_random(&stage, seed, 1 + seed / 3);
+        assert_like_reference(&stage, 52);
+    }
+}
+
+// Every angle, at the densities where a block needs the most texels.
+static void the_densest_levels_are_sampled_right(void **state) {
+    stage_t stage = stage_over(state, black);
+    const uint32_t texture = add_texture(&stage, noise(&stage, 1, 47, 47, LOOK_COLORED, false), BLEND_ALPHA);
+    sprite_t sprite = square(texture, 0, white);
+    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    for (int step = 0; step < 32; step++) {
+        sprite.angle = 23.2F + 11.25F * (float)step;
+        sprite.width = sprite.height = step % 3 ? 47 / 1.1699F : 47 / 0.79F;
+        assert_like_reference(&stage, 55);
+    }
+}
+
+// Enough to be dealt in several batches and to hide one another many times over.
+static void thousands_of_sprites_keep_their_order(void **state) {
+    enum { COUNT = 40000 };
+    stage_t stage = stage_over(state, black);
+    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    float expected[HEIGHT][WIDTH] = {0};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const uint32_t x = random_below(i, 0, WIDTH), y = random_below(i, 1, HEIGHT);
+        expected[y][x] = (float)random_unit(i, 2);
+        sprites[i] = square(texture, 1, (solid_color_t){expected[y][x], 0, 0, 1});
+        sprites[i].x = (float)x + 0.5F;
+        sprites[i].y = (float)y + 0.5F;
+    }
+    add_layer(&stage, LAYER_SORTED, sprites, COUNT);
+    const image_t image = draw(&stage);
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        for (uint32_t x = 0; x < WIDTH; x++)
+            assert_pixel(&image, x, y, (double[]){expected[y][x], 0, 0});
+}
+
+static void odd_sprites_do_no_harm(void **state) {
+    static const float numbers[] = {0, -1, 1e-30F, 0.5F, 70, -3e4F, 3e9F, -3e38F, 3e38F};
+    enum { COUNT = 3000 };
+    stage_t stage = stage_over(state, black);
+    const uint32_t texture = add_texture(&stage, noise(&stage, 2, 90, 33, LOOK_COLORED, false), BLEND_ADD);
+    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        sprites[i] = square(texture, 0, (solid_color_t){0, 1, 1, 0.02F});
+        float *fields[] = {&sprites[i].x,     &sprites[i].y,     &sprites[i].width,   &sprites[i].height,
+                           &sprites[i].angle, &sprites[i].depth, &sprites[i].softness};
+        for (size_t field = 0; field < COUNT_OF(fields); field++)
+            *fields[field] = numbers[random_below(i, field, COUNT_OF(numbers))];
+    }
+    for (layer_mode_t mode = LAYER_SORTED; mode <= LAYER_SOFT; mode++)
+        add_layer(&stage, mode, sprites + mode * COUNT / 3, COUNT / 3);
+    const image_t image = draw(&stage);
+    assert_near(red_sum(&image), 0, 0);
+}
+
+// The red at the centre, as a light puff moves from 3 m behind a dark one to 3 m in front.
+static void cross_puffs(void **state, layer_mode_t mode, double reds[31]) {
+    stage_t stage = stage_over(state, black);
+    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    sprite_t sprites[2];
+    add_layer(&stage, mode, sprites, 2)->blur = 0.8F;
+    for (int step = 0; step <= 30; step++) {
+        const int light = step > 15;
+        sprites[light] = square(texture, 9, (solid_color_t){0.8F, 0, 0, 0.95F});
+        sprites[light].depth += 3 - 0.2F * (float)step;
+        sprites[!light] = square(texture, 9, (solid_color_t){0.1F, 0, 0, 0.95F});
+        const image_t image = draw(&stage);
+        reds[step] = image_pixel(&image, 64, 32)[0];
+    }
+}
+
+static void crossing_puffs_pop_only_when_sorted(void **state) {
+    double reds[3][31], jumps[3] = {0};
+    for (layer_mode_t mode = LAYER_SORTED; mode <= LAYER_SOFT; mode++) {
+        cross_puffs(state, mode, reds[mode]);
+        for (int step = 0; step < 30; step++)
+            jumps[mode] = fmax(jumps[mode], fabs(reds[mode][step + 1] - reds[mode][step]));
+    }
+    assert_true(jumps[LAYER_SORTED] > 150);
+    assert_true(jumps[LAYER_TWO_PASS] <= 1);
+    assert_true(jumps[LAYER_SOFT] < jumps[LAYER_SORTED] / 8);
+    // Once they are apart, the near one hides the far one.
+    assert_near(reds[LAYER_SOFT][0], reds[LAYER_SORTED][0], 5);
+    assert_near(reds[LAYER_SOFT][30], reds[LAYER_SORTED][30], 5);
+}
+
+static void a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through(void **state) {
+    enum { COUNT = 2000 };
+    stage_t stage = stage_over(state, black);
+    const uint32_t smoke = add_white_texture(&stage, BLEND_ALPHA),
+                   fire = add_white_texture(&stage, BLEND_ADD);
+    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++)
+        sprites[i] = square(smoke, 9, (solid_color_t){0.4F, 0.3F, 0.2F, 1});
+    add_layer(&stage, LAYER_SOFT, sprites, COUNT);
+    image_t image = draw(&stage);
+    assert_pixel(&image, 64, 32, (double[]){0.4, 0.3, 0.2});
+    sprites[0] = square(fire, 9, (solid_color_t){0.5F, 0, 0, 1});
+    sprites[0].depth += 1;
+    image = draw(&stage);
+    assert_pixel(&image, 64, 32, (double[]){0.4 + 0.5 / M_E, 0.3, 0.2});
+}
+
+static void transparent_frames_match_opaque_ones(void **state) {
+    stage_t stage = stage_over(state, nothing);
+    fill_at_random(&stage, 5, BLEND_SUBTRACT);
+    const image_t premultiplied = draw(&stage);
+    stage.frame.premultiplied = false;
+    const image_t straight = draw(&stage);
+    stage.format = PIXELS_RGB;
+    stage.frame.background = black;
+    const image_t over_black = draw(&stage);
+    stage.frame.background = (solid_color_t){0.2F, 1, 0.6F, 1};
+    const image_t over_green = draw(&stage);
+    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++) {
+        const uint8_t *light = &premultiplied.pixels[4 * i], *color = &straight.pixels[4 * i];
+        assert_int_equal(color[3], MAX(MAX(light[0], light[1]), MAX(light[2], light[3])));
+        for (size_t c = 0; c < 3; c++) {
+            assert_near(color[c] * color[3] / 255.0, over_black.pixels[3 * i + c], 1.5);
+            const double over = light[c] + (double[]){0.2, 1, 0.6}[c] * (255 - light[3]);
+            assert_near(fmin(over, 255), over_green.pixels[3 * i + c], 1.5);
+        }
+    }
+}
+
+static void clear_pixels_take_the_nearest_color(void **state) {
+    stage_t stage = stage_over(state, nothing);
+    stage.frame.premultiplied = false;
+    image_t image = draw(&stage);
+    assert_pixel(&image, 70, 30, (double[]){0, 0, 0, 0});
+
+    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    sprite_t sprites[] = {square(texture, 4, (solid_color_t){1, 0.6F, 0, 0.2F}),
+                          square(texture, 4, (solid_color_t){0, 0, 1, 1})};
+    sprites[1].x = 120;
+    sprites[1].y = 28;
+    add_layer(&stage, LAYER_SORTED, sprites, 2);
+    image = draw(&stage);
+    assert_pixel(&image, 64, 32, (double[]){1, 0.6, 0, 0.2});
+    assert_pixel(&image, 64, 29, (double[]){1, 0.6, 0, 0});
+    assert_pixel(&image, 0, 0, (double[]){1, 0.6, 0, 0});
+    assert_pixel(&image, 110, 32, (double[]){0, 0, 1, 0});
+    assert_pixel(&image, WIDTH - 1, HEIGHT - 1, (double[]){0, 0, 1, 0});
+}
+
+static void a_kernel_is_chosen_by_name(void **state) {
+    fixture_t *fixture = *state;
+    const raster_kernel_t *kernel = NULL;
+    assert_ok(fixture, raster_kernel_choose("", &kernel, &fixture->diag));
+    assert_non_null(kernel);
+    assert_ok(fixture, raster_kernel_choose("Baseline", &kernel, &fixture->diag));
+    assert_string_equal(raster_kernel_name(kernel), "baseline");
+    assert_int_equal(raster_kernel_choose("mmx", &kernel, &fixture->diag), STATUS_BAD_USAGE);
+    assert_message(fixture, "FIREGEN_KERNEL: \"mmx\" is not baseline, avx2 or avx512");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(blends_follow_their_formulas),
+        TEST(opaque_sprites_hide_everything),
+        TEST(light_is_clamped_only_at_the_end),
+        TEST(a_cell_turns_counter_clockwise_and_keeps_to_itself),
+        TEST(small_sprites_keep_their_light_as_they_move_and_grow),
+        TEST(random_frames_match_the_reference),
+        TEST(the_densest_levels_are_sampled_right),
+        TEST(thousands_of_sprites_keep_their_order),
+        TEST(odd_sprites_do_no_harm),
+        TEST(crossing_puffs_pop_only_when_sorted),
+        TEST(a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through),
+        TEST(transparent_frames_match_opaque_ones),
+        TEST(clear_pixels_take_the_nearest_color),
+        TEST(a_kernel_is_chosen_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
