@@ -10,11 +10,14 @@ ifneq ($(filter deps deps-ci deps-bench,$(MAKECMDGOALS)),)
 
 DEPS_GOALS := $(filter deps deps-ci deps-bench,$(MAKECMDGOALS))
 OTHER_GOALS := $(filter-out $(DEPS_GOALS),$(MAKECMDGOALS))
+# The tests' tools are left out when all that follows is a build.
+ONLY_BUILDING := $(if $(filter-out all demo install,$(OTHER_GOALS)),,$(OTHER_GOALS))
+PACKAGE_GROUPS := build $(if $(ONLY_BUILDING),,test) $(patsubst deps-%,%,$(filter deps-%,$(DEPS_GOALS)))
 .PHONY: $(MAKECMDGOALS) after-deps
 $(MAKECMDGOALS): after-deps
 	@:
 after-deps:
-	@.ci/install-packages $(DEPS_GOALS)
+	@.ci/install-packages $(PACKAGE_GROUPS)
 	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory $(OTHER_GOALS))
 
 else

@@ -20,3 +20,8 @@ cli-%: tests/cli/%.bats $(FIREGEN) FORCE
 .PHONY: test test-programs FORCE
 test-programs: $(FIREGEN) $(UNIT_TESTS)
 test: $(UNIT_TESTS:$(OUT)/tests/test_%=unit-%) $(CLI_TESTS)
+
+# Builds the source package and a clone again, so it is not part of `test`.
+.PHONY: test-install
+test-install:
+	bats tests/cli/install

@@ -102,7 +102,7 @@ static mistake_t find_bad_key(const char *text, const char *at) {
     const char *before = token_before(text, at);
     if (*at == '}' && *before == ',')
         return (mistake_t){before, "JSON allows no trailing comma"};
-    if (isdigit((uint8_t)*at) && at[-1] == ',' && isdigit((uint8_t)at[-2]))
+    if (isdigit((uint8_t)*at) && *before == ',' && isdigit((uint8_t)*token_before(text, before)))
         return (mistake_t){before, "a number takes a decimal point, and no commas"};
     if (isalpha((uint8_t)*at))
         return (mistake_t){at, "a key goes in double quotes"};
@@ -150,7 +150,7 @@ static mistake_t find_mistake(const char *text, const char *stop) {
         return (mistake_t){open_string, "a closing quote is missing on this line"};
     if (foreign_token(at))
         return (mistake_t){at, foreign_token(at)};
-    if (in_key && at - text >= 2)
+    if (in_key)
         return find_bad_key(text, at);
     if (*at == 0)
         return (mistake_t){token_before(text, at) + 1, "the file ends early; a closing bracket is missing"};

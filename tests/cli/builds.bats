@@ -1,0 +1,131 @@
+#!/usr/bin/env bats
+# What make, ninja and CI rely on: dependency files, whole outputs, reports and baselines.
+load common
+
+# A preset in a folder of its own, with a texture whose name needs escaping.
+textured_preset() {
+    firegen charset gumbo -o 'art/my $mo#ke 5%.png'
+    cat >art/puff.json <<'JSON'
+{"target": "particles", "duration": 0.2, "size": [32, 32], "particles": {"p": {"texture": "my $mo#ke 5%.png"}},
+ "effects": [{"type": "emitter", "burst": 3, "particles": ["p"]}]}
+JSON
+    touch -t 202001010000 art/*
+}
+
+@test "make rebuilds when a texture changes, and only then" {
+    textured_preset
+    printf 'puff.png:\n\tfiregen render art/puff.json --frames 1 -o $@ --depfile puff.d\n-include puff.d\n' >Makefile
+    export MAKEFLAGS=
+    make
+    make -q
+    touch -t 202101010000 puff.png
+    touch art/*.png
+    run -1 make -q
+    make
+    make -q
+}
+
+@test "ninja rebuilds when a texture changes, and only then" {
+    textured_preset
+    cat >build.ninja <<'NINJA'
+rule render
+  command = firegen render $in -o 'frames/#.png' --report $out --depfile $out.d --depfile-target $out
+  depfile = $out.d
+  deps = gcc
+build frames.json: render art/puff.json
+NINJA
+    ninja
+    ninja | grep 'no work to do'
+    touch -t 209901010000 art/*.png
+    ninja -n | grep 'firegen render'
+}
+
+@test "a dependency file needs a target, and names no built-in preset" {
+    refused 2 'needs a target' firegen tables gumbo --depfile a.d
+    firegen tables gumbo -o a.s --depfile a.d
+    [ "$(cat a.d)" = a.s: ]
+}
+
+@test "a failed run leaves earlier outputs as they were" {
+    echo old >fire.s
+    touch blocker
+    refused 1 'area.width' firegen speedcode gumbo --set area.width=99 -o fire.s
+    refused 4 'budget' firegen speedcode gumbo --set budget.cycles=1000 -o fire.s
+    refused 3 'blocker/fire.cfg' firegen speedcode gumbo -o fire.s --linker-config blocker/fire.cfg
+    refused 3 'fire.s: File too large' bash -c 'ulimit -f 4; firegen speedcode gumbo -o fire.s'
+    [ "$(cat fire.s)" = old ]
+    [ -z "$(find . -name '.firegen*')" ]
+}
+
+@test "no output replaces an input or another output" {
+    firegen presets gumbo -o fire.json
+    refused 2 'is an input' firegen tables fire.json -o ./fire.json
+    refused 2 'is an input' firegen check fire.json --report fire.json
+    refused 2 'is an input' firegen render fire.json --frames 0 -o fire.json
+    refused 1 'not a baseline' firegen check gumbo --baseline fire.json --update
+    refused 2 'two outputs' firegen tables gumbo -o a.json --report a.json
+    refused 2 'two outputs' firegen render gumbo --frames 0 --report -
+    refused 2 'two outputs' firegen render gumbo --frames 0 -o a.png --report a.png
+    cmp fire.json "$ROOT/presets/gumbo.json"
+}
+
+@test "a link stays a link, a mode stays, and devices are written through" {
+    echo old >real.bin
+    chmod 640 real.bin
+    ln -s real.bin link.bin
+    firegen charset gumbo -o link.bin
+    [ -L link.bin ]
+    [ "$(find real.bin -perm 640 -size 512c)" = real.bin ]
+    echo first >log
+    firegen charset gumbo -f bin -o /dev/stdout >>log
+    [ "$(wc -c <log)" -eq 518 ]
+}
+
+@test "a full disk is status 3, and a closed pipe is quiet" {
+    [ ! -e /dev/full ] || refused 3 '/dev/full: No space left' firegen render gumbo -f y4m -o /dev/full
+    trap '' PIPE
+    firegen render gumbo -f y4m 2>errors | head -c 9 >start
+    [ "$(cat start)" = YUV4MPEG2 ]
+    [ ! -s errors ]
+}
+
+@test "odd paths work" {
+    firegen presets gumbo -o '-né 100%s.json'
+    firegen prg -o '-a b/%n é;$(x).prg' -- '-né 100%s.json'
+    firegen prg gumbo -o plain.prg
+    cmp plain.prg './-a b/%n é;$(x).prg'
+}
+
+@test "check reports every preset and fails if any does" {
+    echo '{"target": "c64", "sede": 1, "area": {"x": -1}}' >bad.json
+    echo '{"target": "c64", "budget": {"cycles": 1000}}' >slow.json
+    run -4 firegen check slow.json torch
+    run -1 firegen check slow.json bad.json torch --report report.json
+    [[ $output == *'sede'*'area.x'*'torch: particles'* ]]
+    jq -e '[.status, [.presets[].status], (.messages | length)] == [1, [4, 1, 0], 3]' report.json
+    [ -z "$(firegen check -q torch 2>&1)" ]
+}
+
+@test "--strict makes a warning fatal, and -q hides it" {
+    run -0 firegen export fire-tower -o a/tower.tscript
+    [[ $output == *warning:* ]]
+    [ -z "$(firegen export fire-tower -q -o a/tower.tscript 2>&1)" ]
+    refused 1 '--strict' firegen export fire-tower --strict -o b/tower.tscript
+    [ ! -e b ]
+}
+
+@test "a baseline names the preset and the first frame that differs" {
+    textured_preset
+    echo '{"target": "c64", "show": [{"ignite": 0, "burn": 20, "burnout": 5}]}' >fire.json
+    refused 1 'make it with --update' firegen check fire.json --baseline base.json
+    firegen check fire.json --baseline base.json --update
+    refused 4 'does not have this preset' firegen check art/puff.json --baseline base.json
+    firegen check art/puff.json --baseline base.json --update
+    (cd art && firegen check ../fire.json ./puff.json --baseline ../base.json -j 1)
+
+    refused 4 'fire.json: error: frame 20 is the first' firegen check fire.json --baseline base.json --set 'show[0].burn=21'
+    refused 4 'frame 25 is the first' firegen check fire.json --baseline base.json --set 'show[0].burnout=6'
+    run -4 firegen check fire.json --baseline base.json -O1
+    [[ $output == *'generated code differs'* && $output != *'is the first'* ]]
+    refused 4 'art/puff.json: error: frame' firegen check art/puff.json --baseline base.json --set 'effects[0].burst=9'
+}

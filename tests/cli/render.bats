@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+# The forms that frames are written in, read back by ffmpeg.
+load common
+
+TORCH=(torch --size 48x64)
+
+# pixels FORMAT FFMPEG-ARGUMENT...
+pixels() {
+    ffmpeg -v error -nostdin "${@:2}" -fps_mode passthrough -f rawvideo -pix_fmt "$1" -
+}
+
+probe() {
+    ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames,r_frame_rate -of csv=p=0 "$1"
+}
+
+@test "a frame is the same whatever the range, the threads or the pattern" {
+    for preset in gumbo "${TORCH[*]}"; do
+        read -ra words <<<"$preset"
+        firegen render "${words[@]}" --frames 20-29 -j 1 -o 'all/####.png'
+        firegen render "${words[@]}" --frames 21-29 --every 4 -j 5 -o 'some/%04d.png'
+        [ "$(echo some/*)" = 'some/0021.png some/0025.png some/0029.png' ]
+        cmp some/0025.png all/0025.png
+        firegen render "${words[@]}" --frames 29 -j 3 | cmp all/0029.png
+    done
+}
+
+@test "shards under GNU parallel, into one folder, give the bytes of one run" {
+    firegen render "${TORCH[@]}" --frames 3-22 -o 'whole/##.png'
+    HOME=$PWD parallel -q firegen render "${TORCH[@]}" --frames 3-22 --shard '{}/3' -o 'parts/##.png' ::: 1 2 3
+    diff -r whole parts
+}
+
+@test "parallel runs of the same frames do not collide" {
+    firegen render gumbo --frames 0-99 -o 'both/##.png' &
+    firegen render gumbo --frames 0-99 -o 'both/##.png'
+    wait $!
+    firegen render gumbo --frames 0-99 -o 'one/##.png'
+    diff -r one both
+}
+
+@test "APNG and small compression hold the frames of the sequence" {
+    for preset in gumbo "${TORCH[*]}"; do
+        read -ra words <<<"$preset"
+        firegen render "${words[@]}" --frames 40-44 -o '##.png'
+        firegen render "${words[@]}" --frames 40-44 -o fast.apng
+        firegen render "${words[@]}" --frames 40-44 -o small.apng --compression small
+        cmp <(pixels rgba -start_number 40 -i %02d.png) <(pixels rgba -i fast.apng)
+        cmp <(pixels rgba -i small.apng) <(pixels rgba -i fast.apng)
+        [ "$(wc -c <small.apng)" -lt "$(wc -c <fast.apng)" ]
+    done
+    firegen render "${TORCH[@]}" --fps 24 --every 2 --frames 0-9 -o slow.apng
+    [ "$(probe slow.apng)" = 48,64,12/1,5 ]
+}
+
+@test "Y4M goes through ffmpeg to MP4 and GIF with the right colours" {
+    firegen render "${TORCH[@]}" --fps 25 --frames 0-9 -f y4m | ffmpeg -v error -i - -pix_fmt yuv420p a.mp4
+    [ "$(probe a.mp4)" = 48,64,25/1,10 ]
+    firegen render gumbo --frames 100-104 -f y4m | ffmpeg -v error -i - a.gif
+    [[ $(probe a.gif) == 320,200,*,5 ]]
+    firegen render gumbo --frames 100 -o a.y4m
+    firegen render gumbo --frames 100 -o a.png
+    psnr=$(ffmpeg -nostdin -i a.y4m -i a.png -lavfi '[0]format=rgb24[a];[1]format=rgb24[b];[a][b]psnr' -f null - 2>&1 |
+        sed -n 's/.*average:\([0-9]*\).*/\1/p')
+    [ "$psnr" -ge 48 ]
+}
+
+@test "a sheet's cells are frames spread over the effect, where its JSON says" {
+    firegen render "${TORCH[@]}" --set duration=2 --grid 3x2 --padding 2 -o art/sheet.png --sheet-json data/sheet.json
+    [[ $(probe art/sheet.png) == 156,136,* ]]
+    jq -e '.meta.image == "../art/sheet.png" and .meta.size == {w: 156, h: 136} and ([.frames[].duration] | add) == 2000
+           and .animations.sheet == ["0", "1", "2", "3", "4", "5"] and .frames["4"].frame == {x: 54, y: 70, w: 48, h: 64}' data/sheet.json
+    firegen render "${TORCH[@]}" --set duration=2 --frames 40 -o cell.png
+    cmp <(pixels rgba -i art/sheet.png -vf crop=48:64:54:70) <(pixels rgba -i cell.png)
+    cmp <(pixels rgba -i art/sheet.png -vf crop=48:1:54:135) <(pixels rgba -i cell.png -vf crop=48:1:0:63)
+
+    firegen render gumbo --frames 100-101 --grid 4x1 -o c64.png
+    cmp <(pixels rgb24 -i c64.png -vf crop=320:200:960:0) <(pixels rgb24 -i <(firegen render gumbo --frames 101))
+}
+
+@test "all cameras go to their own files" {
+    firegen render fire-tower --size 32x18 --frames 30 --camera all -o '{camera}/##.png'
+    firegen render fire-tower --size 32x18 --frames 30 --camera high | cmp high/30.png
+    run -1 cmp -s close/30.png front/30.png
+    refused 2 'put {camera} in' firegen render fire-tower --frames 30 --camera all -o a.png
+    firegen render - --camera all --frames 0 -o 'in/{camera}.png' <<<'{"target": "particles", "size": [8, 8], "cameras": {"../#": {}}}'
+    [ -f in/_.__.png ]
+}
+
+@test "requests that cannot be met are refused before anything is written" {
+    refused 2 'need numbered files' firegen render gumbo -o a.png
+    refused 2 'the frames of gumbo are 0-767' firegen render gumbo --frames 0-768 -o '#.png'
+    refused 2 'runs backwards' firegen render gumbo --frames 5-2 -o '#.png'
+    refused 2 'from 1 to 3' firegen render gumbo --shard 4/3 -o '#.png'
+    refused 2 'cannot be joined' firegen render gumbo --shard 1/3 -o a.apng
+    refused 2 'past the limit' firegen render fire-tower -f sheet -o a.png
+    refused 2 'pipe it to ffmpeg' firegen render gumbo -o a.gif
+    refused 2 'lists sprites' firegen render gumbo -f csv
+    [ -z "$(ls)" ]
+}
+
+@test "an interrupt leaves only whole files" {
+    echo old >old.apng
+    for output in 'frames/###.png' old.apng; do
+        firegen render gumbo --scale 4 --compression small -o "$output" &
+        until [ -n "$(find . -name '.firegen*' -o -name 003.png)" ]; do sleep 0.02; done
+        kill -TERM $!
+        wait $! || code=$?
+        [ "$code" -eq 143 ]
+        [ -z "$(find . -name '.firegen*')" ]
+        for frame in frames/*; do tail -c 8 "$frame" | grep -qa IEND; done
+        mv frames/003.png frames/last.png || true
+    done
+    [ "$(cat old.apng)" = old ]
+}

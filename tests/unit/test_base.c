@@ -1,0 +1,110 @@
+#include "support.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "base/random.h"
+#include "render/job.h"
+#include "render/pattern.h"
+
+#include <string.h>
+
+static void numbers_print_short(void **state) {
+    const fixture_t *fixture = *state;
+    buffer_t text = {.arena = fixture->arena};
+    static const double values[] = {100, -0.00001, 1.25, -2.5, 1e15};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        buffer_number(&text, values[i], 3);
+        buffer_byte(&text, ' ');
+    }
+    assert_string_equal(buffer_text(&text), "100 0 1.25 -2.5 1000000000000000 ");
+}
+
+static void no_text_leaves_a_comment(void **state) {
+    const fixture_t *fixture = *state;
+    static const char letters[] = "*/\\?\n\ra";
+    for (uint32_t trial = 0; trial < 2000; trial++) {
+        char text[7] = "";
+        for (size_t i = 0; i + 1 < sizeof text; i++)
+            text[i] = letters[random_below(trial, i, sizeof letters - 1)];
+        const char *safe = escape_comment(fixture->arena, text);
+        assert_true(!strpbrk(safe, "\\\n\r") && !strstr(safe, "*/") && !strstr(safe, "/*") &&
+                    !strstr(safe, "??"));
+    }
+}
+
+static void text_is_escaped_for_each_format(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    assert_string_equal(escape_identifier(arena, "2 hot!"), "_2_hot_");
+    assert_string_equal(escape_xml(arena, "<a&\">"), "&#60;a&#38;&#34;&#62;");
+    assert_string_equal(escape_csv(arena, "a,\"b\""), "\"a,\"\"b\"\"\"");
+    assert_string_equal(escape_csv(arena, "=1+1"), "\"'=1+1\"");
+    assert_string_equal(escape_depfile(arena, "a b#$(c)%", false), "a\\ b\\#$$(c)%");
+    assert_null(escape_depfile(arena, "a; echo", false));
+}
+
+static void names_are_made_relative_to_a_file(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    assert_string_equal(file_relative(arena, "x.json", "./lib/a.png"), "lib/a.png");
+    assert_string_equal(file_relative(arena, "lib/base/x.json", "lib/basement/a.png"), "../basement/a.png");
+    assert_string_equal(file_relative(arena, "not/yet/x.json", "not/yet/a.png"), "a.png");
+    assert_string_equal(file_relative(arena, "lib/../cmd/x.json", "a.png"), "../a.png");
+}
+
+static void child_programs_get_their_arguments_untouched(void **state) {
+    buffer_t output = {.arena = ((fixture_t *)*state)->arena};
+    assert_int_equal(process_run((const char *[]){"echo", "$HOME; *", NULL}, &output), 0);
+    assert_string_equal(buffer_text(&output), "$HOME; *\n");
+    assert_int_equal(process_run((const char *[]){"false", NULL}, &output), 1);
+    assert_int_equal(process_run((const char *[]){"firegen-no-such-program", NULL}, &output),
+                     PROCESS_NOT_STARTED);
+}
+
+static void frame_numbers_go_in_the_files_own_name(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    static const char *const cases[][2] = {
+        {"a/####.png", "a/0012.png"},
+        {"a/%04d.png", "a/0012.png"},
+        {"#.png", "12.png"},
+        {"f%d.png", "f12.png"},
+        {"C#/a.png", "C#/a.png"},
+        {"50%done.png", "50%done.png"},
+        {"%s%n 100%/#1-###", "%s%n 100%/#1-012"},
+        {"5%_%03d", "5%_012"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const pattern_t pattern = pattern_parse(arena, cases[i][0]);
+        assert_string_equal(pattern_path(arena, &pattern, 12), cases[i][1]);
+    }
+}
+
+static void shards_share_the_frames_evenly(void **state) {
+    (void)state;
+    for (uint32_t trial = 0; trial < 500; trial++) {
+        const uint32_t first = random_below(trial, 0, 20), last = first + random_below(trial, 1, 40);
+        const uint32_t every = 1 + random_below(trial, 2, 4), parts = 1 + random_below(trial, 3, 12);
+        const selection_t whole = selection_of_range(first, last, every);
+        uint8_t seen[60] = {0};
+        for (uint32_t part = 0; part < parts; part++) {
+            const selection_t shard = selection_shard(whole, part, parts);
+            assert_in_range(shard.count, whole.count / parts, DIVIDE_UP(whole.count, parts));
+            for (uint32_t position = 0; position < shard.count; position++)
+                seen[selection_frame(shard, position)]++;
+        }
+        for (uint32_t frame = 0; frame < COUNT_OF(seen); frame++)
+            assert_int_equal(seen[frame], frame >= first && frame <= last && (frame - first) % every == 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(numbers_print_short),
+        TEST(no_text_leaves_a_comment),
+        TEST(text_is_escaped_for_each_format),
+        TEST(names_are_made_relative_to_a_file),
+        TEST(child_programs_get_their_arguments_untouched),
+        TEST(frame_numbers_go_in_the_files_own_name),
+        TEST(shards_share_the_frames_evenly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,134 @@
+// Our PNG writer against libpng's reader, and our reader against libpng's writer.
+#include "support.h"
+
+#include "base/random.h"
+#include "image/png_read.h"
+#include "image/png_write.h"
+
+#include <png.h>
+#include <string.h>
+
+static image_t random_image(arena_t *arena, uint64_t key, uint32_t width, uint32_t height) {
+    static const pixel_format_t formats[] = {PIXELS_INDEXED, PIXELS_RGB, PIXELS_RGBA};
+    palette_t *palette = ARENA_NEW(arena, palette_t, 1);
+    palette->count = random_below(key, 0, 2) ? 16 : 200;
+    for (uint32_t i = 0; i < palette->count * 3; i++)
+        palette->rgb[i / 3][i % 3] = (uint8_t)random_mix(~key, i);
+    const image_t image =
+        image_create(arena, (image_t){width, height, formats[random_below(key, 1, 3)], palette, NULL});
+    const uint32_t noise = 1U << random_below(key, 2, 9),
+                   levels = image.format == PIXELS_INDEXED ? palette->count : 256;
+    for (size_t i = 0; i < image_row_bytes(&image) * height; i++)
+        image.pixels[i] = (uint8_t)((i / 7 + random_below(key, 3 + i, noise)) % levels);
+    return image;
+}
+
+static buffer_t encoded(arena_t *arena, const image_t *image, compression_t compression, uint32_t threads) {
+    buffer_t file = {.arena = arena};
+    png_write(png_writer_create(arena, compression, threads), image, &file);
+    return file;
+}
+
+static void assert_decodes_to(fixture_t *fixture, const buffer_t *file, const image_t *image) {
+    image_t read;
+    assert_ok(fixture, png_decode(fixture->arena, file, "test.png", NOWHERE, &read, &fixture->diag));
+    assert_true(read.width == image->width && read.height == image->height);
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        const uint8_t *pixel = image->pixels + i * image->format;
+        const uint8_t *color = image->format == PIXELS_INDEXED ? image->palette->rgb[*pixel] : pixel;
+        const uint8_t expected[4] = {color[0], color[1], color[2],
+                                     image->format == PIXELS_RGBA ? pixel[3] : 255};
+        if (memcmp(read.pixels + i * 4, expected, 4) != 0)
+            fail_msg("pixel %zu of %ux%u, format %d", i, image->width, image->height, image->format);
+    }
+}
+
+static void what_is_written_reads_back(void **state) {
+    fixture_t *fixture = *state;
+    for (uint32_t trial = 0; trial < 120; trial++) {
+        const image_t image = random_image(fixture->arena, trial, 1 + random_below(trial, 7, 70),
+                                           1 + random_below(trial, 8, 20));
+        const buffer_t file =
+            encoded(fixture->arena, &image, trial % 2 ? COMPRESSION_SMALL : COMPRESSION_FAST, 1);
+        assert_decodes_to(fixture, &file, &image);
+    }
+}
+
+static void threads_do_not_change_the_bytes(void **state) {
+    fixture_t *fixture = *state;
+    for (uint32_t trial = 0; trial < 8; trial++) {
+        const compression_t compression = trial == 0 ? COMPRESSION_SMALL : COMPRESSION_FAST;
+        const image_t image = random_image(fixture->arena, trial, 801, 700);
+        const buffer_t alone = encoded(fixture->arena, &image, compression, 1);
+        const buffer_t shared = encoded(fixture->arena, &image, compression, 3);
+        assert_int_equal(alone.size, shared.size);
+        assert_true(memcmp(alone.data, shared.data, alone.size) == 0);
+        assert_decodes_to(fixture, &shared, &image);
+    }
+}
+
+static void append_bytes(png_structp png, png_bytep data, size_t size) {
+    buffer_append(png_get_io_ptr(png), data, size);
+}
+
+// Each 16-bit sample is a byte of the image twice over.
+static buffer_t deep_interlaced_file(arena_t *arena, const image_t *image) {
+    buffer_t file = {.arena = arena};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, &file, append_bytes, NULL);
+    png_set_IHDR(png, info, image->width, image->height, 16, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_ADAM7, 0, 0);
+    png_set_gAMA(png, info, 1.0);
+    png_bytep *rows = ARENA_NEW(arena, png_bytep, image->height);
+    for (uint32_t y = 0; y < image->height; y++) {
+        rows[y] = arena_alloc(arena, image_row_bytes(image), 2);
+        for (size_t i = 0; i < 2 * image_row_bytes(image); i++)
+            rows[y][i] = image_pixel(image, 0, y)[i / 2];
+    }
+    png_set_rows(png, info, rows);
+    png_write_png(png, info, PNG_TRANSFORM_IDENTITY, NULL);
+    png_destroy_write_struct(&png, &info);
+    return file;
+}
+
+static void deep_interlaced_linear_files_keep_their_values(void **state) {
+    fixture_t *fixture = *state;
+    const image_t image =
+        image_create(fixture->arena, (image_t){.width = 17, .height = 13, .format = PIXELS_RGB});
+    for (size_t i = 0; i < image_row_bytes(&image) * image.height; i++)
+        image.pixels[i] = (uint8_t)random_mix(5, i);
+    const buffer_t file = deep_interlaced_file(fixture->arena, &image);
+    assert_decodes_to(fixture, &file, &image);
+}
+
+static void assert_refused(fixture_t *fixture, const buffer_t *file, const char *cause) {
+    image_t image;
+    assert_int_equal(png_decode(fixture->arena, file, "a.png", NOWHERE, &image, &fixture->diag),
+                     STATUS_BAD_INPUT);
+    assert_message(fixture, cause);
+}
+
+static void bad_files_are_refused_by_cause(void **state) {
+    fixture_t *fixture = *state;
+    image_t image = random_image(fixture->arena, 1, PNG_READ_MOST_SIDE + 1, 1);
+    buffer_t file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
+    assert_refused(fixture, &file, "4097x1, and the limit is 4096");
+    image.width = 100;
+    file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
+    file.size -= 20;
+    assert_refused(fixture, &file, "cut short");
+    file.data[1] = 'J';
+    assert_refused(fixture, &file, "a.png is not a PNG file");
+    file.size = 0;
+    assert_refused(fixture, &file, "a.png is empty");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(what_is_written_reads_back),
+        TEST(threads_do_not_change_the_bytes),
+        TEST(deep_interlaced_linear_files_keep_their_values),
+        TEST(bad_files_are_refused_by_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
