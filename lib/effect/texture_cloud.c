@@ -129,10 +129,10 @@ void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
 static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
     uint8_t *texel = image_pixel(image, x, y);
     const float hot = saturate(heat);
-    texel[0] = texel_byte(0.42F + 1.5F * hot);
-    texel[1] = texel_byte(0.07F + hot * (0.5F + 0.32F * hot));
-    texel[2] = texel_byte(0.015F + hot * (0.04F + 0.42F * hot * hot * hot));
-    texel[3] = texel_byte(alpha);
+    texel[0] = (uint8_t)unit_byte(0.42F + 1.5F * hot);
+    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.5F + 0.32F * hot));
+    texel[2] = (uint8_t)unit_byte(0.015F + hot * (0.04F + 0.42F * hot * hot * hot));
+    texel[3] = (uint8_t)unit_byte(alpha);
 }
 
 void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {

@@ -19,12 +19,8 @@ static inline float texel_place(const image_t *image, int32_t index) {
     return ((float)index + 0.5F) * (2 / (float)image->width) - 1;
 }
 
-static inline uint8_t texel_byte(float value) {
-    return (uint8_t)(saturate(value) * 255 + 0.5F);
-}
-
 static inline void paint_grey(const image_t *image, int32_t x, int32_t y, float grey, float alpha) {
     uint8_t *texel = image_pixel(image, x, y);
-    texel[0] = texel[1] = texel[2] = texel_byte(grey);
-    texel[3] = texel_byte(alpha);
+    texel[0] = texel[1] = texel[2] = (uint8_t)unit_byte(grey);
+    texel[3] = (uint8_t)unit_byte(alpha);
 }

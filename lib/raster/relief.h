@@ -41,6 +41,10 @@ static inline float saturate(float value) {
     return floored < 1 ? floored : 1;
 }
 
+static inline uint32_t unit_byte(float value) {
+    return (uint32_t)(int32_t)(saturate(value) * 255 + 0.5F);
+}
+
 // Eases from 0 at `from` to 1 at `to`, which may be the lower.
 static inline float ease(float from, float to, float value) {
     const float share = saturate((value - from) * (1 / (to - from)));
