@@ -372,6 +372,7 @@ static void a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through(void **s
     assert_pixel(&image, 64, 32, (double[]){0.4, 0.3, 0.2});
     sprites[0] = square(fire, 9, (solid_color_t){0.5F, 0, 0, 1});
     sprites[0].depth += 1;
+    stage.layers.items[0].count = 100;
     image = draw(&stage);
     assert_pixel(&image, 64, 32, (double[]){0.4 + 0.5 / M_E, 0.3, 0.2});
 }
