@@ -46,7 +46,7 @@ static void random_ramps_are_shown_exactly_when_ecm_can(void **state) {
     fixture_t *fixture = *state;
     uint32_t refused = 0;
     for (uint64_t key = 0; key < 400; key++) {
-        stop_t stops[16] = {0};
+        stop_t stops[24] = {0};
         const uint32_t count = 1 + random_below(key, 100, COUNT_OF(stops));
         const uint32_t colors = key % 2 ? VIC_COLORS : 5;
         for (uint32_t i = 0, at = 0; i < count; i++) {
