@@ -1,5 +1,7 @@
 #include "effect/look.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { MOST_TEXELS = 1 << 26 };
@@ -38,6 +40,16 @@ static status_t cut_image(gallery_t *gallery, const look_settings_t *look, const
     return STATUS_OK;
 }
 
+static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t variant) {
+    const image_t *image = &look->texture->variants[variant];
+    if (!blend_ignores_alpha(look->settings->blend) ||
+        text_find_name(texture_builtin_names, look->settings->texture) < 0)
+        return image;
+    image_t *premultiplied = ARENA_NEW(arena, image_t, 1);
+    *premultiplied = texture_premultiplied(arena, image);
+    return premultiplied;
+}
+
 static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_t *diag) {
     arena_t *arena = gallery->preset->arena;
     const look_settings_t *settings = look->settings;
@@ -51,7 +63,7 @@ static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_
     }
     look->first_picture = (uint32_t)gallery->pictures.count;
     for (uint32_t i = 0; i < look->texture->variant_count; i++)
-        TRY(cut_image(gallery, settings, &look->texture->variants[i], place, diag));
+        TRY(cut_image(gallery, settings, variant_of(arena, look, i), place, diag));
     if (gallery->pictures.count > LOOK_MOST_PICTURES || gallery->texels > MOST_TEXELS)
         return diag_error(
             diag, place,

@@ -128,6 +128,8 @@ static void try_wall(const wall_t *wall, range_t life, const flight_t *flight, d
         return;
     const flight_t rest = {flight_position(flight, from - start), flight_velocity(flight, from - start),
                            flight->acceleration, 0};
+    if (wall->solid->effect->settings->solid.shape == SOLID_GROUND)
+        radius *= WALL_GROUND_SHARE;
     hit_t nearer = {.time = until, .wall_ends = life.high};
     enter(wall, &rest, radius, from, &nearer);
     // A ball that already touches the wall may come no nearer.

@@ -4,6 +4,9 @@
 
 #include "effect/scene.h"
 
+// A rock only fits inside its ball, and would hover on it, so the ground is met at this share of the radius.
+#define WALL_GROUND_SHARE 0.75
+
 typedef struct wall wall_t;
 
 typedef struct {

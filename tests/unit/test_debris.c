@@ -1,0 +1,177 @@
+#include "support.h"
+
+#include "effect/debris.h"
+#include "effect/props.h"
+#include "effect/wall.h"
+#include "scenes.h"
+
+#define GROUND "{'type': 'solid', 'shape': 'ground'}, "
+
+static const instance_t *last_instance(const scene_t *scene) {
+    return &scene->instances.items[scene->instances.count - 1];
+}
+
+static void a_bounce_keeps_what_elasticity_and_friction_leave(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'duration': 20, 'effects': [" GROUND "{'type': 'debris', 'position': [0, 0, 0.375], "
+                      "'radius': 0.5, 'speed': 10, 'elevation': 30, 'heading': 90, 'spin': 100, "
+                      "'elasticity': 0.6, 'friction': 0.5, 'bounces': 2}]}");
+    const rock_t *rock = last_instance(scene)->rock;
+    const double across = 10 * cos(radians(30)), first = 2 * 5 / 9.81;
+    assert_int_equal(rock->hops.count, 4);
+    assert_near(rock->hops.items[1].start, first, 1e-9);
+    assert_vector(rock->hops.items[1].flight.velocity, 0.3 * across, 0, 3, 1e-9);
+    assert_near(rock_angle(rock, first + 0.1) - rock_angle(rock, 0), radians(100 * first + 6), 1e-9);
+    assert_vector(rock_pose(rock, 19).position, across * first * (1 + 0.18 + 0.18 * 0.18), 0, 0.375, 1e-9);
+    assert_near(rock_angle(rock, 19), rock_angle(rock, 5), 0);
+}
+
+static double x_after_two_seconds(fixture_t *fixture, const char *top, const char *effects) {
+    const scene_t *scene =
+        SCENE(fixture,
+              "%s'paths': {'p': {'points': [[0, 0, 0], [0, 0, 0.1]], 'duration': 3}}, 'effects': [%s, "
+              "{'type': 'debris', 'position': [0, 0, 0.5], 'radius': 0.25, 'speed': 5, 'elevation': 0, "
+              "'heading': 90, 'gravity': 0, "
+              "'elasticity': 1, 'life': 3}]}",
+              top, effects);
+    return rock_pose(last_instance(scene)->rock, 2).position.x;
+}
+
+#define WALL(keys) "{'type': 'solid', 'position': [5.75, 0, 0]" keys "}"
+
+static void only_solids_that_stand_still_at_the_time_are_walls(void **state) {
+    assert_near(x_after_two_seconds(*state, "", WALL("")), 0, 1e-9);
+    assert_near(x_after_two_seconds(*state, "", WALL(", 'shape': 'cylinder'")), 0, 1e-9);
+    assert_near(x_after_two_seconds(*state, "", WALL(", 'size': [9, 1, 1], 'heading': 90")), 0, 1e-9);
+    assert_near(x_after_two_seconds(*state, "", WALL(", 'delay': 1.01")), 0.1, 1e-9);
+    assert_near(x_after_two_seconds(*state, "", WALL(", 'delay': 1.5")), 10, 1e-9);
+    assert_near(x_after_two_seconds(*state, "", WALL(", 'life': 0.9")), 10, 1e-9);
+    assert_near(x_after_two_seconds(*state, "'loop': true, 'duration': 0.8, ", WALL(", 'life': 0.3")), 0,
+                1e-9);
+    assert_near(
+        x_after_two_seconds(*state, "", "{'type': 'mooring', 'path': 'p', 'effects': [" WALL("") "]}"), 10,
+        1e-9);
+}
+
+static void a_rock_falls_when_its_roof_goes(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'duration': 9, 'effects': [" GROUND "{'type': 'solid', 'life': 4}, "
+                      "{'type': 'debris', 'position': [0, 0, 2], 'speed': 0, 'radius': 0.1}]}");
+    assert_vector(rock_pose(last_instance(scene)->rock, 3.9).position, 0, 0, 1.1, 1e-9);
+    assert_vector(rock_pose(last_instance(scene)->rock, 8).position, 0, 0, 0.075, 1e-9);
+}
+
+static void a_rock_thrown_from_under_a_solid_leaves_it(void **state) {
+    const scene_t *scene = SCENE(*state, "'effects': [" GROUND "{'type': 'solid', 'shape': 'cylinder'}, "
+                                         "{'type': 'debris', 'speed': 10, 'elevation': 90}]}");
+    assert_vector(rock_pose(last_instance(scene)->rock, 1).position, 0, 0, 10 - 9.81 / 2, 1e-9);
+}
+
+static void a_trail_follows_its_rock_through_the_bounces(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'particles': {'p': {'texture': 'glow', 'life': 9}}, 'effects': [" GROUND
+                      "{'type': 'debris', 'speed': 5, 'effects': [{'type': 'emitter', 'particles': ['p'], "
+                      "'speed': 0, 'rate': 20}]}]}");
+    const rock_t *rock = scene->instances.items[1].rock;
+    const particle_list_t trail = particles_at(*state, scene, 2.99);
+    assert_true(trail.count == 60 && rock->hops.count > 2);
+    for (size_t i = 0; i < trail.count; i++)
+        assert_near(vec3_distance(trail.items[i].position, rock_pose(rock, (double)i / 20).position), 0,
+                    1e-9);
+}
+
+// The radius of the largest rock that would fit at the point, beside the solid as it is drawn.
+static double distance_outside(const solid_t *solid, vec3_t point) {
+    const vec3_t arm = vec3_sub(point, solid->position);
+    if (solid->shape == SOLID_GROUND)
+        return arm.z / WALL_GROUND_SHARE;
+    if (solid->shape == SOLID_BOX) {
+        const double x = arm.x * cos(solid->angle) + arm.y * sin(solid->angle),
+                     y = arm.y * cos(solid->angle) - arm.x * sin(solid->angle);
+        return hypot(hypot(fmax(fabs(x) - solid->size.x / 2, 0), fmax(fabs(y) - solid->size.y / 2, 0)),
+                     fmax(fmax(arm.z - solid->size.z, -arm.z), 0));
+    }
+    const double out = hypot(arm.x, arm.y), flare = solid->top_radius - solid->radius;
+    if (out <= solid->radius + flare * CLAMP(arm.z / solid->height, 0, 1))
+        return fmax(arm.z - solid->height, -arm.z);
+    const double along = ((out - solid->radius) * flare + arm.z * solid->height) /
+                         (flare * flare + solid->height * solid->height);
+    return hypot(out - solid->radius - flare * CLAMP(along, 0, 1),
+                 arm.z - solid->height * CLAMP(along, 0, 1));
+}
+
+// Each step is shorter than the way to the nearest wall, so none can be missed.
+static void check_stays_outside(const rock_t *rock, const solid_scene_t *props, double until) {
+    for (size_t i = 0; i < rock->hops.count; i++) {
+        const hop_t *hop = &rock->hops.items[i];
+        const double seconds = (i + 1 < rock->hops.count ? hop[1].start : until) - hop->start;
+        if (i > 0)
+            assert_near(vec3_distance(flight_position(&hop[-1].flight, hop->start - hop[-1].start),
+                                      hop->flight.start),
+                        0, 1e-9);
+        const double fastest =
+            vec3_length(hop->flight.velocity) + vec3_length(hop->flight.acceleration) * seconds;
+        double time = 0;
+        while (time <= seconds) {
+            double nearest = INFINITY;
+            for (size_t j = 0; j < props->solids.count; j++)
+                if (props->solids.items[j].shape != SOLID_ROCK)
+                    nearest = fmin(nearest, distance_outside(&props->solids.items[j],
+                                                             flight_position(&hop->flight, time)));
+            assert_true(nearest >= rock->radius - 1e-6);
+            time += WALL_GROUND_SHARE * nearest / (fastest + 1e-9);
+        }
+    }
+}
+
+static void add_random_solid(buffer_t *text, uint64_t key) {
+    const double bearing = random_between(key, 0, 0, 2 * M_PI), distance = random_between(key, 1, 6, 12);
+    buffer_printf(text, "{'type': 'solid', 'position': [%f, %f, %d], ", distance * cos(bearing),
+                  distance * sin(bearing), random_below(key, 2, 4) ? 0 : 2);
+    if (random_below(key, 3, 2))
+        buffer_printf(text, "'size': [%f, %f, %f], 'heading': %f}, ",
+                      pow(10, random_between(key, 4, -3, 0.5)), random_between(key, 5, 2, 9),
+                      random_between(key, 6, 0.1, 9), random_between(key, 7, 0, 360));
+    else
+        buffer_printf(text, "'shape': 'cylinder', 'radius': %f, 'top_radius': %f, 'height': %f}, ",
+                      random_between(key, 4, 0.1, 4), random_between(key, 5, 0, 3),
+                      random_between(key, 6, 0.5, 9));
+}
+
+static void no_rock_passes_through_a_wall_and_all_come_to_rest(void **state) {
+    fixture_t *fixture = *state;
+    size_t rocks = 0, turned = 0, on_the_ground = 0;
+    for (uint32_t seed = 0; seed < 30; seed++) {
+        buffer_t solids = {.arena = fixture->arena};
+        for (uint32_t i = 0; i < 8; i++)
+            add_random_solid(&solids, random_mix(seed, i));
+        const scene_t *scene = SCENE(
+            fixture,
+            "'seed': %u, 'duration': 600, 'effects': [" GROUND "%s{'type': 'debris', 'count': 20, "
+            "'position': [0, 0, 1], 'radius': [0.1, 0.5], 'speed': [5, %d], 'elevation': [-10, 40], "
+            "'elasticity': %f, "
+            "'friction': %f, 'bounces': [0, 12]}]}",
+            seed, buffer_text(&solids), seed % 5 ? 25 : 200, random_unit(seed, 8), random_unit(seed, 9));
+        const solid_scene_t props = props_at(fixture->arena, scene, &(solid_view_t){0}, 0);
+        for (size_t i = 9; i < scene->instances.count; i++, rocks++) {
+            const rock_t *rock = scene->instances.items[i].rock;
+            check_stays_outside(rock, &props, 600);
+            assert_vector(rock_pose(rock, 599).velocity, 0, 0, 0, 0);
+            turned += rock->hops.items[1].flight.start.z > rock->radius + 0.01;
+            on_the_ground += rock_pose(rock, 599).position.z < rock->radius + 1e-6;
+        }
+    }
+    assert_true(turned > rocks / 5 && on_the_ground > rocks * 9 / 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_bounce_keeps_what_elasticity_and_friction_leave),
+        TEST(only_solids_that_stand_still_at_the_time_are_walls),
+        TEST(a_rock_falls_when_its_roof_goes),
+        TEST(a_rock_thrown_from_under_a_solid_leaves_it),
+        TEST(a_trail_follows_its_rock_through_the_bounces),
+        TEST(no_rock_passes_through_a_wall_and_all_come_to_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
