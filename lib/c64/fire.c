@@ -108,7 +108,7 @@ static status_t check_names(const c64_settings_t *settings, diag_t *diag) {
         *settings->prefix ? check_name(settings->prefix, &settings->origin, "prefix", diag) : STATUS_OK;
     status = status_first(status, check_name(segments->code, &segments->origin, "code", diag));
     status = status_first(status, check_name(segments->tables, &segments->origin, "tables", diag));
-    return status_first(status, check_name(segments->charset, &segments->origin, "charset", diag));
+    return status_first(status, check_name(segments->work, &segments->origin, "work", diag));
 }
 
 static status_t check_range(address_range_t range, place_t place, diag_t *diag) {

@@ -116,16 +116,19 @@ static const field_t memory_fields[] = {
      .doc = "Where the tables start: a multiple of $100."},
     {"zeropage", AT(memory_settings_t, zeropage), TUPLE(ADDRESS(0x02, 0xFF), 2),
      GIVEN(memory_settings_t, has_zeropage),
-     .doc = "The first and last zero-page address that the module may use. More makes it faster."},
+     .doc = "The first and last zero-page address that the module may use; by default all of $02-$FF. More "
+            "makes it faster."},
     {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, 64),
      .doc = "The first and last address of each range to keep clear, for a tune or the host."},
 };
 static const value_type_t memory_type = {OBJECT_OF("memory", memory_settings_t, memory_fields)};
 
 static const field_t segment_fields[] = {
-    {"code", AT(segment_settings_t, code), TEXT, .doc = "The code's segment."},
-    {"tables", AT(segment_settings_t, tables), TEXT, .doc = "The tables' segment."},
-    {"charset", AT(segment_settings_t, charset), TEXT, .doc = "The charset's segment."},
+    {"code", AT(segment_settings_t, code), TEXT, .doc = "The code's segment. By default `FIRE_CODE`."},
+    {"tables", AT(segment_settings_t, tables), TEXT, .doc = "The tables' segment. By default `FIRE_TABLES`."},
+    {"work", AT(segment_settings_t, work), TEXT,
+     .doc =
+         "The segment of what `fire_init` builds, which takes no room in the file. By default `FIRE_WORK`."},
 };
 static const value_type_t segments_type = {OBJECT_OF("segments", segment_settings_t, segment_fields)};
 
@@ -174,7 +177,7 @@ static const field_t c64_fields[] = {
     {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
      .doc = "Where things go. What is not given is placed around what is."},
     {"segments", AT(c64_settings_t, segments), &segments_type, .fallback = "{}",
-     .doc = "Names of the module's ca65 segments. By default they follow the prefix."},
+     .doc = "Names of the module's ca65 segments. The defaults follow the prefix."},
     {"vic", AT(c64_settings_t, vic), CHOICE(vic_owner_names), .fallback = "\"own\"",
      .doc = "With `host`, the module writes no VIC register and exports the values instead."},
     {"prefix", AT(c64_settings_t, prefix), TEXT, .fallback = "\"fire_\"",

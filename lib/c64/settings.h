@@ -98,7 +98,7 @@ typedef struct {
 // Each is NULL when not given.
 typedef struct {
     origin_t origin;
-    const char *code, *tables, *charset;
+    const char *code, *tables, *work;
 } segment_settings_t;
 
 // Each is 0 when not given.
