@@ -46,18 +46,12 @@ static status_t write_task(run_t *run, const render_task_t *task, render_format_
     return write_stream(run, task, STREAM_CSV);
 }
 
-// Frames are written as they are drawn, so what could refuse the run is checked first.
 static status_t claim_files(run_t *run, const render_task_t *task, render_format_t format) {
     arena_t *scratch = arena_child(run->arena);
     const pattern_t pattern =
         format == RENDER_PNG ? pattern_parse(run->arena, task->path) : (pattern_t){.before = task->path};
-    const uint32_t count = pattern.numbered ? task->job.selection.count : strcmp(task->path, "-") != 0;
-    for (uint32_t position = 0; position < count; position++) {
-        const char *path = pattern_path(run->options->depfile ? run->arena : scratch, &pattern,
-                                        selection_frame(task->job.selection, position));
-        TRY(run_protect_inputs(run, path));
-        if (run->options->depfile)
-            ARRAY_PUSH(run->arena, &run->written, path);
+    for (uint32_t position = 0; position < (pattern.numbered ? task->job.selection.count : 1); position++) {
+        TRY(run_claim(run, pattern_path(scratch, &pattern, selection_frame(task->job.selection, position))));
         arena_reset(scratch);
     }
     return STATUS_OK;
@@ -77,7 +71,6 @@ static void report_task(const render_task_t *task, cJSON *views) {
 static status_t run_render(run_t *run) {
     render_plan_t plan = {0};
     TRY(render_plan(run, &plan));
-    TRY(run_hold_warnings(run));
     cJSON *views = cJSON_AddArrayToObject(run->report, "views");
     uint64_t total = 0;
     for (size_t i = 0; i < plan.tasks.count; i++) {
@@ -85,6 +78,7 @@ static status_t run_render(run_t *run) {
         report_task(&plan.tasks.items[i], views);
         total += plan.tasks.items[i].job.selection.count;
     }
+    TRY(run_approve(run));
     run_print_messages(run);
     signals_defer();
     progress_t progress = progress_start(total, run->options->quiet);

@@ -22,6 +22,7 @@ typedef struct run {
     path_list_t inputs;  // the files read, for --depfile
     path_list_t written; // the files of the main output
     ARRAY_OF(pending_output_t) outputs;
+    bool approved;
     size_t printed; // messages
 } run_t;
 
@@ -40,11 +41,11 @@ void run_output_to(run_t *run, const char *path, const buffer_t *contents);
 // Prints the messages not yet seen.
 void run_print_messages(run_t *run);
 
-// Fails if --strict is given and there are warnings.
-status_t run_hold_warnings(const run_t *run);
-
-// Fails if writing `path` would replace one of the run's inputs.
-status_t run_protect_inputs(const run_t *run, const char *path);
+// For a command that writes its main output itself, and must know beforehand that the run will stand.
+// The first fails if the file is an input or another output. The second, called once they are all
+// claimed, holds --strict and queues the dependency file.
+status_t run_claim(run_t *run, const char *path);
+status_t run_approve(run_t *run);
 
 // Writes what is queued, with the dependency file and the report, and returns the run's last word.
 status_t run_finish(run_t *run, status_t status);

@@ -24,15 +24,7 @@ void run_print_messages(run_t *run) {
     run->printed = messages_print(run->diag, run->printed, run->options->quiet && !run->options->strict);
 }
 
-status_t run_hold_warnings(const run_t *run) {
-    const size_t count = diag_count(run->diag, SEVERITY_WARNING);
-    if (!run->options->strict || count == 0)
-        return STATUS_OK;
-    return diag_error(run->diag, NOWHERE, "%zu warning%s, which --strict does not allow", count,
-                      count == 1 ? "" : "s");
-}
-
-status_t run_protect_inputs(const run_t *run, const char *path) {
+static status_t protect_inputs(const run_t *run, const char *path) {
     for (size_t i = 0; i < run->inputs.count; i++)
         if (file_same(path, run->inputs.items[i]))
             return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
@@ -40,16 +32,45 @@ status_t run_protect_inputs(const run_t *run, const char *path) {
     return STATUS_OK;
 }
 
+// Any number of outputs may go to a device such as /dev/null.
+static status_t keep_apart(const run_t *run, const char *path, const char *other) {
+    if (!other || (strcmp(path, other) != 0 && !file_same(path, other)) ||
+        (file_exists(path) && !file_is_regular(path)))
+        return STATUS_OK;
+    return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                     "two outputs would go to %s; give each its own file",
+                     strcmp(path, "-") == 0 ? "standard output" : path);
+}
+
+status_t run_claim(run_t *run, const char *path) {
+    TRY(keep_apart(run, path, run->options->report));
+    TRY(keep_apart(run, path, run->options->depfile));
+    if (run->options->depfile && strcmp(path, "-") != 0)
+        ARRAY_PUSH(run->arena, &run->written, arena_printf(run->arena, "%s", path));
+    return protect_inputs(run, path);
+}
+
+status_t run_approve(run_t *run) {
+    run->approved = true;
+    const size_t warnings = diag_count(run->diag, SEVERITY_WARNING);
+    if (run->options->strict && warnings > 0)
+        return diag_error(run->diag, NOWHERE, "%zu warning%s, which --strict does not allow", warnings,
+                          warnings == 1 ? "" : "s");
+    if (run->options->report)
+        TRY(protect_inputs(run, run->options->report));
+    if (run->options->depfile) {
+        buffer_t rule = {.arena = run->arena};
+        TRY(depfile_rule(run, &rule));
+        run_output_to(run, run->options->depfile, &rule);
+    }
+    return STATUS_OK;
+}
+
 static status_t check_output(const run_t *run, size_t index) {
     const char *path = run->outputs.items[index].path;
-    bool taken = false;
     for (size_t i = 0; i < index; i++)
-        taken |= strcmp(path, run->outputs.items[i].path) == 0 || file_same(path, run->outputs.items[i].path);
-    if (taken && (file_is_regular(path) || !file_exists(path)))
-        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                         "two outputs would go to %s; give each its own file",
-                         strcmp(path, "-") == 0 ? "standard output" : path);
-    return run_protect_inputs(run, path);
+        TRY(keep_apart(run, path, run->outputs.items[i].path));
+    return protect_inputs(run, path);
 }
 
 // Every file is complete under its temporary name before any takes its own.
@@ -69,13 +90,6 @@ static status_t write_outputs(const run_t *run) {
     return STATUS_OK;
 }
 
-static status_t queue_depfile(run_t *run) {
-    buffer_t rule = {.arena = run->arena};
-    TRY(depfile_rule(run, &rule));
-    run_output_to(run, run->options->depfile, &rule);
-    return STATUS_OK;
-}
-
 static void queue_report(run_t *run, status_t status) {
     cJSON_AddNumberToObject(run->report, "status", status);
     cJSON_AddItemToObject(run->report, "messages", messages_as_json(run->diag));
@@ -85,10 +99,8 @@ static void queue_report(run_t *run, status_t status) {
 }
 
 status_t run_finish(run_t *run, status_t status) {
-    if (status == STATUS_OK)
-        status = run_hold_warnings(run);
-    if (status == STATUS_OK && run->options->depfile)
-        status = queue_depfile(run);
+    if (status == STATUS_OK && !run->approved)
+        status = run_approve(run);
     if (status != STATUS_OK)
         run->outputs.count = 0;
     // A missed budget, or a fault that `check` found, is the very thing that a report is read for.

@@ -26,4 +26,5 @@ run-fuzzer-%: $(OUT)/tests/fuzz_% FORCE
 		$(addprefix -dict=,$(wildcard tests/unit/fuzz/$*.dict)) $(OUT)/corpus/$* $(wildcard tests/unit/fuzz/$*/)
 
 FUZZ_RUNS_preset := 1000
-
+$(OUT)/obj/tests/unit/fuzz/%.o: FILE_FLAGS = -Icmd
+$(OUT)/tidy/tests/unit/fuzz/%.ok: FILE_FLAGS = -Icmd

@@ -134,16 +134,25 @@ static const char *find_open_string(const char *text, const char *stop) {
     return end;
 }
 
+// Whether `at` comes after the brace that opens an object, or after a comma in one.
+static bool follows_key_separator(const char *text, const char *at) {
+    if (!is_one_of(*token_before(text, at), "{,"))
+        return false;
+    int32_t depth = 1;
+    while (at > text && depth > 0) {
+        at--;
+        depth += is_one_of(*at, "]}") - is_one_of(*at, "[{");
+    }
+    return *at == '{';
+}
+
 static mistake_t find_mistake(const char *text, const char *stop) {
     if (*stop == '\\')
         return (mistake_t){stop, "this is not an escape that JSON text can hold; in a path, write / or \\\\"};
     // cJSON stops one byte into a bad key.
     const char *early = stop > text ? stop - 1 : stop;
-    const char *before = token_before(text, early);
     const bool in_key =
-        before < early && is_one_of(*before, "{,") && !isspace((uint8_t)*early) &&
-        !is_one_of(*early, "\"[{]") &&
-        (!isdigit((uint8_t)*early) || *before == '{' || (early[-1] == ',' && !is_one_of(*stop, "xX")));
+        early > text && !isspace((uint8_t)*early) && *early != '"' && follows_key_separator(text, early);
     const char *at = in_key ? early : stop;
     const char *open_string = find_open_string(text, stop);
     if (open_string)

@@ -48,3 +48,14 @@ blocks() {
         done < <(grep -o '](\([^):#]\+\)[)#]' "$page" | sed 's/^](//; s/.$//')
     done
 }
+
+@test "includes run only as the architecture page says" {
+    for folder in "$ROOT"/lib/*/; do
+        name=$(basename "$folder")
+        allowed=$(grep "^| .lib/$name. " "$ROOT/docs/architecture.md" | cut -d'|' -f4)
+        while read -r used; do
+            echo "$name includes $used"
+            [[ " base $name ${allowed//[^a-z0-9]/ } " == *" $used "* ]]
+        done < <(grep -rhoE '^#include "[a-z0-9]+/' "$folder" | tr -d '"/' | cut -d' ' -f2 | sort -u)
+    done
+}
