@@ -5,6 +5,7 @@
 
 // Anything shorter is rounding error.
 #define LEAST_SECONDS 1e-6
+#define MOST_METRES 1e6
 
 enum { DRAW_SPEED, DRAW_ELEVATION, DRAW_HEADING, DRAW_TIME, DRAW_APEX, DRAW_SCATTER };
 
@@ -24,7 +25,7 @@ static place_t key_place(const draw_t *draw, const char *key) {
     return place_key(draw->arena, draw->settings->origin.place, key);
 }
 
-static double even_heading(range_t heading, uint32_t index, uint32_t count) {
+double path_even_heading(range_t heading, uint32_t index, uint32_t count) {
     const double span = heading.high - heading.low;
     // Around a whole circle the two ends are one direction.
     if (span >= 360)
@@ -34,8 +35,9 @@ static double even_heading(range_t heading, uint32_t index, uint32_t count) {
 
 static double draw_heading(const draw_t *draw) {
     const ballistic_settings_t *settings = draw->settings;
-    return settings->headings == HEADINGS_EVEN ? even_heading(settings->heading, draw->index, draw->count)
-                                               : draw_between(draw, DRAW_HEADING, settings->heading);
+    return settings->headings == HEADINGS_EVEN
+               ? path_even_heading(settings->heading, draw->index, draw->count)
+               : draw_between(draw, DRAW_HEADING, settings->heading);
 }
 
 static flight_t flight_at_rest(const ballistic_settings_t *settings) {
@@ -126,6 +128,10 @@ static status_t draw_flight(const draw_t *draw, route_t *route) {
     if (!(route->duration <= PATH_MOST_SECONDS))
         return diag_error(draw->diag, settings->origin.place, "a flight lasts %.4g s, and the limit is %d s",
                           route->duration, PATH_MOST_SECONDS);
+    const double reach = vec3_length(route_position(route, route->duration));
+    if (reach > MOST_METRES)
+        return diag_error(draw->diag, settings->origin.place,
+                          "a flight ends %.4g m away, and the limit is %.0f m", reach, MOST_METRES);
     return STATUS_OK;
 }
 
@@ -162,7 +168,7 @@ static status_t check_ballistic(arena_t *arena, const ballistic_settings_t *b, d
     return check_rules(arena, b->origin.place, rules, COUNT_OF(rules), diag);
 }
 
-spline_desc_t path_spline(const path_settings_t *path) {
+static spline_desc_t path_spline(const path_settings_t *path) {
     return (spline_desc_t){path->points.items, path->points.count, path->duration, path->timing,
                            path->times.count ? path->times.items : NULL};
 }
@@ -222,4 +228,25 @@ status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, u
         TRY(draw_flight(&draw, &items[draw.index]));
     }
     return STATUS_OK;
+}
+
+status_t path_check_weakest(arena_t *arena, const path_settings_t *path, diag_t *diag) {
+    ballistic_settings_t weakest = path->ballistic;
+    if (weakest.has_target) {
+        // The far edge of the scatter, with the least time to get there.
+        const vec3_t way = vec3_sub(weakest.target, weakest.from);
+        const vec3_t outward = flight_direction(degrees(atan2(way.x, way.y)), 0);
+        weakest.target = vec3_add_scaled(weakest.target, outward, weakest.scatter);
+        weakest.scatter = 0;
+        weakest.time.high = weakest.time.low;
+        weakest.apex.high = weakest.apex.low;
+    } else {
+        // A range may start at a launch that does not rise, since that is never drawn exactly.
+        weakest.speed.high = weakest.speed.low > 0 ? weakest.speed.low : fmin(weakest.speed.high, 0.1);
+        weakest.elevation.high =
+            weakest.elevation.low != 0 ? weakest.elevation.low : fmin(weakest.elevation.high, 0.1);
+        weakest.speed.low = weakest.speed.high;
+        weakest.elevation.low = weakest.elevation.high;
+    }
+    return draw_flight(&(draw_t){arena, &weakest, .count = 1, .diag = diag}, &(route_t){0});
 }

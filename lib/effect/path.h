@@ -33,10 +33,13 @@ typedef struct {
 
 extern const value_type_t path_type, ballistic_type;
 
-// For a path of points.
-spline_desc_t path_spline(const path_settings_t *path);
-
 // Checks the keys against each other and draws `count` routes. A draw depends only on the seed, the path's
 // name, the set and the route's number. Set 0 is the one that is rendered.
 status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, uint32_t set,
                    route_list_t *routes, diag_t *diag);
+
+// For flights that are drawn elsewhere: fails if the weak end of the ranges would fail in path_draw.
+status_t path_check_weakest(arena_t *arena, const path_settings_t *path, diag_t *diag);
+
+// The heading of one of `count` evenly spread flights.
+double path_even_heading(range_t heading, uint32_t index, uint32_t count);

@@ -5,6 +5,8 @@
 #include "path/flight.h"
 #include "path/spline.h"
 
+#include <stdint.h>
+
 typedef enum { LOOP_CONSTANT, LOOP_CYCLE, LOOP_OSCILLATE } loop_t;
 extern const char *const loop_names[];
 

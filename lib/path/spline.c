@@ -10,7 +10,7 @@ typedef struct {
 } knot_t;
 
 struct spline {
-    size_t count;
+    spline_desc_t desc;
     knot_t *knots;
     float *times, *parameters; // of the knots, for searching
 };
@@ -31,16 +31,16 @@ static float chord(const knot_t *knot) {
 
 static void time_by_chords(spline_t *spline, float duration) {
     float total = 0;
-    for (size_t i = 0; i + 1 < spline->count; i++)
+    for (size_t i = 0; i + 1 < spline->desc.count; i++)
         total += chord(&spline->knots[i]);
     // The engine gives NaN for a path of no length; this one stays at its point.
-    for (size_t i = 0; total > 0 && i + 1 < spline->count; i++)
+    for (size_t i = 0; total > 0 && i + 1 < spline->desc.count; i++)
         spline->times[i + 1] = spline->times[i] + chord(&spline->knots[i]) / total * duration;
 }
 
 // The ends take the slope of a parabola through three points, so that they do not ease.
 static void time_evenly(spline_t *spline, float duration) {
-    const size_t last = spline->count - 1;
+    const size_t last = spline->desc.count - 1;
     for (size_t i = 0; i <= last; i++)
         spline->times[i] = spline->parameters[i] * duration;
     knot_t *knots = spline->knots;
@@ -57,7 +57,7 @@ static void time_evenly(spline_t *spline, float duration) {
 const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc) {
     const size_t count = desc->count, last = count - 1;
     spline_t *spline = ARENA_NEW(arena, spline_t, 1);
-    *spline = (spline_t){count, ARENA_NEW(arena, knot_t, count), ARENA_NEW(arena, float, count),
+    *spline = (spline_t){*desc, ARENA_NEW(arena, knot_t, count), ARENA_NEW(arena, float, count),
                          ARENA_NEW(arena, float, count)};
     for (size_t i = 0; i < count; i++) {
         const vec3_t point = desc->points[i];
@@ -79,9 +79,13 @@ const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc) {
     return spline;
 }
 
+const spline_desc_t *spline_description(const spline_t *spline) {
+    return &spline->desc;
+}
+
 // The key lies between the first and the last of `keys`.
 static segment_t find_segment(const spline_t *spline, const float *keys, float key) {
-    size_t low = 0, high = spline->count - 1;
+    size_t low = 0, high = spline->desc.count - 1;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
         if (key < keys[middle])
@@ -111,7 +115,7 @@ static double segment_slope(segment_t segment, int channel) {
 static float parameter_at(const spline_t *spline, float time) {
     if (time <= spline->times[0])
         return 0;
-    if (time >= spline->times[spline->count - 1])
+    if (time >= spline->times[spline->desc.count - 1])
         return 1;
     return segment_value(find_segment(spline, spline->times, time), PARAMETER);
 }
@@ -119,7 +123,7 @@ static float parameter_at(const spline_t *spline, float time) {
 vec3_t spline_position(const spline_t *spline, double time) {
     const float parameter = parameter_at(spline, (float)time);
     if (parameter <= 0 || parameter >= 1) {
-        const float *end = spline->knots[parameter <= 0 ? 0 : spline->count - 1].value;
+        const float *end = spline->knots[parameter <= 0 ? 0 : spline->desc.count - 1].value;
         return (vec3_t){end[0], end[1], end[2]};
     }
     const segment_t segment = find_segment(spline, spline->parameters, parameter);
@@ -128,7 +132,7 @@ vec3_t spline_position(const spline_t *spline, double time) {
 
 vec3_t spline_velocity(const spline_t *spline, double time) {
     const float when = (float)time;
-    if (when < spline->times[0] || when >= spline->times[spline->count - 1])
+    if (when < spline->times[0] || when >= spline->times[spline->desc.count - 1])
         return (vec3_t){0};
     const segment_t timing = find_segment(spline, spline->times, when);
     const float parameter = segment_value(timing, PARAMETER);

@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct spline spline_t;
 
+// The points and times must outlive the spline.
 const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc);
+const spline_desc_t *spline_description(const spline_t *spline);
 
 // The first point up to the start, and the last from the end on.
 vec3_t spline_position(const spline_t *spline, double time);

@@ -1,0 +1,166 @@
+#include "base/text.h"
+#include "command.h"
+#include "effect/scene.h"
+#include "path/fit.h"
+#include "path/plot.h"
+#include "preset/json.h"
+#include "torque/paths_script.h"
+
+enum { FORMAT_TORQUE, FORMAT_STRING, FORMAT_JSON, FORMAT_CSV, FORMAT_SVG };
+enum { MOST_ROUTES = 200000, MOST_POINTS = 5000000 };
+
+static const format_t formats[] = {
+    {"torque", .extensions = "cs tscript"}, {"string", .extensions = "txt"}, {"json", .extensions = "json"},
+    {"csv", .extensions = "csv"},           {"svg", .extensions = "svg"},    {0},
+};
+static const uint32_t default_points[] = {
+    [FORMAT_STRING] = 7, [FORMAT_JSON] = 25, [FORMAT_CSV] = 25, [FORMAT_SVG] = 65};
+
+typedef ARRAY_OF(path_settings_t) selection_t;
+
+static status_t check_options(const run_t *run) {
+    const options_t *options = run->options;
+    const bool script = options->format == FORMAT_TORQUE;
+    if (options->live && !script)
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "--live writes a script, so it needs -f torque");
+    if (script && options->up != UP_Z)
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "Torque3D has Z up; --up y needs -f string, json, csv or svg");
+    if (options->sets > PATHS_MOST_SETS)
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE, "--sets is %u, and the limit is %d",
+                         options->sets, PATHS_MOST_SETS);
+    if (script && options->points)
+        diag_warn(run->diag, NOWHERE,
+                  "--points has no effect on -f torque, which uses the points that make a path exact");
+    if (options->format == FORMAT_STRING && options->points > FIT_MOST_POINTS)
+        diag_note(run->diag, NOWHERE, "an afxPathData of more than %d points may not fit in a network packet",
+                  FIT_MOST_POINTS);
+    return STATUS_OK;
+}
+
+static status_t select_paths(const run_t *run, const scene_settings_t *settings, selection_t *selection) {
+    const options_t *options = run->options;
+    const size_t count = settings->paths.count;
+    if (count == 0)
+        return diag_error(run->diag, settings->origin.place,
+                          "the preset has no \"paths\"; `firegen presets ballistic` prints one that does");
+    const char **names = ARENA_NEW(run->arena, const char *, count + 1);
+    bool *wanted = ARENA_NEW(run->arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = settings->paths.items[i].origin.name;
+    for (size_t i = 0; i < options->only.count; i++) {
+        const char *name = options->only.items[i];
+        const int32_t index = text_find_name(names, name);
+        if (index < 0)
+            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                             "--only: the preset has no path \"%s\"; %s", name,
+                             text_advice(run->arena, names, name));
+        wanted[index] = true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        path_settings_t path = settings->paths.items[i];
+        if (options->count && path.has_ballistic)
+            path.count = options->count;
+        if (wanted[i] || options->only.count == 0)
+            ARRAY_PUSH(run->arena, selection, path);
+    }
+    return STATUS_OK;
+}
+
+static status_t draw_routes(const run_t *run, const selection_t *selection, uint32_t seed, uint32_t sets,
+                            listing_t *listing) {
+    uint64_t routes = 0;
+    for (size_t i = 0; i < selection->count; i++)
+        routes += (uint64_t)selection->items[i].count * sets;
+    if (routes > MOST_ROUTES || routes * listing->points > MOST_POINTS)
+        return diag_error(run->diag, (place_t){.file = run->preset.name},
+                          "that makes %llu paths with %llu points, and the limits are %d and %d",
+                          (unsigned long long)routes, (unsigned long long)routes * listing->points,
+                          MOST_ROUTES, MOST_POINTS);
+    bundle_t *bundles = ARENA_NEW(run->arena, bundle_t, selection->count * sets);
+    listing->bundles.items = bundles;
+    listing->bundles.count = selection->count * sets;
+    for (size_t i = 0; i < listing->bundles.count; i++) {
+        const path_settings_t *path = &selection->items[i / sets];
+        bundles[i] = (bundle_t){.name = path->origin.name, .set = (uint32_t)(i % sets)};
+        // A spline is the same in every set, so only the first has it.
+        if (bundles[i].set == 0 || path->has_ballistic)
+            TRY(path_draw(run->arena, path, seed, bundles[i].set, &bundles[i].routes, run->diag));
+    }
+    return STATUS_OK;
+}
+
+static void report_route(const run_t *run, const route_t *route, arena_t *scratch, cJSON *entry) {
+    if (run->options->live && !route->spline) {
+        cJSON_AddTrueToObject(entry, "live");
+        return;
+    }
+    const figures_t figures = listing_figures(route);
+    for (size_t i = 0; i < figures.count; i++)
+        cJSON_AddItemToObjectCS(entry, figure_names[i], json_rounded(figures.values[i], 6));
+    cJSON_AddItemToObjectCS(entry, "error",
+                            json_rounded(fit_route(scratch, route, route->duration).error, 7));
+    arena_reset(scratch);
+}
+
+static void report_routes(const run_t *run, const listing_t *listing) {
+    arena_t *scratch = arena_child(run->arena);
+    cJSON *entries = cJSON_AddArrayToObject(run->report, "paths");
+    for (size_t b = 0; b < listing->bundles.count; b++) {
+        const bundle_t *bundle = &listing->bundles.items[b];
+        for (size_t i = 0; i < bundle->routes.count; i++) {
+            cJSON *entry = cJSON_CreateObject();
+            cJSON_AddItemToArray(entries, entry);
+            cJSON_AddStringToObject(entry, "name", bundle->name);
+            cJSON_AddNumberToObject(entry, "set", bundle->set);
+            cJSON_AddNumberToObject(entry, "index", (double)i);
+            report_route(run, &bundle->routes.items[i], scratch, entry);
+        }
+    }
+}
+
+static status_t run_paths(run_t *run) {
+    const options_t *options = run->options;
+    const scene_t *scene = run->model;
+    const uint32_t sets = MAX(options->sets, 1);
+    listing_t listing = {.points = options->points ? options->points : default_points[options->format],
+                         .up = options->up};
+    selection_t selection = {0};
+    TRY(check_options(run));
+    TRY(select_paths(run, &scene->settings, &selection));
+    TRY(draw_routes(run, &selection, scene->settings.seed, sets, &listing));
+
+    buffer_t out = {.arena = run->arena};
+    const paths_script_desc_t script = {selection.items, listing.bundles.items, selection.count, sets,
+                                        options->live};
+    switch (options->format) {
+    case FORMAT_STRING: listing_write_strings(&listing, &out); break;
+    case FORMAT_JSON: listing_write_json(&listing, &out); break;
+    case FORMAT_CSV: listing_write_csv(&listing, &out); break;
+    case FORMAT_SVG: plot_write(&listing, &out); break;
+    default: TRY(paths_script_write(&script, &out, run->diag));
+    }
+    if (options->report)
+        report_routes(run, &listing);
+    run_output(run, &out);
+    return STATUS_OK;
+}
+
+static const example_t examples[] = {
+    {"firegen paths ballistic --count 20 -f string", "Twenty random arcs, one a line."},
+    {"firegen paths fire-tower --only burst --sets 4 -o burst.tscript",
+     "Exact flights for Torque3D, with one of four sets picked on every cast."},
+    {"firegen paths ballistic -o flights.svg", "The flights from the side and from above."},
+    {0},
+};
+
+const command_t paths_command = {
+    .id = COMMAND_PATHS,
+    .name = "paths",
+    .summary = "write a preset's flights and splines for Torque3D or any other engine",
+    .operands = TAKES_PARTICLE_PRESET,
+    .formats = formats,
+    .examples = examples,
+    .run = run_paths,
+};

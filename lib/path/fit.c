@@ -1,0 +1,204 @@
+// The engine shares a path's time among its segments by their chords, so a sampled flight is followed at
+// nearly constant speed and ends up metres off. But it crosses an inner segment linearly in time, with
+// central differences for tangents, which are exact for a parabola. Every fit here uses inner segments only.
+#include "path/fit.h"
+
+enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = 3 };
+
+typedef struct {
+    arena_t *arena;
+    const route_t *route;
+    double seconds;
+    double aim; // the error that is good enough
+    fit_t best;
+} search_t;
+
+double fit_tolerance(const route_t *route) {
+    return !route->spline && route->flight.drag == 0 ? 0.001 : 0.03;
+}
+
+vec3_t fit_round(vec3_t point) {
+    const double unit = pow(10, FIT_DECIMALS);
+    return (vec3_t){round(point.x * unit) / unit, round(point.y * unit) / unit, round(point.z * unit) / unit};
+}
+
+static double worst_error(const search_t *search, const fit_t *fit, const spline_t *const *splines,
+                          size_t samples) {
+    double worst = 0;
+    for (size_t sample = 0; sample <= samples; sample++) {
+        const float time = (float)(search->seconds * (double)sample / (double)samples);
+        vec3_t miss = route_position(search->route, time);
+        for (uint32_t i = 0; i < fit->count; i++)
+            miss = vec3_sub(miss, spline_position(splines[i], time + (float)fit->paths[i].time_offset));
+        worst = MAX(worst, vec3_dot(miss, miss));
+    }
+    return sqrt(worst);
+}
+
+// Keeps the fit if it is the best so far, and says whether the search is over.
+static bool offer(search_t *search, fit_t *fit) {
+    const spline_t *splines[FIT_MOST_PATHS];
+    for (uint32_t i = 0; i < fit->count; i++)
+        splines[i] = spline_create(search->arena, &fit->paths[i].spline);
+    const size_t source_points = search->route->spline ? spline_description(search->route->spline)->count : 0;
+    const size_t samples = 61 + 8 * MAX(fit->paths[0].spline.count, source_points);
+    fit->seconds = search->seconds;
+    fit->error = worst_error(search, fit, splines, samples);
+    // Rounding noise has rare peaks, so a fit that is anywhere near the tolerance gets a closer look.
+    if (fit->error > fit_tolerance(search->route) / 3 && fit->error < search->best.error)
+        fit->error = fmax(fit->error, worst_error(search, fit, splines, 2000));
+    if (fit->error < search->best.error)
+        search->best = *fit;
+    return fit->error <= search->aim;
+}
+
+// Adds a path through points that are `step` seconds apart, the second of them at the time `start`.
+// False if the engine could not time it.
+static bool add_path(fit_t *fit, vec3_t *points, size_t count, double start, double step) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        points[i] = fit_round(points[i]);
+        total += i > 0 ? vec3_distance(points[i - 1], points[i]) : 0;
+    }
+    const double first = vec3_distance(points[0], points[1]);
+    const double inner = total - first - vec3_distance(points[count - 2], points[count - 1]);
+    if (inner <= 1e-6 * total)
+        return false;
+    const double pace = step * (double)(count - 3) / inner;
+    fit->paths[fit->count++] = (fit_path_t){.spline = {points, count, (float)(total * pace)},
+                                            .time_offset = (float)(first * pace - start)};
+    return true;
+}
+
+// One segment, `span` seconds long, is the whole flight.
+static bool add_parabola(const search_t *search, fit_t *fit, const flight_t *flight, double span) {
+    vec3_t *points = ARENA_NEW(search->arena, vec3_t, 4);
+    for (int i = 0; i < 4; i++)
+        points[i] = flight_position(flight, (i - 1) * span);
+    return add_path(fit, points, 4, 0, span);
+}
+
+static bool try_parabola(search_t *search, double span) {
+    fit_t fit = {0};
+    return add_parabola(search, &fit, &search->route->flight, span) && offer(search, &fit);
+}
+
+// What is sampled: the route less a steady drift, for the first `window` seconds.
+typedef struct {
+    vec3_t drift;
+    double window;
+    uint32_t segments, layers;
+} sampling_t;
+
+static vec3_t sample(const search_t *search, const sampling_t *sampling, double time) {
+    const route_t *route = search->route;
+    if (!route->spline)
+        return vec3_add_scaled(flight_position(&route->flight, time), sampling->drift, -time);
+    const double end = CLAMP(time, 0, search->seconds), beyond = time - end;
+    // Past its ends a spline is continued as a parabola.
+    const vec3_t bend = vec3_sub(route_position(route, end), route_position(route, end - beyond));
+    return vec3_add_scaled(route_position(route, end - 2 * beyond), bend, 3);
+}
+
+static vec3_t any_normal(vec3_t v) {
+    return v.x == 0 && v.y == 0 ? (vec3_t){1, 0, 0} : vec3_unit((vec3_t){v.y, -v.x, 0});
+}
+
+// Two paths that each carry half of the samples, and zigzag sideways just enough to make all their chords
+// equal. That spaces their points evenly in time, and in their sum the zigzags cancel.
+static void add_pair(const search_t *search, fit_t *fit, const sampling_t *sampling, uint32_t layer) {
+    const double step = sampling->window / sampling->segments, start = -step * layer / sampling->layers;
+    const size_t count = sampling->segments + (layer > 0 ? 4 : 3);
+    vec3_t *left = ARENA_NEW(search->arena, vec3_t, count), *right = ARENA_NEW(search->arena, vec3_t, count);
+    vec3_t shares[FIT_MOST_POINTS];
+    double chord = 0.01; // not 0, which the engine would divide by
+    for (size_t i = 0; i < count; i++) {
+        shares[i] =
+            vec3_scale(sample(search, sampling, start + ((double)i - 1) * step), 0.5 / sampling->layers);
+        chord = i > 0 ? fmax(chord, vec3_distance(shares[i - 1], shares[i])) : chord;
+    }
+    vec3_t aside = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) {
+            const vec3_t way = vec3_sub(shares[i], shares[i - 1]), normal = any_normal(way);
+            const double slack = sqrt(fmax(chord * chord - vec3_dot(way, way), 0));
+            aside = vec3_add_scaled(aside, normal, vec3_dot(aside, normal) > 0 ? -slack : slack);
+        }
+        left[i] = vec3_sub(shares[i], aside);
+        right[i] = vec3_add(shares[i], aside);
+    }
+    add_path(fit, left, count, start, step);
+    add_path(fit, right, count, start, step);
+}
+
+// Layers are sampled out of step with each other, which cancels most of the error between the samples.
+static bool try_samples(search_t *search, const sampling_t *sampling) {
+    fit_t fit = {0};
+    for (uint32_t layer = 0; layer < sampling->layers; layer++)
+        add_pair(search, &fit, sampling, layer);
+    if (sampling->window < search->seconds)
+        add_parabola(search, &fit, &(flight_t){.velocity = sampling->drift}, search->seconds);
+    return offer(search, &fit);
+}
+
+// Long after drag has eaten the launch velocity, only the terminal velocity is left, which needs no samples.
+static sampling_t plan_sampling(const search_t *search) {
+    const flight_t *flight = &search->route->flight;
+    if (!search->route->spline && flight->drag > 0) {
+        const vec3_t terminal = vec3_scale(flight->acceleration, 1 / flight->drag);
+        const double reach = vec3_distance(flight->velocity, terminal) / flight->drag;
+        const double window = log(2 + 4 * reach / search->aim) / flight->drag;
+        if (window < search->seconds)
+            return (sampling_t){terminal, window, .layers = 1};
+    }
+    return (sampling_t){.window = search->seconds, .layers = 1};
+}
+
+static void search_samples(search_t *search) {
+    sampling_t sampling = plan_sampling(search);
+    const size_t own = search->route->spline ? spline_description(search->route->spline)->count - 1 : 0;
+    sampling.segments = (uint32_t)own;
+    if (own > 0 && own <= MOST_SEGMENTS && try_samples(search, &sampling))
+        return;
+    static const uint32_t steps[] = {1, 2, 5, 8, 13, 20, 29, MOST_SEGMENTS};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        sampling.segments = steps[i];
+        if (try_samples(search, &sampling))
+            return;
+    }
+    while (++sampling.layers <= MOST_LAYERS)
+        if (try_samples(search, &sampling))
+            return;
+}
+
+// A spline of the engine's own kind needs no fitting, if it is short enough and has some length.
+static bool take_spline(search_t *search) {
+    const route_t *route = search->route;
+    spline_desc_t spline = *spline_description(route->spline);
+    if (spline.timing != TIMING_LENGTH || spline.count > FIT_MOST_POINTS)
+        return false;
+    vec3_t *points = ARENA_NEW(search->arena, vec3_t, spline.count);
+    double length = 0, error = 0;
+    for (size_t i = 0; i < spline.count; i++) {
+        points[i] = fit_round(spline.points[i]);
+        length += vec3_distance(points[0], points[i]);
+        error = fmax(error, vec3_distance(points[i], spline.points[i]));
+    }
+    spline.points = points;
+    if (length > 0)
+        search->best = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
+    return length > 0;
+}
+
+fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
+    search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
+                       .aim = fmin(0.85 * fit_tolerance(route), 0.01), .best.error = INFINITY};
+    bool done = route->spline && take_spline(&search);
+    if (!route->spline && route->flight.drag == 0) {
+        // A steep flight lands near its start, and that short chord would make the times huge and coarse.
+        done = try_parabola(&search, search.seconds) || try_parabola(&search, 1.5 * search.seconds);
+    }
+    if (!done)
+        search_samples(&search);
+    return search.best;
+}

@@ -1,0 +1,29 @@
+// A route as the engine can follow it: splines whose sum is at the right place at the right time.
+#pragma once
+
+#include "path/route.h"
+
+// More points could overflow the packet that carries a datablock.
+enum { FIT_MOST_POINTS = 48, FIT_MOST_PATHS = 7, FIT_DECIMALS = 4 };
+
+typedef struct {
+    spline_desc_t spline; // timed by length or by times; points are rounded to FIT_DECIMALS
+    double time_offset;
+    loop_t loop;
+} fit_path_t;
+
+typedef struct {
+    fit_path_t paths[FIT_MOST_PATHS];
+    uint32_t count;
+    double seconds; // that it holds for; after them the route stands still, and the paths need not
+    double error;   // the worst distance from the route, measured in the engine's arithmetic
+} fit_t;
+
+// Fits the first `seconds` of the route with as few paths and points as keep it within fit_tolerance,
+// or else as closely as it can.
+fit_t fit_route(arena_t *arena, const route_t *route, double seconds);
+
+double fit_tolerance(const route_t *route);
+
+// Rounds a point as the fits' points are.
+vec3_t fit_round(vec3_t point);
