@@ -21,79 +21,59 @@ _Static_assert(BLOCKS_ACROSS == 8 && BLOCKS_DOWN == 8, "a byte of a block mask i
 // Shares, such as a tint or a transmittance, run from 0 to SHARE_ONE. Light runs to 255 with 7 more bits.
 enum { SHARE_ONE = INT16_MAX, LIGHT_SHIFT = 7, LIGHT_ONE = 255 << LIGHT_SHIFT };
 
-// Pixels, inclusive; empty if left > right or top > bottom.
-typedef struct {
-    int32_t left, top, right, bottom;
-} bounds_t;
+// The fraction bits of a position in a level, in texels from the centre of the first, and of a distance in
+// pixels from one of a card's centre lines.
+enum { TEXEL_SHIFT = 11, TEXEL_ONE = 1 << TEXEL_SHIFT, EDGE_SHIFT = 10, EDGE_ONE = 1 << EDGE_SHIFT };
+
+// Anti-aliasing reaches half a pixel past an edge. Both of these also round what is later cut to 7 bits.
+enum { EDGE_MARGIN = EDGE_ONE / 2 + EDGE_ONE / 256 };
+#define TEXEL_OFFSET (1.0F / 256 - 0.5F)
 
 typedef struct {
-    const mip_level_t *level;
     float x, y, cosine, sine, half_width, half_height;
+} large_shape_t;
+
+enum { RAMP_TEXEL_U, RAMP_TEXEL_V, RAMP_EDGE_U, RAMP_EDGE_V, RAMP_COUNT };
+
+// At pixel (x, y) of the band, a ramp is origin + x * across + y * down, modulo 2^16.
+typedef struct {
+    int16_t origins[RAMP_COUNT], across[RAMP_COUNT], down[RAMP_COUNT];
+    int16_t limits[RAMP_COUNT]; // the last texel, or the distance at which nothing is left
+} small_shape_t;
+
+typedef struct {
+    union {
+        large_shape_t large;
+        small_shape_t small;
+    };
+    const mip_level_t *level;
+    int16_t tint[4]; // of the light and of the cover
     float depth;
     float fade_rate;      // shares for each unit of depth in front of a solid
     float glow;           // no less than the light that it adds beyond what it covers
     uint32_t layer;       // an index into the frame's
-    int16_t tint[4];      // of the light and of the cover
     uint16_t left, right; // columns of blocks in the image, inclusive
-    uint8_t top, bottom;  // rows of blocks in the band of tiles, inclusive
+    uint8_t top, bottom;  // rows of blocks in the band, inclusive
     uint8_t doublings;    // of the tinted light, for colours above 1
-    bool subtracts;
+    bool subtracts : 1, is_small : 1;
 } card_t;
 
-// Sprites thinner than a pixel are drawn a pixel wide and fainter, so that they neither flicker nor vanish.
-// The upper limit keeps the kernels' fixed point in range.
-static inline float drawn_side(float side) {
-    return CLAMP(side, 1, 1e8F);
-}
+// Tiles or bands, up to but not including `end`.
+typedef struct {
+    uint16_t first, end;
+} span_t;
 
-// Sets the card's centre, axes and sides. Returns the pixels of the image that it may touch.
-static inline bounds_t card_place(card_t *card, const sprite_t *sprite, const image_t *image) {
-    card->x = sprite->x;
-    card->y = sprite->y;
-    card->cosine = 1;
-    card->sine = 0;
-    if (sprite->angle != 0) {
-        const float angle = (float)radians(sprite->angle);
-        card->cosine = cosf(angle);
-        card->sine = sinf(angle);
-    }
-    card->half_width = drawn_side(sprite->width) / 2;
-    card->half_height = drawn_side(sprite->height) / 2;
+// Some of a layer's sprites, near to far.
+typedef struct {
+    const raster_frame_t *frame;
+    const image_t *image;
+    uint32_t layer;
+    const uint32_t *indices;
+    uint32_t count;
+} sprite_run_t;
 
-    // Anti-aliasing reaches half a pixel past each edge.
-    const float along = card->half_width + 0.5F, across = card->half_height + 0.5F;
-    const float reach_x = fabsf(card->cosine) * along + fabsf(card->sine) * across;
-    const float reach_y = fabsf(card->sine) * along + fabsf(card->cosine) * across;
-    const float width = (float)image->width, height = (float)image->height;
-    return (bounds_t){(int32_t)CLAMP(card->x - reach_x + 0.5F, 0, width),
-                      (int32_t)CLAMP(card->y - reach_y + 0.5F, 0, height),
-                      (int32_t)CLAMP(card->x + reach_x + 0.5F, 0, width) - 1,
-                      (int32_t)CLAMP(card->y + reach_y + 0.5F, 0, height) - 1};
-}
+// Sets the bands of tiles that each sprite may touch.
+void cards_find_bands(const sprite_run_t *run, span_t *bands);
 
-static inline int16_t to_share(float value) {
-    return (int16_t)(CLAMP(value, 0, 1) * SHARE_ONE + 0.5F);
-}
-
-// Sets what a placed card draws.
-static inline void card_paint(card_t *card, const sprite_t *sprite, const raster_texture_t *texture,
-                              const layer_t *layer) {
-    const blend_t blend = texture->blend;
-    const float presence = MIN(sprite->width, 1) * MIN(sprite->height, 1);
-    float light = blend == BLEND_ALPHA || blend == BLEND_ADD ? presence * sprite->a : presence;
-    const float cover = presence * sprite->a * (layer->mode == LAYER_TWO_PASS ? layer->base.a : 1);
-    const float brightest = MAX(MAX(sprite->r, sprite->g), sprite->b);
-    const bool matte = blend == BLEND_ALPHA && layer->mode != LAYER_TWO_PASS && brightest <= 1;
-
-    card->level = mip_level(texture, 2 * card->half_width, 2 * card->half_height);
-    card->depth = sprite->depth;
-    card->fade_rate = SHARE_ONE / MAX(sprite->softness, 1e-6F);
-    card->subtracts = blend == BLEND_SUBTRACT;
-    card->glow = matte || card->subtracts ? 0 : MIN(brightest * light, SPRITE_MOST_BRIGHTNESS);
-    for (card->doublings = 0; card->glow > (float)(1 << card->doublings); card->doublings++)
-        light /= 2;
-    card->tint[0] = to_share(sprite->r * light);
-    card->tint[1] = to_share(sprite->g * light);
-    card->tint[2] = to_share(sprite->b * light);
-    card->tint[3] = blend == BLEND_ADD ? 0 : to_share(cover);
-}
+// Makes each sprite's card for one band, and sets the tiles of the band that it may touch.
+void cards_make(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles);

@@ -10,7 +10,7 @@ enum { SMALL_SIDE = 24 };
 typedef struct {
     arena_t *arena, *scratch;
     mip_layout_t layout;
-    mip_planes_t planes;
+    uint32_t planes;
     image_t source; // a plane to a channel
 } builder_t;
 
@@ -18,33 +18,32 @@ typedef struct {
 static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cell, blend_t blend) {
     const image_t weighed =
         image_create(arena, (image_t){.width = cell.width, .height = cell.height, .format = PIXELS_RGBA});
-    const bool weighted = blend == BLEND_ALPHA || blend == BLEND_ADD;
+    const bool weighted = blend_weighs(blend);
     for (uint32_t y = 0; y < cell.height; y++) {
         const uint8_t *from = image_pixel(image, cell.x, cell.y + y);
         uint8_t *to = image_pixel(&weighed, 0, y);
         for (uint32_t x = 0; x < cell.width; x++, from += 4, to += 4) {
             for (int c = 0; c < 3; c++)
                 to[c] = weighted ? (uint8_t)((from[c] * from[3] + 127) / 255) : from[c];
-            to[3] = blend == BLEND_ADD || blend == BLEND_SUBTRACT ? 0 : from[3];
+            to[3] = blend_covers(blend) ? from[3] : 0;
         }
     }
     return weighed;
 }
 
 // Finds the fewest planes that hold the image, and moves them to the first channels.
-static mip_planes_t gather_planes(const image_t *image) {
+static uint32_t gather_planes(const image_t *image, bool covers) {
     uint8_t *const end = image_pixel(image, 0, image->height);
-    bool grey = true, white = true, covers = false;
+    bool grey = true, white = true;
     for (const uint8_t *texel = image->pixels; texel < end; texel += 4) {
         grey &= texel[0] == texel[1] && texel[0] == texel[2];
         white &= texel[0] == texel[3];
-        covers |= texel[3] != 0;
     }
     if (!grey)
-        return covers ? PLANES_RGB_COVER : PLANES_RGB;
+        return covers ? 4 : 3;
     for (uint8_t *texel = image->pixels; texel < end; texel += 4)
         texel[1] = texel[3];
-    return !covers ? PLANES_GREY : white ? PLANES_WHITE : PLANES_GREY_COVER;
+    return covers && !white ? 2 : 1;
 }
 
 // Texel `index` of `count` covers a run of the source's `total`. Lengths are in 1/count of a source texel.
@@ -118,7 +117,7 @@ static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *tex
 }
 
 static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *texels) {
-    const uint32_t planes = mip_plane_count(level->planes);
+    const uint32_t planes = level->planes;
     level->plane_bytes = DIVIDE_UP(level->width, STRIP_STEP) * level->rows * STRIP_WIDTH;
     uint8_t *to = arena_alloc_aligned(arena, planes, level->plane_bytes);
     level->texels = to;
@@ -160,7 +159,7 @@ const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kerne
     arena_t *source_arena = arena_child(arena);
     builder_t builder = {.arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout};
     builder.source = weigh_cell(source_arena, image, cell, blend);
-    builder.planes = gather_planes(&builder.source);
+    builder.planes = gather_planes(&builder.source, blend_covers(blend));
 
     raster_texture_t *texture = ARENA_NEW(arena, raster_texture_t, 1);
     uint32_t widths[MIP_MOST_STEPS], heights[MIP_MOST_STEPS];

@@ -22,27 +22,26 @@ typedef enum {
 
 enum { PAIR_BYTES = 2 * MIP_MOST_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
 
-// What the planes hold: light as one grey or as red, green and blue, and then the cover, if it differs.
-typedef enum {
-    PLANES_GREY,       // no cover
-    PLANES_WHITE,      // the one plane is the cover as well
-    PLANES_GREY_COVER, // two planes
-    PLANES_RGB,
-    PLANES_RGB_COVER,
-} mip_planes_t;
-
-static inline uint32_t mip_plane_count(mip_planes_t planes) {
-    return MAX((uint32_t)planes, 1);
-}
-
 typedef struct {
     const uint8_t *texels;
     uint32_t width, height;
     uint32_t rows;        // with the padding
     uint32_t plane_bytes; // of LAYOUT_STRIPS
-    mip_planes_t planes;
+    // The light is one grey plane, or red, green and blue. The cover is the last: with 2 or 4 planes one
+    // of its own, and with 1 the grey. With 3 there is none.
+    uint32_t planes;
     float radius; // it is clear further than this from the centre, where 1 is half a side
 } mip_level_t;
+
+// Whether alpha dims the light.
+static inline bool blend_weighs(blend_t blend) {
+    return blend == BLEND_ALPHA || blend == BLEND_ADD;
+}
+
+// Whether alpha hides what is behind.
+static inline bool blend_covers(blend_t blend) {
+    return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
+}
 
 struct raster_texture {
     blend_t blend;

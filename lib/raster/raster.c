@@ -11,9 +11,6 @@ enum { MOST_BANDS = IMAGE_MOST_SIDE / TILE_HEIGHT, MOST_COLUMNS = IMAGE_MOST_SID
 // Enough work to be worth a thread.
 enum { BATCH_SPRITES = 16384 };
 
-// A band reads the sprites out of order, so it asks for them this far ahead.
-enum { PREFETCH_DISTANCE = 12 };
-
 typedef ARRAY_OF(uint32_t) indices_t;
 
 // A run of a layer's sprites, dealt into bands.
@@ -23,10 +20,6 @@ typedef struct {
     indices_t dealt;
     uint32_t starts[MOST_BANDS + 2]; // of each band in `dealt`
 } batch_t;
-
-typedef struct {
-    uint16_t first, end;
-} span_t;
 
 typedef struct {
     arena_t *arena;
@@ -77,12 +70,6 @@ static void deal(arena_t *arena, const span_t *spans, uint32_t count, uint32_t b
             dealt->items[starts[bin + 1]++] = i;
 }
 
-// Counting from the nearest.
-static uint32_t sprite_index(const layer_t *layer, uint32_t rank) {
-    const uint32_t position = layer->count - 1 - rank;
-    return layer->order ? layer->order[position] : position;
-}
-
 static uint32_t band_count(const image_t *image) {
     return DIVIDE_UP(image->height, TILE_HEIGHT);
 }
@@ -93,21 +80,15 @@ static void deal_batch(void *context, uint32_t thread, uint32_t index) {
     batch_t *batch = &raster->batches.items[index];
     const layer_t *layer = &raster->frame->layers.items[batch->layer];
 
+    uint32_t *indices = ARRAY_RESERVE(worker->arena, &worker->dealt, batch->count);
+    for (uint32_t i = 0, position = layer->count - 1 - batch->first; i < batch->count; i++, position--)
+        indices[i] = layer->order ? layer->order[position] : position;
     span_t *spans = ARRAY_RESERVE(worker->arena, &worker->spans, batch->count);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const sprite_t *sprite = &layer->sprites[sprite_index(layer, batch->first + i)];
-        spans[i] = (span_t){0};
-        if (!(sprite->width > 0 && sprite->height > 0))
-            continue;
-        card_t card;
-        const bounds_t bounds = card_place(&card, sprite, raster->image);
-        if (bounds.left <= bounds.right && bounds.top <= bounds.bottom)
-            spans[i] =
-                (span_t){(uint16_t)(bounds.top / TILE_HEIGHT), (uint16_t)(bounds.bottom / TILE_HEIGHT + 1)};
-    }
+    cards_find_bands(&(sprite_run_t){raster->frame, raster->image, batch->layer, indices, batch->count},
+                     spans);
     deal(batch->arena, spans, batch->count, band_count(raster->image), batch->starts, &batch->dealt);
     for (size_t i = 0; i < batch->dealt.count; i++)
-        batch->dealt.items[i] = sprite_index(layer, batch->first + batch->dealt.items[i]);
+        batch->dealt.items[i] = indices[batch->dealt.items[i]];
 }
 
 static void cut_batches(raster_t *raster) {
@@ -127,30 +108,14 @@ static void cut_batches(raster_t *raster) {
 
 // Adds a batch's part of a band to the worker's cards, each with the span of its tiles.
 static void add_cards(const raster_t *raster, worker_t *worker, const batch_t *batch, uint32_t band) {
-    const layer_t *layer = &raster->frame->layers.items[batch->layer];
-    const uint32_t *indices = batch->dealt.items + batch->starts[band];
-    const uint32_t count = batch->starts[band + 1] - batch->starts[band];
+    const sprite_run_t run = {raster->frame, raster->image, batch->layer,
+                              batch->dealt.items + batch->starts[band],
+                              batch->starts[band + 1] - batch->starts[band]};
     const size_t before = worker->cards.count;
-    worker->cards.count += count;
-    card_t *cards = ARRAY_RESERVE(worker->arena, &worker->cards, worker->cards.count + 1);
-    span_t *spans = ARRAY_RESERVE(worker->arena, &worker->spans, worker->cards.count + 1);
-    const int32_t top = (int32_t)band * TILE_HEIGHT;
-
-    for (uint32_t i = 0; i < count; i++) {
-        const sprite_t *ahead = &layer->sprites[indices[MIN(i + PREFETCH_DISTANCE, count - 1)]];
-        __builtin_prefetch(&ahead->x);
-        __builtin_prefetch(&ahead->texture);
-        const sprite_t *sprite = &layer->sprites[indices[i]];
-        card_t *card = &cards[before + i];
-        const bounds_t bounds = card_place(card, sprite, raster->image);
-        card_paint(card, sprite, raster->frame->textures[sprite->texture], layer);
-        card->layer = batch->layer;
-        card->left = (uint16_t)(bounds.left / BLOCK_WIDTH);
-        card->right = (uint16_t)(bounds.right / BLOCK_WIDTH);
-        card->top = (uint8_t)(MAX(bounds.top - top, 0) / BLOCK_HEIGHT);
-        card->bottom = (uint8_t)(MIN(bounds.bottom - top, TILE_HEIGHT - 1) / BLOCK_HEIGHT);
-        spans[before + i] = (span_t){card->left / BLOCKS_ACROSS, card->right / BLOCKS_ACROSS + 1};
-    }
+    worker->cards.count += run.count;
+    ARRAY_RESERVE(worker->arena, &worker->cards, worker->cards.count + 1);
+    ARRAY_RESERVE(worker->arena, &worker->spans, worker->cards.count + 1);
+    cards_make(&run, band, worker->cards.items + before, worker->spans.items + before);
 }
 
 static void draw_band(void *context, uint32_t thread, uint32_t band) {

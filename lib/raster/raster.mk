@@ -1,8 +1,12 @@
-# The kernel is compiled once for each instruction set. Its plain loops are written to be vectorised.
+# The kernel is compiled once for each instruction set. Its plain loops are written to be vectorised, and its
+# scalar arithmetic to stay scalar, where it runs beside the vector work.
+KERNEL_FLAGS := -ftree-vectorize -fno-tree-slp-vectorize
 kernel_goals = $(OUT)/obj/lib/raster/kernel_$1.o $(OUT)/tidy/lib/raster/kernel_$1.ok
 
-$(call kernel_goals,baseline) $(addprefix $(OUT)/obj/lib/raster/,mipmap.o bleed.o): FILE_FLAGS := -ftree-vectorize
+$(call kernel_goals,baseline): FILE_FLAGS := $(KERNEL_FLAGS)
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-$(call kernel_goals,avx2): FILE_FLAGS := -ftree-vectorize -mavx2 -mbmi -mbmi2
-$(call kernel_goals,avx512): FILE_FLAGS := -ftree-vectorize -mavx512bw -mavx512vl -mavx512vbmi -mbmi -mbmi2
+$(call kernel_goals,avx2): FILE_FLAGS := $(KERNEL_FLAGS) -mavx2 -mbmi -mbmi2
+$(call kernel_goals,avx512): FILE_FLAGS := $(KERNEL_FLAGS) -mavx512bw -mavx512vl -mavx512vbmi -mbmi -mbmi2
 endif
+
+$(OUT)/obj/lib/raster/mipmap.o $(OUT)/obj/lib/raster/bleed.o: FILE_FLAGS := -ftree-vectorize

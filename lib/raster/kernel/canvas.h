@@ -22,7 +22,7 @@ enum { SOFT_MOST_DITHER = 15 };
 // Sprites at one depth then get one weight, whichever comes first.
 typedef struct {
     plane_t visible, weight, light[3];
-    per_block_t lag;            // how much of the gap between the two is left since the block was last drawn
+    per_block_t lag;            // what is left of the gap between the two since the block was drawn, of 2^16
     int16_t gains[TILE_BLOCKS]; // halved, with the sums, whenever a block's weight is about to overflow
     // Added to the gain, and changed for each sprite, so that the roundings of a crowd of like ones cancel.
     int16_t dither;
@@ -46,114 +46,140 @@ typedef struct {
     } depth;
 } canvas_t;
 
-typedef enum {
-    INK_PLAIN,  // sorted, on a canvas that is not tinted
-    INK_TINTED, // sorted
-    INK_SUBTRACT,
-    INK_TWO_PASS,
-    INK_SOFT,
-} ink_t;
+// Plain and tinted inks are for sorted layers, before and after the first sprite that subtracts.
+typedef enum { INK_PLAIN, INK_TINTED, INK_TWO_PASS, INK_SOFT } ink_t;
 
-// A sprite's part in one vector of pixels.
+// What all of a card's pixels share.
 typedef struct {
-    texels_t texels;
     lanes_t tint[4];
-    lanes_t share; // what its edges and the solids leave of it, if `partial`
-    bool partial, covers;
     uint32_t doublings;
+    bool covers, glows, subtracts;
+} paint_t;
+
+// A card's part in one vector of pixels.
+typedef struct {
+    const paint_t *paint;
+    texels_t texels;
+    bool partial;
+    lanes_t share; // what its edges and the solids leave of it, if `partial`
 } fragment_t;
 
 INLINE lanes_t shown(const fragment_t *fragment, lanes_t value) {
     return fragment->partial ? scale(value, fragment->share) : value;
 }
 
-INLINE lanes_t doubled(lanes_t light, uint32_t doublings) {
-    for (; __builtin_expect(doublings > 0, 0); doublings--)
-        light = add_saturated(light, light);
-    return light;
-}
-
-INLINE void add_light(canvas_t *canvas, size_t at, const fragment_t *fragment, int channel, lanes_t clear) {
-    const lanes_t light = scale(scale(fragment->texels.light[channel], clear), fragment->tint[channel]);
-    lanes_t *sum = &canvas->light[channel].vectors[at];
-    *sum = add_saturated(*sum, doubled(light, fragment->doublings));
-}
-
 INLINE lanes_t cover_of(const fragment_t *fragment) {
-    return scale(fragment->texels.cover, fragment->tint[3]);
-}
-
-INLINE void blend_plain(canvas_t *canvas, size_t at, const fragment_t *fragment) {
-    const lanes_t clear = canvas->clear[0].vectors[at], seen = shown(fragment, clear);
-    add_light(canvas, at, fragment, 0, seen);
-    add_light(canvas, at, fragment, 1, seen);
-    add_light(canvas, at, fragment, 2, seen);
-    if (fragment->covers)
-        canvas->clear[0].vectors[at] = clear - scale(seen, cover_of(fragment));
-}
-
-INLINE void blend_tinted(canvas_t *canvas, size_t at, const fragment_t *fragment, bool subtracts) {
-#pragma GCC unroll 3
-    for (int channel = 0; channel < 3; channel++) {
-        lanes_t *clear = &canvas->clear[channel].vectors[at];
-        const lanes_t seen = shown(fragment, *clear), texel = fragment->texels.light[channel];
-        if (subtracts) {
-            *clear -= scale(seen, scale(texel + (texel >> 8), fragment->tint[channel]));
-            continue;
-        }
-        add_light(canvas, at, fragment, channel, seen);
-        if (fragment->covers)
-            *clear -= scale(seen, cover_of(fragment));
-    }
+    return scale(fragment->texels.cover, fragment->paint->tint[3]);
 }
 
 INLINE lanes_t clear_for(const canvas_t *canvas, size_t at, int channel) {
     return canvas->clear[canvas->tinted ? channel : 0].vectors[at];
 }
 
-// Both passes at once: the base colour is laid under the light when the layer ends.
-INLINE void blend_two_pass(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+INLINE void add_to(plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
+    for (; __builtin_expect(doublings > 0, 0); doublings--)
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++)
+            light[channel] = add_saturated(light[channel], light[channel]);
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)
-        add_light(canvas, at, fragment, channel, shown(fragment, clear_for(canvas, at, channel)));
-    lanes_t *clear = &canvas->layer_clear.vectors[at];
-    if (fragment->covers)
-        *clear -= scale(shown(fragment, *clear), cover_of(fragment));
+        planes[channel].vectors[at] = add_saturated(planes[channel].vectors[at], light[channel]);
 }
 
-// Returns the new weights. Only a sprite that `glows` has light beyond its cover.
-INLINE lanes_t blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, lanes_t lag, lanes_t gain,
-                          bool glows) {
-    soft_sums_t *soft = &canvas->soft;
-    const lanes_t clear = canvas->layer_clear.vectors[at];
-    const lanes_t visible = clear + scale_down(soft->visible.vectors[at] - clear, lag);
-    const lanes_t seen = shown(fragment, visible), weight = scale(seen, gain);
-    const lanes_t cover = fragment->covers ? cover_of(fragment) : splat(0);
-    soft->visible.vectors[at] = visible;
-    canvas->layer_clear.vectors[at] = clear - scale(shown(fragment, clear), cover);
+INLINE void add_light(canvas_t *canvas, size_t at, const fragment_t *fragment, const lanes_t seen[3]) {
+    lanes_t light[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        light[channel] =
+            scale(scale(fragment->texels.light[channel], seen[channel]), fragment->paint->tint[channel]);
+    add_to(canvas->light, at, light, fragment->paint->doublings);
+}
+
+INLINE void blend_plain(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    const lanes_t clear = canvas->clear[0].vectors[at], seen = shown(fragment, clear);
+    add_light(canvas, at, fragment, (lanes_t[]){seen, seen, seen});
+    if (fragment->paint->covers)
+        canvas->clear[0].vectors[at] = clear - scale(seen, cover_of(fragment));
+}
+
+INLINE void blend_tinted(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    const paint_t *paint = fragment->paint;
+    lanes_t seen[3];
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
-        lanes_t matte = scale(fragment->texels.light[channel], fragment->tint[channel]);
-        if (glows) {
-            // Both are in the units of the light before it is doubled.
-            const lanes_t most = (cover - (cover >> 8)) >> (int)fragment->doublings;
-            const lanes_t glow =
-                scale(sub_saturated(matte, most), scale(seen, clear_for(canvas, at, channel)));
-            lanes_t *sum = &canvas->light[channel].vectors[at];
-            *sum = add_saturated(*sum, doubled(glow, fragment->doublings));
-            matte = doubled(lesser(matte, most), fragment->doublings);
-        }
-        lanes_t *sum = &soft->light[channel].vectors[at];
-        *sum = add_saturated(*sum, scale(matte, weight));
+        const lanes_t texel = fragment->texels.light[channel];
+        seen[channel] = shown(fragment, canvas->clear[channel].vectors[at]);
+        canvas->clear[channel].vectors[at] -=
+            scale(seen[channel],
+                  paint->subtracts ? scale(texel + (texel >> 8), paint->tint[channel]) : cover_of(fragment));
     }
-    return soft->weight.vectors[at] = add_saturated(soft->weight.vectors[at], scale(cover, weight));
+    if (!paint->subtracts)
+        add_light(canvas, at, fragment, seen);
 }
 
-static void halve_soft_sums(soft_sums_t *soft, size_t block) {
-    soft->gains[block] = (int16_t)((soft->gains[block] + 1) / 2);
-    for (size_t i = block * BLOCK_PIXELS; i < (block + 1) * BLOCK_PIXELS; i++) {
-        soft->weight.pixels[i] /= 2;
+// Both passes at once: the base colour is laid under the light when the layer ends.
+INLINE void blend_two_pass(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    lanes_t seen[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        seen[channel] = shown(fragment, clear_for(canvas, at, channel));
+    add_light(canvas, at, fragment, seen);
+    lanes_t *clear = &canvas->layer_clear.vectors[at];
+    *clear -= scale(shown(fragment, *clear), cover_of(fragment));
+}
+
+// One card's visit to one block of a soft layer.
+typedef struct {
+    lanes_t lag, gain, weights;
+} soft_step_t;
+
+INLINE soft_step_t soft_begin_block(soft_sums_t *soft, size_t block) {
+    const int32_t lag = (int32_t)soft->lag.blocks[block];
+    soft->lag.blocks[block] = UINT16_MAX;
+    return (soft_step_t){.lag = splat(lag), .gain = splat(soft->gains[block] + soft->dither)};
+}
+
+INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, soft_step_t *step) {
+    soft_sums_t *soft = &canvas->soft;
+    const paint_t *paint = fragment->paint;
+    const lanes_t clear = canvas->layer_clear.vectors[at];
+    const lanes_t visible = clear + scale_down(soft->visible.vectors[at] - clear, step->lag);
+    const lanes_t seen = shown(fragment, visible), weight = scale(seen, step->gain),
+                  cover = cover_of(fragment);
+    soft->visible.vectors[at] = visible;
+    canvas->layer_clear.vectors[at] = clear - scale(shown(fragment, clear), cover);
+    step->weights |= soft->weight.vectors[at] = add_saturated(soft->weight.vectors[at], scale(cover, weight));
+
+    lanes_t matte[3], glow[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        matte[channel] = scale(fragment->texels.light[channel], paint->tint[channel]);
+    if (paint->glows) {
+        // The cover, in the units of light that is yet to be doubled.
+        const lanes_t most = (cover - (cover >> 8)) >> (int)paint->doublings;
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            glow[channel] =
+                scale(sub_saturated(matte[channel], most), scale(seen, clear_for(canvas, at, channel)));
+            matte[channel] = lesser(matte[channel], most) << (int)paint->doublings;
+        }
+        add_to(canvas->light, at, glow, paint->doublings);
+    }
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        matte[channel] = scale(matte[channel], weight);
+    add_to(soft->light, at, matte, 0);
+}
+
+INLINE void soft_end_block(soft_sums_t *soft, size_t block, const soft_step_t *step) {
+    if (__builtin_expect(!any_negative(step->weights), 1))
+        return;
+    soft->gains[block] /= 2;
+    for (size_t at = block * BLOCK_VECTORS; at < (block + 1) * BLOCK_VECTORS; at++) {
+        soft->weight.vectors[at] = (lanes_t)((unsigned_lanes_t)soft->weight.vectors[at] >> 1);
+#pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++)
-            soft->light[channel].pixels[i] /= 2;
+            soft->light[channel].vectors[at] =
+                (lanes_t)((unsigned_lanes_t)soft->light[channel].vectors[at] >> 1);
     }
 }

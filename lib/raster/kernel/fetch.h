@@ -4,44 +4,46 @@
 
 #include "raster/kernel/simd.h"
 
-// Positions in a level are in texels from the centre of the first, with this many fraction bits.
-enum { TEXEL_SHIFT = 11, TEXEL_ONE = 1 << TEXEL_SHIFT };
-
-// The texels around a block, and where they start.
+// The texels around a block, and the column at which they start.
 typedef struct {
     const uint8_t *texels;
     int64_t left;
 } window_t;
 
-// For each plane and lane, the two texels above the position and the two below it.
+// For each lane, a plane's two texels above the position and its two below.
 typedef struct {
-    lanes_t above[MIP_MOST_PLANES], below[MIP_MOST_PLANES];
+    lanes_t above, below;
 } taps_t;
 
 #if VECTOR_BYTES == 64
 
 #define FETCH_LAYOUT LAYOUT_STRIPS
 
-// A block that spans this much of a level's height needs more than eight rows.
-enum { TALL_SPAN = 6 * TEXEL_ONE };
-
 INLINE window_t window_at(const mip_level_t *level, uint32_t column, uint32_t row) {
     const uint32_t strip = column / STRIP_STEP;
     return (window_t){level->texels + (size_t)(strip * level->rows + row) * STRIP_WIDTH, strip * STRIP_STEP};
 }
 
-INLINE taps_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, uint32_t planes,
-                    int32_t span) {
+typedef struct {
+    const uint8_t *texels;
+    size_t plane_bytes;
+    taps_t indices;
+    bool tall;
+} fetched_t;
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, bool tall) {
     const lanes_t index = (u >> TEXEL_SHIFT) | ((v >> (TEXEL_SHIFT - 4)) & 0xF0);
-    const lanes_t above = multiply_add_wrapped(index, 0x0101, 0x0100);
-    const lanes_t below = multiply_add_wrapped(index, 0x0101, 0x0100 + STRIP_WIDTH * 0x0101);
-    taps_t taps = {0};
-#pragma GCC unroll 4
-    for (uint32_t plane = 0; plane < planes; plane++) {
-        const uint8_t *table = texels + (size_t)plane * level->plane_bytes;
-        taps.above[plane] = look_up(table, above, span >= TALL_SPAN);
-        taps.below[plane] = look_up(table, below, span >= TALL_SPAN);
-    }
+    const unsigned_lanes_t above = (unsigned_lanes_t)index * 0x0101 + 0x0100;
+    const unsigned_lanes_t below = above + STRIP_WIDTH * 0x0101;
+    return (fetched_t){texels, level->plane_bytes, {(lanes_t)above, (lanes_t)below}, tall};
+}
+
+INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
+    const uint8_t *table = fetched->texels + plane * fetched->plane_bytes;
+    taps_t taps = {look_up(table, fetched->indices.above), look_up(table, fetched->indices.below)};
+    if (fetched->tall)
+        taps = (taps_t){look_further(taps.above, table, fetched->indices.above),
+                        look_further(taps.below, table, fetched->indices.below)};
     return taps;
 }
 
@@ -49,54 +51,76 @@ INLINE taps_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, 
 
 #define FETCH_LAYOUT LAYOUT_PAIRS
 
-enum { TALL_SPAN = 0 };
-
 INLINE window_t window_at(const mip_level_t *level, uint32_t column, uint32_t row) {
     return (window_t){level->texels + (size_t)(column * level->rows + row) * PAIR_BYTES, column};
 }
 
-// Loads each pixel's taps as a row of eight pairs, and transposes the rows.
-INLINE taps_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, uint32_t planes,
-                    int32_t span) {
-    (void)planes, (void)span;
+// Rows of eight pairs, one for each pixel, a third of the way to being transposed.
+typedef struct {
+    zipped_t rows[4];
+} fetched_t;
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, bool tall) {
+    (void)tall;
     _Alignas(lanes_t) uint16_t indices[LANES];
     *(lanes_t *)indices = (u >> TEXEL_SHIFT) * (int16_t)level->rows + (v >> TEXEL_SHIFT);
     // Scalar loads are cheaper than the lane extractions that the compiler would put in their place.
     __asm__("" : "+m"(indices));
-    zipped_t rows[4];
+    fetched_t fetched;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        rows[i] = zip_16(load_rows(texels, indices + 2 * i), load_rows(texels, indices + 2 * i + 1));
-    const zipped_t above[] = {zip_32(rows[0].low, rows[1].low), zip_32(rows[2].low, rows[3].low)};
-    const zipped_t below[] = {zip_32(rows[0].high, rows[1].high), zip_32(rows[2].high, rows[3].high)};
-    const zipped_t a01 = zip_64(above[0].low, above[1].low), a23 = zip_64(above[0].high, above[1].high);
-    const zipped_t b01 = zip_64(below[0].low, below[1].low), b23 = zip_64(below[0].high, below[1].high);
-    return (taps_t){{a01.low, a01.high, a23.low, a23.high}, {b01.low, b01.high, b23.low, b23.high}};
+        fetched.rows[i] = zip_16(load_rows(texels, indices + 2 * i), load_rows(texels, indices + 2 * i + 1));
+    return fetched;
+}
+
+INLINE lanes_t half_of(zipped_t zipped, size_t half) {
+    return half ? zipped.high : zipped.low;
+}
+
+INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
+    const zipped_t *rows = fetched->rows;
+    const zipped_t first = zip_32(half_of(rows[0], column & 4), half_of(rows[1], column & 4));
+    const zipped_t second = zip_32(half_of(rows[2], column & 4), half_of(rows[3], column & 4));
+    return half_of(zip_64(half_of(first, column & 2), half_of(second, column & 2)), column & 1);
+}
+
+INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
+    return (taps_t){column_of(fetched, plane), column_of(fetched, MIP_MOST_PLANES + plane)};
 }
 
 #endif
+
+// A block whose positions span this much of a level's height is tall: it needs more than eight rows.
+enum { TALL_SPAN = 6 * TEXEL_ONE };
 
 // Light from 0 to LIGHT_ONE, and cover from 0 to SHARE_ONE.
 typedef struct {
     lanes_t light[3], cover;
 } texels_t;
 
-// `u` and `v` count from the window's corner. `span` is how far `v` ranges in the block.
-INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v,
-                       mip_planes_t planes, int32_t span) {
-    const uint32_t count = mip_plane_count(planes);
-    const taps_t taps = fetch(level, texels, u, v, count, span);
-    // A signed byte can hold -128 but not 128, so the weights are f - 128 and -f and the rows are negative.
-    const lanes_t across =
-        multiply_add_wrapped((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127, (uint16_t)-255, 128);
+// A signed byte can hold -128 but not 128, so the weights across are f - 128 and -f, and the rows are
+// negative.
+INLINE lanes_t interpolate(taps_t taps, lanes_t across, lanes_t down) {
+    const lanes_t above = weigh_pairs(taps.above, across);
+    return scale(above - weigh_pairs(taps.below, across), down) - above;
+}
+
+// `planes` is the level's, but at most 3.
+INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, uint32_t planes,
+                       bool tall) {
+    const fetched_t fetched = fetch(level, texels, u, v, tall);
+    const lanes_t across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
     const lanes_t down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
-    lanes_t values[MIP_MOST_PLANES] = {0};
-#pragma GCC unroll 4
-    for (uint32_t plane = 0; plane < count; plane++) {
-        const lanes_t above = weigh_pairs(taps.above[plane], across);
-        values[plane] = scale(above - weigh_pairs(taps.below[plane], across), down) - above;
+    const lanes_t first = interpolate(taps_of(&fetched, 0), across, down);
+    texels_t result = {{first, first, first}, first};
+    if (planes == 2)
+        result.cover = interpolate(taps_of(&fetched, 1), across, down);
+    if (planes == 3) {
+        result.light[1] = interpolate(taps_of(&fetched, 1), across, down);
+        result.light[2] = interpolate(taps_of(&fetched, 2), across, down);
+        if (level->planes == 4)
+            result.cover = interpolate(taps_of(&fetched, 3), across, down);
     }
-    const bool colored = planes >= PLANES_RGB;
-    const lanes_t cover = values[count - 1];
-    return (texels_t){{values[0], values[colored], values[2 * colored]}, cover + (cover >> 8)};
+    result.cover += result.cover >> 8;
+    return result;
 }

@@ -47,28 +47,26 @@ INLINE void draw_card(pass_t *pass, const card_t *card, ink_t ink) {
     pass->canvas->touched |= blocks;
     pass->glow -= card->glow;
     // Until a two-pass layer ends, it hides nothing.
-    if (ink == INK_TWO_PASS || card->tint[3] == 0)
+    if (ink == INK_TWO_PASS || (card->tint[3] == 0 && !card->subtracts))
         return;
     pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
     if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
         drop_hidden_blocks(pass, ink == INK_SOFT);
 }
 
-static void draw_subtracting(pass_t *pass, const card_t *card) {
+static void draw_tinted(pass_t *pass, const card_t *card) {
     canvas_t *canvas = pass->canvas;
     if (!canvas->tinted)
         canvas->clear[1] = canvas->clear[2] = canvas->clear[0];
     canvas->tinted = true;
-    draw_card(pass, card, INK_SUBTRACT);
+    draw_card(pass, card, INK_TINTED);
 }
 
 static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end) {
     for (; first < end && pass->canvas->live; first++) {
         const card_t *card = &pass->tile->cards[*first];
-        if (card->subtracts)
-            draw_subtracting(pass, card);
-        else if (pass->canvas->tinted)
-            draw_card(pass, card, INK_TINTED);
+        if (card->subtracts || pass->canvas->tinted)
+            draw_tinted(pass, card);
         else
             draw_card(pass, card, INK_PLAIN);
     }
@@ -104,10 +102,7 @@ static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *e
 
 static void cover_with_mean(canvas_t *canvas, size_t block) {
     const soft_sums_t *soft = &canvas->soft;
-    union {
-        int16_t pixels[BLOCK_PIXELS];
-        lanes_t vectors[BLOCK_VECTORS];
-    } means[3];
+    block_t means[3];
     for (size_t i = 0, from = block * BLOCK_PIXELS; i < BLOCK_PIXELS; i++, from++) {
         const float share = (SHARE_ONE + 1) / (float)MAX(soft->weight.pixels[from], 1);
 #pragma GCC unroll 3
@@ -161,7 +156,7 @@ static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first
     drop_hidden_blocks(pass, false);
     for (; first < end; first++)
         if (pass->tile->cards[*first].subtracts)
-            draw_subtracting(pass, &pass->tile->cards[*first]);
+            draw_tinted(pass, &pass->tile->cards[*first]);
 }
 
 static void draw_layers(canvas_t *canvas, const tile_t *tile) {

@@ -26,6 +26,11 @@ typedef float floats_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
 
+typedef union {
+    int16_t pixels[BLOCK_PIXELS];
+    lanes_t vectors[BLOCK_VECTORS];
+} block_t;
+
 typedef struct {
     lanes_t low, high;
 } zipped_t;
@@ -36,11 +41,6 @@ INLINE lanes_t splat(int64_t value) {
 
 INLINE floats_t splat_float(float value) {
     return value - (floats_t){0};
-}
-
-// Arithmetic that may overflow, which is undefined for signed lanes.
-INLINE lanes_t multiply_add_wrapped(lanes_t a, uint16_t factor, uint16_t term) {
-    return (lanes_t)((unsigned_lanes_t)a * factor + term);
 }
 
 #if defined __x86_64__

@@ -82,14 +82,16 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 }
 
-// Byte i of the result is table[indices[i]]. The table has 128 bytes, or 192 if `longer`.
-INLINE lanes_t look_up(const uint8_t *table, lanes_t indices, bool longer) {
-    const __m512i at = (__m512i)indices;
-    const __m512i found =
-        _mm512_permutex2var_epi8(_mm512_loadu_si512(table), at, _mm512_loadu_si512(table + 64));
-    return (lanes_t)(longer ? _mm512_mask_permutexvar_epi8(found, _mm512_movepi8_mask(at), at,
-                                                           _mm512_loadu_si512(table + 128))
-                            : found);
+// Byte i of the result is table[indices[i] % 128].
+INLINE lanes_t look_up(const uint8_t *table, lanes_t indices) {
+    return (lanes_t)_mm512_permutex2var_epi8(_mm512_loadu_si512(table), (__m512i)indices,
+                                             _mm512_loadu_si512(table + 64));
+}
+
+// Puts right the bytes whose indices are from 128 to 191.
+INLINE lanes_t look_further(lanes_t found, const uint8_t *table, lanes_t indices) {
+    return (lanes_t)_mm512_mask_permutexvar_epi8((__m512i)found, _mm512_movepi8_mask((__m512i)indices),
+                                                 (__m512i)indices, _mm512_loadu_si512(table + 128));
 }
 
 #else
