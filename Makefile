@@ -29,7 +29,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -DFIREGEN_VERSION='"$(VERSION)"' -Ilib -pthread \
 	-ffp-contract=off -fno-math-errno -ftree-vectorize $(WARNINGS) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread
+PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread \
+	$(if $(filter Darwin,$(shell uname)),-liconv)
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(FILE_LIBS) $(PROJECT_LIBS) $(LDLIBS) -o $@
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,18 +47,26 @@ void buffer_printf(buffer_t *buffer, const char *format, ...) {
 }
 
 void buffer_number(buffer_t *buffer, double value, int decimals) {
-    const size_t start = buffer->size;
-    buffer_printf(buffer, "%.*f", decimals, value);
-    if (decimals > 0) {
-        while (buffer->data[buffer->size - 1] == '0')
-            buffer->size--;
-        if (buffer->data[buffer->size - 1] == '.')
-            buffer->size--;
+    double scale = 1;
+    for (int i = 0; i < decimals; i++)
+        scale *= 10;
+    // Whole numbers print several times faster than printf's %f, which counts in a CSV of a million rows.
+    if (!(fabs(value * scale) < 0x1p53)) {
+        buffer_printf(buffer, "%.17g", value);
+        return;
     }
-    if (strcmp(buffer_text(buffer) + start, "-0") == 0) {
-        buffer->size = start;
-        buffer_byte(buffer, '0');
+    uint64_t digits = (uint64_t)(fabs(value * scale) + 0.5);
+    if (value < 0 && digits != 0)
+        buffer_byte(buffer, '-');
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char text[MOST_DECIMALS + 3], *start = text + sizeof text;
+    for (int place = -decimals; place <= 0 || digits != 0; place++, digits /= 10) {
+        if (place == 0 && decimals > 0)
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
     }
+    buffer_append(buffer, start, (size_t)(text + sizeof text - start));
 }
 
 const char *buffer_text(buffer_t *buffer) {

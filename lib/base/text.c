@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,24 +111,13 @@ bool text_to_integer(const char *text, int64_t *value) {
 }
 
 size_t text_valid_utf8(const char *text, size_t size) {
-    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint8_t *bytes = (const uint8_t *)text;
-    size_t at = 0;
-    while (at < size) {
-        if (bytes[at] < 0x80) {
-            at++;
-            continue;
-        }
-        const size_t length = bytes[at] >= 0xF0 ? 4 : bytes[at] >= 0xE0 ? 3 : 2;
-        uint32_t point = bytes[at] & (0xFFU >> length);
-        size_t read = 1;
-        while (read < length && at + read < size && (bytes[at + read] & 0xC0) == 0x80)
-            point = point << 6 | (bytes[at + read++] & 0x3FU);
-        const bool surrogate = point >= 0xD800 && point < 0xE000;
-        if (bytes[at] < 0xC0 || read < length || point < least_of_length[length] || point > 0x10FFFF ||
-            surrogate)
-            break;
-        at += length;
+    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    char *rest = (char *)text;
+    for (bool more = true; more;) {
+        char discarded[4096], *out = discarded;
+        size_t room = sizeof discarded;
+        more = iconv(decoder, &rest, &size, &out, &room) == (size_t)-1 && errno == E2BIG;
     }
-    return at;
+    iconv_close(decoder);
+    return (size_t)(rest - text);
 }

@@ -14,8 +14,13 @@ size_t png_scanline_bytes(const image_t *image) {
 }
 
 static void pack_nibbles(const uint8_t *restrict row, size_t width, uint8_t *restrict packed) {
-    for (size_t i = 0; i < width / 2; i++)
-        packed[i] = (uint8_t)(row[2 * i] << 4 | row[2 * i + 1]);
+    // In pairs, since vector units have no byte shifts.
+    for (size_t i = 0; i < width / 2; i++) {
+        uint16_t pair;
+        memcpy(&pair, row + 2 * i, sizeof pair);
+        packed[i] = (uint8_t)(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? (uint16_t)(pair * 0x1001) >> 8
+                                                                        : pair >> 4 | pair);
+    }
     if (width % 2)
         packed[width / 2] = (uint8_t)(row[width - 1] << 4);
 }
@@ -66,14 +71,20 @@ static void apply_best_filter(const image_t *image, uint32_t y, uint8_t *scanlin
 }
 
 void png_filter_row(const image_t *image, uint32_t y, bool thorough, uint8_t *scanline) {
-    // Differences between palette indices mean nothing, so indexed rows go unfiltered.
+    const uint8_t *row = image_pixel(image, 0, y);
+    const size_t size = image_row_bytes(image);
+    // Differences between palette indices mean nothing, so indexed rows go unfiltered unless they repeat.
     scanline[0] = FILTER_NONE;
-    if (png_bit_depth(image) == 4)
-        pack_nibbles(image_pixel(image, 0, y), image->width, scanline + 1);
-    else if (image->format == PIXELS_INDEXED || y == 0)
-        memcpy(scanline + 1, image_pixel(image, 0, y), image_row_bytes(image));
-    else if (thorough)
+    if (!thorough && y > 0 && memcmp(row, row - size, size) == 0) {
+        memset(scanline, 0, png_scanline_bytes(image));
+        scanline[0] = FILTER_UP;
+    } else if (png_bit_depth(image) == 4) {
+        pack_nibbles(row, image->width, scanline + 1);
+    } else if (image->format == PIXELS_INDEXED || y == 0) {
+        memcpy(scanline + 1, row, size);
+    } else if (thorough) {
         apply_best_filter(image, y, scanline);
-    else
+    } else {
         apply_filter(FILTER_UP, image, y, scanline);
+    }
 }

@@ -1,6 +1,5 @@
 #include "preset/field.h"
 
-#include "base/buffer.h"
 #include "base/text.h"
 
 size_t value_size(const value_type_t *type) {
@@ -29,9 +28,7 @@ bool field_applies(const field_t *field, uint32_t tag) {
 static const char *limit_text(arena_t *arena, const value_type_t *type, double limit) {
     if (type->address)
         return arena_printf(arena, "$%0*X", type->max > UINT8_MAX ? 4 : 2, (uint32_t)limit);
-    buffer_t text = {.arena = arena};
-    buffer_number(&text, limit, 9);
-    return buffer_text(&text);
+    return arena_printf(arena, "%.12g", limit);
 }
 
 static const char *describe_number(arena_t *arena, const value_type_t *type) {

@@ -12,12 +12,12 @@
 static void numbers_print_short(void **state) {
     const fixture_t *fixture = *state;
     buffer_t text = {.arena = fixture->arena};
-    static const double values[] = {100, -0.00001, 1.25, -2.5, 1e15};
+    static const double values[] = {100, -0.00001, 1.25, -2.5, 0.0496, 9.9999, 1e15};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         buffer_number(&text, values[i], 3);
         buffer_byte(&text, ' ');
     }
-    assert_string_equal(buffer_text(&text), "100 0 1.25 -2.5 1000000000000000 ");
+    assert_string_equal(buffer_text(&text), "100 0 1.25 -2.5 0.05 10 1000000000000000 ");
 }
 
 static void no_text_leaves_a_comment(void **state) {
