@@ -14,13 +14,14 @@ static double distance_from_camera(const solid_view_t *view, vec3_t point) {
 }
 
 void cloud_measure(cloud_t *cloud, const solid_view_t *view, const effect_settings_t *effect,
-                   const particle_t *particles, uint32_t count) {
+                   const batch_t *batch) {
     cloud_t part = {0};
-    for (const particle_t *particle = particles; particle < particles + count; particle++) {
-        const double area = particle->size * particle->size, weight = particle->color.a * area;
-        const double distance = distance_from_camera(view, view_point(view, particle->position));
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const double area = batch->size[i] * batch->size[i], weight = batch->a[i] * area;
+        const double distance =
+            distance_from_camera(view, view_point(view, vectors_get(&batch->position, i)));
         part.weight += weight;
-        part.size += weight * particle->size;
+        part.size += weight * batch->size[i];
         part.distance += weight * distance;
         // A puff has a depth of its own, so that even one makes a cloud.
         part.squared_distance += weight * (distance * distance + area / 16);
@@ -45,7 +46,8 @@ float cloud_blur(const cloud_t *cloud) {
 }
 
 void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *pool,
-                 const effect_settings_t *effect, sprite_t *sprites, uint32_t count) {
+                 const effect_settings_t *effect, sprite_t *sprites, const uint32_t *indices,
+                 uint32_t count) {
     // The cloud runs from two standard deviations before its mean distance to two after it.
     double middle = 0, radius = 0;
     if (cloud->faded_weight > 0) {
@@ -55,7 +57,8 @@ void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *p
     const bool by_depth = effect->emitter.depth_fade && radius > LEAST_EXTENT;
     const bool by_radius = effect->emitter.radial_fade && radius > LEAST_EXTENT;
     const vec3_t core = view_point(view, pool->core);
-    for (sprite_t *sprite = sprites; sprite < sprites + count; sprite++) {
+    for (uint32_t i = 0; i < count; i++) {
+        sprite_t *sprite = &sprites[indices[i]];
         const vec3_t point = sprite_point(view, sprite);
         double factor = pool->settings.weight;
         if (by_depth) {

@@ -11,7 +11,7 @@ typedef struct {
 } cloud_t;
 
 void cloud_measure(cloud_t *cloud, const solid_view_t *view, const effect_settings_t *effect,
-                   const particle_t *particles, uint32_t count);
+                   const batch_t *batch);
 void cloud_merge(cloud_t *cloud, const cloud_t *part);
 
 // The depth over which the sprites of a soft pool come to hide each other.
@@ -19,4 +19,4 @@ float cloud_blur(const cloud_t *cloud);
 
 // Scales the colours of one effect's sprites for the light pass of a two-pass pool.
 void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *pool,
-                 const effect_settings_t *effect, sprite_t *sprites, uint32_t count);
+                 const effect_settings_t *effect, sprite_t *sprites, const uint32_t *indices, uint32_t count);

@@ -1,7 +1,7 @@
-// A batch goes through one short loop for each step, which lets the processor overlap many particles.
 #include "effect/emitter.h"
 
 #include "effect/instance.h"
+#include "effect/motion.h"
 #include "effect/nozzle.h"
 
 static uint32_t burst_of(const instance_t *instance) {
@@ -35,123 +35,163 @@ births_t emitter_alive(const instance_t *instance, double time) {
     return (births_t){dead, born_by(instance, age) - dead};
 }
 
-static uint32_t keep_living(const scene_t *scene, const instance_t *instance, double time, births_t births,
-                            particle_t *particles) {
-    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
-    const uint64_t stream = random_mix(instance->key, DRAW_BIRTHS);
-    const uint32_t kinds = (uint32_t)emitter->particles.count;
-    uint32_t count = 0;
-    for (uint64_t birth = births.first; birth < births.first + births.count; birth++) {
-        const uint64_t key = random_mix(stream, birth);
-        const uint32_t kind =
-            emitter->particles.items[kinds > 1 ? random_below(key, DRAW_KIND, kinds) : 0].index;
-        const double age = time - emitter_birth_time(instance, birth);
-        particle_t *particle = &particles[count];
-        particle->key = key;
-        particle->kind = &scene->settings.particles.items[kind];
-        particle->look = &scene->looks[kind];
-        particle->age = MAX(age, 0);
-        particle->life = draw_range(key, DRAW_LIFE, particle->kind->life);
-        particle->fade = 1;
-        // The particles of a burst would all keep the fade of its first instant, so they follow it instead.
-        if (instance->fades && emitter->fades.count == 0)
-            particle->fade = instance_fade(instance, birth < emitter->burst ? time : time - age);
-        count += particle->age + TIME_SLACK < particle->life;
+// Births that wait for a batch of their type.
+typedef struct {
+    uint32_t count;
+    uint64_t birth[BATCH_SIZE];
+    uint32_t kind[BATCH_SIZE];
+} waiting_t;
+
+static inline uint64_t key_of(const instance_t *instance, uint64_t birth) {
+    return random_mix(random_mix(instance->key, DRAW_BIRTHS), birth);
+}
+
+// Moves the births of the first one's type to the batch, and returns that type.
+static uint32_t take_one_kind(waiting_t *waiting, batch_t *batch) {
+    const uint32_t kind = waiting->kind[0];
+    uint32_t taken = 0, left = 0;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        const bool same = waiting->kind[i] == kind;
+        batch->birth[taken] = waiting->birth[left] = waiting->birth[i];
+        waiting->kind[left] = waiting->kind[i];
+        taken += same;
+        left += !same;
     }
-    return count;
+    batch->count = taken;
+    waiting->count = left;
+    return kind;
+}
+
+static void keep_living(const instance_t *instance, double time, batch_t *batch) {
+    const instance_t emitter = *instance; // a copy, which the stores below cannot change
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const double age = time - emitter_birth_time(&emitter, batch->birth[i]);
+        batch->key[i] = key_of(&emitter, batch->birth[i]);
+        batch->age[i] = MAX(age, 0);
+    }
+    column_draw(batch->life, batch, DRAW_LIFE, batch->kind->life);
+    if (batch->age[0] + TIME_SLACK < batch->kind->life.low)
+        return; // not even the oldest can have died
+    uint32_t living = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const bool lives = batch->age[i] + TIME_SLACK < batch->life[i];
+        batch->birth[living] = batch->birth[i];
+        batch->key[living] = batch->key[i];
+        batch->age[living] = batch->age[i];
+        batch->life[living] = batch->life[i];
+        living += lives;
+    }
+    batch->count = living;
+}
+
+static inline void leave_pose(batch_t *batch, uint32_t i, const pose_t *pose, double inherit) {
+    const vec3_t place = pose_turn(pose, vectors_get(&batch->position, i));
+    const vec3_t thrown = pose_turn(pose, vectors_get(&batch->velocity, i));
+    vectors_set(&batch->position, i, vec3_add(pose->position, place));
+    vectors_set(&batch->velocity, i, vec3_add_scaled(thrown, pose->velocity, inherit));
 }
 
 // From the emitter's axes to the world's.
-static void release(const instance_t *instance, double time, particle_t *particles, uint32_t count) {
-    pose_t pose = instance->pose;
-    for (particle_t *particle = particles; particle < particles + count; particle++) {
-        const particle_settings_t *kind = particle->kind;
-        if (!instance->still)
-            pose = instance_pose(instance, kind->attached ? time : time - particle->age);
-        particle->position = vec3_add(pose.position, pose_turn(&pose, particle->position));
-        particle->velocity = pose_turn(&pose, particle->velocity);
-        if (!instance->still && !kind->attached)
-            particle->velocity = vec3_add_scaled(particle->velocity, pose.velocity, kind->inherit);
+static void release(const instance_t *instance, double time, batch_t *batch) {
+    if (instance->still || batch->kind->attached) {
+        const pose_t pose = instance->still ? instance->pose : instance_pose(instance, time);
+        for (uint32_t i = 0; i < batch->count; i++)
+            leave_pose(batch, i, &pose, 0);
+        return;
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const pose_t pose = instance_pose(instance, emitter_birth_time(instance, batch->birth[i]));
+        leave_pose(batch, i, &pose, batch->kind->inherit);
     }
 }
 
-// Two waves of unrelated periods along each axis, which grow from nothing at birth.
-static void wander(particle_t *particle) {
-    const particle_settings_t *kind = particle->kind;
-    const uint64_t key = random_mix(particle->key, DRAW_TURBULENCE);
-    const double turns = particle->age * kind->turbulence_rate;
-    const double ease = 1 / (1 + 2 * turns), reach = kind->turbulence * (1 - ease) / 2;
-    double offset[3] = {0}, velocity[3] = {0};
-    for (uint32_t wave = 0; wave < 6; wave++) {
-        const double pace = random_between(key, 2 * wave, 0.4, 0.8) * (wave < 3 ? 1 : 2);
-        const circle_t phase = circle_at(random_unit(key, 2 * wave + 1) + pace * turns);
-        offset[wave % 3] += reach * phase.sine;
-        velocity[wave % 3] += kind->turbulence_rate * (reach * 2 * M_PI * pace * phase.cosine +
-                                                       kind->turbulence * ease * ease * phase.sine);
-    }
-    particle->position = vec3_add(particle->position, (vec3_t){offset[0], offset[1], offset[2]});
-    particle->velocity = vec3_add(particle->velocity, (vec3_t){velocity[0], velocity[1], velocity[2]});
-}
-
-static void fly(vec3_t wind, particle_t *particles, uint32_t count) {
-    for (particle_t *particle = particles; particle < particles + count; particle++) {
-        const particle_settings_t *kind = particle->kind;
-        const vec3_t thrown = particle->velocity;
-        vec3_t push = vec3_add_scaled(vec3_scale(wind, kind->wind), thrown, kind->acceleration);
-        push.z -= GRAVITY * kind->gravity;
-        const flight_terms_t terms = flight_terms(kind->drag, particle->age);
-        particle->position =
-            vec3_add_scaled(vec3_add_scaled(particle->position, thrown, terms.coast), push, terms.fall);
-        particle->velocity = vec3_add_scaled(vec3_scale(thrown, terms.kept), push, terms.coast);
-        if (kind->turbulence > 0)
-            wander(particle);
-    }
-}
-
-static void fade_living(const instance_t *instance, double time, particle_t *particles, uint32_t count) {
+static void fade_births(const instance_t *instance, double time, batch_t *batch) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    if (!instance->fades || emitter->fades.count > 0) {
+        column_fill(batch->fade, batch->count, 1);
+        return;
+    }
+    // The particles of a burst would all keep the fade of its first instant, so they follow it instead.
+    for (uint32_t i = 0; i < batch->count; i++)
+        batch->fade[i] =
+            instance_fade(instance, batch->birth[i] < emitter->burst ? time : time - batch->age[i]);
+}
+
+static void fade_living(const instance_t *instance, double time, batch_t *batch) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    if (emitter->fades.count == 0)
+        return;
     double by[] = {[FADES_ALPHA] = 1, [FADES_COLOR] = 1, [FADES_SIZE] = 1};
     for (size_t i = 0; i < emitter->fades.count; i++)
         by[emitter->fades.items[i]] = instance_fade(instance, time);
-    for (particle_t *particle = particles; particle < particles + count; particle++) {
-        const color_t color = particle->color;
-        const double light = by[FADES_COLOR];
-        particle->color =
-            (color_t){color.r * light, color.g * light, color.b * light, color.a * by[FADES_ALPHA]};
-        particle->size *= by[FADES_SIZE];
+    for (uint32_t i = 0; i < batch->count; i++) {
+        batch->r[i] *= by[FADES_COLOR];
+        batch->g[i] *= by[FADES_COLOR];
+        batch->b[i] *= by[FADES_COLOR];
+        batch->a[i] *= by[FADES_ALPHA];
+        batch->size[i] *= by[FADES_SIZE];
     }
 }
 
-static uint32_t glow(const scene_t *scene, const instance_t *instance, double time, particle_t *particle) {
-    *particle = (particle_t){
-        .position = instance_pose(instance, time).position,
-        .age = MAX(time - instance->start, 0),
-        .life = instance->end - instance->start,
-        .fade = instance_glimmer(scene, instance, time),
-        .key = instance->key,
-        .look = &instance->effect->look,
-    };
-    if (particle->life <= 0)
-        return 0;
-    look_apply(particle, 1);
+// Fills a batch, of which the count and the births are set.
+static void simulate(const scene_t *scene, const instance_t *instance, double time, uint32_t kind,
+                     batch_t *batch) {
+    batch->kind = &scene->settings.particles.items[kind];
+    batch->look = &scene->looks[kind];
+    keep_living(instance, time, batch);
+    nozzle_launch(instance->effect->nozzle, batch);
+    release(instance, time, batch);
+    motion_advance(batch, scene->settings.wind);
+    fade_births(instance, time, batch);
+    look_apply(batch);
+    fade_living(instance, time, batch);
+}
+
+static void simulate_glow(const scene_t *scene, const instance_t *instance, double time, batch_t *batch) {
+    batch->look = &instance->effect->look;
+    batch->kind = NULL;
+    batch->count = instance->end > instance->start;
+    batch->birth[0] = 0;
+    batch->key[0] = instance->key;
+    batch->age[0] = MAX(time - instance->start, 0);
+    batch->life[0] = instance->end - instance->start;
+    batch->fade[0] = instance_glimmer(scene, instance, time);
+    vectors_set(&batch->position, 0, instance_pose(instance, time).position);
+    vectors_set(&batch->velocity, 0, (vec3_t){0});
+    look_apply(batch);
     if (instance_fills_loop(scene, instance)) {
-        const double spin = look_spin(particle->look->settings, particle->key);
-        particle->angle += (seamless_turn_rate(scene, spin) - spin) * particle->age;
+        const double spin = look_spin(batch->look->settings, instance->key);
+        batch->angle[0] += (seamless_turn_rate(scene, spin) - spin) * batch->age[0];
     }
-    return 1;
 }
 
-uint32_t emitter_particles(const scene_t *scene, const instance_t *instance, double time, births_t births,
-                           particle_t *particles) {
-    const effect_t *effect = instance->effect;
-    if (effect->settings->type == EFFECT_GLOW)
-        return glow(scene, instance, time, particles);
-    const uint32_t count = keep_living(scene, instance, time, births, particles);
-    nozzle_launch(effect->nozzle, particles, count);
-    release(instance, time, particles, count);
-    fly(scene->settings.wind, particles, count);
-    look_apply(particles, count);
-    if (effect->settings->emitter.fades.count > 0)
-        fade_living(instance, time, particles, count);
-    return count;
+void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                   batch_fn visit, void *context) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    const uint32_t kinds = (uint32_t)emitter->particles.count;
+    batch_t batch;
+    if (instance->effect->settings->type == EFFECT_GLOW) {
+        simulate_glow(scene, instance, time, &batch);
+        visit(context, &batch);
+        return;
+    }
+    for (uint64_t done = 0; done < births.count; done += BATCH_SIZE) {
+        waiting_t waiting;
+        waiting.count = batch.count = (uint32_t)MIN(births.count - done, BATCH_SIZE);
+        for (uint32_t i = 0; i < batch.count; i++)
+            waiting.birth[i] = batch.birth[i] = births.first + done + i;
+        if (kinds == 1) {
+            simulate(scene, instance, time, emitter->particles.items[0].index, &batch);
+            visit(context, &batch);
+            continue;
+        }
+        for (uint32_t i = 0; i < waiting.count; i++)
+            waiting.kind[i] =
+                emitter->particles.items[random_below(key_of(instance, waiting.birth[i]), DRAW_KIND, kinds)]
+                    .index;
+        while (waiting.count > 0) {
+            simulate(scene, instance, time, take_one_kind(&waiting, &batch), &batch);
+            visit(context, &batch);
+        }
+    }
 }

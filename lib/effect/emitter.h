@@ -3,9 +3,6 @@
 
 #include "effect/scene.h"
 
-// Enough to hide the cost of setting up, and few enough to stay in the first-level cache.
-enum { EMITTER_BATCH = 128 };
-
 // Births are numbered from 0, the burst first. A glow has one.
 typedef struct {
     uint64_t first, count;
@@ -17,6 +14,8 @@ double emitter_birth_time(const instance_t *instance, uint64_t birth);
 // The births that may be alive at `time`, one of the instance's rounds.
 births_t emitter_alive(const instance_t *instance, double time);
 
-// Writes those that are, of at most EMITTER_BATCH births, and returns their number.
-uint32_t emitter_particles(const scene_t *scene, const instance_t *instance, double time, births_t births,
-                           particle_t *particles);
+typedef void (*batch_fn)(void *context, const batch_t *batch);
+
+// Simulates those of `births` that are alive. Batches hold one type each, so they are not in order of birth.
+void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                   batch_fn visit, void *context);

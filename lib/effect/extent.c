@@ -13,6 +13,7 @@ typedef struct {
     double floor;   // nothing shows below it
     double share;   // of the births that are followed
     uint32_t steps; // through each life
+    double life;    // of the last particle seen
 } sampler_t;
 
 static void add_ball(sampler_t *sampler, vec3_t centre, double radius) {
@@ -31,21 +32,23 @@ static bool is_shown(const scene_t *scene, double time) {
     return scene->settings.loop || time < scene->duration;
 }
 
-static void follow_birth(sampler_t *sampler, const instance_t *instance, uint64_t birth) {
-    const births_t one = {birth, 1};
-    const double born = emitter_birth_time(instance, birth);
-    particle_t particle;
-    if (!is_shown(sampler->scene, born) || !emitter_particles(sampler->scene, instance, born, one, &particle))
-        return;
-    const double dies = born + particle.life;
-    for (uint32_t step = 0; step <= sampler->steps; step++) {
-        if (!emitter_particles(sampler->scene, instance, step_time(sampler, born, dies, step), one,
-                               &particle))
-            continue;
-        const double streak = particle.kind ? particle.kind->stretch * vec3_length(particle.velocity) : 0;
-        const double width = particle.size + streak, height = particle.size * particle.look->settings->aspect;
-        add_ball(sampler, particle.position, MAX(width, height) / 2);
+static void add_particles(void *context, const batch_t *batch) {
+    sampler_t *sampler = context;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const double streak =
+            batch->kind ? batch->kind->stretch * vec3_length(vectors_get(&batch->velocity, i)) : 0;
+        const double width = batch->size[i] + streak, height = batch->size[i] * batch->look->settings->aspect;
+        add_ball(sampler, vectors_get(&batch->position, i), MAX(width, height) / 2);
+        sampler->life = batch->life[i];
     }
+}
+
+static void follow_birth(sampler_t *sampler, const instance_t *instance, uint64_t birth) {
+    const double born = emitter_birth_time(instance, birth);
+    sampler->life = 0; // until step 0 tells
+    for (uint32_t step = 0; step <= sampler->steps && is_shown(sampler->scene, born); step++)
+        emitter_visit(sampler->scene, instance, step_time(sampler, born, born + sampler->life, step),
+                      (births_t){birth, 1}, add_particles, sampler);
 }
 
 // Births after the last frame are not sampled, or an emitter with a long life would dilute the others.

@@ -1,8 +1,7 @@
 // How particles and glows appear: their pictures, and their size, colour and turn over a life.
 #pragma once
 
-#include "base/random.h"
-#include "effect/settings.h"
+#include "effect/batch.h"
 #include "effect/texture.h"
 
 enum { LOOK_MOST_PICTURES = 16384 };
@@ -15,7 +14,7 @@ typedef struct {
     blend_t blend;
 } picture_t;
 
-typedef struct {
+typedef struct look {
     const look_settings_t *settings;
     const texture_t *texture;
     uint32_t first_picture, picture_count;
@@ -32,46 +31,6 @@ typedef struct {
 status_t look_create(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
                      diag_t *diag);
 
-// A particle or a glow at one instant.
-typedef struct {
-    vec3_t position, velocity;
-    double size, angle;
-    color_t color;
-    double age, life, fade;
-    uint64_t key;
-    const look_t *look;
-    const particle_settings_t *kind; // NULL for a glow
-    uint32_t picture;
-} particle_t;
-
-// The purposes of random numbers. Add new ones at the end, or every effect changes.
-typedef enum {
-    DRAW_DELAY,
-    DRAW_LIFE,
-    DRAW_KIND,
-    DRAW_SCALE,
-    DRAW_ANGLE,
-    DRAW_SPIN,
-    DRAW_SPIN_SIDE,
-    DRAW_CELL,
-    DRAW_ELEVATION,
-    DRAW_HEADING,
-    DRAW_SPEED,
-    DRAW_OFFSET,
-    DRAW_RADIUS,
-    DRAW_PLACE,
-    DRAW_ROUTE,
-    DRAW_BOUNCES,
-    DRAW_AXIS,
-    DRAW_BIRTHS,
-    DRAW_FLICKER,
-    DRAW_TURBULENCE,
-} draw_t;
-
-static inline double draw_range(uint64_t key, draw_t purpose, range_t range) {
-    return range.low == range.high ? range.low : random_between(key, purpose, range.low, range.high);
-}
-
 double curve_number(number_curve_t curve, double at);
 color_t curve_color(color_curve_t curve, double at);
 
@@ -79,7 +38,7 @@ color_t curve_color(color_curve_t curve, double at);
 double look_spin(const look_settings_t *look, uint64_t key);
 
 // Sets size, angle, colour and picture from look, key, age, life and fade.
-void look_apply(particle_t *particles, uint32_t count);
+void look_apply(batch_t *batch);
 
 // These take their light from rgb alone, so a fade has to dim that too.
 static inline bool blend_ignores_alpha(blend_t blend) {

@@ -39,60 +39,97 @@ const nozzle_t *nozzle_create(arena_t *arena, const emitter_settings_t *emitter,
     return nozzle;
 }
 
-static inline vec3_t around(const axes_t *axes, circle_t turn) {
-    return vec3_add_scaled(vec3_scale(axes->across, turn.cosine), axes->side, turn.sine);
+static void draw_tilts(const nozzle_t *nozzle, const batch_t *batch, circles_t *tilts) {
+    const uint32_t count = batch->count;
+    column_t drawn;
+    column_draw(drawn, batch, DRAW_ELEVATION, nozzle->tilt);
+    if (nozzle->emitter->distribution == DISTRIBUTION_EVEN) {
+        for (uint32_t i = 0; i < count; i++) {
+            tilts->cosine[i] = drawn[i];
+            tilts->sine[i] = sqrt(fabs(1 - drawn[i] * drawn[i]));
+        }
+    } else if (nozzle->emitter->distribution == DISTRIBUTION_TANGENT) {
+        for (uint32_t i = 0; i < count; i++) {
+            tilts->cosine[i] = 1 / sqrt(1 + drawn[i] * drawn[i]);
+            tilts->sine[i] = drawn[i] * tilts->cosine[i];
+        }
+    } else {
+        column_circles(tilts, drawn, count);
+    }
 }
 
-static inline circle_t draw_tilt(const nozzle_t *nozzle, uint64_t key) {
-    const double tilt = draw_range(key, DRAW_ELEVATION, nozzle->tilt);
-    if (nozzle->emitter->distribution == DISTRIBUTION_EVEN)
-        return (circle_t){tilt, sqrt(fabs(1 - tilt * tilt))};
-    if (nozzle->emitter->distribution == DISTRIBUTION_ANGLE)
-        return circle_at(tilt);
-    const double cosine = 1 / sqrt(1 + tilt * tilt);
-    return (circle_t){cosine, tilt * cosine};
+static inline vec3_t from_axes(axes_t axes, vec3_t v) {
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(axes.across, v.x), axes.side, v.y), axes.axis, v.z);
 }
 
-// These two return the place of birth, and turn the axes as `aim` asks.
-static vec3_t on_disc(const nozzle_t *nozzle, uint64_t key, axes_t *axes) {
+// The next three set the place of birth, and turn the direction, which stands in `velocity`, from +Z to the
+// aim.
+static void from_point(const nozzle_t *nozzle, batch_t *batch) {
+    const axes_t axes = nozzle->axes;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        vectors_set(&batch->position, i, (vec3_t){0});
+        vectors_set(&batch->velocity, i, from_axes(axes, vectors_get(&batch->velocity, i)));
+    }
+}
+
+static void from_disc(const nozzle_t *nozzle, batch_t *batch) {
     const emitter_settings_t *emitter = nozzle->emitter;
+    const bool by_area = emitter->distribution == DISTRIBUTION_EVEN;
     const range_t radius = emitter->radius, area = {radius.low * radius.low, radius.high * radius.high};
-    const vec3_t outward = around(&nozzle->axes, circle_at(random_unit(key, DRAW_PLACE)));
-    const vec3_t normal = nozzle->axes.axis, tangent = vec3_cross(normal, outward);
-    if (emitter->aim != AIM_DIRECTION)
-        *axes = emitter->aim == AIM_OUTWARD ? (axes_t){tangent, normal, outward}
-                                            : (axes_t){normal, outward, tangent};
-    return vec3_scale(outward, emitter->distribution == DISTRIBUTION_EVEN
-                                   ? sqrt(draw_range(key, DRAW_RADIUS, area))
-                                   : draw_range(key, DRAW_RADIUS, radius));
+    column_t drawn;
+    circles_t bearings;
+    column_draw(drawn, batch, DRAW_RADIUS, by_area ? area : radius);
+    column_draw_circles(&bearings, batch, DRAW_PLACE);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const vec3_t outward = from_axes(nozzle->axes, (vec3_t){bearings.cosine[i], bearings.sine[i], 0});
+        const vec3_t normal = nozzle->axes.axis, tangent = vec3_cross(normal, outward);
+        axes_t axes = nozzle->axes;
+        if (emitter->aim != AIM_DIRECTION)
+            axes = emitter->aim == AIM_OUTWARD ? (axes_t){tangent, normal, outward}
+                                               : (axes_t){normal, outward, tangent};
+        vectors_set(&batch->position, i, vec3_scale(outward, by_area ? sqrt(drawn[i]) : drawn[i]));
+        vectors_set(&batch->velocity, i, from_axes(axes, vectors_get(&batch->velocity, i)));
+    }
 }
 
-static vec3_t on_path(const nozzle_t *nozzle, uint64_t key, axes_t *axes) {
-    const route_t *route =
-        &nozzle->routes.items[random_below(key, DRAW_ROUTE, (uint32_t)nozzle->routes.count)];
-    const double time = random_between(key, DRAW_PLACE, 0, route->duration);
-    const vec3_t place = route_position(route, time);
-    if (nozzle->emitter->aim != AIM_DIRECTION)
-        *axes =
-            axes_about(vec3_unit(nozzle->emitter->aim == AIM_OUTWARD ? place : route_velocity(route, time)));
-    return place;
+static void from_path(const nozzle_t *nozzle, batch_t *batch) {
+    const aim_t aim = nozzle->emitter->aim;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const route_t *route =
+            &nozzle->routes.items[random_below(batch->key[i], DRAW_ROUTE, (uint32_t)nozzle->routes.count)];
+        const double time = random_between(batch->key[i], DRAW_PLACE, 0, route->duration);
+        const vec3_t place = route_position(route, time);
+        axes_t axes = nozzle->axes;
+        if (aim != AIM_DIRECTION)
+            axes = axes_about(vec3_unit(aim == AIM_OUTWARD ? place : route_velocity(route, time)));
+        vectors_set(&batch->position, i, place);
+        vectors_set(&batch->velocity, i, from_axes(axes, vectors_get(&batch->velocity, i)));
+    }
 }
 
-void nozzle_launch(const nozzle_t *nozzle, particle_t *particles, uint32_t count) {
+void nozzle_launch(const nozzle_t *nozzle, batch_t *batch) {
     const emitter_settings_t *emitter = nozzle->emitter;
-    axes_t axes = nozzle->axes;
-    for (particle_t *particle = particles; particle < particles + count; particle++) {
-        const uint64_t key = particle->key;
-        vec3_t place = {0};
-        if (emitter->shape == EMITTER_DISC)
-            place = on_disc(nozzle, key, &axes);
-        else if (emitter->shape == EMITTER_PATH)
-            place = on_path(nozzle, key, &axes);
-        const circle_t tilt = draw_tilt(nozzle, key);
-        const vec3_t direction =
-            vec3_add_scaled(vec3_scale(axes.axis, tilt.cosine),
-                            around(&axes, circle_at(random_unit(key, DRAW_HEADING))), tilt.sine);
-        particle->position = vec3_add_scaled(place, direction, draw_range(key, DRAW_OFFSET, emitter->offset));
-        particle->velocity = vec3_scale(direction, draw_range(key, DRAW_SPEED, emitter->speed));
+    const uint32_t count = batch->count;
+    circles_t tilts, turns;
+    draw_tilts(nozzle, batch, &tilts);
+    column_draw_circles(&turns, batch, DRAW_HEADING);
+    for (uint32_t i = 0; i < count; i++)
+        vectors_set(
+            &batch->velocity, i,
+            (vec3_t){turns.cosine[i] * tilts.sine[i], turns.sine[i] * tilts.sine[i], tilts.cosine[i]});
+    if (emitter->shape == EMITTER_DISC)
+        from_disc(nozzle, batch);
+    else if (emitter->shape == EMITTER_PATH)
+        from_path(nozzle, batch);
+    else
+        from_point(nozzle, batch);
+    column_t offsets, speeds;
+    column_draw(offsets, batch, DRAW_OFFSET, emitter->offset);
+    column_draw(speeds, batch, DRAW_SPEED, emitter->speed);
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3_t direction = vectors_get(&batch->velocity, i);
+        vectors_set(&batch->position, i,
+                    vec3_add_scaled(vectors_get(&batch->position, i), direction, offsets[i]));
+        vectors_set(&batch->velocity, i, vec3_scale(direction, speeds[i]));
     }
 }

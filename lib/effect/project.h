@@ -3,9 +3,16 @@
 
 #include "effect/camera.h"
 
-// Writes a sprite for each particle that can be seen, and returns their number.
-uint32_t project_particles(const solid_view_t *view, const camera_settings_t *camera,
-                           const particle_t *particles, uint32_t count, sprite_t *sprites);
+// Room for the sprite of each of a run of births.
+typedef struct {
+    uint64_t first_birth;
+    sprite_t *sprites;
+    bool *shown;
+} slots_t;
+
+// Fills, and marks as shown, the slot of each particle that can be seen.
+void project_batch(const solid_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+                   slots_t slots);
 
 // Where the sprite's particle is, as view_point gives it.
 static inline vec3_t sprite_point(const solid_view_t *view, const sprite_t *sprite) {

@@ -8,11 +8,12 @@
 #include "effect/sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Starting a thread costs about as much as BIRTHS_A_THREAD births.
-enum { BIRTHS_A_JOB = 16 * EMITTER_BATCH, BIRTHS_A_THREAD = 4096 };
+enum { BIRTHS_A_JOB = 16 * BATCH_SIZE, BIRTHS_A_THREAD = 4096 };
 
-// Some births of one instance, with room for their sprites.
+// Some births of one instance, with room for their sprites and for the indices of those that are shown.
 typedef struct {
     const instance_t *instance;
     const pool_t *pool;
@@ -95,22 +96,37 @@ static void plan_jobs(stage_t *stage, const pool_t *pool, const instance_t *inst
     }
 }
 
+typedef struct {
+    const stage_t *stage;
+    job_t job;
+    bool shown[BIRTHS_A_JOB];
+} running_t;
+
+static void take_batch(void *context, const batch_t *batch) {
+    running_t *running = context;
+    job_t *job = &running->job;
+    const stage_t *stage = running->stage;
+    job->alive += batch->count;
+    if (job->pool->settings.mode != POOL_SORTED)
+        cloud_measure(&job->cloud, &stage->staged.view, job->instance->effect->settings, batch);
+    project_batch(&stage->staged.view, stage->camera->settings, batch,
+                  (slots_t){job->births.first, &stage->sprites.items[job->first_sprite], running->shown});
+}
+
 static void run_job(void *context, uint32_t worker, uint32_t index) {
     (void)worker;
     const stage_t *stage = context;
-    const solid_view_t *view = &stage->staged.view;
-    job_t job = stage->jobs.items[index];
-    particle_t particles[EMITTER_BATCH];
-    for (uint64_t done = 0; done < job.births.count; done += EMITTER_BATCH) {
-        const births_t batch = {job.births.first + done, MIN(job.births.count - done, EMITTER_BATCH)};
-        const uint32_t count = emitter_particles(stage->scene, job.instance, job.time, batch, particles);
-        if (job.pool->settings.mode != POOL_SORTED)
-            cloud_measure(&job.cloud, view, job.instance->effect->settings, particles, count);
-        job.alive += count;
-        job.shown += project_particles(view, stage->camera->settings, particles, count,
-                                       &stage->sprites.items[job.first_sprite + job.shown]);
+    job_t *job = &stage->jobs.items[index];
+    running_t running = {.stage = stage, .job = *job};
+    emitter_visit(stage->scene, job->instance, job->time, job->births, take_batch, &running);
+    const uint32_t first = job->first_sprite, count = (uint32_t)job->births.count;
+    uint32_t *order = &stage->order.items[first], shown = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        order[shown] = first + slot;
+        shown += running.shown[slot];
     }
-    stage->jobs.items[index] = job;
+    *job = running.job;
+    job->shown = shown;
 }
 
 static bool needs_sorting(const pool_t *pool, order_t order) {
@@ -127,18 +143,18 @@ static void add_layer(stage_t *stage, const job_t *first, const job_t *end, orde
     sprite_t *sprites = stage->sprites.items;
     uint32_t *order = &stage->order.items[first->first_sprite], count = 0;
     cloud_t cloud = {0};
-    for (const job_t *job = first; job < end; job++) {
-        for (uint32_t sprite = job->first_sprite, after = sprite + job->shown; sprite < after; sprite++)
-            order[count++] = sprite;
+    for (const job_t *job = first; job < end; job++)
         cloud_merge(&cloud, &job->cloud);
+    for (const job_t *job = first; job < end; job++) {
+        memmove(&order[count], &stage->order.items[job->first_sprite], job->shown * sizeof *order);
+        if (pool->settings.mode == POOL_TWO_PASS)
+            cloud_light(&cloud, &stage->staged.view, pool, job->instance->effect->settings, sprites,
+                        &order[count], job->shown);
+        count += job->shown;
         stage->staged.alive += job->alive;
     }
     if (count == 0)
         return;
-    if (pool->settings.mode == POOL_TWO_PASS)
-        for (const job_t *job = first; job < end; job++)
-            cloud_light(&cloud, &stage->staged.view, pool, job->instance->effect->settings,
-                        &sprites[job->first_sprite], job->shown);
     if (count > 1 && needs_sorting(pool, wanted)) {
         ARRAY_RESERVE(stage->arena, &stage->sort_scratch, 2 * (size_t)count);
         sort_far_to_near(sprites, order, count, stage->sort_scratch.items);

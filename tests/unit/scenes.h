@@ -22,21 +22,42 @@ static inline const scene_t *scene_from(fixture_t *fixture, preset_t *preset) {
 #define assert_vector(value, expected_x, expected_y, expected_z, tolerance)                                  \
     assert_near(vec3_distance(value, (vec3_t){expected_x, expected_y, expected_z}), 0, tolerance)
 
-typedef ARRAY_OF(particle_t) particle_list_t;
+typedef struct {
+    vec3_t position, velocity;
+    double size, angle;
+    color_t color;
+    uint64_t key;
+    uint32_t picture;
+} particle_t;
 
-// Every particle and glow, in the order of the effects and then of birth.
+typedef struct {
+    arena_t *arena;
+    particle_t *items;
+    size_t count, capacity;
+} particle_list_t;
+
+static inline void list_batch(void *context, const batch_t *batch) {
+    particle_list_t *list = context;
+    for (uint32_t i = 0; i < batch->count; i++)
+        ARRAY_PUSH(list->arena, list,
+                   (particle_t){vectors_get(&batch->position, i),
+                                vectors_get(&batch->velocity, i),
+                                batch->size[i],
+                                batch->angle[i],
+                                {batch->r[i], batch->g[i], batch->b[i], batch->a[i]},
+                                batch->key[i],
+                                batch->picture[i]});
+}
+
+// Every particle and glow, in the order of the effects. Those of one type are in order of birth.
 static inline particle_list_t particles_at(fixture_t *fixture, const scene_t *scene, double time) {
-    particle_list_t list = {0};
+    particle_list_t list = {.arena = fixture->arena};
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
         const rounds_t rounds = instance_rounds(scene, instance, time);
         for (uint32_t round = 0; round < rounds.count; round++) {
             const double own_time = rounds.latest - round * scene->duration;
-            const births_t alive = emitter_alive(instance, own_time);
-            ARRAY_RESERVE(fixture->arena, &list, list.count + alive.count);
-            for (uint64_t birth = alive.first; birth < alive.first + alive.count; birth++)
-                list.count += emitter_particles(scene, instance, own_time, (births_t){birth, 1},
-                                                &list.items[list.count]);
+            emitter_visit(scene, instance, own_time, emitter_alive(instance, own_time), list_batch, &list);
         }
     }
     return list;

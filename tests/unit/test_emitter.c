@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "effect/nozzle.h"
 #include "scenes.h"
 
 // One particle type, `p`, and one emitter of it, each with the keys given.
@@ -18,8 +17,10 @@ static void circle_agrees_with_libm(void **state) {
     (void)state;
     for (int step = 0; step <= 3000; step++) {
         const double turns = step / 1000.0;
-        assert_near(circle_at(turns).cosine, cos(2 * M_PI * turns), 2e-8);
-        assert_near(circle_at(turns).sine, sin(2 * M_PI * turns), 2e-8);
+        circles_t circles;
+        column_circles(&circles, &turns, 1);
+        assert_near(circles.cosine[0], cos(2 * M_PI * turns), 2e-8);
+        assert_near(circles.sine[0], sin(2 * M_PI * turns), 2e-8);
     }
 }
 
