@@ -1,11 +1,11 @@
 #include "baseline.h"
 
+#include "image/isal.h"
 #include "preset/json.h"
 #include "progress.h"
 #include "render/outputs.h"
 #include "target.h"
 
-#include <isa-l/crc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,7 +52,7 @@ static status_t hash_code(const run_t *run, cJSON *entry) {
     const status_t status = run->target->generate(&aside, &code);
     if (status != STATUS_OK)
         diag_merge(run->diag, &messages);
-    cJSON_AddItemToObject(entry, "code", hash_text(crc32_gzip_refl(0, code.data, code.size)));
+    cJSON_AddItemToObject(entry, "code", hash_text(crc32_update(0, code.data, code.size)));
     return status;
 }
 

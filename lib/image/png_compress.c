@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/parallel.h"
+#include "image/isal.h"
 #include "image/png_filter.h"
 
 #include <assert.h>
@@ -116,6 +117,7 @@ static void compress_strip(void *context, uint32_t worker, uint32_t index) {
                                             .size = size,
                                             .raw_size = raw_size};
     compressor->compressed.size += size;
+    isal_release_registers();
 }
 
 void png_compress(png_writer_t *writer, const image_t *image, buffer_t *out) {

@@ -1,11 +1,11 @@
 // The chunks are written here, not by libpng, which has neither APNG nor a choice of compressor.
 #include "image/png_write.h"
 
+#include "image/isal.h"
 #include "image/png_compress.h"
 #include "image/png_filter.h"
 
 #include <arpa/inet.h>
-#include <isa-l/crc.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,7 +21,7 @@ static size_t begin_chunk(const char *type, buffer_t *out) {
 static void end_chunk(size_t start, buffer_t *out) {
     const uint32_t length = htonl((uint32_t)(out->size - start - 4));
     memcpy(out->data + start - 4, &length, 4);
-    buffer_big_endian(out, crc32_gzip_refl(0, out->data + start, out->size - start), 4);
+    buffer_big_endian(out, crc32_update(0, out->data + start, out->size - start), 4);
 }
 
 static void write_header(const image_t *image, buffer_t *out) {

@@ -1,8 +1,8 @@
 #include "render/outputs.h"
 
+#include "image/isal.h"
 #include "image/y4m.h"
 
-#include <isa-l/crc.h>
 #include <string.h>
 
 static status_t write_png_file(const render_job_t *job, render_worker_t *worker, uint32_t position,
@@ -52,9 +52,8 @@ static status_t hash_frame(const render_job_t *job, render_worker_t *worker, uin
     const image_t *image = render_draw(job, worker, position);
     uint32_t hash = image->width;
     if (image->format == PIXELS_INDEXED)
-        hash = crc32_gzip_refl(hash, (const uint8_t *)image->palette->rgb,
-                               image->palette->count * sizeof image->palette->rgb[0]);
-    (*hashes)[position] = crc32_gzip_refl(hash, image->pixels, image_row_bytes(image) * image->height);
+        hash = crc32_update(hash, image->palette->rgb, image->palette->count * sizeof image->palette->rgb[0]);
+    (*hashes)[position] = crc32_update(hash, image->pixels, image_row_bytes(image) * image->height);
     return STATUS_OK;
 }
 
