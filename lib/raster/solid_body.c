@@ -38,11 +38,11 @@ static inline float dot(float3_t a, float3_t b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static void shade_batch(painter_t *painter) {
+static void shade_batch(painter_t *painter, int32_t count) {
     const solid_frame_t *frame = painter->frame;
     const solid_t *solid = painter->body->solid;
     lit_points_t *points = &painter->points;
-    const uint32_t runs = DIVIDE_UP((uint32_t)painter->count, SOLID_RUN);
+    const uint32_t runs = DIVIDE_UP((uint32_t)count, SOLID_RUN);
     float tone[BATCH], veins[BATCH] = {0};
     pattern_sample(frame->patterns, solid->surface, &painter->places, runs, tone);
     if (solid_glows(solid))
@@ -65,7 +65,7 @@ static void shade_batch(painter_t *painter) {
         points->g[i] = saturate(mix(air.g, points->g[i] * color.g * lit + emissive.g * glow, clear));
         points->b[i] = saturate(mix(air.b, points->b[i] * color.b * lit + emissive.b * glow, clear));
     }
-    for (int32_t i = 0; i < painter->count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         pixel_sum_t *sum = &painter->sums[painter->pixel[i]];
         const float cover = painter->cover[i];
         sum->color.r += points->r[i] * cover;
@@ -74,16 +74,15 @@ static void shade_batch(painter_t *painter) {
         sum->color.a += cover;
         sum->depth += points->z[i] * cover;
     }
-    painter->count = 0;
 }
 
-// Finds the surface under the waiting pixels from `first` on, whose x and y say where they look.
-static void place_pixels(painter_t *painter, shading_t face, int32_t first) {
+// Finds the surface under the waiting pixels from `first` to `end`, whose x and y say where they look.
+static void place_pixels(painter_t *painter, shading_t face, int32_t first, int32_t end) {
     const solid_view_t *view = &painter->frame->scene.view;
     lit_points_t *points = &painter->points;
     const float perspective = view->orthographic ? 0 : 1, flat = 1 - perspective;
     const float plane = dot(face.normal, face.centre), pixel_texels = face.texels / (float)view->scale;
-    for (int32_t i = first; i < painter->count; i++) {
+    for (int32_t i = first; i < end; i++) {
         const float sideways = face.normal.x * points->x[i] + face.normal.y * points->y[i];
         // A pixel's centre may miss the face, and then its plane can be any distance away.
         const float facing = MIN(perspective * sideways + face.normal.z, -1e-9F);
@@ -133,30 +132,25 @@ static void draw_face(void *context, const face_t *face) {
         .farthest = outline.farthest,
     };
     const float scale = (float)(1 / view->scale), left = (float)rect.left + 0.5F - (float)view->width / 2;
-    int32_t unplaced = painter->count;
+    int32_t count = painter->count, unplaced = count;
     for (int32_t row = outline.first_row; row < outline.end_row; row++) {
-        float cover[SOLID_TILE_WIDTH];
-        int32_t column = 0;
-        const int32_t length = outline_row(&outline, row, &column, cover);
         const float y = ((float)view->height / 2 - (float)(rect.top + row) - 0.5F) * scale;
-        for (int32_t done = 0; done < length;) {
-            const int32_t first = painter->count, count = MIN(length - done, BATCH - first);
-            for (int32_t i = 0; i < count; i++) {
-                painter->pixel[first + i] = row * width + column + done + i;
-                painter->cover[first + i] = cover[done + i];
-                painter->points.x[first + i] = (left + (float)(column + done + i)) * scale;
-                painter->points.y[first + i] = y;
-            }
-            done += count;
-            painter->count += count;
-            if (painter->count == BATCH) {
-                place_pixels(painter, shading, unplaced);
-                shade_batch(painter);
-                unplaced = 0;
+        float cover = 0;
+        for (int32_t column = outline.first[row]; column < outline.end[row]; column++) {
+            cover += outline.changes[row][column];
+            painter->pixel[count] = row * width + column;
+            painter->cover[count] = fabsf(cover);
+            painter->points.x[count] = (left + (float)column) * scale;
+            painter->points.y[count] = y;
+            if (++count == BATCH) {
+                place_pixels(painter, shading, unplaced, count);
+                shade_batch(painter, count);
+                count = unplaced = 0;
             }
         }
     }
-    place_pixels(painter, shading, unplaced);
+    place_pixels(painter, shading, unplaced, count);
+    painter->count = count;
 }
 
 // `span` is the pixel's width in metres. Surfaces less than that apart share the pixel, which smooths the
@@ -190,7 +184,7 @@ void body_draw(const solid_frame_t *frame, const body_t *body, pixel_rect_t rect
     mesh_visit(body, draw_face, &painter);
     if (!painter.touched)
         return;
-    shade_batch(&painter);
+    shade_batch(&painter, painter.count);
 
     const float flat_span = (float)pixel_span(&frame->scene.view, 0);
     const float span_rate = (float)pixel_span(&frame->scene.view, 1) - flat_span;

@@ -48,6 +48,11 @@ typedef struct {
     float darkness;
 } shadow_t;
 
+// Two pixels, which repeat.
+typedef struct {
+    uint8_t pixels[2][4];
+} sky_row_t;
+
 struct solid_frame {
     solid_scene_t scene;
     const solid_patterns_t *patterns;
@@ -56,6 +61,7 @@ struct solid_frame {
     vec3_t shadow_way;       // level, in the world
     solid_color_t air;       // the colour of the haze
     float thickness;         // of the haze: 1 over the depth that hides half
+    const sky_row_t *sky;    // for each row of the tiles
     ARRAY_OF(lamp_t) lamps;  // those that shade come first
     ARRAY_OF(body_t) bodies; // far to near
     ARRAY_OF(shadow_t) shadows;
@@ -108,6 +114,8 @@ typedef struct {
 
 // Sets r, g and b of the first `runs` runs of points, which lie within `extent`.
 void light_points(const solid_frame_t *frame, extent_t extent, uint32_t runs, lit_points_t *points);
+
+const sky_row_t *sky_create(arena_t *arena, const solid_scene_t *scene);
 
 // Adds the shadows that a solid throws on the ground.
 void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid);

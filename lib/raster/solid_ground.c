@@ -1,5 +1,6 @@
-// The view is level, so a row of pixels sees a straight line on the ground at one depth. The surface is
-// sampled at every pixel; light, haze and broad patches only at posts, one run apart.
+// The view is level, so a row of pixels sees a straight line on the ground at one depth. The ground may fill
+// the frame, so its surface is sampled at every second pixel, its light and broad patches only at posts
+// one run apart, and the pixels themselves are worked out in 16 bits.
 #include "raster/solid_frame.h"
 
 enum { RUNS = SOLID_TILE_WIDTH / SOLID_RUN, POSTS = RUNS + 1, ROW_RUNS = SOLID_TILE_HEIGHT / SOLID_RUN };
@@ -9,9 +10,13 @@ _Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of posts is lit 
 #define PATCH_SCALE 23.0
 #define FARTHEST 1e7
 
+// A row's colours are in quarters of a byte's step. A tone of 1 is a quarter of 65536.
+enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, POST_WHITE = 4 * ROW_WHITE, POST_MOST = INT16_MAX };
+
 // By post, and then by row.
 typedef struct {
-    float r[POSTS][SOLID_TILE_HEIGHT], g[POSTS][SOLID_TILE_HEIGHT], b[POSTS][SOLID_TILE_HEIGHT];
+    int16_t color[3][POSTS][SOLID_TILE_HEIGHT];
+    int16_t slope[3][RUNS][SOLID_TILE_HEIGHT]; // from pixel to pixel
     float heat[POSTS][SOLID_TILE_HEIGHT];
 } posts_t;
 
@@ -56,19 +61,18 @@ ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect) {
         rows.step[y] = (float)step;
         rows.stride[y] = (float)MIN(seen.stride, FARTHEST);
         rows.depth[y] = (float)seen.depth;
-        rows.cover[y] = (float)seen.cover;
+        rows.cover[y] = (float)seen.cover * frame->ground->color.a;
     }
     return rows;
-}
-
-// Taken round the pattern in doubles, so that a float keeps its fraction however far away the place is.
-static float wrap_texels(double texels) {
-    return (float)(texels - (double)(int64_t)(texels / PATTERN_SIDE) * PATTERN_SIDE);
 }
 
 // Seen at a slant a pixel is longer than it is wide. Filtering by its length alone would smear the ground.
 static float filter_span(const ground_rows_t *rows, int32_t y, float width) {
     return MAX(rows->stride[y] * 0.55F, width);
+}
+
+static inline int16_t post_value(float value) {
+    return (int16_t)MIN(value * POST_WHITE, POST_MOST);
 }
 
 static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
@@ -108,80 +112,107 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
             // Pale patches are dry and warm, and dark ones a little green.
             const float pale = (patch[i] - 0.5F) * mottle,
                         clear = clearness(frame->thickness, rows->depth[i]);
-            posts->r[post][i] = points.r[i] * ground->color.r * clear * (1 + 0.85F * pale);
-            posts->g[post][i] = points.g[i] * ground->color.g * clear * (1 + 0.65F * pale);
-            posts->b[post][i] = points.b[i] * ground->color.b * clear * (1 + 0.6F * pale);
+            posts->color[0][post][i] = post_value(points.r[i] * ground->color.r * clear * (1 + 0.85F * pale));
+            posts->color[1][post][i] = post_value(points.g[i] * ground->color.g * clear * (1 + 0.65F * pale));
+            posts->color[2][post][i] = post_value(points.b[i] * ground->color.b * clear * (1 + 0.6F * pale));
             const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
             posts->heat[post][i] = clear * ease(1, 0.15F, out * (1 + MAX(pale, 0)));
         }
     }
+    for (size_t channel = 0; channel < 3; channel++)
+        for (size_t run = 0; run < RUNS; run++)
+            for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++)
+                posts->slope[channel][run][i] =
+                    (int16_t)(posts->color[channel][run + 1][i] - posts->color[channel][run][i]) / SOLID_RUN;
 }
 
-// One row's pixels before they are rounded.
+// A row's pixels, a channel at a time.
 typedef struct {
-    float r[SOLID_TILE_WIDTH], g[SOLID_TILE_WIDTH], b[SOLID_TILE_WIDTH];
+    int16_t channels[3][SOLID_TILE_WIDTH];
 } row_colors_t;
 
-static inline float between_posts(const float posts[POSTS][SOLID_TILE_HEIGHT], int32_t run, int32_t y,
-                                  int32_t pixel) {
-    return mix(posts[run][y], posts[run + 1][y], (float)pixel / SOLID_RUN);
+static void sample_row(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows, int32_t y,
+                       uint16_t samples[SOLID_TILE_WIDTH]) {
+    const vec3_t offset = vec3_sub(frame->scene.view.eye, frame->ground->position),
+                 right = frame->scene.view.right;
+    const double texels = PATTERN_TEXELS_A_STONE / frame->ground->grain, step = 2 * rows->step[y] * texels;
+    const pattern_line_t line = {(rows->x[y] + offset.x) * texels, (rows->y[y] + offset.y) * texels,
+                                 step * right.x, step * right.y,
+                                 filter_span(rows, y, 1.4F * rows->step[y]) * (float)texels};
+    uint16_t sparse[SOLID_TILE_WIDTH / 2 + 1];
+    pattern_sample_line(frame->patterns, pattern, line, COUNT_OF(sparse), sparse);
+    for (size_t i = 0; i < SOLID_TILE_WIDTH / 2; i++) {
+        samples[2 * i] = sparse[i];
+        samples[2 * i + 1] = (uint16_t)((sparse[i] + sparse[i + 1] + 1) >> 1);
+    }
 }
 
-static void add_heat(const solid_frame_t *frame, const posts_t *posts, int32_t y,
-                     const pattern_places_t *places, row_colors_t *row) {
-    const solid_color_t emissive = frame->ground->emissive;
-    const float roughness = (float)frame->ground->roughness;
+static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
+                     row_colors_t *row) {
     float heat = 0;
     for (int32_t post = 0; post < POSTS; post++)
         heat += posts->heat[post][y];
     if (heat == 0)
         return;
-    float veins[SOLID_TILE_WIDTH];
-    pattern_sample(frame->patterns, PATTERN_VEINS, places, RUNS, veins);
+    uint16_t veins[SOLID_TILE_WIDTH];
+    sample_row(frame, PATTERN_VEINS, rows, y, veins);
+    float glow[SOLID_TILE_WIDTH];
     for (int32_t run = 0; run < RUNS; run++)
-        for (int32_t pixel = 0; pixel < SOLID_RUN; pixel++) {
-            const int32_t x = run * SOLID_RUN + pixel;
-            const float glow = between_posts(posts->heat, run, y, pixel) * vein_glow(veins[x], roughness);
-            row->r[x] += emissive.r * glow;
-            row->g[x] += emissive.g * glow;
-            row->b[x] += emissive.b * glow;
-        }
+        for (int32_t i = 0; i < SOLID_RUN; i++)
+            glow[run * SOLID_RUN + i] =
+                mix(posts->heat[run][y], posts->heat[run + 1][y], (float)i / SOLID_RUN) *
+                vein_glow((float)veins[run * SOLID_RUN + i] * (1.0F / PATTERN_WHITE),
+                          (float)frame->ground->roughness);
+    const float emissive[] = {frame->ground->emissive.r, frame->ground->emissive.g,
+                              frame->ground->emissive.b};
+    for (size_t channel = 0; channel < 3; channel++)
+        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
+            row->channels[channel][x] += (int16_t)(saturate(emissive[channel] * glow[x]) * ROW_WHITE);
+}
+
+static inline uint16_t multiply_high(uint16_t a, uint16_t b) {
+    return (uint16_t)((uint32_t)a * b >> 16);
 }
 
 static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
                       const float *light, row_colors_t *row) {
-    const solid_t *ground = frame->ground;
-    const vec3_t offset = vec3_sub(frame->scene.view.eye, ground->position), right = frame->scene.view.right;
-    const double texels = PATTERN_TEXELS_A_STONE / ground->grain;
-    const float u = wrap_texels((rows->x[y] + offset.x) * texels),
-                v = wrap_texels((rows->y[y] + offset.y) * texels);
-    const float step_u = (float)(rows->step[y] * right.x * texels),
-                step_v = (float)(rows->step[y] * right.y * texels);
-    const float footprint = filter_span(rows, y, rows->step[y]) * (float)texels;
-    pattern_places_t places;
-    for (int32_t x = 0; x < SOLID_TILE_WIDTH; x++) {
-        places.u[x] = u + (float)x * step_u;
-        places.v[x] = v + (float)x * step_v;
-        places.footprint[x] = footprint;
-    }
-    float tone[SOLID_TILE_WIDTH];
-    pattern_sample(frame->patterns, ground->surface, &places, RUNS, tone);
-    for (int32_t x = 0; x < SOLID_TILE_WIDTH; x++)
-        tone[x] = surface_tone(tone[x], (float)ground->roughness);
-    for (int32_t x = 0; light && x < SOLID_TILE_WIDTH; x++)
-        tone[x] *= light[x];
+    uint16_t tone[SOLID_TILE_WIDTH];
+    sample_row(frame, frame->ground->surface, rows, y, tone);
+    const float darkest = surface_tone(0, (float)frame->ground->roughness);
+    const uint16_t base = (uint16_t)(darkest * TONE_ONE), gain = (uint16_t)((1 - darkest) * 2 * TONE_ONE);
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
+        tone[x] = base + multiply_high(tone[x], gain);
+    for (size_t x = 0; light && x < SOLID_TILE_WIDTH; x++)
+        tone[x] = (uint16_t)(tone[x] * light[x]);
 
+    static const int16_t offsets[SOLID_RUN] = {0, 1, 2, 3, 4, 5, 6, 7};
     const float haze = 1 - clearness(frame->thickness, rows->depth[y]);
-    const solid_color_t air = {frame->air.r * haze, frame->air.g * haze, frame->air.b * haze, 1};
-    for (int32_t run = 0; run < RUNS; run++)
-        for (int32_t pixel = 0; pixel < SOLID_RUN; pixel++) {
-            const int32_t x = run * SOLID_RUN + pixel;
-            row->r[x] = between_posts(posts->r, run, y, pixel) * tone[x] + air.r;
-            row->g[x] = between_posts(posts->g, run, y, pixel) * tone[x] + air.g;
-            row->b[x] = between_posts(posts->b, run, y, pixel) * tone[x] + air.b;
+    const float air[] = {frame->air.r, frame->air.g, frame->air.b};
+    for (size_t channel = 0; channel < 3; channel++) {
+        const int16_t rounded_air = (int16_t)(air[channel] * haze * ROW_WHITE + 2.5F);
+        for (size_t run = 0; run < RUNS; run++) {
+            const int16_t start = posts->color[channel][run][y];
+            const int16_t slope = posts->slope[channel][run][y];
+            int16_t *out = row->channels[channel] + run * SOLID_RUN;
+            for (size_t i = 0; i < SOLID_RUN; i++)
+                out[i] = (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
+                                                 tone[run * SOLID_RUN + i]) +
+                                   rounded_air);
         }
-    if (solid_glows(ground))
-        add_heat(frame, posts, y, &places, row);
+    }
+    if (solid_glows(frame->ground))
+        add_heat(frame, rows, y, posts, row);
+}
+
+static void store_row(const row_colors_t *row, uint8_t (*restrict pixels)[4]) {
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+        const int16_t r = row->channels[0][x] >> 2, g = row->channels[1][x] >> 2,
+                      b = row->channels[2][x] >> 2;
+        const uint16_t red_green = (uint16_t)(MIN(r, 255) | MIN(g, 255) << 8),
+                       blue_alpha = (uint16_t)(MIN(b, 255) | 0xFF00);
+        memcpy(pixels[x], &red_green, sizeof red_green);
+        memcpy(pixels[x] + 2, &blue_alpha, sizeof blue_alpha);
+    }
 }
 
 void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
@@ -190,18 +221,23 @@ void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_row
     light_posts(frame, rect, rows, &posts);
     float light[SOLID_TILE_PIXELS];
     const bool shadowed = shadows_draw(frame, rows, light);
-    const float opacity = frame->ground->color.a;
     for (int32_t y = rows->first; y < rows->end; y++) {
         const size_t start = (size_t)y * SOLID_TILE_WIDTH;
         row_colors_t row;
         color_row(frame, rows, y, &posts, shadowed ? light + start : NULL, &row);
-        const float cover = rows->cover[y] * opacity;
-        if (cover < 1)
-            for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
-                tile_add_edge(tile, start + x, (solid_color_t){row.r[x], row.g[x], row.b[x], cover},
-                              rows->depth[y]);
-        else
-            for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
-                set_pixel(tile->color[start + x], row.r[x], row.g[x], row.b[x]);
+        if (rows->cover[y] >= 1) {
+            store_row(&row, tile->color + start);
+            continue;
+        }
+        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+            const solid_color_t color = {(float)row.channels[0][x] / ROW_WHITE,
+                                         (float)row.channels[1][x] / ROW_WHITE,
+                                         (float)row.channels[2][x] / ROW_WHITE, rows->cover[y]};
+            // The horizon has nothing behind it, so it needs no edge.
+            if (frame->ground->color.a >= 1 && !frame->scene.view.orthographic)
+                tile_blend(tile, start + x, color);
+            else
+                tile_add_edge(tile, start + x, color, rows->depth[y]);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-enum { ROUND_SIDES = 40 };
+enum { ROUND_SIDES = 32 };
 _Static_assert((int)ROUND_SIDES <= (int)SOLID_MOST_SIDES, "a round cylinder's corners must fit");
 
 typedef struct {

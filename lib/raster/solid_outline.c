@@ -1,13 +1,16 @@
 #include "raster/solid_outline.h"
 
+// Each cut may add a corner: the near plane, the ground and the four sides of the rectangle.
+enum { MOST_CORNERS = SOLID_MOST_SIDES + 6 };
+
 typedef struct {
     size_t count;
-    vec3_t corners[OUTLINE_MOST_CORNERS];
+    vec3_t corners[MOST_CORNERS];
 } polygon_t;
 
 // Keeps the part where p . normal + offset is not below 0.
 static void cut(polygon_t *polygon, vec3_t normal, double offset) {
-    double distances[OUTLINE_MOST_CORNERS];
+    double distances[MOST_CORNERS];
     size_t outside = 0;
     for (size_t i = 0; i < polygon->count; i++) {
         distances[i] = vec3_dot(polygon->corners[i], normal) + offset;
@@ -15,7 +18,7 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
     }
     if (outside == 0)
         return;
-    vec3_t kept[2 * OUTLINE_MOST_CORNERS];
+    vec3_t kept[2 * MOST_CORNERS];
     size_t count = 0;
     for (size_t from = polygon->count - 1, to = 0; to < polygon->count; from = to++) {
         if ((distances[from] < 0) != (distances[to] < 0))
@@ -25,7 +28,7 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
             kept[count++] = polygon->corners[to];
     }
     // Rounding can make a sliver cross the plane more than twice.
-    polygon->count = MIN(count, OUTLINE_MOST_CORNERS);
+    polygon->count = MIN(count, MOST_CORNERS);
     memcpy(polygon->corners, kept, polygon->count * sizeof kept[0]);
 }
 
@@ -33,6 +36,50 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
 static void cut_at_pixel(const solid_view_t *view, polygon_t *polygon, double x, double y, double pixels) {
     const double metres = pixels / view->scale;
     cut(polygon, (vec3_t){x, y, view->orthographic ? 0 : -metres}, view->orthographic ? -metres : 0);
+}
+
+// Of a side that runs from `left` to `right` within a row, the share that lies left of x, summed up to x.
+static inline float swept(float left, float right, float x) {
+    const float inside = CLAMP(x, left, right) - left;
+    return inside * inside / (2 * (right - left)) + MAX(x - right, 0);
+}
+
+static inline void cross_row(outline_t *outline, int32_t row, float left, float right, float rise,
+                             int32_t width) {
+    const int32_t first = MIN((int32_t)left, width - 1), last = MIN((int32_t)right, width - 1);
+    outline->first[row] = MIN(outline->first[row], first);
+    outline->end[row] = MAX(outline->end[row], last + 1);
+    float *changes = outline->changes[row];
+    if (first == last) {
+        const float beyond = rise * ((left + right) / 2 - (float)first);
+        changes[first] += rise - beyond;
+        changes[first + 1] += beyond;
+        return;
+    }
+    float area = 0, cover = 0;
+    for (int32_t x = first; x <= last + 1; x++) {
+        const float next_area = swept(left, right, (float)x + 1);
+        changes[x] += rise * (next_area - area - cover);
+        cover = next_area - area;
+        area = next_area;
+    }
+}
+
+typedef struct {
+    float x, y;
+} point_t;
+
+static void add_side(outline_t *outline, point_t from, point_t to, int32_t width) {
+    const point_t upper = from.y < to.y ? from : to, lower = from.y < to.y ? to : from;
+    if (lower.y - upper.y < 1e-5F)
+        return;
+    const float sign = from.y < to.y ? 1 : -1, slope = (lower.x - upper.x) / (lower.y - upper.y);
+    point_t entry = upper;
+    for (int32_t row = (int32_t)upper.y; (float)row < lower.y; row++) {
+        const float y = MIN((float)row + 1, lower.y), x = upper.x + (y - upper.y) * slope;
+        cross_row(outline, row, MIN(entry.x, x), MAX(entry.x, x), sign * (y - entry.y), width);
+        entry = (point_t){x, y};
+    }
 }
 
 bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect, outline_t *outline) {
@@ -54,72 +101,28 @@ bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t r
     if (polygon.count < 3)
         return false;
 
-    float x[OUTLINE_MOST_CORNERS], y[OUTLINE_MOST_CORNERS], highest = (float)height, lowest = 0;
+    point_t points[MOST_CORNERS];
+    float highest = (float)height, lowest = 0;
     outline->nearest = outline->farthest = (float)polygon.corners[0].z;
     for (size_t i = 0; i < polygon.count; i++) {
         const vec3_t corner = polygon.corners[i];
         const double scale = 1 / pixel_span(view, corner.z);
-        x[i] = (float)CLAMP(corner.x * scale - left, 0, width);
-        y[i] = (float)CLAMP(top - corner.y * scale, 0, height);
-        highest = MIN(highest, y[i]);
-        lowest = MAX(lowest, y[i]);
+        const point_t point = points[i] = (point_t){(float)CLAMP(corner.x * scale - left, 0, width),
+                                                    (float)CLAMP(top - corner.y * scale, 0, height)};
+        highest = MIN(highest, point.y);
+        lowest = MAX(lowest, point.y);
         outline->nearest = MIN(outline->nearest, (float)corner.z);
         outline->farthest = MAX(outline->farthest, (float)corner.z);
     }
     outline->first_row = (int32_t)highest;
     outline->end_row = MIN((int32_t)lowest + 1, (int32_t)height);
-    outline->side_count = 0;
-    for (size_t from = polygon.count - 1, to = 0; to < polygon.count; from = to++) {
-        const size_t upper = y[from] < y[to] ? from : to, lower = from + to - upper;
-        if (y[lower] - y[upper] > 1e-6F)
-            outline->sides[outline->side_count++] =
-                (outline_side_t){y[upper], y[lower], x[upper], (x[lower] - x[upper]) / (y[lower] - y[upper])};
+    for (int32_t row = outline->first_row; row < outline->end_row; row++) {
+        outline->first[row] = SOLID_TILE_WIDTH;
+        outline->end[row] = 0;
     }
+    memset(outline->changes + outline->first_row, 0,
+           sizeof outline->changes[0] * (outline->end_row - outline->first_row));
+    for (size_t from = polygon.count - 1, to = 0; to < polygon.count; from = to++)
+        add_side(outline, points[from], points[to], (int32_t)width);
     return true;
-}
-
-int32_t outline_row(const outline_t *outline, int32_t row, int32_t *first, float *cover) {
-    // A line that misses the face is left with its ends the wrong way round.
-    float lefts[OUTLINE_LINES], rights[OUTLINE_LINES], lines[OUTLINE_LINES];
-    for (int32_t i = 0; i < OUTLINE_LINES; i++) {
-        lefts[i] = SOLID_TILE_WIDTH;
-        rights[i] = 0;
-        lines[i] = (float)row + ((float)i + 0.5F) / OUTLINE_LINES;
-    }
-    for (size_t s = 0; s < outline->side_count; s++) {
-        const outline_side_t side = outline->sides[s];
-        if (side.bottom < lines[0] || side.top > lines[OUTLINE_LINES - 1])
-            continue;
-        for (int32_t i = 0; i < OUTLINE_LINES; i++) {
-            const float x = side.x + (lines[i] - side.top) * side.slope;
-            const bool crosses = (lines[i] >= side.top) & (lines[i] < side.bottom);
-            const float left = crosses ? x : SOLID_TILE_WIDTH, right = crosses ? x : 0;
-            lefts[i] = MIN(lefts[i], left);
-            rights[i] = MAX(rights[i], right);
-        }
-    }
-    float outer_left = lefts[0], inner_left = lefts[0], outer_right = rights[0], inner_right = rights[0];
-    for (int32_t i = 1; i < OUTLINE_LINES; i++) {
-        outer_left = MIN(outer_left, lefts[i]);
-        inner_left = MAX(inner_left, lefts[i]);
-        outer_right = MAX(outer_right, rights[i]);
-        inner_right = MIN(inner_right, rights[i]);
-    }
-    if (outer_left >= outer_right)
-        return 0;
-    *first = (int32_t)outer_left;
-    // Rounding may carry a side a hair past the rectangle.
-    const int32_t count = (int32_t)(outer_right + 0.999F) - *first;
-    for (int32_t i = 0; i < count; i++) {
-        const float x = (float)(*first + i);
-        cover[i] = 1;
-        if (x >= inner_left && x + 1 <= inner_right)
-            continue;
-        float shares[OUTLINE_LINES / 2];
-        for (int32_t line = 0; line < OUTLINE_LINES / 2; line++)
-            shares[line] = saturate(saturate(rights[line] - x) - saturate(lefts[line] - x)) +
-                           saturate(saturate(rights[line + 4] - x) - saturate(lefts[line + 4] - x));
-        cover[i] = (shares[0] + shares[1] + shares[2] + shares[3]) / OUTLINE_LINES;
-    }
-    return count;
 }

@@ -4,10 +4,14 @@
 
 #include <string.h>
 
-// All that one sample needs: the 2x2 texels from here to the right and down, a byte each, and the next
-// coarser level at the same four places.
+// Two texels side by side, a byte each, and the next coarser level at the same two places.
 typedef struct {
-    uint32_t fine, coarse;
+    uint16_t fine, coarse;
+} pair_t;
+
+// All that one sample needs, in one load.
+typedef struct {
+    pair_t upper, lower;
 } quad_t;
 
 // The level of side s fills the left of s rows, from row 2 * (PATTERN_SIDE - s) on.
@@ -26,34 +30,36 @@ static relief_t halve(arena_t *arena, relief_t fine) {
     return coarse;
 }
 
-// Row y of a level as bytes, with the first repeated at the end.
-static void quantise_row(relief_t fine, relief_t coarse, int32_t y, quad_t *row) {
+static void pair_row(relief_t fine, relief_t coarse, int32_t y, pair_t *pairs) {
     const float *own = relief_at(fine, 0, y);
     const float *near = relief_at(coarse, 0, y / 2), *far = relief_at(coarse, 0, y / 2 + y % 2 * 2 - 1);
-    for (uint32_t x = 0; x < fine.side; x++) {
-        const uint32_t beside = (x / 2 + x % 2 * 2 - 1) & (coarse.side - 1);
-        const float under =
-            mix(mix(near[x / 2], near[beside], 0.25F), mix(far[x / 2], far[beside], 0.25F), 0.25F);
-        row[x] = (quad_t){unit_byte(own[x]), unit_byte(under)};
-    }
-    row[fine.side] = row[0];
+    float between[PATTERN_SIDE / 2 + 2];
+    for (size_t x = 0; x < coarse.side; x++)
+        between[x + 1] = mix(near[x], far[x], 0.25F);
+    between[0] = between[coarse.side];
+    between[coarse.side + 1] = between[1];
+    uint16_t fines[PATTERN_SIDE + 1], coarses[PATTERN_SIDE + 1];
+    for (size_t x = 0; x < coarse.side; x++)
+        for (size_t half = 0; half < 2; half++) {
+            fines[2 * x + half] = (uint16_t)unit_byte(own[2 * x + half]);
+            coarses[2 * x + half] = (uint16_t)unit_byte(mix(between[x + 1], between[x + 2 * half], 0.25F));
+        }
+    fines[fine.side] = fines[0];
+    coarses[fine.side] = coarses[0];
+    for (size_t x = 0; x < fine.side; x++)
+        pairs[x] =
+            (pair_t){(uint16_t)(fines[x] | fines[x + 1] << 8), (uint16_t)(coarses[x] | coarses[x + 1] << 8)};
 }
 
 static void store_levels(arena_t *scratch, relief_t fine, quad_t *quads) {
     while (fine.side > 1) {
         const relief_t coarse = halve(scratch, fine);
-        quad_t rows[2][PATTERN_SIDE + 1];
-        quantise_row(fine, coarse, 0, rows[0]);
+        pair_t rows[2][PATTERN_SIDE];
+        pair_row(fine, coarse, 0, rows[0]);
         for (int32_t y = 0; y < (int32_t)fine.side; y++, quads += PATTERN_SIDE) {
-            const quad_t *upper = rows[y % 2];
-            quad_t *lower = rows[1 - y % 2];
-            quantise_row(fine, coarse, y + 1, lower);
-            for (size_t x = 0; x < fine.side; x++) {
-                quads[x].fine =
-                    upper[x].fine | upper[x + 1].fine << 8 | lower[x].fine << 16 | lower[x + 1].fine << 24;
-                quads[x].coarse = upper[x].coarse | upper[x + 1].coarse << 8 | lower[x].coarse << 16 |
-                                  lower[x + 1].coarse << 24;
-            }
+            pair_row(fine, coarse, y + 1, rows[1 - y % 2]);
+            for (size_t x = 0; x < fine.side; x++)
+                quads[x] = (quad_t){rows[y % 2][x], rows[1 - y % 2][x]};
         }
         fine = coarse;
     }
@@ -79,42 +85,86 @@ static inline float inverse_power_of_two(float value) {
     return value;
 }
 
-// The bound keeps the conversion defined; a float has lost its fraction long before it.
-static inline int32_t split(float value, float *fraction) {
-    const float bounded = MIN(MAX(value, -1e9F), 1e9F);
-    const int32_t whole = (int32_t)bounded - ((float)(int32_t)bounded > bounded);
-    *fraction = bounded - (float)whole;
-    return whole;
+// Which quad each sample takes, and its shares in 256ths.
+typedef struct {
+    uint32_t quad[SOLID_TILE_WIDTH];
+    uint16_t across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
+} taps_t;
+
+// Mixes two bytes into 256ths.
+static inline uint16_t mix_bytes(uint16_t from, uint16_t to, uint16_t share) {
+    return (uint16_t)((from << 8) + (to - from) * share);
 }
 
-static inline float corner(quad_t quad, uint32_t shift, float coarseness) {
-    return mix((float)(int32_t)(quad.fine >> shift & 255), (float)(int32_t)(quad.coarse >> shift & 255),
-               coarseness);
+static inline uint16_t mix_pair(pair_t pair, uint16_t across, uint16_t coarseness) {
+    const uint16_t fine = mix_bytes(pair.fine & 255, pair.fine >> 8, across);
+    const uint16_t coarse = mix_bytes(pair.coarse & 255, pair.coarse >> 8, across);
+    return mix_bytes(fine >> 8, coarse >> 8, coarseness) >> 8;
+}
+
+static void read_taps(const quad_t *pattern, const taps_t *taps, size_t count, uint16_t *restrict samples) {
+    quad_t quads[SOLID_TILE_WIDTH];
+    for (size_t i = 0; i < count; i++)
+        quads[i] = pattern[taps->quad[i]];
+    for (size_t i = 0; i < count; i++)
+        samples[i] = mix_bytes(mix_pair(quads[i].upper, taps->across[i], taps->coarseness[i]),
+                               mix_pair(quads[i].lower, taps->across[i], taps->coarseness[i]), taps->down[i]);
+}
+
+typedef struct {
+    float scale; // its texels to one of the finest level
+    int32_t side, first_row, coarseness;
+} level_t;
+
+static inline level_t choose_level(float footprint) {
+    const float magnified = MAX(footprint, 1), bounded = MIN(magnified, PATTERN_SIDE - 1);
+    const float scale = inverse_power_of_two(bounded);
+    const int32_t side = (int32_t)(scale * PATTERN_SIDE);
+    return (level_t){scale, side, 2 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
+}
+
+// u and v are in 256ths of the level's texels.
+static inline void set_tap(taps_t *taps, size_t i, level_t level, uint32_t u, uint32_t v) {
+    const uint32_t mask = level.side - 1;
+    taps->quad[i] = (level.first_row + (v >> 8 & mask)) * PATTERN_SIDE + (u >> 8 & mask);
+    taps->across[i] = u & 255;
+    taps->down[i] = v & 255;
+    taps->coarseness[i] = (uint16_t)level.coarseness;
+}
+
+// In 256ths of a texel from the centre of the first. A float has lost its fraction before the bound.
+static inline uint32_t to_fixed(float texels) {
+    const float floored = MAX(texels * 256, -2e9F);
+    return (uint32_t)(int32_t)MIN(floored, 2e9F) - 128;
 }
 
 void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pattern_places_t *places,
                     uint32_t runs, float *restrict samples) {
     const size_t count = (size_t)runs * SOLID_RUN;
-    int32_t index[SOLID_TILE_WIDTH];
-    float across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
+    taps_t taps;
     for (size_t i = 0; i < count; i++) {
-        const float magnified = MAX(places->footprint[i], 1);
-        const float footprint = MIN(magnified, PATTERN_SIDE - 1);
-        const float scale = inverse_power_of_two(footprint);
-        const int32_t side = (int32_t)(scale * PATTERN_SIDE);
-        const int32_t column = split(places->u[i] * scale - 0.5F, &across[i]) & (side - 1);
-        const int32_t row = split(places->v[i] * scale - 0.5F, &down[i]) & (side - 1);
-        index[i] = (2 * (PATTERN_SIDE - side) + row) * PATTERN_SIDE + column;
-        coarseness[i] = footprint * scale - 1;
+        const level_t level = choose_level(places->footprint[i]);
+        set_tap(&taps, i, level, to_fixed(places->u[i] * level.scale), to_fixed(places->v[i] * level.scale));
     }
-    quad_t quads[SOLID_TILE_WIDTH];
+    uint16_t fixed[SOLID_TILE_WIDTH];
+    read_taps(patterns->quads[pattern], &taps, count, fixed);
     for (size_t i = 0; i < count; i++)
-        quads[i] = patterns->quads[pattern][index[i]];
-    for (size_t i = 0; i < count; i++) {
-        const float upper =
-            mix(corner(quads[i], 0, coarseness[i]), corner(quads[i], 8, coarseness[i]), across[i]);
-        const float lower =
-            mix(corner(quads[i], 16, coarseness[i]), corner(quads[i], 24, coarseness[i]), across[i]);
-        samples[i] = mix(upper, lower, down[i]) * (1.0F / 255);
-    }
+        samples[i] = (float)fixed[i] * (1.0F / PATTERN_WHITE);
+}
+
+// In 65536ths of a texel. It wraps as the pattern does.
+static uint32_t to_wrapped(double texels) {
+    return (uint32_t)(int64_t)CLAMP(texels * 65536, -1e18, 1e18);
+}
+
+void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pattern_line_t line,
+                         size_t count, uint16_t *restrict samples) {
+    const level_t level = choose_level(line.footprint);
+    const uint32_t step_u = to_wrapped(line.step_u * level.scale),
+                   step_v = to_wrapped(line.step_v * level.scale);
+    uint32_t u = to_wrapped(line.u * level.scale - 0.5), v = to_wrapped(line.v * level.scale - 0.5);
+    taps_t taps;
+    for (size_t i = 0; i < count; i++, u += step_u, v += step_v)
+        set_tap(&taps, i, level, u >> 8, v >> 8);
+    read_taps(patterns->quads[pattern], &taps, count, samples);
 }

@@ -120,7 +120,8 @@ bool shadows_draw(const solid_frame_t *frame, const ground_rows_t *rows, float l
     const float right_along = (float)along(frame, right.x, right.y),
                 right_across = (float)across(frame, right.x, right.y);
     shadow_row_t lines[SOLID_TILE_HEIGHT];
-    float least_along = INFINITY, most_along = -INFINITY, least_across = INFINITY, most_across = -INFINITY;
+    float least_along = SOLID_NO_DEPTH, most_along = -SOLID_NO_DEPTH, least_across = SOLID_NO_DEPTH,
+          most_across = -SOLID_NO_DEPTH;
     for (int32_t y = rows->first; y < rows->end; y++) {
         const shadow_row_t row = lines[y] =
             (shadow_row_t){(float)along(frame, rows->x[y], rows->y[y]),

@@ -29,73 +29,49 @@ void tile_add_edge(solid_tile_t *tile, size_t pixel, solid_color_t color, float 
     tile->edge_depth[pixel] = depth;
 }
 
-// How much of the horizon's colour a row has. An orthographic view has no horizon, and takes the bottom
-// of the frame for one.
-static float horizon_share(const solid_scene_t *scene, int32_t row) {
-    const solid_view_t *view = &scene->view;
-    if (!scene->has_horizon)
-        return 0;
-    const double up = (view->height / 2.0 - (row + 0.5)) / view->scale;
-    const double rise = view->orthographic ? 0.6 * (1 - (row + 0.5) / view->height)
-                                           : (view->forward.z + up * view->up.z) / sqrt(1 + up * up);
-    const float low = saturate(1 - (float)rise), squared = low * low;
-    return squared * squared * low;
+static void fill_depth(float *depths, size_t count, float depth) {
+    for (size_t i = 0; i < count; i++)
+        depths[i] = depth;
 }
 
-// An ordered dither keeps the slow change from showing as bands, and leaves whole values as they are.
-static void draw_sky_row(const solid_scene_t *scene, int32_t row, uint8_t (*pixels)[4]) {
-    static const uint8_t thresholds[2][2] = {{1, 5}, {7, 3}};
-    const solid_color_t high = scene->background, low = scene->horizon;
-    const float share = horizon_share(scene, row);
-    const float color[4] = {mix(high.r * high.a, low.r * low.a, share),
-                            mix(high.g * high.a, low.g * low.a, share),
-                            mix(high.b * high.a, low.b * low.a, share), mix(high.a, low.a, share)};
-    uint8_t pair[2][4];
-    for (size_t x = 0; x < 2; x++) {
-        const float threshold = scene->has_horizon ? (float)thresholds[row % 2][x] / 8 : 0.5F;
-        for (size_t i = 0; i < COUNT_OF(color); i++)
-            pair[x][i] = (uint8_t)(saturate_byte(color[i]) + threshold);
+// Returns whether any body may show. If so, the tile's depth is that of the bodies alone.
+static bool draw_bodies(const solid_frame_t *frame, pixel_rect_t rect, solid_tile_t *tile) {
+    bool any = false;
+    for (size_t i = 0; i < frame->bodies.count; i++) {
+        if (rect_is_empty(rect_overlap(frame->bodies.items[i].extent.rect, rect)))
+            continue;
+        if (!any)
+            fill_depth(tile->depth, SOLID_TILE_PIXELS, SOLID_NO_DEPTH);
+        any = true;
+        body_draw(frame, &frame->bodies.items[i], rect, tile);
     }
-    for (size_t x = 0; x < SOLID_TILE_WIDTH; x += 2)
-        memcpy(pixels[x], pair, sizeof pair);
-}
-
-static void start_depth(solid_tile_t *tile) {
-    if (!tile->has_depth)
-        for (size_t i = 0; i < SOLID_TILE_PIXELS; i++)
-            tile->depth[i] = SOLID_NO_DEPTH;
-    tile->has_depth = true;
-}
-
-static bool ground_fills_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y) {
-    return frame->ground && rows->cover[y] * frame->ground->color.a >= 1;
+    return any;
 }
 
 void solid_draw_tile(const solid_frame_t *frame, uint32_t x, uint32_t y, solid_tile_t *tile) {
     const pixel_rect_t rect = {(int32_t)x, (int32_t)y, (int32_t)x + SOLID_TILE_WIDTH,
                                (int32_t)y + SOLID_TILE_HEIGHT};
-    tile->has_depth = tile->has_edges = false;
+    tile->has_edges = false;
     const ground_rows_t rows = ground_find(frame, rect);
-    for (int32_t row = 0; row < SOLID_TILE_HEIGHT; row++)
-        if (!ground_fills_row(frame, &rows, row))
-            draw_sky_row(&frame->scene, rect.top + row, tile->color + row * SOLID_TILE_WIDTH);
-    if (rows.first < rows.end) {
-        start_depth(tile);
-        ground_draw(frame, rect, &rows, tile);
+    for (size_t row = 0; row < SOLID_TILE_HEIGHT; row++) {
+        const sky_row_t sky = frame->sky[y + row];
+        for (size_t i = 0; rows.cover[row] < 1 && i < SOLID_TILE_WIDTH; i += COUNT_OF(sky.pixels))
+            memcpy(tile->color + row * SOLID_TILE_WIDTH + i, &sky, sizeof sky);
     }
-
-    for (size_t i = 0; i < frame->bodies.count; i++)
-        if (!rect_is_empty(rect_overlap(frame->bodies.items[i].extent.rect, rect))) {
-            start_depth(tile);
-            body_draw(frame, &frame->bodies.items[i], rect, tile);
-        }
+    const bool has_ground = rows.first < rows.end;
+    if (has_ground)
+        ground_draw(frame, rect, &rows, tile);
+    const bool has_bodies = draw_bodies(frame, rect, tile);
+    tile->has_depth = has_ground || has_bodies;
 
     // Bodies are cut off at the ground, which is exact where a test against its depth would be jagged. So
     // its depth goes in last.
-    for (int32_t row = rows.first; row < rows.end; row++) {
-        float *depth = tile->depth + row * SOLID_TILE_WIDTH;
-        if (ground_fills_row(frame, &rows, row))
-            for (size_t i = 0; i < SOLID_TILE_WIDTH; i++)
-                depth[i] = depth[i] < SOLID_NO_DEPTH ? depth[i] : rows.depth[row];
+    for (size_t row = 0; has_ground && row < SOLID_TILE_HEIGHT; row++) {
+        float *depths = tile->depth + row * SOLID_TILE_WIDTH;
+        const float depth = rows.cover[row] < 1 ? SOLID_NO_DEPTH : rows.depth[row];
+        if (!has_bodies)
+            fill_depth(depths, SOLID_TILE_WIDTH, depth);
+        for (size_t i = 0; has_bodies && i < SOLID_TILE_WIDTH; i++)
+            depths[i] = depths[i] < SOLID_NO_DEPTH ? depths[i] : depth;
     }
 }
