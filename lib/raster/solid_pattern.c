@@ -140,6 +140,8 @@ static inline uint32_t to_fixed(float texels) {
 
 void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pattern_places_t *places,
                     uint32_t runs, float *restrict samples) {
+    if (runs == 0)
+        return;
     const size_t count = (size_t)runs * SOLID_RUN;
     taps_t taps;
     for (size_t i = 0; i < count; i++) {
