@@ -88,7 +88,7 @@ probe() {
 
 @test "requests that cannot be met are refused before anything is written" {
     refused 2 'need numbered files' firegen render gumbo -o a.png
-    refused 2 'the frames of gumbo are 0-767' firegen render gumbo --frames 0-768 -o '#.png'
+    refused 2 'the frames of fire-tower are 0-29' firegen render fire-tower --set duration=1 --frames 0-30 -o '#.png'
     refused 2 'runs backwards' firegen render gumbo --frames 5-2 -o '#.png'
     refused 2 'from 1 to 3' firegen render gumbo --shard 4/3 -o '#.png'
     refused 2 'cannot be joined' firegen render gumbo --shard 1/3 -o a.apng
