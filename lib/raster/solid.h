@@ -65,8 +65,9 @@ typedef struct {
     solid_color_t background; // straight
     bool has_horizon;         // the sky turns to `horizon` low down, and so do solids far away
     solid_color_t horizon;
-    double haze; // metres at which the air hides half of a solid; 0 for clear air
-    vec3_t sun;  // the unit vector towards it
+    double hills; // degrees above the horizon that distant ridges reach, in a perspective view with a ground
+    double haze;  // metres at which the air hides half of a solid; 0 for clear air
+    vec3_t sun;   // the unit vector towards it
     solid_color_t sunlight, ambient;
     LIST_OF(solid_t) solids;
     LIST_OF(solid_light_t) lights;

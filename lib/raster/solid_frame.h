@@ -48,20 +48,17 @@ typedef struct {
     float darkness;
 } shadow_t;
 
-// Two pixels, which repeat.
-typedef struct {
-    uint8_t pixels[2][4];
-} sky_row_t;
+typedef struct sky sky_t;
 
 struct solid_frame {
     solid_scene_t scene;
     const solid_patterns_t *patterns;
-    const solid_t *ground;   // NULL if none is in sight
-    vec3_t zenith, sun;      // in view space
-    vec3_t shadow_way;       // level, in the world
-    solid_color_t air;       // the colour of the haze
-    float thickness;         // of the haze: 1 over the depth that hides half
-    const sky_row_t *sky;    // for each row of the tiles
+    const solid_t *ground; // NULL if none is in sight
+    vec3_t zenith, sun;    // in view space
+    vec3_t shadow_way;     // level, in the world
+    solid_color_t air;     // the colour of the haze
+    float thickness;       // of the haze: 1 over the depth that hides half
+    const sky_t *sky;
     ARRAY_OF(lamp_t) lamps;  // those that shade come first
     ARRAY_OF(body_t) bodies; // far to near
     ARRAY_OF(shadow_t) shadows;
@@ -115,8 +112,6 @@ typedef struct {
 // Sets r, g and b of the first `runs` runs of points, which lie within `extent`.
 void light_points(const solid_frame_t *frame, extent_t extent, uint32_t runs, lit_points_t *points);
 
-const sky_row_t *sky_create(arena_t *arena, const solid_scene_t *scene);
-
 // Adds the shadows that a solid throws on the ground.
 void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid);
 
@@ -134,6 +129,11 @@ typedef struct {
 bool shadows_draw(const solid_frame_t *frame, const ground_rows_t *rows, float light[SOLID_TILE_PIXELS]);
 
 ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect);
+
+const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame);
+
+// Draws the rows that the ground does not fill.
+void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile);
 
 // Draws over the sky, and leaves the tile's depth alone.
 void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,

@@ -53,11 +53,7 @@ void solid_draw_tile(const solid_frame_t *frame, uint32_t x, uint32_t y, solid_t
                                (int32_t)y + SOLID_TILE_HEIGHT};
     tile->has_edges = false;
     const ground_rows_t rows = ground_find(frame, rect);
-    for (size_t row = 0; row < SOLID_TILE_HEIGHT; row++) {
-        const sky_row_t sky = frame->sky[y + row];
-        for (size_t i = 0; rows.cover[row] < 1 && i < SOLID_TILE_WIDTH; i += COUNT_OF(sky.pixels))
-            memcpy(tile->color + row * SOLID_TILE_WIDTH + i, &sky, sizeof sky);
-    }
+    sky_draw(frame->sky, rect, &rows, tile);
     const bool has_ground = rows.first < rows.end;
     if (has_ground)
         ground_draw(frame, rect, &rows, tile);
