@@ -106,9 +106,7 @@ camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index) {
 }
 
 static vec3_t along(const scene_t *scene, reference_t path, double time) {
-    if (!path.name || scene->routes[path.index].count == 0)
-        return (vec3_t){0};
-    return route_position(&scene->routes[path.index].items[0], time);
+    return path.name ? route_position(&scene->routes[path.index].items[0], time) : (vec3_t){0};
 }
 
 solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double time) {

@@ -4,7 +4,8 @@
 #include "effect/wall.h"
 
 // A rock that is wedged or sliding stops after MOST_HOPS.
-enum { MOST_HOPS = 256, MOST_PAIRS = 10000000 };
+enum { MOST_HOPS = 256 };
+enum { MOST_PAIRS = 10000000, MOST_HOPS_IN_ALL = 2000000 };
 
 #define LEAST_RADIUS 1e-3    // metres
 #define RESTING_SPEED 0.3    // metres a second: a hop of 5 mm
@@ -60,18 +61,20 @@ static const rock_t *throw_rock(arena_t *arena, const instance_t *instance, cons
     rock->radius = draw_range(key, DRAW_RADIUS, debris->radius);
     rock->axis = flight_direction(random_between(axis_key, DRAW_HEADING, 0, 360),
                                   degrees(asin(random_between(axis_key, DRAW_ELEVATION, -1, 1))));
+    const scene_t *scene = walls->scene;
+    const double until = scene->settings.loop ? instance->end : MIN(instance->end, scene->duration);
     hop_t hop = launch(instance);
     for (uint32_t hits = 0;; hits++) {
         ARRAY_PUSH(arena, &rock->hops, hop);
         hit_t hit;
-        if (!walls_hit(walls, &hop.flight, MAX(rock->radius, LEAST_RADIUS), hop.start, instance->end, &hit))
+        if (!walls_hit(walls, &hop.flight, MAX(rock->radius, LEAST_RADIUS), hop.start, until, &hit))
             return rock;
         bool rests;
         hop = rebound(debris, &hop, &hit, hits >= bounces, &rests);
         if (!rests && hits < MOST_HOPS)
             continue;
         ARRAY_PUSH(arena, &rock->hops, (hop_t){hop.start, {.start = hop.flight.start}, hop.angle, 0});
-        if (hit.wall_ends >= instance->end || hits >= MOST_HOPS)
+        if (hit.wall_ends >= until || hits >= MOST_HOPS)
             return rock;
         // What it lies on goes away first.
         hop = (hop_t){hit.wall_ends,
@@ -99,10 +102,17 @@ status_t debris_throw(arena_t *arena, const scene_t *scene, instance_t *instance
                           rocks, solids, MOST_PAIRS);
     arena_t *scratch = arena_child(arena);
     const wall_set_t walls = walls_create(scratch, scene);
-    for (size_t i = 0; i < scene->instances.count; i++)
-        if (instances[i].effect->settings->type == EFFECT_DEBRIS)
+    size_t hops = 0;
+    for (size_t i = 0; i < scene->instances.count && hops <= MOST_HOPS_IN_ALL; i++) {
+        if (instances[i].effect->settings->type == EFFECT_DEBRIS) {
             instances[i].rock = throw_rock(arena, &instances[i], &walls);
+            hops += instances[i].rock->hops.count;
+        }
+    }
     arena_reset(scratch);
+    if (hops > MOST_HOPS_IN_ALL)
+        return diag_error(diag, place, "the debris bounces too often; the limit is %d bounces in all",
+                          MOST_HOPS_IN_ALL);
     return STATUS_OK;
 }
 
