@@ -193,9 +193,14 @@ double seamless_turn_rate(const scene_t *scene, double rate) {
     return round(rate * scene->duration / 360) * 360 / scene->duration;
 }
 
+double instance_gone(const instance_t *instance) {
+    const bool only_bursts = instance->effect->settings->type == EFFECT_EMITTER && instance->births == 0;
+    return (only_bursts ? instance->start : instance->end) + instance->effect->longest;
+}
+
 rounds_t instance_rounds(const scene_t *scene, const instance_t *instance, double time) {
     const double from = instance->start - TIME_SLACK - time;
-    const double until = instance->end + instance->effect->longest - TIME_SLACK - time;
+    const double until = instance_gone(instance) - TIME_SLACK - time;
     if (!scene->settings.loop)
         return (rounds_t){time, from <= 0 && until > 0};
     const double first = ceil(from / scene->duration), after = ceil(until / scene->duration);

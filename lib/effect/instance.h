@@ -24,6 +24,9 @@ bool instance_fills_loop(const scene_t *scene, const instance_t *instance);
 // The nearest rate of turning, in degrees a second, that joins up at the seam of a loop.
 double seamless_turn_rate(const scene_t *scene, double rate);
 
+// When the last of it, or of its particles, can be seen.
+double instance_gone(const instance_t *instance);
+
 // In a loop, what started in earlier rounds may still be there. These are the times on the instance's own
 // clock at which it shows in the frame at `time`: latest, latest - duration and so on.
 typedef struct {

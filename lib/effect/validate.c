@@ -1,6 +1,6 @@
 #include "effect/validate.h"
 
-#include "effect/emitter.h"
+#include "effect/instance.h"
 
 #include <stdlib.h>
 
@@ -132,7 +132,7 @@ status_t validate_load(arena_t *arena, scene_t *scene, diag_t *diag) {
     double most = 0, copies = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
-        const double alive = most_alive(scene, instance), gone = instance->end + instance->effect->longest;
+        const double alive = most_alive(scene, instance), gone = instance_gone(instance);
         events[2 * i] = (event_t){scene->settings.loop ? 0 : instance->start, alive};
         events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive};
         if (alive > most) {
