@@ -3,7 +3,8 @@
 #include "base/parallel.h"
 #include "effect/stage.h"
 
-enum { QUICK_PARTICLES = 40000000, FRAME_COSTS = 20, MOST_CORNERS = 8 };
+// Work is counted in particles.
+enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, LEAST_FRAMES = 8, MOST_CORNERS = 8 };
 
 typedef struct {
     double at[MOST_CORNERS][2];
@@ -81,11 +82,11 @@ static void measure_frame(void *context, uint32_t worker, uint32_t index) {
 
 uint32_t load_quick_step(const scene_t *scene) {
     const double a_frame =
-        scene->most_particles + (double)(scene->instances.count + FRAME_COSTS * scene->pools.count);
+        scene->most_particles + (double)(scene->instances.count + POOL_COSTS * scene->pools.count);
     const double cameras = (double)MAX(scene->settings.cameras.count, 1);
     const double step = ceil(a_frame * cameras * scene->frame_count / QUICK_PARTICLES);
     // However heavy the frames, a few are measured.
-    return (uint32_t)CLAMP(step, 1, DIVIDE_UP(scene->frame_count, 8));
+    return (uint32_t)MIN(step, ceil((double)scene->frame_count / LEAST_FRAMES));
 }
 
 load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,

@@ -74,6 +74,7 @@ solid_scene_t props_at(arena_t *arena, const scene_t *scene, const solid_view_t 
         .has_horizon = settings->has_horizon,
         .horizon = color_narrowed(settings->horizon),
         .haze = settings->haze,
+        .hills = settings->hills,
         .sun = vec3_unit(settings->lighting.sun),
         .sunlight = color_narrowed(settings->lighting.sunlight),
         .ambient = color_narrowed(settings->lighting.ambient),

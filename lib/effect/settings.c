@@ -55,7 +55,7 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
 // IN_LOOK(member) places a member of a look_settings_t.
 // clang-format off
 #define LOOK_FIELDS(default_texture, default_blend)                                                          \
-    {"texture", IN_LOOK(texture), TEXT, .fallback = default_texture,                                         \
+    {"texture", IN_LOOK(texture), TEXT, .fallback = (default_texture),                                       \
      .doc = "The name of a built-in texture, or a PNG file."},                                               \
     {"region", IN_LOOK(region), TUPLE(SHARE, 4), .fallback = "[0, 0, 1, 1]",                                 \
      .doc = "The part of a PNG to use: left, top, right and bottom, as shares of its size."},                \
@@ -69,7 +69,7 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
             "with loop, over and over at frame_rate."},                                                      \
     {"frame_rate", IN_LOOK(frame_rate), NUMBER(0, 1000), .fallback = "30",                                   \
      .doc = "Cells a second of a looping animation."},                                                       \
-    {"blend", IN_LOOK(blend), CHOICE(blend_names), .fallback = default_blend,                                \
+    {"blend", IN_LOOK(blend), CHOICE(blend_names), .fallback = (default_blend),                              \
      .doc = "How the sprite mixes with what lies behind it."},                                               \
     {"size", IN_LOOK(size), CURVE(NUMBER(0, FARTHEST)), .fallback = "1",                                     \
      .doc = "The sprite's full side over its life."},                                                        \
@@ -232,10 +232,10 @@ static const field_t effect_fields[] = {
      .doc = "The ground is a level plane without end."},
     {"size", SOLID(size), TUPLE(POSITIVE(FARTHEST), 3), .fallback = "[1, 1, 1]",
      .doc = "The width, depth and height of a box."},
-    {"heading", SOLID(heading), ANGLE, .fallback = "0", .doc = "Turns a box, clockwise seen from above."},
+    {"heading", SOLID(heading), ANGLE, .fallback = "0", .doc = "Turns the solid, clockwise seen from above."},
     {"radius", SOLID(radius), NUMBER(0, FARTHEST), .fallback = "0.5", HAS(solid.has_radius),
      .doc = "Of a cylinder's base. Given for the ground, the reach of its emissive glow around position."},
-    {"sides", SOLID(sides), INTEGER(0, 48), .fallback = "0",
+    {"sides", SOLID(sides), INTEGER(0, SOLID_MOST_SIDES), .fallback = "0",
      .doc = "Cuts a cylinder into 3 or more flat sides; 0 leaves it round."},
     {"top_radius", SOLID(top_radius), NUMBER(0, FARTHEST), HAS(solid.has_top_radius),
      .doc = "Of a cylinder's top; radius by default."},
@@ -304,6 +304,8 @@ static const field_t scene_fields[] = {
      .doc = "The colour that the background turns to low down, and solids far away."},
     {"haze", IN(haze), NUMBER(0, FARTHEST), .fallback = "0",
      .doc = "The metres of air that hide half of a solid; 0 for clear air."},
+    {"hills", IN(hills), NUMBER(0, 30), .fallback = "0",
+     .doc = "Degrees above the horizon that distant hills reach. They need a ground."},
     {"wind", IN(wind), VECTOR(1000), .fallback = "[0, 0, 0]",
      .doc = "The push on particles, in metres a second squared."},
     {"lighting", IN(lighting), &lighting_type, .fallback = "{}", .doc = "What lights solids and debris."},
@@ -334,5 +336,7 @@ double solid_top_radius(const solid_settings_t *solid) {
 }
 
 vec3_t camera_position(const camera_settings_t *camera) {
-    return camera->path.name && !camera->has_position ? (vec3_t){0} : camera->position;
+    if (camera->path.name && !camera->has_position)
+        return (vec3_t){0};
+    return camera->position;
 }

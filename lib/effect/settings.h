@@ -172,7 +172,7 @@ typedef struct {
     uint32_t size[2];
     color_t background, horizon;
     bool has_horizon;
-    double haze;
+    double haze, hills;
     vec3_t wind;
     lighting_settings_t lighting;
     LIST_OF(camera_settings_t) cameras;

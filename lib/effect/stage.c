@@ -120,7 +120,7 @@ static void run_job(void *context, uint32_t worker, uint32_t index) {
     running_t running = {.stage = stage, .job = *job};
     emitter_visit(stage->scene, job->instance, job->time, job->births, take_batch, &running);
     const uint32_t first = job->first_sprite, count = (uint32_t)job->births.count;
-    uint32_t *order = &stage->order.items[first], shown = 0;
+    uint32_t *order = stage->order.items + first, shown = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         order[shown] = first + slot;
         shown += running.shown[slot];
@@ -141,7 +141,7 @@ static void add_layer(stage_t *stage, const job_t *first, const job_t *end, orde
         [POOL_SORTED] = LAYER_SORTED, [POOL_TWO_PASS] = LAYER_TWO_PASS, [POOL_SOFT] = LAYER_SOFT};
     const pool_t *pool = first->pool;
     sprite_t *sprites = stage->sprites.items;
-    uint32_t *order = &stage->order.items[first->first_sprite], count = 0;
+    uint32_t *order = stage->order.items + first->first_sprite, count = 0;
     cloud_t cloud = {0};
     for (const job_t *job = first; job < end; job++)
         cloud_merge(&cloud, &job->cloud);

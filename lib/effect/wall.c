@@ -2,7 +2,7 @@
 
 #include "effect/instance.h"
 
-enum { ROUND_SIDES = 48, MOST_PLANES = ROUND_SIDES + 2 };
+enum { MOST_PLANES = SOLID_MOST_SIDES + 2 };
 
 #define TOUCHING 1e-7 // metres
 
@@ -24,31 +24,33 @@ static void add_plane(wall_t *wall, const pose_t *pose, vec3_t normal, double di
     wall->planes[wall->count++] = (plane_t){normal, vec3_dot(normal, pose->position) + distance};
 }
 
-static void add_box(wall_t *wall, pose_t pose, const solid_settings_t *box) {
-    const double heading = pose.heading + radians(box->heading);
-    pose.cosine = cos(heading);
-    pose.sine = sin(heading);
+static void add_box(wall_t *wall, const pose_t *pose, const solid_settings_t *box) {
     for (int side = -1; side <= 1; side += 2) {
-        add_plane(wall, &pose, (vec3_t){side, 0, 0}, box->size.x / 2);
-        add_plane(wall, &pose, (vec3_t){0, side, 0}, box->size.y / 2);
+        add_plane(wall, pose, (vec3_t){side, 0, 0}, box->size.x / 2);
+        add_plane(wall, pose, (vec3_t){0, side, 0}, box->size.y / 2);
     }
     wall->reach = hypot(box->size.x, box->size.y) / 2;
 }
 
+// Flat sides have their corners on the circle, and one of them faces +Y. A round cylinder is wrapped.
 static void add_cylinder(wall_t *wall, const pose_t *pose, const solid_settings_t *cylinder) {
-    const double top = solid_top_radius(cylinder);
-    const double slant = hypot(cylinder->height, cylinder->radius - top);
-    const double out = cylinder->height / slant, up = (cylinder->radius - top) / slant;
-    for (uint32_t i = 0; i < ROUND_SIDES; i++) {
-        const double angle = 2 * M_PI * i / ROUND_SIDES;
-        add_plane(wall, pose, (vec3_t){out * cos(angle), out * sin(angle), up}, out * cylinder->radius);
+    const uint32_t sides = cylinder->sides ? cylinder->sides : SOLID_MOST_SIDES;
+    const double inner = cos(M_PI / sides), share = cylinder->sides ? inner : 1;
+    const double base = share * cylinder->radius, top = share * solid_top_radius(cylinder);
+    const double slant = hypot(cylinder->height, base - top);
+    const double out = cylinder->height / slant, up = (base - top) / slant;
+    for (uint32_t i = 0; i < sides; i++) {
+        const double angle = 2 * M_PI * i / sides;
+        add_plane(wall, pose, (vec3_t){out * sin(angle), out * cos(angle), up}, out * base);
     }
-    wall->reach = MAX(cylinder->radius, top) / cos(M_PI / ROUND_SIDES);
+    wall->reach = MAX(base, top) / inner;
 }
 
 static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
     const solid_settings_t *solid = &instance->effect->settings->solid;
-    const pose_t *pose = &instance->pose;
+    const double heading = instance->pose.heading + radians(solid->heading);
+    const pose_t *pose =
+        &(pose_t){.position = instance->pose.position, .cosine = cos(heading), .sine = sin(heading)};
     wall_t *wall = ARENA_NEW(arena, wall_t, 1);
     wall->solid = instance;
     if (solid->shape == SOLID_GROUND) {
@@ -60,7 +62,7 @@ static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
     // A rock that is thrown from the ground under a solid starts inside it, not against its underside.
     add_plane(wall, pose, (vec3_t){0, 0, -1}, 100 * TOUCHING);
     if (solid->shape == SOLID_BOX)
-        add_box(wall, *pose, solid);
+        add_box(wall, pose, solid);
     else
         add_cylinder(wall, pose, solid);
     return wall;

@@ -43,6 +43,9 @@ static void only_solids_that_stand_still_at_the_time_are_walls(void **state) {
     assert_near(x_after_two_seconds(*state, "", WALL("")), 0, 1e-9);
     assert_near(x_after_two_seconds(*state, "", WALL(", 'shape': 'cylinder'")), 0, 1e-9);
     assert_near(x_after_two_seconds(*state, "", WALL(", 'size': [9, 1, 1], 'heading': 90")), 0, 1e-9);
+    assert_near(x_after_two_seconds(*state, "",
+                                    WALL(", 'shape': 'cylinder', 'sides': 3, 'radius': 1, 'heading': -90")),
+                0, 1e-9);
     assert_near(x_after_two_seconds(*state, "", WALL(", 'delay': 1.01")), 0.1, 1e-9);
     assert_near(x_after_two_seconds(*state, "", WALL(", 'delay': 1.5")), 10, 1e-9);
     assert_near(x_after_two_seconds(*state, "", WALL(", 'life': 0.9")), 10, 1e-9);
