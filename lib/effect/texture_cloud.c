@@ -119,8 +119,8 @@ void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
             const float depth = mass * MAX(1 + 0.4F * grain, 0.2F) * 2.4F;
             const float alpha = 1 - 1 / (1 + depth * (0.35F + depth * (0.8F + depth * 0.5F)));
             // Light passes through the thin rim, which shows little of the shading.
-            const float light = mix(0.55F, *relief_at(billow.light, x, y), ease(0, 0.7F, alpha));
-            const float grey = 0.36F + 0.76F * light - 0.13F * texel_place(image, y) + 0.03F * grain;
+            const float light = mix(0.5F, *relief_at(billow.light, x, y), ease(0, 0.7F, alpha));
+            const float grey = 0.17F + 1.04F * light - 0.17F * texel_place(image, y) + 0.03F * grain;
             paint_grey(image, x, y, grey, alpha * vignette(image, x, y));
         }
 }
@@ -129,22 +129,23 @@ void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
 static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
     uint8_t *texel = image_pixel(image, x, y);
     const float hot = saturate(heat);
-    texel[0] = (uint8_t)unit_byte(0.42F + 1.5F * hot);
-    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.5F + 0.32F * hot));
-    texel[2] = (uint8_t)unit_byte(0.015F + hot * (0.04F + 0.42F * hot * hot * hot));
+    texel[0] = (uint8_t)unit_byte(0.24F + hot * (2 - 1.2F * hot));
+    texel[1] = (uint8_t)unit_byte(0.05F + hot * (0.42F + 0.36F * hot));
+    texel[2] = (uint8_t)unit_byte(0.02F + hot * (0.07F + 0.36F * hot * hot * hot));
     texel[3] = (uint8_t)unit_byte(alpha);
 }
 
 void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
+    const relief_t haze = relief_blur(scratch, billow.thickness, side / 20);
     const relief_t veins = noise(scratch, image, (noise_desc_t){8, 64, 0.6F, 1}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float grain = *relief_at(veins, x, y), mass = *relief_at(billow.thickness, x, y);
-            const float alpha = ease(0, 0.55F, mass * (1 + 0.45F * grain));
-            const float heat =
-                0.2F + 0.42F * ease(0, 1.2F, mass) + 0.3F * *relief_at(billow.bulge, x, y) + 0.11F * grain;
+            const float alpha = ease(0, 0.8F, mix(mass, *relief_at(haze, x, y), 0.45F) * (1 + 0.45F * grain));
+            const float heat = 0.1F + 0.56F * ease(0, 1.7F, *relief_at(haze, x, y)) +
+                               0.3F * *relief_at(billow.bulge, x, y) + 0.08F * grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
         }
 }

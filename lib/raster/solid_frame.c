@@ -114,10 +114,10 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
         .zenith = turn_to_view(&scene->view, (vec3_t){0, 0, 1}),
         .sun = turn_to_view(&scene->view, scene->sun),
         .shadow_way = {cos(away), sin(away), 0},
-        .air = scene->has_horizon ? scene->horizon : scene->background,
         .thickness = scene->haze > 0 ? (float)(1 / MAX(scene->haze, SOLID_NEAR)) : 0,
     };
     frame->sky = sky_create(arena, frame);
+    frame->air = sky_haze(frame->sky);
     add_lamps(arena, frame, true);
     add_lamps(arena, frame, false);
     for (size_t i = 0; i < scene->solids.count; i++)

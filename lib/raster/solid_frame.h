@@ -132,6 +132,9 @@ ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect);
 
 const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame);
 
+// The colour that far solids turn to.
+solid_color_t sky_haze(const sky_t *sky);
+
 // Draws the rows that the ground does not fill.
 void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile);
 

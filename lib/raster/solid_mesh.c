@@ -124,20 +124,28 @@ static vec3_t rock_corner(const body_t *body, int32_t x, int32_t y, int32_t z) {
     return place(body, (vec3_t){way.x * reach, way.y * reach * 0.9, way.z * reach * 0.75});
 }
 
+// The pattern is thrown on along the rock's own axis that the face is most square to, so it runs on across
+// most edges.
 static void visit_triangle(const mesher_t *mesher, vec3_t a, vec3_t b, vec3_t c) {
-    const vec3_t corners[] = {a, b, c}, origin = mesher->body->origin;
-    face_t face = {corners,
-                   COUNT_OF(corners),
-                   vec3_unit(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))),
-                   .centre = a,
-                   .u_axis = vec3_unit(vec3_sub(b, a)),
-                   .u_scale = 1};
-    if (vec3_dot(face.normal, vec3_sub(a, origin)) < 0)
-        face.normal = vec3_scale(face.normal, -1);
-    face.v_axis = vec3_cross(face.u_axis, face.normal);
-    // Any place in the pattern will do that stays the same as the rock tumbles.
-    face.u_start = 4 * vec3_dot(vec3_sub(c, origin), mesher->body->axes[0]);
-    face.v_start = 4 * vec3_dot(vec3_sub(c, origin), mesher->body->axes[1]);
+    const body_t *body = mesher->body;
+    const vec3_t corners[] = {a, b, c}, arm = vec3_sub(a, body->origin);
+    vec3_t normal = vec3_unit(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
+    if (vec3_dot(normal, arm) < 0)
+        normal = vec3_scale(normal, -1);
+    size_t square = 0;
+    for (size_t i = 1; i < 3; i++)
+        if (fabs(vec3_dot(normal, body->axes[i])) > fabs(vec3_dot(normal, body->axes[square])))
+            square = i;
+    const vec3_t u_axis = body->axes[(square + 1) % 3], v_axis = body->axes[(square + 2) % 3];
+    const face_t face = {corners,
+                         COUNT_OF(corners),
+                         normal,
+                         a,
+                         u_axis,
+                         v_axis,
+                         .u_start = vec3_dot(arm, u_axis),
+                         .u_scale = 1,
+                         .v_start = vec3_dot(arm, v_axis)};
     mesher->visit(mesher->context, &face);
 }
 

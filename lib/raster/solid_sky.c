@@ -14,12 +14,12 @@ typedef struct {
     float *crest; // for each column, in rows from the top
     float top;    // of them all
     float height; // of its highest peaks, in rows
-    float darkness;
 } ridge_t;
 
 struct sky {
     sky_row_t *rows;
-    size_t ridge_count;
+    bool has_hills;
+    size_t ridge_count;     // 0 when they are out of sight
     ridge_t ridges[RIDGES]; // far to near
     float horizon;          // in rows from the top
     solid_color_t air, land;
@@ -70,6 +70,8 @@ static double skyline(uint64_t ridge, double bearing) {
 
 static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) {
     const solid_view_t *view = &scene->view;
+    if (view->up.z < 0.01)
+        return;
     const double level = view->up.z, rows_high = view->scale * tan(radians(scene->hills)) / level;
     const double widest = hypot(1 / level, view->width / 2.0 / view->scale);
     sky->horizon = (float)(view->height / 2.0 + view->scale * view->forward.z / level);
@@ -79,7 +81,7 @@ static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) 
     sky->ridge_count = RIDGES;
     for (size_t i = 0; i < RIDGES; i++)
         sky->ridges[i] = (ridge_t){ARENA_NEW(arena, float, columns), sky->horizon,
-                                   (float)(rows_high * (1 - 0.34 * (double)i)), 0.3F + 0.2F * (float)i};
+                                   (float)(rows_high * (1 - 0.34 * (double)i))};
     const double heading = atan2(view->forward.x, view->forward.y);
     for (uint32_t x = 0; x < columns; x++) {
         const double side = (x + 0.5 - view->width / 2.0) / view->scale;
@@ -93,6 +95,17 @@ static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) 
     }
 }
 
+// Mist lies in the valleys, so a ridge is darkest at the top. `height` is a share of the ridge's.
+static solid_color_t ridge_color(const sky_t *sky, size_t ridge, float height) {
+    const float dark = (0.3F + 0.2F * (float)ridge) * mix(0.6F, 1, ease(0, 0.7F, height));
+    return (solid_color_t){mix(sky->air.r, sky->land.r, dark), mix(sky->air.g, sky->land.g, dark),
+                           mix(sky->air.b, sky->land.b, dark), 1};
+}
+
+solid_color_t sky_haze(const sky_t *sky) {
+    return sky->has_hills ? ridge_color(sky, RIDGES - 1, 0) : sky->air;
+}
+
 const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame) {
     const solid_scene_t *scene = &frame->scene;
     const uint32_t count = DIVIDE_UP(scene->view.height, SOLID_TILE_HEIGHT) * SOLID_TILE_HEIGHT;
@@ -100,9 +113,10 @@ const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame) {
     sky->rows = ARENA_NEW(arena, sky_row_t, count);
     for (uint32_t row = 0; row < count; row++)
         sky->rows[row] = color_row(scene, (int32_t)row);
-    if (scene->hills > 0 && frame->ground && !scene->view.orthographic && scene->view.up.z > 0.01) {
+    sky->air = scene->has_horizon ? scene->horizon : scene->background;
+    sky->has_hills = scene->hills > 0 && frame->ground && !scene->view.orthographic;
+    if (sky->has_hills) {
         const solid_color_t ground = frame->ground->color, ambient = scene->ambient, high = scene->background;
-        sky->air = frame->air;
         sky->land = (solid_color_t){(ground.r * ambient.r + high.r) / 2, (ground.g * ambient.g + high.g) / 2,
                                     (ground.b * ambient.b + high.b) / 2, ground.a};
         raise_hills(arena, scene, sky);
@@ -110,16 +124,13 @@ const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame) {
     return sky;
 }
 
-// Mist lies in the valleys, so a ridge is darkest at the top.
-static void draw_ridge_row(const sky_t *sky, const ridge_t *ridge, pixel_rect_t rect, int32_t row,
+static void draw_ridge_row(const sky_t *sky, size_t index, pixel_rect_t rect, int32_t row,
                            solid_tile_t *tile) {
+    const ridge_t *ridge = &sky->ridges[index];
     const float bottom = (float)(rect.top + row + 1);
     if (bottom <= ridge->top)
         return;
-    const float dark =
-        ridge->darkness * mix(0.5F, 1, ease(-0.1F, 0.7F, (sky->horizon - bottom) / (ridge->height + 1)));
-    solid_color_t color = {mix(sky->air.r, sky->land.r, dark), mix(sky->air.g, sky->land.g, dark),
-                           mix(sky->air.b, sky->land.b, dark), 1};
+    solid_color_t color = ridge_color(sky, index, (sky->horizon - bottom) / (ridge->height + 1));
     uint8_t filled[4];
     set_pixel(filled, color.r, color.g, color.b);
     for (int32_t x = 0; x < SOLID_TILE_WIDTH; x++) {
@@ -139,6 +150,6 @@ void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, 
         for (size_t x = 0; x < SOLID_TILE_WIDTH; x += COUNT_OF(pair.pixels))
             memcpy(tile->color[row * SOLID_TILE_WIDTH + x], &pair, sizeof pair);
         for (size_t i = 0; i < sky->ridge_count && (float)(rect.top + row) < sky->horizon; i++)
-            draw_ridge_row(sky, &sky->ridges[i], rect, row, tile);
+            draw_ridge_row(sky, i, rect, row, tile);
     }
 }
