@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "effect/film.h"
 #include "effect/load.h"
+#include "export.h"
 #include "preset/json.h"
 #include "target.h"
 
@@ -113,4 +114,5 @@ const target_t particle_target = {
     .build = build,
     .views = add_views,
     .check = check,
+    .generate = export_generate,
 };

@@ -3,7 +3,9 @@
 // central differences for tangents, which are exact for a parabola. Every fit here uses inner segments only.
 #include "path/fit.h"
 
-enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = 3 };
+#include "base/random.h"
+
+enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = FIT_MOST_PATHS / 2 };
 
 typedef struct {
     arena_t *arena;
@@ -22,31 +24,41 @@ vec3_t fit_round(vec3_t point) {
     return (vec3_t){round(point.x * unit) / unit, round(point.y * unit) / unit, round(point.z * unit) / unit};
 }
 
-static double worst_error(const search_t *search, const fit_t *fit, const spline_t *const *splines,
+typedef struct {
+    fit_t fit;
+    const spline_t *splines[FIT_MOST_PATHS];
+} candidate_t;
+
+// The samples are jittered, because regular steps can keep in time with the rounding of floats.
+static double worst_error(const search_t *search, const candidate_t *candidate, double seconds,
                           size_t samples) {
+    const fit_t *fit = &candidate->fit;
     double worst = 0;
     for (size_t sample = 0; sample <= samples; sample++) {
-        const float time = (float)(search->seconds * (double)sample / (double)samples);
+        const float time =
+            (float)(seconds * fmin(((double)sample + random_unit(0, sample)) / (double)samples, 1));
         vec3_t miss = route_position(search->route, time);
         for (uint32_t i = 0; i < fit->count; i++)
-            miss = vec3_sub(miss, spline_position(splines[i], time + (float)fit->paths[i].time_offset));
+            miss = vec3_sub(miss,
+                            spline_position(candidate->splines[i], time + (float)fit->paths[i].time_offset));
         worst = MAX(worst, vec3_dot(miss, miss));
     }
     return sqrt(worst);
 }
 
-// Keeps the fit if it is the best so far, and says whether the search is over.
-static bool offer(search_t *search, fit_t *fit) {
-    const spline_t *splines[FIT_MOST_PATHS];
-    for (uint32_t i = 0; i < fit->count; i++)
-        splines[i] = spline_create(search->arena, &fit->paths[i].spline);
+// Keeps the fit if it is the best so far, and says whether the search is over. `window` is the time at the
+// start in which it has its detail.
+static bool offer(search_t *search, candidate_t *candidate, double window) {
+    fit_t *fit = &candidate->fit;
     const size_t source_points = search->route->spline ? spline_description(search->route->spline)->count : 0;
-    const size_t samples = 61 + 8 * MAX(fit->paths[0].spline.count, source_points);
+    const size_t samples = 160 + 6 * MAX(fit->paths[0].spline.count, source_points);
     fit->seconds = search->seconds;
-    fit->error = worst_error(search, fit, splines, samples);
+    fit->error = worst_error(search, candidate, window, samples);
+    if (window < search->seconds)
+        fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, samples));
     // Rounding noise has rare peaks, so a fit that is anywhere near the tolerance gets a closer look.
-    if (fit->error > fit_tolerance(search->route) / 3 && fit->error < search->best.error)
-        fit->error = fmax(fit->error, worst_error(search, fit, splines, 2000));
+    if (fit->error > fit_tolerance(search->route) * 0.35 && fit->error < search->best.error)
+        fit->error = fmax(fit->error, worst_error(search, candidate, window, 4000));
     if (fit->error < search->best.error)
         search->best = *fit;
     return fit->error <= search->aim;
@@ -54,33 +66,41 @@ static bool offer(search_t *search, fit_t *fit) {
 
 // Adds a path through points that are `step` seconds apart, the second of them at the time `start`.
 // False if the engine could not time it.
-static bool add_path(fit_t *fit, vec3_t *points, size_t count, double start, double step) {
+static bool add_path(arena_t *arena, candidate_t *candidate, vec3_t *points, size_t count, double start,
+                     double step) {
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         points[i] = fit_round(points[i]);
         total += i > 0 ? vec3_distance(points[i - 1], points[i]) : 0;
     }
-    const double first = vec3_distance(points[0], points[1]);
-    const double inner = total - first - vec3_distance(points[count - 2], points[count - 1]);
+    const double inner =
+        total - vec3_distance(points[0], points[1]) - vec3_distance(points[count - 2], points[count - 1]);
     if (inner <= 1e-6 * total)
         return false;
-    const double pace = step * (double)(count - 3) / inner;
-    fit->paths[fit->count++] = (fit_path_t){.spline = {points, count, (float)(total * pace)},
-                                            .time_offset = (float)(first * pace - start)};
+    const spline_desc_t desc = {points, count,
+                                .duration = (float)(total / inner * step * (double)(count - 3))};
+    const spline_t *spline = spline_create(arena, &desc);
+    candidate->splines[candidate->fit.count] = spline;
+    // The offset comes from the engine's own sums, so that their rounding cancels.
+    const double middle = (spline_point_time(spline, 1) + spline_point_time(spline, count - 2)) / 2;
+    candidate->fit.paths[candidate->fit.count++] =
+        (fit_path_t){desc, .time_offset = (float)(middle - step * (double)(count - 3) / 2 - start)};
     return true;
 }
 
 // One segment, `span` seconds long, is the whole flight.
-static bool add_parabola(const search_t *search, fit_t *fit, const flight_t *flight, double span) {
+static bool add_parabola(const search_t *search, candidate_t *candidate, const flight_t *flight,
+                         double span) {
     vec3_t *points = ARENA_NEW(search->arena, vec3_t, 4);
     for (int i = 0; i < 4; i++)
         points[i] = flight_position(flight, (i - 1) * span);
-    return add_path(fit, points, 4, 0, span);
+    return add_path(search->arena, candidate, points, 4, 0, span);
 }
 
 static bool try_parabola(search_t *search, double span) {
-    fit_t fit = {0};
-    return add_parabola(search, &fit, &search->route->flight, span) && offer(search, &fit);
+    candidate_t candidate = {0};
+    return add_parabola(search, &candidate, &search->route->flight, span) &&
+           offer(search, &candidate, search->seconds);
 }
 
 // What is sampled: the route less a steady drift, for the first `window` seconds.
@@ -106,7 +126,8 @@ static vec3_t any_normal(vec3_t v) {
 
 // Two paths that each carry half of the samples, and zigzag sideways just enough to make all their chords
 // equal. That spaces their points evenly in time, and in their sum the zigzags cancel.
-static void add_pair(const search_t *search, fit_t *fit, const sampling_t *sampling, uint32_t layer) {
+static void add_pair(const search_t *search, candidate_t *candidate, const sampling_t *sampling,
+                     uint32_t layer) {
     const double step = sampling->window / sampling->segments, start = -step * layer / sampling->layers;
     const size_t count = sampling->segments + (layer > 0 ? 4 : 3);
     vec3_t *left = ARENA_NEW(search->arena, vec3_t, count), *right = ARENA_NEW(search->arena, vec3_t, count);
@@ -127,18 +148,18 @@ static void add_pair(const search_t *search, fit_t *fit, const sampling_t *sampl
         left[i] = vec3_sub(shares[i], aside);
         right[i] = vec3_add(shares[i], aside);
     }
-    add_path(fit, left, count, start, step);
-    add_path(fit, right, count, start, step);
+    add_path(search->arena, candidate, left, count, start, step);
+    add_path(search->arena, candidate, right, count, start, step);
 }
 
 // Layers are sampled out of step with each other, which cancels most of the error between the samples.
 static bool try_samples(search_t *search, const sampling_t *sampling) {
-    fit_t fit = {0};
+    candidate_t candidate = {0};
     for (uint32_t layer = 0; layer < sampling->layers; layer++)
-        add_pair(search, &fit, sampling, layer);
+        add_pair(search, &candidate, sampling, layer);
     if (sampling->window < search->seconds)
-        add_parabola(search, &fit, &(flight_t){.velocity = sampling->drift}, search->seconds);
-    return offer(search, &fit);
+        add_parabola(search, &candidate, &(flight_t){.velocity = sampling->drift}, search->seconds);
+    return offer(search, &candidate, sampling->window);
 }
 
 // Long after drag has eaten the launch velocity, only the terminal velocity is left, which needs no samples.
@@ -192,12 +213,12 @@ static bool take_spline(search_t *search) {
 
 fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
     search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
-                       .aim = fmin(0.85 * fit_tolerance(route), 0.01), .best.error = INFINITY};
+                       .aim = fmin(0.8 * fit_tolerance(route), 0.01), .best.error = INFINITY};
     bool done = route->spline && take_spline(&search);
-    if (!route->spline && route->flight.drag == 0) {
-        // A steep flight lands near its start, and that short chord would make the times huge and coarse.
-        done = try_parabola(&search, search.seconds) || try_parabola(&search, 1.5 * search.seconds);
-    }
+    // A steep flight lands near its start, and that short chord makes the times huge and coarse.
+    static const double spans[] = {1, 1.5, 1.75, 2};
+    for (size_t i = 0; i < COUNT_OF(spans) && !done && !route->spline && route->flight.drag == 0; i++)
+        done = try_parabola(&search, spans[i] * search.seconds);
     if (!done)
         search_samples(&search);
     return search.best;

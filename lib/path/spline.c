@@ -83,6 +83,10 @@ const spline_desc_t *spline_description(const spline_t *spline) {
     return &spline->desc;
 }
 
+double spline_point_time(const spline_t *spline, size_t index) {
+    return spline->times[index];
+}
+
 // The key lies between the first and the last of `keys`.
 static segment_t find_segment(const spline_t *spline, const float *keys, float key) {
     size_t low = 0, high = spline->desc.count - 1;

@@ -24,6 +24,9 @@ typedef struct spline spline_t;
 const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc);
 const spline_desc_t *spline_description(const spline_t *spline);
 
+// When a point is passed.
+double spline_point_time(const spline_t *spline, size_t index);
+
 // The first point up to the start, and the last from the end on.
 vec3_t spline_position(const spline_t *spline, double time);
 vec3_t spline_velocity(const spline_t *spline, double time);

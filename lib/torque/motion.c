@@ -1,9 +1,5 @@
 #include "torque/motion.h"
 
-#include "torque/engine.h"
-
-#include <string.h>
-
 const char *motion_write_path(writer_t *writer, const char *stem, const fit_path_t *path) {
     block_t block = writer_begin(writer, "afxPathData");
     block_points(&block, "points", path->spline.points, path->spline.count);
@@ -31,19 +27,15 @@ void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, doub
 
 void motion_write_fit(writer_t *writer, const char *stem, const fit_t *fit, vec3_t end, double life,
                       name_list_t *modifiers) {
-    const char *paths[FIT_MOST_PATHS];
+    name_list_t paths = {0};
     for (uint32_t i = 0; i < fit->count; i++)
-        paths[i] = motion_write_path(writer, stem, &fit->paths[i]);
+        ARRAY_PUSH(writer->arena, &paths, motion_write_path(writer, stem, &fit->paths[i]));
 
     // Fitted paths run on past the landing, so there an offset takes over from them.
     const bool handed_over = life > fit->seconds + 1e-6;
-    for (uint32_t next = 0; next < fit->count;) {
-        buffer_t list = {.arena = writer->arena};
-        buffer_puts(&list, paths[next++]);
-        while (next < fit->count && list.size + strlen(paths[next]) < ENGINE_MOST_NAME_LIST)
-            buffer_printf(&list, " %s", paths[next++]);
+    for (size_t next = 0; next < paths.count;) {
         block_t conform = writer_begin(writer, "afxXM_PathConformData");
-        block_text(&conform, "paths", buffer_text(&list));
+        block_text(&conform, "paths", writer_name_list(writer, paths, &next));
         if (handed_over)
             block_exact(&conform, "lifetime", fit->seconds);
         ARRAY_PUSH(writer->arena, modifiers, writer_end(writer, &conform, stem, "XM"));

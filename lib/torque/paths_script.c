@@ -105,7 +105,7 @@ status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag
         const bundle_t *bundles = &desc->bundles[i * desc->sets];
         job_t job = {&writer,
                      path,
-                     writer_stem(&writer, path->origin.name),
+                     writer_claim(&writer, writer_stem(&writer, path->origin.name)),
                      mooring,
                      ARENA_NEW(out->arena, const char *, path->count),
                      .sets = path->has_ballistic ? desc->sets : 1,

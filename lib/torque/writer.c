@@ -54,9 +54,9 @@ writer_t writer_create(arena_t *arena, const char *prefix, bool shares) {
                       .bodies = shares ? ARENA_NEW(arena, entry_t *, BUCKETS) : NULL};
 }
 
-const char *writer_stem(writer_t *writer, const char *text) {
+const char *writer_stem(const writer_t *writer, const char *text) {
     const char *stem = arena_printf(writer->arena, "%s_%.*s", writer->prefix, LONGEST_TEXT, text);
-    return writer_claim(writer, escape_identifier(writer->arena, stem));
+    return escape_identifier(writer->arena, stem);
 }
 
 void writer_comment(writer_t *writer, const char *format, ...) {
@@ -76,7 +76,7 @@ const char *writer_end(writer_t *writer, block_t *block, const char *stem, const
         return stem;
     const char *fields = buffer_text(&block->fields);
     const char *parent = block->parent ? arena_printf(arena, " : %s", block->parent) : "";
-    entry_t *twin = writer->shares
+    entry_t *twin = writer->shares && !block->distinct
                         ? find_entry(writer->arena, writer->bodies,
                                      arena_printf(arena, "%s%s%s", block->class_name, parent, fields))
                         : NULL;
@@ -95,6 +95,14 @@ const char *writer_end(writer_t *writer, block_t *block, const char *stem, const
     writer->comment = NULL;
     writer->blocks++;
     return name;
+}
+
+const char *writer_name_list(const writer_t *writer, name_list_t names, size_t *next) {
+    buffer_t list = {.arena = writer->arena};
+    buffer_puts(&list, names.items[(*next)++]);
+    while (*next < names.count && list.size + strlen(names.items[*next]) < ENGINE_MOST_NAME_LIST)
+        buffer_printf(&list, " %s", names.items[(*next)++]);
+    return buffer_text(&list);
 }
 
 void writer_add_effects(writer_t *writer, block_t *block, const char *stem, name_list_t effects) {
@@ -145,6 +153,11 @@ void block_number(block_t *block, const char *field, double value) {
     buffer_printf(&block->fields, "   %s = %s", field, quote);
     write_digits(&block->fields, value, 6);
     buffer_printf(&block->fields, "%s;\n", quote);
+}
+
+void block_optional(block_t *block, const char *field, double value) {
+    if (fabs(value) >= 5e-7)
+        block_number(block, field, value);
 }
 
 void block_exact(block_t *block, const char *field, double value) {

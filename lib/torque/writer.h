@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *class_name;
     const char *parent; // NULL for none
+    bool distinct;      // never shared
     buffer_t fields;
 } block_t;
 
@@ -31,8 +32,8 @@ writer_t writer_create(arena_t *arena, const char *prefix, bool shares);
 // The identifier, with a number added if it is taken in any letter case.
 const char *writer_claim(writer_t *writer, const char *wanted);
 
-// A new identifier made of the prefix and any text, to which the names of datablocks add a suffix.
-const char *writer_stem(writer_t *writer, const char *text);
+// An identifier made of the prefix and any text, to which the names of datablocks add a suffix.
+const char *writer_stem(const writer_t *writer, const char *text);
 
 // One line of any text, above the next datablock.
 void writer_comment(writer_t *writer, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -41,6 +42,9 @@ block_t writer_begin(const writer_t *writer, const char *class_name);
 
 // Writes the datablock as STEM_SUFFIX, and returns the name to refer to it by.
 const char *writer_end(writer_t *writer, block_t *block, const char *stem, const char *suffix);
+
+// As many of the names from `*next` on as fit in one list, with spaces between. Advances `*next`.
+const char *writer_name_list(const writer_t *writer, name_list_t names, size_t *next);
 
 // Adds addEffect fields. A list that would overflow a network packet goes through further groups.
 void writer_add_effects(writer_t *writer, block_t *block, const char *stem, name_list_t effects);
@@ -55,6 +59,9 @@ void block_text(block_t *block, const char *field, const char *text);
 
 // Rounded to the six digits that the engine keeps of a bare number.
 void block_number(block_t *block, const char *field, double value);
+
+// Likewise, for a field that is 0 unless it is set.
+void block_optional(block_t *block, const char *field, double value);
 
 // Quoted, so that the engine keeps the whole float32.
 void block_exact(block_t *block, const char *field, double value);

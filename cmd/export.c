@@ -1,0 +1,59 @@
+#include "export.h"
+
+#include "base/file.h"
+#include "command.h"
+#include "image/png_write.h"
+#include "torque/export.h"
+
+#include <string.h>
+
+#define NAME_WITHOUT_FILE "effect"
+
+// An effect that is too large for the engine has no script, but it still has frames to hold to a baseline.
+status_t export_generate(run_t *run, buffer_t *code) {
+    export_t result;
+    if (export_scene(run->arena, run->model, NAME_WITHOUT_FILE, &result, &(diag_t){.arena = run->arena}) ==
+        STATUS_OK)
+        buffer_append(code, result.script.data, result.script.size);
+    return STATUS_OK;
+}
+
+static status_t run_export(run_t *run) {
+    const char *path = run->options->output, *name = file_name(path);
+    const bool streamed = strcmp(path, "-") == 0 || file_same(path, "/dev/stdout") ||
+                          (file_exists(path) && !file_is_regular(path));
+    export_t result;
+    TRY(export_scene(run->arena, run->model,
+                     streamed ? NAME_WITHOUT_FILE : arena_strndup(run->arena, name, strcspn(name, ".")),
+                     &result, run->diag));
+    run_output(run, &result.script);
+    if (streamed && result.textures.count > 0) {
+        diag_warn(run->diag, NOWHERE,
+                  "the textures are not written, because the script is not going to a file");
+        return STATUS_OK;
+    }
+    cJSON *files = cJSON_AddArrayToObject(run->report, "textures");
+    for (size_t i = 0; i < result.textures.count; i++) {
+        buffer_t png = {.arena = run->arena};
+        png_encode(&result.textures.items[i].image, &png);
+        run_output_to(run, file_beside(run->arena, path, result.textures.items[i].file), &png);
+        cJSON_AddItemToArray(files, cJSON_CreateString(result.textures.items[i].file));
+    }
+    return STATUS_OK;
+}
+
+static const example_t examples[] = {
+    {"firegen export fire-tower -o effects/tower.tscript",
+     "The script, with its textures beside it; cast it as tower_Effectron."},
+    {0},
+};
+
+const command_t export_command = {
+    .id = COMMAND_EXPORT,
+    .name = "export",
+    .summary = "write a whole particle effect as a Torque3D script",
+    .operands = TAKES_PARTICLE_PRESET,
+    .needs_output = true,
+    .examples = examples,
+    .run = run_export,
+};
