@@ -5,7 +5,7 @@
 
 // A rock that is wedged or sliding stops after MOST_HOPS.
 enum { MOST_HOPS = 256 };
-enum { MOST_PAIRS = 10000000, MOST_HOPS_IN_ALL = 2000000 };
+enum { MOST_PAIRS = 10000000, MOST_HOPS_IN_ALL = 1000000 };
 
 #define LEAST_RADIUS 1e-3    // metres
 #define RESTING_SPEED 0.3    // metres a second: a hop of 5 mm

@@ -85,6 +85,8 @@ END
     refused 1 '50001 rocks' firegen check p.json
     preset 'effects: [{type: "debris", count: 5000}, {type: "solid", count: 5000}]'
     refused 1 'rocks times solids' firegen check p.json
+    preset 'duration: 999, effects: [{type: "solid", shape: "ground"}, {type: "debris", count: 11000, elasticity: 1}]'
+    refused 1 'bounces too often' firegen check p.json
     preset 'loop: true, duration: 0.1, effects: [{type: "glow", life: 86400}]'
     refused 1 'copies of effects overlap' firegen check p.json
     preset 'duration: 86400, fps: 1000, size: [16384, 16384]'
