@@ -30,7 +30,7 @@ enum { EDGE_MARGIN = EDGE_ONE / 2 + EDGE_ONE / 256 };
 #define TEXEL_OFFSET (1.0F / 256 - 0.5F)
 
 typedef struct {
-    float x, y, cosine, sine, half_width, half_height;
+    float x, y, cosine, sine, half_width, half_height, inverse_half_width, inverse_half_height;
 } large_shape_t;
 
 enum { RAMP_TEXEL_U, RAMP_TEXEL_V, RAMP_EDGE_U, RAMP_EDGE_V, RAMP_COUNT };
@@ -41,12 +41,15 @@ typedef struct {
     int16_t limits[RAMP_COUNT]; // the last texel, or the distance at which nothing is left
 } small_shape_t;
 
+// It keeps the kernels' fixed point in range.
+#define CARD_MOST_SIDE 1e8F
+
+// kernel/cards.h writes the members up to `level` as sixteen words.
 typedef struct {
     union {
         large_shape_t large;
         small_shape_t small;
     };
-    const mip_level_t *level;
     int16_t tint[4]; // of the light and of the cover
     float depth;
     float fade_rate;      // shares for each unit of depth in front of a solid
@@ -55,25 +58,6 @@ typedef struct {
     uint16_t left, right; // columns of blocks in the image, inclusive
     uint8_t top, bottom;  // rows of blocks in the band, inclusive
     uint8_t doublings;    // of the tinted light, for colours above 1
-    bool subtracts : 1, is_small : 1;
+    bool is_small;
+    const mip_level_t *level;
 } card_t;
-
-// Tiles or bands, up to but not including `end`.
-typedef struct {
-    uint16_t first, end;
-} span_t;
-
-// Some of a layer's sprites, near to far.
-typedef struct {
-    const raster_frame_t *frame;
-    const image_t *image;
-    uint32_t layer;
-    const uint32_t *indices;
-    uint32_t count;
-} sprite_run_t;
-
-// Sets the bands of tiles that each sprite may touch.
-void cards_find_bands(const sprite_run_t *run, span_t *bands);
-
-// Makes each sprite's card for one band, and sets the tiles of the band that it may touch.
-void cards_make(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles);

@@ -3,6 +3,23 @@
 
 #include "raster/card.h"
 
+// Tiles or bands, up to but not including `end`.
+typedef struct {
+    uint16_t first, end;
+} span_t;
+
+// Some of a layer's sprites, near to far.
+typedef struct {
+    const raster_frame_t *frame;
+    const image_t *image;
+    uint32_t layer;
+    const uint32_t *indices;
+    uint32_t count;
+} sprite_run_t;
+
+// The cards and spans that a kernel may write past the last.
+enum { KERNEL_SPARE_CARDS = 16 };
+
 typedef struct {
     const raster_frame_t *frame;
     const image_t *image;
@@ -16,6 +33,8 @@ struct raster_kernel {
     const char *name;
     mip_layout_t layout;
     size_t workspace_bytes; // for each thread, aligned for any vector
+    // Makes each sprite's card for one band of tiles, and sets the tiles that it may touch.
+    void (*make_cards)(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles);
     void (*draw_tile)(void *workspace, const tile_t *tile);
 };
 

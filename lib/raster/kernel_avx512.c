@@ -2,7 +2,8 @@
 
 #ifdef __x86_64__
 #define VECTOR_BYTES 64
+#include "raster/kernel/cards.h"
 #include "raster/kernel/tile.h"
 
-const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), draw_tile};
+const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), make_cards, draw_tile};
 #endif

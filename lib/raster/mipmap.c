@@ -10,9 +10,18 @@ enum { SMALL_SIDE = 24 };
 typedef struct {
     arena_t *arena, *scratch;
     mip_layout_t layout;
+    blend_t blend;
     uint32_t planes;
     image_t source; // a plane to a channel
 } builder_t;
+
+static bool blend_weighs(blend_t blend) {
+    return blend == BLEND_ALPHA || blend == BLEND_ADD;
+}
+
+static bool blend_covers(blend_t blend) {
+    return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
+}
 
 // The cell's light and cover. Filtering light that is already weighted by alpha leaves no dark fringe.
 static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cell, blend_t blend) {
@@ -134,7 +143,7 @@ static const mip_level_t *build_level(const builder_t *builder, uint32_t width, 
     mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
     const image_t texels = shrink(builder->scratch, &builder->source, width, height);
     *level =
-        (mip_level_t){.width = width, .height = height, .rows = texels.height, .planes = builder->planes};
+        (mip_level_t){.traits = {(float)width, (float)height, -blend_weighs(builder->blend), -blend_covers(builder->blend)}, .subtracts = builder->blend == BLEND_SUBTRACT, .width = width, .height = height, .rows = texels.height, .planes = builder->planes};
     level->radius = clear_radius(level, &texels);
     (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
     arena_reset(builder->scratch);
@@ -151,23 +160,23 @@ static const uint8_t *list_steps(arena_t *arena, uint32_t side, uint32_t sides[M
             memset(steps, step, step == 0 ? side + 1 : sides[step - 1]);
         side = next;
     }
+    steps[0] = steps[1];
     return steps;
 }
 
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend) {
     arena_t *source_arena = arena_child(arena);
-    builder_t builder = {.arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout};
+    builder_t builder = {.arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout, .blend = blend};
     builder.source = weigh_cell(source_arena, image, cell, blend);
     builder.planes = gather_planes(&builder.source, blend_covers(blend));
 
     raster_texture_t *texture = ARENA_NEW(arena, raster_texture_t, 1);
     uint32_t widths[MIP_MOST_STEPS], heights[MIP_MOST_STEPS];
-    texture->blend = blend;
-    texture->width = MIN(cell.width, MIP_MOST_SIDE);
-    texture->height = MIN(cell.height, MIP_MOST_SIDE);
-    texture->column_steps = list_steps(arena, texture->width, widths);
-    texture->row_steps = list_steps(arena, texture->height, heights);
+    texture->column_steps = list_steps(arena, MIN(cell.width, MIP_MOST_SIDE), widths);
+    texture->row_steps = list_steps(arena, MIN(cell.height, MIP_MOST_SIDE), heights);
+    texture->width = (float)widths[0];
+    texture->height = (float)heights[0];
 
     uint32_t small = 0;
     while (MAX(widths[small], heights[small]) > SMALL_SIDE)

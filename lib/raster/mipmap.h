@@ -22,7 +22,15 @@ typedef enum {
 
 enum { PAIR_BYTES = 2 * MIP_MOST_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
 
+// What it takes to make cards, in the form that vectors use.
 typedef struct {
+    float columns, rows;
+    int32_t weighs, covers; // -1 or 0: whether alpha dims the light, and whether it hides what is behind
+} mip_traits_t;
+
+typedef struct {
+    mip_traits_t traits;
+    bool subtracts;
     const uint8_t *texels;
     uint32_t width, height;
     uint32_t rows;        // with the padding
@@ -33,27 +41,16 @@ typedef struct {
     float radius; // it is clear further than this from the centre, where 1 is half a side
 } mip_level_t;
 
-// Whether alpha dims the light.
-static inline bool blend_weighs(blend_t blend) {
-    return blend == BLEND_ALPHA || blend == BLEND_ADD;
-}
-
-// Whether alpha hides what is behind.
-static inline bool blend_covers(blend_t blend) {
-    return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
-}
-
 struct raster_texture {
-    blend_t blend;
-    uint32_t width, height;                  // of the largest level
+    float width, height; // of the largest level
     const uint8_t *column_steps, *row_steps; // by the most texels wanted: the steps down from that level
     // By steps across and steps down. Small levels come in every shape, which keeps thin streaks tapered.
     const mip_level_t *levels[MIP_MOST_STEPS][MIP_MOST_STEPS];
 };
 
-// The sprite's sides are in pixels, at least 1.
+// The sprite's sides are in pixels, and above 0.
 static inline const mip_level_t *mip_level(const raster_texture_t *texture, float width, float height) {
-    const uint32_t columns = (uint32_t)MIN(width * MIP_MOST_DENSITY, (float)texture->width);
-    const uint32_t rows = (uint32_t)MIN(height * MIP_MOST_DENSITY, (float)texture->height);
-    return texture->levels[texture->column_steps[columns]][texture->row_steps[rows]];
+    const float wanted[] = {width * MIP_MOST_DENSITY, height * MIP_MOST_DENSITY};
+    const uint8_t across = texture->column_steps[(int32_t)MIN(wanted[0], texture->width)];
+    return texture->levels[across][texture->row_steps[(int32_t)MIN(wanted[1], texture->height)]];
 }

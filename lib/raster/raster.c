@@ -6,6 +6,8 @@
 #include "raster/bleed.h"
 #include "raster/kernel.h"
 
+#include <string.h>
+
 enum { MOST_BANDS = IMAGE_MOST_SIDE / TILE_HEIGHT, MOST_COLUMNS = IMAGE_MOST_SIDE / TILE_WIDTH };
 
 // Enough work to be worth a thread.
@@ -53,21 +55,50 @@ raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t 
 }
 
 // A stable counting sort in which an item goes to every bin of its span. Bin b is then starts[b] up to
-// starts[b + 1] in `dealt`. `starts` has room for two more than the bins.
-static void deal(arena_t *arena, const span_t *spans, uint32_t count, uint32_t bins, uint32_t *starts,
+// starts[b + 1] in `dealt`. `starts` has room for two more than the bins. `items` is NULL for 0, 1, 2...
+static inline void deal(arena_t *arena, const uint32_t *items, const span_t *spans, uint32_t count, uint32_t bins, uint32_t *starts,
                  indices_t *dealt) {
-    for (uint32_t bin = 0; bin < bins + 2; bin++)
-        starts[bin] = 0;
-    for (uint32_t i = 0; i < count; i++)
-        for (uint32_t bin = spans[i].first; bin < spans[i].end; bin++)
-            starts[bin + 2]++;
-    for (uint32_t bin = 0; bin < bins; bin++)
-        starts[bin + 2] += starts[bin + 1];
-    ARRAY_RESERVE(arena, dealt, starts[bins + 1] + 1);
-    dealt->count = starts[bins + 1];
-    for (uint32_t i = 0; i < count; i++)
-        for (uint32_t bin = spans[i].first; bin < spans[i].end; bin++)
-            dealt->items[starts[bin + 1]++] = i;
+    uint32_t *next = starts + 1;
+    memset(starts, 0, (bins + 2) * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) {
+        next[spans[i].first]++;
+        next[spans[i].end]--;
+    }
+    dealt->count = 0;
+    for (uint32_t bin = 0, size = 0; bin < bins; bin++) {
+        size += next[bin];
+        next[bin] = (uint32_t)dealt->count;
+        dealt->count += size;
+    }
+    uint32_t *slots = ARRAY_RESERVE(arena, dealt, dealt->count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t item = items ? items[i] : i, first = spans[i].first, end = spans[i].end;
+        if (first == end)
+            continue;
+        // Most spans are of one bin or two, in no pattern that a branch could predict.
+        const uint32_t first_slot = next[first], last_slot = next[end - 1];
+        slots[first_slot] = slots[last_slot] = item;
+        next[first] = first_slot + 1;
+        next[end - 1] = last_slot + 1;
+        for (uint32_t bin = first + 1; bin + 1 < end; bin++)
+            slots[next[bin]++] = item;
+    }
+}
+
+// The first row whose centre lies past `y`.
+static uint32_t row_after(float y, float height) {
+    const float row = y + 0.5F > 0 ? y + 0.5F : 0;
+    return (uint32_t)(int32_t)MIN(row, height);
+}
+
+// The bands that a sprite may touch, whatever its angle if it has one.
+static span_t bands_of(const sprite_t *sprite, float height) {
+    const float along = MAX(sprite->width, 1) / 2 + 0.5F, across = MAX(sprite->height, 1) / 2 + 0.5F;
+    const float reach = sprite->angle == 0 ? across : sqrtf(along * along + across * across);
+    const uint32_t top = row_after(sprite->y - reach, height), bottom = row_after(sprite->y + reach, height);
+    if (top >= bottom || !(sprite->width > 0 && sprite->height > 0))
+        return (span_t){0};
+    return (span_t){(uint16_t)(top / TILE_HEIGHT), (uint16_t)DIVIDE_UP(bottom, TILE_HEIGHT)};
 }
 
 static uint32_t band_count(const image_t *image) {
@@ -81,14 +112,13 @@ static void deal_batch(void *context, uint32_t thread, uint32_t index) {
     const layer_t *layer = &raster->frame->layers.items[batch->layer];
 
     uint32_t *indices = ARRAY_RESERVE(worker->arena, &worker->dealt, batch->count);
-    for (uint32_t i = 0, position = layer->count - 1 - batch->first; i < batch->count; i++, position--)
-        indices[i] = layer->order ? layer->order[position] : position;
     span_t *spans = ARRAY_RESERVE(worker->arena, &worker->spans, batch->count);
-    cards_find_bands(&(sprite_run_t){raster->frame, raster->image, batch->layer, indices, batch->count},
-                     spans);
-    deal(batch->arena, spans, batch->count, band_count(raster->image), batch->starts, &batch->dealt);
-    for (size_t i = 0; i < batch->dealt.count; i++)
-        batch->dealt.items[i] = indices[batch->dealt.items[i]];
+    const float height = (float)raster->image->height;
+    for (uint32_t i = 0, position = layer->count - 1 - batch->first; i < batch->count; i++, position--) {
+        indices[i] = layer->order ? layer->order[position] : position;
+        spans[i] = bands_of(&layer->sprites[indices[i]], height);
+    }
+    deal(batch->arena, indices, spans, batch->count, band_count(raster->image), batch->starts, &batch->dealt);
 }
 
 static void cut_batches(raster_t *raster) {
@@ -113,9 +143,9 @@ static void add_cards(const raster_t *raster, worker_t *worker, const batch_t *b
                               batch->starts[band + 1] - batch->starts[band]};
     const size_t before = worker->cards.count;
     worker->cards.count += run.count;
-    ARRAY_RESERVE(worker->arena, &worker->cards, worker->cards.count + 1);
-    ARRAY_RESERVE(worker->arena, &worker->spans, worker->cards.count + 1);
-    cards_make(&run, band, worker->cards.items + before, worker->spans.items + before);
+    ARRAY_RESERVE(worker->arena, &worker->cards, worker->cards.count + KERNEL_SPARE_CARDS);
+    ARRAY_RESERVE(worker->arena, &worker->spans, worker->cards.count + KERNEL_SPARE_CARDS);
+    raster->kernel->make_cards(&run, band, worker->cards.items + before, worker->spans.items + before);
 }
 
 static void draw_band(void *context, uint32_t thread, uint32_t band) {
@@ -127,7 +157,7 @@ static void draw_band(void *context, uint32_t thread, uint32_t band) {
 
     const uint32_t columns = DIVIDE_UP(raster->image->width, TILE_WIDTH);
     uint32_t starts[MOST_COLUMNS + 2];
-    deal(worker->arena, worker->spans.items, (uint32_t)worker->cards.count, columns, starts, &worker->dealt);
+    deal(worker->arena, NULL, worker->spans.items, (uint32_t)worker->cards.count, columns, starts, &worker->dealt);
     for (uint32_t column = 0; column < columns; column++) {
         const tile_t tile = {.frame = raster->frame,
                              .image = raster->image,

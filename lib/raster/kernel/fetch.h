@@ -4,11 +4,10 @@
 
 #include "raster/kernel/simd.h"
 
-// The texels around a block, and the column at which they start.
+// For each of a vector of blocks, where the texels around it start in the level.
 typedef struct {
-    const uint8_t *texels;
-    int64_t left;
-} window_t;
+    ints_t offsets, columns;
+} windows_t;
 
 // For each lane, a plane's two texels above the position and its two below.
 typedef struct {
@@ -19,9 +18,9 @@ typedef struct {
 
 #define FETCH_LAYOUT LAYOUT_STRIPS
 
-INLINE window_t window_at(const mip_level_t *level, uint32_t column, uint32_t row) {
-    const uint32_t strip = column / STRIP_STEP;
-    return (window_t){level->texels + (size_t)(strip * level->rows + row) * STRIP_WIDTH, strip * STRIP_STEP};
+INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+    const ints_t strips = (ints_t)scale_down((lanes_t)columns, splat(DIVIDE_UP(1 << 16, STRIP_STEP)));
+    return (windows_t){(strips * (int32_t)level->rows + rows) * STRIP_WIDTH, strips * STRIP_STEP};
 }
 
 typedef struct {
@@ -51,8 +50,8 @@ INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
 
 #define FETCH_LAYOUT LAYOUT_PAIRS
 
-INLINE window_t window_at(const mip_level_t *level, uint32_t column, uint32_t row) {
-    return (window_t){level->texels + (size_t)(column * level->rows + row) * PAIR_BYTES, column};
+INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+    return (windows_t){(columns * (int32_t)level->rows + rows) * PAIR_BYTES, columns};
 }
 
 // Rows of eight pairs, one for each pixel, a third of the way to being transposed.

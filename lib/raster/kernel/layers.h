@@ -47,7 +47,7 @@ INLINE void draw_card(pass_t *pass, const card_t *card, ink_t ink) {
     pass->canvas->touched |= blocks;
     pass->glow -= card->glow;
     // Until a two-pass layer ends, it hides nothing.
-    if (ink == INK_TWO_PASS || (card->tint[3] == 0 && !card->subtracts))
+    if (ink == INK_TWO_PASS || (card->tint[3] == 0 && !card->level->subtracts))
         return;
     pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
     if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
@@ -65,7 +65,7 @@ static void draw_tinted(pass_t *pass, const card_t *card) {
 static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end) {
     for (; first < end && pass->canvas->live; first++) {
         const card_t *card = &pass->tile->cards[*first];
-        if (card->subtracts || pass->canvas->tinted)
+        if (card->level->subtracts || pass->canvas->tinted)
             draw_tinted(pass, card);
         else
             draw_card(pass, card, INK_PLAIN);
@@ -92,7 +92,7 @@ INLINE lanes_t splat_light(float value) {
 static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, solid_color_t base) {
     canvas_t *canvas = pass->canvas;
     for (; first < end; first++)
-        if (!pass->tile->cards[*first].subtracts)
+        if (!pass->tile->cards[*first].level->subtracts)
             draw_card(pass, &pass->tile->cards[*first], INK_TWO_PASS);
     const lanes_t color[] = {splat_light(base.r), splat_light(base.g), splat_light(base.b)};
     for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
@@ -128,7 +128,7 @@ static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, 
     }
     for (float depth = pass->tile->cards[*first].depth; first < end && canvas->live; first++) {
         const card_t *card = &pass->tile->cards[*first];
-        if (card->subtracts)
+        if (card->level->subtracts)
             continue;
         const float lag = card->depth > depth ? expf((depth - card->depth) / blur) : 1;
         // The small term keeps subnormal numbers, which are slow, out of the blocks that nothing reaches.
@@ -155,7 +155,7 @@ static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first
         draw_soft(pass, first, end, layer->blur);
     drop_hidden_blocks(pass, false);
     for (; first < end; first++)
-        if (pass->tile->cards[*first].subtracts)
+        if (pass->tile->cards[*first].level->subtracts)
             draw_tinted(pass, &pass->tile->cards[*first]);
 }
 

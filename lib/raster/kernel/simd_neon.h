@@ -23,6 +23,14 @@ ZIP(16, int16x8_t)
 ZIP(32, int32x4_t)
 ZIP(64, int64x2_t)
 
+INLINE floats_t lesser_floats(floats_t a, floats_t b) {
+    return (floats_t)vminq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+INLINE floats_t greater_floats(floats_t a, floats_t b) {
+    return (floats_t)vmaxq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
 INLINE lanes_t magnitude(lanes_t a) {
     return (lanes_t)vabsq_s16((int16x8_t)a);
 }
@@ -40,6 +48,10 @@ INLINE lanes_t weigh_pairs(lanes_t pairs, lanes_t weights) {
 INLINE lanes_t to_shares(floats_t low, floats_t high) {
     const int16x4_t first = vqmovn_s32(vcvtq_s32_f32((float32x4_t)low));
     return greater((lanes_t)vqmovn_high_s32(first, vcvtq_s32_f32((float32x4_t)high)), splat(0));
+}
+
+INLINE lanes_t drop_alphas(lanes_t pixels) {
+    return (lanes_t)vqtbl1q_u8((uint8x16_t)pixels, (uint8x16_t)RGB_ORDER);
 }
 
 INLINE bool any_negative(lanes_t a) {

@@ -31,6 +31,17 @@ BINARY(greater, max_epi16)
 BINARY(add_saturated, adds_epu16)
 BINARY(sub_saturated, subs_epu16)
 BINARY(scale_down, mulhi_epu16)
+ZIP(16)
+ZIP(32)
+ZIP(64)
+
+INLINE floats_t lesser_floats(floats_t a, floats_t b) {
+    return X86(min_ps)(a, b);
+}
+
+INLINE floats_t greater_floats(floats_t a, floats_t b) {
+    return X86(max_ps)(a, b);
+}
 
 #if VECTOR_BYTES == 16
 
@@ -49,6 +60,12 @@ INLINE lanes_t weigh_pairs(lanes_t pairs, lanes_t weights) {
     return (pairs & 255) * low_weights + (lanes_t)((unsigned_lanes_t)pairs >> 8) * (weights >> 8);
 }
 
+INLINE lanes_t drop_alphas(lanes_t pixels) {
+    typedef uint64_t pairs_t __attribute__((vector_size(16)));
+    const pairs_t pairs = ((pairs_t)pixels & 0xFFFFFF) | ((pairs_t)pixels >> 8 & 0xFFFFFF000000);
+    return (lanes_t)(pairs_t){pairs[0] | pairs[1] << 48, pairs[1] >> 16};
+}
+
 #else
 
 BINARY(scale, mulhrs_epi16)
@@ -58,12 +75,19 @@ INLINE lanes_t magnitude(lanes_t a) {
     return (lanes_t)X86(abs_epi16)((native_t)a);
 }
 
+INLINE lanes_t drop_alphas(lanes_t pixels) {
+    static const uint8_t order[4][16] = {RGB_ORDER, RGB_ORDER, RGB_ORDER, RGB_ORDER};
+    native_t indices;
+    memcpy(&indices, order, sizeof indices);
+    return (lanes_t)X86(shuffle_epi8)((native_t)pixels, indices);
+}
+
 #endif
 
 INLINE lanes_t to_shares(floats_t low, floats_t high) {
     const floats_t most = splat_float(SHARE_ONE);
-    native_t packed = X86(packs_epi32)(X86(cvttps_epi32)(X86(min_ps)(low, most)),
-                                       X86(cvttps_epi32)(X86(min_ps)(high, most)));
+    native_t packed = X86(packs_epi32)(X86(cvttps_epi32)(lesser_floats(low, most)),
+                                       X86(cvttps_epi32)(lesser_floats(high, most)));
 #if VECTOR_BYTES == 64
     packed = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
 #elif VECTOR_BYTES == 32
@@ -95,10 +119,6 @@ INLINE lanes_t look_further(lanes_t found, const uint8_t *table, lanes_t indices
 }
 
 #else
-
-ZIP(16)
-ZIP(32)
-ZIP(64)
 
 INLINE bool any_negative(lanes_t a) {
     return X86(movemask_epi8)((native_t)(a >> 8)) != 0;

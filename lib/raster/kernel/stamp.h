@@ -31,7 +31,7 @@ INLINE uint64_t stamp_with(brush_t *brush, const tile_t *tile, uint64_t blocks, 
         .doublings = card->doublings,
         .covers = card->tint[3] != 0,
         .glows = card->glow > 0,
-        .subtracts = card->subtracts};
+        .subtracts = card->level->subtracts};
     if (card->is_small) {
         stamp_small(brush, tile, blocks);
         return blocks;

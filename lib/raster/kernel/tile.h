@@ -141,42 +141,42 @@ static void straighten(picture_t *picture) {
     }
 }
 
+// Two channels of a vector of pixels, as pairs of bytes.
+INLINE lanes_t byte_pairs(const picture_t *picture, int first, size_t at) {
+    const unsigned_lanes_t low = (unsigned_lanes_t)picture->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    const unsigned_lanes_t high = (unsigned_lanes_t)picture->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    return (lanes_t)(low >> LIGHT_SHIFT | (high << (8 - LIGHT_SHIFT) & 0xFF00));
+}
+
+// Writes a whole tile, and with RGB four bytes past the end of each row. 16 bytes of a vector are a block's row.
+INLINE void store_pixels(const picture_t *picture, uint8_t *pixels, size_t row_bytes, pixel_format_t format) {
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+        zipped_t halves = zip_16(byte_pairs(picture, 0, at), byte_pairs(picture, 2, at));
+        if (format == PIXELS_RGB)
+            halves = (zipped_t){drop_alphas(halves.low), drop_alphas(halves.high)};
+        const size_t start = row_start(at / BLOCK_VECTORS, at % BLOCK_VECTORS * (LANES / BLOCK_WIDTH));
+        uint8_t *to = pixels + start / TILE_WIDTH * row_bytes + start % TILE_WIDTH * format;
+#pragma GCC unroll 4
+        for (size_t row = 0; row < LANES / BLOCK_WIDTH; row++, to += row_bytes) {
+            memcpy(to, (const uint8_t *)&halves.low + 16 * row, 16);
+            memcpy(to + 4 * (size_t)format, (const uint8_t *)&halves.high + 16 * row, 16);
+        }
+    }
+}
+
 static void store_picture(const picture_t *picture, const tile_t *tile) {
     const image_t *image = tile->image;
-    const size_t width = MIN(image->width - tile->x, TILE_WIDTH),
-                 height = MIN(image->height - tile->y, TILE_HEIGHT);
-    uint32_t pixels[TILE_PIXELS];
-    for (size_t block = 0; block < TILE_BLOCKS; block++) {
-        union {
-            uint16_t pixels[BLOCK_PIXELS];
-            lanes_t vectors[BLOCK_VECTORS];
-        } pairs[2];
-        for (int i = 0; i < BLOCK_VECTORS; i++)
-            for (int pair = 0; pair < 2; pair++) {
-                const size_t at = block * BLOCK_VECTORS + i;
-                const unsigned_lanes_t first = (unsigned_lanes_t)picture->planes[2 * pair].vectors[at] + 64;
-                const unsigned_lanes_t second =
-                    (unsigned_lanes_t)picture->planes[2 * pair + 1].vectors[at] + 64;
-                pairs[pair].vectors[i] = (lanes_t)(first >> LIGHT_SHIFT | second >> LIGHT_SHIFT << 8);
-            }
-        uint32_t packed[BLOCK_PIXELS];
-        for (size_t i = 0; i < BLOCK_PIXELS; i++)
-            packed[i] = pairs[0].pixels[i] | (uint32_t)pairs[1].pixels[i] << 16;
-        for (size_t row = 0; row < BLOCK_HEIGHT; row++)
-            memcpy(&pixels[row_start(block, row)], &packed[row * BLOCK_WIDTH], BLOCK_WIDTH * sizeof *packed);
-    }
-    for (size_t y = 0; y < height; y++) {
-        uint8_t *to = image_pixel(image, tile->x, tile->y + (uint32_t)y);
-        const uint32_t *from = &pixels[y * TILE_WIDTH];
-        if (image->format == PIXELS_RGBA) {
-            memcpy(to, from, width * sizeof *from);
-            continue;
-        }
-        // Each pixel's fourth byte is overwritten by the next.
-        for (size_t x = 0; x + 1 < width; x++)
-            memcpy(to + 3 * x, &from[x], 4);
-        memcpy(to + 3 * (width - 1), &from[width - 1], 3);
-    }
+    uint8_t spare[TILE_HEIGHT][TILE_WIDTH * PIXELS_RGBA];
+    // A thread draws a band from left to right, so what is written past one tile is put right by the next.
+    const bool direct = tile->x + TILE_WIDTH + 2 <= image->width && tile->y + TILE_HEIGHT <= image->height;
+    uint8_t *pixels = direct ? image_pixel(image, tile->x, tile->y) : (uint8_t *)spare;
+    const size_t row_bytes = direct ? image_row_bytes(image) : sizeof spare[0];
+    if (image->format == PIXELS_RGB)
+        store_pixels(picture, pixels, row_bytes, PIXELS_RGB);
+    else
+        store_pixels(picture, pixels, row_bytes, PIXELS_RGBA);
+    for (uint32_t y = 0; !direct && y < MIN(image->height - tile->y, TILE_HEIGHT); y++)
+        memcpy(image_pixel(image, tile->x, tile->y + y), spare[y], (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
 }
 
 static void draw_tile(void *workspace, const tile_t *tile) {
