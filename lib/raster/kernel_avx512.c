@@ -5,5 +5,6 @@
 #include "raster/kernel/cards.h"
 #include "raster/kernel/tile.h"
 
-const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), make_cards, draw_tile};
+const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), make_cards,
+                                              draw_tile};
 #endif

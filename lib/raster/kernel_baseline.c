@@ -3,4 +3,5 @@
 #include "raster/kernel/cards.h"
 #include "raster/kernel/tile.h"
 
-const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_cards, draw_tile};
+const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_cards,
+                                                draw_tile};

@@ -142,8 +142,13 @@ static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *te
 static const mip_level_t *build_level(const builder_t *builder, uint32_t width, uint32_t height) {
     mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
     const image_t texels = shrink(builder->scratch, &builder->source, width, height);
-    *level =
-        (mip_level_t){.traits = {(float)width, (float)height, -blend_weighs(builder->blend), -blend_covers(builder->blend)}, .subtracts = builder->blend == BLEND_SUBTRACT, .width = width, .height = height, .rows = texels.height, .planes = builder->planes};
+    *level = (mip_level_t){
+        .traits = {(float)width, (float)height, -blend_weighs(builder->blend), -blend_covers(builder->blend)},
+        .subtracts = builder->blend == BLEND_SUBTRACT,
+        .width = width,
+        .height = height,
+        .rows = texels.height,
+        .planes = builder->planes};
     level->radius = clear_radius(level, &texels);
     (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
     arena_reset(builder->scratch);
@@ -167,7 +172,8 @@ static const uint8_t *list_steps(arena_t *arena, uint32_t side, uint32_t sides[M
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend) {
     arena_t *source_arena = arena_child(arena);
-    builder_t builder = {.arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout, .blend = blend};
+    builder_t builder = {
+        .arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout, .blend = blend};
     builder.source = weigh_cell(source_arena, image, cell, blend);
     builder.planes = gather_planes(&builder.source, blend_covers(blend));
 

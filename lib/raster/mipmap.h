@@ -42,7 +42,7 @@ typedef struct {
 } mip_level_t;
 
 struct raster_texture {
-    float width, height; // of the largest level
+    float width, height;                     // of the largest level
     const uint8_t *column_steps, *row_steps; // by the most texels wanted: the steps down from that level
     // By steps across and steps down. Small levels come in every shape, which keeps thin streaks tapered.
     const mip_level_t *levels[MIP_MOST_STEPS][MIP_MOST_STEPS];

@@ -56,8 +56,8 @@ raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t 
 
 // A stable counting sort in which an item goes to every bin of its span. Bin b is then starts[b] up to
 // starts[b + 1] in `dealt`. `starts` has room for two more than the bins. `items` is NULL for 0, 1, 2...
-static inline void deal(arena_t *arena, const uint32_t *items, const span_t *spans, uint32_t count, uint32_t bins, uint32_t *starts,
-                 indices_t *dealt) {
+static inline void deal(arena_t *arena, const uint32_t *items, const span_t *spans, uint32_t count,
+                        uint32_t bins, uint32_t *starts, indices_t *dealt) {
     uint32_t *next = starts + 1;
     memset(starts, 0, (bins + 2) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
@@ -157,7 +157,8 @@ static void draw_band(void *context, uint32_t thread, uint32_t band) {
 
     const uint32_t columns = DIVIDE_UP(raster->image->width, TILE_WIDTH);
     uint32_t starts[MOST_COLUMNS + 2];
-    deal(worker->arena, NULL, worker->spans.items, (uint32_t)worker->cards.count, columns, starts, &worker->dealt);
+    deal(worker->arena, NULL, worker->spans.items, (uint32_t)worker->cards.count, columns, starts,
+         &worker->dealt);
     for (uint32_t column = 0; column < columns; column++) {
         const tile_t tile = {.frame = raster->frame,
                              .image = raster->image,

@@ -19,14 +19,17 @@ typedef struct {
     paint_t paint;
 } brush_t;
 
-// Where a block's pixels lie on the card.
+// Where a vector of pixels lies on the card.
+typedef struct {
+    lanes_t u, v;  // from the corner of the block's window
+    lanes_t share; // between the edges, if the block is `partial`
+} spot_t;
+
 typedef struct {
     const uint8_t *texels;
-    lanes_t u[BLOCK_VECTORS], v[BLOCK_VECTORS]; // from `texels`
     bool tall;
-    bool partial;                  // it may meet the card's edges or a solid
-    lanes_t shares[BLOCK_VECTORS]; // between the edges, if `partial`
-} spot_t;
+    bool partial; // the block may meet the card's edges or a solid
+} window_t;
 
 // How much of each pixel lies on the card, from its distances to the two centre lines.
 INLINE lanes_t edge_share(const lanes_t distances[2], const lanes_t reaches[2]) {
@@ -44,20 +47,23 @@ INLINE lanes_t depth_share(const canvas_t *canvas, const card_t *card, size_t at
                      (depths[1] - card->depth) * card->fade_rate);
 }
 
-INLINE void brush_block(const brush_t *brush, size_t block, const spot_t *spot) {
+INLINE void brush_block(const brush_t *brush, size_t block, window_t window,
+                        const spot_t spots[BLOCK_VECTORS]) {
     canvas_t *canvas = brush->canvas;
     soft_step_t step = {0};
     if (brush->ink == INK_SOFT)
         step = soft_begin_block(&canvas->soft, block);
+    address_t addresses[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        set_address(&addresses[i], &brush->level, spots[i].u, spots[i].v);
     for (int i = 0; i < BLOCK_VECTORS; i++) {
         const size_t at = block * BLOCK_VECTORS + i;
-        fragment_t fragment = {.paint = &brush->paint, .partial = spot->partial};
-        if (spot->partial)
+        fragment_t fragment = {.paint = &brush->paint, .partial = window.partial};
+        if (window.partial)
             fragment.share = brush->fading >> block & 1
-                                 ? scale(spot->shares[i], depth_share(canvas, brush->card, at))
-                                 : spot->shares[i];
-        fragment.texels =
-            sample(&brush->level, spot->texels, spot->u[i], spot->v[i], brush->planes, spot->tall);
+                                 ? scale(spots[i].share, depth_share(canvas, brush->card, at))
+                                 : spots[i].share;
+        fragment.texels = sample(&brush->level, window.texels, &addresses[i], brush->planes, window.tall);
         switch (brush->ink) {
         case INK_PLAIN: blend_plain(canvas, at, &fragment); break;
         case INK_TINTED: blend_tinted(canvas, at, &fragment); break;

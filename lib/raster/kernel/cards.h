@@ -28,7 +28,8 @@ typedef union {
     } cards;
     lanes_t words[RECORD_WORDS];
 } records_t;
-_Static_assert(sizeof(sprite_t) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float), "a record is 16 words");
+_Static_assert(sizeof(sprite_t) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float),
+               "a record is 16 words");
 _Static_assert(offsetof(card_t, level) == RECORD_WORDS * sizeof(float), "a record is 16 words");
 
 // Where four words of one record stand before a transposition, or after one.
@@ -97,18 +98,21 @@ INLINE shapes_t place_sprites(const records_t *in, const image_t *image, uint32_
 
 // Sets a texel pair or an edge pair of small_shape_t's ramps. They are exact at a pixel near the card's
 // centre, so the rounding of their steps does little.
-INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scales[2], const floats_t centres[2]) {
+INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scales[2],
+                      const floats_t centres[2]) {
     const ints_t x = (shapes->left + shapes->right) >> 1, y = (shapes->top + shapes->bottom - 1) >> 1;
     const floats_t dx = __builtin_convertvector(x, floats_t) + 0.5F - shapes->x;
     const floats_t dy = __builtin_convertvector(y, floats_t) + 0.5F - shapes->y;
     const floats_t across[] = {shapes->cosine * scales[0], shapes->sine * scales[1]};
     const floats_t down[] = {-shapes->sine * scales[0], shapes->cosine * scales[1]};
-    const ints_t values = pair_of(centres[0] + dx * across[0] + dy * down[0], centres[1] + dx * across[1] + dy * down[1]);
+    const ints_t values =
+        pair_of(centres[0] + dx * across[0] + dy * down[0], centres[1] + dx * across[1] + dy * down[1]);
     const words_t row = (words_t)y % TILE_HEIGHT;
     words[2] = pair_of(across[0], across[1]);
     words[4] = pair_of(down[0], down[1]);
-    words[0] = (ints_t)((unsigned_lanes_t)values - (unsigned_lanes_t)(x | x << 16) * (unsigned_lanes_t)words[2] -
-                        (unsigned_lanes_t)(row | row << 16) * (unsigned_lanes_t)words[4]);
+    words[0] =
+        (ints_t)((unsigned_lanes_t)values - (unsigned_lanes_t)(x | x << 16) * (unsigned_lanes_t)words[2] -
+                 (unsigned_lanes_t)(row | row << 16) * (unsigned_lanes_t)words[4]);
 }
 
 // Returns which cards are small.
@@ -116,15 +120,19 @@ INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *sh
     const floats_t columns = in->sprites.columns * TEXEL_ONE, rows = in->sprites.rows * TEXEL_ONE;
     const floats_t inverse_halves[] = {1 / shapes->half_width, 1 / shapes->half_height};
     ints_t *words = out->cards.shape;
-    set_ramps(&words[0], shapes, (floats_t[]){columns * 0.5F * inverse_halves[0], rows * 0.5F * inverse_halves[1]},
-              (floats_t[]){columns * 0.5F + TEXEL_OFFSET * TEXEL_ONE, rows * 0.5F + TEXEL_OFFSET * TEXEL_ONE});
-    set_ramps(&words[1], shapes, (floats_t[]){splat_float(EDGE_ONE), splat_float(EDGE_ONE)}, (floats_t[]){{0}, {0}});
+    set_ramps(
+        &words[0], shapes, (floats_t[]){columns * 0.5F * inverse_halves[0], rows * 0.5F * inverse_halves[1]},
+        (floats_t[]){columns * 0.5F + TEXEL_OFFSET * TEXEL_ONE, rows * 0.5F + TEXEL_OFFSET * TEXEL_ONE});
+    set_ramps(&words[1], shapes, (floats_t[]){splat_float(EDGE_ONE), splat_float(EDGE_ONE)},
+              (floats_t[]){{0}, {0}});
     words[6] = pair_of(columns - TEXEL_ONE, rows - TEXEL_ONE);
-    words[7] = pair_of(shapes->half_width * EDGE_ONE + EDGE_MARGIN, shapes->half_height * EDGE_ONE + EDGE_MARGIN);
+    words[7] =
+        pair_of(shapes->half_width * EDGE_ONE + EDGE_MARGIN, shapes->half_height * EDGE_ONE + EDGE_MARGIN);
 
     const ints_t small = (greater_floats(shapes->half_width, shapes->half_height) <= SMALL_MOST_HALF) &
                          (in->sprites.columns <= SMALL_MOST_COLUMNS) & (in->sprites.rows <= SMALL_MOST_ROWS);
-    const floats_t large[] = {shapes->x, shapes->y, shapes->cosine, shapes->sine, shapes->half_width, shapes->half_height, inverse_halves[0], inverse_halves[1]};
+    const floats_t large[] = {shapes->x,          shapes->y,           shapes->cosine,    shapes->sine,
+                              shapes->half_width, shapes->half_height, inverse_halves[0], inverse_halves[1]};
 #pragma GCC unroll 8
     for (size_t i = 0; i < COUNT_OF(large); i++)
         words[i] = (ints_t)choose(small, (floats_t)words[i], large[i]);
@@ -140,13 +148,17 @@ INLINE ints_t set_paints(records_t *out, const records_t *in, const layer_t *lay
     const bool two_pass = layer->mode == LAYER_TWO_PASS;
     const ints_t weighs = in->sprites.weighs, covers = in->sprites.covers;
     const floats_t one = splat_float(1), zero = {0};
-    // A sprite thinner than a pixel is drawn a pixel wide and fainter, so that it neither flickers nor vanishes.
+    // A sprite thinner than a pixel is drawn a pixel wide and fainter, so that it neither flickers nor
+    // vanishes.
     const floats_t presence = lesser_floats(in->sprites.width, one) * lesser_floats(in->sprites.height, one);
-    const floats_t alpha = presence * in->sprites.a, cover = choose(covers, alpha * (two_pass ? layer->base.a : 1), zero);
+    const floats_t alpha = presence * in->sprites.a,
+                   cover = choose(covers, alpha * (two_pass ? layer->base.a : 1), zero);
     const floats_t brightest = greater_floats(greater_floats(in->sprites.r, in->sprites.g), in->sprites.b);
-    const ints_t matte = weighs & covers & (brightest <= 1) & (two_pass ? 0 : -1), subtracts = ~(weighs | covers);
+    const ints_t matte = weighs & covers & (brightest <= 1) & (two_pass ? 0 : -1),
+                 subtracts = ~(weighs | covers);
     floats_t light = choose(weighs, alpha, presence);
-    const floats_t glow = choose(matte | subtracts, zero, clamp_floats(brightest * light, 0, SPRITE_MOST_BRIGHTNESS));
+    const floats_t glow =
+        choose(matte | subtracts, zero, clamp_floats(brightest * light, 0, SPRITE_MOST_BRIGHTNESS));
     ints_t doublings = {0};
 #pragma GCC unroll 4
     for (int limit = 1; limit < SPRITE_MOST_BRIGHTNESS; limit *= 2) {
@@ -188,8 +200,10 @@ static void make_cards(const sprite_run_t *run, uint32_t band, card_t *cards, sp
         const shapes_t shapes = place_sprites(&in, run->image, band);
         const ints_t small = set_shapes(&out, &in, &shapes);
         const ints_t doublings = set_paints(&out, &in, &run->frame->layers.items[run->layer]);
-        const words_t left = (words_t)shapes.left / BLOCK_WIDTH, right = ((words_t)shapes.right - 1) / BLOCK_WIDTH;
-        const words_t top = (words_t)shapes.top % TILE_HEIGHT / BLOCK_HEIGHT, bottom = ((words_t)shapes.bottom - 1) % TILE_HEIGHT / BLOCK_HEIGHT;
+        const words_t left = (words_t)shapes.left / BLOCK_WIDTH,
+                      right = ((words_t)shapes.right - 1) / BLOCK_WIDTH;
+        const words_t top = (words_t)shapes.top % TILE_HEIGHT / BLOCK_HEIGHT,
+                      bottom = ((words_t)shapes.bottom - 1) % TILE_HEIGHT / BLOCK_HEIGHT;
         out.cards.layer = (words_t){0} + run->layer;
         out.cards.columns = left | right << 16;
         out.cards.bytes = top | bottom << 8 | (words_t)(doublings << 16 | (small & 1 << 24));

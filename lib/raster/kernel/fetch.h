@@ -30,9 +30,13 @@ typedef struct {
     bool tall;
 } fetched_t;
 
-INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, bool tall) {
-    const lanes_t index = (u >> TEXEL_SHIFT) | ((v >> (TEXEL_SHIFT - 4)) & 0xF0);
-    const unsigned_lanes_t above = (unsigned_lanes_t)index * 0x0101 + 0x0100;
+INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
+    (void)level;
+    return (u >> TEXEL_SHIFT) | ((v >> (TEXEL_SHIFT - 4)) & 0xF0);
+}
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *indices, bool tall) {
+    const unsigned_lanes_t above = (unsigned_lanes_t)*indices * 0x0101 + 0x0100;
     const unsigned_lanes_t below = above + STRIP_WIDTH * 0x0101;
     return (fetched_t){texels, level->plane_bytes, {(lanes_t)above, (lanes_t)below}, tall};
 }
@@ -59,12 +63,15 @@ typedef struct {
     zipped_t rows[4];
 } fetched_t;
 
-INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, bool tall) {
-    (void)tall;
-    _Alignas(lanes_t) uint16_t indices[LANES];
-    *(lanes_t *)indices = (u >> TEXEL_SHIFT) * (int16_t)level->rows + (v >> TEXEL_SHIFT);
-    // Scalar loads are cheaper than the lane extractions that the compiler would put in their place.
-    __asm__("" : "+m"(indices));
+INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
+    return (u >> TEXEL_SHIFT) * (int16_t)level->rows + (v >> TEXEL_SHIFT);
+}
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *lanes, bool tall) {
+    (void)level, (void)tall;
+    const index_t *indices = (const index_t *)lanes;
+    // Hides where they came from: scalar loads are cheaper than the lane extractions that would replace them.
+    __asm__("" : "+r"(indices) : "m"(*lanes));
     fetched_t fetched;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
@@ -104,12 +111,22 @@ INLINE lanes_t interpolate(taps_t taps, lanes_t across, lanes_t down) {
     return scale(above - weigh_pairs(taps.below, across), down) - above;
 }
 
+// Which texels a vector of pixels needs, and how to weigh them.
+typedef struct {
+    lanes_t indices, across, down;
+} address_t;
+
+INLINE void set_address(address_t *address, const mip_level_t *level, lanes_t u, lanes_t v) {
+    address->indices = indices_of(level, u, v);
+    address->across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
+    address->down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
+}
+
 // `planes` is the level's, but at most 3.
-INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, lanes_t u, lanes_t v, uint32_t planes,
-                       bool tall) {
-    const fetched_t fetched = fetch(level, texels, u, v, tall);
-    const lanes_t across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
-    const lanes_t down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
+INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const address_t *address,
+                       uint32_t planes, bool tall) {
+    const fetched_t fetched = fetch(level, texels, &address->indices, tall);
+    const lanes_t across = address->across, down = address->down;
     const lanes_t first = interpolate(taps_of(&fetched, 0), across, down);
     texels_t result = {{first, first, first}, first};
     if (planes == 2)

@@ -53,7 +53,8 @@ INLINE float set_lanes(axis_t *axis, const line_t *line) {
     for (int i = 0; i < BLOCK_VECTORS; i++) {
         const lanes_t columns = pixel_columns.vectors[i], rows = pixel_rows.vectors[i];
         axis->texel_lanes[i] = columns * across + rows * down - least;
-        axis->distance_lanes[i] = columns * nearest(line->across * EDGE_ONE) + rows * nearest(line->down * EDGE_ONE);
+        axis->distance_lanes[i] =
+            columns * nearest(line->across * EDGE_ONE) + rows * nearest(line->down * EDGE_ONE);
     }
     axis->span = abs(across) * (BLOCK_WIDTH - 1) + abs(down) * (BLOCK_HEIGHT - 1);
     axis->reach = (int32_t)(MIN(line->half, EDGE_MOST_HALF) * EDGE_ONE + (EDGE_MARGIN + 0.5F));
@@ -74,18 +75,23 @@ typedef struct {
 INLINE crossing_t cross_blocks(axis_t *axis, const line_t *line, float texel_offset, int vector) {
     const floats_t distances = line->first + block_columns.vectors[vector] * (line->across * BLOCK_WIDTH) +
                                block_rows.vectors[vector] * (line->down * BLOCK_HEIGHT);
-    const float across = line->across * ((BLOCK_WIDTH - 1) / 2.0F), down = line->down * ((BLOCK_HEIGHT - 1) / 2.0F);
+    const float across = line->across * ((BLOCK_WIDTH - 1) / 2.0F),
+                down = line->down * ((BLOCK_HEIGHT - 1) / 2.0F);
     const floats_t centres = absolute(distances + (across + down));
     const float radius = fabsf(across) + fabsf(down), middle = line->half - MIN(line->half, EDGE_MOST_HALF);
-    const floats_t near = clamp_floats(distances - clamp_floats(distances, -middle, middle), -EDGE_MOST_DISTANCE, EDGE_MOST_DISTANCE);
+    const floats_t near = clamp_floats(distances - clamp_floats(distances, -middle, middle),
+                                       -EDGE_MOST_DISTANCE, EDGE_MOST_DISTANCE);
     axis->distances.vectors[vector] = twice_over((ints_t)(near * EDGE_ONE + ROUNDER));
 
-    const floats_t texels = distances * (line->inverse_half * line->texels / 2) + (line->texels / 2 + texel_offset);
+    const floats_t texels =
+        distances * (line->inverse_half * line->texels / 2) + (line->texels / 2 + texel_offset);
     return (crossing_t){
         .reached = less_bits(centres, splat_float(line->half + 0.5F + radius)),
-        .inner = less_bits(centres, splat_float(line->half - 0.5F - radius)) & less_bits(splat_float(0), texels),
+        .inner =
+            less_bits(centres, splat_float(line->half - 0.5F - radius)) & less_bits(splat_float(0), texels),
         .centres = centres * line->inverse_half,
-        .positions = __builtin_convertvector(clamp_floats(texels, -TEXEL_MOST_DISTANCE, line->texels - 1) * TEXEL_ONE, ints_t)};
+        .positions = __builtin_convertvector(
+            clamp_floats(texels, -TEXEL_MOST_DISTANCE, line->texels - 1) * TEXEL_ONE, ints_t)};
 }
 
 INLINE ints_t whole_texels(ints_t positions) {
@@ -93,12 +99,17 @@ INLINE ints_t whole_texels(ints_t positions) {
 }
 
 // Returns those of `blocks` that the card's texture reaches.
-static uint64_t place_large(placement_t *restrict placement, const card_t *card, const tile_t *tile, uint64_t blocks) {
+static uint64_t place_large(placement_t *restrict placement, const card_t *card, const tile_t *tile,
+                            uint64_t blocks) {
     const large_shape_t shape = card->large;
     const mip_level_t level = *card->level;
     const float x = (float)tile->x + 0.5F - shape.x, y = (float)tile->y + 0.5F - shape.y;
-    const line_t u_line = {x * shape.cosine - y * shape.sine, shape.cosine, -shape.sine, shape.half_width, shape.inverse_half_width, level.traits.columns};
-    const line_t v_line = {x * shape.sine + y * shape.cosine, shape.sine, shape.cosine, shape.half_height, shape.inverse_half_height, level.traits.rows};
+    const line_t u_line = {
+        x * shape.cosine - y * shape.sine, shape.cosine,        -shape.sine, shape.half_width,
+        shape.inverse_half_width,          level.traits.columns};
+    const line_t v_line = {
+        x * shape.sine + y * shape.cosine, shape.sine,       shape.cosine, shape.half_height,
+        shape.inverse_half_height,         level.traits.rows};
     const float u_offset = set_lanes(&placement->u, &u_line), v_offset = set_lanes(&placement->v, &v_line);
     const float disc = level.radius + BLOCK_RADIUS * MAX(u_line.inverse_half, v_line.inverse_half);
     uint64_t reached = 0, inner = 0;
@@ -106,7 +117,8 @@ static uint64_t place_large(placement_t *restrict placement, const card_t *card,
     for (int i = __builtin_ctzll(blocks) / FLOAT_LANES; i < end; i++) {
         const crossing_t u = cross_blocks(&placement->u, &u_line, u_offset, i);
         const crossing_t v = cross_blocks(&placement->v, &v_line, v_offset, i);
-        const uint64_t in_disc = less_bits(u.centres * u.centres + v.centres * v.centres, splat_float(disc * disc));
+        const uint64_t in_disc =
+            less_bits(u.centres * u.centres + v.centres * v.centres, splat_float(disc * disc));
         reached |= (u.reached & v.reached & in_disc) << i * FLOAT_LANES;
         inner |= (u.inner & v.inner) << i * FLOAT_LANES;
         const ints_t rows = whole_texels(v.positions);
@@ -130,17 +142,19 @@ INLINE void stamp_large(const brush_t *brush, const placement_t *placement, uint
     const bool tall = v->span >= TALL_SPAN;
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
-        spot_t spot = {.texels = brush->level.texels + placement->windows.blocks[block], .tall = tall, .partial = partial};
+        spot_t spots[BLOCK_VECTORS];
         for (int i = 0; i < BLOCK_VECTORS; i++) {
-            spot.u[i] = splat_pair(&u->texels, block) + u->texel_lanes[i];
-            spot.v[i] = splat_pair(&v->texels, block) + v->texel_lanes[i];
+            spots[i].u = splat_pair(&u->texels, block) + u->texel_lanes[i];
+            spots[i].v = splat_pair(&v->texels, block) + v->texel_lanes[i];
             if (!partial)
                 continue;
-            spot.u[i] = greater(spot.u[i], splat(0));
-            spot.v[i] = greater(spot.v[i], splat(0));
-            spot.shares[i] = edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
-                                                    splat_pair(&v->distances, block) + v->distance_lanes[i]}, reaches);
+            spots[i].u = greater(spots[i].u, splat(0));
+            spots[i].v = greater(spots[i].v, splat(0));
+            spots[i].share = edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
+                                                    splat_pair(&v->distances, block) + v->distance_lanes[i]},
+                                        reaches);
         }
-        brush_block(brush, block, &spot);
+        brush_block(brush, block,
+                    (window_t){brush->level.texels + placement->windows.blocks[block], tall, partial}, spots);
     }
 }

@@ -26,6 +26,7 @@ typedef int16_t lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef uint16_t unsigned_lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef int32_t ints_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef uint32_t words_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef uint16_t index_t __attribute__((may_alias)); // one lane
 typedef float floats_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
@@ -47,7 +48,8 @@ INLINE floats_t splat_float(float value) {
     return value - (floats_t){0};
 }
 
-#define RGB_ORDER {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14}
+#define RGB_ORDER                                                                                            \
+    { 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14 }
 
 #if defined __x86_64__
 #include "raster/kernel/simd_x86.h"

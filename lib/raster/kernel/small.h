@@ -19,7 +19,7 @@ INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t block
         const size_t block = (size_t)__builtin_ctzll(blocks);
         const lanes_t left = splat((int64_t)(tile->x + block % BLOCKS_ACROSS * BLOCK_WIDTH));
         const lanes_t top = splat((int64_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT));
-        spot_t spot = {.texels = brush->level.texels, .partial = true};
+        spot_t spots[BLOCK_VECTORS];
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             const unsigned_lanes_t x = (unsigned_lanes_t)(left + pixel_columns.vectors[i]);
             const unsigned_lanes_t y = (unsigned_lanes_t)(top + pixel_rows.vectors[i]);
@@ -28,10 +28,10 @@ INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t block
             for (int ramp = 0; ramp < RAMP_COUNT; ramp++)
                 values[ramp] = (lanes_t)(origins[ramp] + x * across[ramp] + y * down[ramp]);
             // A position can wrap only in a pixel that lies off the card.
-            spot.u[i] = lesser(greater(values[RAMP_TEXEL_U], splat(0)), last_u);
-            spot.v[i] = lesser(greater(values[RAMP_TEXEL_V], splat(0)), last_v);
-            spot.shares[i] = edge_share(&values[RAMP_EDGE_U], reaches);
+            spots[i].u = lesser(greater(values[RAMP_TEXEL_U], splat(0)), last_u);
+            spots[i].v = lesser(greater(values[RAMP_TEXEL_V], splat(0)), last_v);
+            spots[i].share = edge_share(&values[RAMP_EDGE_U], reaches);
         }
-        brush_block(brush, block, &spot);
+        brush_block(brush, block, (window_t){.texels = brush->level.texels, .partial = true}, spots);
     }
 }

@@ -143,12 +143,15 @@ static void straighten(picture_t *picture) {
 
 // Two channels of a vector of pixels, as pairs of bytes.
 INLINE lanes_t byte_pairs(const picture_t *picture, int first, size_t at) {
-    const unsigned_lanes_t low = (unsigned_lanes_t)picture->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
-    const unsigned_lanes_t high = (unsigned_lanes_t)picture->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    const unsigned_lanes_t low =
+        (unsigned_lanes_t)picture->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    const unsigned_lanes_t high =
+        (unsigned_lanes_t)picture->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
     return (lanes_t)(low >> LIGHT_SHIFT | (high << (8 - LIGHT_SHIFT) & 0xFF00));
 }
 
-// Writes a whole tile, and with RGB four bytes past the end of each row. 16 bytes of a vector are a block's row.
+// Writes a whole tile, and with RGB four bytes past the end of each row. 16 bytes of a vector are a block's
+// row.
 INLINE void store_pixels(const picture_t *picture, uint8_t *pixels, size_t row_bytes, pixel_format_t format) {
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
         zipped_t halves = zip_16(byte_pairs(picture, 0, at), byte_pairs(picture, 2, at));
@@ -176,7 +179,8 @@ static void store_picture(const picture_t *picture, const tile_t *tile) {
     else
         store_pixels(picture, pixels, row_bytes, PIXELS_RGBA);
     for (uint32_t y = 0; !direct && y < MIN(image->height - tile->y, TILE_HEIGHT); y++)
-        memcpy(image_pixel(image, tile->x, tile->y + y), spare[y], (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
+        memcpy(image_pixel(image, tile->x, tile->y + y), spare[y],
+               (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
 }
 
 static void draw_tile(void *workspace, const tile_t *tile) {
