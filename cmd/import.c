@@ -1,0 +1,40 @@
+#include "torque/import.h"
+#include "command.h"
+
+#include <string.h>
+
+static status_t run_import(run_t *run) {
+    const options_t *options = run->options;
+    source_t *sources = ARENA_NEW(run->arena, source_t, options->operands.count);
+    for (size_t i = 0; i < options->operands.count; i++) {
+        const char *path = options->operands.items[i];
+        buffer_t text = {.arena = run->arena};
+        TRY(run_read(run, path, SCRIPT_MOST_BYTES, &text));
+        sources[i] = (source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
+    }
+    const import_desc_t desc = {
+        .script = {sources, options->operands.count, options->seed.given ? options->seed.value : 1,
+                   SCRIPT_MOST_WORK},
+        .effect = options->effect,
+        .output = options->output,
+        .textures = &run->inputs,
+    };
+    buffer_t preset = {.arena = run->arena};
+    TRY(import_preset(run->arena, &desc, &preset, run->diag));
+    run_output(run, &preset);
+    return STATUS_OK;
+}
+
+const command_t import_command = {
+    .id = COMMAND_IMPORT,
+    .name = "import",
+    .summary = "turn TorqueScript datablocks into a particle preset",
+    .operands = TAKES_SCRIPTS,
+    .examples =
+        (const example_t[]){
+            {"firegen export fire-tower -o tower.tscript", "Make a script to try it on."},
+            {"firegen import tower.tscript -o tower.json", "Make a preset to go on editing."},
+            {"firegen import tower.tscript | firegen render - --frames 45 -o tower.png", "Preview a frame."},
+            {0}},
+    .run = run_import,
+};

@@ -1,0 +1,46 @@
+// TorqueScript tokens, as Torque3D's scanner cuts them. A lexer is a plain value: a copy is a bookmark.
+#pragma once
+
+#include "base/diag.h"
+
+#include <stdbool.h>
+
+// `text` has a terminator after `size` bytes.
+typedef struct {
+    const char *path, *text;
+    size_t size;
+} source_t;
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_NAME,     // keywords too
+    TOKEN_VARIABLE, // with its $ or %
+    TOKEN_INTEGER,
+    TOKEN_FLOAT,
+    TOKEN_STRING, // with its quotes
+    TOKEN_SYMBOL, // SPC, TAB and NL too
+    TOKEN_OPEN_STRING,
+    TOKEN_OPEN_COMMENT,
+    TOKEN_STRAY,
+} token_kind_t;
+
+typedef struct {
+    const source_t *source;
+    token_kind_t kind;
+    const char *start;
+    size_t length;
+    uint32_t line;
+} lexer_t;
+
+// At the first token, past any byte-order mark.
+lexer_t lexer_start(const source_t *source);
+void lexer_advance(lexer_t *lexer);
+
+// Whether the token is this keyword or symbol.
+bool lexer_is(const lexer_t *lexer, const char *spelling);
+
+// The file and line of the token.
+place_t lexer_place(const lexer_t *lexer);
+
+// The token's spelling, or a string's contents with its escapes resolved.
+const char *lexer_text(const lexer_t *lexer, arena_t *arena);
