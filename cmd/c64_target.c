@@ -1,5 +1,6 @@
 #include "c64/preview.h"
 #include "c64_data.h"
+#include "c64_module.h"
 #include "target.h"
 
 // A preview steps through every frame before the first it shows. This is over four days of fire.
@@ -57,4 +58,6 @@ const target_t c64_target = {
     .settings = &c64_settings_type,
     .build = build,
     .views = views,
+    .check = c64_module_check,
+    .generate = c64_module_generate,
 };

@@ -40,7 +40,9 @@ static asm_operand_t take_operand(asm_list_t *list, const char **text) {
         const int32_t length = name_length(*text);
         operand.symbol = asm_symbol(list, "%.*s", length, *text);
         *text += length;
-    } else if (!take(text, "*")) {
+    } else if (take(text, "*")) {
+        operand.from_here = true;
+    } else {
         operand.offset = take_number(text);
     }
     while (**text == '+' || **text == '-') {

@@ -15,6 +15,22 @@ static asm_symbol_t **slot_of(const asm_list_t *list, const char *name) {
     return slot;
 }
 
+static void make_buckets(asm_list_t *list) {
+    if (!list->buckets)
+        list->buckets = ARENA_NEW(list->arena, asm_symbol_t *, BUCKETS);
+}
+
+asm_list_t asm_section(asm_list_t *list) {
+    make_buckets(list);
+    return (asm_list_t){.arena = list->arena, .prefix = list->prefix, .buckets = list->buckets};
+}
+
+void asm_append(asm_list_t *list, const asm_list_t *section) {
+    ARRAY_RESERVE(list->arena, &list->items, list->items.count + section->items.count);
+    for (size_t i = 0; i < section->items.count; i++)
+        list->items.items[list->items.count++] = section->items.items[i];
+}
+
 asm_symbol_t *asm_symbol(asm_list_t *list, const char *format, ...) {
     char name[LONGEST_NAME + 1];
     va_list arguments;
@@ -22,8 +38,7 @@ asm_symbol_t *asm_symbol(asm_list_t *list, const char *format, ...) {
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
 
-    if (!list->buckets)
-        list->buckets = ARENA_NEW(list->arena, asm_symbol_t *, BUCKETS);
+    make_buckets(list);
     asm_symbol_t **slot = slot_of(list, name);
     if (!*slot) {
         *slot = ARENA_NEW(list->arena, asm_symbol_t, 1);
@@ -46,7 +61,8 @@ static void add(asm_list_t *list, asm_item_t item) {
 }
 
 asm_mode_t asm_narrow(asm_mnemonic_t mnemonic, asm_mode_t mode, asm_operand_t operand) {
-    if (mode < MODE_ABS || mode > MODE_ABS_Y || (operand.symbol && !operand.symbol->constant))
+    if (mode < MODE_ABS || mode > MODE_ABS_Y || operand.from_here ||
+        (operand.symbol && !operand.symbol->constant))
         return mode;
     const asm_mode_t narrow = mode - MODE_ABS + MODE_ZP;
     return asm_evaluate(operand) < ASM_PAGE && asm_has_mode(mnemonic, narrow) ? narrow : mode;
@@ -96,6 +112,10 @@ void asm_segment(asm_list_t *list, const char *name, uint32_t address) {
     add(list, (asm_item_t){.kind = ITEM_SEGMENT, .text = name, .operand.offset = (int32_t)address});
 }
 
+void asm_bss(asm_list_t *list, const char *name, uint32_t address) {
+    add(list, (asm_item_t){.kind = ITEM_BSS, .text = name, .operand.offset = (int32_t)address});
+}
+
 void asm_comment(asm_list_t *list, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -119,6 +139,12 @@ uint32_t asm_item_size(const asm_item_t *item, uint32_t address) {
     }
 }
 
+uint32_t asm_end(const asm_list_t *list, uint32_t address) {
+    for (size_t i = 0; i < list->items.count; i++)
+        address += asm_item_size(&list->items.items[i], address);
+    return address;
+}
+
 int32_t asm_evaluate(asm_operand_t operand) {
     const int32_t value = (operand.symbol ? operand.symbol->value : 0) + operand.offset;
     if (operand.part == PART_WHOLE)
@@ -130,7 +156,7 @@ void asm_locate(asm_list_t *list) {
     uint32_t address = 0;
     for (size_t i = 0; i < list->items.count; i++) {
         asm_item_t *item = &list->items.items[i];
-        if (item->kind == ITEM_SEGMENT)
+        if (item->kind == ITEM_SEGMENT || item->kind == ITEM_BSS)
             address = (uint32_t)item->operand.offset;
         if (item->kind == ITEM_LABEL)
             item->symbol->value = (int32_t)address + item->operand.offset;
@@ -146,9 +172,9 @@ void asm_locate(asm_list_t *list) {
 
 static void assemble_instruction(const asm_item_t *item, uint8_t *out) {
     assert(!item->operand.symbol || item->operand.symbol->defined);
-    int32_t value = asm_evaluate(item->operand);
+    int32_t value = asm_evaluate(item->operand) + (item->operand.from_here ? (int32_t)item->address : 0);
     if (item->mode == MODE_RELATIVE) {
-        value -= 2 + (item->operand.symbol ? (int32_t)item->address : 0);
+        value -= (int32_t)item->address + 2;
         assert(value >= INT8_MIN && value <= INT8_MAX);
     }
     const uint8_t bytes[] = {asm_opcode(item->mnemonic, item->mode), (uint8_t)value,
@@ -157,11 +183,13 @@ static void assemble_instruction(const asm_item_t *item, uint8_t *out) {
 }
 
 void asm_assemble(const asm_list_t *list, uint8_t *memory) {
+    bool loaded = true;
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];
         const uint32_t size = asm_item_size(item, item->address);
         assert(item->address + size <= ASM_MEMORY);
         uint8_t *out = memory + item->address;
+        loaded = item->kind == ITEM_SEGMENT || (loaded && item->kind != ITEM_BSS);
         if (item->kind == ITEM_INSTRUCTION)
             assemble_instruction(item, out);
         else if (item->kind == ITEM_BYTES)
@@ -169,7 +197,7 @@ void asm_assemble(const asm_list_t *list, uint8_t *memory) {
         else if (item->kind == ITEM_VALUES)
             for (uint32_t j = 0; j < size; j++)
                 out[j] = (uint8_t)asm_evaluate(item->values[j]);
-        else
+        else if (loaded)
             memset(out, 0, size);
     }
 }

@@ -23,12 +23,12 @@ typedef struct asm_symbol {
 
 typedef enum { PART_WHOLE, PART_LOW, PART_HIGH } asm_part_t;
 
-// A symbol plus an offset. Without a symbol it is a number, or for a branch the distance from the
-// branch's own address.
+// A symbol plus an offset, or without a symbol a number.
 typedef struct {
     const asm_symbol_t *symbol;
     int32_t offset;
     asm_part_t part;
+    bool from_here; // the offset counts from the instruction's own address
 } asm_operand_t;
 
 typedef enum {
@@ -40,6 +40,7 @@ typedef enum {
     ITEM_SPACE,  // zeros
     ITEM_ALIGN,  // zeros up to the next page
     ITEM_SEGMENT,
+    ITEM_BSS, // a segment that is not loaded, and holds only labels, space and alignment
     ITEM_COMMENT,
 } asm_item_kind_t;
 
@@ -65,6 +66,10 @@ typedef struct {
     ARRAY_OF(asm_item_t) items;
     asm_symbol_t **buckets;
 } asm_list_t;
+
+// An empty list that shares the symbols of `list`, to be written apart and appended later.
+asm_list_t asm_section(asm_list_t *list);
+void asm_append(asm_list_t *list, const asm_list_t *section);
 
 // The list's symbol of that name, made on first use.
 asm_symbol_t *asm_symbol(asm_list_t *list, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -99,6 +104,7 @@ void asm_align(asm_list_t *list);
 
 // What follows goes to `address`: by that origin, or under ca65 by the named segment.
 void asm_segment(asm_list_t *list, const char *name, uint32_t address);
+void asm_bss(asm_list_t *list, const char *name, uint32_t address);
 
 // A comment on lines of its own. Users' text must have been through escape_comment.
 void asm_comment(asm_list_t *list, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -109,6 +115,9 @@ void asm_remark(asm_list_t *list, const char *text);
 
 // The bytes that the item takes at `address`.
 uint32_t asm_item_size(const asm_item_t *item, uint32_t address);
+
+// The address after a list without segments that starts at `address`.
+uint32_t asm_end(const asm_list_t *list, uint32_t address);
 
 // Gives every item its address and every label its value.
 void asm_locate(asm_list_t *list);

@@ -133,7 +133,7 @@ static void print_instruction(const printer_t *printer, const asm_item_t *item) 
     const bool would_narrow = asm_narrow(item->mnemonic, item->mode, item->operand) != item->mode;
     buffer_puts(out, would_narrow ? printer->dialect->wide : " ");
     buffer_puts(out, around[item->mode][0]);
-    if (item->mode == MODE_RELATIVE && !item->operand.symbol) {
+    if (item->operand.from_here) {
         buffer_byte(out, '*');
         print_offset(out, item->operand.offset);
     } else if (item->mode == MODE_IMMEDIATE && !item->operand.symbol && item->operand.offset < 64) {
@@ -204,6 +204,7 @@ static void print_item(const printer_t *printer, const asm_item_t *item) {
         break;
     case ITEM_ALIGN: buffer_printf(out, INDENT "%s", dialect->align); break;
     case ITEM_SEGMENT:
+    case ITEM_BSS:
         buffer_puts(out, INDENT);
         if (dialect->segment)
             print_pattern(printer, dialect->segment, "", item->text);
@@ -218,7 +219,7 @@ static void print_line(const printer_t *printer, const asm_item_t *item) {
     buffer_t *out = printer->out;
     const size_t start = out->size;
     print_item(printer, item);
-    if (item->text && item->kind != ITEM_SEGMENT) {
+    if (item->text && item->kind != ITEM_SEGMENT && item->kind != ITEM_BSS) {
         while (item->kind != ITEM_COMMENT && out->size - start < REMARK_COLUMN - 1)
             buffer_byte(out, ' ');
         if (item->kind != ITEM_COMMENT)
@@ -234,12 +235,28 @@ static void print_directive(const printer_t *printer, const char *pattern, const
     buffer_byte(printer->out, '\n');
 }
 
+// An assembler without a linker would fill a segment that is not loaded, so it gets only the addresses.
+static void print_reserved(const printer_t *printer, const asm_item_t *item) {
+    asm_item_t constant = *item;
+    constant.kind = ITEM_CONSTANT;
+    constant.operand = (asm_operand_t){.offset = (int32_t)item->address};
+    if (item->kind == ITEM_LABEL)
+        print_line(printer, &constant);
+    else if (item->kind == ITEM_COMMENT)
+        print_line(printer, item);
+}
+
 void asm_print(const asm_list_t *list, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out) {
     const printer_t printer = {&dialects[dialect], literals, list->prefix, out};
-    bool aligned = false;
+    bool aligned = false, loaded = true;
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];
         const asm_symbol_t *symbol = item->symbol;
+        loaded = item->kind == ITEM_SEGMENT || (loaded && item->kind != ITEM_BSS);
+        if (!loaded && !printer.dialect->segment) {
+            print_reserved(&printer, item);
+            continue;
+        }
         if (symbol && symbol->exported && printer.dialect->export) {
             const bool zero_page = symbol->constant && symbol->value < ASM_PAGE;
             print_directive(&printer, zero_page ? printer.dialect->export_zero_page : printer.dialect->export,

@@ -1,0 +1,51 @@
+// Where the parts of a module lie in the C64's memory.
+#pragma once
+
+#include "base/buffer.h"
+#include "c64/settings.h"
+
+enum {
+    VIC_BANK_BYTES = 0x4000,
+    BASIC_START = 0x0801,
+    BASIC_LINE_BYTES = 13, // 10 SYS 49152, and the end of the program
+    IO_START = 0xD000,
+};
+
+typedef enum {
+    BLOCK_SCREEN,
+    BLOCK_CHARSET,
+    BLOCK_TABLES,
+    BLOCK_CODE,
+    BLOCK_WORK, // built by fire_init, and not loaded
+    BLOCK_MAIN, // the PRG's main loop; empty in a module
+    BLOCK_COUNT
+} block_id_t;
+
+typedef struct {
+    uint32_t first, size;
+} block_t;
+
+typedef struct {
+    const memory_settings_t *memory;
+    block_t blocks[BLOCK_COUNT];
+    block_t zero_page;
+} layout_t;
+
+extern const char *const block_names[BLOCK_COUNT];
+
+static inline uint32_t block_end(block_t block) {
+    return block.first + block.size;
+}
+
+// The longest stretch of zero page that the preset allows.
+block_t layout_zero_page(const memory_settings_t *memory);
+
+// Gives each block, which has its size, the address that the preset asks for, or else one around those.
+// With a main loop, the layout is a PRG's: low, and all of it loadable.
+status_t layout_place(layout_t *layout, diag_t *diag);
+
+// Whether the 6502 reads any block from between these addresses. It reads the screen of a plain fire.
+bool layout_reads(const layout_t *layout, bool reads_screen, uint32_t first, uint32_t last);
+
+// A line for each block and reserved range, in order of address, each after `indent`.
+void layout_print(const layout_t *layout, const char *indent, buffer_t *out);

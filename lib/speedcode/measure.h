@@ -1,0 +1,16 @@
+// Runs a module, to count its cycles and to hold its picture against the model's.
+#pragma once
+
+#include "asm/list.h"
+#include "speedcode/trace.h"
+
+// Each counts the `jsr` that calls the routine.
+typedef struct {
+    uint32_t least, mean, worst; // of fire_step
+    uint32_t steps;              // that they are taken over, from the first
+    uint32_t init;
+} timing_t;
+
+// `list` is the located module of the trace's fire. Returns the first step that goes wrong, counted from 1,
+// or 0 if none does.
+uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, timing_t *timing);

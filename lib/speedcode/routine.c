@@ -1,0 +1,215 @@
+#include "speedcode/routine.h"
+
+#include <assert.h>
+
+enum {
+    SHORTEST_DELAY = 2,
+    LOOP_TURN_CYCLES = 5, // dey, bne
+    FILL_CHUNK = 64,      // bytes that one store of a loop covers
+    FILL_STORES = 16,     // a loop ends with the run that brings it to this many, so that its branch spans it
+};
+
+routine_t routine_open(asm_list_t *symbols, bool even, const char *name, const char *comment) {
+    routine_t routine = {.list = asm_section(symbols), .name = name, .even = even};
+    if (comment)
+        asm_comment(&routine.list, "%s", comment);
+    asm_label(&routine.list, asm_symbol(symbols, "%s", name));
+    return routine;
+}
+
+uint32_t routine_cycles(routine_t *routine) {
+    for (; routine->counted < routine->list.items.count; routine->counted++) {
+        const asm_item_t *item = &routine->list.items.items[routine->counted];
+        if (item->kind == ITEM_INSTRUCTION)
+            routine->cycles += asm_cycles(item->mnemonic, item->mode);
+    }
+    return routine->cycles;
+}
+
+static void set_cycles(routine_t *routine, uint32_t cycles) {
+    routine->counted = routine->list.items.count;
+    routine->cycles = cycles;
+}
+
+static asm_symbol_t *new_label(routine_t *routine) {
+    return asm_symbol(&routine->list, "%s_%u", routine->name, ++routine->labels);
+}
+
+static void delay(routine_t *routine, uint32_t cycles) {
+    assert(cycles != 1);
+    const uint32_t end = routine_cycles(routine) + cycles;
+    const size_t start = routine->list.items.count;
+    while (cycles >= 3 * LOOP_TURN_CYCLES) {
+        const uint32_t turns = MIN((cycles - 1 - SHORTEST_DELAY) / LOOP_TURN_CYCLES, UINT8_MAX);
+        CODE(routine, "ldy #%u : dey : bne *-1", turns);
+        cycles -= 1 + turns * LOOP_TURN_CYCLES;
+    }
+    for (; cycles > 0; cycles -= cycles % 2 ? 3 : 2)
+        CODE(routine, cycles % 2 ? "jmp *+3" : "nop");
+    if (routine->list.items.count > start)
+        routine->list.items.items[start].text = "wait, to take the same time either way";
+    set_cycles(routine, end);
+}
+
+uint32_t routine_close(routine_t *routine) {
+    CODE(routine, "rts");
+    return routine_cycles(routine);
+}
+
+uint32_t routine_close_alike(routine_t *routines, size_t count) {
+    uint32_t longest = 0, cycles = 0;
+    for (size_t i = 0; i < count; i++)
+        longest = MAX(longest, routine_cycles(&routines[i]));
+    for (size_t i = 0; i < count; i++) {
+        if (routines[i].even && routines[i].cycles + 1 == longest) {
+            longest += SHORTEST_DELAY;
+            break;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (routines[i].even)
+            delay(&routines[i], longest - routines[i].cycles);
+        const uint32_t own = routine_close(&routines[i]);
+        cycles = MAX(cycles, own);
+    }
+    return cycles;
+}
+
+void routine_call(routine_t *routine, const char *name, uint32_t cycles) {
+    CODE(routine, "jsr %s", name);
+    routine->cycles += cycles;
+}
+
+mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip) {
+    asm_symbol_t *label = new_label(routine);
+    asm_instruction(&routine->list, skip, MODE_RELATIVE, asm_at(label, 0));
+    return (mark_t){.label = label, .cycles = routine_cycles(routine)};
+}
+
+static void jump(routine_t *routine, const asm_symbol_t *label) {
+    asm_instruction(&routine->list, JMP, MODE_ABS, asm_at(label, 0));
+}
+
+void routine_else(routine_t *routine, mark_t *condition) {
+    condition->end = new_label(routine);
+    jump(routine, condition->end);
+    condition->first_cycles = routine_cycles(routine);
+    asm_label(&routine->list, condition->label);
+    set_cycles(routine, condition->cycles + 1);
+}
+
+void routine_end(routine_t *routine, mark_t condition) {
+    if (routine->even && !condition.end)
+        routine_else(routine, &condition);
+    if (!condition.end) {
+        asm_label(&routine->list, condition.label);
+        return;
+    }
+    const uint32_t first = condition.first_cycles, second = routine_cycles(routine);
+    if (!routine->even) {
+        asm_label(&routine->list, condition.end);
+        set_cycles(routine, MAX(first, second));
+    } else if (first == second || first >= second + SHORTEST_DELAY) {
+        delay(routine, first - second);
+        asm_label(&routine->list, condition.end);
+    } else {
+        // The first way comes by a delay of its own, which the second jumps over.
+        asm_symbol_t *joined = new_label(routine);
+        jump(routine, joined);
+        const uint32_t both = routine_cycles(routine);
+        asm_label(&routine->list, condition.end);
+        set_cycles(routine, first);
+        delay(routine, both - first);
+        asm_label(&routine->list, joined);
+    }
+}
+
+mark_t routine_loop(routine_t *routine) {
+    asm_symbol_t *label = new_label(routine);
+    asm_label(&routine->list, label);
+    return (mark_t){.label = label, .cycles = routine_cycles(routine)};
+}
+
+void routine_again(routine_t *routine, mark_t loop, asm_mnemonic_t branch, uint32_t times) {
+    asm_instruction(&routine->list, branch, MODE_RELATIVE, asm_at(loop.label, 0));
+    const uint32_t turn = routine_cycles(routine) - loop.cycles + 1;
+    routine->cycles += (times - 1) * turn;
+}
+
+// A long run is cut into equal chunks, of which the last may overlap the one before.
+static uint32_t chunk_of(byte_run_t run) {
+    return run.length ? DIVIDE_UP(run.length, DIVIDE_UP(run.length, FILL_CHUNK)) : 0;
+}
+
+static void fill_chunks(routine_t *routine, const byte_run_t *runs, size_t count, uint32_t chunk) {
+    mark_t loop = {0};
+    uint32_t stores = 0;
+    for (size_t i = 0; i <= count; i++) {
+        const uint32_t length = i < count && chunk_of(runs[i]) == chunk ? runs[i].length : 0;
+        for (uint32_t at = 0; at < length; at += chunk) {
+            if (stores++ == 0) {
+                CODE(routine, "ldx #%u", chunk - 1);
+                loop = routine_loop(routine);
+            }
+            const asm_operand_t start =
+                asm_at(runs[i].start.symbol, runs[i].start.offset + (int32_t)MIN(at, length - chunk));
+            asm_instruction(&routine->list, STA, asm_narrow(STA, MODE_ABS_X, start), start);
+        }
+        if (stores >= FILL_STORES || (i == count && stores > 0)) {
+            CODE(routine, "dex");
+            routine_again(routine, loop, BPL, chunk);
+            stores = 0;
+        }
+    }
+}
+
+void routine_fill(routine_t *routine, const byte_run_t *runs, size_t count) {
+    for (uint32_t chunk = FILL_CHUNK; chunk > 0; chunk--)
+        fill_chunks(routine, runs, count, chunk);
+}
+
+// The distance back to the target of a branch, or 0.
+static uint32_t loop_length(const asm_list_t *list, size_t branch) {
+    const asm_operand_t target = list->items.items[branch].operand;
+    if (target.from_here)
+        return (uint32_t)MAX(-target.offset, 0);
+    uint32_t length = 0;
+    for (size_t i = branch; i-- > 0 && length < ASM_PAGE / 2;) {
+        if (list->items.items[i].symbol == target.symbol)
+            return length;
+        length += asm_item_size(&list->items.items[i], 0);
+    }
+    return 0;
+}
+
+static uint32_t placement_faults(const routine_t *routine, uint32_t address) {
+    uint32_t faults = 0;
+    for (size_t i = 0; i < routine->list.items.count; i++) {
+        const asm_item_t *item = &routine->list.items.items[i];
+        if (item->kind == ITEM_INSTRUCTION && item->mode == MODE_RELATIVE) {
+            const uint32_t target = address - (routine->even ? loop_length(&routine->list, i) : 0);
+            faults +=
+                branch_is_miscounted(address) ? ASM_PAGE : target / ASM_PAGE != (address + 2) / ASM_PAGE;
+        }
+        address += asm_item_size(item, address);
+    }
+    return faults;
+}
+
+void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address) {
+    uint32_t best = 0, fewest = placement_faults(routine, *address);
+    for (uint32_t shift = 1; shift < ASM_PAGE && fewest > 0; shift++) {
+        const uint32_t faults = placement_faults(routine, *address + shift);
+        if (faults < fewest) {
+            fewest = faults;
+            best = shift;
+        }
+    }
+    asm_blank(code);
+    if (best > 0) {
+        asm_space(code, best);
+        asm_remark(code, "keeps the branches below off the end of a page");
+    }
+    asm_append(code, &routine->list);
+    *address = asm_end(&routine->list, *address + best);
+}
