@@ -96,7 +96,7 @@ static const field_t scene_fields[] = {
     {"burn", AT(scene_settings_t, burn_word), CHOICE(burn_words), GIVEN(scene_settings_t, until_cue),
      .doc = "Full heat until the host calls `fire_cue`."},
     {"burnout", AT(scene_settings_t, burnout), INTEGER(0, PHASE_MOST_STEPS), .fallback = "0",
-     .doc = "Steps with a cold source. A full-screen fire needs about 48 to die."},
+     .doc = "Steps with a cold source. A full-screen fire needs about 40 to die."},
     {"ramp", AT(scene_settings_t, ramp), STOPS, .doc = "Replaces the outer ramp in this scene."},
     {"source", AT(scene_settings_t, source), &source_type, GIVEN(scene_settings_t, has_source),
      .doc = "Replaces the outer source, whole, in this scene."},
