@@ -55,10 +55,10 @@ static const engine_class_t emitter = {
            WITHIN("lifetimeMS", "0", 0, MOST_MS), VARIANCE("lifetimeVarianceMS", "0", MOST_MS, "lifetimeMS"),
            FLAG("orientParticles"), EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
-           FLAG("poolDepthFade"), FLAG("poolRadialFade")),
+           FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
     .lost = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
     .others = "periodVarianceMS softnessDistance ambientFactor overrideAdvance orientOnVelocity alignDirection "
-              "sortParticles reverseOrder highResOnly renderReflection glow useEmitterTransform"};
+              "sortParticles reverseOrder highResOnly renderReflection glow"};
 
 static const engine_class_t afx_emitter = {
     "afxParticleEmitterData", CLASS_VECTOR_EMITTER, true, &emitter,
@@ -129,7 +129,7 @@ static const engine_class_t *const classes[] = {
                     "lightEndBrightness lightNormalOffset"),
     CLASS("afxMooringData", CLASS_MOORING, true, &object, .others = "displayAxisMarker trackPosOnly networking"),
     CLASS("afxProjectileData", CLASS_PROJECTILE, false, &projectile,
-          FIELDS(WORDS("launchDirMethod", "towardPos2Constraint"))),
+          FIELDS(WORDS("launchDirMethod", "towardPos2Constraint"), EMPTY("launchDirBias"))),
     CLASS("afxMagicMissileData", CLASS_MISSILE, false, .base = &projectile),
     CLASS("afxEffectWrapperData", CLASS_WRAPPER, true, &object,
           FIELDS(EMPTY("effect"), EMPTY("effectName"), EMPTY("constraint"), EMPTY("posConstraint"),

@@ -109,8 +109,10 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
     if (leader) {
         leader->has_followers |= cue->wrapper.object != NULL;
         cue->start = MAX(cue->start, leader->start);
-        cue->fade_out = cue->end > leader->end ? 0 : cue->fade_out;
-        cue->end = MIN(cue->end, leader->end);
+        if (cue->end > leader->end && !(cue_is_free(cue) && cue->start <= leader->end)) {
+cue->end = leader->end;
+cue->fade_out = 0;
+}
     }
     if (cue->start >= IMPORT_LONGEST)
         cue->end = cue->start;

@@ -14,7 +14,7 @@ typedef struct {
 } phase_t;
 
 static void play(importer_t *importer, datablock_t block, phase_t phase);
-static void unfold(importer_t *importer, cue_t *cue, phase_t phase);
+static void unfold(importer_t *importer, cue_t *cue);
 
 bool kind_is_visible(class_kind_t kind) {
     return class_is_emitter(kind) || kind == CLASS_BILLBOARD || kind == CLASS_DEBRIS;
@@ -22,6 +22,11 @@ bool kind_is_visible(class_kind_t kind) {
 
 bool cue_is_visible(const cue_t *cue) {
     return (cue->is_marker || kind_is_visible(datablock_kind(cue->effect))) && cue->end > cue->start;
+}
+
+bool cue_is_free(const cue_t *cue) {
+const class_kind_t kind = datablock_kind(cue->effect);
+return kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION || kind == CLASS_PROJECTILE || kind == CLASS_MISSILE;
 }
 
 place_t cue_place(const cue_t *cue) {
@@ -55,7 +60,7 @@ static cue_t *follow(importer_t *importer, cue_t *leader, const char *field, cla
         return NULL;
     cue_t *cue = add_cue(importer, effect, phase);
     cue->position.cue = leader;
-    unfold(importer, cue, phase);
+    unfold(importer, cue);
     return cue;
 }
 
@@ -127,7 +132,7 @@ static void end_by(cue_t *cue, double life) {
 }
 
 // Adds what the cue's effect itself starts, and ends the cue when the effect ends of its own accord.
-static void unfold(importer_t *importer, cue_t *cue, phase_t phase) {
+static void unfold(importer_t *importer, cue_t *cue) {
     const datablock_t effect = cue->effect;
     const class_kind_t kind = datablock_kind(effect);
     if (importer->depth >= IMPORT_MOST_DEPTH || !goes_on(importer))
@@ -145,7 +150,7 @@ static void unfold(importer_t *importer, cue_t *cue, phase_t phase) {
     } else if (kind == CLASS_EXPLOSION) {
         unfold_explosion(importer, cue);
     } else if (kind == CLASS_PHRASE) { // it waits for a trigger, which here comes at once
-        play_phrase(importer, effect, effectron_fields, MAX(cue->start, phase.start));
+        play_phrase(importer, effect, effectron_fields, cue->start);
     }
     importer->depth--;
 }
@@ -160,16 +165,14 @@ static anchor_t anchor_in(datablock_t wrapper, const char *first, const char *se
 // The fade-out comes after the lifetime.
 static void time_wrapper(cue_t *cue, phase_t phase) {
     const datablock_t wrapper = cue->wrapper;
-    const class_kind_t kind = datablock_kind(cue->effect);
     const double bias = datablock_number(wrapper, "lifetimeBias");
     const double life = datablock_number(wrapper, "lifetime") * bias;
     cue->zero = phase.start + datablock_number(wrapper, "delay");
     cue->start = MAX(cue->zero, phase.start);
     cue->fade_in = MIN(datablock_number(wrapper, "fadeInTime") * bias, HOUR);
     cue->fade_out = MIN(datablock_number(wrapper, "fadeOutTime") * bias, HOUR);
-    // These end of their own accord, and a lifetime that only the running game knows may end with its anchor.
-    const bool ends_anyway =
-        kind == CLASS_DEBRIS || kind == CLASS_PROJECTILE || datablock_is_substituted(wrapper, "lifetime");
+    // What is free ends of its own accord, and a lifetime that only the running game knows with its anchor.
+const bool ends_anyway = cue_is_free(cue) || datablock_is_substituted(wrapper, "lifetime");
     if (life >= HOUR || (life < 0 && ends_anyway))
         cue->end = ENDLESS;
     else
@@ -191,7 +194,7 @@ static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phas
     cue->orientation = anchor_in(wrapper, "orientConstraint", "constraint");
     cue->aim = anchor_in(wrapper, "posConstraint2", "posConstraint2");
     time_wrapper(cue, phase);
-    unfold(importer, cue, phase);
+    unfold(importer, cue);
 }
 
 static void play_group(importer_t *importer, datablock_t group, phase_t phase) {
@@ -228,7 +231,7 @@ static double play_missile(importer_t *importer, datablock_t spell, datablock_t 
     cue->label = "#missile";
     cue->position.constraint = "caster.#center";
     cue->aim.constraint = "impactPoint";
-    unfold(importer, cue, phase);
+    unfold(importer, cue);
     play_list(importer, spell, "addDeliveryEffect", phase);
     return phase.stop;
 }
@@ -287,7 +290,7 @@ void cues_play(importer_t *importer, datablock_t root) {
         break;
     case CLASS_GROUP:
     case CLASS_WRAPPER: play(importer, root, whole); break;
-    default: unfold(importer, add_cue(importer, root, whole), whole);
+    default: unfold(importer, add_cue(importer, root, whole));
     }
     add_markers(importer);
 }

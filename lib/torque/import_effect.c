@@ -215,6 +215,10 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
     node->settings.position = tidy_vector(mount.stance.position, 4);
     if (has_reach)
         emitter->direction = tidy_vector(vec3_unit(fixed ? axis : turn_vector(mount.stance.turn, axis)), 4);
+else
+emitter->has_spread = false;
+if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))
+emitter->distribution = DISTRIBUTION_EVEN; // there is nothing to distribute
     if (emitter->shape == EMITTER_PATH)
         add_path_emitters(importer, node, mount);
     else

@@ -152,7 +152,7 @@ static void read_particle(importer_t *importer, datablock_t particle, particle_u
     settings->drag = datablock_number(particle, "dragCoefficient");
     settings->acceleration = datablock_number(particle, "constantAcceleration");
     settings->inherit = use.is_trail ? datablock_number(particle, "inheritedVelFactor") : 0;
-    settings->attached = datablock_flag(particle, "constrainPos");
+    settings->attached = datablock_flag(particle, "constrainPos") || datablock_flag(use.emitter, "useEmitterTransform");
     // A script has no wind of its own, so a coefficient of 0 is not worth a key.
     const double wind = datablock_number(particle, "windCoefficient");
     if (wind != 0)
@@ -176,8 +176,8 @@ static particle_settings_t *add_particle(importer_t *importer, reference_t *refe
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use) {
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
-        importer, script_printf(importer->script, "particle %d %d %d %d %s\n%s", use.blend, use.pooled,
-                                inherits, datablock_flag(use.emitter, "orientParticles"),
+        importer, script_printf(importer->script, "particle %d %d %d %d %d %s\n%s", use.blend, use.pooled,
+                                inherits, datablock_flag(use.emitter, "orientParticles"), datablock_flag(use.emitter, "useEmitterTransform"),
                                 datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
     if (!script_spend(importer->script, 0))
         return *reference;

@@ -230,13 +230,14 @@ static void launch(importer_t *importer, cue_t *cue) {
     const bool guided = datablock_kind(effect) == CLASS_MISSILE;
     const stance_t stance = cue_stance(importer, cue, cue->start, SIZE_MAX);
     const vec3_t sight = vec3_sub(anchor_stance(importer, &cue->aim, cue->start).position, stance.position);
-    const bool aimed = guided || datablock_choice(effect, "launchDirMethod", methods, 0) == 0;
+    const vec3_t directions[] = {vec3_unit(sight), stance.turn.z, UP};
+const vec3_t direction = vec3_add(directions[datablock_choice(effect, "launchDirMethod", methods, 0)], datablock_vector(effect, "launchDirBias"));
     const bool falls = !guided && datablock_flag(effect, "isBallistic");
     cue->flies = true;
     cue->flight = (flight_t){
         .start = stance.position,
         .velocity =
-            vec3_scale(aimed ? vec3_unit(sight) : stance.turn.y, datablock_number(effect, "muzzleVelocity")),
+            vec3_scale(vec3_unit(direction), datablock_number(effect, "muzzleVelocity")),
         .acceleration.z = falls ? -GRAVITY * datablock_number(effect, "gravityMod") : 0,
     };
     double landing = 0;

@@ -133,6 +133,9 @@ bool kind_is_visible(class_kind_t kind);
 bool cue_is_visible(const cue_t *cue);
 place_t cue_place(const cue_t *cue);
 
+// Whether it leaves its anchor behind once it has started, as what is thrown or blown up does.
+bool cue_is_free(const cue_t *cue);
+
 // import_anchor.c
 
 // Finds what the visible cues depend on, and cuts each to the time that its anchor lasts.
