@@ -32,10 +32,11 @@ static status_t run_export(run_t *run) {
                   "the textures are not written, because the script is not going to a file");
         return STATUS_OK;
     }
+    png_writer_t *encoder = png_writer_create(run->arena, COMPRESSION_FAST, 1);
     cJSON *files = cJSON_AddArrayToObject(run->report, "textures");
     for (size_t i = 0; i < result.textures.count; i++) {
         buffer_t png = {.arena = run->arena};
-        png_encode(&result.textures.items[i].image, &png);
+        png_write(encoder, &result.textures.items[i].image, &png);
         run_output_to(run, file_beside(run->arena, path, result.textures.items[i].file), &png);
         cJSON_AddItemToArray(files, cJSON_CreateString(result.textures.items[i].file));
     }

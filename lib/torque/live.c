@@ -99,7 +99,7 @@ static void write_points(const live_t *live, const char *arrays) {
         "   $FG::level = $FG::vx * $FG::vx + $FG::vy * $FG::vy;\n"
         "   $FG::fall = $FG::g * $FG::time / 2;\n"
         "   $FG::steep = $FG::level + mPow($FG::vz - $FG::fall, 2) < $FG::fall * $FG::fall / 16;\n"
-        "   $FG::span = $FG::steep ? 1.5 * $FG::time : $FG::time;\n"
+        "   $FG::span = $FG::steep ? 2 * $FG::time : $FG::time;\n"
         "   for ($FG::k = 0; $FG::k < 4; $FG::k++)\n"
         "   {\n"
         "      $FG::t = ($FG::k - 1) * $FG::span;\n"
