@@ -57,8 +57,8 @@ static bool offer(search_t *search, candidate_t *candidate, double window) {
     if (window < search->seconds)
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, samples));
     // Rounding noise has rare peaks, so a fit that is anywhere near the tolerance gets a closer look.
-    if (fit->error > fit_tolerance(search->route) * 0.35 && fit->error < search->best.error)
-        fit->error = fmax(fit->error, worst_error(search, candidate, window, 4000));
+    if (fit->error > fit_tolerance(search->route) * 0.4 && fit->error < search->best.error)
+        fit->error = fmax(fit->error, worst_error(search, candidate, window, 6000));
     if (fit->error < search->best.error)
         search->best = *fit;
     return fit->error <= search->aim;
@@ -213,7 +213,7 @@ static bool take_spline(search_t *search) {
 
 fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
     search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
-                       .aim = fmin(0.8 * fit_tolerance(route), 0.01), .best.error = INFINITY};
+                       .aim = fmin(0.7 * fit_tolerance(route), 0.01), .best.error = INFINITY};
     bool done = route->spline && take_spline(&search);
     // A steep flight lands near its start, and that short chord makes the times huge and coarse.
     static const double spans[] = {1, 1.5, 1.75, 2};

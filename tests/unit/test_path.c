@@ -76,7 +76,7 @@ static void velocity_is_the_slope_of_position(void **state) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const route_t *route = draw(*state, paths[i]).items;
         for (int step = 0; step < 30; step++) {
-            const double time = 0.077 + step * 0.2137;
+            const double time = 0.05 + step * 0.2; // clear of the points, where the speed jumps
             const vec3_t way =
                 vec3_sub(route_position(route, time + 0.002), route_position(route, time - 0.002));
             assert_close(route_velocity(route, time), vec3_scale(way, 250), 0.01);
