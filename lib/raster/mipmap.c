@@ -1,6 +1,7 @@
 #include "raster/mipmap.h"
 
 #include "raster/kernel.h"
+#include "raster/shrink.h"
 
 #include <string.h>
 
@@ -55,59 +56,23 @@ static uint32_t gather_planes(const image_t *image, bool covers) {
     return covers && !white ? 2 : 1;
 }
 
-// Texel `index` of `count` covers a run of the source's `total`. Lengths are in 1/count of a source texel.
-static float overlap(uint32_t index, uint32_t count, uint32_t source, uint32_t total) {
-    return (float)(MIN((index + 1) * total, (source + 1) * count) - MAX(index * total, source * count));
-}
-
-static void add_row(float *restrict sums, const uint8_t *restrict row, size_t count, float weight) {
-    for (size_t i = 0; i < count; i++)
-        sums[i] += weight * (float)row[i];
-}
-
-// The area average of the source, with its last column and row repeated as far as the layouts reach.
-static image_t shrink(arena_t *arena, const image_t *source, uint32_t width, uint32_t height) {
-    const image_t level = image_create(
-        arena,
-        (image_t){.width = width + STRIP_WIDTH, .height = height + MIP_PADDING, .format = PIXELS_RGBA});
-    const size_t values = image_row_bytes(source);
-    float *row = ARENA_NEW(arena, float, values);
-    const float scale = 1 / ((float)source->width * (float)source->height);
-    for (uint32_t y = 0; y < height; y++) {
-        memset(row, 0, values * sizeof *row);
-        for (uint32_t from = y * source->height / height; from * height < (y + 1) * source->height; from++)
-            add_row(row, image_pixel(source, 0, from), values,
-                    overlap(y, height, from, source->height) * scale);
-        uint8_t *texel = image_pixel(&level, 0, y);
-        for (uint32_t x = 0, from = 0; x < width; x++, texel += 4) {
-            float sum[4] = {0.5F, 0.5F, 0.5F, 0.5F};
-            for (from -= from * width > x * source->width; from * width < (x + 1) * source->width; from++)
-                for (int c = 0; c < 4; c++)
-                    sum[c] += row[4 * from + c] * overlap(x, width, from, source->width);
-            for (int c = 0; c < 4; c++)
-                texel[c] = (uint8_t)sum[c];
-        }
-        for (uint32_t x = width; x < level.width; x++, texel += 4)
-            memcpy(texel, texel - 4, 4);
-    }
-    for (uint32_t y = height; y < level.height; y++)
-        memcpy(image_pixel(&level, 0, y), image_pixel(&level, 0, y - 1), image_row_bytes(&level));
-    return level;
+static bool is_clear(const uint8_t *texel) {
+    return (texel[0] | texel[1] | texel[2] | texel[3]) == 0;
 }
 
 static float clear_radius(const mip_level_t *level, const image_t *texels) {
-    static const uint8_t clear[4];
     const float column = 2 / (float)level->width, row = 2 / (float)level->height;
     float most = 0;
-    for (uint32_t y = 0; y < level->height; y++)
-        for (uint32_t x = 0; x < level->width; x++) {
-            if (memcmp(image_pixel(texels, x, y), clear, sizeof clear) == 0)
-                continue;
-            // Filtering spreads a texel as far as the centres of its neighbours.
-            const float across = fabsf(((float)x + 0.5F) * column - 1) + column;
-            const float down = fabsf(((float)y + 0.5F) * row - 1) + row;
+    for (uint32_t y = 0; y < level->height; y++) {
+        uint32_t x = 0;
+        while (2 * x < level->width && is_clear(image_pixel(texels, x, y)) &&
+               is_clear(image_pixel(texels, level->width - 1 - x, y)))
+            x++;
+        // Filtering spreads a texel as far as the centres of its neighbours.
+        const float across = 1 - ((float)x - 0.5F) * column, down = fabsf(((float)y + 0.5F) * row - 1) + row;
+        if (2 * x < level->width)
             most = MAX(most, across * across + down * down);
-        }
+    }
     return sqrtf(most);
 }
 
@@ -125,34 +90,48 @@ static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *tex
         }
 }
 
-static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *texels) {
-    const uint32_t planes = level->planes;
-    level->plane_bytes = DIVIDE_UP(level->width, STRIP_STEP) * level->rows * STRIP_WIDTH;
-    uint8_t *to = arena_alloc_aligned(arena, planes, level->plane_bytes);
-    level->texels = to;
-    for (uint32_t plane = 0; plane < planes; plane++)
-        for (uint32_t left = 0; left < level->width; left += STRIP_STEP)
-            for (uint32_t y = 0; y < level->rows; y++) {
-                const uint8_t *from = image_pixel(texels, left, y) + plane;
-                for (int x = 0; x < STRIP_WIDTH; x++)
-                    *to++ = from[4 * x];
-            }
+static void copy_plane(uint8_t *restrict to, const uint8_t *restrict texels, size_t count, uint32_t plane) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t texel;
+        memcpy(&texel, &texels[4 * i], sizeof texel);
+        to[i] = (uint8_t)(texel >> 8 * plane);
+    }
 }
 
-static const mip_level_t *build_level(const builder_t *builder, uint32_t width, uint32_t height) {
-    mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
-    const image_t texels = shrink(builder->scratch, &builder->source, width, height);
-    *level = (mip_level_t){
-        .traits = {(float)width, (float)height, -blend_weighs(builder->blend), -blend_covers(builder->blend)},
-        .subtracts = builder->blend == BLEND_SUBTRACT,
-        .width = width,
-        .height = height,
-        .rows = texels.height,
-        .planes = builder->planes};
-    level->radius = clear_radius(level, &texels);
-    (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
+static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *texels) {
+    level->plane_bytes = DIVIDE_UP(level->width, STRIP_STEP) * level->rows * STRIP_WIDTH;
+    uint8_t *to = arena_alloc_aligned(arena, level->planes, level->plane_bytes);
+    level->texels = to;
+    for (uint32_t plane = 0; plane < level->planes; plane++)
+        for (uint32_t left = 0; left < level->width; left += STRIP_STEP)
+            for (uint32_t y = 0; y < level->rows; y++, to += STRIP_WIDTH)
+                copy_plane(to, image_pixel(texels, left, y), STRIP_WIDTH, plane);
+}
+
+// Builds levels of one height.
+static const mip_level_t *build_levels(const builder_t *builder, uint32_t height, const uint32_t *widths,
+                                       size_t count) {
+    image_t texels[MIP_MOST_STEPS];
+    for (size_t i = 0; i < count; i++)
+        texels[i] = image_create(builder->scratch, (image_t){.width = widths[i] + STRIP_WIDTH,
+                                                             .height = height + MIP_PADDING,
+                                                             .format = PIXELS_RGBA});
+    shrink_image(builder->scratch, &builder->source, height, widths, texels, count);
+    mip_level_t *levels = ARENA_NEW(builder->arena, mip_level_t, count);
+    for (size_t i = 0; i < count; i++) {
+        levels[i] = (mip_level_t){.traits = {(float)widths[i], (float)height, -blend_weighs(builder->blend),
+                                             -blend_covers(builder->blend)},
+                                  .subtracts = builder->blend == BLEND_SUBTRACT,
+                                  .width = widths[i],
+                                  .height = height,
+                                  .rows = texels[i].height,
+                                  .planes = builder->planes};
+        levels[i].radius = clear_radius(&levels[i], &texels[i]);
+        (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, &levels[i],
+                                                                           &texels[i]);
+    }
     arena_reset(builder->scratch);
-    return level;
+    return levels;
 }
 
 // Lists the side of each step, and returns the table that finds the first step no longer than a side.
@@ -187,17 +166,20 @@ const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kerne
     uint32_t small = 0;
     while (MAX(widths[small], heights[small]) > SMALL_SIDE)
         small++;
-    for (uint32_t across = 0; across <= texture->column_steps[1]; across++)
-        for (uint32_t down = 0; down <= texture->row_steps[1]; down++) {
-            // A shape that is not kept shares the next smaller one that is.
-            const uint32_t width = widths[MAX(across, MIN(down, small))];
-            const uint32_t height = heights[MAX(down, MIN(across, small))];
-            const mip_level_t **kept =
-                &texture->levels[texture->column_steps[width]][texture->row_steps[height]];
-            if (!*kept)
-                *kept = build_level(&builder, width, height);
-            texture->levels[across][down] = *kept;
-        }
+    // Large levels keep the cell's shape, until a side is down to one texel. Small ones take every shape.
+    const uint32_t last_across = texture->column_steps[1], last_down = texture->row_steps[1];
+    for (uint32_t down = 0; down <= last_down; down++) {
+        const uint32_t first = MIN(MIN(down, small), last_across);
+        const uint32_t last = down >= small || down == last_down ? last_across : first;
+        const mip_level_t *levels = build_levels(&builder, heights[down], &widths[first], last - first + 1);
+        for (uint32_t across = first; across <= last; across++)
+            texture->levels[across][down] = &levels[across - first];
+    }
+    // Any other shape shares the next smaller one.
+    for (uint32_t across = 0; across <= last_across; across++)
+        for (uint32_t down = 0; down <= last_down; down++)
+            texture->levels[across][down] = texture->levels[MIN(MAX(across, MIN(down, small)), last_across)]
+                                                           [MIN(MAX(down, MIN(across, small)), last_down)];
     arena_reset(source_arena);
     return texture;
 }

@@ -9,4 +9,4 @@ $(call kernel_goals,avx2): FILE_FLAGS := $(KERNEL_FLAGS) -mavx2 -mbmi -mbmi2
 $(call kernel_goals,avx512): FILE_FLAGS := $(KERNEL_FLAGS) -mavx512bw -mavx512vl -mavx512vbmi -mbmi -mbmi2
 endif
 
-$(OUT)/obj/lib/raster/mipmap.o $(OUT)/obj/lib/raster/bleed.o: FILE_FLAGS := -ftree-vectorize
+$(patsubst %,$(OUT)/obj/lib/raster/%.o,bleed mipmap shrink): FILE_FLAGS := -ftree-vectorize
