@@ -115,12 +115,12 @@ void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float grain = *relief_at(fray, x, y);
-            const float mass = mix(*relief_at(billow.thickness, x, y), *relief_at(haze, x, y), 0.45F);
-            const float depth = mass * MAX(1 + 0.4F * grain, 0.2F) * 2.4F;
-            const float alpha = 1 - 1 / (1 + depth * (0.35F + depth * (0.8F + depth * 0.5F)));
+            const float mass = mix(*relief_at(billow.thickness, x, y), *relief_at(haze, x, y), 0.22F);
+            const float depth = mass * MAX(1 + 0.4F * grain, 0.2F) * 3;
+            const float alpha = 1 - 1 / (1 + depth * (0.15F + depth * (0.8F + depth * 0.7F)));
             // Light passes through the thin rim, which shows little of the shading.
-            const float light = mix(0.5F, *relief_at(billow.light, x, y), ease(0, 0.7F, alpha));
-            const float grey = 0.17F + 1.04F * light - 0.17F * texel_place(image, y) + 0.03F * grain;
+            const float light = mix(0.5F, *relief_at(billow.light, x, y), ease(0, 0.45F, alpha));
+            const float grey = 0.17F + 1.04F * light - 0.24F * texel_place(image, y) + 0.03F * grain;
             paint_grey(image, x, y, grey, alpha * vignette(image, x, y));
         }
 }
@@ -130,7 +130,7 @@ static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, f
     uint8_t *texel = image_pixel(image, x, y);
     const float hot = saturate(heat);
     texel[0] = (uint8_t)unit_byte(0.24F + hot * (2 - 1.2F * hot));
-    texel[1] = (uint8_t)unit_byte(0.05F + hot * (0.42F + 0.36F * hot));
+    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.58F + 0.22F * hot));
     texel[2] = (uint8_t)unit_byte(0.02F + hot * (0.07F + 0.36F * hot * hot * hot));
     texel[3] = (uint8_t)unit_byte(alpha);
 }
@@ -172,8 +172,8 @@ void paint_wisp(arena_t *scratch, uint64_t seed, const image_t *image) {
 // A drop that stands on its round end. The higher, the more it sways and splits into licks.
 void paint_tongue(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
-    const relief_t sway = noise(scratch, image, (noise_desc_t){4, 16, 0.5F, 0}, seed, 1);
-    const relief_t licks = noise(scratch, image, (noise_desc_t){8, 64, 0.45F, 0.6F}, seed, 2);
+    const relief_t sway = noise(scratch, image, (noise_desc_t){4, 16, 0.62F, 0}, seed, 1);
+    const relief_t licks = noise(scratch, image, (noise_desc_t){8, 64, 0.55F, 0.7F}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float rise = (1 - texel_place(image, y)) / 2;
@@ -185,6 +185,6 @@ void paint_tongue(arena_t *scratch, uint64_t seed, const image_t *image) {
             const float foot = ease(0.02F, 0.38F, rise - 0.3F * u * u);
             const float rim = ease(0.97F, 0.8F, rise) * ease(0.96F, 0.75F, fabsf(texel_place(image, x)));
             paint_heat(image, x, y, 0.28F + 0.62F * fuel,
-                       ease(0, 0.5F, fuel) * (0.8F + 0.2F * lick) * foot * rim);
+                       ease(0, 0.3F, fuel) * (0.72F + 0.28F * lick) * foot * rim);
         }
 }

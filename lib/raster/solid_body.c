@@ -47,7 +47,7 @@ static void shade_batch(painter_t *painter, int32_t count) {
     pattern_sample(frame->patterns, solid->surface, &painter->places, runs, tone);
     if (solid_glows(solid))
         pattern_sample(frame->patterns, PATTERN_VEINS, &painter->places, runs, veins);
-    light_points(frame,
+    light_points(frame, solid->color,
                  (extent_t){painter->rect, painter->body->extent.nearest, painter->body->extent.farthest},
                  runs, points);
 
@@ -56,14 +56,14 @@ static void shade_batch(painter_t *painter, int32_t count) {
     const float eye_height =
         frame->ground ? (float)(frame->scene.view.eye.z - frame->ground->position.z) : SOLID_NO_DEPTH;
     const float foot = (float)solid->grain, roughness = (float)solid->roughness, thickness = frame->thickness;
-    const solid_color_t color = solid->color, emissive = solid->emissive, air = frame->air;
+    const solid_color_t emissive = solid->emissive, air = frame->air;
     for (size_t i = 0; i < (size_t)runs * SOLID_RUN; i++) {
         const float height = eye_height + dot(zenith, (float3_t){points->x[i], points->y[i], points->z[i]});
         const float lit = surface_tone(tone[i], roughness) * (1 - 0.35F * roughness * ease(foot, 0, height));
         const float glow = vein_glow(veins[i], roughness), clear = clearness(thickness, points->z[i]);
-        points->r[i] = saturate(mix(air.r, points->r[i] * color.r * lit + emissive.r * glow, clear));
-        points->g[i] = saturate(mix(air.g, points->g[i] * color.g * lit + emissive.g * glow, clear));
-        points->b[i] = saturate(mix(air.b, points->b[i] * color.b * lit + emissive.b * glow, clear));
+        points->r[i] = saturate(mix(air.r, points->r[i] * lit + emissive.r * glow, clear));
+        points->g[i] = saturate(mix(air.g, points->g[i] * lit + emissive.g * glow, clear));
+        points->b[i] = saturate(mix(air.b, points->b[i] * lit + emissive.b * glow, clear));
     }
     for (int32_t i = 0; i < count; i++) {
         pixel_sum_t *sum = &painter->sums[painter->pixel[i]];

@@ -7,12 +7,6 @@ static vec3_t turn_to_view(const solid_view_t *view, vec3_t v) {
     return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
 }
 
-// Rodrigues' formula.
-static vec3_t turn_about(vec3_t v, vec3_t axis, double angle) {
-    const vec3_t turned = vec3_add_scaled(vec3_scale(v, cos(angle)), vec3_cross(axis, v), sin(angle));
-    return vec3_add_scaled(turned, axis, vec3_dot(axis, v) * (1 - cos(angle)));
-}
-
 static int32_t clamp_to_image(double pixel, uint32_t side) {
     return (int32_t)CLAMP(pixel, 0, side);
 }
@@ -52,8 +46,7 @@ static void add_body(arena_t *arena, solid_frame_t *frame, const solid_t *solid)
     const vec3_t units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vec3_t reach = {0};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const vec3_t axis = body.axes[i] =
-            turn_to_view(view, turn_about(units[i], solid->axis, solid->angle));
+        const vec3_t axis = body.axes[i] = turn_to_view(view, solid_turn(solid, units[i]));
         reach = vec3_add_scaled(reach, (vec3_t){fabs(axis.x), fabs(axis.y), fabs(axis.z)},
                                 vec3_dot(half, units[i]));
     }

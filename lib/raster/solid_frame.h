@@ -77,6 +77,14 @@ static inline bool rect_is_empty(pixel_rect_t rect) {
     return rect.left >= rect.right || rect.top >= rect.bottom;
 }
 
+// From a solid's own axes to the world's, by Rodrigues' formula.
+static inline vec3_t solid_turn(const solid_t *solid, vec3_t v) {
+    const double cosine = cos(solid->angle);
+    const vec3_t turned =
+        vec3_add_scaled(vec3_scale(v, cosine), vec3_cross(solid->axis, v), sin(solid->angle));
+    return vec3_add_scaled(turned, solid->axis, vec3_dot(solid->axis, v) * (1 - cosine));
+}
+
 // The metres that a pixel spans at a depth.
 static inline double pixel_span(const solid_view_t *view, double depth) {
     return (view->orthographic ? 1 : depth) / view->scale;
@@ -109,8 +117,9 @@ typedef struct {
     float r[SOLID_TILE_WIDTH], g[SOLID_TILE_WIDTH], b[SOLID_TILE_WIDTH];
 } lit_points_t;
 
-// Sets r, g and b of the first `runs` runs of points, which lie within `extent`.
-void light_points(const solid_frame_t *frame, extent_t extent, uint32_t runs, lit_points_t *points);
+// Sets r, g and b of the first `runs` runs of points, which lie within `extent`, to what `color` reflects.
+void light_points(const solid_frame_t *frame, solid_color_t color, extent_t extent, uint32_t runs,
+                  lit_points_t *points);
 
 // Adds the shadows that a solid throws on the ground.
 void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid);

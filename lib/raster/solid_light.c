@@ -44,7 +44,22 @@ static void add_shade(lamp_t lamp, size_t count, lit_points_t *p) {
     }
 }
 
-void light_points(const solid_frame_t *frame, extent_t extent, uint32_t runs, lit_points_t *points) {
+// Bright light is eased off in all three channels alike. If red clipped first, firelight would turn lemon.
+static void reflect(solid_color_t color, size_t count, lit_points_t *p) {
+    const float knee = 0.6F, headroom = 0.6F;
+    for (size_t i = 0; i < count; i++) {
+        const float r = p->r[i] * color.r, g = p->g[i] * color.g, b = p->b[i] * color.b;
+        const float warm = MAX(r, g), brightest = MAX(warm, b), excess = MAX(brightest - knee, 0);
+        const float scale =
+            (knee * (headroom + excess) + excess * headroom) / ((headroom + excess) * (knee + excess));
+        p->r[i] = r * scale;
+        p->g[i] = g * scale;
+        p->b[i] = b * scale;
+    }
+}
+
+void light_points(const solid_frame_t *frame, solid_color_t color, extent_t extent, uint32_t runs,
+                  lit_points_t *points) {
     const size_t count = (size_t)runs * SOLID_RUN;
     add_daylight(frame, count, points);
     for (size_t i = 0; i < frame->lamps.count; i++) {
@@ -57,4 +72,5 @@ void light_points(const solid_frame_t *frame, extent_t extent, uint32_t runs, li
         else
             add_lamp(*lamp, count, points);
     }
+    reflect(color, count, points);
 }

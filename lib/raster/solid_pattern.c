@@ -4,19 +4,14 @@
 
 #include <string.h>
 
-// Two texels side by side, a byte each, and the next coarser level at the same two places.
-typedef struct {
-    uint16_t fine, coarse;
-} pair_t;
+// The low byte is the level's own, and the high byte the next coarser level's at the same place, so that
+// two small loads are all that a trilinear sample needs.
+typedef uint16_t texel_t;
 
-// All that one sample needs, in one load.
-typedef struct {
-    pair_t upper, lower;
-} quad_t;
-
-// The level of side s fills the left of s rows, from row 2 * (PATTERN_SIDE - s) on.
+// The level of side s starts at row 3 * (PATTERN_SIDE - s). It repeats its first column and row at the end.
+enum { ROW_TEXELS = PATTERN_SIDE + 32 };
 struct solid_patterns {
-    quad_t quads[PATTERN_COUNT][2 * PATTERN_SIDE * PATTERN_SIDE];
+    texel_t texels[PATTERN_COUNT][3 * PATTERN_SIDE * ROW_TEXELS];
 };
 
 static relief_t halve(arena_t *arena, relief_t fine) {
@@ -30,37 +25,28 @@ static relief_t halve(arena_t *arena, relief_t fine) {
     return coarse;
 }
 
-static void pair_row(relief_t fine, relief_t coarse, int32_t y, pair_t *pairs) {
+static void store_row(relief_t fine, relief_t coarse, int32_t y, texel_t *restrict texels) {
     const float *own = relief_at(fine, 0, y);
     const float *near = relief_at(coarse, 0, y / 2), *far = relief_at(coarse, 0, y / 2 + y % 2 * 2 - 1);
-    float between[PATTERN_SIDE / 2 + 2];
+    float between[PATTERN_SIDE / 2 + 2] = {0};
     for (size_t x = 0; x < coarse.side; x++)
         between[x + 1] = mix(near[x], far[x], 0.25F);
     between[0] = between[coarse.side];
     between[coarse.side + 1] = between[1];
-    uint16_t fines[PATTERN_SIDE + 1], coarses[PATTERN_SIDE + 1];
-    for (size_t x = 0; x < coarse.side; x++)
-        for (size_t half = 0; half < 2; half++) {
-            fines[2 * x + half] = (uint16_t)unit_byte(own[2 * x + half]);
-            coarses[2 * x + half] = (uint16_t)unit_byte(mix(between[x + 1], between[x + 2 * half], 0.25F));
-        }
-    fines[fine.side] = fines[0];
-    coarses[fine.side] = coarses[0];
-    for (size_t x = 0; x < fine.side; x++)
-        pairs[x] =
-            (pair_t){(uint16_t)(fines[x] | fines[x + 1] << 8), (uint16_t)(coarses[x] | coarses[x + 1] << 8)};
+    for (size_t x = 0; x < coarse.side; x++) {
+        texels[2 * x] =
+            (texel_t)(unit_byte(own[2 * x]) | unit_byte(mix(between[x + 1], between[x], 0.25F)) << 8);
+        texels[2 * x + 1] =
+            (texel_t)(unit_byte(own[2 * x + 1]) | unit_byte(mix(between[x + 1], between[x + 2], 0.25F)) << 8);
+    }
+    texels[fine.side] = texels[0];
 }
 
-static void store_levels(arena_t *scratch, relief_t fine, quad_t *quads) {
+static void store_levels(arena_t *scratch, relief_t fine, texel_t *texels) {
     while (fine.side > 1) {
         const relief_t coarse = halve(scratch, fine);
-        pair_t rows[2][PATTERN_SIDE];
-        pair_row(fine, coarse, 0, rows[0]);
-        for (int32_t y = 0; y < (int32_t)fine.side; y++, quads += PATTERN_SIDE) {
-            pair_row(fine, coarse, y + 1, rows[1 - y % 2]);
-            for (size_t x = 0; x < fine.side; x++)
-                quads[x] = (quad_t){rows[y % 2][x], rows[1 - y % 2][x]};
-        }
+        for (uint32_t y = 0; y <= fine.side; y++)
+            store_row(fine, coarse, (int32_t)y, texels + (3 * (PATTERN_SIDE - fine.side) + y) * ROW_TEXELS);
         fine = coarse;
     }
 }
@@ -71,7 +57,7 @@ const solid_patterns_t *solid_patterns_create(arena_t *arena) {
     relief_t pictures[PATTERN_COUNT];
     surfaces_paint(scratch, pictures);
     for (size_t i = 0; i < PATTERN_COUNT; i++)
-        store_levels(scratch, pictures[i], patterns->quads[i]);
+        store_levels(scratch, pictures[i], patterns->texels[i]);
     arena_reset(scratch);
     return patterns;
 }
@@ -85,9 +71,9 @@ static inline float inverse_power_of_two(float value) {
     return value;
 }
 
-// Which quad each sample takes, and its shares in 256ths.
+// The top left texel of each sample, and its shares in 256ths.
 typedef struct {
-    uint32_t quad[SOLID_TILE_WIDTH];
+    uint32_t texel[SOLID_TILE_WIDTH];
     uint16_t across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
 } taps_t;
 
@@ -96,19 +82,21 @@ static inline uint16_t mix_bytes(uint16_t from, uint16_t to, uint16_t share) {
     return (uint16_t)((from << 8) + (to - from) * share);
 }
 
-static inline uint16_t mix_pair(pair_t pair, uint16_t across, uint16_t coarseness) {
-    const uint16_t fine = mix_bytes(pair.fine & 255, pair.fine >> 8, across);
-    const uint16_t coarse = mix_bytes(pair.coarse & 255, pair.coarse >> 8, across);
-    return mix_bytes(fine >> 8, coarse >> 8, coarseness) >> 8;
+static inline uint16_t mix_pair(const texel_t pair[2], uint16_t across, uint16_t coarseness) {
+    const uint16_t left = mix_bytes(pair[0] & 255, pair[0] >> 8, coarseness);
+    const uint16_t right = mix_bytes(pair[1] & 255, pair[1] >> 8, coarseness);
+    return mix_bytes(left >> 8, right >> 8, across) >> 8;
 }
 
-static void read_taps(const quad_t *pattern, const taps_t *taps, size_t count, uint16_t *restrict samples) {
-    quad_t quads[SOLID_TILE_WIDTH];
+static void read_taps(const texel_t *pattern, const taps_t *taps, size_t count, uint16_t *restrict samples) {
+    texel_t upper[SOLID_TILE_WIDTH][2], lower[SOLID_TILE_WIDTH][2];
+    for (size_t i = 0; i < count; i++) {
+        memcpy(upper[i], pattern + taps->texel[i], sizeof upper[i]);
+        memcpy(lower[i], pattern + taps->texel[i] + ROW_TEXELS, sizeof lower[i]);
+    }
     for (size_t i = 0; i < count; i++)
-        quads[i] = pattern[taps->quad[i]];
-    for (size_t i = 0; i < count; i++)
-        samples[i] = mix_bytes(mix_pair(quads[i].upper, taps->across[i], taps->coarseness[i]),
-                               mix_pair(quads[i].lower, taps->across[i], taps->coarseness[i]), taps->down[i]);
+        samples[i] = mix_bytes(mix_pair(upper[i], taps->across[i], taps->coarseness[i]),
+                               mix_pair(lower[i], taps->across[i], taps->coarseness[i]), taps->down[i]);
 }
 
 typedef struct {
@@ -120,13 +108,13 @@ static inline level_t choose_level(float footprint) {
     const float magnified = MAX(footprint, 1), bounded = MIN(magnified, PATTERN_SIDE - 1);
     const float scale = inverse_power_of_two(bounded);
     const int32_t side = (int32_t)(scale * PATTERN_SIDE);
-    return (level_t){scale, side, 2 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
+    return (level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
 }
 
 // u and v are in 256ths of the level's texels.
 static inline void set_tap(taps_t *taps, size_t i, level_t level, uint32_t u, uint32_t v) {
     const uint32_t mask = level.side - 1;
-    taps->quad[i] = (level.first_row + (v >> 8 & mask)) * PATTERN_SIDE + (u >> 8 & mask);
+    taps->texel[i] = (level.first_row + (v >> 8 & mask)) * ROW_TEXELS + (u >> 8 & mask);
     taps->across[i] = u & 255;
     taps->down[i] = v & 255;
     taps->coarseness[i] = (uint16_t)level.coarseness;
@@ -149,7 +137,7 @@ void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pa
         set_tap(&taps, i, level, to_fixed(places->u[i] * level.scale), to_fixed(places->v[i] * level.scale));
     }
     uint16_t fixed[SOLID_TILE_WIDTH];
-    read_taps(patterns->quads[pattern], &taps, count, fixed);
+    read_taps(patterns->texels[pattern], &taps, count, fixed);
     for (size_t i = 0; i < count; i++)
         samples[i] = (float)fixed[i] * (1.0F / PATTERN_WHITE);
 }
@@ -168,5 +156,5 @@ void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pat
     taps_t taps;
     for (size_t i = 0; i < count; i++, u += step_u, v += step_v)
         set_tap(&taps, i, level, u >> 8, v >> 8);
-    read_taps(patterns->quads[pattern], &taps, count, samples);
+    read_taps(patterns->texels[pattern], &taps, count, samples);
 }

@@ -26,34 +26,72 @@ static float sun_share(const solid_scene_t *scene) {
     return sun > 0 ? sun / (sun + scene->ambient.r + scene->ambient.g + scene->ambient.b) : 0;
 }
 
+// A solid's outline on the ground, and the heights of its ends above its position.
+typedef struct {
+    shadow_t shape;
+    double bottom, top;
+} caster_t;
+
+static void point_at(const solid_frame_t *frame, shadow_t *shape, vec3_t way) {
+    const vec3_t level = vec3_unit((vec3_t){way.x, way.y, 0});
+    shape->cosine = (float)along(frame, level.x, level.y);
+    shape->sine = (float)across(frame, level.x, level.y);
+}
+
+// One that leans is taken for a beam that floats level, between the heights of its ends.
+static caster_t leaning_caster(const solid_frame_t *frame, const solid_t *solid, vec3_t up) {
+    const bool is_box = solid->shape == SOLID_BOX;
+    const double girth =
+        is_box ? (solid->size.x + solid->size.y) / 4 : (solid->radius + solid->top_radius) / 2;
+    const vec3_t half = vec3_scale(up, (is_box ? solid->size.z : solid->height) / 2);
+    caster_t caster = {{.along = (float)along(frame, half.x, half.y),
+                        .across = (float)across(frame, half.x, half.y),
+                        .half_width = (float)hypot(half.x, half.y),
+                        .radius = (float)girth,
+                        .end_radius = (float)girth},
+                       half.z - fabs(half.z) - girth,
+                       half.z + fabs(half.z) + girth};
+    point_at(frame, &caster.shape, up);
+    return caster;
+}
+
+static caster_t caster_of(const solid_frame_t *frame, const solid_t *solid) {
+    if (solid->shape == SOLID_ROCK) {
+        const float radius = (float)solid->radius * 0.75F;
+        return (caster_t){
+            {.cosine = 1, .radius = radius, .end_radius = radius}, -solid->radius / 2, solid->radius / 2};
+    }
+    const vec3_t up = solid_turn(solid, (vec3_t){0, 0, 1});
+    if (up.z < 0.999)
+        return leaning_caster(frame, solid, up);
+    if (solid->shape == SOLID_BOX) {
+        caster_t caster = {{.half_width = (float)solid->size.x / 2, .half_depth = (float)solid->size.y / 2},
+                           0,
+                           solid->size.z};
+        point_at(frame, &caster.shape, solid_turn(solid, (vec3_t){1, 0, 0}));
+        return caster;
+    }
+    const double buried = CLAMP((frame->ground->position.z - solid->position.z) / solid->height, 0, 1);
+    const float fullness = solid->sides >= 3 ? (float)(1 + cos(M_PI / solid->sides)) / 2 : 1;
+    return (caster_t){
+        {.cosine = 1,
+         .radius = fullness * mix((float)solid->radius, (float)solid->top_radius, (float)buried),
+         .end_radius = fullness * (float)solid->top_radius},
+        0,
+        solid->height};
+}
+
 void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid) {
     const solid_scene_t *scene = &frame->scene;
+    const caster_t caster = caster_of(frame, solid);
     const vec3_t place = vec3_sub(solid->position, scene->view.eye);
-    shadow_t shape = {.along = (float)along(frame, place.x, place.y),
-                      .across = (float)across(frame, place.x, place.y),
-                      .cosine = 1};
-    double bottom = solid->position.z - frame->ground->position.z, top = bottom;
-    if (solid->shape == SOLID_BOX) {
-        const double turn = solid->angle * solid->axis.z;
-        shape.half_width = (float)solid->size.x / 2;
-        shape.half_depth = (float)solid->size.y / 2;
-        shape.cosine = (float)along(frame, cos(turn), sin(turn));
-        shape.sine = (float)across(frame, cos(turn), sin(turn));
-        top += solid->size.z;
-    } else if (solid->shape == SOLID_CYLINDER) {
-        const float buried = saturate((float)(-bottom / solid->height));
-        const float fullness = solid->sides >= 3 ? (float)(1 + cos(M_PI / solid->sides)) / 2 : 1;
-        shape.radius = fullness * mix((float)solid->radius, (float)solid->top_radius, buried);
-        shape.end_radius = fullness * (float)solid->top_radius;
-        top += solid->height;
-    } else {
-        shape.radius = shape.end_radius = (float)solid->radius * 0.75F;
-        bottom -= solid->radius * 0.5;
-        top += solid->radius * 0.5;
-    }
+    shadow_t shape = caster.shape;
+    shape.along += (float)along(frame, place.x, place.y);
+    shape.across += (float)across(frame, place.x, place.y);
+    const double height = solid->position.z - frame->ground->position.z;
+    const double bottom = MAX(height + caster.bottom, 0), top = height + caster.top;
     if (top <= 0)
         return;
-    bottom = MAX(bottom, 0);
     const float girth = MIN(shape.half_width, shape.half_depth) + MAX(shape.radius, shape.end_radius);
     const float bulk = (float)MAX(MIN(girth, top - bottom), SOLID_NEAR);
     const float opacity = solid->color.a * ease(0, 0.2F * girth + 1e-6F, (float)top);
