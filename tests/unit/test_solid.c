@@ -1,0 +1,306 @@
+#include "support.h"
+
+#include "base/random.h"
+#include "raster/solid.h"
+
+enum { WIDTH = 2 * SOLID_TILE_WIDTH, HEIGHT = 3 * SOLID_TILE_HEIGHT };
+
+static const solid_color_t white = {1, 1, 1, 1}, grey = {0.5F, 0.5F, 0.5F, 1};
+
+// Both layers of every tile, flattened.
+typedef struct {
+    double color[HEIGHT][WIDTH][4];
+    float depth[HEIGHT][WIDTH];
+    uint8_t edge_cover[HEIGHT][WIDTH];
+} picture_t;
+
+static void flatten(const solid_tile_t *tile, uint32_t left, uint32_t top, picture_t *picture) {
+    for (size_t i = 0; i < SOLID_TILE_PIXELS; i++) {
+        const size_t x = left + i % SOLID_TILE_WIDTH, y = top + i / SOLID_TILE_WIDTH;
+        const uint8_t cover = picture->edge_cover[y][x] = tile->has_edges ? tile->edge_cover[i] : 0;
+        picture->depth[y][x] = tile->has_depth ? tile->depth[i] : SOLID_NO_DEPTH;
+        assert_true(isfinite(picture->depth[y][x]) && (cover == 0 || isfinite(tile->edge_depth[i])));
+        for (size_t channel = 0; channel < 4; channel++)
+            picture->color[y][x][channel] = (tile->color[i][channel] * (255 - cover) +
+                                             (cover ? tile->edge_color[i][channel] * cover : 0)) /
+                                            65025.0;
+    }
+}
+
+static const picture_t *draw_with(arena_t *arena, const solid_patterns_t *patterns,
+                                  const solid_scene_t *scene) {
+    const solid_frame_t *frame = solid_frame_create(arena, scene, patterns);
+    solid_tile_t *tile = arena_alloc_aligned(arena, 1, sizeof *tile);
+    picture_t *picture = ARENA_NEW(arena, picture_t, 1);
+    for (uint32_t y = 0; y < HEIGHT; y += SOLID_TILE_HEIGHT)
+        for (uint32_t x = 0; x < WIDTH; x += SOLID_TILE_WIDTH) {
+            solid_draw_tile(frame, x, y, tile);
+            flatten(tile, x, y, picture);
+        }
+    return picture;
+}
+
+static const picture_t *draw(fixture_t *fixture, solid_scene_t scene, const solid_t *solids, size_t count) {
+    scene.solids.items = solids;
+    scene.solids.count = count;
+    return draw_with(fixture->arena, solid_patterns_create(fixture->arena), &scene);
+}
+
+// A transparent sky, and white light from the sky alone.
+static solid_scene_t scene_from(vec3_t eye, vec3_t forward, double scale, bool orthographic) {
+    forward = vec3_unit(forward);
+    const vec3_t right =
+        forward.x == 0 && forward.y == 0 ? (vec3_t){1, 0, 0} : vec3_unit((vec3_t){forward.y, -forward.x, 0});
+    return (solid_scene_t){
+        .view = {WIDTH, HEIGHT, eye, right, vec3_cross(right, forward), forward, scale, orthographic},
+        .sun = {0, 0, 1},
+        .ambient = white};
+}
+
+// Ten pixels to a metre, with the origin in the middle.
+static solid_scene_t from_the_side(void) {
+    return scene_from((vec3_t){0, -20, 0}, (vec3_t){0, 1, 0}, 10, true);
+}
+
+static solid_scene_t from_above(void) {
+    return scene_from((vec3_t){0, 0, 20}, (vec3_t){0, 0, -1}, 10, true);
+}
+
+static solid_t box(vec3_t position, vec3_t size, solid_color_t color) {
+    return (solid_t){SOLID_BOX, position, size, .axis = {0, 0, 1}, .color = color, .grain = 1};
+}
+
+static solid_t ground(void) {
+    return (solid_t){SOLID_GROUND, .color = grey, .grain = 1};
+}
+
+static double covered_area(const picture_t *picture) {
+    double area = 0;
+    for (size_t y = 0; y < HEIGHT; y++)
+        for (size_t x = 0; x < WIDTH; x++)
+            area += picture->color[y][x][3];
+    return area;
+}
+
+static double red_at(const picture_t *picture, double x, double y) {
+    return picture->color[(int)(HEIGHT / 2.0 - y * 10)][(int)(WIDTH / 2.0 + x * 10)][0];
+}
+
+static void a_turned_box_covers_its_exact_area(void **state) {
+    solid_t solid = box((vec3_t){0.123, -0.271, 0}, (vec3_t){5.37, 3.11, 2}, white);
+    for (int turn = 0; turn < 5; turn++) {
+        solid.angle = turn * 0.39;
+        assert_near(covered_area(draw(*state, from_above(), &solid, 1)), 53.7 * 31.1, 0.5);
+    }
+    const picture_t *near =
+        draw(*state, scene_from((vec3_t){0, 0, 12}, (vec3_t){0, 0, -1}, 70, false), &solid, 1);
+    assert_near(covered_area(near), 5.37 * 3.11 * 7 * 7, 0.5);
+    assert_near(near->depth[HEIGHT / 2][WIDTH / 2], 10, 1e-4);
+}
+
+static void a_tapered_cylinder_is_a_trapezium_with_no_seams(void **state) {
+    const solid_t solid = {SOLID_CYLINDER, {0, 0, -3},     .radius = 3, .top_radius = 1,
+                           .height = 6.25, .color = white, .grain = 1};
+    const picture_t *picture = draw(*state, from_the_side(), &solid, 1);
+    assert_near(covered_area(picture), (30 + 10) * 62.5, 25);
+    for (size_t x = WIDTH / 2 - 15; x < WIDTH / 2 + 15; x++) {
+        assert_int_equal(picture->edge_cover[HEIGHT / 2][x], 0);
+        assert_near(picture->color[HEIGHT / 2][x][3], 1, 0);
+    }
+    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2], 20 - (3 - 2 * 2.95 / 6.25), 0.02);
+}
+
+static void a_rock_stays_inside_its_radius(void **state) {
+    fixture_t *fixture = *state;
+    const solid_patterns_t *patterns = solid_patterns_create(fixture->arena);
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        const solid_t rock = {SOLID_ROCK,     .radius = 4, .axis = {0, 0.6, 0.8}, .angle = (double)seed,
+                              .color = white, .grain = 1,  .seed = seed};
+        solid_scene_t scene = from_the_side();
+        scene.solids.items = &rock;
+        scene.solids.count = 1;
+        const picture_t *picture = draw_with(fixture->arena, patterns, &scene);
+        assert_in_range(covered_area(picture), M_PI * 25 * 25, M_PI * 40 * 40);
+        for (size_t y = 0; y < HEIGHT; y++)
+            for (size_t x = 0; x < WIDTH; x++) {
+                const double out = hypot((double)x + 0.5 - WIDTH / 2.0, (double)y + 0.5 - HEIGHT / 2.0);
+                assert_true(out < 41 || picture->color[y][x][3] == 0);
+                assert_true(out > 18 || picture->color[y][x][3] == 1);
+            }
+    }
+}
+
+static void the_ground_has_the_depth_of_a_plane_below_the_horizon(void **state) {
+    const solid_t plane = ground();
+    const picture_t *picture =
+        draw(*state, scene_from((vec3_t){3, 4, 2}, (vec3_t){1, 1, 0}, 100, false), &plane, 1);
+    assert_near(covered_area(picture), WIDTH * HEIGHT / 2.0, 0.5);
+    assert_true(picture->depth[HEIGHT / 2 - 1][7] == SOLID_NO_DEPTH);
+    for (size_t below = 0; below < HEIGHT / 2; below++) {
+        assert_near(picture->depth[HEIGHT / 2 + below][99], 2 * 100 / ((double)below + 0.5), 1e-3);
+        assert_near(picture->color[HEIGHT / 2 + below][99][0], 0.5, 0.004);
+    }
+}
+
+static void the_ground_cuts_off_what_is_under_it(void **state) {
+    const solid_t solids[] = {ground(), box((vec3_t){-2, 0, -3}, (vec3_t){2, 2, 2.9}, white),
+                              box((vec3_t){2, 0, -3}, (vec3_t){2, 2, 3.1}, white)};
+    const picture_t *picture = draw(*state, from_above(), solids, COUNT_OF(solids));
+    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 - 20], 20, 1e-4);
+    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 + 20], 19.9, 1e-4);
+}
+
+static void an_outline_survives_what_is_drawn_behind_it(void **state) {
+    // The long box reaches nearer than the small one, so it is drawn later, and yet lies behind it.
+    solid_t solids[] = {box((vec3_t){0.05, -4, -1}, (vec3_t){2, 1, 2}, (solid_color_t){0, 0, 0, 1}),
+                        box((vec3_t){0, 2, -4}, (vec3_t){30, 1, 8}, white)};
+    solids[1].angle = 0.7;
+    const picture_t *picture = draw(*state, from_the_side(), solids, COUNT_OF(solids));
+    assert_near(picture->edge_cover[HEIGHT / 2][WIDTH / 2 + 10], 127.5, 1);
+    assert_near(red_at(picture, 0.95, 0), 0, 0);
+    assert_near(red_at(picture, 1.05, 0), red_at(picture, 1.15, 0) / 2, 0.004);
+}
+
+static void a_fading_solid_is_an_edge_all_over(void **state) {
+    const solid_t solid = box((vec3_t){0, 0, -1}, (vec3_t){2, 2, 2}, (solid_color_t){1, 1, 1, 0.4F});
+    const picture_t *picture = draw(*state, from_the_side(), &solid, 1);
+    assert_int_equal(picture->edge_cover[HEIGHT / 2][WIDTH / 2], 102);
+    assert_true(picture->depth[HEIGHT / 2][WIDTH / 2] == SOLID_NO_DEPTH);
+}
+
+static void a_shadow_falls_away_from_the_sun(void **state) {
+    solid_scene_t scene = from_above();
+    scene.sun = vec3_unit((vec3_t){-1, 0, 1});
+    scene.sunlight = scene.ambient = grey;
+    const solid_t solids[] = {ground(), box((vec3_t){0, 0, 0}, (vec3_t){2, 2, 3}, white)};
+    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
+    const double sunlit = 0.5 * (0.5 + 0.5 * sqrt(0.5));
+    assert_near(red_at(picture, 3, 0), 0.5 * 0.5, 0.02);
+    assert_near(red_at(picture, 4.6, 0), sunlit, 0.004);
+    assert_near(red_at(picture, -3, 0), sunlit, 0.004);
+    assert_true(red_at(picture, -1.05, 0) < 0.75 * sunlit);
+}
+
+static void lights_brighten_and_shade_only_within_their_reach(void **state) {
+    const solid_light_t lights[] = {{{-3, 0, 0.5}, 2, {1, 0, 0, 1}}, {{3, 0, 0}, 2, {-1, -1, -1, 1}}};
+    solid_scene_t scene = from_above();
+    scene.lights.items = lights;
+    scene.lights.count = COUNT_OF(lights);
+    const solid_t plane = ground();
+    const picture_t *picture = draw(*state, scene, &plane, 1);
+    assert_true(red_at(picture, -3, 0) > 0.65);
+    assert_true(red_at(picture, 3, 0) < 0.1);
+    assert_near(red_at(picture, 0, 0), 0.5, 0.004);
+    assert_near(red_at(picture, -3, 2.1), 0.5, 0.004);
+}
+
+static void haze_hides_half_at_its_distance(void **state) {
+    solid_scene_t scene = from_above();
+    scene.background = white;
+    scene.haze = 20;
+    const solid_t solids[] = {ground(), box((vec3_t){0, 0, 0}, (vec3_t){2, 2, 0.01}, grey)};
+    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
+    assert_near(red_at(picture, 0, 0), 0.75, 0.004);
+    assert_near(red_at(picture, 4, 0), 0.75, 0.004);
+}
+
+static void hills_stay_under_their_angle(void **state) {
+    solid_scene_t scene = scene_from((vec3_t){0, 0, 2}, (vec3_t){0, 1, 0}, 400, false);
+    scene.hills = 5;
+    const solid_t plane = ground();
+    const picture_t *picture = draw(*state, scene, &plane, 1);
+    for (size_t x = 0; x < WIDTH; x++) {
+        assert_near(picture->color[HEIGHT / 2 - 2][x][3], 1, 0);
+        assert_near(picture->color[HEIGHT / 2 - 37][x][3], 0, 0);
+    }
+}
+
+// Moving the view by whole pixels moves the tiles' borders across the scene.
+static void tiles_leave_no_seams(void **state) {
+    solid_t solids[] = {ground(), box((vec3_t){0.3, 1, 0}, (vec3_t){5, 4, 2}, grey)};
+    solids[0].roughness = solids[1].roughness = 1;
+    solids[1].angle = 0.5;
+    solid_scene_t scene = from_above();
+    const picture_t *before = draw(*state, scene, solids, COUNT_OF(solids));
+    scene.view.eye = vec3_add(scene.view.eye, (vec3_t){2.4, -1.3, 0});
+    const picture_t *after = draw(*state, scene, solids, COUNT_OF(solids));
+    for (size_t y = 13; y < HEIGHT; y++)
+        for (size_t x = 24; x < WIDTH; x++)
+            assert_near(after->color[y - 13][x - 24][1], before->color[y][x][1], 0.02);
+}
+
+// Often 0 or tiny or huge, and otherwise ordinary.
+static double wild(uint64_t key, uint64_t purpose) {
+    static const double sizes[] = {0, 1e-300, 1e-30, 1e-6, 1, 1, 3, 3, 3, 10, 1e5};
+    return sizes[random_below(key, purpose, COUNT_OF(sizes))] *
+           (random_below(key, purpose + 100, 2) ? 1 : random_unit(key, purpose + 200));
+}
+
+static vec3_t wild_point(uint64_t key) {
+    return (vec3_t){wild(key, 0) - wild(key, 1), wild(key, 2) - wild(key, 3), wild(key, 4) - wild(key, 5)};
+}
+
+static solid_t wild_solid(uint64_t key) {
+    return (solid_t){(solid_shape_t)random_below(key, 0, 4),
+                     wild_point(random_mix(key, 1)),
+                     {wild(key, 2), wild(key, 3), wild(key, 4)},
+                     wild(key, 5),
+                     wild(key, 6),
+                     wild(key, 7),
+                     random_below(key, 8, SOLID_MOST_SIDES + 1),
+                     vec3_unit(wild_point(random_mix(key, 9))),
+                     wild(key, 10),
+                     {1, 0.5F, 0, (float)MIN(wild(key, 11), 1)},
+                     grey,
+                     (solid_surface_t)random_below(key, 12, SURFACE_COUNT),
+                     random_unit(key, 13),
+                     wild(key, 14) + 1e-300,
+                     key};
+}
+
+// The sanitisers judge this too.
+static void degenerate_scenes_have_finite_depths(void **state) {
+    fixture_t *fixture = *state;
+    const solid_patterns_t *patterns = solid_patterns_create(fixture->arena);
+    arena_t *scratch = arena_child(fixture->arena);
+    for (uint64_t trial = 0; trial < 200; trial++) {
+        const uint64_t key = random_mix(7, trial);
+        solid_t solids[6];
+        for (size_t i = 0; i < COUNT_OF(solids); i++)
+            solids[i] = wild_solid(random_mix(key, 10 + i));
+        const solid_light_t light = {wild_point(random_mix(key, 0)), wild(key, 1), {16, 16, 16, 1}};
+        vec3_t forward = wild_point(random_mix(key, 2));
+        forward = hypot(forward.x, forward.y) < 1e-20 ? (vec3_t){0, 0, forward.z} : forward;
+        solid_scene_t scene =
+            scene_from(wild_point(random_mix(key, 3)), forward, 1e-3 + 30 * wild(key, 4), trial % 3 == 0);
+        scene.haze = wild(key, 5);
+        scene.hills = MIN(wild(key, 6), 30);
+        scene.sun = vec3_unit(wild_point(random_mix(key, 7)));
+        scene.sunlight = white;
+        scene.solids.items = solids;
+        scene.solids.count = COUNT_OF(solids);
+        scene.lights.items = &light;
+        scene.lights.count = 1;
+        draw_with(scratch, patterns, &scene);
+        arena_reset(scratch);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_turned_box_covers_its_exact_area),
+        TEST(a_tapered_cylinder_is_a_trapezium_with_no_seams),
+        TEST(a_rock_stays_inside_its_radius),
+        TEST(the_ground_has_the_depth_of_a_plane_below_the_horizon),
+        TEST(the_ground_cuts_off_what_is_under_it),
+        TEST(an_outline_survives_what_is_drawn_behind_it),
+        TEST(a_fading_solid_is_an_edge_all_over),
+        TEST(a_shadow_falls_away_from_the_sun),
+        TEST(lights_brighten_and_shade_only_within_their_reach),
+        TEST(haze_hides_half_at_its_distance),
+        TEST(hills_stay_under_their_angle),
+        TEST(tiles_leave_no_seams),
+        TEST(degenerate_scenes_have_finite_depths),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
