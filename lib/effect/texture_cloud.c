@@ -144,8 +144,9 @@ void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {
         for (int32_t x = 0; x < side; x++) {
             const float grain = *relief_at(veins, x, y), mass = *relief_at(billow.thickness, x, y);
             const float alpha = ease(0, 0.8F, mix(mass, *relief_at(haze, x, y), 0.45F) * (1 + 0.45F * grain));
-            const float heat = 0.1F + 0.56F * ease(0, 1.7F, *relief_at(haze, x, y)) +
-                               0.3F * *relief_at(billow.bulge, x, y) + 0.08F * grain;
+            const float core = ease(0, 1.7F, *relief_at(haze, x, y));
+            const float heat = 0.12F + 0.56F * core +
+                               (0.24F + 0.26F * core) * *relief_at(billow.bulge, x, y) + 0.09F * grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
         }
 }

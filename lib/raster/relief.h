@@ -29,7 +29,7 @@ relief_t relief_blur(arena_t *arena, relief_t source, uint32_t reach);
 
 static inline float *relief_at(relief_t relief, int32_t x, int32_t y) {
     const uint32_t mask = relief.side - 1;
-    return &relief.values[((uint32_t)y & mask) * relief.side + ((uint32_t)x & mask)];
+    return relief.values + (((uint32_t)y & mask) * relief.side + ((uint32_t)x & mask));
 }
 
 static inline float mix(float from, float to, float share) {

@@ -55,7 +55,8 @@ static void shade_batch(painter_t *painter, int32_t count) {
     const float3_t zenith = to_float3(frame->zenith);
     const float eye_height =
         frame->ground ? (float)(frame->scene.view.eye.z - frame->ground->position.z) : SOLID_NO_DEPTH;
-    const float foot = (float)solid->grain, roughness = (float)solid->roughness, thickness = frame->thickness;
+    const float foot = (float)solid_grain(solid), roughness = (float)solid->roughness,
+                thickness = frame->thickness;
     const solid_color_t emissive = solid->emissive, air = frame->air;
     for (size_t i = 0; i < (size_t)runs * SOLID_RUN; i++) {
         const float height = eye_height + dot(zenith, (float3_t){points->x[i], points->y[i], points->z[i]});
@@ -122,12 +123,12 @@ static void draw_face(void *context, const face_t *face) {
         to_float3(face->centre),
         to_float3(face->u_axis),
         to_float3(face->v_axis),
-        .u_start = (float)(face->u_start + solid->grain * random_below(solid->seed, 0, PATTERN_STONES)),
+        .u_start = (float)(face->u_start + solid_grain(solid) * random_below(solid->seed, 0, PATTERN_STONES)),
         .u_scale = (float)face->u_scale,
-        .v_start = (float)(face->v_start + solid->grain * random_below(solid->seed, 1, PATTERN_STONES)),
+        .v_start = (float)(face->v_start + solid_grain(solid) * random_below(solid->seed, 1, PATTERN_STONES)),
         .taper = (float)face->taper,
         .bend = (float)face->bend,
-        .texels = (float)(PATTERN_TEXELS_A_STONE / solid->grain),
+        .texels = (float)(PATTERN_TEXELS_A_STONE / solid_grain(solid)),
         .nearest = outline.nearest,
         .farthest = outline.farthest,
     };

@@ -106,6 +106,11 @@ static inline float vein_glow(float sample, float roughness) {
     return 1 + roughness * (5 * sample - 1);
 }
 
+// Anything finer would overflow a float when it is counted in texels.
+static inline double solid_grain(const solid_t *solid) {
+    return MAX(solid->grain, 1e-6);
+}
+
 static inline bool solid_glows(const solid_t *solid) {
     return solid->emissive.r + solid->emissive.g + solid->emissive.b > 0;
 }

@@ -81,7 +81,7 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
     const solid_t *ground = frame->ground;
     const vec3_t offset = vec3_sub(view->eye, ground->position);
     const float3_t right = to_float3(view->right), zenith = to_float3(frame->zenith);
-    const float texels = (float)(PATTERN_TEXELS_A_STONE / (ground->grain * PATCH_SCALE));
+    const float texels = (float)(PATTERN_TEXELS_A_STONE / (solid_grain(ground) * PATCH_SCALE));
     const float mottle = (float)ground->roughness,
                 per_radius = ground->radius > 0 ? (float)(1 / MAX(ground->radius, SOLID_NEAR)) : 0;
     const extent_t extent = {rect, rows->depth[rows->end - 1], rows->depth[rows->first]};
@@ -135,7 +135,8 @@ static void sample_row(const solid_frame_t *frame, uint32_t pattern, const groun
                        uint16_t samples[SOLID_TILE_WIDTH]) {
     const vec3_t offset = vec3_sub(frame->scene.view.eye, frame->ground->position),
                  right = frame->scene.view.right;
-    const double texels = PATTERN_TEXELS_A_STONE / frame->ground->grain, step = 2 * rows->step[y] * texels;
+    const double texels = PATTERN_TEXELS_A_STONE / solid_grain(frame->ground),
+                 step = 2 * rows->step[y] * texels;
     const pattern_line_t line = {(rows->x[y] + offset.x) * texels, (rows->y[y] + offset.y) * texels,
                                  step * right.x, step * right.y,
                                  filter_span(rows, y, 1.4F * rows->step[y]) * (float)texels};
@@ -193,11 +194,11 @@ static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int
         for (size_t run = 0; run < RUNS; run++) {
             const int16_t start = posts->color[channel][run][y];
             const int16_t slope = posts->slope[channel][run][y];
-            int16_t *out = row->channels[channel] + run * SOLID_RUN;
             for (size_t i = 0; i < SOLID_RUN; i++)
-                out[i] = (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
-                                                 tone[run * SOLID_RUN + i]) +
-                                   rounded_air);
+                row->channels[channel][run * SOLID_RUN + i] =
+                    (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
+                                            tone[run * SOLID_RUN + i]) +
+                              rounded_air);
         }
     }
     if (solid_glows(frame->ground))

@@ -51,7 +51,7 @@ static void visit_prism(const mesher_t *mesher, const prism_t *prism) {
         girth += (widths[i][0] + widths[i][1]) / 2;
     }
     // The pattern is stretched to meet itself, unless it would take much stretching.
-    const double period = solid->grain * PATTERN_STONES, repeats = round(girth / period);
+    const double period = solid_grain(solid) * PATTERN_STONES, repeats = round(girth / period);
     const double stretch = repeats >= 1 ? repeats * period / girth : 1;
     double around = 0;
     for (size_t i = 0; i < prism->sides; i++) {
@@ -117,7 +117,7 @@ static void visit_cylinder(const mesher_t *mesher) {
 // A rock is an octahedron with each face cut in four and each corner shaken. A corner is named by its
 // place on the unshaken shape: whole numbers whose sizes add up to 2.
 static vec3_t rock_corner(const body_t *body, int32_t x, int32_t y, int32_t z) {
-    const uint64_t key = random_mix(body->solid->seed, (uint64_t)(((x + 2) * 5 + y + 2) * 5 + z + 2));
+    const uint64_t key = random_mix(body->solid->seed, ((x + 2) * 5 + y + 2) * 5 + z + 2);
     const vec3_t shake = {random_unit(key, 0) - 0.5, random_unit(key, 1) - 0.5, random_unit(key, 2) - 0.5};
     const vec3_t way = vec3_unit(vec3_add_scaled((vec3_t){x, y, z}, shake, 0.6));
     const double reach = body->solid->radius * random_between(key, 3, 0.8, 1);

@@ -29,7 +29,8 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
     }
     // Rounding can make a sliver cross the plane more than twice.
     polygon->count = MIN(count, MOST_CORNERS);
-    memcpy(polygon->corners, kept, polygon->count * sizeof kept[0]);
+    for (size_t i = 0; i < polygon->count; i++)
+        polygon->corners[i] = kept[i];
 }
 
 // Keeps what lands at least `pixels` from the middle of the image in the direction (x, y).

@@ -156,7 +156,7 @@ static void an_outline_survives_what_is_drawn_behind_it(void **state) {
                         box((vec3_t){0, 2, -4}, (vec3_t){30, 1, 8}, white)};
     solids[1].angle = 0.7;
     const picture_t *picture = draw(*state, from_the_side(), solids, COUNT_OF(solids));
-    assert_near(picture->edge_cover[HEIGHT / 2][WIDTH / 2 + 10], 127.5, 1);
+    assert_in_range(picture->edge_cover[HEIGHT / 2][WIDTH / 2 + 10], 127, 128);
     assert_near(red_at(picture, 0.95, 0), 0, 0);
     assert_near(red_at(picture, 1.05, 0), red_at(picture, 1.15, 0) / 2, 0.004);
 }
