@@ -1,16 +1,6 @@
 #include "command.h"
 #include "target.h"
 
-#pragma weak tables_command
-#pragma weak charset_command
-#pragma weak speedcode_command
-#pragma weak prg_command
-#pragma weak paths_command
-#pragma weak export_command
-#pragma weak import_command
-#pragma weak c64_target
-#pragma weak particle_target
-
 const command_t *const commands[] = {
     &tables_command,
     &charset_command,
@@ -33,7 +23,7 @@ const target_t *const targets[TARGET_COUNT] = {
 const char *const *command_names(arena_t *arena) {
     const char **names = ARENA_NEW(arena, const char *, COMMAND_COUNT + 1);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        names[i] = commands[i] ? commands[i]->name : "";
+        names[i] = commands[i]->name;
     return names;
 }
 
