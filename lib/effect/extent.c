@@ -74,14 +74,14 @@ static void add_solid(sampler_t *sampler, const solid_t *solid) {
         add_ball(sampler, solid->position, solid->radius);
         return;
     }
-    const pose_t turn = {.cosine = cos(solid->angle), .sine = -sin(solid->angle)};
+
     for (uint32_t corner = 0; corner < 8; corner++) {
         const bool top = corner & 4;
         const double side = 2 * (top ? solid->top_radius : solid->radius);
         const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
         const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
                             top ? size.z : 0};
-        add_ball(sampler, vec3_add(solid->position, pose_turn(&turn, arm)), 0);
+        add_ball(sampler, vec3_add(solid->position, prop_turn(solid, arm)), 0);
     }
 }
 

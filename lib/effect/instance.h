@@ -42,7 +42,7 @@ static inline vec3_t pose_turn(const pose_t *pose, vec3_t v) {
 
 // The share of its life that has passed.
 static inline double instance_progress(const instance_t *instance, double time) {
-    return (time - instance->start) / (instance->end - instance->start);
+    return instance->end > instance->start ? (time - instance->start) / (instance->end - instance->start) : 0;
 }
 
 // Debris bounces off the solids that never move.

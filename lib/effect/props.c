@@ -3,10 +3,26 @@
 #include "effect/debris.h"
 #include "effect/instance.h"
 
+#define ROCK_GRAIN 0.4 // of its radius
+
 static solid_surface_t usual_surface(solid_shape_t shape) {
     if (shape == SOLID_GROUND)
         return SURFACE_EARTH;
     return shape == SOLID_BOX ? SURFACE_MASONRY : SURFACE_ROCK;
+}
+
+// Leans it towards +Y and then turns it clockwise, as the product of two quaternions.
+static void orient(solid_t *solid, double heading, double tilt) {
+    const double turn_cos = cos(heading / 2), turn_sin = -sin(heading / 2);
+    const double lean_cos = cos(tilt / 2), lean_sin = -sin(tilt / 2);
+    const vec3_t axis = {turn_cos * lean_sin, turn_sin * lean_sin, turn_sin * lean_cos};
+    solid->axis = vec3_unit(axis);
+    solid->angle = 2 * atan2(vec3_length(axis), turn_cos * lean_cos);
+}
+
+vec3_t prop_turn(const solid_t *solid, vec3_t v) {
+    const vec3_t sideways = vec3_cross(solid->axis, v), inward = vec3_cross(solid->axis, sideways);
+    return vec3_add_scaled(vec3_add_scaled(v, sideways, sin(solid->angle)), inward, 1 - cos(solid->angle));
 }
 
 solid_t prop_solid(const instance_t *instance, double time) {
@@ -24,7 +40,8 @@ solid_t prop_solid(const instance_t *instance, double time) {
     };
     if (instance->rock) {
         solid.shape = SOLID_ROCK;
-        solid.radius = solid.grain = instance->rock->radius;
+        solid.radius = instance->rock->radius;
+        solid.grain = ROCK_GRAIN * solid.radius;
         solid.axis = instance->rock->axis;
         solid.angle = rock_angle(instance->rock, time);
     } else {
@@ -34,8 +51,8 @@ solid_t prop_solid(const instance_t *instance, double time) {
         solid.top_radius = solid_top_radius(form);
         solid.height = form->height;
         solid.sides = form->sides;
-        solid.axis = (vec3_t){0, 0, 1};
-        solid.angle = -pose.heading - radians(form->heading);
+        orient(&solid, pose.heading + radians(form->heading),
+               form->shape == SOLID_GROUND ? 0 : radians(form->tilt));
     }
     solid.surface = surface->has_pattern ? surface->pattern : usual_surface(solid.shape);
     if (surface->has_grain)

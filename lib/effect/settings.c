@@ -233,6 +233,8 @@ static const field_t effect_fields[] = {
     {"size", SOLID(size), TUPLE(POSITIVE(FARTHEST), 3), .fallback = "[1, 1, 1]",
      .doc = "The width, depth and height of a box."},
     {"heading", SOLID(heading), ANGLE, .fallback = "0", .doc = "Turns the solid, clockwise seen from above."},
+    {"tilt", SOLID(tilt), NUMBER(-180, 180), .fallback = "0",
+     .doc = "Leans a box or a cylinder towards its heading, about the centre of its base."},
     {"radius", SOLID(radius), NUMBER(0, FARTHEST), .fallback = "0.5", HAS(solid.has_radius),
      .doc = "Of a cylinder's base. Given for the ground, the reach of its emissive glow around position."},
     {"sides", SOLID(sides), INTEGER(0, SOLID_MOST_SIDES), .fallback = "0",
@@ -248,7 +250,7 @@ static const field_t effect_fields[] = {
      .doc =
          "The pattern of a rough surface. By default the ground is earth, a box masonry and the rest rock."},
     {"grain", SURFACE(grain), NUMBER(0.001, FARTHEST), HAS(surface.has_grain),
-     .doc = "Metres across one stone of the pattern: 1 by default, or a rock's radius."},
+     .doc = "Metres across one stone of the pattern: 1 by default, or 0.4 of a rock's radius."},
     {"roughness", SURFACE(roughness), SHARE, .fallback = "1",
      .doc = "0 is plain paint, and 1 earth or stone."},
 

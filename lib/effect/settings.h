@@ -92,7 +92,7 @@ typedef struct {
 typedef struct {
     solid_shape_t shape; // not a rock
     vec3_t size;
-    double radius, top_radius, height, heading;
+    double radius, top_radius, height, heading, tilt;
     uint32_t sides;
     bool has_radius, has_top_radius;
 } solid_settings_t;

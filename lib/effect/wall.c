@@ -1,6 +1,7 @@
 #include "effect/wall.h"
 
 #include "effect/instance.h"
+#include "effect/props.h"
 
 enum { MOST_PLANES = SOLID_MOST_SIDES + 2 };
 
@@ -18,53 +19,54 @@ struct wall {
     plane_t planes[MOST_PLANES];
 };
 
-// The plane is given in the axes of `pose`.
-static void add_plane(wall_t *wall, const pose_t *pose, vec3_t normal, double distance) {
-    normal = pose_turn(pose, normal);
-    wall->planes[wall->count++] = (plane_t){normal, vec3_dot(normal, pose->position) + distance};
+// The plane is given in the solid's own axes.
+static void add_plane(wall_t *wall, const solid_t *solid, vec3_t normal, double distance) {
+    normal = prop_turn(solid, normal);
+    wall->planes[wall->count++] = (plane_t){normal, vec3_dot(normal, solid->position) + distance};
 }
 
-static void add_box(wall_t *wall, const pose_t *pose, const solid_settings_t *box) {
+static void add_box(wall_t *wall, const solid_t *box) {
     for (int side = -1; side <= 1; side += 2) {
-        add_plane(wall, pose, (vec3_t){side, 0, 0}, box->size.x / 2);
-        add_plane(wall, pose, (vec3_t){0, side, 0}, box->size.y / 2);
+        add_plane(wall, box, (vec3_t){side, 0, 0}, box->size.x / 2);
+        add_plane(wall, box, (vec3_t){0, side, 0}, box->size.y / 2);
     }
     wall->reach = hypot(box->size.x, box->size.y) / 2;
 }
 
 // Flat sides have their corners on the circle, and one of them faces +Y. A round cylinder is wrapped.
-static void add_cylinder(wall_t *wall, const pose_t *pose, const solid_settings_t *cylinder) {
+static void add_cylinder(wall_t *wall, const solid_t *cylinder) {
     const uint32_t sides = cylinder->sides ? cylinder->sides : SOLID_MOST_SIDES;
     const double inner = cos(M_PI / sides), share = cylinder->sides ? inner : 1;
-    const double base = share * cylinder->radius, top = share * solid_top_radius(cylinder);
+    const double base = share * cylinder->radius, top = share * cylinder->top_radius;
     const double slant = hypot(cylinder->height, base - top);
     const double out = cylinder->height / slant, up = (base - top) / slant;
     for (uint32_t i = 0; i < sides; i++) {
         const double angle = 2 * M_PI * i / sides;
-        add_plane(wall, pose, (vec3_t){out * sin(angle), out * cos(angle), up}, out * base);
+        add_plane(wall, cylinder, (vec3_t){out * sin(angle), out * cos(angle), up}, out * base);
     }
     wall->reach = MAX(base, top) / inner;
 }
 
 static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
-    const solid_settings_t *solid = &instance->effect->settings->solid;
-    const double heading = instance->pose.heading + radians(solid->heading);
-    const pose_t *pose =
-        &(pose_t){.position = instance->pose.position, .cosine = cos(heading), .sine = sin(heading)};
+    const solid_t solid = prop_solid(instance, instance->start);
+    const vec3_t up = {0, 0, 1};
     wall_t *wall = ARENA_NEW(arena, wall_t, 1);
     wall->solid = instance;
-    if (solid->shape == SOLID_GROUND) {
-        add_plane(wall, pose, (vec3_t){0, 0, 1}, 0);
+    if (solid.shape == SOLID_GROUND) {
+        add_plane(wall, &solid, up, 0);
         wall->reach = INFINITY;
         return wall;
     }
-    add_plane(wall, pose, (vec3_t){0, 0, 1}, solid->shape == SOLID_BOX ? solid->size.z : solid->height);
+    const double height = solid.shape == SOLID_BOX ? solid.size.z : solid.height;
+    add_plane(wall, &solid, up, height);
     // A rock that is thrown from the ground under a solid starts inside it, not against its underside.
-    add_plane(wall, pose, (vec3_t){0, 0, -1}, 100 * TOUCHING);
-    if (solid->shape == SOLID_BOX)
-        add_box(wall, pose, solid);
+    add_plane(wall, &solid, (vec3_t){0, 0, -1}, 100 * TOUCHING);
+    if (solid.shape == SOLID_BOX)
+        add_box(wall, &solid);
     else
-        add_cylinder(wall, pose, solid);
+        add_cylinder(wall, &solid);
+    const vec3_t leaning = prop_turn(&solid, up);
+    wall->reach += height * hypot(leaning.x, leaning.y);
     return wall;
 }
 

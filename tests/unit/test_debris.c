@@ -56,6 +56,15 @@ static void only_solids_that_stand_still_at_the_time_are_walls(void **state) {
         1e-9);
 }
 
+static void a_rock_bounces_off_a_leaning_wall(void **state) {
+    const scene_t *scene = SCENE(
+        *state,
+        "'effects': [{'type': 'solid', 'position': [5, 0, 0], 'size': [9, 1, 9], 'heading': 90, 'tilt': 45}, "
+        "{'type': 'debris', 'position': [0, 0, 3], 'speed': 9, 'elevation': 0, 'heading': 90, 'gravity': 0, "
+        "'elasticity': 1, 'friction': 0}]}");
+    assert_vector(rock_pose(last_instance(scene)->rock, 2).velocity, 0, 0, 9, 1e-9);
+}
+
 static void a_rock_falls_when_its_roof_goes(void **state) {
     const scene_t *scene =
         SCENE(*state, "'duration': 9, 'effects': [" GROUND "{'type': 'solid', 'life': 4}, "
@@ -85,15 +94,14 @@ static void a_trail_follows_its_rock_through_the_bounces(void **state) {
 
 // The radius of the largest rock that would fit at the point, beside the solid as it is drawn.
 static double distance_outside(const solid_t *solid, vec3_t point) {
-    const vec3_t arm = vec3_sub(point, solid->position);
+    const vec3_t arm =
+        prop_turn(&(solid_t){.axis = solid->axis, .angle = -solid->angle}, vec3_sub(point, solid->position));
     if (solid->shape == SOLID_GROUND)
         return arm.z / WALL_GROUND_SHARE;
-    if (solid->shape == SOLID_BOX) {
-        const double x = arm.x * cos(solid->angle) + arm.y * sin(solid->angle),
-                     y = arm.y * cos(solid->angle) - arm.x * sin(solid->angle);
-        return hypot(hypot(fmax(fabs(x) - solid->size.x / 2, 0), fmax(fabs(y) - solid->size.y / 2, 0)),
-                     fmax(fmax(arm.z - solid->size.z, -arm.z), 0));
-    }
+    if (solid->shape == SOLID_BOX)
+        return hypot(
+            hypot(fmax(fabs(arm.x) - solid->size.x / 2, 0), fmax(fabs(arm.y) - solid->size.y / 2, 0)),
+            fmax(fmax(arm.z - solid->size.z, -arm.z), 0));
     const double out = hypot(arm.x, arm.y), flare = solid->top_radius - solid->radius;
     if (out <= solid->radius + flare * CLAMP(arm.z / solid->height, 0, 1))
         return fmax(arm.z - solid->height, -arm.z);
@@ -131,6 +139,7 @@ static void add_random_solid(buffer_t *text, uint64_t key) {
     const double bearing = random_between(key, 0, 0, 2 * M_PI), distance = random_between(key, 1, 6, 12);
     buffer_printf(text, "{'type': 'solid', 'position': [%f, %f, %d], ", distance * cos(bearing),
                   distance * sin(bearing), random_below(key, 2, 4) ? 0 : 2);
+    buffer_printf(text, "'tilt': %f, ", random_below(key, 8, 3) ? 0 : random_between(key, 9, -60, 60));
     if (random_below(key, 3, 2))
         buffer_printf(text, "'size': [%f, %f, %f], 'heading': %f}, ",
                       pow(10, random_between(key, 4, -3, 0.5)), random_between(key, 5, 2, 9),
@@ -171,6 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_bounce_keeps_what_elasticity_and_friction_leave),
         TEST(only_solids_that_stand_still_at_the_time_are_walls),
+        TEST(a_rock_bounces_off_a_leaning_wall),
         TEST(a_rock_falls_when_its_roof_goes),
         TEST(a_rock_thrown_from_under_a_solid_leaves_it),
         TEST(a_trail_follows_its_rock_through_the_bounces),
