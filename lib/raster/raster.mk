@@ -1,6 +1,6 @@
 # The kernel is compiled once for each instruction set. Its plain loops are written to be vectorised, and its
 # scalar arithmetic to stay scalar, where it runs beside the vector work.
-KERNEL_FLAGS := -ftree-vectorize -fno-tree-slp-vectorize
+KERNEL_FLAGS := -ftree-vectorize -fno-tree-slp-vectorize $(if $(findstring -fsanitize,$(CFLAGS)),-DSANITIZED)
 kernel_goals = $(OUT)/obj/lib/raster/kernel_$1.o $(OUT)/tidy/lib/raster/kernel_$1.ok
 
 $(call kernel_goals,baseline): FILE_FLAGS := $(KERNEL_FLAGS)

@@ -275,6 +275,62 @@ static void random_frames_match_the_reference(void **state) {
     }
 }
 
+// Flat colours, seen along +Y at 10 pixels a metre: a slab that leans through the sprites' depths, and in
+// front of it a tilted box whose outline crosses the pixels.
+static void add_solids(stage_t *stage, float opacity) {
+    arena_t *arena = stage->fixture->arena;
+    const solid_t solids[] = {{.shape = SOLID_BOX,
+                               .position = {3, 12, -2},
+                               .size = {9, 1, 9},
+                               .axis = {0, 0, 1},
+                               .angle = 0.9,
+                               .color = {0, 1, 0, 1},
+                               .grain = 1},
+                              {.shape = SOLID_BOX,
+                               .position = {-2, 7, -2},
+                               .size = {3, 1, 4},
+                               .axis = {0, 1, 0},
+                               .angle = 0.3,
+                               .color = {1, 0, 0, opacity},
+                               .grain = 1}};
+    const solid_scene_t scene = {.view = {WIDTH, HEIGHT, .right = {1, 0, 0}, .up = {0, 0, 1},
+                                          .forward = {0, 1, 0}, .scale = 10, .orthographic = true},
+                                 .background = stage->frame.background,
+                                 .sun = {0, 0, 1},
+                                 .ambient = white,
+                                 .solids = {solids, COUNT_OF(solids)}};
+    stage->frame.solids = solid_frame_create(arena, &scene, solid_patterns_create(arena));
+}
+
+static void frames_with_solids_match_the_reference(void **state) {
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        stage_t stage = stage_over(state, seed == 1 ? nothing : white);
+        fill_at_random(&stage, 20 + seed, 2 + seed);
+        add_solids(&stage, seed == 2 ? 0.5F : 1);
+        assert_like_reference(&stage, 52);
+    }
+}
+
+// The box's outline should be a mix of its red and the smoke's blue, with none of the white sky.
+static void an_outline_stays_smooth_against_thick_smoke(void **state) {
+    stage_t stage = stage_over(state, white);
+    sprite_t sprites[40];
+    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    for (size_t i = 0; i < COUNT_OF(sprites); i++)
+        sprites[i] = square(texture, 500, (solid_color_t){0, 0, 1, 0.5F});
+    add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
+    add_solids(&stage, 1);
+    const image_t image = draw(&stage);
+    uint32_t mixed = 0;
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        for (uint32_t x = 0; x < WIDTH / 2; x++) {
+            const uint8_t *pixel = image_pixel(&image, x, y);
+            assert_in_range(pixel[1], 0, 1);
+            mixed += pixel[0] > 40 && pixel[2] > 40;
+        }
+    assert_in_range(mixed, 60, 200);
+}
+
 // Every angle, at the densities where a block needs the most texels.
 static void the_densest_levels_are_sampled_right(void **state) {
     stage_t stage = stage_over(state, black);
@@ -438,6 +494,8 @@ int main(void) {
         TEST(a_cell_turns_counter_clockwise_and_keeps_to_itself),
         TEST(small_sprites_keep_their_light_as_they_move_and_grow),
         TEST(random_frames_match_the_reference),
+        TEST(frames_with_solids_match_the_reference),
+        TEST(an_outline_stays_smooth_against_thick_smoke),
         TEST(the_densest_levels_are_sampled_right),
         TEST(thousands_of_sprites_keep_their_order),
         TEST(odd_sprites_do_no_harm),

@@ -20,7 +20,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Inlining makes a loop for each kind of sprite, which would take a sanitiser minutes to compile.
+#ifdef SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef int16_t lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef uint16_t unsigned_lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
