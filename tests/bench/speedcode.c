@@ -1,0 +1,82 @@
+// The cycles of fire_step as sim65 counts them, against the article's listing.
+#include "../unit/sim65.h"
+#include "base/file.h"
+#include "speedcode/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_STEP = 64, LAST_STEP = 383 };
+
+typedef struct {
+    const char *title, *path, *edit;
+    level_t level;
+    uint32_t must, goal;
+} case_t;
+
+#define BENCH_FIRE "tests/bench/bench-fire.json"
+#define GUMBO "presets/gumbo.json"
+
+static const case_t cases[] = {
+    {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST, 27600, 21400},
+    {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST, 34300, 31000},
+    {"  at -O1", BENCH_FIRE, NULL, LEVEL_CONSTANT, 32000, 29000},
+    {"  plain", BENCH_FIRE, "display=plain", LEVEL_FASTEST, 24500, 18000},
+    {"  without a wave", BENCH_FIRE, "wave=false", LEVEL_FASTEST, 0, 0},
+    {"gumbo.json", GUMBO, NULL, LEVEL_FASTEST, 0, 0},
+    {"  unrolled at run time", GUMBO, "unroll=runtime", LEVEL_FASTEST, 0, 0},
+};
+
+static void exhausted(void) {
+    abort();
+}
+
+static status_t load(arena_t *arena, const case_t *bench, const fire_t **fire, diag_t *diag) {
+    buffer_t text = {.arena = arena};
+    TRY(file_read(bench->path, PRESET_MOST_BYTES, NOWHERE, &text, diag));
+    const preset_desc_t desc = {bench->path, bench->path, buffer_text(&text), text.size, &bench->edit, bench->edit != NULL};
+    preset_t *preset = ARENA_NEW(arena, preset_t, 1);
+    TRY(preset_open(arena, &desc, preset, diag));
+    return fire_build(preset, fire, diag);
+}
+
+static status_t mean_cycles(arena_t *arena, const module_t *program, double *mean, diag_t *diag) {
+    sim_machine_t *machine;
+    uint64_t cycles;
+    TRY(sim_link(arena, program, &machine, diag));
+    TRY(sim_cycles(arena, machine, FIRST_STEP, LAST_STEP, &cycles, diag));
+    *mean = (double)cycles / (LAST_STEP - FIRST_STEP + 1);
+    return STATUS_OK;
+}
+
+static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
+    const fire_t *fire;
+    module_t listing, program;
+    double baseline, mean;
+    buffer_t prg = {.arena = arena};
+    TRY(load(arena, bench, &fire, diag));
+    TRY(program_build(arena, fire, LEVEL_LISTING, &listing, diag));
+    TRY(program_build(arena, fire, bench->level, &program, diag));
+    TRY(mean_cycles(arena, &listing, &baseline, diag));
+    TRY(mean_cycles(arena, &program, &mean, diag));
+    TRY(program_link(&program, &prg, diag));
+    printf("%-31s %6.0f %6.0f %5.2fx %6u %6zu", bench->title, baseline, mean, baseline / mean, program.timing.worst, prg.size);
+    if (bench->must)
+        printf(" %6u %6u  %s", bench->must, bench->goal, mean <= bench->goal ? "goal" : mean <= bench->must ? "must" : "MISSED");
+    putchar('\n');
+    return STATUS_OK;
+}
+
+int main(void) {
+    arena_t *arena = arena_create(exhausted);
+    diag_t diag = {.arena = arena};
+    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show\n", FIRST_STEP, LAST_STEP);
+    printf("%-31s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "must", "goal", "reached");
+    status_t status = STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(cases) && status == STATUS_OK; i++)
+        status = run_case(arena, &cases[i], &diag);
+    for (size_t i = 0; i < diag.messages.count; i++)
+        fprintf(stderr, "%s\n", diag.messages.items[i].text);
+    arena_destroy(arena);
+    return status;
+}
