@@ -54,7 +54,7 @@ static asm_operand_t take_operand(asm_list_t *list, const char **text) {
 
 static asm_mnemonic_t take_mnemonic(const char **text) {
     asm_mnemonic_t mnemonic = 0;
-    while (!take(text, asm_mnemonic_name(mnemonic))) {
+    while (**text != *asm_mnemonic_name(mnemonic) || !take(text, asm_mnemonic_name(mnemonic))) {
         mnemonic++;
         assert(mnemonic < MNEMONIC_COUNT);
     }

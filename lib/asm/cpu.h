@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     uint8_t memory[ASM_MEMORY];
     cpu_decoded_t decoded[256];
+    uint8_t opcodes[MNEMONIC_COUNT][MODE_COUNT];
 } cpu_t;
 
 // With every byte of memory set to `fill`.

@@ -1,7 +1,5 @@
 #include "asm/list.h"
 
-#include "base/random.h"
-
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +7,10 @@
 enum { BUCKETS = 2048, LONGEST_NAME = 63 };
 
 static asm_symbol_t **slot_of(const asm_list_t *list, const char *name) {
-    asm_symbol_t **slot = &list->buckets[random_mix_text(0, name) % BUCKETS];
+    uint32_t hash = 0;
+    for (const char *letter = name; *letter; letter++)
+        hash = hash * 31 + (uint8_t)*letter;
+    asm_symbol_t **slot = &list->buckets[hash % BUCKETS];
     while (*slot && strcmp((*slot)->name, name) != 0)
         slot = &(*slot)->next;
     return slot;

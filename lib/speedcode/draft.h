@@ -1,6 +1,7 @@
 // A module while its parts are being written. Each emit_*.c file writes one part.
 #pragma once
 
+#include "speedcode/measure.h"
 #include "speedcode/plan.h"
 #include "speedcode/routine.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     const plan_t *plan;
     bool standalone;                   // for the PRG, where there is no host
     bool under_basic;                  // some of it lies under the BASIC ROM
+    bool paced;                        // waits after each step, by a table
+    const timing_t *unpaced;           // of the same code with no waits in the table, once that is known
     uint32_t code_address;             // only its place within a page matters
     uint32_t zero_page, zero_page_end; // the next free address, and where they end
 
@@ -26,6 +29,7 @@ typedef struct {
     asm_operand_t source_row;
 
     uint32_t paint_cycles; // from emit_first_ramp
+    uint32_t step_cycles;  // from emit_show: by the longest way, with no page crossed
 } draft_t;
 
 static inline bool draft_is_even(const draft_t *draft) {

@@ -37,17 +37,14 @@ static void move_edge(moves_t *moves, uint32_t y, uint32_t side, uint32_t from, 
     }
 }
 
-// Adds the moves from one step's edges to another's, and a wait of `steps` before the next moves.
-static void add_step(moves_t *moves, const span_t *from, const span_t *to, uint32_t steps) {
-    const size_t start = moves->codes.size;
+static void add_moves(moves_t *moves, const span_t *from, const span_t *to) {
     for (uint32_t y = moves->plan->top; y < moves->plan->desc.fire->area.height; y++) {
         move_edge(moves, y, 0, from[y].first, to[y].first);
         move_edge(moves, y, MOVE_RIGHT_EDGE, from[y].end, to[y].end);
     }
-    if (steps == 1 && moves->codes.size > start) {
-        moves->codes.data[moves->codes.size - 1] |= MOVE_LAST;
-        return;
-    }
+}
+
+static void add_pause(moves_t *moves, uint32_t steps) {
     for (; steps > 0; steps -= MIN(steps, UINT8_MAX))
         add_move(moves, MOVE_PAUSE, MIN(steps, UINT8_MAX));
 }
@@ -67,18 +64,23 @@ static size_t list_moves(moves_t *moves) {
     span_t closed[SCREEN_ROWS];
     for (uint32_t y = 0; y < SCREEN_ROWS; y++)
         closed[y] = (span_t){schedule->middle[y], schedule->middle[y]};
-    const uint32_t first_steps = steps_alike(schedule, 0);
-    add_step(moves, closed, schedule->steps[0], first_steps);
+    add_moves(moves, closed, schedule->steps[0]);
     size_t again = moves->codes.size;
-    for (uint32_t t = first_steps, steps; t < schedule->count; t += steps) {
+    for (uint32_t t = 0, steps; t < schedule->count; t += steps) {
+        const size_t start = moves->codes.size;
         steps = steps_alike(schedule, t);
-        add_step(moves, schedule->steps[t - 1], schedule->steps[t], steps);
+        if (t > 0)
+            add_moves(moves, schedule->steps[t - 1], schedule->steps[t]);
+        if (steps == 1 && moves->codes.size > start)
+            moves->codes.data[moves->codes.size - 1] |= MOVE_LAST;
+        else
+            add_pause(moves, steps);
     }
     if (moves->plan->desc.fire->settings->repeat) {
-        add_step(moves, schedule->steps[schedule->count - 1], schedule->steps[0], first_steps);
+        add_moves(moves, schedule->steps[schedule->count - 1], schedule->steps[0]);
     } else {
         again = moves->codes.size;
-        add_move(moves, MOVE_PAUSE, UINT8_MAX);
+        add_pause(moves, UINT8_MAX);
     }
     add_move(moves, MOVE_PAUSE, 0);
     return again;

@@ -116,14 +116,18 @@ static void emit_charcodes(draft_t *draft, routine_t *routine, size_t scene) {
 }
 
 // These tables have few runs, so filling them is quicker and smaller than copying.
-static void emit_runs(draft_t *draft, routine_t *routine, const char *name, const part_t *part) {
+static void emit_runs(draft_t *draft, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
+    const char *name = which == RAMP_SKIPS ? "skips" : "colcodes";
+    const part_t part = part_of(draft, ramp, which);
     if (!asm_find(&draft->work, name))
         draft_work_page(draft, name);
     uint32_t start = 0;
     for (uint32_t end = 1; end <= RAMP_SUMS; end++) {
-        if (end < RAMP_SUMS && part->bytes[end] == part->bytes[start])
+        if (end < RAMP_SUMS && part.bytes[end] == part.bytes[start])
             continue;
-        CODE(routine, "lda #%u", part->bytes[start]);
+        CODE(routine, "lda #%u ; %s", part.bytes[start],
+             which == RAMP_SKIPS ? asm_mnemonic_name(cell_skip_for(ramp->charcodes[start]))
+                                 : vic_color_names[part.bytes[start]]);
         routine_fill(routine,
                      &(byte_run_t){asm_at(asm_find(&draft->work, name), (int32_t)start), end - start}, 1);
         start = end;
@@ -159,8 +163,8 @@ static void emit_part(draft_t *draft, routine_t *routine, size_t scene, ramp_par
     case RAMP_BACKGROUNDS: emit_backgrounds(draft, routine, &part); break;
     case RAMP_BORDER: CODE(routine, "lda #%u : sta $D020", part.bytes[0]); break;
     case RAMP_CHARCODES: emit_charcodes(draft, routine, scene); break;
-    case RAMP_COLCODES: emit_runs(draft, routine, "colcodes", &part); break;
-    case RAMP_SKIPS: emit_runs(draft, routine, "skips", &part); break;
+    case RAMP_COLCODES:
+    case RAMP_SKIPS: emit_runs(draft, routine, draft->fire->scenes.items[scene].ramp, which); break;
     default:
         CODE(routine, "lda #%u", part.bytes[0]);
         routine_call(routine, which == RAMP_COLD_COLOR ? "paint_colors" : "paint_screen",

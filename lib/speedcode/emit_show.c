@@ -118,7 +118,8 @@ static void emit_cue_check(routine_t *step, uint32_t next_stage_cycles) {
 static routine_t emit_step(script_t *script) {
     draft_t *draft = script->draft;
     // The middle is written first, as it decides what a stage has to set.
-    routine_t middle = draft_routine(draft, "advance", NULL);
+    routine_t step = draft_routine(draft, "step", "Advances the show by a step.");
+    routine_t middle = {.list = asm_section(&draft->code), .name = step.name, .even = step.even};
     emit_source_row(script, &middle);
     emit_ramp_and_kernel(script, &middle, emit_kernel_calls(draft));
     if (draft->plan->desc.schedule)
@@ -128,10 +129,10 @@ static routine_t emit_step(script_t *script) {
     emit_source_advance(script, &middle);
     const uint32_t next_stage_cycles = emit_next_stage(script);
 
-    routine_t step = draft_routine(draft, "step", "Advances the show by a step.");
+    step.labels = middle.labels;
     if (script_any(script, is_waiting))
         emit_cue_check(&step, next_stage_cycles);
-    asm_append(&step.list, &middle.list);
+    routine_append(&step, &middle);
     CODE(&step, "dec steps");
     const mark_t low = routine_unless(&step, BNE);
     CODE(&step, "dec steps+1");
@@ -141,7 +142,9 @@ static routine_t emit_step(script_t *script) {
     routine_end(&step, low);
     if (script_any(script, waits_to_its_end))
         emit_cue_check(&step, next_stage_cycles);
-    routine_close(&step);
+    if (draft->paced)
+        CODE(&step, "jsr pace");
+    draft->step_cycles = asm_cycles(JSR, MODE_ABS) + routine_close(&step);
     return step;
 }
 
@@ -208,6 +211,8 @@ void emit_show(draft_t *draft, uint32_t unroller_zero_page) {
         emit_edges(draft);
         CODE(&init, "jsr start_edges");
     }
+    if (draft->paced)
+        emit_pace(draft, &init);
     if (draft_owns_vic(draft))
         emit_vic_setup(&init);
     routine_close(&init);

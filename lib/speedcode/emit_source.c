@@ -193,11 +193,12 @@ void emit_source_row(script_t *script, routine_t *step) {
     const uint32_t writing = emit_writers(script);
     mark_t due = {0};
     if (!step->even) {
-        script_variable(script, "rewritten", 1, SET_EACH_STAGE, is_rewritten);
+
         draft_variable(draft, "feed_due", 1);
         CODE(step, "lda feed_due");
         due = routine_unless(step, BEQ);
-        CODE(step, "lda rewritten : sta feed_due");
+        CODE(step, "lda %s : sta feed_due",
+             script_operand(script, "rewritten", SET_EACH_STAGE, is_rewritten));
     }
     CODE(step, "feeder=");
     routine_call(step, "$FFFF", writing);
@@ -214,8 +215,9 @@ void emit_source_row(script_t *script, routine_t *step) {
 
 static void advance_column_index(script_t *script, routine_t *routine) {
     script_variable(script, "row", 1, SET_EACH_SCENE, always_0);
-    script_variable(script, "row_count", 1, SET_EACH_SCENE, row_count_of);
-    CODE(routine, "ldx row : inx : cpx row_count");
+
+    CODE(routine, "ldx row : inx : cpx %s",
+         script_operand(script, "row_count", SET_EACH_SCENE, row_count_of));
     const mark_t wrapped = routine_unless(routine, BNE);
     CODE(routine, "ldx #0");
     routine_end(routine, wrapped);
@@ -247,11 +249,11 @@ void emit_source_advance(script_t *script, routine_t *step) {
     const draft_t *draft = script->draft;
     if (!has_kind(draft, SOURCE_GENERATED) && !has_kind(draft, SOURCE_ROWS))
         return;
-    script_variable(script, "hold", 1, SET_EACH_SCENE, hold_of);
+
     script_variable(script, "hold_left", 1, SET_EACH_SCENE, hold_of);
     CODE(step, "dec hold_left");
     const mark_t held = routine_unless(step, BNE);
-    CODE(step, "lda hold : sta hold_left");
+    CODE(step, "lda %s : sta hold_left", script_operand(script, "hold", SET_EACH_SCENE, hold_of));
     if (!step->even)
         CODE(step, "sta feed_due");
     if (has_kind(draft, SOURCE_GENERATED)) {

@@ -243,6 +243,9 @@ static failure_t try_attempt(map_t *map, attempt_t attempt) {
             return (failure_t){id, ASM_MEMORY};
     for (size_t i = 0; i < BLOCK_COUNT - BLOCK_TABLES; i++) {
         const block_id_t id = attempt.order[i];
+        // Where the preset places the code, the work area follows it if it can.
+        if (id == BLOCK_WORK && map->layout->memory->has_code)
+            place_lowest(map, id, DIVIDE_UP(block_end(map->layout->blocks[BLOCK_CODE]), ASM_PAGE) * ASM_PAGE);
         const uint32_t lacking = place_lowest(map, id, id == BLOCK_MAIN ? BASIC_START : attempt.floor);
         if (lacking > 0)
             return (failure_t){id, lacking};

@@ -32,8 +32,8 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
     const uint8_t *screen = cpu->memory + address_of(list, "screen"),
                   *colors = cpu->memory + address_of(list, "colors");
 
-    // One more step than the trace has takes in the return to the first scene.
-    *timing = (timing_t){.least = UINT32_MAX, .steps = (uint32_t)trace->steps.count + 1};
+    uint32_t *each = ARENA_NEW(arena, uint32_t, measure_steps(trace));
+    *timing = (timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .cycles = each};
     timing->init = cpu_call(cpu, address_of(list, "init"));
     burn_t burn;
     burn_init(&burn, trace->fire);
@@ -54,7 +54,7 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
             return t + 1;
         timing->least = MIN(timing->least, cycles);
         timing->worst = MAX(timing->worst, cycles);
-        total += cycles;
+        total += each[t] = cycles;
     }
     timing->mean = (uint32_t)((total + timing->steps / 2) / timing->steps);
     return 0;

@@ -8,8 +8,14 @@
 typedef struct {
     uint32_t least, mean, worst; // of fire_step
     uint32_t steps;              // that they are taken over, from the first
+    const uint32_t *cycles;      // of each, or NULL if they are all the same
     uint32_t init;
 } timing_t;
+
+// One more step than the trace has takes in the return to the first scene.
+static inline uint32_t measure_steps(const trace_t *trace) {
+    return (uint32_t)trace->steps.count + 1;
+}
 
 // `list` is the located module of the trace's fire. Returns the first step that goes wrong, counted from 1,
 // or 0 if none does.

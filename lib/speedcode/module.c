@@ -2,15 +2,13 @@
 
 #include "speedcode/emit_kernel.h"
 #include "speedcode/emit_parts.h"
-
-#include <ctype.h>
-#include <string.h>
+#include "speedcode/link.h"
 
 enum {
-    COLOR_RAM = 0xD800,
     // What the moves of the rows' edges may take. The smaller keeps a PRG that unrolls itself under 8 KB.
     AMPLE_MOVE_BYTES = 6000,
-    FEW_MOVE_BYTES = 2400,
+    FEW_MOVE_BYTES = 1850,
+    PACED_MOST_STEPS = 2048, // each takes two bytes
 };
 
 // A way to build the kernel.
@@ -21,54 +19,75 @@ typedef struct {
 
 // From the fastest to the smallest.
 static const form_t forms[] = {
-    {AMPLE_MOVE_BYTES, false}, {FEW_MOVE_BYTES, false}, {FEW_MOVE_BYTES, true}, {0, false}, {0, true}};
+    {AMPLE_MOVE_BYTES, false}, {FEW_MOVE_BYTES, false}, {FEW_MOVE_BYTES, true}, {0, false}, {0, true},
+};
 
 typedef struct {
     arena_t *arena;
+    const fire_t *fire;
     module_desc_t desc;
-    plan_desc_t plan;
+    const trace_t *trace;
+    const proof_t *proof;
     const needs_t *fixed_needs, *step_needs; // each found when it is first wanted
     block_t zero_page;
 } builder_t;
 
-static void choose_form(builder_t *builder, form_t form) {
-    plan_desc_t *plan = &builder->plan;
-    plan->compact = form.compact;
-    plan->schedule = NULL;
-    if (form.move_bytes > 0) {
-        if (!builder->step_needs)
-            builder->step_needs = needs_by_step(builder->arena, plan->trace, plan->proof);
-        plan->needs = builder->step_needs;
-        plan->schedule = schedule_build(builder->arena, plan->trace, plan->needs, form.move_bytes);
-    }
-    if (plan->schedule)
-        return;
-    if (!builder->fixed_needs)
-        builder->fixed_needs = plan->level == LEVEL_LISTING
-                                   ? needs_all(builder->arena, plan->fire)
-                                   : needs_fixed(builder->arena, plan->fire, plan->trace, plan->proof);
-    plan->needs = builder->fixed_needs;
-}
+// What a draft is written from, besides the builder.
+typedef struct {
+    const plan_t *plan;
+    bool paced, under_basic;
+    const timing_t *unpaced;
+} choice_t;
 
 static bool form_applies(const builder_t *builder, form_t form) {
-    const plan_desc_t *plan = &builder->plan;
-    if (form.move_bytes == AMPLE_MOVE_BYTES && plan->fire->settings->unroll == UNROLL_RUNTIME)
+    const c64_settings_t *settings = builder->fire->settings;
+    if (builder->desc.level == LEVEL_LISTING)
+        return form.move_bytes == 0 && !form.compact;
+    if (form.move_bytes == 0)
+        return true;
+    if (!builder->trace->period ||
+        (form.move_bytes == AMPLE_MOVE_BYTES && settings->unroll == UNROLL_RUNTIME))
         return false;
-    if (form.move_bytes > 0)
-        return plan->level == LEVEL_FASTEST && plan->trace->period > 0;
-    return !form.compact || plan->level != LEVEL_LISTING;
+    return builder->desc.level == LEVEL_FASTEST ||
+           (settings->repeat && builder->trace->steps.count <= PACED_MOST_STEPS);
 }
 
-// `fire` is the plan's, or the same with shorter phases.
-static draft_t *write_draft(const builder_t *builder, const plan_t *plan, const fire_t *fire,
-                            bool under_basic) {
+static choice_t choose(builder_t *builder, form_t form) {
+    arena_t *arena = builder->arena;
+    const fire_t *fire = builder->fire;
+    const bool paced = builder->desc.level == LEVEL_CONSTANT && form.move_bytes > 0;
+    // A byte goes to the wave's place in its pattern.
+    const uint32_t zero_page =
+        builder->zero_page.size - (builder->zero_page.size > 0 && fire->wave_length > 0);
+    plan_desc_t plan = {.fire = fire,
+                        .trace = builder->trace,
+                        .proof = builder->proof,
+                        .level = paced ? LEVEL_FASTEST : builder->desc.level,
+                        .compact = form.compact,
+                        .zero_page_bytes = zero_page};
+    if (form.move_bytes > 0) {
+        if (!builder->step_needs)
+            builder->step_needs = needs_by_step(arena, plan.trace, plan.proof);
+        plan.schedule = schedule_build(arena, plan.trace, builder->step_needs, form.move_bytes);
+    }
+    if (!plan.schedule && !builder->fixed_needs)
+        builder->fixed_needs = plan.level == LEVEL_LISTING ? needs_all(arena, fire)
+                                                           : needs_fixed(arena, fire, plan.trace, plan.proof);
+    plan.needs = plan.schedule ? builder->step_needs : builder->fixed_needs;
+    return (choice_t){.plan = plan_build(arena, &plan), .paced = paced};
+}
+
+// `fire` is the builder's, or the same with shorter phases.
+static draft_t *write_draft(const builder_t *builder, const choice_t *choice, const fire_t *fire) {
     const memory_settings_t *memory = &fire->settings->memory;
     draft_t *draft = ARENA_NEW(builder->arena, draft_t, 1);
     *draft = (draft_t){.arena = builder->arena,
                        .fire = fire,
-                       .plan = plan,
+                       .plan = choice->plan,
                        .standalone = builder->desc.main_bytes > 0,
-                       .under_basic = under_basic,
+                       .under_basic = choice->under_basic,
+                       .paced = choice->paced,
+                       .unpaced = choice->unpaced,
                        .code_address = memory->has_code ? memory->code : 0,
                        .zero_page = builder->zero_page.first,
                        .zero_page_end = block_end(builder->zero_page),
@@ -95,144 +114,90 @@ static layout_t sized_layout(const builder_t *builder, const draft_t *draft) {
     };
 }
 
-static void export_constant(asm_list_t *list, const char *name, uint32_t value, const char *remark) {
-    asm_symbol_t *symbol = asm_symbol(list, "%s", name);
-    symbol->exported = true;
-    asm_constant(list, symbol, asm_at(NULL, (int32_t)value));
-    asm_remark(list, remark);
-}
-
-static void define_layout(const module_t *module, asm_list_t *list) {
-    const uint32_t screen = module->layout.blocks[BLOCK_SCREEN].first;
-    const uint32_t charset = module->layout.blocks[BLOCK_CHARSET].first;
-    const bool plain = module->fire->settings->display == DISPLAY_PLAIN;
-    export_constant(list, "screen", screen, NULL);
-    export_constant(list, "charset", charset, NULL);
-    export_constant(list, "d011", plain ? 0x1B : 0x5B,
-                    plain ? "text, 25 rows" : "extended colour mode, 25 rows");
-    export_constant(list, "d016", 0xC8, "40 columns");
-    export_constant(list, "d018", screen % VIC_BANK_BYTES >> 6 | charset % VIC_BANK_BYTES >> 10, NULL);
-    export_constant(list, "dd00", 3 - screen / VIC_BANK_BYTES, "the bank, in bits 0-1");
-    asm_constant(list, asm_symbol(list, "colors"), asm_at(NULL, COLOR_RAM));
-}
-
-// Takes the draft's symbols, so it can be done only once for each.
-static asm_list_t link_draft(const module_t *module, draft_t *draft) {
-    const block_t *blocks = module->layout.blocks;
-    asm_list_t list = asm_section(&draft->code);
-    define_layout(module, &list);
-    asm_append(&list, &draft->constants);
-    asm_blank(&list);
-    asm_segment(&list, module->segments[BLOCK_CODE], blocks[BLOCK_CODE].first);
-    asm_append(&list, &draft->code);
-    asm_blank(&list);
-    asm_segment(&list, module->segments[BLOCK_TABLES], blocks[BLOCK_TABLES].first);
-    asm_append(&list, &draft->pages);
-    asm_append(&list, &draft->tables);
-    asm_blank(&list);
-    asm_comment(&list, "The work area, which %sinit fills", list.prefix);
-    asm_bss(&list, module->segments[BLOCK_WORK], blocks[BLOCK_WORK].first);
-    asm_append(&list, &draft->work_pages);
-    asm_append(&list, &draft->work);
-    asm_locate(&list);
-    return list;
-}
-
-static const char *segment_name(arena_t *arena, const char *given, const char *prefix, const char *suffix) {
-    if (given)
-        return given;
-    // Without a prefix, CODE would be the host's.
-    prefix += strspn(prefix, "_");
-    char *name = arena_printf(arena, "%s%s", isalpha((unsigned char)*prefix) ? prefix : "fire_", suffix);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)toupper((unsigned char)*letter);
-    return name;
-}
-
-static status_t start_builder(arena_t *arena, const fire_t *fire, builder_t *builder, module_t *module,
-                              diag_t *diag) {
-    const c64_settings_t *settings = fire->settings;
-    builder->arena = arena;
-    builder->zero_page = layout_zero_page(&settings->memory);
-    if (settings->unroll == UNROLL_RUNTIME && builder->zero_page.size < UNROLLER_ZERO_PAGE)
-        return diag_error(diag, place_key(arena, settings->memory.origin.place, "zeropage"),
-                          "the run-time unroller needs %d bytes in a row, and this leaves it %u",
-                          UNROLLER_ZERO_PAGE, builder->zero_page.size);
-    const trace_t *trace = trace_record(arena, fire);
-    builder->plan = (plan_desc_t){.fire = fire,
-                                  .trace = trace,
-                                  .proof = proof_build(arena, fire, trace),
-                                  .level = builder->desc.level,
-                                  .zero_page_bytes = builder->zero_page.size -
-                                                     (builder->zero_page.size > 0 && fire->wave_length > 0)};
-    *module = (module_t){
-        .fire = fire,
-        .level = builder->desc.level,
-        .segments = {[BLOCK_TABLES] =
-                         segment_name(arena, settings->segments.tables, settings->prefix, "tables"),
-                     [BLOCK_CODE] = segment_name(arena, settings->segments.code, settings->prefix, "code"),
-                     [BLOCK_WORK] = segment_name(arena, settings->segments.work, settings->prefix, "work")},
-        .timed_exactly = trace->period > 0};
-    for (block_id_t id = BLOCK_TABLES; id <= BLOCK_WORK; id++) {
-        const block_id_t other = id == BLOCK_WORK ? BLOCK_TABLES : id + 1;
-        if (strcmp(module->segments[id], module->segments[other]) == 0)
-            return diag_error(diag, settings->segments.origin.place,
-                              "%s and %s are both named %s; each needs its own", block_names[id],
-                              block_names[other], module->segments[id]);
-    }
-    return STATUS_OK;
-}
-
 // Returns the draft, with the module's layout placed, or NULL.
-static draft_t *fit_form(builder_t *builder, form_t form, module_t *module, diag_t *diag) {
-    choose_form(builder, form);
-    const plan_t *plan = plan_build(builder->arena, &builder->plan);
-    for (bool under_basic = false;; under_basic = true) {
-        draft_t *draft = write_draft(builder, plan, module->fire, under_basic);
+static draft_t *fit(const builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
+    for (;; choice->under_basic = true) {
+        draft_t *draft = write_draft(builder, choice, builder->fire);
         module->layout = sized_layout(builder, draft);
         if (layout_place(&module->layout, diag) != STATUS_OK)
             return NULL;
-        if (under_basic || draft->standalone || !module_lies_in(module, BASIC_ROM, BASIC_ROM_LAST))
+        if (choice->under_basic || draft->standalone || !module_lies_in(module, BASIC_ROM, BASIC_ROM_LAST))
             return draft;
     }
 }
 
-static status_t finish(const builder_t *builder, draft_t *draft, module_t *module, diag_t *diag) {
-    const trace_t *trace = builder->plan.trace;
+static status_t link_and_measure(const builder_t *builder, const choice_t *choice, draft_t *draft,
+                                 module_t *module, diag_t *diag) {
+    const trace_t *trace = builder->trace;
     module->list = link_draft(module, draft);
-    const asm_list_t timed =
-        trace->fire == module->fire
-            ? module->list
-            : link_draft(module, write_draft(builder, draft->plan, trace->fire, draft->under_basic));
+    const asm_list_t timed = trace->fire == builder->fire
+                                 ? module->list
+                                 : link_draft(module, write_draft(builder, choice, trace->fire));
     const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, &module->timing);
     if (wrong_step > 0)
-        return diag_error(diag, module->fire->settings->origin.place,
+        return diag_error(diag, builder->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",
                           wrong_step - 1);
     return STATUS_OK;
 }
 
-status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module,
-                      diag_t *diag) {
-    builder_t builder = {.desc = desc};
-    TRY(start_builder(arena, fire, &builder, module, diag));
+// Fills in the waits, unless code with no branches to wait for is as fast and fits too.
+static status_t settle_pace(builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
+    choice_t even = choose(builder, (form_t){0});
+    module_t even_module = *module;
+    draft_t *draft = fit(builder, &even, &even_module, &(diag_t){.arena = builder->arena});
+    if (draft && draft->step_cycles <= module->timing.worst) {
+        *module = even_module;
+        return link_and_measure(builder, &even, draft, module, diag);
+    }
+    const timing_t unpaced = module->timing;
+    choice->unpaced = &unpaced;
+    module->list = link_draft(module, write_draft(builder, choice, builder->fire));
+    module->timing.least = module->timing.mean = unpaced.worst;
+    module->timing.cycles = NULL;
+    return STATUS_OK;
+}
+
+static status_t build_fastest_fit(builder_t *builder, module_t *module, diag_t *diag) {
     diag_t refusals = {0};
     uint32_t fastest_bytes = 0;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (!form_applies(&builder, forms[i]))
+        if (!form_applies(builder, forms[i]))
             continue;
-        refusals = (diag_t){.arena = arena};
-        draft_t *draft = fit_form(&builder, forms[i], module, &refusals);
-        if (draft && fastest_bytes > 0)
-            diag_note(diag, fire->settings->memory.origin.place,
-                      "the fastest code takes %u bytes and does not fit; this is a slower form of %u",
+        refusals = (diag_t){.arena = builder->arena};
+        choice_t choice = choose(builder, forms[i]);
+        draft_t *draft = fit(builder, &choice, module, &refusals);
+        if (!draft) {
+            fastest_bytes = fastest_bytes ? fastest_bytes : module_bytes(module);
+            continue;
+        }
+        TRY(link_and_measure(builder, &choice, draft, module, diag));
+        if (choice.paced)
+            TRY(settle_pace(builder, &choice, module, diag));
+        if (fastest_bytes > 0)
+            diag_note(diag, builder->fire->settings->memory.origin.place,
+                      "the fastest form of the code takes %u bytes and does not fit; this one takes %u",
                       fastest_bytes, module_bytes(module));
-        if (draft)
-            return finish(&builder, draft, module, diag);
-        fastest_bytes = fastest_bytes ? fastest_bytes : module_bytes(module);
+        return STATUS_OK;
     }
     diag_merge(diag, &refusals);
     return STATUS_BAD_INPUT;
+}
+
+status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module,
+                      diag_t *diag) {
+    const memory_settings_t *memory = &fire->settings->memory;
+    builder_t builder = {.arena = arena, .fire = fire, .desc = desc, .zero_page = layout_zero_page(memory)};
+    if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
+        return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
+                          "the run-time unroller needs %d bytes in a row, and this leaves it %u",
+                          UNROLLER_ZERO_PAGE, builder.zero_page.size);
+    *module = (module_t){.fire = fire, .level = desc.level};
+    TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
+    builder.trace = trace_record(arena, fire);
+    builder.proof = proof_build(arena, fire, builder.trace);
+    module->timed_exactly = builder.trace->period > 0;
+    return build_fastest_fit(&builder, module, diag);
 }
 
 uint32_t module_bytes(const module_t *module) {

@@ -64,8 +64,9 @@ static inline void share_slack(slack_t *restrict slack, const uint8_t *restrict 
                                const uint8_t *restrict held, uint8_t *restrict low, uint8_t *restrict high,
                                bool doubled) {
     for (size_t x = 0; x < BURN_COLUMNS; x++) {
-        const uint8_t under = lower(doubled ? slack->under[x] / 2 : slack->under[x], heat[x]);
-        const uint8_t over = lower(doubled ? slack->over[x] / 2 : slack->over[x], less(held[x], heat[x]));
+        const uint8_t under = lower(doubled ? slack->under[x] / 2 : slack->under[x], less(heat[x], low[x]));
+        const uint8_t over =
+            lower(doubled ? slack->over[x] / 2 : slack->over[x], less(lower(held[x], high[x]), heat[x]));
         const uint8_t least = (uint8_t)(heat[x] - under);
         slack->under[x] = (uint8_t)(slack->under[x] - under);
         slack->over[x] = (uint8_t)(slack->over[x] - over);

@@ -75,6 +75,12 @@ uint32_t routine_close_alike(routine_t *routines, size_t count) {
     return cycles;
 }
 
+void routine_append(routine_t *routine, routine_t *part) {
+    const uint32_t cycles = routine_cycles(routine) + routine_cycles(part);
+    asm_append(&routine->list, &part->list);
+    set_cycles(routine, cycles);
+}
+
 void routine_call(routine_t *routine, const char *name, uint32_t cycles) {
     CODE(routine, "jsr %s", name);
     routine->cycles += cycles;
@@ -164,42 +170,47 @@ static void fill_chunks(routine_t *routine, const byte_run_t *runs, size_t count
 }
 
 void routine_fill(routine_t *routine, const byte_run_t *runs, size_t count) {
-    for (uint32_t chunk = FILL_CHUNK; chunk > 0; chunk--)
+    for (uint32_t chunk = FILL_CHUNK; chunk > 1; chunk--)
         fill_chunks(routine, runs, count, chunk);
+    for (size_t i = 0; i < count; i++)
+        if (runs[i].length == 1)
+            asm_instruction(&routine->list, STA, asm_narrow(STA, MODE_ABS, runs[i].start), runs[i].start);
 }
 
-// The distance back to the target of a branch, or 0.
-static uint32_t loop_length(const asm_list_t *list, size_t branch) {
-    const asm_operand_t target = list->items.items[branch].operand;
-    if (target.from_here)
-        return (uint32_t)MAX(-target.offset, 0);
-    uint32_t length = 0;
-    for (size_t i = branch; i-- > 0 && length < ASM_PAGE / 2;) {
-        if (list->items.items[i].symbol == target.symbol)
-            return length;
-        length += asm_item_size(&list->items.items[i], 0);
+typedef struct {
+    uint32_t at, target; // from the start of the routine
+} branch_t;
+
+typedef ARRAY_OF(branch_t) branch_list_t;
+
+static branch_list_t find_branches(const routine_t *routine) {
+    asm_list_t list = routine->list;
+    asm_locate(&list);
+    branch_list_t branches = {0};
+    for (size_t i = 0; i < list.items.count; i++) {
+        const asm_item_t *item = &list.items.items[i];
+        const uint32_t base = item->operand.from_here ? item->address : 0;
+        if (item->kind == ITEM_INSTRUCTION && item->mode == MODE_RELATIVE)
+            ARRAY_PUSH(list.arena, &branches,
+                       (branch_t){item->address, base + (uint32_t)asm_evaluate(item->operand)});
     }
-    return 0;
+    return branches;
 }
 
-static uint32_t placement_faults(const routine_t *routine, uint32_t address) {
+static uint32_t placement_faults(const branch_list_t *branches, bool even, uint32_t address) {
     uint32_t faults = 0;
-    for (size_t i = 0; i < routine->list.items.count; i++) {
-        const asm_item_t *item = &routine->list.items.items[i];
-        if (item->kind == ITEM_INSTRUCTION && item->mode == MODE_RELATIVE) {
-            const uint32_t target = address - (routine->even ? loop_length(&routine->list, i) : 0);
-            faults +=
-                branch_is_miscounted(address) ? ASM_PAGE : target / ASM_PAGE != (address + 2) / ASM_PAGE;
-        }
-        address += asm_item_size(item, address);
+    for (size_t i = 0; i < branches->count; i++) {
+        const uint32_t at = address + branches->items[i].at, target = address + branches->items[i].target;
+        faults += branch_is_miscounted(at) ? ASM_PAGE : even && target / ASM_PAGE != (at + 2) / ASM_PAGE;
     }
     return faults;
 }
 
 void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address) {
-    uint32_t best = 0, fewest = placement_faults(routine, *address);
-    for (uint32_t shift = 1; shift < ASM_PAGE && fewest > 0; shift++) {
-        const uint32_t faults = placement_faults(routine, *address + shift);
+    const branch_list_t branches = find_branches(routine);
+    uint32_t best = 0, fewest = UINT32_MAX;
+    for (uint32_t shift = 0; shift < ASM_PAGE && fewest > 0; shift++) {
+        const uint32_t faults = placement_faults(&branches, routine->even, *address + shift);
         if (faults < fewest) {
             fewest = faults;
             best = shift;

@@ -40,6 +40,9 @@ uint32_t routine_close(routine_t *routine);
 // longest.
 uint32_t routine_close_alike(routine_t *routines, size_t count);
 
+// Adds code that was written apart.
+void routine_append(routine_t *routine, routine_t *part);
+
 // `cycles` is what routine_close gave.
 void routine_call(routine_t *routine, const char *name, uint32_t cycles);
 
@@ -56,7 +59,7 @@ void routine_again(routine_t *routine, mark_t loop, asm_mnemonic_t branch, uint3
 void routine_fill(routine_t *routine, const byte_run_t *runs, size_t count);
 
 // Appends a closed routine to code that starts at `*address`, and moves that on. It is put where no branch
-// sits at the end of a page and, if it is even, as few loops as possible cross one.
+// sits at the end of a page and, if it is even, as few branches as possible cross one.
 void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address);
 
 // sim65 miscounts the cycles of a branch in the last two bytes of a page.

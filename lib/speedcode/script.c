@@ -45,6 +45,17 @@ void script_variable(script_t *script, const char *name, uint32_t bytes, set_whe
     }
 }
 
+const char *script_operand(script_t *script, const char *name, set_when_t when,
+                           uint32_t (*value)(const stage_t *stage)) {
+    for (size_t i = 1; i < script->count; i++) {
+        if (value(&script->stages[i]) != value(&script->stages[0])) {
+            script_variable(script, name, 1, when, value);
+            return name;
+        }
+    }
+    return arena_printf(script->draft->arena, "#%u", (uint8_t)value(&script->stages[0]));
+}
+
 void script_address(script_t *script, const char *name, set_when_t when, const asm_operand_t *addresses) {
     const asm_symbol_t *symbol = asm_symbol(&script->draft->code, "%s", name);
     for (int32_t byte = 0; byte < 2; byte++) {

@@ -36,6 +36,10 @@ script_t *script_create(draft_t *draft);
 void script_variable(script_t *script, const char *name, uint32_t bytes, set_when_t when,
                      uint32_t (*value)(const stage_t *stage));
 
+// The operand that reads such a byte: the variable, or an immediate if it is the same for every stage.
+const char *script_operand(script_t *script, const char *name, set_when_t when,
+                           uint32_t (*value)(const stage_t *stage));
+
 // Sets a word that is defined elsewhere, such as an operand, to an address for each stage.
 void script_address(script_t *script, const char *name, set_when_t when, const asm_operand_t *addresses);
 
