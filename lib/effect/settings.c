@@ -129,6 +129,9 @@ static const field_t pool_fields[] = {
     {"base", IN(base), COLOR, .fallback = "\"#000000\"", .doc = "The colour of a two-pass pool's dark pass."},
     {"weight", IN(weight), NUMBER(0, 10), .fallback = "1",
      .doc = "The strength of a two-pass pool's light pass."},
+    {"blur", IN(blur), NUMBER(0.001, FARTHEST), GIVEN(pool_settings_t, has_blur),
+     .doc = "The metres of depth over which the puffs of a soft pool come to hide each other: less is "
+            "crisper, and more is calmer. A fifth of their mean size by default."},
     {"bounds", IN(bounds), BOUNDS, GIVEN(pool_settings_t, has_bounds),
      .doc = "The low and high corners of the box that orders the pool among the others. It clips nothing."},
     {"priority", IN(priority), INTEGER(0, 255), .fallback = "0",

@@ -56,10 +56,10 @@ typedef struct {
     origin_t origin;
     pool_mode_t mode;
     color_t base;
-    double weight;
+    double weight, blur;
     bounds_t bounds;
     uint32_t priority;
-    bool has_bounds;
+    bool has_blur, has_bounds;
 } pool_settings_t;
 
 typedef enum { EMITTER_CONE, EMITTER_DISC, EMITTER_VECTOR, EMITTER_PATH } emitter_shape_t;

@@ -166,7 +166,7 @@ static void add_layer(stage_t *stage, const job_t *first, const job_t *end, orde
                          .order = order,
                          .count = count,
                          .base = color_narrowed(pool->settings.base),
-                         .blur = cloud_blur(&cloud)});
+                         .blur = pool->settings.has_blur ? (float)pool->settings.blur : cloud_blur(&cloud)});
 }
 
 const staged_t *stage_frame(stage_t *stage, const camera_t *camera, double time, order_t order) {

@@ -61,48 +61,45 @@ static void pools_go_by_distance_then_priority_then_preset_order(void **state) {
 }
 
 static void two_pass_factors_follow_the_clouds_mean_and_deviation(void **state) {
-    const scene_t
-        *
-            scene =
-                SCENE(
-                    *state, FLAT_VIEW
-                    "'particles': {'p': {'texture': 'glow', 'size': 4}}, "
-                    "'pools': {'c': {'mode': 'two-pass', 'weight': 0.5, 'bounds': [[-1, -1, -2], [1, 1, "
-                    "9]]}}, "
-                    "'effects': [" ONE("'pool': 'c', 'position': [0, 3, 0]") ", " ONE(
-                        "'pool': 'c', 'position': "
-                        "[0, 3, 0], 'radial_fade': "
-                        "false") ", " ONE("'pool': "
-                                          "'c', "
-                                          "'positio"
-                                          "n': [0, "
-                                          "3, 0], "
-                                          "'depth_"
-                                          "fade': "
-                                          "false") ", " ONE("'pool': 'c', 'position': [50, -3, 0], 'count': "
-                                                            "2") ", " ONE("'pool': 'c', 'position': "
-                                                                          "[0, -3, 0]") ", " ONE("'poo"
-                                                                                                 "l': "
-                                                                                                 "'c',"
-                                                                                                 " '"
-                                                                                                 "posi"
-                                                                                                 "tion"
-                                                                                                 "': "
-                                                                                                 "[0, "
-                                                                                                 "50, "
-                                                                                                 "0], "
-                                                                                                 "'dep"
-                                                                                                 "th_"
-                                                                                                 "fade"
-                                                                                                 "': "
-                                                                                                 "fals"
-                                                                                                 "e, "
-                                                                                                 "'rad"
-                                                                                                 "ial_"
-                                                                                                 "fade"
-                                                                                                 "': "
-                                                                                                 "fals"
-                                                                                                 "e") "]}");
+    const scene_t *scene =
+        SCENE(*state, FLAT_VIEW
+              "'particles': {'p': {'texture': 'glow', 'size': 4}}, "
+              "'pools': {'c': {'mode': 'two-pass', 'weight': 0.5, 'bounds': [[-1, -1, -2], [1, 1, "
+              "9]]}}, "
+              "'effects': [" ONE("'pool': 'c', 'position': [0, 3, 0]") ", " ONE(
+                  "'pool': 'c', 'position': "
+                  "[0, 3, 0], 'radial_fade': "
+                  "false") ", " ONE("'pool': "
+                                    "'c', "
+                                    "'positio"
+                                    "n': [0, "
+                                    "3, 0], "
+                                    "'depth_"
+                                    "fade': "
+                                    "false") ", " ONE("'pool': 'c', 'position': [50, -3, 0], 'count': "
+                                                      "2") ", " ONE("'pool': 'c', 'position': "
+                                                                    "[0, -3, 0]") ", " ONE("'poo"
+                                                                                           "l': "
+                                                                                           "'c',"
+                                                                                           " '"
+                                                                                           "posi"
+                                                                                           "tion"
+                                                                                           "': "
+                                                                                           "[0, "
+                                                                                           "50, "
+                                                                                           "0], "
+                                                                                           "'dep"
+                                                                                           "th_"
+                                                                                           "fade"
+                                                                                           "': "
+                                                                                           "fals"
+                                                                                           "e, "
+                                                                                           "'rad"
+                                                                                           "ial_"
+                                                                                           "fade"
+                                                                                           "': "
+                                                                                           "fals"
+                                                                                           "e") "]}");
     const staged_t *staged = staged_at(*state, scene, 0);
     const double radius = 2 * sqrt(9 + 1), depth = (radius - 3) / radius, radial = 13 / (radius * radius);
     const double factors[] = {1, depth * radial, depth, radial, radial};
@@ -137,6 +134,16 @@ static void the_clouds_extent_moves_smoothly_as_an_outlier_lives_and_dies(void *
         before = light;
     }
     assert_true(most > 0.3);
+}
+
+static void a_soft_pools_blur_is_given_or_follows_its_puffs(void **state) {
+    const scene_t *scene =
+        SCENE(*state, FLAT_VIEW
+              "'pools': {'a': {'mode': 'soft'}, 'b': {'mode': 'soft', 'blur': 3}}, "
+              "'effects': [{'type': 'glow', 'pool': 'a', 'size': 5}, {'type': 'glow', 'pool': 'b'}]}");
+    const staged_t *staged = staged_at(*state, scene, 0);
+    assert_near(staged->layers.items[0].blur, 1, 1e-6);
+    assert_near(staged->layers.items[1].blur, 3, 0);
 }
 
 static frame_source_t film_of(fixture_t *fixture, const scene_t *scene, uint32_t samples) {
@@ -226,6 +233,7 @@ int main(void) {
         TEST(pools_go_by_distance_then_priority_then_preset_order),
         TEST(two_pass_factors_follow_the_clouds_mean_and_deviation),
         TEST(the_clouds_extent_moves_smoothly_as_an_outlier_lives_and_dies),
+        TEST(a_soft_pools_blur_is_given_or_follows_its_puffs),
         TEST(smoke_does_not_pop_when_puffs_cross),
         TEST(threads_change_no_sprite),
         TEST(films_have_exact_rates),
