@@ -1,6 +1,7 @@
 #include "c64/preview.h"
 #include "c64_data.h"
 #include "c64_module.h"
+#include "render_plan.h"
 #include "target.h"
 
 // A preview steps through every frame before the first it shows. This is over four days of fire.
@@ -44,8 +45,10 @@ static status_t views(run_t *run, uint32_t samples, view_list_t *list) {
                            .scale = options->scale,
                            .border = options->border,
                            .has_cue = options->cue.given,
-                           .cue = options->cue.value,
-                           .rate = {25, 1}};
+                           .cue = options->cue.value};
+    // The rate takes building and timing the code, so it is left out where nothing would show it.
+    const bool timed = options->format != RENDER_PNG || options->sheet_json;
+    preview->rate = timed ? c64_module_rate(run) : (fraction_t){1, 1};
     TRY(c64_palette(run, &preview->palette));
     view_t view = {.frames = preview_frames(preview)};
     // The machine goes on after one pass of the show, and so may --frames.

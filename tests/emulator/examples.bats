@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# docs/examples, built by their Makefiles and run to their ends.
+load machine
+
+# build EXAMPLE PROGRAM
+build() {
+    cp "$ROOT/docs/examples/$1"/* .
+    make clean
+    make
+    cp "$2.prg" program.prg
+    cp "$2.labels" program.labels
+}
+
+@test "the demo part burns under its logo, plays on every frame and ends on the tune's cue" {
+    build demo-part part
+    grep -q '001003 .music_play' part.labels
+    run_c64 pal 100 'music_play fire_cue part_over'
+
+    # The picture is render's but for the cyan (3) of the logo's sprites.
+    rendered fire.json --frames 100 >expected
+    [ "$(cmp -l screens expected | awk '{ print $2 }' | sort -u)" = 3 ]
+    [ "$(frames_a_step)" = 2 ]
+    awk '$1 == "music_play" { if (last && $2 != last + 1) exit 1; last = $2 } END { if (!last) exit 1 }' events
+    [ "$(steps_before part_over)" -eq $(($(steps_before fire_cue) + 40)) ]
+}
+
+@test "the C program feeds the fire, and ends it" {
+    build c-program torch
+    run_c64 ntsc 70 'fire_cue reset'
+    [ "$(steps_before fire_cue)" -eq 120 ]
+    [ "$(steps_before reset)" -eq 152 ]
+
+    # The same torch as written-out rows.
+    jq '.source = {hold: 2, rows: [(range(30), range(30; 0; -1)) as $at
+        | [range(40) | . - $at | [24, 48, 63, 63, 63, 63, 63, 63, 48, 24][select(. >= 0)] // 0]]}' fire.json >rows.json
+    rendered rows.json --frames 70 | cmp screens -
+}
