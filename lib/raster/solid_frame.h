@@ -115,6 +115,12 @@ static inline bool solid_glows(const solid_t *solid) {
     return solid->emissive.r + solid->emissive.g + solid->emissive.b > 0;
 }
 
+// The share of a light that is left at a distance, given squared and in its radii.
+static inline float light_falloff(float squared) {
+    const float window = MAX(1 - squared, 0);
+    return window * window / (1 + 8 * squared);
+}
+
 // Places on a surface, in view space, with their unit normals and the light on them.
 typedef struct {
     float x[SOLID_TILE_WIDTH], y[SOLID_TILE_WIDTH], z[SOLID_TILE_WIDTH];

@@ -21,10 +21,9 @@ static void add_lamp(lamp_t lamp, size_t count, lit_points_t *p) {
         const float x = (lamp.position.x - p->x[i]) * scale, y = (lamp.position.y - p->y[i]) * scale;
         const float z = (lamp.position.z - p->z[i]) * scale;
         const float squared = x * x + y * y + z * z + 1e-6F, distance = sqrtf(squared);
-        const float window = MAX(1 - squared, 0);
         const float facing =
             0.35F * distance + 0.65F * (x * p->normal_x[i] + y * p->normal_y[i] + z * p->normal_z[i]);
-        const float share = window * window * MAX(facing, 0) / (distance * (1 + 8 * squared));
+        const float share = light_falloff(squared) * MAX(facing, 0) / distance;
         p->r[i] += lamp.color.r * share;
         p->g[i] += lamp.color.g * share;
         p->b[i] += lamp.color.b * share;

@@ -121,7 +121,7 @@ static vec3_t rock_corner(const body_t *body, int32_t x, int32_t y, int32_t z) {
     const vec3_t shake = {random_unit(key, 0) - 0.5, random_unit(key, 1) - 0.5, random_unit(key, 2) - 0.5};
     const vec3_t way = vec3_unit(vec3_add_scaled((vec3_t){x, y, z}, shake, 0.6));
     const double reach = body->solid->radius * random_between(key, 3, 0.8, 1);
-    return place(body, (vec3_t){way.x * reach, way.y * reach * 0.9, way.z * reach * 0.75});
+    return place(body, (vec3_t){way.x * reach, way.y * reach * 0.92, way.z * reach * 0.82});
 }
 
 // The pattern is thrown on along the rock's own axis that the face is most square to, so it runs on across

@@ -19,11 +19,22 @@ static void add_shadow(arena_t *arena, solid_frame_t *frame, shadow_t shadow) {
         ARRAY_PUSH(arena, &frame->shadows, shadow);
 }
 
-// The share of the ground's daylight that comes from the sun.
-static float sun_share(const solid_scene_t *scene) {
-    const float sun =
-        (scene->sunlight.r + scene->sunlight.g + scene->sunlight.b) * (float)MAX(scene->sun.z, 0);
-    return sun > 0 ? sun / (sun + scene->ambient.r + scene->ambient.g + scene->ambient.b) : 0;
+static float brightness(solid_color_t color) {
+    return color.r + color.g + color.b;
+}
+
+// About how much of the light on the ground under `place` comes from the sun: fires fill its shadows in.
+static float sun_share(const solid_frame_t *frame, vec3_t place) {
+    const solid_scene_t *scene = &frame->scene;
+    const float sun = brightness(scene->sunlight) * (float)MAX(scene->sun.z, 0);
+    float total = sun + brightness(scene->ambient);
+    place.z = frame->ground->position.z;
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        const solid_light_t *light = &scene->lights.items[i];
+        const double reach = vec3_distance(light->position, place) / MAX(light->radius, SOLID_NEAR);
+        total += MAX(brightness(light->color), 0) * light_falloff((float)(reach * reach));
+    }
+    return sun > 0 ? sun / total : 0;
 }
 
 // A solid's outline on the ground, and the heights of its ends above its position.
@@ -107,7 +118,7 @@ void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid) {
     shape.length = (float)((top - bottom) * slant);
     shape.blur = 0.08F * bulk + 0.04F * (float)bottom;
     shape.end_blur = 0.08F * bulk + 0.04F * (float)top;
-    shape.darkness = opacity * sun_share(scene) * girth / (girth + shape.blur);
+    shape.darkness = opacity * sun_share(frame, solid->position) * girth / (girth + shape.blur);
     add_shadow(arena, frame, shape);
 }
 

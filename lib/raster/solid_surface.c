@@ -80,11 +80,15 @@ static relief_t paint_earth(arena_t *arena, const materials_t *from) {
         const float fine = from->fine.values[i], rolling = from->rolling.values[i];
         const float crack = ease(0.07F, 0, from->plates.gap.values[i]) * ease(0.1F, 0.9F, rolling);
         const float grit = ease(1.0F, 1.5F, fine);
-        tone.values[i] = (1 + 0.1F * rolling + 0.06F * fine + 0.1F * from->lumpy.values[i] + 0.2F * grit) *
-                         (1 - 0.3F * crack);
+        tone.values[i] = (1 + 0.06F * fine + 0.1F * from->lumpy.values[i] + 0.2F * grit) * (1 - 0.3F * crack);
         height.values[i] = 0.45F * from->lumpy.values[i] + 0.08F * fine + 0.5F * grit - 0.2F * crack;
     }
-    return emboss(tone, height);
+    emboss(tone, height);
+    // Strong broad shapes would give away the repeats, of which a ground shows hundreds.
+    const relief_t broad = relief_blur(arena, tone, STONE / 4);
+    for (size_t i = 0; i < (size_t)SIDE * SIDE; i++)
+        tone.values[i] += 0.35F * (0.5F - broad.values[i]);
+    return tone;
 }
 
 static relief_t paint_rock(arena_t *arena, const materials_t *from) {
@@ -149,7 +153,7 @@ void surfaces_paint(arena_t *arena, relief_t pictures[PATTERN_COUNT]) {
     pictures[SURFACE_ROCK] = paint_rock(arena, &from);
     pictures[SURFACE_MASONRY] = paint_masonry(arena, &from);
     pictures[PATTERN_VEINS] = paint_veins(arena, &from);
-    pictures[PATTERN_PATCHES] = relief_noise(arena, SIDE, (noise_desc_t){8, 128, 0.75F, 0}, 5);
+    pictures[PATTERN_PATCHES] = relief_noise(arena, SIDE, (noise_desc_t){8, 256, 0.85F, 0}, 5);
     for (size_t i = 0; i < (size_t)SIDE * SIDE; i++)
-        pictures[PATTERN_PATCHES].values[i] = 0.5F + 0.18F * pictures[PATTERN_PATCHES].values[i];
+        pictures[PATTERN_PATCHES].values[i] = 0.5F + 0.15F * pictures[PATTERN_PATCHES].values[i];
 }
