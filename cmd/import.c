@@ -1,4 +1,5 @@
 #include "torque/import.h"
+#include "base/file.h"
 #include "command.h"
 
 #include <string.h>
@@ -12,11 +13,14 @@ static status_t run_import(run_t *run) {
         TRY(run_read(run, path, SCRIPT_MOST_BYTES, &text));
         sources[i] = (source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
     }
+    // What goes to a pipe or a device is read back from the current folder.
+    const bool to_device =
+        options->output && file_exists(options->output) && !file_is_regular(options->output);
     const import_desc_t desc = {
         .script = {sources, options->operands.count, options->seed.given ? options->seed.value : 1,
                    SCRIPT_MOST_WORK},
         .effect = options->effect,
-        .output = options->output,
+        .output = to_device ? NULL : options->output,
         .textures = &run->inputs,
     };
     buffer_t preset = {.arena = run->arena};

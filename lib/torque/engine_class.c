@@ -51,13 +51,14 @@ static const engine_class_t emitter = {
            WITHIN("ejectionOffset", "0", 0, ENGINE_MOST_EJECTION),
            WITHIN("ejectionOffsetVariance", "0", 0, ENGINE_MOST_EJECTION), FLAG("ejectionInvert"),
            VARIANCE("thetaMin", "0", 180, "thetaMax"), WITHIN("thetaMax", "90", 0, 180),
-           WITHIN("phiVariance", "360", 0, 360), WITHIN("phiReferenceVel", "0", 0, 360),
-           WITHIN("lifetimeMS", "0", 0, MOST_MS), VARIANCE("lifetimeVarianceMS", "0", MOST_MS, "lifetimeMS"),
+           WITHIN("phiVariance", "360", 0, 360), 
+           WITHIN("lifetimeMS", "0", 0, MOST_MS), 
            FLAG("orientParticles"), EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
            FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
     .lost = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
     .others = "periodVarianceMS softnessDistance ambientFactor overrideAdvance orientOnVelocity alignDirection "
+              "phiReferenceVel lifetimeVarianceMS "
               "sortParticles reverseOrder highResOnly renderReflection glow"};
 
 static const engine_class_t afx_emitter = {
@@ -120,13 +121,12 @@ static const engine_class_t *const classes[] = {
                  WITHIN("debrisPhiMin", "0", 0, 360), WITHIN("debrisPhiMax", "360", 0, 360),
                  WITHIN("debrisNum", "1", 0, 1000), WITHIN("debrisVelocity", "2", 0, 5000),
                  WITHIN("debrisVelocityVariance", "0", 0, 5000), EMPTY("subExplosion"),
-                 WITHIN("delayMS", "0", 0, MOST_MS), WITHIN("lifetimeMS", "1000", 0, MOST_MS),
-                 WITHIN("offset", "0", 0, 1e4)),
+                 WITHIN("delayMS", "0", 0, MOST_MS), WITHIN("lifetimeMS", "1000", 0, MOST_MS)),
           .others = "explosionShape explosionShapeAsset sound soundAsset soundFile soundProfile faceViewer "
                     "debrisNumVariance explosionScale playSpeed delayVariance lifetimeVariance times sizes "
                     "shakeCamera camShakeFreq camShakeAmp camShakeDuration camShakeRadius camShakeFalloff "
                     "lightStartRadius lightEndRadius lightStartColor lightEndColor lightStartBrightness "
-                    "lightEndBrightness lightNormalOffset"),
+                    "lightEndBrightness lightNormalOffset offset"),
     CLASS("afxMooringData", CLASS_MOORING, true, &object, .others = "displayAxisMarker trackPosOnly networking"),
     CLASS("afxProjectileData", CLASS_PROJECTILE, false, &projectile,
           FIELDS(WORDS("launchDirMethod", "towardPos2Constraint"), EMPTY("launchDirBias"))),
@@ -137,8 +137,8 @@ static const engine_class_t *const classes[] = {
                  SPAN("lifetime", "-1"), SECONDS("fadeInTime", "0"), SECONDS("fadeOutTime", "0"),
                  WITHIN("lifetimeBias", "1", 0, 1000), WITHIN("scaleFactor", "1", 0, 1000),
                  WORDS("effectEnabled", "1"), EMPTY("xfmModifiers"), EMPTY("forcedBBox"),
-                 WITHIN("sortPriority", "0", -128, 127)),
-          .lost = "visibilityKeys isLooping",
+                 WITHIN("sortPriority", "0", -128, 127), EMPTY("visibilityKeys")),
+          .lost = "isLooping",
           .others = "lifeConstraint isConstraintSrc ghostIsConstraintSrc residueLifetime fadeInEase fadeOutEase "
                     "rateFactor loopCount loopGapTime ignoreTimeFactor propagateTimeFactor rankingRange "
                     "levelOfDetailRange lifeConditions execConditions execOffConditions updateForcedBBox "
@@ -175,6 +175,10 @@ static const engine_class_t *const classes[] = {
                  SIGNED("phiMin", "0", 1e4), SIGNED("phiMax", "360", 1e4))),
     CLASS("afxXM_PathConformData", CLASS_PATH_CONFORM, true, &weighted,
           FIELDS(EMPTY("paths"), SIGNED("pathMult", "1", 1e5), SPAN("pathTimeOffset", "0"), FLAG("orientToPath"))),
+    CLASS("afxXM_OscillateData", CLASS_OSCILLATE, true, &weighted,
+          FIELDS(WITHIN("mask", "1", 0, 255), WORDS("min", "0 0 0"), WORDS("max", "1 1 1"),
+                 SIGNED("speed", "1", 1e4), WORDS("localOffset", "1"), WORDS("axis", "0 0 1")),
+          .others = "additiveScale"),
     CLASS("afxXM_AimData", CLASS_AIM, true, &weighted, FIELDS(FLAG("aimZOnly"))),
     CLASS("afxXM_GroundConformData", CLASS_GROUND_CONFORM, false, &weighted, FIELDS(SIGNED("height", "0", 1e4))),
     CLASS("afxXM_ScaleData", CLASS_SCALE, false, .base = &weighted),

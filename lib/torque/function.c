@@ -10,11 +10,12 @@ struct function {
     name_table_t locals; // of definition_t
 };
 
-// The right side of the first assignment to a name.
-typedef struct {
+// The right side of an assignment. Those to one name form a ring, which a table enters at the last.
+typedef struct definition {
     lexer_t expression;
     function_t *function;
     bool busy;
+    struct definition *next;
 } definition_t;
 
 enum { DEFINITION_WORK = 256 };
@@ -30,10 +31,13 @@ static void skip_index(script_t *script) {
 
 static void note_assignment(script_t *script, function_t *function, name_table_t *table, const char *name) {
     skip_index(script);
-    if (!reader_accept(script, "=") || name_table_find(table, name) || !script_spend(script, DEFINITION_WORK))
+    if (!reader_accept(script, "=") || !script_spend(script, DEFINITION_WORK))
         return;
     definition_t *definition = ARENA_NEW(script->arena, definition_t, 1);
-    *definition = (definition_t){.expression = script->at, .function = function};
+    definition_t *last = name_table_find(table, name);
+    *definition = (definition_t){script->at, function, .next = last ? last->next : definition};
+    if (last)
+        last->next = definition;
     name_table_set(script->arena, table, name, definition);
 }
 
@@ -107,7 +111,7 @@ void function_add_members(script_t *script, const function_t *function, object_t
 }
 
 static value_t evaluate(script_t *script, definition_t *definition) {
-    if (!definition || definition->busy)
+    if (definition->busy)
         return UNKNOWN;
     const lexer_t resume = script->at;
     function_t *const outer = script->function;
@@ -121,8 +125,37 @@ static value_t evaluate(script_t *script, definition_t *definition) {
     return value;
 }
 
+// The first value that is known, or else the first value.
+static value_t evaluate_any(script_t *script, definition_t *last) {
+    value_t first = UNKNOWN;
+    for (definition_t *definition = last; definition && script_spend(script, 16);) {
+        definition = definition->next;
+        const value_t value = evaluate(script, definition);
+        if (!value.unknown)
+            return value;
+        if (definition == last->next)
+            first = value;
+        if (definition == last)
+            break;
+    }
+    return first;
+}
+
 value_t function_local(script_t *script, const char *name) {
-    return evaluate(script, name_table_find(&script->function->locals, name));
+    return evaluate_any(script, name_table_find(&script->function->locals, name));
+}
+
+void script_cast(script_t *script, const object_t *effect) {
+    script->effect = effect;
+    script->cast = (name_table_t){0};
+}
+
+// The engine copies fields that start with an underscore to a running spell, from its datablock and from
+// others that only the game knows.
+static const slot_t *declared_parameter(script_t *script, const char *field, const char *index) {
+    const object_t *owner = name_table_find(&script->declarers, field);
+    const slot_t *slot = owner && script->effect ? object_slot(script, script->effect, field, index) : NULL;
+    return slot || !owner ? slot : object_slot(script, owner, field, index);
 }
 
 // Drawn once, so that every effect that reads a parameter sees one value. What is unknown in it has counted
@@ -132,8 +165,11 @@ value_t function_parameter(script_t *script, const char *field, const char *inde
     value_t *value = name_table_find(&script->cast, key);
     if (value)
         return *value;
+    const slot_t *slot = declared_parameter(script, field, index);
+    if (slot && slot->text)
+        return (value_t){.text = slot->text, .unknown = slot->unknown};
     value = ARENA_NEW(script->arena, value_t, 1);
-    *value = evaluate(script, name_table_find(&script->parameters, field));
+    *value = evaluate_any(script, name_table_find(&script->parameters, field));
     if (value->text ? *value->text != 0 : value->number != 0 && isfinite(value->number))
         value->unknown = false;
     name_table_set(script->arena, &script->cast, key, value);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "preset/json.h"
 
-#define ENDLESS_SHOWS_FOR 3.0 // seconds, or twice the life of its particles
+#define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
 enum { MOST_LISTED = 100, MOST_NAMED = 4096, MOST_EFFECTS = 10000 };
 
 // Long enough for the last particle to die, and for an endless emitter to reach its steady state.
@@ -39,6 +39,7 @@ static bool shows_something(const node_t *node) {
 }
 
 static void convert(importer_t *importer, const object_t *root) {
+    script_cast(importer->script, root);
     cues_play(importer, (datablock_t){.script = importer->script, .object = root});
     cues_anchor(importer);
     set_duration(importer);
@@ -48,12 +49,12 @@ static void convert(importer_t *importer, const object_t *root) {
 
 // Rocks need something to bounce on.
 static void add_ground(importer_t *importer) {
-    const cue_t whole = {.name = "ground", .end = importer->duration};
-    node_t *ground = node_create(importer, EFFECT_SOLID, &whole);
+    cue_t *whole = ARENA_NEW(importer->arena, cue_t, 1);
+    *whole = (cue_t){.name = "ground", .end = importer->duration};
+    node_t *ground = node_create(importer, EFFECT_SOLID, whole);
     ground->settings.solid.shape = SOLID_GROUND;
     ground->settings.surface.color = (color_t){0.29, 0.27, 0.22, 1};
     node_adopt(importer, &importer->top, ground);
-    ground->cue = NULL;
 }
 
 static void print_preset(importer_t *importer, const object_t *root, buffer_t *out) {
@@ -62,7 +63,7 @@ static void print_preset(importer_t *importer, const object_t *root, buffer_t *o
     camera_settings_t camera;
     preset_defaults(arena, &camera_type, 0, &camera);
     camera.origin.name = "fit";
-    camera.position = importer->target.y > 0 ? (vec3_t){10, -3, 2.5} : (vec3_t){4, -10, 2.5};
+    camera.position = importer->target.y > 0 ? (vec3_t){10, -3, 1.5} : (vec3_t){4, -10, 1.5};
     camera.has_position = camera.fit = true;
     if (importer->has_debris)
         add_ground(importer);

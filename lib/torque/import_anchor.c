@@ -110,9 +110,9 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
         leader->has_followers |= cue->wrapper.object != NULL;
         cue->start = MAX(cue->start, leader->start);
         if (cue->end > leader->end && !(cue_is_free(cue) && cue->start <= leader->end)) {
-cue->end = leader->end;
-cue->fade_out = 0;
-}
+            cue->end = leader->end;
+            cue->fade_out = 0;
+        }
     }
     if (cue->start >= IMPORT_LONGEST)
         cue->end = cue->start;

@@ -25,8 +25,9 @@ bool cue_is_visible(const cue_t *cue) {
 }
 
 bool cue_is_free(const cue_t *cue) {
-const class_kind_t kind = datablock_kind(cue->effect);
-return kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION || kind == CLASS_PROJECTILE || kind == CLASS_MISSILE;
+    const class_kind_t kind = datablock_kind(cue->effect);
+    return kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION || kind == CLASS_PROJECTILE ||
+           kind == CLASS_MISSILE;
 }
 
 place_t cue_place(const cue_t *cue) {
@@ -172,7 +173,7 @@ static void time_wrapper(cue_t *cue, phase_t phase) {
     cue->fade_in = MIN(datablock_number(wrapper, "fadeInTime") * bias, HOUR);
     cue->fade_out = MIN(datablock_number(wrapper, "fadeOutTime") * bias, HOUR);
     // What is free ends of its own accord, and a lifetime that only the running game knows with its anchor.
-const bool ends_anyway = cue_is_free(cue) || datablock_is_substituted(wrapper, "lifetime");
+    const bool ends_anyway = cue_is_free(cue) || datablock_is_substituted(wrapper, "lifetime");
     if (life >= HOUR || (life < 0 && ends_anyway))
         cue->end = ENDLESS;
     else

@@ -17,10 +17,11 @@ range_t debris_life(datablock_t debris) {
 
 static void read_rock(datablock_t block, effect_settings_t *effect) {
     debris_settings_t *debris = &effect->debris;
-    const bool has_shape = *datablock_text(block, "shapeFile") || *datablock_text(block, "shape") ||
+    const bool has_shape = *datablock_text(block, "shapeFile") || datablock_is_substituted(block, "shapeFile") || *datablock_text(block, "shape") ||
                            *datablock_text(block, "shapeAsset");
-    const double base = datablock_number(block, "baseRadius"),
-                 radius = base > 0 || !has_shape ? base : USUAL_RADIUS;
+    const double base = datablock_number(block, "baseRadius"), radius = !has_shape ? 0
+                                                                        : base > 0 ? base
+                                                                                   : USUAL_RADIUS;
     const range_t speed = varied(block, "velocity", "velocityVariance");
     debris->radius = tidy_range(radius, radius);
     debris->speed = speed.high > 0 ? tidy_range(MAX(speed.low, 0), speed.high) : (range_t){1, 1};

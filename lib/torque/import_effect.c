@@ -78,13 +78,18 @@ static void read_fades(importer_t *importer, const cue_t *cue, effect_settings_t
         [FADES_ALPHA] = "fadeAlpha", [FADES_COLOR] = "fadeColor", [FADES_SIZE] = "fadeSize"};
     fades_t *fades = ARENA_NEW(importer->arena, fades_t, COUNT_OF(flags));
     size_t count = 0;
-    for (uint32_t i = 0; cue->fade_in + cue->fade_out > 0 && i < COUNT_OF(flags); i++)
+    for (uint32_t i = 0; i < COUNT_OF(flags); i++)
         if (datablock_flag(cue->effect, flags[i]))
             fades[count++] = (fades_t)i;
+    if (count > 0 && *datablock_text(cue->wrapper, "visibilityKeys"))
+        script_warn(importer->script, datablock_place(cue->wrapper, "visibilityKeys"),
+                    "a preset's emitter only fades in and out, so visibilityKeys is left out");
+    if (count == 0 || cue->fade_in + cue->fade_out == 0)
+        return;
     effect->emitter.fades.items = fades;
     effect->emitter.fades.count = count;
-    effect->fade_in = count ? tidy(cue->fade_in, 4) : 0;
-    effect->fade_out = count ? tidy(cue->fade_out, 4) : 0;
+    effect->fade_in = tidy(cue->fade_in, 4);
+    effect->fade_out = tidy(cue->fade_out, 4);
 }
 
 static bounds_t bounds_around(bounds_t a, bounds_t b) {
@@ -215,10 +220,10 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
     node->settings.position = tidy_vector(mount.stance.position, 4);
     if (has_reach)
         emitter->direction = tidy_vector(vec3_unit(fixed ? axis : turn_vector(mount.stance.turn, axis)), 4);
-else
-emitter->has_spread = false;
-if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))
-emitter->distribution = DISTRIBUTION_EVEN; // there is nothing to distribute
+    else
+        emitter->has_spread = false;
+    if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))
+        emitter->distribution = DISTRIBUTION_EVEN; // there is nothing to distribute
     if (emitter->shape == EMITTER_PATH)
         add_path_emitters(importer, node, mount);
     else
@@ -233,9 +238,9 @@ static void place_unturned(importer_t *importer, node_t *node) {
 
 static void convert_billboard(importer_t *importer, const cue_t *cue) {
     node_t *node = node_create(importer, EFFECT_GLOW, cue);
-    const double scale = cue->wrapper.object ? datablock_number(cue->wrapper, "scaleFactor") : 1;
+
     datablock_warn_of_losses(cue->effect);
-    import_glow(importer, cue->effect, scale, &node->settings.glow);
+    import_glow(importer, cue, &node->settings.glow);
     node->settings.fade_in = tidy(cue->fade_in, 4);
     node->settings.fade_out = tidy(cue->fade_out, 4);
     place_unturned(importer, node);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTICLE_WORK = 16384, MOST_CELLS = 4096, MOST_ATLAS_SIDE = 64 };
+enum { PARTICLE_WORK = 16384, MOST_CELLS = 4096, MOST_ATLAS_SIDE = 64, MOST_GLOW_KEYS = 256 };
 
 range_t particle_life(datablock_t particle) {
     const double mean = datablock_integer(particle, "lifetimeMS");
@@ -152,7 +152,8 @@ static void read_particle(importer_t *importer, datablock_t particle, particle_u
     settings->drag = datablock_number(particle, "dragCoefficient");
     settings->acceleration = datablock_number(particle, "constantAcceleration");
     settings->inherit = use.is_trail ? datablock_number(particle, "inheritedVelFactor") : 0;
-    settings->attached = datablock_flag(particle, "constrainPos") || datablock_flag(use.emitter, "useEmitterTransform");
+    settings->attached =
+        datablock_flag(particle, "constrainPos") || datablock_flag(use.emitter, "useEmitterTransform");
     // A script has no wind of its own, so a coefficient of 0 is not worth a key.
     const double wind = datablock_number(particle, "windCoefficient");
     if (wind != 0)
@@ -177,7 +178,8 @@ reference_t import_particle(importer_t *importer, datablock_t particle, particle
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
         importer, script_printf(importer->script, "particle %d %d %d %d %d %s\n%s", use.blend, use.pooled,
-                                inherits, datablock_flag(use.emitter, "orientParticles"), datablock_flag(use.emitter, "useEmitterTransform"),
+                                inherits, datablock_flag(use.emitter, "orientParticles"),
+                                datablock_flag(use.emitter, "useEmitterTransform"),
                                 datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
     if (!script_spend(importer->script, 0))
         return *reference;
@@ -202,18 +204,42 @@ reference_t import_marker_particle(importer_t *importer) {
     return *reference;
 }
 
-void import_glow(importer_t *importer, datablock_t billboard, double scale, look_settings_t *look) {
+// The wrapper's visibilityKeys, "seconds:opacity ...", make a curve of the billboard's one colour.
+static color_curve_t read_glow_color(importer_t *importer, const cue_t *cue) {
+    const color_t color = datablock_color(cue->effect, "color");
+    ARRAY_OF(color_key_t) keys = {0};
+    char *end = NULL;
+    for (const char *text = datablock_text(cue->wrapper, "visibilityKeys"); keys.count < MOST_GLOW_KEYS;
+         text = end) {
+        const double at = tidy((cue->zero + strtod(text, &end) - cue->start) / (cue->end - cue->start), 4);
+        if (*end != ':')
+            break;
+        const double opacity = tidy(strtod(end + 1, &end), 4),
+                     earliest = keys.count ? keys.items[keys.count - 1].at : 0;
+        ARRAY_PUSH(importer->arena, &keys,
+                   (color_key_t){CLAMP(at, earliest, 1),
+                                 {color.r, color.g, color.b, color.a * CLAMP(opacity, 0, 1)}});
+    }
+    script_spend(importer->script, 256 * keys.count);
+    if (keys.count == 0)
+        ARRAY_PUSH(importer->arena, &keys, (color_key_t){0, color});
+    return (color_curve_t){keys.items, keys.count};
+}
+
+void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) {
+    const datablock_t billboard = cue->effect;
+    const double scale = cue->wrapper.object ? datablock_number(cue->wrapper, "scaleFactor") : 1;
     look->blend = (blend_t)datablock_choice(billboard, "blendStyle", engine_blend_styles, BLEND_ALPHA);
     const found_texture_t texture = read_texture(importer, billboard, look->blend);
     const double angle = read_corners(billboard, texture, look);
     const vec3_t sides = datablock_vector(billboard, "dimensions");
     number_key_t *size = ARENA_NEW(importer->arena, number_key_t, 1);
-    color_key_t *color = ARENA_NEW(importer->arena, color_key_t, 1);
+
     size->value = tidy(fabs(sides.x) * scale, 4);
-    color->value = datablock_color(billboard, "color");
+
     look->texture = texture.name;
     look->angle = tidy_range(angle, angle);
     look->size = (number_curve_t){size, 1};
-    look->color = (color_curve_t){color, 1};
+    look->color = read_glow_color(importer, cue);
     look->aspect = sides.x != 0 ? tidy(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
 }

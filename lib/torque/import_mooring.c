@@ -213,7 +213,7 @@ static node_t *carrier_of(importer_t *importer, cue_t *cue) {
 
 mount_t cue_mount(importer_t *importer, const cue_t *cue, vec3_t facing) {
     node_t *parent = carrier_of(importer, cue_is_free(cue) ? NULL : cue->position.cue);
-motion_t motion = {importer, cue, parent, .span = cue->end - cue->start};
+    motion_t motion = {importer, cue, parent, .span = cue->end - cue->start};
     // What is thrown needs only its starting place.
     if (datablock_kind(cue->effect) == CLASS_DEBRIS)
         return (mount_t){motion.parent, local_stance(&motion, 0, SIZE_MAX)};

@@ -5,6 +5,7 @@
 #include "torque/engine.h"
 
 enum { STANCE_WORK = 24, POINT_WORK = 256 };
+enum { MASK_POSITION = 1, MASK_ORIENTATION = 2 };
 
 static bool read_times(datablock_t path, size_t point_count, double delay, path_settings_t *settings) {
     const number_list_t times = datablock_numbers(path, "times");
@@ -106,6 +107,31 @@ static void read_tracks(importer_t *importer, const cue_t *cue, modifier_t *modi
     modifier->flag = datablock_flag(block, "orientToPath");
 }
 
+static void warn_of_modifier(datablock_t block) {
+    script_warn(block.script, block.object->place, "import cannot follow this %.60s, so it is left out",
+                block.object->class_name);
+}
+
+// An angle swings between min and max, but a position swings about min.
+static void read_oscillation(modifier_t *modifier) {
+    const datablock_t block = modifier->block;
+    const int32_t mask = datablock_integer(block, "mask");
+if (mask != MASK_POSITION && mask != MASK_ORIENTATION) {
+        warn_of_modifier(block);
+        return;
+    }
+    modifier->vector = datablock_vector(block, "min");
+    modifier->swing = vec3_sub(datablock_vector(block, "max"), modifier->vector);
+    modifier->rate = datablock_number(block, "speed");
+    modifier->flag = datablock_flag(block, "localOffset");
+modifier->rocks = mask == MASK_ORIENTATION;
+modifier->axis = datablock_vector(block, "axis");
+if (modifier->rocks) {
+modifier->swing = vec3_scale(modifier->swing, 0.5);
+modifier->vector = vec3_add(modifier->vector, modifier->swing);
+}
+}
+
 static modifier_t read_modifier(importer_t *importer, const cue_t *cue, datablock_t block, uint64_t key) {
     modifier_t modifier = {.block = block, .kind = datablock_kind(block)};
     read_weight(&modifier);
@@ -117,7 +143,7 @@ static modifier_t read_modifier(importer_t *importer, const cue_t *cue, databloc
         modifier.flag = datablock_flag(block, "offsetPos2");
         break;
     case CLASS_SPIN:
-        modifier.vector = datablock_vector(block, "spinAxis");
+        modifier.axis = datablock_vector(block, "spinAxis");
         modifier.angle = drawn_about(block, key, "spinAngle", "spinAngleVariance");
         modifier.rate = tidy(drawn_about(block, key, "spinRate", "spinRateVariance"), 3);
         break;
@@ -127,12 +153,12 @@ static modifier_t read_modifier(importer_t *importer, const cue_t *cue, databloc
                                            drawn_between(block, key, "phiMin", "phiMax"));
         break;
     case CLASS_PATH_CONFORM: read_tracks(importer, cue, &modifier); break;
+    case CLASS_OSCILLATE: read_oscillation(&modifier); break;
     case CLASS_AIM: modifier.flag = datablock_flag(block, "aimZOnly"); break;
     case CLASS_GROUND_CONFORM: modifier.vector.z = datablock_number(block, "height"); break;
     default:
         if (modifier.kind != CLASS_SCALE || datablock_kind(cue->effect) == CLASS_BILLBOARD)
-            script_warn(importer->script, block.object->place,
-                        "import cannot follow %.60s, so it is left out", block.object->class_name);
+            warn_of_modifier(block);
     }
     return modifier;
 }
@@ -165,6 +191,14 @@ static void conform(const modifier_t *modifier, double clock, stance_t *stance) 
             turn_within(stance->turn, turn_towards(route_velocity(&modifier->tracks.items[0].route, clock)));
 }
 
+static void oscillate(const modifier_t *modifier, double clock, stance_t *stance) {
+const vec3_t value = vec3_scale(vec3_add_scaled(modifier->vector, modifier->swing, sin(modifier->rate * clock)), weight_at(modifier, clock));
+if (modifier->rocks)
+stance->turn = turn_within(stance->turn, turn_about(modifier->axis, value.x));
+else
+stance->position = vec3_add(stance->position, modifier->flag ? turn_vector(stance->turn, value) : value);
+}
+
 static void modify(const modifier_t *modifier, double clock, stance_t *stance, vec3_t *aim) {
     const double weight = weight_at(modifier, clock);
     vec3_t *moved = modifier->flag ? aim : &stance->position;
@@ -178,10 +212,11 @@ static void modify(const modifier_t *modifier, double clock, stance_t *stance, v
     case CLASS_SPIN:
         stance->turn = turn_within(
             stance->turn,
-            turn_about(modifier->vector, modifier->angle + modifier->rate * weighted_time(modifier, clock)));
+            turn_about(modifier->axis, modifier->angle + modifier->rate * weighted_time(modifier, clock)));
         break;
     case CLASS_RANDOM_TURN: stance->turn = turn_towards(modifier->vector); break;
     case CLASS_PATH_CONFORM: conform(modifier, clock, stance); break;
+    case CLASS_OSCILLATE: oscillate(modifier, clock, stance); break;
     case CLASS_AIM:
         sight.z = modifier->flag ? 0 : sight.z;
         if (weight > 0)
@@ -231,13 +266,13 @@ static void launch(importer_t *importer, cue_t *cue) {
     const stance_t stance = cue_stance(importer, cue, cue->start, SIZE_MAX);
     const vec3_t sight = vec3_sub(anchor_stance(importer, &cue->aim, cue->start).position, stance.position);
     const vec3_t directions[] = {vec3_unit(sight), stance.turn.z, UP};
-const vec3_t direction = vec3_add(directions[datablock_choice(effect, "launchDirMethod", methods, 0)], datablock_vector(effect, "launchDirBias"));
+    const vec3_t direction = vec3_add(directions[datablock_choice(effect, "launchDirMethod", methods, 0)],
+                                      datablock_vector(effect, "launchDirBias"));
     const bool falls = !guided && datablock_flag(effect, "isBallistic");
     cue->flies = true;
     cue->flight = (flight_t){
         .start = stance.position,
-        .velocity =
-            vec3_scale(vec3_unit(direction), datablock_number(effect, "muzzleVelocity")),
+        .velocity = vec3_scale(vec3_unit(direction), datablock_number(effect, "muzzleVelocity")),
         .acceleration.z = falls ? -GRAVITY * datablock_number(effect, "gravityMod") : 0,
     };
     double landing = 0;

@@ -3,6 +3,8 @@
 
 #include "base/escape.h"
 
+#include <string.h>
+
 #define LARGEST 100000.0
 #define SAME_TIME 1e-4
 enum { TIME_DECIMALS = 5, LONGEST_NAME = 80, NODE_WORK = 4096 };
@@ -42,13 +44,19 @@ const char *import_name(importer_t *importer, const char *kind, const char *wish
     return ++*uses > 1 ? arena_printf(arena, "%s-%u", name, *uses) : name;
 }
 
-reference_t import_path(importer_t *importer, const char *name, path_settings_t path) {
+// Text that is equal for settings that a preset would write alike.
+static const char *spelling(importer_t *importer, const value_type_t *type, const void *settings) {
     arena_t *scratch = arena_child(importer->arena);
-    char *json = cJSON_PrintUnformatted(preset_write(scratch, TARGET_PARTICLES, NULL, &path_type, &path));
-    reference_t *reference = import_reference(importer, script_printf(importer->script, "path %s", json));
+    char *json = cJSON_PrintUnformatted(preset_write(scratch, TARGET_PARTICLES, NULL, type, settings));
+    const char *text = script_printf(importer->script, "%s", json);
+    script_spend(importer->script, NODE_WORK + 16 * strlen(json));
     cJSON_free(json);
     arena_reset(scratch);
-    script_spend(importer->script, NODE_WORK + path.points.count * 256);
+    return text;
+}
+
+reference_t import_path(importer_t *importer, const char *name, path_settings_t path) {
+    reference_t *reference = import_reference(importer, spelling(importer, &path_type, &path));
     if (!reference->name) {
         path.origin.name = import_name(importer, "path", name);
         *reference = (reference_t){path.origin.name, (uint32_t)importer->paths.count};
@@ -65,7 +73,24 @@ node_t *node_create(importer_t *importer, effect_kind_t kind, const cue_t *cue) 
     return node;
 }
 
+static bool is_copy(importer_t *importer, const node_t *node, const node_t *twin) {
+    const effect_kind_t type = node->settings.type;
+    if ((type != EFFECT_EMITTER && type != EFFECT_GLOW) || twin->cue->name != node->cue->name ||
+        twin->start != node->start || twin->end != node->end)
+        return false;
+    effect_settings_t single = twin->settings;
+    single.name = NULL;
+    single.count = 1;
+    return strcmp(spelling(importer, &effect_type, &single),
+                  spelling(importer, &effect_type, &node->settings)) == 0;
+}
+
 void node_adopt(importer_t *importer, node_t *parent, node_t *child) {
+    node_t *last = parent->children.count ? parent->children.items[parent->children.count - 1] : NULL;
+    if (last && is_copy(importer, child, last)) {
+        last->settings.count++;
+        return;
+    }
     child->parent = parent;
     child->settings.name = import_name(importer, effect_kind_names[child->settings.type], child->cue->name);
     ARRAY_PUSH(importer->arena, &parent->children, child);

@@ -187,14 +187,15 @@ found_texture_t texture_find(importer_t *importer, datablock_t block, const char
     const char *wanted = datablock_text(block, field);
     const char *key = script_printf(importer->script, "%s\n%s", place.file, wanted);
     found_texture_t *known = name_table_find(importer->textures, key);
-    const bool is_new = !known;
-    if (is_new) {
+    if (!known) {
         known = ARENA_NEW(importer->arena, found_texture_t, 1);
         *known = look_for(&search, place.file, wanted, strstr(field, "Asset") != NULL);
         name_table_set(importer->arena, importer->textures, key, known);
     }
     const found_texture_t texture =
-        known->name ? *known : (found_texture_t){.name = stand_in(&search, wanted, blend)};
+        known->name
+            ? *known
+            : (found_texture_t){.name = stand_in(&search, *wanted ? wanted : block.object->name, blend)};
     if (!known->name && !*wanted)
         script_warn(importer->script, place, "\"%.60s\" has no texture, so the built-in \"%s\" stands in",
                     block.object->name, texture.name);

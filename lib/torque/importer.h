@@ -34,9 +34,11 @@ typedef struct {
     datablock_t block;
     class_kind_t kind;
     double delay, life, fade_in, fade_out; // of its weight
-    vec3_t vector;                         // an offset, an axis or a direction
+    vec3_t vector, axis; // the first is an offset or a direction
+vec3_t swing; // of an oscillation...
+bool rocks; // ...which turns, and does not move
     double angle, rate;
-    bool flag; // offsetPos2, orientToPath or aimZOnly
+    bool flag; // offsetPos2, orientToPath, aimZOnly or localOffset
     ARRAY_OF(track_t) tracks;
 } modifier_t;
 
@@ -114,6 +116,7 @@ reference_t import_path(importer_t *importer, const char *name, path_settings_t 
 
 // A node with the cue's name and times.
 node_t *node_create(importer_t *importer, effect_kind_t kind, const cue_t *cue);
+// The copies that a group makes of one emitter or glow become a count.
 void node_adopt(importer_t *importer, node_t *parent, node_t *child);
 
 // The node's children, with their times relative to it.
@@ -196,7 +199,7 @@ typedef struct {
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use);
 reference_t import_marker_particle(importer_t *importer);
 range_t particle_life(datablock_t particle);
-void import_glow(importer_t *importer, datablock_t billboard, double scale, look_settings_t *look);
+void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look);
 
 // import_texture.c
 

@@ -34,7 +34,8 @@ const slot_t *object_slot(script_t *script, const object_t *object, const char *
 }
 
 value_t object_get(script_t *script, value_t owner, const char *field, const char *index) {
-    if (value_number(script, owner) == RUNNING_EFFECT_ID)
+    // In a function, whatever has a field that starts with an underscore is taken for the running effect.
+    if (value_number(script, owner) == RUNNING_EFFECT_ID || (script->function && *field == '_'))
         return function_parameter(script, field, index);
     const object_t *object = script_find(script, value_text(script, owner));
     if (!object)
@@ -55,6 +56,8 @@ void object_set(script_t *script, object_t *object, const char *field, const cha
         ARRAY_PUSH(script->arena, &object->members, (member_t){field, text, place});
         return;
     }
+    if (*field == '_')
+        name_table_set(script->arena, &script->declarers, field, object);
     const slot_t *old = object_slot(script, object, field, index);
     slot_t *slot = ARENA_NEW(script->arena, slot_t, 1);
     if (old)

@@ -52,6 +52,8 @@ struct script {
 
     name_table_t functions;  // of function_t
     name_table_t parameters; // of what functions assign to the fields of a running effect
+    name_table_t declarers;  // for each field that starts with an underscore, the last object to set it
+    const object_t *effect;  // that is being cast
     function_t *function;    // whose locals are in scope
     name_table_t cast;       // of value_t: the parameters that have been drawn
 };

@@ -56,6 +56,9 @@ const unread_list_t *script_unread(const script_t *script);
 // By name or id. NULL if there is none.
 object_t *script_find(const script_t *script, const char *name);
 
+// Makes "%%" in substitutions stand for a new cast of this spell or effectron.
+void script_cast(script_t *script, const object_t *effect);
+
 // Counts work towards the limit, and returns whether all is still well. After a failure, which
 // script_status gives, everything returns quickly with empty results.
 bool script_spend(script_t *script, uint64_t work);
