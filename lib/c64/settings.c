@@ -114,6 +114,9 @@ static const field_t memory_fields[] = {
      .doc = "Where the code starts."},
     {"tables", AT(memory_settings_t, tables), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_tables),
      .doc = "Where the tables start: a multiple of $100."},
+    {"work", AT(memory_settings_t, work), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_work),
+     .doc =
+         "Where `fire_init` builds its tables, the heat and any code that it rolls out: a multiple of $100."},
     {"zeropage", AT(memory_settings_t, zeropage), TUPLE(ADDRESS(0x02, 0xFF), 2),
      GIVEN(memory_settings_t, has_zeropage),
      .doc = "The first and last zero-page address that the module may use; by default all of $02-$FF. More "

@@ -89,9 +89,9 @@ typedef struct {
 typedef struct {
     origin_t origin;
     uint32_t bank; // starts at bank * $4000
-    uint32_t screen, charset, code, tables;
+    uint32_t screen, charset, code, tables, work;
     address_range_t zeropage;
-    bool has_bank, has_screen, has_charset, has_code, has_tables, has_zeropage;
+    bool has_bank, has_screen, has_charset, has_code, has_tables, has_work, has_zeropage;
     LIST_OF(address_range_t) reserve;
 } memory_settings_t;
 

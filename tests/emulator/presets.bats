@@ -20,8 +20,8 @@ c64_presets() { grep -l '"target": "c64"' "$ROOT"/presets/*.json | sed 's|.*/||;
 @test "every built-in preset burns on PAL and NTSC" {
     [ "$(c64_presets | wc -l)" -ge 5 ]
     for preset in $(c64_presets); do
-        burns pal 32 32 96 "$preset"
-        burns ntsc 60 1 61 "$preset"
+        burns pal 40 40 80 "$preset"
+        burns ntsc 50 1 51 "$preset"
     done
 }
 
