@@ -47,18 +47,10 @@ static void emit_main(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frame
 static void emit_basic_line(asm_list_t *list, uint32_t start) {
     const char *digits = arena_printf(list->arena, "%u", start);
     const uint32_t length = (uint32_t)strlen(digits), next = BASIC_START + 6 + length;
-    uint8_t line[2 + BASIC_LINE_BYTES] = {BASIC_START % ASM_PAGE,
-                                          BASIC_START / ASM_PAGE,
-                                          (uint8_t)next,
-                                          (uint8_t)(next >> 8),
-                                          BASIC_LINE_NUMBER,
-                                          0,
-                                          BASIC_SYS};
-    memcpy(line + 7, digits, length + 1);
-    asm_segment(list, "LOADADDR", BASIC_START - 2);
-    asm_bytes(list, line, 2, 2);
+    uint8_t line[BASIC_LINE_BYTES] = {(uint8_t)next, (uint8_t)(next >> 8), BASIC_LINE_NUMBER, 0, BASIC_SYS};
+    memcpy(line + 5, digits, length + 1);
     asm_segment(list, "EXEHDR", BASIC_START);
-    asm_bytes(list, line + 2, BASIC_LINE_BYTES, BASIC_LINE_BYTES);
+    asm_bytes(list, line, BASIC_LINE_BYTES, BASIC_LINE_BYTES);
 }
 
 status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module_t *program, diag_t *diag) {
@@ -104,6 +96,7 @@ status_t program_link(const module_t *program, buffer_t *prg, diag_t *diag) {
                *linked = arena_printf(arena, "%s/fire.prg", folder);
     buffer_t text = {.arena = arena};
     listing_source(program, DIALECT_CA65, LITERALS_HEX, &text);
+    buffer_puts(&text, ".segment \"LOADADDR\"\n.addr *+2\n");
     TRY(file_write(arena, source, text.data, text.size, diag));
     text.size = 0;
     listing_linker_config(program, &text);

@@ -19,7 +19,8 @@ typedef struct {
 
 static const case_t cases[] = {
     {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST, 27600, 21400},
-    {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST, 34300, 31000},
+    {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST,
+     34300, 31000},
     {"  at -O1", BENCH_FIRE, NULL, LEVEL_CONSTANT, 32000, 29000},
     {"  plain", BENCH_FIRE, "display=plain", LEVEL_FASTEST, 24500, 18000},
     {"  without a wave", BENCH_FIRE, "wave=false", LEVEL_FASTEST, 0, 0},
@@ -34,7 +35,8 @@ static void exhausted(void) {
 static status_t load(arena_t *arena, const case_t *bench, const fire_t **fire, diag_t *diag) {
     buffer_t text = {.arena = arena};
     TRY(file_read(bench->path, PRESET_MOST_BYTES, NOWHERE, &text, diag));
-    const preset_desc_t desc = {bench->path, bench->path, buffer_text(&text), text.size, &bench->edit, bench->edit != NULL};
+    const preset_desc_t desc = {bench->path, bench->path,  buffer_text(&text),
+                                text.size,   &bench->edit, bench->edit != NULL};
     preset_t *preset = ARENA_NEW(arena, preset_t, 1);
     TRY(preset_open(arena, &desc, preset, diag));
     return fire_build(preset, fire, diag);
@@ -60,9 +62,13 @@ static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
     TRY(mean_cycles(arena, &listing, &baseline, diag));
     TRY(mean_cycles(arena, &program, &mean, diag));
     TRY(program_link(&program, &prg, diag));
-    printf("%-31s %6.0f %6.0f %5.2fx %6u %6zu", bench->title, baseline, mean, baseline / mean, program.timing.worst, prg.size);
+    printf("%-31s %6.0f %6.0f %5.2fx %6u %6zu", bench->title, baseline, mean, baseline / mean,
+           program.timing.worst, prg.size);
     if (bench->must)
-        printf(" %6u %6u  %s", bench->must, bench->goal, mean <= bench->goal ? "goal" : mean <= bench->must ? "must" : "MISSED");
+        printf(" %6u %6u  %s", bench->must, bench->goal,
+               mean <= bench->goal   ? "goal"
+               : mean <= bench->must ? "must"
+                                     : "MISSED");
     putchar('\n');
     return STATUS_OK;
 }
@@ -70,8 +76,10 @@ static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
 int main(void) {
     arena_t *arena = arena_create(exhausted);
     diag_t diag = {.arena = arena};
-    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show\n", FIRST_STEP, LAST_STEP);
-    printf("%-31s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "must", "goal", "reached");
+    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show\n",
+           FIRST_STEP, LAST_STEP);
+    printf("%-31s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "must",
+           "goal", "reached");
     status_t status = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(cases) && status == STATUS_OK; i++)
         status = run_case(arena, &cases[i], &diag);

@@ -26,30 +26,29 @@ status_t sim_link(arena_t *arena, const module_t *module, sim_machine_t **machin
     buffer_t file = {.arena = arena};
     TRY(program_link(module, &file, diag));
 
-    // A module's file has no load address, which is the host's to give.
     const block_t *blocks = module->layout.blocks;
-    const uint32_t end = MAX(MAX(block_end(blocks[BLOCK_CODE]), block_end(blocks[BLOCK_TABLES])),
-                             block_end(blocks[BLOCK_MAIN]));
-    const uint32_t start = blocks[BLOCK_MAIN].size ? BASIC_START - 2 : MIN(BASIC_START, MIN(blocks[BLOCK_CODE].first, blocks[BLOCK_TABLES].first));
-    const uint32_t first = start + file.size < end ? end - (uint32_t)file.size : start;
+    const uint32_t first = file.data[0] + 256U * file.data[1] - 2;
     for (block_id_t id = BLOCK_TABLES; id <= BLOCK_CODE; id++)
         memcpy(linked->memory + blocks[id].first, file.data + blocks[id].first - first, blocks[id].size);
     return STATUS_OK;
 }
 
 static void write_dump(asm_list_t *host, uint32_t address, uint32_t size) {
-    asm_code(host, "lda #<%u : sta arguments : lda #>%u : sta arguments+1 : lda #<%u : ldx #>%u : jsr write", address,
-             address, size, size);
+    asm_code(host, "lda #<%u : sta arguments : lda #>%u : sta arguments+1 : lda #<%u : ldx #>%u : jsr write",
+             address, address, size, size);
 }
 
 static void write_events(asm_list_t *host, const sim_machine_t *machine) {
-    asm_code(host, "event_at= ldx #0 : lda t : cmp events,x : bne no_event : lda t+1 : cmp events+1,x : bne no_event\n"
-                   "lda events+2,x : inx : inx : inx : stx event_at : lsr : bcs restart\n"
-                   "jsr %u : jmp no_event : restart: jsr %u : no_event:",
-             address_of(machine, "cue"), address_of(machine, "init"));
+    asm_code(
+        host,
+        "event_at= ldx #0 : lda t : cmp events,x : bne no_event : lda t+1 : cmp events+1,x : bne no_event\n"
+        "lda events+2,x : inx : inx : inx : stx event_at : lsr : bcs restart\n"
+        "jsr %u : jmp no_event : restart: jsr %u : no_event:",
+        address_of(machine, "cue"), address_of(machine, "init"));
     if (asm_find(&machine->module->list, "source"))
-        asm_code(host, "lda t : and #%d : tay : ldx #0\n"
-                       "feed: lda external,y : sta %u,x : iny : inx : cpx #%u : bne feed",
+        asm_code(host,
+                 "lda t : and #%d : tay : ldx #0\n"
+                 "feed: lda external,y : sta %u,x : iny : inx : cpx #%u : bne feed",
                  SIM_EXTERNAL_ROWS - 1, address_of(machine, "source"), machine->module->fire->area.width);
 }
 
@@ -68,7 +67,8 @@ static void write_data(asm_list_t *host, const sim_plan_t *plan) {
 }
 
 // sim65 takes a call's arguments from a stack, whose pointer is at $00 here.
-static asm_list_t write_host(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan, run_kind_t kind) {
+static asm_list_t write_host(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan,
+                             run_kind_t kind) {
     asm_list_t host = {.arena = arena};
     asm_segment(&host, "HOST", SIM_HOST_START);
     asm_code(&host, "ldx #$FF : txs : cld : jsr %u : again:", address_of(machine, "init"));
@@ -87,33 +87,40 @@ static asm_list_t write_host(arena_t *arena, const sim_machine_t *machine, const
         write_dump(&host, 0, ASM_MEMORY / 2);
         write_dump(&host, ASM_MEMORY / 2, SIM_MEMORY_END - ASM_MEMORY / 2);
     }
-    asm_code(&host, "lda #0 : jmp %d\n"
-                    "write: ldy #<arguments : sty $00 : ldy #>arguments : sty $01 : jsr %d : rts", SIM_EXIT, SIM_WRITE);
+    asm_code(&host,
+             "lda #0 : jmp %d\n"
+             "write: ldy #<arguments : sty $00 : ldy #>arguments : sty $01 : jsr %d : rts",
+             SIM_EXIT, SIM_WRITE);
     write_data(&host, plan);
     asm_locate(&host);
     return host;
 }
 
-static status_t simulate(const sim_machine_t *machine, const sim_plan_t *plan, run_kind_t kind, buffer_t *output,
-                         diag_t *diag) {
+static status_t simulate(const sim_machine_t *machine, const sim_plan_t *plan, run_kind_t kind,
+                         buffer_t *output, diag_t *diag) {
     arena_t *arena = output->arena;
     uint8_t *memory = memcpy(ARENA_NEW(arena, uint8_t, ASM_MEMORY), machine->memory, ASM_MEMORY);
     const asm_list_t host = write_host(arena, machine, plan, kind);
     asm_assemble(&host, memory);
     // Version 2, a 6502, the stack pointer's address, and where to load and start.
-    const uint8_t header[] = {'s', 'i', 'm', '6', '5', 2, 0, 0, 0, 0, SIM_HOST_START % 256, SIM_HOST_START / 256};
+    const uint8_t header[] = {
+        's', 'i', 'm', '6', '5', 2, 0, 0, 0, 0, SIM_HOST_START % 256, SIM_HOST_START / 256};
     buffer_t image = {.arena = arena};
     buffer_append(&image, header, sizeof header);
     buffer_append(&image, memory, SIM_MEMORY_END);
     const char *path = arena_printf(arena, "%s/image", machine->folder);
     TRY(file_write(arena, path, image.data, image.size, diag));
     const char *limit = arena_printf(arena, "%llu", 60000ULL * plan->steps + 40000000);
-    const char *const dumping[] = {"sim65", "-x", limit, path, NULL}, *const counting[] = {"sim65", "-c", "-x", limit, path, NULL};
+    const char *const dumping[] = {"sim65", "-x", limit, path, NULL}, *const counting[] = {"sim65", "-c",
+                                                                                           "-x",    limit,
+                                                                                           path,    NULL};
     const int32_t status = process_run(kind == RUN_DUMPING ? dumping : counting, output);
-    return status == 0 ? STATUS_OK : diag_fail(diag, STATUS_IO, NOWHERE, "sim65 ended with status %d", status);
+    return status == 0 ? STATUS_OK
+                       : diag_fail(diag, STATUS_IO, NOWHERE, "sim65 ended with status %d", status);
 }
 
-status_t sim_run(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan, sim_result_t *result, diag_t *diag) {
+status_t sim_run(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan, sim_result_t *result,
+                 diag_t *diag) {
     buffer_t output = {.arena = arena};
     TRY(simulate(machine, plan, RUN_DUMPING, &output, diag));
     const size_t frames = plan->steps * sizeof(sim_frame_t);
@@ -124,7 +131,8 @@ status_t sim_run(arena_t *arena, const sim_machine_t *machine, const sim_plan_t 
 }
 
 // The host's own cycles are those of a run in which `bit` stands for the `jsr`.
-static status_t cycles_of_first(arena_t *arena, const sim_machine_t *machine, uint32_t steps, uint64_t *cycles, diag_t *diag) {
+static status_t cycles_of_first(arena_t *arena, const sim_machine_t *machine, uint32_t steps,
+                                uint64_t *cycles, diag_t *diag) {
     *cycles = 0;
     if (steps == 0)
         return STATUS_OK;
@@ -136,8 +144,8 @@ static status_t cycles_of_first(arena_t *arena, const sim_machine_t *machine, ui
     return STATUS_OK;
 }
 
-status_t sim_cycles(arena_t *arena, const sim_machine_t *machine, uint32_t first, uint32_t last, uint64_t *cycles,
-                    diag_t *diag) {
+status_t sim_cycles(arena_t *arena, const sim_machine_t *machine, uint32_t first, uint32_t last,
+                    uint64_t *cycles, diag_t *diag) {
     uint64_t before;
     TRY(cycles_of_first(arena, machine, first, &before, diag));
     TRY(cycles_of_first(arena, machine, last + 1, cycles, diag));

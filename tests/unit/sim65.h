@@ -38,8 +38,9 @@ typedef struct {
 
 status_t sim_link(arena_t *arena, const module_t *module, sim_machine_t **machine, diag_t *diag);
 
-status_t sim_run(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan, sim_result_t *result, diag_t *diag);
+status_t sim_run(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan, sim_result_t *result,
+                 diag_t *diag);
 
 // The cycles of the calls of fire_step from `first` to `last`, as sim65 counts them.
-status_t sim_cycles(arena_t *arena, const sim_machine_t *machine, uint32_t first, uint32_t last, uint64_t *cycles,
-                    diag_t *diag);
+status_t sim_cycles(arena_t *arena, const sim_machine_t *machine, uint32_t first, uint32_t last,
+                    uint64_t *cycles, diag_t *diag);
