@@ -1,0 +1,144 @@
+#!/usr/bin/env bats
+# speedcode, prg and check for C64 presets: dialects, memory, reports and budgets.
+load common
+
+SMALL=(--set 'area={"width":16,"height":12}' --set 'show=[{"ignite":8,"burn":40,"burnout":30}]')
+
+# assembles_alike PRESET OPTION...: ca65 and ld65, ACME and 64tass give the same code and tables.
+assembles_alike() {
+    firegen speedcode "$@" -o fire.s --linker-config fire.cfg --report report.json
+    firegen speedcode "$@" -o fire.a
+    firegen speedcode "$@" -o fire.tas --literals decimal
+    {
+        ca65 fire.s
+        ld65 -C fire.cfg -o ca65.bin fire.o
+        acme -f plain -o acme.bin fire.a
+        64tass -q -b -o 64tass.bin fire.tas
+    } 2>&1 | tee messages
+    [ ! -s messages ]
+    cmp acme.bin 64tass.bin
+    tail -c "$(wc -c <acme.bin)" ca65.bin | cmp - acme.bin
+}
+
+@test "each assembler builds the same bytes, without a warning" {
+    assembles_alike gumbo
+    assembles_alike gumbo "${SMALL[@]}" -O0 --set prefix='""'
+    assembles_alike gumbo "${SMALL[@]}" -O1 --set vic=host --set source.external=true --set memory.code=0x4321
+    assembles_alike gumbo "${SMALL[@]}" --set unroll=runtime --set wave=false --set prefix=_flame_
+    assembles_alike gumbo "${SMALL[@]}" --set unroll=runtime --set display=plain --set prefix='""'
+}
+
+@test "-O0 is the article's listing" {
+    firegen speedcode gumbo -O0 >fire.s
+    sed -n '/^; Row 3,/,$p' fire.s | sed -n '3,14s/^ *//p' | sed 's/subtab./subtabN/' | diff - <(
+        cat <<'END'
+ldx fire_addpatt+3
+lda fire_heat03
+adc fire_heat04-1,x
+adc fire_heat04
+adc fire_heat04,x
+tay
+lda fire_subtabN,y
+sta fire_heat03
+lda fire_charcodes,y
+sta fire_screen+120
+lda fire_colcodes,y
+sta fire_colors+120
+END
+    )
+}
+
+@test "the source asserts its alignment" {
+    firegen speedcode gumbo "${SMALL[@]}" -o fire.s --linker-config fire.cfg
+    ca65 fire.s
+    sed -E '/FIRE_TABLES: +start/s/00,/01,/; /FIRE_TABLES: +load/s/, align = .100//' fire.cfg >moved.cfg
+    refused 1 'must start a page' ld65 -C moved.cfg -o fire.bin fire.o
+}
+
+@test "the linker configuration takes a host program, a tune and the preset's segment names" {
+    firegen speedcode gumbo "${SMALL[@]}" --set 'memory={"reserve":[["0x1000","0x1fff"]],"zeropage":[16,99]}' \
+        --set segments.code=FLAMES -o fire.s --linker-config fire.cfg
+    cat >host.s <<'END'
+        .import fire_init, fire_step
+        .segment "LOADADDR"
+        .addr *+2
+        .zeropage
+count:  .res 100
+        .code
+        jsr fire_init
+        .segment "RESERVE_1"
+        .byte "tune"
+END
+    grep -q '.segment "FLAMES"' fire.s
+    ca65 fire.s
+    ca65 host.s
+    ld65 -C fire.cfg -o demo.prg host.o fire.o
+    [ "$(head -c 3 demo.prg | od -An -tx1)" = " 01 08 20" ]
+    [ "$(tail -c +$((0x1000 - 0x801 + 3)) demo.prg | head -c 4)" = tune ]
+}
+
+@test "prg writes a BASIC line and labels, and needs only cc65" {
+    firegen prg gumbo "${SMALL[@]}" --set memory.code=0x4000 -o fire.prg --labels fire.labels
+    [ "$(head -c 14 fire.prg | od -An -tx1)" = " 01 08 0b 08 0a 00 9e 32 30 36 32 00 00 00" ]
+    grep -q '^al C:080e .fire_main$' fire.labels
+    grep -q '^al C:4000 .fire_init$' fire.labels
+    grep -q ' .fire_step$' fire.labels
+    refused 3 'install' env PATH=/nowhere "$(command -v firegen)" prg gumbo "${SMALL[@]}" -o other.prg
+    [ ! -e other.prg ]
+}
+
+@test "the preset places each block, and check prints the map" {
+    firegen check gumbo "${SMALL[@]}" --report report.json --set \
+        'memory={"screen":"0x4400","charset":"0x5000","code":"0x6010","tables":"0x3000","zeropage":[32,127]}' >summary
+    grep -q '[$]4400-[$]47E7 *1000  screen' summary
+    jq -e '.presets[0].memory | [.screen.first, .charset.first, .code.first, .tables.first, .zeropage.first]
+           == [17408, 20480, 24592, 12288, 32] and .zeropage.bytes <= 96' report.json
+}
+
+# misplaced MEMORY TEXT: the placement is refused with TEXT and a map.
+misplaced() {
+    refused 1 "$2" firegen check gumbo "${SMALL[@]}" --set "memory=$1"
+    grep -q 'tables$' "$BATS_TEST_TMPDIR/.stderr"
+}
+
+@test "a bad placement is refused with the excess and a map" {
+    misplaced '{"screen":"0x4410"}' 'is 16 bytes past one'
+    misplaced '{"tables":"0x4401"}' 'memory.tables'
+    misplaced '{"charset":"0x1800"}' 'character ROM'
+    misplaced '{"screen":"0x9400"}' 'character ROM'
+    misplaced '{"bank":1,"screen":"0x400"}' 'outside VIC bank 1'
+    misplaced '{"screen":"0x400","charset":"0x4000"}' 'outside VIC bank 0'
+    misplaced '{"screen":"0x2000","charset":"0x2000"}' 'by 512 bytes'
+    misplaced '{"screen":"0x2000","reserve":[["0x23e0","0x2fff"]]}' 'by 8 bytes'
+    misplaced '{"code":"0xcf00"}' 'runs into the I/O area'
+    misplaced '{"reserve":[["0x1000","0xbfff"]]}' 'bytes too short'
+    misplaced '{"bank":1,"reserve":[["0x4000","0x7fff"]]}' 'no free place for the charset'
+    refused 1 'a PRG cannot load' firegen prg gumbo "${SMALL[@]}" --set memory.code=0xe000 -o fire.prg
+    refused 1 'needs 4 bytes' firegen check gumbo --set unroll=runtime --set 'memory.zeropage=[2,3]'
+    refused 1 'each needs its own' firegen check gumbo --set 'segments={"code":"A","tables":"A"}'
+}
+
+@test "code that does not fit gives way to a smaller form, and says so" {
+    firegen speedcode gumbo -o fire.s --report roomy.json
+    firegen speedcode gumbo --set 'memory.reserve=[["0x800","0x4fff"]]' -o fire.s --report tight.json 2>messages
+    grep -q 'does not fit' messages
+    jq -es '.[1].bytes < .[0].bytes and .[1].cycles.mean > .[0].cycles.mean and .[1].ratio_to_O0 > 1.5' roomy.json tight.json
+}
+
+@test "a missed budget is status 4" {
+    firegen check gumbo "${SMALL[@]}" --report report.json
+    read -r cycles bytes < <(jq -r '.presets[0] | "\(.cycles.worst) \(.bytes)"' report.json)
+    firegen check gumbo "${SMALL[@]}" --set "budget={\"cycles\":$cycles,\"bytes\":$bytes,\"frames\":1}"
+    refused 4 '1 over the budget' firegen check gumbo "${SMALL[@]}" --set budget.cycles=$((cycles - 1))
+    refused 4 'budget.bytes' firegen speedcode gumbo "${SMALL[@]}" --set budget.bytes=$((bytes - 1)) -o fire.s
+    refused 4 'takes 3 frames' firegen prg gumbo -O0 --set budget.frames=2 -o fire.prg
+    [ ! -e fire.s ]
+    [ ! -e fire.prg ]
+}
+
+@test "a fire that never shows, and a single cell, still build" {
+    for level in 0 1 2; do
+        firegen prg gumbo -O$level --set 'show=[{"burn":1}]' --set 'source={"heat":0}' -o fire.prg
+        firegen prg gumbo -O$level --set 'area={"width":1,"height":1}' --set 'show=[{"burn":1}]' --set unroll=runtime -o fire.prg
+    done
+}
