@@ -2,4 +2,4 @@
 .PHONY: images
 images: $(FIREGEN)
 	$(FIREGEN) render gumbo --frames 250 --border --compression small -o docs/images/gumbo.png
-	$(FIREGEN) render fire-tower --frames 140 --size 432x272 --compression small -o docs/images/fire-tower.png
+	$(FIREGEN) render fire-tower --frames 166 --size 432x272 --compression small -o docs/images/fire-tower.png

@@ -109,12 +109,12 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
         light_points(frame, ground->color, extent, ROW_RUNS, &points);
         pattern_sample(frame->patterns, PATTERN_PATCHES, &places, ROW_RUNS, patch);
         for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
-            // Pale patches are dry and warm, and dark ones a little green.
+            // Pale patches are dry, and a little warmer.
             const float pale = (patch[i] - 0.5F) * mottle,
                         clear = clearness(frame->thickness, rows->depth[i]);
-            posts->color[0][post][i] = post_value(points.r[i] * clear * (1 + 0.85F * pale));
-            posts->color[1][post][i] = post_value(points.g[i] * clear * (1 + 0.65F * pale));
-            posts->color[2][post][i] = post_value(points.b[i] * clear * (1 + 0.6F * pale));
+            posts->color[0][post][i] = post_value(points.r[i] * clear * (1 + 0.76F * pale));
+            posts->color[1][post][i] = post_value(points.g[i] * clear * (1 + 0.69F * pale));
+            posts->color[2][post][i] = post_value(points.b[i] * clear * (1 + 0.62F * pale));
             const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
             posts->heat[post][i] = clear * ease(1, 0.15F, out * (1 + MAX(pale, 0)));
         }

@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+# The built-in particle presets, as pictures.
+load common
+
+# change A B: the sum of the differences between two PNG files' grey levels.
+change() {
+    ffmpeg -v error -i "$1" -i "$2" -filter_complex '[0]format=gray[a];[1]format=gray[b];[a][b]blend=difference' \
+        -f rawvideo - | od -An -v -tu1 | awk '{ for (i = 1; i <= NF; i++) sum += $i } END { print sum }'
+}
+
+@test "every looping preset moves, and no more across its seam than a third of a second on" {
+    for name in torch campfire smoke-column spark-fountain; do
+        last=$(firegen presets "$name" | jq '.duration * 30 - 1')
+        for frame in 0 10 "$last"; do
+            firegen render "$name" --size 96x96 --frames "$frame" -o "$name-$frame.png"
+        done
+        seam=$(change "$name-$last.png" "$name-0.png")
+        [ "$seam" -gt 0 ]
+        [ "$seam" -lt "$(change "$name-0.png" "$name-10.png")" ]
+    done
+}
+
+@test "the Fire Tower shows in each camera" {
+    firegen render fire-tower --camera all --size 96x54 --frames 0 -o '{camera}-before.png'
+    firegen render fire-tower --camera all --size 96x54 --frames 140 -o '{camera}-during.png'
+    for camera in front high close; do
+        [ "$(change "$camera-before.png" "$camera-during.png")" -gt $((96 * 54 * 4)) ]
+    done
+}
