@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# docs/examples, built by their Makefiles and run to their ends.
+# The examples of the manual, built as it says and run to their ends.
 load machine
 
 # build EXAMPLE PROGRAM
@@ -34,4 +34,13 @@ build() {
     jq '.source = {hold: 2, rows: [(range(30), range(30; 0; -1)) as $at
         | [range(40) | . - $at | [24, 48, 63, 63, 63, 63, 63, 63, 48, 24][select(. >= 0)] // 0]]}' fire.json >rows.json
     rendered rows.json --frames 70 | cmp screens -
+}
+
+@test "the ACME part of docs/c64-demo.md shows its preview, and ends on cue" {
+    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/docs/c64-demo.md" | bash -eu
+    mv part.prg program.prg
+    mv part.labels program.labels
+    run_c64 pal 110 over
+    rendered fire.json --cue 100 --frames 110 | cmp screens -
+    [ "$(steps_before over)" -eq 140 ]
 }
