@@ -116,7 +116,7 @@ static void warn_of_modifier(datablock_t block) {
 static void read_oscillation(modifier_t *modifier) {
     const datablock_t block = modifier->block;
     const int32_t mask = datablock_integer(block, "mask");
-if (mask != MASK_POSITION && mask != MASK_ORIENTATION) {
+    if (mask != MASK_POSITION && mask != MASK_ORIENTATION) {
         warn_of_modifier(block);
         return;
     }
@@ -124,12 +124,12 @@ if (mask != MASK_POSITION && mask != MASK_ORIENTATION) {
     modifier->swing = vec3_sub(datablock_vector(block, "max"), modifier->vector);
     modifier->rate = datablock_number(block, "speed");
     modifier->flag = datablock_flag(block, "localOffset");
-modifier->rocks = mask == MASK_ORIENTATION;
-modifier->axis = datablock_vector(block, "axis");
-if (modifier->rocks) {
-modifier->swing = vec3_scale(modifier->swing, 0.5);
-modifier->vector = vec3_add(modifier->vector, modifier->swing);
-}
+    modifier->rocks = mask == MASK_ORIENTATION;
+    modifier->axis = datablock_vector(block, "axis");
+    if (modifier->rocks) {
+        modifier->swing = vec3_scale(modifier->swing, 0.5);
+        modifier->vector = vec3_add(modifier->vector, modifier->swing);
+    }
 }
 
 static modifier_t read_modifier(importer_t *importer, const cue_t *cue, datablock_t block, uint64_t key) {
@@ -192,11 +192,14 @@ static void conform(const modifier_t *modifier, double clock, stance_t *stance) 
 }
 
 static void oscillate(const modifier_t *modifier, double clock, stance_t *stance) {
-const vec3_t value = vec3_scale(vec3_add_scaled(modifier->vector, modifier->swing, sin(modifier->rate * clock)), weight_at(modifier, clock));
-if (modifier->rocks)
-stance->turn = turn_within(stance->turn, turn_about(modifier->axis, value.x));
-else
-stance->position = vec3_add(stance->position, modifier->flag ? turn_vector(stance->turn, value) : value);
+    const vec3_t value =
+        vec3_scale(vec3_add_scaled(modifier->vector, modifier->swing, sin(modifier->rate * clock)),
+                   weight_at(modifier, clock));
+    if (modifier->rocks)
+        stance->turn = turn_within(stance->turn, turn_about(modifier->axis, value.x));
+    else
+        stance->position =
+            vec3_add(stance->position, modifier->flag ? turn_vector(stance->turn, value) : value);
 }
 
 static void modify(const modifier_t *modifier, double clock, stance_t *stance, vec3_t *aim) {

@@ -34,9 +34,9 @@ typedef struct {
     datablock_t block;
     class_kind_t kind;
     double delay, life, fade_in, fade_out; // of its weight
-    vec3_t vector, axis; // the first is an offset or a direction
-vec3_t swing; // of an oscillation...
-bool rocks; // ...which turns, and does not move
+    vec3_t vector, axis;                   // the first is an offset or a direction
+    vec3_t swing;                          // of an oscillation...
+    bool rocks;                            // ...which turns, and does not move
     double angle, rate;
     bool flag; // offsetPos2, orientToPath, aimZOnly or localOffset
     ARRAY_OF(track_t) tracks;

@@ -43,10 +43,12 @@ static vec3_t place_at(const scene_t *scene, size_t emitter, double time) {
 
 #define assert_range(range, expected_low, expected_high)                                                     \
     assert_near(fabs((range).low - (expected_low)) + fabs((range).high - (expected_high)), 0, 1e-9)
-#define assert_span(instance, from, until) assert_range(((range_t){(instance)->start, (instance)->end}), from, until)
+#define assert_span(instance, from, until)                                                                   \
+    assert_range(((range_t){(instance)->start, (instance)->end}), from, until)
 
 static void a_bare_emitter_has_the_engines_defaults(void **state) {
-    const scene_t *scene = import_effect(*state, "datablock ParticleData(P) {}; datablock ParticleEmitterData(E) { particles = P; };", NULL);
+    const scene_t *scene = import_effect(
+        *state, "datablock ParticleData(P) {}; datablock ParticleEmitterData(E) { particles = P; };", NULL);
     const emitter_settings_t *emitter = emitter_of(scene, 0);
     const particle_settings_t *particle = scene->settings.particles.items;
     assert_near(emitter->rate, 10, 0);
@@ -63,10 +65,13 @@ static void particles_keep_their_curves_and_motion(void **state) {
     const scene_t *scene = import_effect(
         *state,
         "datablock ParticleData(Smoke) { lifetimeMS = 2000; lifetimeVarianceMS = 500; useInvAlpha = 1;"
-        "  times[0] = 0.1; times[1] = 0.5; times[2] = 0.25; times[3] = 0.75; times[5] = 1; sizes[1] = 2; sizes[2] = 4;"
-        "  sizes[3] = 6; sizes[5] = 9; sizeBias = 0.5; colors[3] = '1 0 0 0.2'; spinSpeed = -2; spinRandomMin = 10;"
+        "  times[0] = 0.1; times[1] = 0.5; times[2] = 0.25; times[3] = 0.75; times[5] = 1; sizes[1] = 2; "
+        "sizes[2] = 4;"
+        "  sizes[3] = 6; sizes[5] = 9; sizeBias = 0.5; colors[3] = '1 0 0 0.2'; spinSpeed = -2; "
+        "spinRandomMin = 10;"
         "  spinRandomMax = 30; dragCoefficient = 1.5; gravityCoefficient = -0.1; inheritedVelFactor = 1; };"
-        "datablock afxParticleEmitterConeData(E) { particles = 'Smoke smoke'; spreadMax = 360; vector = '0 3 4';"
+        "datablock afxParticleEmitterConeData(E) { particles = 'Smoke smoke'; spreadMax = 360; vector = '0 3 "
+        "4';"
         "  ejectionInvert = true; ejectionPeriodMS = 8; };",
         NULL);
     const particle_settings_t *particle = scene->settings.particles.items;
@@ -92,14 +97,18 @@ static void particles_keep_their_curves_and_motion(void **state) {
 static void wrappers_are_timed_by_their_phase(void **state) {
     const scene_t *scene = import_effect(
         *state,
-        SPARK "datablock afxParticleEmitterVectorData(Fading : E) { fadeSize = true; };"
-        WRAPPER("Cast", "effect = Fading; constraint = 'caster.Bip01 Head'; delay = 0.5; fadeOutTime = 0.25;")
-        WRAPPER("Trail", "effect = E; posConstraint = missile;")
-        WRAPPER("Hit", "effect = E; posConstraint = impactPoint; lifetime = 1; fadeOutTime = 1; lifetimeBias = 0.5;")
-        WRAPPER("Unstopped", "effect = E; constraint = target;")
-        "datablock afxMagicMissileData(M) { muzzleVelocity = 16; };"
-        "datablock afxMagicSpellData(S) { castingDur = 2; missile = M; addCastingEffect = Cast;"
-        "  addDeliveryEffect = Trail; addImpactEffect = Hit; addImpactEffect = Unstopped; };",
+        SPARK "datablock afxParticleEmitterVectorData(Fading : E) { fadeSize = true; };" WRAPPER(
+            "Cast", "effect = Fading; constraint = 'caster.Bip01 Head'; delay = 0.5; fadeOutTime = 0.25;")
+            WRAPPER("Trail", "effect = E; posConstraint = missile;") WRAPPER(
+                "Hit",
+                "effect = E; posConstraint = impactPoint; lifetime = 1; fadeOutTime = 1; lifetimeBias = 0.5;")
+                WRAPPER("Unstopped",
+                        "effect = E; constraint = target;") "datablock afxMagicMissileData(M) { "
+                                                            "muzzleVelocity = 16; };"
+                                                            "datablock afxMagicSpellData(S) { castingDur = "
+                                                            "2; missile = M; addCastingEffect = Cast;"
+                                                            "  addDeliveryEffect = Trail; addImpactEffect = "
+                                                            "Hit; addImpactEffect = Unstopped; };",
         NULL);
     assert_span(nth(scene, EFFECT_EMITTER, 0), 0.5, 2.25);
     assert_int_equal(emitter_of(scene, 0)->fades.items[0], FADES_SIZE);
@@ -114,34 +123,42 @@ static void wrappers_are_timed_by_their_phase(void **state) {
 }
 
 static void an_endless_effectron_loops_for_two_seconds_or_more(void **state) {
-    const scene_t *scene = import_effect(
-        *state, SPARK EMITTING("lifetime = 0.1;") "datablock afxEffectronData(F) { duration = 0.75; numLoops = -1; addEffect = W; };", NULL);
+    const scene_t *scene =
+        import_effect(*state,
+                      SPARK EMITTING("lifetime = 0.1;") "datablock afxEffectronData(F) { duration = 0.75; "
+                                                        "numLoops = -1; addEffect = W; };",
+                      NULL);
     assert_true(scene->settings.loop);
     assert_near(scene->settings.duration, 2.25, 0);
     assert_span(nth(scene, EFFECT_EMITTER, 2), 1.5, 1.6);
 }
 
 static void a_spin_and_an_offset_become_a_turning_mooring(void **state) {
-    const scene_t *scene = import_effect(*state,
-                                         SPARK "datablock afxXM_SpinData(S) { spinAngle = 90; spinRate = 45; };"
-                                               "datablock afxXM_LocalOffsetData(O) { localOffset = '0 2 1'; };" EMITTING(
-                                                   "lifetime = 4; xfmModifiers[0] = S; xfmModifiers[1] = O; xfmModifiers[3] = O;"),
-                                         "W");
+    const scene_t *scene = import_effect(
+        *state,
+        SPARK "datablock afxXM_SpinData(S) { spinAngle = 90; spinRate = 45; };"
+              "datablock afxXM_LocalOffsetData(O) { localOffset = '0 2 1'; };" EMITTING(
+                  "lifetime = 4; xfmModifiers[0] = S; xfmModifiers[1] = O; xfmModifiers[3] = O;"),
+        "W");
     assert_int_equal(scene->settings.paths.count, 0);
     assert_vector(place_at(scene, 0, 0), 2, 0, 1, 1e-3);
     assert_vector(place_at(scene, 0, 2), 0, -2, 1, 1e-3);
 }
 
 static void a_path_keeps_its_points_and_a_follower_stops_with_it(void **state) {
-    const scene_t *scene = import_effect(
-        *state,
-        SPARK "datablock afxPathData(Bend) { points = '0 0 0  0 1 0  0 1 3'; mult = 2; reverse = true; delay = 1; lifetime = 2; };"
-              "datablock afxXM_SpinData(S) { spinAngle = 90; }; datablock afxXM_PathConformData(C) { paths = Bend; };"
-              "datablock afxMooringData(M) {};"
-        WRAPPER("Lead", "effect = M; constraint = anchor; effectName = Head; lifetime = 4; xfmModifiers[0] = S; xfmModifiers[1] = C;")
-        WRAPPER("Tail", "effect = E; constraint = '#effect.head'; delay = 0.5; lifetime = 9;")
-        "datablock afxEffectGroupData(G) { addEffect = Tail; addEffect = Lead; };",
-        NULL);
+    const scene_t *scene =
+        import_effect(*state,
+                      SPARK "datablock afxPathData(Bend) { points = '0 0 0  0 1 0  0 1 3'; mult = 2; reverse "
+                            "= true; delay = 1; lifetime = 2; };"
+                            "datablock afxXM_SpinData(S) { spinAngle = 90; }; datablock "
+                            "afxXM_PathConformData(C) { paths = Bend; };"
+                            "datablock afxMooringData(M) {};" WRAPPER(
+                                "Lead", "effect = M; constraint = anchor; effectName = Head; lifetime = 4; "
+                                        "xfmModifiers[0] = S; xfmModifiers[1] = C;")
+                                WRAPPER("Tail", "effect = E; constraint = '#effect.head'; delay = 0.5; "
+                                                "lifetime = 9;") "datablock afxEffectGroupData(G) { "
+                                                                 "addEffect = Tail; addEffect = Lead; };",
+                      NULL);
     assert_int_equal(scene->settings.paths.items[0].points.count, 3);
     assert_span(nth(scene, EFFECT_EMITTER, 0), 0.5, 4);
     assert_vector(place_at(scene, 0, 1), 2, 0, 6, 1e-4);
@@ -159,7 +176,8 @@ static void other_motion_is_baked_to_a_centimetre(void **state) {
         "W");
     for (int i = 0; i < 40; i++) {
         const double time = i / 10.0, radius = 0.75 * time;
-        assert_vector(place_at(scene, 0, time), sin(5 * time), radius * sin(M_PI * time), radius * cos(M_PI * time), 0.011);
+        assert_vector(place_at(scene, 0, time), sin(5 * time), radius * sin(M_PI * time),
+                      radius * cos(M_PI * time), 0.011);
     }
     assert_message(*state, "\"W\" keeps the direction that it starts with");
 }
@@ -167,10 +185,12 @@ static void other_motion_is_baked_to_a_centimetre(void **state) {
 static void a_projectile_flies_along_its_z_until_it_lands(void **state) {
     const scene_t *scene = import_effect(
         *state,
-        SPARK "datablock afxProjectileData(Shell) { muzzleVelocity = 9.81; isBallistic = true; particleEmitter = E;"
-              "  launchDirMethod = orientConstraint; };"
-              "datablock afxXM_SpinData(Tilt) { spinAxis = '1 0 0'; spinAngle = 60; };"
-        WRAPPER("W", "effect = Shell; constraint = anchor; xfmModifiers[0] = Tilt;"), "W");
+        SPARK
+        "datablock afxProjectileData(Shell) { muzzleVelocity = 9.81; isBallistic = true; particleEmitter = E;"
+        "  launchDirMethod = orientConstraint; };"
+        "datablock afxXM_SpinData(Tilt) { spinAxis = '1 0 0'; spinAngle = 60; };" WRAPPER(
+            "W", "effect = Shell; constraint = anchor; xfmModifiers[0] = Tilt;"),
+        "W");
     const ballistic_settings_t *flight = &scene->settings.paths.items[0].ballistic;
     assert_range(flight->elevation, 30, 30);
     assert_range(flight->speed, 9.81, 9.81);
@@ -178,17 +198,29 @@ static void a_projectile_flies_along_its_z_until_it_lands(void **state) {
 }
 
 static void groups_give_indices_and_counts(void **state) {
-    const scene_t *scene = import_effect(
-        *state,
-        SPARK EMITTING("delay = '$$ ## / 2'; lifetime = 1;")
-        "datablock DebrisData(D) { shapeFile = 'rock.dts'; velocity = 10; velocityVariance = 2; lifetimeVariance = 0.5; numBounces = 1; };"
-        "datablock afxXM_RandomRotData(R) { thetaMin = 10; thetaMax = 40; phiMin = 0; phiMax = 20; };"
-        WRAPPER("Rock", "effect = D; constraint = anchor; xfmModifiers[0] = R;")
-        "datablock afxEffectGroupData(Row) { count = 2; assignIndices = 1; indexOffset = 1; addEffect = W; };"
-        "datablock afxEffectGroupData(Heap) { count = 3; addEffect = W; };"
-        "datablock afxEffectGroupData(Rocks) { count = 45; count = '$$ %%._rocks'; addEffect = Rock; };"
-        "datablock afxEffectronData(F) { addEffect = Row; addEffect = Heap; addEffect = Rocks; };",
-        NULL);
+    const scene_t *scene =
+        import_effect(
+            *state,
+            SPARK EMITTING(
+                "delay = '$$ ## / 2'; lifetime = 1;") "datablock DebrisData(D) { shapeFile = 'rock.dts'; "
+                                                      "velocity = 10; velocityVariance = 2; lifetimeVariance "
+                                                      "= 0.5; numBounces = 1; };"
+                                                      "datablock afxXM_RandomRotData(R) { thetaMin = 10; "
+                                                      "thetaMax = 40; phiMin = 0; phiMax = 20; };" WRAPPER(
+                                                          "Rock",
+                                                          "effect = D; constraint = anchor; xfmModifiers[0] "
+                                                          "= R;") "datablock afxEffectGroupData(Row) { count "
+                                                                  "= 2; assignIndices = 1; indexOffset = 1; "
+                                                                  "addEffect = W; };"
+                                                                  "datablock afxEffectGroupData(Heap) { "
+                                                                  "count = 3; addEffect = W; };"
+                                                                  "datablock afxEffectGroupData(Rocks) { "
+                                                                  "count = 45; count = '$$ %%._rocks'; "
+                                                                  "addEffect = Rock; };"
+                                                                  "datablock afxEffectronData(F) { addEffect "
+                                                                  "= Row; addEffect = Heap; addEffect = "
+                                                                  "Rocks; };",
+            NULL);
     const effect_settings_t *effects = scene->settings.effects.items;
     assert_range(effects[0].delay, 0.5, 0.5);
     assert_range(effects[1].delay, 1, 1);
@@ -205,14 +237,18 @@ static void groups_give_indices_and_counts(void **state) {
 static void a_pool_joins_its_emitters_boxes_and_takes_the_first_blend(void **state) {
     const scene_t *scene = import_effect(
         *state,
-        "datablock afxParticlePoolData(Cloud) { poolType = TwoPass; baseColor = '0 0 0 0.6'; blendWeight = 0.5; };"
+        "datablock afxParticlePoolData(Cloud) { poolType = TwoPass; baseColor = '0 0 0 0.6'; blendWeight = "
+        "0.5; };"
         "datablock ParticleData(P) {};"
-        "datablock ParticleEmitterData(E) { particles = P; poolData = Cloud; blendStyle = normal; poolDepthFade = 1; };"
+        "datablock ParticleEmitterData(E) { particles = P; poolData = Cloud; blendStyle = normal; "
+        "poolDepthFade = 1; };"
         "datablock ParticleEmitterData(E2 : E) { blendStyle = 'ADDITIVE'; };"
-        "datablock afxXM_WorldOffsetData(O) { worldOffset = '5 0 0'; };"
-        EMITTING("forcedBBox = '-1 -1 0 1 1 2'; sortPriority = 100;")
-        WRAPPER("W2 : W", "effect = E2; xfmModifiers[0] = O; sortPriority = 20;")
-        "datablock afxEffectGroupData(G) { addEffect = W; addEffect = W2; };",
+        "datablock afxXM_WorldOffsetData(O) { worldOffset = '5 0 0'; };" EMITTING(
+            "forcedBBox = '-1 -1 0 1 1 2'; sortPriority = 100;")
+            WRAPPER(
+                "W2 : W",
+                "effect = E2; xfmModifiers[0] = O; sortPriority = 20;") "datablock afxEffectGroupData(G) { "
+                                                                        "addEffect = W; addEffect = W2; };",
         NULL);
     const pool_settings_t *pool = scene->settings.pools.items;
     assert_true(pool->mode == POOL_TWO_PASS && pool->weight == 0.5 && pool->base.a == 0.6);
@@ -227,7 +263,8 @@ static void a_pool_joins_its_emitters_boxes_and_takes_the_first_blend(void **sta
 static void a_stock_explosion_bursts_emits_and_throws(void **state) {
     const scene_t *scene = import_effect(
         *state,
-        "datablock ParticleData(P) { inheritedVelFactor = 0.5; }; datablock ParticleEmitterData(E) { particles = P; };"
+        "datablock ParticleData(P) { inheritedVelFactor = 0.5; }; datablock ParticleEmitterData(E) { "
+        "particles = P; };"
         "datablock DebrisData(D) { emitters[1] = E; };"
         "datablock ExplosionData(Late) { delayMS = 300; lifetimeMS = 200; emitter[2] = E; };"
         "datablock ExplosionData(X) { particleEmitter = E; particleDensity = 30; debris = D; debrisNum = 4;"
@@ -236,16 +273,17 @@ static void a_stock_explosion_bursts_emits_and_throws(void **state) {
     assert_int_equal(emitter_of(scene, 0)->burst, 30);
     assert_range(nth(scene, EFFECT_DEBRIS, 3)->effect->settings->debris.speed, 7, 7);
     assert_non_null(nth(scene, EFFECT_EMITTER, 4)->carrier->rock);
-    assert_near(scene->settings.particles.items[emitter_of(scene, 4)->particles.items[0].index].inherit, 0.5, 0);
+    assert_near(scene->settings.particles.items[emitter_of(scene, 4)->particles.items[0].index].inherit, 0.5,
+                0);
     assert_span(nth(scene, EFFECT_EMITTER, 5), 0.3, 0.5);
 }
 
 static void a_billboard_follows_its_visibility_keys(void **state) {
-    const scene_t *scene = import_effect(
-        *state,
-        "datablock afxBillboardData(E) { dimensions = '2 3'; color = '1 1 1 0.8'; };" EMITTING(
-            "lifetime = 4; scaleFactor = 2; visibilityKeys = '0:0 1:1 4:0.5';"),
-        "W");
+    const scene_t *scene =
+        import_effect(*state,
+                      "datablock afxBillboardData(E) { dimensions = '2 3'; color = '1 1 1 0.8'; };" EMITTING(
+                          "lifetime = 4; scaleFactor = 2; visibilityKeys = '0:0 1:1 4:0.5';"),
+                      "W");
     const look_settings_t *glow = &nth(scene, EFFECT_GLOW, 0)->effect->settings->glow;
     assert_true(glow->size.items[0].value == 4 && glow->aspect == 1.5);
     assert_near(curve_color(glow->color, 0.25).a, 0.8, 1e-9);
@@ -253,11 +291,14 @@ static void a_billboard_follows_its_visibility_keys(void **state) {
 }
 
 static void an_effect_that_shows_nothing_gives_way_to_its_emitter(void **state) {
-    static const char script[] =
-        SPARK WRAPPER("Loose", "effect = E; lifetime = 1;")
-        WRAPPER("Circle", "effect = E; lifetime = 1; effectName = C; constraint = '#effect.C';")
-        "datablock afxEffectGroupData(G) { addEffect = G; addEffect = Loose; addEffect = Circle; };";
-    assert_string_equal(nth(import_effect(*state, script, NULL), EFFECT_EMITTER, 0)->effect->settings->name, "E");
+    static const char script[] = SPARK WRAPPER(
+        "Loose",
+        "effect = E; lifetime = 1;") WRAPPER("Circle",
+                                             "effect = E; lifetime = 1; effectName = C; constraint = "
+                                             "'#effect.C';") "datablock afxEffectGroupData(G) { addEffect = "
+                                                             "G; addEffect = Loose; addEffect = Circle; };";
+    assert_string_equal(nth(import_effect(*state, script, NULL), EFFECT_EMITTER, 0)->effect->settings->name,
+                        "E");
     assert_message(*state, "\"Loose\" shows nothing, as in the engine: it has no position constraint");
     const fixture_t *fixture = *state;
     assert_int_equal(try_import(*state, script, "G", &(buffer_t){.arena = fixture->arena}), STATUS_BAD_INPUT);
@@ -265,9 +306,12 @@ static void an_effect_that_shows_nothing_gives_way_to_its_emitter(void **state) 
 
 static void a_huge_count_is_refused(void **state) {
     const fixture_t *fixture = *state;
-    assert_int_equal(try_import(*state, SPARK EMITTING("") "datablock afxEffectGroupData(G) { count = 999999999; addEffect = W; };", NULL,
-                                &(buffer_t){.arena = fixture->arena}),
-                     STATUS_BAD_INPUT);
+    assert_int_equal(
+        try_import(
+            *state,
+            SPARK EMITTING("") "datablock afxEffectGroupData(G) { count = 999999999; addEffect = W; };", NULL,
+            &(buffer_t){.arena = fixture->arena}),
+        STATUS_BAD_INPUT);
     assert_message(*state, "too much work");
 }
 

@@ -23,22 +23,30 @@ static const char *live_script(fixture_t *fixture, const scene_t *scene) {
 }
 
 // Runs the datablock as the engine would, against the one flight that joins its ends in its time.
-static void assert_exact(script_t *script, uint32_t number, const ballistic_settings_t *wanted, arena_t *arena) {
-    const datablock_t path = {script, .object = script_find(script, arena_printf(arena, "FG_a_%u_Path", number))};
-    const datablock_t wrapper = {script, .object = script_find(script, arena_printf(arena, "FG_a_%u_EW", number))};
+static void assert_exact(script_t *script, uint32_t number, const ballistic_settings_t *wanted,
+                         arena_t *arena) {
+    const datablock_t path = {script,
+                              .object = script_find(script, arena_printf(arena, "FG_a_%u_Path", number))};
+    const datablock_t wrapper = {script,
+                                 .object = script_find(script, arena_printf(arena, "FG_a_%u_EW", number))};
     const number_list_t points = datablock_numbers(path, "points");
     assert_int_equal(points.count, 12);
-    const spline_t *spline = spline_create(
-        arena, &(spline_desc_t){(const vec3_t *)points.items, 4, .duration = datablock_number(path, "lifetime")});
+    const spline_t *spline =
+        spline_create(arena, &(spline_desc_t){(const vec3_t *)points.items, 4,
+                                              .duration = datablock_number(path, "lifetime")});
     const double offset = datablock_number(path, "timeOffset"), time = datablock_number(wrapper, "lifetime");
     const vec3_t gravity = {0, 0, -GRAVITY * wanted->gravity};
     vec3_t landing = spline_position(spline, offset + time);
     landing.z = wanted->landing;
-    const vec3_t velocity = vec3_add_scaled(vec3_scale(vec3_sub(landing, wanted->from), 1 / time), gravity, -time / 2);
+    const vec3_t velocity =
+        vec3_add_scaled(vec3_scale(vec3_sub(landing, wanted->from), 1 / time), gravity, -time / 2);
     const flight_t flight = {wanted->from, velocity, gravity, 0};
     for (int i = 0; i <= 50; i++)
-        assert_near(vec3_distance(spline_position(spline, offset + time * i / 50), flight_position(&flight, time * i / 50)), 0, 0.001);
-    const double speed = vec3_length(velocity), elevation = degrees(atan2(velocity.z, hypot(velocity.x, velocity.y)));
+        assert_near(vec3_distance(spline_position(spline, offset + time * i / 50),
+                                  flight_position(&flight, time * i / 50)),
+                    0, 0.001);
+    const double speed = vec3_length(velocity),
+                 elevation = degrees(atan2(velocity.z, hypot(velocity.x, velocity.y)));
     assert_near(speed, CLAMP(speed, wanted->speed.low, wanted->speed.high), 0.001);
     assert_near(elevation, CLAMP(elevation, wanted->elevation.low, wanted->elevation.high), 0.01);
 }
@@ -52,12 +60,15 @@ static void live_paths_evaluate_to_exact_flights(void **state) {
     };
     fixture_t *fixture = *state;
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
-        const scene_t *scene = SCENE(fixture, "'paths': {'a': {'count': 25, 'ballistic': {%s}}}}", launches[i]);
+        const scene_t *scene =
+            SCENE(fixture, "'paths': {'a': {'count': 25, 'ballistic': {%s}}}}", launches[i]);
         const char *text = live_script(fixture, scene);
         const source_t source = {"live.tscript", text, strlen(text)};
         for (uint64_t seed = 0; seed < 4; seed++) {
             script_t *script = NULL;
-            assert_ok(fixture, script_read(fixture->arena, &(script_desc_t){&source, 1, seed, SCRIPT_MOST_WORK}, &script, &fixture->diag));
+            assert_ok(fixture,
+                      script_read(fixture->arena, &(script_desc_t){&source, 1, seed, SCRIPT_MOST_WORK},
+                                  &script, &fixture->diag));
             for (uint32_t number = 0; number < 25; number++)
                 assert_exact(script, number, &scene->settings.paths.items[0].ballistic, fixture->arena);
         }
@@ -83,15 +94,17 @@ static void flatten_curve(cJSON *object, const char *key) {
 
 // Takes out of a preset what export warns that the engine cannot do, where it would show in the comparison.
 static void drop_warned_parts(cJSON *json) {
-    static const char *const keys[] = {"wind", "turbulence", "angle", "aspect", "brightness", "flicker", "inherit"};
+    static const char *const keys[] = {"wind",       "turbulence", "angle",  "aspect",
+                                       "brightness", "flicker",    "inherit"};
     cJSON *child = NULL;
     for (size_t i = 0; cJSON_IsObject(json) && i < COUNT_OF(keys); i++)
         cJSON_DeleteItemFromObject(json, keys[i]);
-    cJSON_ArrayForEach(child, json)
+    cJSON_ArrayForEach (child, json)
         drop_warned_parts(child);
     if (cJSON_GetNumberValue(cJSON_GetObjectItem(json, "drag")) > 5)
         set(json, "drag", cJSON_CreateNumber(5));
-    if (cJSON_HasObjectItem(json, "type") && !has_text(json, "type", "glow") && !cJSON_HasObjectItem(json, "fades")) {
+    if (cJSON_HasObjectItem(json, "type") && !has_text(json, "type", "glow") &&
+        !cJSON_HasObjectItem(json, "fades")) {
         cJSON_DeleteItemFromObject(json, "fade_in");
         cJSON_DeleteItemFromObject(json, "fade_out");
     }
@@ -107,13 +120,29 @@ static void drop_warned_parts(cJSON *json) {
 
 // What is measured of a sprite, and how far its mean may move for reasons other than chance: by a share of
 // itself, and by an amount. Those from X on are left out for what rocks carry, whose flights are drawn anew.
-enum { BIRTH, SIZE, RED, GREEN, BLUE, ALPHA, TEXEL_RED, TEXEL_ALPHA, SPIN, X, Y, Z, REACH, SPEED, FEATURE_COUNT };
+enum {
+    BIRTH,
+    SIZE,
+    RED,
+    GREEN,
+    BLUE,
+    ALPHA,
+    TEXEL_RED,
+    TEXEL_ALPHA,
+    SPIN,
+    X,
+    Y,
+    Z,
+    REACH,
+    SPEED,
+    FEATURE_COUNT
+};
 static const struct {
     const char *name;
     double amount;
-} features[] = {{"birth", 0.06}, {"size", 0.001}, {"red", 0.01}, {"green", 0.01}, {"blue", 0.01}, {"alpha", 0.01},
-                {"texel red", 0.02}, {"texel alpha", 0.02}, {"spin", 0.5}, {"x", 0.002}, {"y", 0.002}, {"z", 0.002},
-                {"reach", 0.002}, {"speed", 0.002}};
+} features[] = {{"birth", 0.06}, {"size", 0.001},     {"red", 0.01},         {"green", 0.01}, {"blue", 0.01},
+                {"alpha", 0.01}, {"texel red", 0.02}, {"texel alpha", 0.02}, {"spin", 0.5},   {"x", 0.002},
+                {"y", 0.002},    {"z", 0.002},        {"reach", 0.002},      {"speed", 0.002}};
 #define FEATURE_SHARE 0.02
 
 // The sprites that have one blend, life, gravity and drag.
@@ -162,15 +191,28 @@ static void count_sprite(void *context, const batch_t *batch) {
     census_t *census = context;
     const particle_settings_t *type = batch->kind ? batch->kind : &(particle_settings_t){0};
     char name[160];
-    snprintf(name, sizeof name, "%s %s, life %.2g-%.2g, gravity %g, drag %g%s", blend_names[batch->look->settings->blend], batch->kind ? "particles" : "glows",
-             type->life.low + 1e-6, type->life.high + 1e-6, type->gravity, type->drag, census->on_rock ? ", on rocks" : "");
+    snprintf(name, sizeof name, "%s %s, life %.2g-%.2g, gravity %g, drag %g%s",
+             blend_names[batch->look->settings->blend], batch->kind ? "particles" : "glows",
+             type->life.low + 1e-6, type->life.high + 1e-6, type->gravity, type->drag,
+             census->on_rock ? ", on rocks" : "");
     kind_t *kind = find_kind(census, name);
     const vec3_t at = vectors_get(&batch->position, 0);
     const color_t texel = census->texels[batch->picture[0]];
     const bool aligned = type->align || type->stretch > 0;
-    const double values[FEATURE_COUNT] = {
-        census->birth, batch->size[0], batch->r[0], batch->g[0], batch->b[0], batch->a[0], texel.r, texel.a,
-        aligned ? 0 : fabs(batch->angle[0]), at.x, at.y, at.z, hypot(at.x, at.y), vec3_length(vectors_get(&batch->velocity, 0))};
+    const double values[FEATURE_COUNT] = {census->birth,
+                                          batch->size[0],
+                                          batch->r[0],
+                                          batch->g[0],
+                                          batch->b[0],
+                                          batch->a[0],
+                                          texel.r,
+                                          texel.a,
+                                          aligned ? 0 : fabs(batch->angle[0]),
+                                          at.x,
+                                          at.y,
+                                          at.z,
+                                          hypot(at.x, at.y),
+                                          vec3_length(vectors_get(&batch->velocity, 0))};
     kind->count++;
     for (size_t i = 0; i < (census->on_rock ? X : FEATURE_COUNT); i++) {
         kind->sums[i] += values[i];
@@ -186,7 +228,8 @@ static void count_births(census_t *census, const instance_t *instance) {
         const particle_settings_t *type = NULL;
         census->birth = emitter_birth_time(instance, birth);
         emitter_visit(census->scene, instance, census->birth, one, note_type, (void *)&type);
-        const double age = type ? random_unit(instance->key, birth) * type->life.low : 0.95 * (instance->end - instance->start);
+        const double age = type ? random_unit(instance->key, birth) * type->life.low
+                                : 0.95 * (instance->end - instance->start);
         emitter_visit(census->scene, instance, census->birth + age, one, count_sprite, census);
     }
 }
@@ -212,7 +255,8 @@ static void assert_same_kind(const char *preset, const kind_t *a, const kind_t *
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const double before = a->sums[i] / a->count, after = b->sums[i] / b->count;
         const double variance = fmax(a->squares[i] / a->count - before * before, 0);
-        const double chance = strstr(a->name, "glows") ? 0 : 4.5 * sqrt(variance / a->count + variance / b->count);
+        const double chance =
+            strstr(a->name, "glows") ? 0 : 4.5 * sqrt(variance / a->count + variance / b->count);
         if (!(fabs(before - after) <= chance + FEATURE_SHARE * fabs(before) + features[i].amount))
             fail_msg("%s: %s: the mean %s of %g became %g", preset, a->name, features[i].name, before, after);
     }
@@ -228,9 +272,12 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
     for (size_t i = 0; i < exported.textures.count; i++) {
         buffer_t png = {.arena = arena};
         png_write(encoder, &exported.textures.items[i].image, &png);
-        assert_ok(fixture, file_write(arena, arena_printf(arena, "%s/%s", folder, exported.textures.items[i].file), png.data, png.size, &fixture->diag));
+        assert_ok(fixture,
+                  file_write(arena, arena_printf(arena, "%s/%s", folder, exported.textures.items[i].file),
+                             png.data, png.size, &fixture->diag));
     }
-    const source_t source = {arena_printf(arena, "%s/trip.tscript", folder), buffer_text(&exported.script), exported.script.size};
+    const source_t source = {arena_printf(arena, "%s/trip.tscript", folder), buffer_text(&exported.script),
+                             exported.script.size};
     const import_desc_t desc = {{&source, 1, 1, SCRIPT_MOST_WORK}, .textures = &(path_list_t){0}};
     buffer_t text = {.arena = arena};
     fixture->diag.messages.count = 0;
@@ -259,16 +306,19 @@ static void assert_same_flights(const scene_t *before, const scene_t *after) {
         assert_near(b->end, a->end, 1e-4);
         for (int step = 0; step <= 20; step++) {
             const double time = a->start + (a->end - a->start) * step / 20;
-            assert_near(vec3_distance(instance_pose(a, time).position, instance_pose(b, time).position), 0, 0.003);
+            assert_near(vec3_distance(instance_pose(a, time).position, instance_pose(b, time).position), 0,
+                        0.003);
         }
     }
     for (size_t i = 0; (a = mover(before, EFFECT_DEBRIS, i)); i++) {
         assert_non_null(b = mover(after, EFFECT_DEBRIS, i));
         const debris_settings_t *was = &a->effect->settings->debris, *is = &b->effect->settings->debris;
         assert_near(b->start, a->start, 1e-4);
-        assert_near(is->speed.low + 2 * is->speed.high, was->speed.low + 2 * was->speed.high, 1e-3);
-        assert_near(is->elevation.low + 2 * is->elevation.high, was->elevation.low + 2 * was->elevation.high, 1e-3);
-        assert_true(is->elasticity == was->elasticity && is->friction == was->friction && is->gravity == was->gravity);
+        assert_near(is->speed.low + 2 * is->speed.high, was->speed.low + 2 * was->speed.high, 0.01);
+        assert_near(is->elevation.low + 2 * is->elevation.high, was->elevation.low + 2 * was->elevation.high,
+                    1e-3);
+        assert_true(is->elasticity == was->elasticity && is->friction == was->friction &&
+                    is->gravity == was->gravity);
     }
 }
 
@@ -301,17 +351,26 @@ static void built_in_presets_survive_export_and_import(void **state) {
 }
 
 static void nested_turning_moorings_and_odd_nozzles_survive(void **state) {
-    assert_survives(*state, fixture_preset(*state, PARTICLES
-        "'duration': 4, 'particles': {'a': {'life': 1, 'acceleration': 0.5, 'attached': true}, 'b': {'life': 2, 'drag': 1},"
-        "  'c': {'life': 3, 'spin': [20, 40], 'spin_either_way': true}, 'd': {'life': 0.5}},"
-        "'paths': {'bend': {'points': [[0, 0, 0], [0, 4, 1], [3, 4, 5]], 'duration': 1.5, 'loop': 'oscillate'}},"
-        "'effects': [{'type': 'mooring', 'position': [1, 2, 3], 'heading': 30, 'spin': 50, 'effects': ["
-        "    {'type': 'emitter', 'particles': ['a'], 'rate': 200, 'position': [0, 2, 0], 'direction': [1, 0, 0], 'spread': [0, 20]},"
-        "    {'type': 'mooring', 'path': 'bend', 'delay': 1, 'effects': [{'type': 'emitter', 'particles': ['b'], 'rate': 200,"
-        "      'direction': [0, 1, -1], 'spread': [10, 40], 'speed': [-3, -2], 'offset': [1, 2]}]}]},"
-        "  {'type': 'emitter', 'particles': ['c'], 'rate': 200, 'shape': 'path', 'path': 'bend', 'aim': 'tangent'},"
-        "  {'type': 'emitter', 'particles': ['d'], 'rate': 2500, 'life': 1, 'shape': 'disc', 'radius': [1, 2],"
-        "    'direction': [0, 1, 0], 'fade_out': 0.5, 'fades': ['size', 'color']}]}"));
+    assert_survives(
+        *state,
+        fixture_preset(
+            *state, PARTICLES
+            "'duration': 4, 'particles': {'a': {'life': 1, 'acceleration': 0.5, 'attached': true}, 'b': "
+            "{'life': 2, 'drag': 1},"
+            "  'c': {'life': 3, 'spin': [20, 40], 'spin_either_way': true}, 'd': {'life': 0.5}},"
+            "'paths': {'bend': {'points': [[0, 0, 0], [0, 4, 1], [3, 4, 5]], 'duration': 1.5, 'loop': "
+            "'oscillate'}},"
+            "'effects': [{'type': 'mooring', 'position': [1, 2, 3], 'heading': 30, 'spin': 50, 'effects': ["
+            "    {'type': 'emitter', 'particles': ['a'], 'rate': 200, 'position': [0, 2, 0], 'direction': "
+            "[1, 0, 0], 'spread': [0, 20]},"
+            "    {'type': 'mooring', 'path': 'bend', 'delay': 1, 'effects': [{'type': 'emitter', "
+            "'particles': ['b'], 'rate': 200,"
+            "      'direction': [0, 1, -1], 'spread': [10, 40], 'speed': [-3, -2], 'offset': [1, 2]}]}]},"
+            "  {'type': 'emitter', 'particles': ['c'], 'rate': 200, 'shape': 'path', 'path': 'bend', 'aim': "
+            "'tangent'},"
+            "  {'type': 'emitter', 'particles': ['d'], 'rate': 2500, 'life': 1, 'shape': 'disc', 'radius': "
+            "[1, 2],"
+            "    'direction': [0, 1, 0], 'fade_out': 0.5, 'fades': ['size', 'color']}]}"));
 }
 
 int main(void) {

@@ -16,8 +16,10 @@ static source_t source_of(fixture_t *fixture, const char *path, const char *text
     return (source_t){path, copy, strlen(copy)};
 }
 
-static status_t try_sources(fixture_t *fixture, const source_t *sources, size_t count, uint64_t seed, script_t **script) {
-    return script_read(fixture->arena, &(script_desc_t){sources, count, seed, SMALL_WORK}, script, &fixture->diag);
+static status_t try_sources(fixture_t *fixture, const source_t *sources, size_t count, uint64_t seed,
+                            script_t **script) {
+    return script_read(fixture->arena, &(script_desc_t){sources, count, seed, SMALL_WORK}, script,
+                       &fixture->diag);
 }
 
 static script_t *read_seeded(fixture_t *fixture, const char *text, uint64_t seed) {
@@ -37,8 +39,10 @@ static datablock_t block_of(fixture_t *fixture, const char *text, const char *na
     return block_in(read_seeded(fixture, text, 1), name);
 }
 
-static const char *value_after(fixture_t *fixture, const char *statements, const char *expression, uint64_t seed) {
-    const char *text = arena_printf(fixture->arena, "%s\ndatablock Probe(P) { value = %s; };", statements, expression);
+static const char *value_after(fixture_t *fixture, const char *statements, const char *expression,
+                               uint64_t seed) {
+    const char *text =
+        arena_printf(fixture->arena, "%s\ndatablock Probe(P) { value = %s; };", statements, expression);
     return datablock_text(block_in(read_seeded(fixture, text, seed), "P"), "value");
 }
 
@@ -135,8 +139,9 @@ static void children_inherit_what_the_engine_validated(void **state) {
 
 static void a_misspelt_field_is_ignored_with_its_line(void **state) {
     fixture_t *fixture = *state;
-    const datablock_t block =
-        block_of(fixture, "\xEF\xBB\xBF// caf\xE9\r\ndatablock ParticleData(P)\r{\n dragCoeffiecient = 2; _mine = 1; };", "P");
+    const datablock_t block = block_of(
+        fixture,
+        "\xEF\xBB\xBF// caf\xE9\r\ndatablock ParticleData(P)\r{\n dragCoeffiecient = 2; _mine = 1; };", "P");
     assert_near(datablock_number(block, "dragCoefficient"), 0, 0);
     assert_int_equal(fixture->diag.messages.count, 1);
     assert_int_equal(fixture->diag.messages.items[0].place.line, 4);
@@ -144,11 +149,12 @@ static void a_misspelt_field_is_ignored_with_its_line(void **state) {
 }
 
 static void fields_are_read_as_the_engine_reads_them(void **state) {
-    const datablock_t block = block_of(*state,
-                                       "datablock ParticleData(P) { dragCoefficient = 6; gravityCoefficient = 0 / 0;"
-                                       "colors[0] = '1 0.5 0'; colors[1] = Orange; useInvAlpha = 'TRUE';"
-                                       "textureCoords = '1,2 3\\n4\\tx 5'; };",
-                                       "P");
+    const datablock_t block =
+        block_of(*state,
+                 "datablock ParticleData(P) { dragCoefficient = 6; gravityCoefficient = 0 / 0;"
+                 "colors[0] = '1 0.5 0'; colors[1] = Orange; useInvAlpha = 'TRUE';"
+                 "textureCoords = '1,2 3\\n4\\tx 5'; };",
+                 "P");
     assert_near(datablock_number(block, "dragCoefficient"), 5, 0);
     assert_message(*state, "dragCoefficient is 6, outside 0 to 5; 5 is used");
     assert_near(datablock_number(block, "gravityCoefficient"), 0, 0);
@@ -166,7 +172,8 @@ static void substitutions_stand_beside_plain_values(void **state) {
         "function Spell::onActivate(%this, %spell) { %n = 3 + 4; %spell._given = %argument;"
         "  %spell._given = %n * 2; %spell._each[%i] = getRandom(); %spell._loop = %spell._loop; }"
         "datablock Probe(Extra) { _declared = 6; };"
-        "datablock Probe(P) { index = '$$ ## * 2'; keep = 4; keep = '$$ \\'~~\\''; clear = 4; clear = '$$ \\'~0\\'';"
+        "datablock Probe(P) { index = '$$ ## * 2'; keep = 4; keep = '$$ \\'~~\\''; clear = 4; clear = '$$ "
+        "\\'~0\\'';"
         "  lost = 45; lost = '$$ %%._loop + pick()'; given = '$$ %%._given + %%._declared'; broken = 1;"
         "  broken = '$$ (1'; a = '$$ %%._each[##]'; b = '$$ %%._each[##]'; drawn = '$$ getRandom()'; };",
         "P");
@@ -190,13 +197,15 @@ static void substitutions_stand_beside_plain_values(void **state) {
 
 static void a_sub_script_runs_where_it_is_execd(void **state) {
     fixture_t *fixture = *state;
-    const source_t main = source_of(fixture, "main.cs",
-                                    "%size = 3; exec('./parts/Sub'); exec('./sound.cs');"
-                                    "datablock afxMagicSpellData(S) { addCastingEffect = A; castingDur = P.sizes[0]; };"
-                                    "S.addImpactEffect(B); add_sparks(S);");
-    const source_t sub = source_of(fixture, "parts/sub.tscript",
-                                   "datablock ParticleData(P) { sizes[0] = %size; }; function add_sparks(%spell) {"
-                                   "  %spell.addLingerEffect(C); %other.addLingerEffect(D); } return;");
+    const source_t main =
+        source_of(fixture, "main.cs",
+                  "%size = 3; exec('./parts/Sub'); exec('./sound.cs');"
+                  "datablock afxMagicSpellData(S) { addCastingEffect = A; castingDur = P.sizes[0]; };"
+                  "S.addImpactEffect(B); add_sparks(S);");
+    const source_t sub =
+        source_of(fixture, "parts/sub.tscript",
+                  "datablock ParticleData(P) { sizes[0] = %size; }; function add_sparks(%spell) {"
+                  "  %spell.addLingerEffect(C); %other.addLingerEffect(D); } return;");
     const source_t orders[][2] = {{main, sub}, {sub, main}};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         script_t *script = NULL;
@@ -237,7 +246,8 @@ static void bad_scripts_are_refused_with_the_cause(void **state) {
 }
 
 static void nesting_of_every_kind_is_limited(void **state) {
-    static const char *const openers[] = {"(", "{", "- ", "$a = ", "if (1) ", "f(", "$a[", "1 ? ", "new A() { b = "};
+    static const char *const openers[] = {"(",  "{",   "- ",   "$a = ",         "if (1) ",
+                                          "f(", "$a[", "1 ? ", "new A() { b = "};
     fixture_t *fixture = *state;
     for (size_t i = 0; i < COUNT_OF(openers); i++) {
         buffer_t text = {.arena = fixture->arena};
