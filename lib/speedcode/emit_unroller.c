@@ -140,8 +140,9 @@ static void emit_cell_maker(draft_t *draft) {
 
 static void emit_helpers(draft_t *draft) {
     routine_t margin = routine_open(&draft->code, false, "unroll_margin", "Clears the heat beside a row.");
-    CODE(&margin, "jsr read_recipe : sta to : jsr read_recipe : sta to+1 : tax\n"
-                  "lda #0 : tay : sta (to),y : lda to : jsr note_heat");
+    CODE(&margin,
+         "jsr read_recipe : sta to : jsr read_recipe : sta to+1 : tax\n"
+         "lda to : jsr note_heat : lda #0 : tay : sta (to),y ; last, as it may be the pointer itself");
     draft_keep(draft, &margin);
     routine_t aim = routine_open(&draft->code, false, "aim_at_code", NULL);
     CODE(&aim, "lda holes+%u : sta to : lda holes+%u : sta to+1", word_of(HOLE_CODE), word_of(HOLE_CODE) + 1);

@@ -64,9 +64,9 @@ block_t layout_zero_page(const memory_settings_t *memory) {
 
 static map_t empty_map(arena_t *arena, layout_t *layout) {
     static const claim_t machine[] = {
-        {{0x0000, 0x0400}, "the zero page, stack and system area", BARS_ALL, false},
-        {{0x1000, 0x1000}, "the character ROM, as the VIC sees it", BARS_VIC, false},
-        {{0x9000, 0x1000}, "the character ROM, as the VIC sees it", BARS_VIC, false},
+        {{0x0000, 0x0400}, "the system area", BARS_ALL, false},
+        {{0x1000, 0x1000}, "the VIC's view of the character ROM", BARS_VIC, false},
+        {{0x9000, 0x1000}, "the VIC's view of the character ROM", BARS_VIC, false},
         {{IO_START, 0x1000}, "the I/O area", BARS_ALL, false},
         {{0xFFFA, 6}, "the interrupt vectors", BARS_ALL, false},
     };
@@ -175,8 +175,9 @@ static const char *fault_of(arena_t *arena, const map_t *map, block_id_t id, blo
 
 static status_t place_given(map_t *map, uint32_t *bank, diag_t *diag) {
     const memory_settings_t *memory = map->layout->memory;
-    const bool given[] = {memory->has_screen, memory->has_charset, memory->has_tables, memory->has_code};
-    const uint32_t firsts[] = {memory->screen, memory->charset, memory->tables, memory->code};
+    const bool given[] = {memory->has_screen, memory->has_charset, memory->has_tables, memory->has_code,
+                          memory->has_work};
+    const uint32_t firsts[] = {memory->screen, memory->charset, memory->tables, memory->code, memory->work};
     const char *faults[COUNT_OF(given)] = {0};
     *bank = memory->has_bank ? memory->bank : BANKS;
     for (block_id_t id = 0; id < COUNT_OF(given); id++) {

@@ -81,10 +81,12 @@ static file_t lay_out_file(arena_t *arena, const module_t *module) {
     return file;
 }
 
+// Below the module's if there is any room there, as the top is the KERNAL's.
 static block_t host_zero_page(const layout_t *layout) {
-    const block_t below = {2, layout->zero_page.first - 2};
-    const block_t above = {block_end(layout->zero_page), ASM_PAGE - block_end(layout->zero_page)};
-    return below.size >= above.size ? below : above;
+    const block_t allowed =
+        layout->memory->has_zeropage ? layout_zero_page(layout->memory) : layout->zero_page;
+    const block_t below = {2, allowed.first - 2}, above = {block_end(allowed), ASM_PAGE - block_end(allowed)};
+    return below.size > 0 ? below : above;
 }
 
 static void print_area(const char *name, block_t block, const char *options, buffer_t *out) {
