@@ -137,7 +137,7 @@ static const mip_level_t *build_levels(const builder_t *builder, uint32_t height
 // Lists the side of each step, and returns the table that finds the first step no longer than a side.
 static const uint8_t *list_steps(arena_t *arena, uint32_t side, uint32_t sides[MIP_MOST_STEPS]) {
     uint8_t *steps = ARENA_NEW(arena, uint8_t, side + 1);
-    for (uint8_t step = 0; step < MIP_MOST_STEPS; step++) {
+    for (int step = 0; step < MIP_MOST_STEPS; step++) {
         sides[step] = side;
         const uint32_t next = (side * 5 + 3) / 7;
         if (step == 0 || side < sides[step - 1])

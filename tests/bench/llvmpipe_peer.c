@@ -106,7 +106,8 @@ int main(int count, char **arguments) {
     gl_draw_trilinear(scratch, &reader.frame);
     const double trilinear = psnr_of(scratch, &ours);
     const gl_shape_t shape = fastest_shape(scratch, &reader.frame);
-    double seconds = gl_time_frame(scratch, &reader.frame, shape), frames = 1;
+    double seconds = gl_time_frame(scratch, &reader.frame, shape);
+    uint32_t frames = 1;
     const double timed = psnr_of(scratch, &ours);
     for (; read_frame(&reader); frames++) {
         arena_reset(scratch);

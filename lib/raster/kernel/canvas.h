@@ -77,10 +77,11 @@ INLINE lanes_t clear_for(const canvas_t *canvas, size_t at, int channel) {
 }
 
 INLINE void add_to(plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
-    for (; __builtin_expect(doublings > 0, 0); doublings--)
+    for (; __builtin_expect(doublings > 0, 0); doublings--) {
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++)
             light[channel] = add_saturated(light[channel], light[channel]);
+    }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)
         planes[channel].vectors[at] = add_saturated(planes[channel].vectors[at], light[channel]);

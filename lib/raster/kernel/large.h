@@ -133,7 +133,8 @@ static uint64_t place_large(placement_t *restrict placement, const card_t *card,
 
 // Spreading 32 bits from memory takes only a load, where 16 take a shuffle as well.
 INLINE lanes_t splat_pair(const block_ints_t *pairs, size_t block) {
-    return (lanes_t)((ints_t){0} + pairs->blocks[block]);
+    const ints_t zero = {0};
+    return (lanes_t)(zero + pairs->blocks[block]);
 }
 
 INLINE void stamp_large(const brush_t *brush, const placement_t *placement, uint64_t blocks, bool partial) {

@@ -86,7 +86,7 @@ INLINE void cover_with(canvas_t *canvas, size_t at, const lanes_t color[3]) {
 }
 
 INLINE lanes_t splat_light(float value) {
-    return splat((int32_t)(CLAMP(value, 0, 1) * LIGHT_ONE + 0.5F));
+    return splat(nearest(CLAMP(value, 0, 1) * LIGHT_ONE));
 }
 
 static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, solid_color_t base) {
