@@ -49,14 +49,14 @@ static const field_t notch_fields[] = {
 static const value_type_t notch_type = {OBJECT_OF("notch", notch_settings_t, notch_fields)};
 
 static const field_t source_fields[] = {
-    {"heat", AT(source_settings_t, heat), RANGE(INTEGER(0, HEAT_MOST)), .fallback = "[0, 63]",
-     .doc = "The range that generated heat is drawn from."},
-    {"sides", AT(source_settings_t, sides), NUMBER(0, 1), .fallback = "1",
+    {"heat", AT(source_settings_t, heat), RANGE(INTEGER(0, HEAT_MOST)), GIVEN(source_settings_t, shaped),
+     .fallback = "[0, 63]", .doc = "The range that generated heat is drawn from."},
+    {"sides", AT(source_settings_t, sides), NUMBER(0, 1), GIVEN(source_settings_t, shaped), .fallback = "1",
      .doc = "The share of the heat that is left at the edges. It rises in an arch to 1 in the middle."},
     {"notch", AT(source_settings_t, notch), &notch_type, GIVEN(source_settings_t, has_notch),
      .doc = "A cool zone in the middle."},
-    {"grain", AT(source_settings_t, grain), INTEGER(1, SCREEN_COLUMNS), .fallback = "2",
-     .doc = "How many neighbouring cells share one random draw."},
+    {"grain", AT(source_settings_t, grain), INTEGER(1, SCREEN_COLUMNS), GIVEN(source_settings_t, shaped),
+     .fallback = "2", .doc = "How many neighbouring cells share one random draw."},
     {"hold", AT(source_settings_t, hold), INTEGER(1, 255), .fallback = "2", .doc = "Steps that a row lasts."},
     {"rows", AT(source_settings_t, rows),
      LIST(LIST(INTEGER(0, HEAT_MOST), 1, SCREEN_COLUMNS), 1, SOURCE_MOST_ROWS),

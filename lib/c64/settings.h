@@ -55,6 +55,7 @@ typedef struct {
     uint32_t grain, hold;
     LIST_OF(number_list_t) rows;
     bool external;
+    bool shaped; // heat, sides or grain is given
 } source_settings_t;
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include "base/random.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Shuffled runs of every level, so that no window is much hotter than another and the fire does not pulse.
@@ -19,11 +18,11 @@ static void fill_noise(uint8_t *noise, uint32_t seed) {
 
 // The share of the heat that the sides and the notch leave to a column.
 static double column_share(const source_settings_t *settings, uint32_t x, uint32_t width) {
-    const uint32_t half_cells_out = (uint32_t)abs((int32_t)(2 * x + 1 - width));
-    const double out = width > 1 ? (double)half_cells_out / (width - 1) : 0;
+    const double out = width > 1 ? (2.0 * x + 1 - width) / (width - 1) : 0;
     const double share = 1 - (1 - settings->sides) * out * out;
-    const bool notched = settings->has_notch && half_cells_out < settings->notch.width;
-    return notched ? share * settings->notch.factor : share;
+    const uint32_t notch_width = settings->has_notch ? MIN(settings->notch.width, width) : 0;
+    const uint32_t notch_left = (width - notch_width) / 2;
+    return x >= notch_left && x < notch_left + notch_width ? share * settings->notch.factor : share;
 }
 
 static void generate(const source_settings_t *settings, uint32_t seed, source_t *source) {
@@ -44,6 +43,8 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, sou
     const place_t place = place_key(arena, settings->origin.place, "rows");
     if (settings->external)
         return diag_error(diag, place, "an external source cannot also have rows");
+    if (settings->shaped || settings->has_notch)
+        diag_warn(diag, settings->origin.place, "heat, sides, notch and grain have no effect beside rows");
     uint8_t *cells = ARENA_NEW(arena, uint8_t, settings->rows.count * source->width);
     source->rows = cells;
     source->row_count = (uint32_t)settings->rows.count;

@@ -22,7 +22,7 @@ typedef struct {
     // Generated. An external source has them too, as a stand-in for previews.
     uint8_t noise[SOURCE_NOISE_SIZE];              // the same for every source of a fire
     uint8_t grain_of[SCREEN_COLUMNS];              // rises from 0
-    uint8_t levels[SCREEN_COLUMNS][SOURCE_LEVELS]; // rising; columns that mirror each other are equal
+    uint8_t levels[SCREEN_COLUMNS][SOURCE_LEVELS]; // rising; columns that mirror each other are mostly equal
 
     const uint8_t *rows; // row_count rows of `width` cells
     uint32_t row_count;

@@ -127,6 +127,15 @@ memory.reserve=[["$2000", "$1000"]]|memory.reserve[0]: the first address, $2000,
 END
 }
 
+@test "keys that written-out rows override draw a warning" {
+    refused 1 'no effect beside rows' firegen tables "$ROOT/tests/bench/bench-fire.json" --set source.heat=9 --strict
+}
+
+@test "animations run at the machine's step rate" {
+    [[ $(firegen render gumbo --frames 0 -f y4m | head -1) == *' F6842:273 '* ]] # 985248 / (2 * 19656)
+    [[ $(firegen render pyre --frames 0 -f y4m --video ntsc | head -1) == *' F204546:3419 '* ]] # 1022730 / 17095
+}
+
 @test "a .vpl palette is read as VICE saves it" {
     for color in 000000 FFFFFF 68372B 70A4B2 6F3D86 588D43 352879 B8C76F 6F4F25 433900 9A6759 444444 6C6C6C \
         9AD284 6C5EB5 959595; do

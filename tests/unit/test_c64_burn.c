@@ -134,10 +134,10 @@ static void an_external_source_is_read_on_every_step(void **state) {
 
 static void a_generated_source_keeps_its_shape(void **state) {
     burn_t *burn = light(*state, "'source': {'heat': [20, 60], 'sides': 0.5, 'grain': 4, 'hold': 1,"
-                                 "'notch': {'width': 2, 'factor': 0.25}}");
+                                 "'notch': {'width': 1, 'factor': 0.25}}");
     const source_t *source = burn->fire->scenes.items[0].source;
     const uint8_t column_low_high[][3] = {{0, 10, 30}, {39, 10, 30}, {18, 20, 60},
-                                          {19, 5, 15}, {20, 5, 15},  {21, 20, 60}};
+                                          {19, 5, 15}, {20, 20, 60},  {21, 20, 60}};
     for (size_t i = 0; i < COUNT_OF(column_low_high); i++) {
         uint8_t low = UINT8_MAX, high = 0, row[SCREEN_COLUMNS];
         for (uint16_t random = 0; random < 256; random++) {
