@@ -123,7 +123,10 @@ void listing_linker_config(const module_t *module, buffer_t *out) {
     const file_t file = lay_out_file(out->arena, module);
     buffer_puts(
         out,
-        "# An ld65 configuration for a PRG with a fire from firegen. The host program goes in MAIN.\n#\n");
+        "# An ld65 configuration for a PRG with a fire from firegen. The host program goes in MAIN and ZP.\n"
+        "# To enlarge them, give the preset's `memory` a `reserve` range from $0801 and a smaller "
+        "`zeropage`.\n"
+        "# A reserved range that lies within the file is the segment RESERVE_1, RESERVE_2 and so on.\n#\n");
     layout_print(&module->layout, "#   ", out);
     buffer_puts(out, "MEMORY {\n");
     print_area("ZP", host_zero_page(&module->layout), "file = \"\", define = yes", out);

@@ -2,6 +2,8 @@
 
 #include "speedcode/speed.h"
 
+enum { KERNAL_ZERO_PAGE = 0x90 };
+
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const timing_t *timing = &module->timing;
     buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,
@@ -35,6 +37,8 @@ static void describe(const module_t *module, buffer_t *out) {
                 "\nThe routines change A, X, Y and the flags, and need decimal mode off and I/O visible.\n"
                 "They do not wait for the raster, and may be interrupted. The code modifies itself, and\n"
                 "the memory below, zero page too, is the module's between calls as well.\n");
+    if (block_end(module->layout.zero_page) > KERNAL_ZERO_PAGE && module->layout.zero_page.size > 0)
+        buffer_puts(out, "It takes some of the KERNAL's zero page, so the KERNAL's interrupt must be off.\n");
     if (module_lies_in(module, BASIC_ROM, BASIC_ROM_LAST))
         buffer_puts(
             out,

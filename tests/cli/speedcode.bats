@@ -63,7 +63,7 @@ END
         .segment "LOADADDR"
         .addr *+2
         .zeropage
-count:  .res 100
+count:  .res 14
         .code
         jsr fire_init
         .segment "RESERVE_1"
@@ -89,10 +89,10 @@ END
 
 @test "the preset places each block, and check prints the map" {
     firegen check gumbo "${SMALL[@]}" --report report.json --set \
-        'memory={"screen":"0x4400","charset":"0x5000","code":"0x6010","tables":"0x3000","zeropage":[32,127]}' >summary
+        'memory={"screen":"0x4400","charset":"0x5000","code":"0x6010","tables":"0x3000","work":"0xe000","zeropage":[32,127]}' >summary
     grep -q '[$]4400-[$]47E7 *1000  screen' summary
-    jq -e '.presets[0].memory | [.screen.first, .charset.first, .code.first, .tables.first, .zeropage.first]
-           == [17408, 20480, 24592, 12288, 32] and .zeropage.bytes <= 96' report.json
+    jq -e '.presets[0].memory | [.screen.first, .charset.first, .code.first, .tables.first, .work.first, .zeropage.first]
+           == [17408, 20480, 24592, 12288, 57344, 32] and .zeropage.bytes <= 96' report.json
 }
 
 # misplaced MEMORY TEXT: the placement is refused with TEXT and a map.

@@ -41,6 +41,13 @@ static const module_t *build_program(fixture_t *fixture, const fire_t *fire, lev
     return program;
 }
 
+static const module_t *build_module(fixture_t *fixture, const fire_t *fire) {
+    module_t *module = ARENA_NEW(fixture->arena, module_t, 1);
+    assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = LEVEL_FASTEST}, module,
+                                    &fixture->diag));
+    return module;
+}
+
 static uint64_t count_cycles(fixture_t *fixture, const sim_machine_t *machine, uint32_t first,
                              uint32_t last) {
     uint64_t cycles;
@@ -279,13 +286,18 @@ static void test_a_show_too_long_to_record_is_bounded(void **state) {
         *state, fixture_preset(*state, "{'target': 'c64', 'area': {'width': 6, 'height': 12}, 'cooling': "
                                        "{'max': 15}, 'source': {'heat': [0, 30]},"
                                        " 'show': [{'ignite': 300, 'burn': 65535, 'burnout': 256}]}"));
-    module_t module;
-    assert_ok(*state,
-              module_build(((fixture_t *)*state)->arena, fire, (module_desc_t){.level = LEVEL_FASTEST},
-                           &module, &((fixture_t *)*state)->diag));
-    assert_false(module.timed_exactly);
-    assert_null(asm_find(&module.list, "row00"));
-    assert_follows_the_model(*state, &module, 0, "the long show");
+    const module_t *module = build_module(*state, fire);
+    assert_false(module->timed_exactly);
+    assert_null(asm_find(&module->list, "row00"));
+    assert_follows_the_model(*state, module, 0, "the long show");
+}
+
+// The zero page that the unroller's pointers borrow holds the cold cells beside so narrow a source.
+static void test_one_column_unrolls(void **state) {
+    const fire_t *fire = build_fire(
+        *state, fixture_preset(*state, "{'target': 'c64', 'area': {'width': 1}, 'wave': false, 'display': "
+                                       "'plain', 'unroll': 'runtime', 'show': [{'burn': 9}]}"));
+    assert_follows_the_model(*state, build_module(*state, fire), 0, "one column");
 }
 
 int main(void) {
@@ -296,6 +308,7 @@ int main(void) {
         TEST(test_waits_make_every_step_as_long_as_the_slowest),
         TEST(test_random_fires_follow_the_model),
         TEST(test_a_show_too_long_to_record_is_bounded),
+        TEST(test_one_column_unrolls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
