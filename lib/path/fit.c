@@ -7,6 +7,14 @@
 
 enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = FIT_MOST_PATHS / 2 };
 
+enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000 };
+
+typedef struct {
+    fit_t fit;
+    const spline_t *splines[FIT_MOST_PATHS];
+    double window; // the time at the start in which it has its detail
+} candidate_t;
+
 typedef struct {
     arena_t *arena;
     const route_t *route;
@@ -15,19 +23,18 @@ typedef struct {
     fit_t best;
 } search_t;
 
+static bool is_parabola(const route_t *route) {
+    return !route->spline && route->flight.drag == 0;
+}
+
 double fit_tolerance(const route_t *route) {
-    return !route->spline && route->flight.drag == 0 ? 0.001 : 0.03;
+    return is_parabola(route) ? 0.001 : 0.03;
 }
 
 vec3_t fit_round(vec3_t point) {
     const double unit = pow(10, FIT_DECIMALS);
     return (vec3_t){round(point.x * unit) / unit, round(point.y * unit) / unit, round(point.z * unit) / unit};
 }
-
-typedef struct {
-    fit_t fit;
-    const spline_t *splines[FIT_MOST_PATHS];
-} candidate_t;
 
 // The samples are jittered, because regular steps can keep in time with the rounding of floats.
 static double worst_error(const search_t *search, const candidate_t *candidate, double seconds,
@@ -46,19 +53,20 @@ static double worst_error(const search_t *search, const candidate_t *candidate, 
     return sqrt(worst);
 }
 
-// Keeps the fit if it is the best so far, and says whether the search is over. `window` is the time at the
-// start in which it has its detail.
-static bool offer(search_t *search, candidate_t *candidate, double window) {
+// Keeps the fit if it is the best so far, and says whether the search is over.
+static bool offer(search_t *search, candidate_t *candidate) {
     fit_t *fit = &candidate->fit;
     const size_t source_points = search->route->spline ? spline_description(search->route->spline)->count : 0;
-    const size_t samples = 160 + 6 * MAX(fit->paths[0].spline.count, source_points);
+    const size_t samples = FIRST_SAMPLES + SAMPLES_A_POINT * MAX(fit->paths[0].spline.count, source_points);
     fit->seconds = search->seconds;
-    fit->error = worst_error(search, candidate, window, samples);
-    if (window < search->seconds)
+    fit->error = worst_error(search, candidate, candidate->window, samples);
+    if (candidate->window < search->seconds)
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, samples));
-    // Rounding noise has rare peaks, so a fit that is anywhere near the tolerance gets a closer look.
-    if (fit->error > fit_tolerance(search->route) * 0.4 && fit->error < search->best.error)
-        fit->error = fmax(fit->error, worst_error(search, candidate, window, 6000));
+    // Rounding noise has rare peaks, so where it is the only error and near the tolerance, it gets a closer
+    // look.
+    if (is_parabola(search->route) && fit->error > 0.35 * fit_tolerance(search->route) &&
+        fit->error < search->best.error)
+        fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, CLOSE_SAMPLES));
     if (fit->error < search->best.error)
         search->best = *fit;
     return fit->error <= search->aim;
@@ -98,9 +106,8 @@ static bool add_parabola(const search_t *search, candidate_t *candidate, const f
 }
 
 static bool try_parabola(search_t *search, double span) {
-    candidate_t candidate = {0};
-    return add_parabola(search, &candidate, &search->route->flight, span) &&
-           offer(search, &candidate, search->seconds);
+    candidate_t candidate = {.window = search->seconds};
+    return add_parabola(search, &candidate, &search->route->flight, span) && offer(search, &candidate);
 }
 
 // What is sampled: the route less a steady drift, for the first `window` seconds.
@@ -154,12 +161,12 @@ static void add_pair(const search_t *search, candidate_t *candidate, const sampl
 
 // Layers are sampled out of step with each other, which cancels most of the error between the samples.
 static bool try_samples(search_t *search, const sampling_t *sampling) {
-    candidate_t candidate = {0};
+    candidate_t candidate = {.window = sampling->window};
     for (uint32_t layer = 0; layer < sampling->layers; layer++)
         add_pair(search, &candidate, sampling, layer);
     if (sampling->window < search->seconds)
         add_parabola(search, &candidate, &(flight_t){.velocity = sampling->drift}, search->seconds);
-    return offer(search, &candidate, sampling->window);
+    return offer(search, &candidate);
 }
 
 // Long after drag has eaten the launch velocity, only the terminal velocity is left, which needs no samples.
@@ -181,7 +188,8 @@ static void search_samples(search_t *search) {
     sampling.segments = (uint32_t)own;
     if (own > 0 && own <= MOST_SEGMENTS && try_samples(search, &sampling))
         return;
-    static const uint32_t steps[] = {1, 2, 5, 8, 13, 20, 29, MOST_SEGMENTS};
+    // With its outer two, a power of two of segments has parameters that floats hold exactly.
+    static const uint32_t steps[] = {1, 2, 6, 14, 30, MOST_SEGMENTS};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         sampling.segments = steps[i];
         if (try_samples(search, &sampling))
@@ -217,7 +225,7 @@ fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
     bool done = route->spline && take_spline(&search);
     // A steep flight lands near its start, and that short chord makes the times huge and coarse.
     static const double spans[] = {1, 1.5, 1.75, 2};
-    for (size_t i = 0; i < COUNT_OF(spans) && !done && !route->spline && route->flight.drag == 0; i++)
+    for (size_t i = 0; i < COUNT_OF(spans) && !done && is_parabola(route); i++)
         done = try_parabola(&search, spans[i] * search.seconds);
     if (!done)
         search_samples(&search);

@@ -224,7 +224,11 @@ static status_t write_instance(script_t *script, const instance_t *instance) {
         script->sources[index_of(script, instance)] = writer_claim(&exporter->writer, stem);
         motion_name_source(&wrapper.block, script->sources[index_of(script, instance)]);
     }
-    add_span(&wrapper.block, span);
+    // Debris ends by itself, and its wrapper is needed after the throw only as a source.
+    if (type == EFFECT_DEBRIS && instance->effect->carried.count == 0)
+        block_optional(&wrapper.block, "delay", span.start);
+    else
+        add_span(&wrapper.block, span);
     end_wrapper(script, &wrapper, 1);
     return STATUS_OK;
 }

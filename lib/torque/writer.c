@@ -1,7 +1,6 @@
 #include "torque/writer.h"
 
 #include "base/escape.h"
-#include "base/random.h"
 #include "base/text.h"
 #include "path/listing.h"
 #include "torque/engine.h"
@@ -12,46 +11,28 @@
 enum {
     LONGEST_PREFIX = 20,
     LONGEST_TEXT = 28,
-    BUCKETS = 8192,
+    LONGEST_COMMENT = 400, // well within the lexer's buffer
     // The engine counts to 1023, but at two bytes each they must also fit in a packet.
     MOST_EFFECTS = 256,
 };
 
-typedef struct writer_entry {
-    const char *key, *name;
-    uint32_t uses;
-    struct writer_entry *next;
-} entry_t;
-
-static entry_t *find_entry(arena_t *arena, entry_t **buckets, const char *key) {
-    entry_t **link = &buckets[random_mix_text(0, key) % BUCKETS];
-    while (*link && strcmp((*link)->key, key) != 0)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = ARENA_NEW(arena, entry_t, 1);
-        (*link)->key = key;
-    }
-    return *link;
-}
-
 const char *writer_claim(writer_t *writer, const char *wanted) {
-    char *key = arena_printf(writer->arena, "%s", wanted);
-    for (char *letter = key; *letter; letter++)
-        *letter = (char)tolower((uint8_t)*letter);
-    const uint32_t uses = ++find_entry(writer->arena, writer->names, key)->uses;
-    return uses == 1
-               ? wanted
-               : writer_claim(writer, arena_printf(writer->arena, "%s%s%u", wanted,
-                                                   isdigit((uint8_t)key[strlen(key) - 1]) ? "_" : "", uses));
+    uint32_t *uses = name_table_find(&writer->names, wanted);
+    if (!uses) {
+        uses = ARENA_NEW(writer->arena, uint32_t, 1);
+        name_table_set(writer->arena, &writer->names, wanted, uses);
+    }
+    if (++*uses == 1)
+        return wanted;
+    const char *gap = isdigit((uint8_t)wanted[strlen(wanted) - 1]) ? "_" : "";
+    return writer_claim(writer, arena_printf(writer->arena, "%s%s%u", wanted, gap, *uses));
 }
 
 writer_t writer_create(arena_t *arena, const char *prefix, bool shares) {
     return (writer_t){.arena = arena,
                       .text.arena = arena,
                       .prefix = arena_printf(arena, "%.*s", LONGEST_PREFIX, escape_identifier(arena, prefix)),
-                      .shares = shares,
-                      .names = ARENA_NEW(arena, entry_t *, BUCKETS),
-                      .bodies = shares ? ARENA_NEW(arena, entry_t *, BUCKETS) : NULL};
+                      .shares = shares};
 }
 
 const char *writer_stem(const writer_t *writer, const char *text) {
@@ -76,21 +57,20 @@ const char *writer_end(writer_t *writer, block_t *block, const char *stem, const
         return stem;
     const char *fields = buffer_text(&block->fields);
     const char *parent = block->parent ? arena_printf(arena, " : %s", block->parent) : "";
-    entry_t *twin = writer->shares && !block->distinct
-                        ? find_entry(writer->arena, writer->bodies,
-                                     arena_printf(arena, "%s%s%s", block->class_name, parent, fields))
-                        : NULL;
-    if (twin && twin->name)
-        return twin->name;
+    const bool shared = writer->shares && !block->distinct;
+    const char *body = shared ? arena_printf(arena, "%s%s%s", block->class_name, parent, fields) : NULL;
+    const char *twin = shared ? name_table_find(&writer->bodies, body) : NULL;
+    if (twin)
+        return twin;
 
     const char *name = writer_claim(writer, arena_printf(arena, "%s_%s", stem, suffix));
-    if (twin)
-        twin->name = name;
+    if (shared)
+        name_table_set(arena, &writer->bodies, body, (void *)name);
     buffer_byte(&writer->text, '\n');
-    // The lexer holds a line in a buffer of fixed size.
     if (writer->comment)
         buffer_printf(&writer->text, "// %.*s\n",
-                      (int)text_valid_utf8(writer->comment, strnlen(writer->comment, 400)), writer->comment);
+                      (int)text_valid_utf8(writer->comment, strnlen(writer->comment, LONGEST_COMMENT)),
+                      writer->comment);
     buffer_printf(&writer->text, "datablock %s(%s%s)\n{\n%s};\n", block->class_name, name, parent, fields);
     writer->comment = NULL;
     writer->blocks++;

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/diag.h"
 #include "base/vec3.h"
+#include "torque/name_table.h"
 
 #include <stdbool.h>
 
@@ -14,7 +15,7 @@ typedef struct {
     bool shares;        // a datablock like an earlier one is not written again
     uint32_t blocks;
     const char *comment; // for the next datablock
-    struct writer_entry **names, **bodies;
+    name_table_t names, bodies;
 } writer_t;
 
 // The fields of a datablock that is being written.
