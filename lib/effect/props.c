@@ -51,6 +51,7 @@ solid_t prop_solid(const instance_t *instance, double time) {
         solid.top_radius = solid_top_radius(form);
         solid.height = form->height;
         solid.sides = form->sides;
+        solid.backdrop = form->backdrop;
         orient(&solid, pose.heading + radians(form->heading),
                form->shape == SOLID_GROUND ? 0 : radians(form->tilt));
     }

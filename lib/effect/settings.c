@@ -236,6 +236,9 @@ static const field_t effect_fields[] = {
     {"size", SOLID(size), TUPLE(POSITIVE(FARTHEST), 3), .fallback = "[1, 1, 1]",
      .doc = "The width, depth and height of a box."},
     {"heading", SOLID(heading), ANGLE, .fallback = "0", .doc = "Turns the solid, clockwise seen from above."},
+    {"backdrop", SOLID(backdrop), BOOLEAN, .fallback = "false",
+     .doc = "Leaves the solid out of a transparent background, as horizon, haze and hills are. Debris still "
+            "bounces off it, and a ground still hides what is under it."},
     {"tilt", SOLID(tilt), NUMBER(-180, 180), .fallback = "0",
      .doc = "Leans a box or a cylinder towards its heading, about the centre of its base."},
     {"radius", SOLID(radius), NUMBER(0, FARTHEST), .fallback = "0.5", HAS(solid.has_radius),

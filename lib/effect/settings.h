@@ -94,6 +94,7 @@ typedef struct {
     vec3_t size;
     double radius, top_radius, height, heading, tilt;
     uint32_t sides;
+    bool backdrop;
     bool has_radius, has_top_radius;
 } solid_settings_t;
 

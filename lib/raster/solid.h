@@ -51,6 +51,7 @@ typedef struct {
     double roughness; // how strongly the surface shows: 0 is plain paint, 1 is in full
     double grain;     // metres across one of its stones; above 0
     uint64_t seed;    // picks a rock's shape and the place in the surface pattern
+    bool backdrop;    // not drawn on a transparent background; a ground keeps its depth
 } solid_t;
 
 // Falls smoothly to nothing at `radius`. A negative colour shades.
@@ -62,7 +63,7 @@ typedef struct {
 
 typedef struct {
     solid_view_t view;
-    solid_color_t background; // straight
+    solid_color_t background; // straight; a transparent one has no horizon, hills or haze
     bool has_horizon;         // the sky turns to `horizon` low down, and so do solids far away
     solid_color_t horizon;
     double hills; // degrees above the horizon that distant ridges reach, in a perspective view with a ground

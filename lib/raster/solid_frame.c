@@ -107,14 +107,19 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
         .zenith = turn_to_view(&scene->view, (vec3_t){0, 0, 1}),
         .sun = turn_to_view(&scene->view, scene->sun),
         .shadow_way = {cos(away), sin(away), 0},
-        .thickness = scene->haze > 0 ? (float)(1 / MAX(scene->haze, SOLID_NEAR)) : 0,
     };
+    if (scene->background.a == 0) {
+        frame->scene.has_horizon = false;
+        frame->scene.hills = 0;
+    } else if (scene->haze > 0) {
+        frame->thickness = (float)(1 / MAX(scene->haze, SOLID_NEAR));
+    }
     frame->sky = sky_create(arena, frame);
     frame->air = sky_haze(frame->sky);
     add_lamps(arena, frame, true);
     add_lamps(arena, frame, false);
     for (size_t i = 0; i < scene->solids.count; i++)
-        if (scene->solids.items[i].shape != SOLID_GROUND && scene->solids.items[i].color.a > 0)
+        if (scene->solids.items[i].shape != SOLID_GROUND && solid_shows(frame, &scene->solids.items[i]))
             add_body(arena, frame, &scene->solids.items[i]);
     if (frame->bodies.count > 1)
         qsort(frame->bodies.items, frame->bodies.count, sizeof(body_t), farther_first);

@@ -77,6 +77,10 @@ static inline bool rect_is_empty(pixel_rect_t rect) {
     return rect.left >= rect.right || rect.top >= rect.bottom;
 }
 
+static inline bool solid_shows(const solid_frame_t *frame, const solid_t *solid) {
+    return solid->color.a > 0 && !(solid->backdrop && frame->scene.background.a == 0);
+}
+
 // From a solid's own axes to the world's, by Rodrigues' formula.
 static inline vec3_t solid_turn(const solid_t *solid, vec3_t v) {
     const double cosine = cos(solid->angle);
@@ -155,7 +159,7 @@ const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame);
 // The colour that far solids turn to.
 solid_color_t sky_haze(const sky_t *sky);
 
-// Draws the rows that the ground does not fill.
+// Draws the rows that the ground, which may be NULL, does not fill.
 void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile);
 
 // Draws over the sky, and leaves the tile's depth alone.

@@ -144,7 +144,7 @@ static void draw_ridge_row(const sky_t *sky, size_t index, pixel_rect_t rect, in
 
 void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile) {
     for (int32_t row = 0; row < SOLID_TILE_HEIGHT; row++) {
-        if (ground->cover[row] >= 1)
+        if (ground && ground->cover[row] >= 1)
             continue;
         const sky_row_t pair = sky->rows[rect.top + row];
         for (size_t x = 0; x < SOLID_TILE_WIDTH; x += COUNT_OF(pair.pixels))

@@ -53,9 +53,10 @@ void solid_draw_tile(const solid_frame_t *frame, uint32_t x, uint32_t y, solid_t
                                (int32_t)y + SOLID_TILE_HEIGHT};
     tile->has_edges = false;
     const ground_rows_t rows = ground_find(frame, rect);
-    sky_draw(frame->sky, rect, &rows, tile);
-    const bool has_ground = rows.first < rows.end;
-    if (has_ground)
+    const bool has_ground = rows.first < rows.end,
+               ground_shows = has_ground && solid_shows(frame, frame->ground);
+    sky_draw(frame->sky, rect, ground_shows ? &rows : NULL, tile);
+    if (ground_shows)
         ground_draw(frame, rect, &rows, tile);
     const bool has_bodies = draw_bodies(frame, rect, tile);
     tile->has_depth = has_ground || has_bodies;

@@ -27,3 +27,12 @@ change() {
         [ "$(change "$camera-before.png" "$camera-during.png")" -gt $((96 * 54 * 4)) ]
     done
 }
+
+@test "on a transparent background, no scenery is left in the corners" {
+    for name in torch campfire explosion smoke-column spark-fountain fire-tower; do
+        firegen render "$name" --set background=transparent --size 64x36 --frames 5 -o frame.png
+        ffmpeg -v error -y -i frame.png -vf alphaextract -f rawvideo alpha
+        [ "$(od -An -tu1 -N1 alpha)" -eq 0 ]
+        [ "$(od -An -tu1 -N1 -j $((64 * 35)) alpha)" -eq 0 ]
+    done
+}

@@ -207,12 +207,27 @@ static void haze_hides_half_at_its_distance(void **state) {
 static void hills_stay_under_their_angle(void **state) {
     solid_scene_t scene = scene_from((vec3_t){0, 0, 2}, (vec3_t){0, 1, 0}, 400, false);
     scene.hills = 5;
+    scene.background = white;
     const solid_t plane = ground();
     const picture_t *picture = draw(*state, scene, &plane, 1);
     for (size_t x = 0; x < WIDTH; x++) {
-        assert_near(picture->color[HEIGHT / 2 - 2][x][3], 1, 0);
-        assert_near(picture->color[HEIGHT / 2 - 37][x][3], 0, 0);
+        assert_near(picture->color[HEIGHT / 2 - 2][x][0], 0.9, 0.05);
+        assert_near(picture->color[HEIGHT / 2 - 37][x][0], 1, 0);
     }
+}
+
+static void a_transparent_background_leaves_out_the_backdrop(void **state) {
+    solid_scene_t scene = from_above();
+    scene.has_horizon = true;
+    scene.horizon = white;
+    solid_t solids[] = {ground(), box((vec3_t){-3, 0, 0}, (vec3_t){2, 2, 2}, white),
+                        box((vec3_t){3, 0, 0}, (vec3_t){1, 1, 1}, white)};
+    solids[0].backdrop = solids[1].backdrop = true;
+    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
+    assert_near(covered_area(picture), 10 * 10, 0.1);
+    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 - 30], 20, 1e-4);
+    scene.background = grey;
+    assert_near(draw(*state, scene, solids, COUNT_OF(solids))->depth[HEIGHT / 2][WIDTH / 2 - 30], 18, 1e-4);
 }
 
 // Moving the view by whole pixels moves the tiles' borders across the scene.
@@ -255,7 +270,8 @@ static solid_t wild_solid(uint64_t key) {
                      (solid_surface_t)random_below(key, 12, SURFACE_COUNT),
                      random_unit(key, 13),
                      wild(key, 14) + 1e-300,
-                     key};
+                     key,
+                     random_below(key, 15, 4) == 0};
 }
 
 // The sanitisers judge this too.
@@ -277,6 +293,7 @@ static void degenerate_scenes_have_finite_depths(void **state) {
         scene.hills = MIN(wild(key, 6), 30);
         scene.sun = vec3_unit(wild_point(random_mix(key, 7)));
         scene.sunlight = white;
+        scene.background.a = (float)(trial % 4 > 0);
         scene.solids.items = solids;
         scene.solids.count = COUNT_OF(solids);
         scene.lights.items = &light;
@@ -299,6 +316,7 @@ int main(void) {
         TEST(lights_brighten_and_shade_only_within_their_reach),
         TEST(haze_hides_half_at_its_distance),
         TEST(hills_stay_under_their_angle),
+        TEST(a_transparent_background_leaves_out_the_backdrop),
         TEST(tiles_leave_no_seams),
         TEST(degenerate_scenes_have_finite_depths),
     };
