@@ -104,7 +104,10 @@ void burn_step(burn_t *burn) {
 
     burn->phase_step++;
     burn->show_step++;
-    if (++burn->scene_step % scene->source->hold == 0)
+    burn->scene_step++;
+    if (burn->scene_step % (scene->source->hold * SOURCE_PERIOD) == 0)
+        burn->random = scene->first_random;
+    else if (burn->scene_step % scene->source->hold == 0)
         burn->random = source_next_random(burn->random);
     skip_ended_phases(burn);
 }

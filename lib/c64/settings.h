@@ -12,7 +12,7 @@ enum {
     PHASE_MOST_STEPS = 65535,
 };
 
-typedef LIST_OF(const char *) text_rows_t;
+typedef LIST_OF(char *) text_rows_t;
 typedef LIST_OF(uint32_t) number_list_t;
 
 typedef struct {

@@ -6,6 +6,10 @@
 
 enum { SOURCE_LEVELS = 16, SOURCE_NOISE_SIZE = 256 + SCREEN_COLUMNS - 1 };
 
+// The rows after which a generated source starts again: over a minute at 25 steps/s and a hold of 2, yet
+// short enough to simulate an endless burn until its state repeats.
+enum { SOURCE_PERIOD = 1024 };
+
 typedef enum { SOURCE_GENERATED, SOURCE_ROWS, SOURCE_EXTERNAL } source_kind_t;
 
 // A generated row is a window into a table of noise, at a random offset:
@@ -32,7 +36,6 @@ status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_
                       source_t *source, diag_t *diag);
 
 // The `random` of the next row: a xorshift whose shifts (7, 9, 8) take a 6502 eleven instructions.
-// Its period is 65,535 rows.
 static inline uint16_t source_next_random(uint16_t random) {
     random ^= (uint16_t)(random << 7);
     random ^= random >> 9;

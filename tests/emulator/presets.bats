@@ -26,7 +26,7 @@ c64_presets() { grep -l '"target": "c64"' "$ROOT"/presets/*.json | sed 's|.*/||;
 }
 
 @test "gumbo changes scene and starts again" {
-    burns pal 96 96 864 gumbo
+    burns pal 68 34 306 gumbo --set 'show[0].burn=8' --set 'show[1].burn=8'
 }
 
 @test "the listing, constant time and the run-time unroller, in other banks" {

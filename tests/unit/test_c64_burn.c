@@ -151,12 +151,13 @@ static void a_generated_source_keeps_its_shape(void **state) {
     }
 }
 
-static void the_random_numbers_repeat_after_65535_rows(void **state) {
-    (void)state;
-    uint32_t period = 1;
-    for (uint16_t random = source_next_random(1); random != 1 && period <= UINT16_MAX; period++)
-        random = source_next_random(random);
-    assert_int_equal(period, UINT16_MAX);
+static void a_generated_source_repeats_only_after_its_period(void **state) {
+    burn_t *burn = light(*state, "'source': {'hold': 3}, 'show': [{'burn': 'until-cue'}]");
+    const uint16_t first = burn->random;
+    for (uint32_t step = 1; step <= 2 * 3 * SOURCE_PERIOD; step++) {
+        burn_step(burn);
+        assert_int_equal(burn->random == first, step % (3 * SOURCE_PERIOD) < 3);
+    }
 }
 
 // The pixel of the 320x200 display, or else of the border.
@@ -215,7 +216,7 @@ int main(void) {
         TEST(ignition_grows_from_nothing_to_the_whole),
         TEST(an_external_source_is_read_on_every_step),
         TEST(a_generated_source_keeps_its_shape),
-        TEST(the_random_numbers_repeat_after_65535_rows),
+        TEST(a_generated_source_repeats_only_after_its_period),
         TEST(frames_show_the_screen_at_any_scale),
         TEST(a_preview_lasts_one_pass_of_the_show),
     };
