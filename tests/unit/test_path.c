@@ -67,8 +67,7 @@ static void splines_match_the_engine(void **state) {
 
 static void velocity_is_the_slope_of_position(void **state) {
     static const char *const paths[] = {
-        "{'points': [[0, 0, 0], [3, 1, 0], [4, 5, 2], [0, 6, 1]], 'duration': 2, 'loop': 'oscillate', "
-        "'time_offset': 0.3}",
+        "{'points': [[0,0,0],[3,1,0],[4,5,2],[0,6,1]], 'duration':2, 'loop':'oscillate', 'time_offset': 0.3}",
         "{'points': [[0, 0, 0], [3, 1, 0], [4, 5, 2]], 'times': [0.5, 1, 3]}",
         "{'points': [[0, 0, 0], [3, 1, 0], [4, 5, 2]], 'duration': 4, 'timing': 'even'}",
         "{'ballistic': {'speed': 30, 'drag': 0.4}}",
