@@ -22,7 +22,7 @@ $(OUT)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 lint-cppcheck:
 	@mkdir -p $(OUT)/cppcheck
 	cppcheck --quiet --std=c11 --error-exitcode=1 --inline-suppr --cppcheck-build-dir=$(OUT)/cppcheck \
-		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -Ilib cmd lib
+		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -D__x86_64__ -Ilib cmd lib
 
 lint-scripts:
 	shellcheck -x $(SCRIPTS)

@@ -6,7 +6,7 @@
 // A finished list.
 #define LIST_OF(type)                                                                                        \
     struct {                                                                                                 \
-        const type *items; /* NOLINT(bugprone-macro-parentheses) */                                          \
+        type const *items; /* NOLINT(bugprone-macro-parentheses) */                                          \
         size_t count;                                                                                        \
     }
 
@@ -24,7 +24,8 @@
 
 // Appends a value, which may be a compound literal but must not itself use the array.
 #define ARRAY_PUSH(arena, array, ...)                                                                        \
-    (ARRAY_RESERVE(arena, array, (array)->count + 1), (array)->items[(array)->count++] = (__VA_ARGS__))
+    (ARRAY_RESERVE(arena, array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),        \
+     (void)(array)->count++)
 
 static inline void *array_grow(arena_t *arena, void *items, size_t *capacity, size_t total, size_t size) {
     if (total <= *capacity)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What make, ninja and CI rely on: dependency files, whole outputs, reports and baselines.
+# shellcheck disable=SC2016 # the dollar signs are part of the file names
 load common
 
 # A preset in a folder of its own, with a texture whose name needs escaping.

@@ -62,7 +62,7 @@ load common
     mandoc -T lint -W error firegen.1
     mandoc -T html firegen.1 >page
     grep -q -- '--shard I/N' page
-    grep -q 'firegen import SCRIPT' page
+    grep -q -- '--effect NAME' page
 }
 
 @test "bash completes commands, options, choices, presets and files" {

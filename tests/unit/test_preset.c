@@ -175,8 +175,8 @@ static void writing_gives_back_what_was_not_a_default(void **state) {
         "'lean': false",
         "'shade': 'light-red'",
         "'wind': [0.5, -2, 0]",
-        "'puffs': {'a': {}, 'b': {'life': [1, 2], 'size': [[0, 1], [0.5, 3]], 'color': '#10203040'}},"
-        "'parts': [{'type': 'group', 'parts': [{'type': 'jet', 'puff': 'b'}]}]",
+        "'puffs': {'a': {}, 'b': {'life': [1, 2], 'size': [[0, 1], [0.5, 3]], 'color': '#10203040'}}",
+        "'parts': [{'type': 'group', 'parts': [{'type': 'group'}]}]",
     };
     for (uint32_t subset = 0; subset < 1U << COUNT_OF(members); subset++) {
         const char *text = "'note': 'n'";
