@@ -114,8 +114,12 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
             cue->fade_out = 0;
         }
     }
-    if (cue->start >= IMPORT_LONGEST)
+    if (cue->start >= IMPORT_LONGEST && cue->end > cue->start) {
+        script_warn(importer->script, cue_place(cue),
+                    "\"%.60s\" starts after the %g seconds that are imported, so it is left out", cue->name,
+                    IMPORT_LONGEST);
         cue->end = cue->start;
+    }
     cue_prepare(importer, cue);
     cue->state = CUE_SETTLED;
 }

@@ -7,9 +7,9 @@
 
 enum { SCRIPT_MOST_BYTES = 16 << 20, SCRIPT_MOST_DEPTH = 200 };
 
-// Work is counted in bytes read or made, and so bounds both time and memory. This is enough for as many
-// datablocks as the engine holds.
-#define SCRIPT_MOST_WORK ((uint64_t)192 << 20)
+// Work is counted in bytes read or made, and so bounds both time and memory. This is enough for some 10,000
+// datablocks, and is used up within a second.
+#define SCRIPT_MOST_WORK ((uint64_t)256 << 20)
 
 typedef struct {
     const source_t *sources; // run in this order, or where one of them execs another

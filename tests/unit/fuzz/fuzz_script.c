@@ -1,6 +1,8 @@
 // Scripts through to a preset, which must then be one that firegen accepts. A form feed parts the input into
 // a script and its sub-script. They lie in a folder that does not exist, so no texture is looked for.
+#include "base/random.h"
 #include "effect/validate.h"
+#include "torque/engine_class.h"
 #include "torque/import.h"
 
 #include <stdio.h>
@@ -8,9 +10,69 @@
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 
 // Endless loops are easy to hit on, and should not take up the run.
 enum { MOST_WORK = 2 << 20 };
+
+static const char *const odd_values[] = {"0",
+                                         "-1",
+                                         "1",
+                                         "0.00001",
+                                         "0.5",
+                                         "59.99",
+                                         "361",
+                                         "3599",
+                                         "1e38",
+                                         "-1e38",
+                                         "0/0",
+                                         "\"\"",
+                                         "\"0 0 0\"",
+                                         "\"1e9 -1e9 0\"",
+                                         "\"0 0 0 0 0 0\"",
+                                         "\"$$ ## - 1\"",
+                                         "\"$$ getRandom(9)\"",
+                                         "\"#effect.Head0\""};
+
+// Changed bytes seldom parse. This ends a datablock with one of its class's fields, set to an odd value or
+// to the name of a datablock.
+static const char *add_field(arena_t *arena, const char *text, uint64_t key) {
+    ARRAY_OF(lexer_t) classes = {0};
+    const source_t source = {"", text, strlen(text)};
+    for (lexer_t at = lexer_start(&source); at.kind != TOKEN_END; lexer_advance(&at))
+        if (at.kind == TOKEN_NAME && engine_class_find(lexer_text(&at, arena)))
+            ARRAY_PUSH(arena, &classes, at);
+    if (classes.count == 0)
+        return text;
+    const lexer_t block = classes.items[random_below(key, 0, (uint32_t)classes.count)];
+    lexer_t other = classes.items[random_below(key, 1, (uint32_t)classes.count)];
+    lexer_advance(&other);
+    lexer_advance(&other);
+    const char *const *fields = engine_class_names(arena, engine_class_find(lexer_text(&block, arena)));
+    uint32_t count = 0;
+    while (strcmp(fields[count], "inheritFrom") != 0) // the rest are those that every object has
+        count++;
+    const char *end = block.start + strcspn(block.start, "}");
+    return arena_printf(arena, "%.*s%s%s = %s; %s", (int)(end - text), text,
+                        fields[random_below(key, 2, count)], random_below(key, 3, 8) ? "" : "[1]",
+                        random_below(key, 4, 4) ? odd_values[random_below(key, 5, COUNT_OF(odd_values))]
+                                                : lexer_text(&other, arena),
+                        end);
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    if (random_below(seed, 0, 2))
+        return LLVMFuzzerMutate(data, size, room);
+    arena_t *arena = arena_create(abort);
+    const char *text = arena_strndup(arena, (const char *)data, size);
+    for (uint64_t i = 1; i <= 3; i++)
+        text = add_field(arena, text, random_mix(seed, i));
+    size = MIN(strlen(text), room);
+    memcpy(data, text, size);
+    arena_destroy(arena);
+    return size;
+}
 
 static status_t check_preset(arena_t *arena, buffer_t *text, diag_t *diag) {
     const preset_desc_t desc = {.name = "imported", .text = buffer_text(text), .size = text->size};
