@@ -213,6 +213,37 @@ void emit_source_row(script_t *script, routine_t *step) {
         routine_end(step, due);
 }
 
+static uint32_t outlasts_period(const stage_t *stage) {
+    const scene_t *scene = stage->scene;
+    return scene->until_cue || scene->ignite + scene->burn > SOURCE_PERIOD * scene->source->hold;
+}
+
+// The generator's own period is longer than the source's, which ends at a state that it has only once.
+static uint32_t period_end_of(const stage_t *stage) {
+    uint16_t random = stage->scene->first_random;
+    for (uint32_t row = 0; row < SOURCE_PERIOD; row++)
+        random = source_next_random(random);
+    return random;
+}
+
+static void advance_random(script_t *script, routine_t *routine) {
+    script_variable(script, "random", 2, SET_EACH_SCENE, random_of);
+    CODE(routine, "lda random+1 ; a xorshift by 7, 9 and 8\n"
+                  "lsr : lda random : ror : eor random+1 : sta random+1\n"
+                  "ror : eor random : sta random : eor random+1 : sta random+1");
+    if (!script_any(script, outlasts_period))
+        return;
+    script_variable(script, "first_random", 2, SET_EACH_SCENE, random_of);
+    script_variable(script, "last_random", 2, SET_EACH_SCENE, period_end_of);
+    CODE(routine, "cmp last_random+1");
+    const mark_t high = routine_unless(routine, BNE);
+    CODE(routine, "lda random : cmp last_random");
+    const mark_t low = routine_unless(routine, BNE);
+    CODE(routine, "lda first_random : sta random : lda first_random+1 : sta random+1");
+    routine_end(routine, low);
+    routine_end(routine, high);
+}
+
 static void advance_column_index(script_t *script, routine_t *routine) {
     script_variable(script, "row", 1, SET_EACH_SCENE, always_0);
 
@@ -256,12 +287,8 @@ void emit_source_advance(script_t *script, routine_t *step) {
     CODE(step, "lda %s : sta hold_left", script_operand(script, "hold", SET_EACH_SCENE, hold_of));
     if (!step->even)
         CODE(step, "sta feed_due");
-    if (has_kind(draft, SOURCE_GENERATED)) {
-        script_variable(script, "random", 2, SET_EACH_SCENE, random_of);
-        CODE(step, "lda random+1 ; a xorshift by 7, 9 and 8\n"
-                   "lsr : lda random : ror : eor random+1 : sta random+1\n"
-                   "ror : eor random : sta random : eor random+1 : sta random+1");
-    }
+    if (has_kind(draft, SOURCE_GENERATED))
+        advance_random(script, step);
     if (has_kind(draft, SOURCE_ROWS))
         (stores_columns(draft) ? advance_column_index : advance_row_address)(script, step);
     routine_end(step, held);

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+enum {
+    BOUNDING_MOST_STEPS = 150000, // about a tenth of a second
+    SETTLING_STEPS = 128,         // by which a burn has usually forgotten its ignition
+};
+
 typedef uint8_t grid_t[SCREEN_ROWS][BURN_COLUMNS];
 
 // Upper bounds, laid out as burn_t is.
@@ -69,7 +74,72 @@ static uint8_t hottest_source(const source_t *source, uint32_t x) {
     return most;
 }
 
-static void prove_by_bounds(const fire_t *fire, proof_t *proof) {
+static uint64_t least_common_multiple(uint64_t a, uint64_t b) {
+    uint64_t divisor = a;
+    for (uint64_t rest = b; rest > 0;) {
+        const uint64_t remainder = divisor % rest;
+        divisor = rest;
+        rest = remainder;
+    }
+    return a / divisor * b;
+}
+
+static uint32_t wave_period(const fire_t *fire) {
+    return MAX(fire->wave_length * fire->wave_every, 1);
+}
+
+// Runs a scene from `start` with its wave at `phase`, to its end or until its burn repeats. Burning on is
+// at least as hot as burning out, so that covers a cue at any time. Returns false if it runs out of steps.
+static bool bound_scene(const fire_t *fire, const scene_t *scene, uint32_t phase, const bounds_t *start,
+                        uint32_t *steps_left, proof_t *proof) {
+    fire_t alone = *fire;
+    alone.scenes.items = scene;
+    alone.scenes.count = 1;
+    burn_t burn;
+    burn_init(&burn, &alone);
+    burn.show_step = phase;
+    memcpy(burn.heat, start->heat, sizeof burn.heat);
+
+    const source_t *source = scene->source;
+    const uint32_t rows = source->kind == SOURCE_ROWS ? source->row_count : SOURCE_PERIOD;
+    const uint64_t cycle = least_common_multiple((uint64_t)rows * source->hold, wave_period(fire));
+    bounds_t earlier;
+    const bool is_last = !fire->settings->repeat && scene == &fire->scenes.items[fire->scenes.count - 1];
+ const uint32_t length = scene->ignite + scene->burn + scene->burnout;
+ for (uint32_t t = 0; scene->until_cue || t < length || (is_last && !is_cold((const uint8_t *)burn.sums)); t++) {
+        if (burn.phase == PHASE_BURN && t >= scene->ignite + SETTLING_STEPS &&
+            (t - scene->ignite - SETTLING_STEPS) % cycle == 0) {
+            if (t > scene->ignite + SETTLING_STEPS && memcmp(earlier.heat, burn.heat, sizeof burn.heat) == 0)
+                break;
+            memcpy(earlier.heat, burn.heat, sizeof burn.heat);
+        }
+        if ((*steps_left)-- == 0)
+            return false;
+        burn_step(&burn);
+        raise_to((uint8_t *)proof->hottest, (const uint8_t *)burn.sums);
+    }
+    return true;
+}
+
+// `carried` bounds the heat that any scene starts with. After a cue, the wave may be at any phase.
+static bool bound_scenes(const fire_t *fire, const bounds_t *carried, proof_t *proof) {
+    uint32_t steps_left = BOUNDING_MOST_STEPS, first_phase = 0, phases = 1;
+    for (size_t i = 0; i < fire->scenes.count; i++) {
+        const scene_t *scene = &fire->scenes.items[i];
+        if (scene->source->kind == SOURCE_EXTERNAL)
+            return false;
+        for (uint32_t phase = first_phase; phase < first_phase + phases; phase++)
+            if (!bound_scene(fire, scene, phase, carried, &steps_left, proof))
+                return false;
+        first_phase += scene->ignite + scene->burn + scene->burnout;
+        phases = scene->until_cue ? wave_period(fire) : phases;
+    }
+    return true;
+}
+
+// First from the hottest that each column of the source can be, and then more closely if the scenes can be
+// run.
+static void prove_by_bounds(const fire_t *fire, const trace_t *sample, proof_t *proof) {
     bounds_t bounds = {0};
     uint8_t *source = &bounds.heat[fire->area.height][1];
     uint32_t burnout = PHASE_MOST_STEPS;
@@ -84,7 +154,7 @@ static void prove_by_bounds(const fire_t *fire, proof_t *proof) {
     }
     while (step_bounds(fire, &bounds))
         continue;
-    memcpy(proof->hottest, bounds.sums, sizeof(grid_t));
+    const bounds_t hottest = bounds;
 
     memset(source, 0, fire->area.width);
     while (burnout > 0 && step_bounds(fire, &bounds))
@@ -93,6 +163,12 @@ static void prove_by_bounds(const fire_t *fire, proof_t *proof) {
         if (!ramps_equal(fire->scenes.items[i].ramp, fire->scenes.items[0].ramp))
             memcpy(proof->carried, bounds.sums, sizeof(grid_t));
     proof->changes_cold &= is_cold((const uint8_t *)proof->carried);
+
+    if (!bound_scenes(fire, &bounds, proof))
+        memcpy(proof->hottest, hottest.sums, sizeof(grid_t));
+    // The code is timed on the sample, whose phases may be shorter than the show's.
+    for (size_t t = 0; t < sample->steps.count; t++)
+        raise_to((uint8_t *)proof->hottest, (const uint8_t *)sample->steps.items[t].sums);
 }
 
 static uint8_t last_dark_sum(const fire_t *fire) {
@@ -112,7 +188,7 @@ const proof_t *proof_build(arena_t *arena, const fire_t *fire, const trace_t *tr
     if (trace->period)
         prove_by_trace(trace, proof);
     else
-        prove_by_bounds(fire, proof);
+        prove_by_bounds(fire, trace, proof);
 
     memset(proof->dark, last_dark_sum(fire), sizeof proof->dark);
     if (fire->settings->display == DISPLAY_PLAIN)
