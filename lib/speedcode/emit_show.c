@@ -89,7 +89,8 @@ static uint32_t emit_next_stage(script_t *script) {
         routine_end(&routine, cleared);
     }
 
-    routine_t scene = draft_routine(draft, "start_scene", NULL);
+    routine_t scene =
+        draft_routine(draft, "start_scene", "Starts the source again, and with the show the wave.");
     script_emit_settings(script, &scene, SET_EACH_SCENE);
     if (fire->wave_length) {
         CODE(&scene, "txa");
@@ -167,7 +168,8 @@ static void emit_cold_start(draft_t *draft, routine_t *init) {
     CODE(init, "inx");
     routine_again(init, loop, BNE, ASM_PAGE);
 
-    routine_t clear = routine_open(&draft->code, false, "clear_heats", NULL);
+    routine_t clear =
+        routine_open(&draft->code, false, "clear_heats", "Clears the heats that are not in the code.");
     CODE(&clear, "lda #0");
     routine_fill(&clear, draft->heats.items, draft->heats.count);
     draft_keep(draft, &clear);

@@ -277,19 +277,21 @@ static void advance_row_address(script_t *script, routine_t *routine) {
 }
 
 void emit_source_advance(script_t *script, routine_t *step) {
-    const draft_t *draft = script->draft;
+    draft_t *draft = script->draft;
     if (!has_kind(draft, SOURCE_GENERATED) && !has_kind(draft, SOURCE_ROWS))
         return;
-
+    routine_t next = draft_routine(draft, "next_row", "Moves the source on.");
     script_variable(script, "hold_left", 1, SET_EACH_SCENE, hold_of);
+    CODE(&next, "lda %s : sta hold_left", script_operand(script, "hold", SET_EACH_SCENE, hold_of));
+    if (!next.even)
+        CODE(&next, "sta feed_due");
+    if (has_kind(draft, SOURCE_GENERATED))
+        advance_random(script, &next);
+    if (has_kind(draft, SOURCE_ROWS))
+        (stores_columns(draft) ? advance_column_index : advance_row_address)(script, &next);
+
     CODE(step, "dec hold_left");
     const mark_t held = routine_unless(step, BNE);
-    CODE(step, "lda %s : sta hold_left", script_operand(script, "hold", SET_EACH_SCENE, hold_of));
-    if (!step->even)
-        CODE(step, "sta feed_due");
-    if (has_kind(draft, SOURCE_GENERATED))
-        advance_random(script, step);
-    if (has_kind(draft, SOURCE_ROWS))
-        (stores_columns(draft) ? advance_column_index : advance_row_address)(script, step);
+    routine_call(step, "next_row", draft_keep(draft, &next));
     routine_end(step, held);
 }

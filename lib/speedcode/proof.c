@@ -105,8 +105,9 @@ static bool bound_scene(const fire_t *fire, const scene_t *scene, uint32_t phase
     const uint64_t cycle = least_common_multiple((uint64_t)rows * source->hold, wave_period(fire));
     bounds_t earlier;
     const bool is_last = !fire->settings->repeat && scene == &fire->scenes.items[fire->scenes.count - 1];
- const uint32_t length = scene->ignite + scene->burn + scene->burnout;
- for (uint32_t t = 0; scene->until_cue || t < length || (is_last && !is_cold((const uint8_t *)burn.sums)); t++) {
+    const uint32_t length = scene->ignite + scene->burn + scene->burnout;
+    for (uint32_t t = 0; scene->until_cue || t < length || (is_last && !is_cold((const uint8_t *)burn.sums));
+         t++) {
         if (burn.phase == PHASE_BURN && t >= scene->ignite + SETTLING_STEPS &&
             (t - scene->ignite - SETTLING_STEPS) % cycle == 0) {
             if (t > scene->ignite + SETTLING_STEPS && memcmp(earlier.heat, burn.heat, sizeof burn.heat) == 0)

@@ -4,7 +4,8 @@
 
 enum {
     BADLINE_CYCLES = 25 * 43, // that the VIC takes from each frame
-    LOCK_CYCLES = 48,         // of the PRG's interrupt and main loop, for each frame
+    INTERRUPT_CYCLES = 40,    // of the PRG, for each frame
+    MAIN_LOOP_CYCLES = 48,    // and for each step
 };
 
 const video_standard_t video_standards[VIDEO_COUNT] = {
@@ -17,7 +18,8 @@ static uint32_t frame_cycles(video_t video) {
 }
 
 uint32_t speed_frames(uint32_t worst_cycles, video_t video) {
-    return DIVIDE_UP(worst_cycles, frame_cycles(video) - BADLINE_CYCLES - LOCK_CYCLES);
+    return DIVIDE_UP(worst_cycles + MAIN_LOOP_CYCLES,
+                     frame_cycles(video) - BADLINE_CYCLES - INTERRUPT_CYCLES);
 }
 
 double speed_rate(uint32_t frames, video_t video) {

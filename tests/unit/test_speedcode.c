@@ -222,10 +222,9 @@ static sim_plan_t random_plan(uint64_t seed, uint32_t steps) {
     return plan;
 }
 
-static void assert_follows_the_model(fixture_t *fixture, const module_t *module, uint64_t seed,
+static void assert_follows_the_model(fixture_t *fixture, const sim_machine_t *machine, sim_plan_t plan,
                                      const char *name) {
-    const sim_machine_t *machine = link_module(fixture, module);
-    const sim_plan_t plan = random_plan(seed, MIN(2 * module->timing.steps + 20, 700));
+    const module_t *module = machine->module;
     sim_result_t result;
     assert_ok(fixture, sim_run(fixture->arena, machine, &plan, &result, &fixture->diag));
     burn_t burn;
@@ -242,8 +241,6 @@ static void assert_follows_the_model(fixture_t *fixture, const module_t *module,
             fail_msg("step %u is wrong in %s", t, name);
     }
     assert_keeps_to_its_memory(machine, result.memory, name);
-    if (module->timed_exactly && seed % 2)
-        assert_mean_is_sim65s(fixture, machine);
 }
 
 // A crossed page adds a cycle to one read of each cell at most, and to a few of the rest.
@@ -269,7 +266,11 @@ static void test_random_fires_follow_the_model(void **state) {
         module_t module;
         if (fire_build(fixture_preset(&one, "%s", text), &fire, &one.diag) == STATUS_OK &&
             module_build(one.arena, fire, (module_desc_t){.level = level}, &module, &one.diag) == STATUS_OK) {
-            assert_follows_the_model(&one, &module, seed, name);
+            const sim_machine_t *machine = link_module(&one, &module);
+            assert_follows_the_model(&one, machine, random_plan(seed, MIN(2 * module.timing.steps + 20, 700)),
+                                     name);
+            if (module.timed_exactly && seed % 2)
+                assert_mean_is_sim65s(&one, machine);
             if (level == LEVEL_CONSTANT)
                 assert_is_even(&module, name);
             built++;
@@ -284,12 +285,23 @@ static void test_random_fires_follow_the_model(void **state) {
 static void test_a_show_too_long_to_record_is_bounded(void **state) {
     const fire_t *fire = build_fire(
         *state, fixture_preset(*state, "{'target': 'c64', 'area': {'width': 6, 'height': 12}, 'cooling': "
-                                       "{'max': 15}, 'source': {'heat': [0, 30]},"
+                                       "{'max': 15}, 'source': {'heat': [0, 30], 'hold': 1},"
                                        " 'show': [{'ignite': 300, 'burn': 65535, 'burnout': 256}]}"));
     const module_t *module = build_module(*state, fire);
     assert_false(module->timed_exactly);
     assert_null(asm_find(&module->list, "row00"));
-    assert_follows_the_model(*state, module, 0, "the long show");
+    assert_follows_the_model(*state, link_module(*state, module), (sim_plan_t){.steps = 3 * SOURCE_PERIOD},
+                             "the long show");
+}
+
+static void test_a_cue_costs_little_and_may_come_at_any_time(void **state) {
+    preset_t *preset = fixture_preset_file(*state, "presets/gumbo.json");
+    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(preset->root, "show")->child, "burn",
+                              cJSON_CreateString("until-cue"));
+    const module_t *module = build_module(*state, build_fire(*state, preset));
+    assert_in_range(module->timing.worst, 1, 37162 - 3000);
+    const sim_plan_t plan = {.steps = 1100, .events = {{.step = 611}, {.step = 1070}}, .event_count = 2};
+    assert_follows_the_model(*state, link_module(*state, module), plan, "gumbo with a cue");
 }
 
 // The zero page that the unroller's pointers borrow holds the cold cells beside so narrow a source.
@@ -297,7 +309,8 @@ static void test_one_column_unrolls(void **state) {
     const fire_t *fire = build_fire(
         *state, fixture_preset(*state, "{'target': 'c64', 'area': {'width': 1}, 'wave': false, 'display': "
                                        "'plain', 'unroll': 'runtime', 'show': [{'burn': 9}]}"));
-    assert_follows_the_model(*state, build_module(*state, fire), 0, "one column");
+    assert_follows_the_model(*state, link_module(*state, build_module(*state, fire)),
+                             (sim_plan_t){.steps = 30}, "one column");
 }
 
 int main(void) {
@@ -308,6 +321,7 @@ int main(void) {
         TEST(test_waits_make_every_step_as_long_as_the_slowest),
         TEST(test_random_fires_follow_the_model),
         TEST(test_a_show_too_long_to_record_is_bounded),
+        TEST(test_a_cue_costs_little_and_may_come_at_any_time),
         TEST(test_one_column_unrolls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
