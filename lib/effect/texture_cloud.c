@@ -60,6 +60,7 @@ typedef struct {
     relief_t light; // about 0.5 on level ground, less in creases and under overhangs
     relief_t bulge; // how far a place stands out from what is round it, -1 to 1
     relief_t thickness;
+    relief_t haze; // the thickness, blurred
 } billow_t;
 
 static relief_t noise(arena_t *scratch, const image_t *image, noise_desc_t desc, uint64_t seed,
@@ -75,8 +76,9 @@ static billow_t shape_billow(arena_t *scratch, const image_t *image, uint64_t se
     // Eddies tear the balls' outlines.
     const relief_t eddies = noise(scratch, image, (noise_desc_t){8, 64, 0.62F, 0}, seed, 1);
     const relief_t height = relief_create(scratch, side);
-    const billow_t billow = {relief_create(scratch, side), relief_create(scratch, side),
-                             relief_create(scratch, side)};
+    billow_t billow = {.light = relief_create(scratch, side),
+                       .bulge = relief_create(scratch, side),
+                       .thickness = relief_create(scratch, side)};
     const float tear = (float)side / 56;
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
@@ -98,6 +100,7 @@ static billow_t shape_billow(arena_t *scratch, const image_t *image, uint64_t se
                 0.5F + 0.16F * fine / (fabsf(fine) + 0.05F) + 0.36F * broad / (fabsf(broad) + 0.12F);
             *relief_at(billow.bulge, x, y) = bulge / (fabsf(bulge) + 0.05F);
         }
+    billow.haze = relief_blur(scratch, billow.thickness, side / 20);
     return billow;
 }
 
@@ -110,12 +113,11 @@ static float vignette(const image_t *image, int32_t x, int32_t y) {
 void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
-    const relief_t haze = relief_blur(scratch, billow.thickness, side / 20);
     const relief_t fray = noise(scratch, image, (noise_desc_t){8, 64, 0.65F, 0.5F}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float grain = *relief_at(fray, x, y);
-            const float mass = mix(*relief_at(billow.thickness, x, y), *relief_at(haze, x, y), 0.22F);
+            const float mass = mix(*relief_at(billow.thickness, x, y), *relief_at(billow.haze, x, y), 0.22F);
             const float depth = mass * MAX(1 + 0.4F * grain, 0.2F) * 3;
             const float alpha = 1 - 1 / (1 + depth * (0.15F + depth * (0.8F + depth * 0.7F)));
             // Light passes through the thin rim, which shows little of the shading.
@@ -138,13 +140,13 @@ static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, f
 void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
-    const relief_t haze = relief_blur(scratch, billow.thickness, side / 20);
     const relief_t veins = noise(scratch, image, (noise_desc_t){8, 64, 0.6F, 1}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float grain = *relief_at(veins, x, y), mass = *relief_at(billow.thickness, x, y);
-            const float alpha = ease(0, 0.8F, mix(mass, *relief_at(haze, x, y), 0.45F) * (1 + 0.45F * grain));
-            const float core = ease(0, 1.7F, *relief_at(haze, x, y));
+            const float alpha =
+                ease(0, 0.8F, mix(mass, *relief_at(billow.haze, x, y), 0.45F) * (1 + 0.45F * grain));
+            const float core = ease(0, 1.7F, *relief_at(billow.haze, x, y));
             const float heat = 0.12F + 0.56F * core +
                                (0.24F + 0.26F * core) * *relief_at(billow.bulge, x, y) + 0.09F * grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
