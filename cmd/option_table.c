@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "image/image.h"
+#include "torque/paths_script.h"
 
 #define IN(command) (1U << COMMAND_##command)
 #define INTO(member) .offset = offsetof(options_t, member)
@@ -41,11 +42,11 @@ const option_t option_table[] = {
      .help = "Also write an ld65 configuration that matches the preset's memory map."},
 
     {"count", 0, OPTION_NUMBER, INTO(count), "N", IN(PATHS),
-     .help = "Draw N flights of each path, in place of its own count.", .min = 1, .max = 100000},
+     .help = "Draw N flights of each ballistic path, in place of its own count.", .min = 1, .max = 100000},
     {"points", 0, OPTION_NUMBER, INTO(points), "N", IN(PATHS),
      .help = "The points on each arc, in the formats that list them.", .min = 2, .max = 100000},
-    {"sets", 0, OPTION_NUMBER, INTO(sets), "N", IN(PATHS) | IN(EXPORT),
-     .help = "Write N sets of flights, of which the engine picks one on each cast.", .min = 1, .max = 1000},
+    {"sets", 0, OPTION_NUMBER, INTO(sets), "N", IN(PATHS),
+     .help = "Write N sets of flights, of which the engine picks one on each cast.", .min = 1, .max = PATHS_MOST_SETS},
     {"live", 0, OPTION_FLAG, INTO(live), NULL, IN(PATHS),
      .help = "Write a script that draws new flights each time it is loaded."},
     {"up", 0, OPTION_CHOICE, INTO(up), NULL, IN(PATHS),

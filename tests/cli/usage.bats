@@ -60,7 +60,7 @@ load common
 @test "the man page is sound roff and has every command's options" {
     firegen manual >firegen.1
     mandoc -T lint -W error firegen.1
-    mandoc -T html firegen.1 >page
+    mandoc -T html firegen.1 | tr -s '\n ' ' ' >page
     grep -q -- '--shard I/N' page
     grep -q -- '--effect NAME' page
 }
