@@ -126,7 +126,9 @@ static value_t read_method(script_t *script, value_t owner, const char *name, pl
         return store(script, (target_t){&owner, name, "", place}, arguments[0]);
     if (object && strcasecmp(name, "getId") == 0)
         return value_of(object->id);
-    return object && strcasecmp(name, "getName") == 0 ? (value_t){.text = object->name} : UNKNOWN;
+    if (object && strcasecmp(name, "getName") == 0)
+        return (value_t){.text = object->name};
+    return UNKNOWN;
 }
 
 static value_t read_word(script_t *script) {

@@ -127,18 +127,14 @@ static value_t evaluate(script_t *script, definition_t *definition) {
 
 // The first value that is known, or else the first value.
 static value_t evaluate_any(script_t *script, definition_t *last) {
-    value_t first = UNKNOWN;
-    for (definition_t *definition = last; definition && script_spend(script, 16);) {
-        definition = definition->next;
-        const value_t value = evaluate(script, definition);
-        if (!value.unknown)
-            return value;
-        if (definition == last->next)
-            first = value;
-        if (definition == last)
-            break;
-    }
-    return first;
+    if (!last)
+        return UNKNOWN;
+    const value_t first = evaluate(script, last->next);
+    value_t value = first;
+    for (definition_t *tried = last->next; value.unknown && tried != last && script_spend(script, 16);
+         tried = tried->next)
+        value = evaluate(script, tried->next);
+    return value.unknown ? first : value;
 }
 
 value_t function_local(script_t *script, const char *name) {

@@ -178,6 +178,9 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
         if (others[0])
             diag_note(diag, file, "imported %s; --effect can pick %s", escape_identifier(arena, root->name),
                       text_join(arena, others, "or"));
+        if (importer.left_out_count > 0)
+            diag_note(diag, root->place, "a preset cannot show its %s",
+                      escape_comment(arena, text_join(arena, importer.left_out, "and")));
         return write_preset(&importer, root, out, diag);
     }
     return diag_error(

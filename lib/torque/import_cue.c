@@ -180,11 +180,21 @@ static void time_wrapper(cue_t *cue, phase_t phase) {
         cue->end = (life < 0 ? phase.stop : cue->zero + life) + cue->fade_out;
 }
 
+static void note_left_out(importer_t *importer, const char *class_name) {
+    for (size_t i = 0; i < importer->left_out_count; i++)
+        if (strcasecmp(importer->left_out[i], class_name) == 0)
+            return;
+    if (importer->left_out_count + 1 < COUNT_OF(importer->left_out))
+        importer->left_out[importer->left_out_count++] = class_name;
+}
+
 static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phase) {
     const datablock_t effect = datablock_link(wrapper, "effect", CLASS_OTHER, CLASS_SCALE);
     const class_kind_t kind = datablock_kind(effect);
     const char *label = datablock_text(wrapper, "effectName");
     // Sounds, lights and models matter only as anchors.
+    if (kind == CLASS_OTHER && effect.object)
+        note_left_out(importer, effect.object->class_name);
     if ((kind == CLASS_OTHER && !*label) || !datablock_flag(wrapper, "effectEnabled"))
         return;
     cue_t *cue = add_cue(importer, effect, phase);
@@ -258,8 +268,10 @@ static void play_effectron(importer_t *importer, datablock_t effectron) {
         play_phrase(importer, effectron, effectron_fields, 0);
         return;
     }
-    for (uint32_t i = 0; importer->loop < IMPORT_SHORTEST; importer->loop = ++i * length)
-        play_list(importer, effectron, "addEffect", (phase_t){importer->loop, importer->loop + length});
+    const uint32_t rounds = (uint32_t)ceil(IMPORT_SHORTEST / length);
+    importer->loop = rounds * length;
+    for (uint32_t i = 0; i < rounds; i++)
+        play_list(importer, effectron, "addEffect", (phase_t){i * length, (i + 1) * length});
 }
 
 // Flights alone, as `paths` writes them, are shown by a trail on each.

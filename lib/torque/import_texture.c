@@ -77,9 +77,12 @@ static const char *find_below(search_t *search, const char *folder, const char *
         const char *path = joined(search, folder, step);
         name += strlen(step);
         script_spend(search->importer->script, 256);
-        const bool exists = access(path, F_OK) == 0;
-        const path_list_t entries = exists ? (path_list_t){0} : entries_of(search, folder);
-        folder = exists ? path : NULL;
+        if (access(path, F_OK) == 0) {
+            folder = path;
+            continue;
+        }
+        const path_list_t entries = entries_of(search, folder);
+        folder = NULL;
         for (size_t i = 0; i < entries.count && !folder; i++)
             if (strcasecmp(file_name(entries.items[i]), step) == 0)
                 folder = entries.items[i];

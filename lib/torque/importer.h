@@ -84,6 +84,8 @@ typedef struct {
 
     ARRAY_OF(cue_t *) cues;
     uint32_t copies, depth;
+    const char *left_out[32]; // classes that a preset has nothing like; ends with NULL
+    size_t left_out_count;
     vec3_t target; // where a spell lands
     double loop;   // the seconds after which all starts again, or 0
     double duration;
@@ -151,6 +153,8 @@ void cue_prepare(importer_t *importer, cue_t *cue);
 
 // After the first `modifiers` of a settled cue; SIZE_MAX for all.
 stance_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
+
+// import_track.c
 
 typedef struct {
     double scale, time_offset;

@@ -44,7 +44,7 @@ value_t object_get(script_t *script, value_t owner, const char *field, const cha
     if (slot && slot->text)
         return (value_t){.text = slot->text, .unknown = slot->unknown};
     const class_field_t *known = engine_class_field(object->class, field);
-    return known ? (value_t){.text = known->fallback} : EMPTY;
+    return (value_t){.text = known ? known->fallback : ""};
 }
 
 void object_set(script_t *script, object_t *object, const char *field, const char *index, value_t value,

@@ -47,7 +47,7 @@ typedef struct {
 typedef ARRAY_OF(unread_t) unread_list_t;
 typedef struct script script_t;
 
-status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **script, diag_t *diag);
+status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **result, diag_t *diag);
 
 // In the order of their declaration.
 const object_list_t *script_objects(const script_t *script);

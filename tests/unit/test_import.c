@@ -198,29 +198,28 @@ static void a_projectile_flies_along_its_z_until_it_lands(void **state) {
 }
 
 static void groups_give_indices_and_counts(void **state) {
-    const scene_t *scene =
-        import_effect(
-            *state,
-            SPARK EMITTING(
-                "delay = '$$ ## / 2'; lifetime = 1;") "datablock DebrisData(D) { shapeFile = 'rock.dts'; "
-                                                      "velocity = 10; velocityVariance = 2; lifetimeVariance "
-                                                      "= 0.5; numBounces = 1; };"
-                                                      "datablock afxXM_RandomRotData(R) { thetaMin = 10; "
-                                                      "thetaMax = 40; phiMin = 0; phiMax = 20; };" WRAPPER(
-                                                          "Rock",
-                                                          "effect = D; constraint = anchor; xfmModifiers[0] "
-                                                          "= R;") "datablock afxEffectGroupData(Row) { count "
-                                                                  "= 2; assignIndices = 1; indexOffset = 1; "
-                                                                  "addEffect = W; };"
-                                                                  "datablock afxEffectGroupData(Heap) { "
-                                                                  "count = 3; addEffect = W; };"
-                                                                  "datablock afxEffectGroupData(Rocks) { "
-                                                                  "count = 45; count = '$$ %%._rocks'; "
-                                                                  "addEffect = Rock; };"
-                                                                  "datablock afxEffectronData(F) { addEffect "
-                                                                  "= Row; addEffect = Heap; addEffect = "
-                                                                  "Rocks; };",
-            NULL);
+    const scene_t *scene = import_effect(
+        *state,
+        SPARK EMITTING(
+            "delay = '$$ ## / 2'; lifetime = 1;") "datablock DebrisData(D) { shapeFile = 'rock.dts'; "
+                                                  "velocity = 10; velocityVariance = 2; lifetimeVariance "
+                                                  "= 0.5; numBounces = 1; };"
+                                                  "datablock afxXM_RandomRotData(R) { thetaMin = 10; "
+                                                  "thetaMax = 40; phiMin = 0; phiMax = 20; };" WRAPPER(
+                                                      "Rock",
+                                                      "effect = D; constraint = anchor; xfmModifiers[0] "
+                                                      "= R;") "datablock afxEffectGroupData(Row) { count "
+                                                              "= 2; assignIndices = 1; indexOffset = 1; "
+                                                              "addEffect = W; };"
+                                                              "datablock afxEffectGroupData(Heap) { "
+                                                              "count = 3; addEffect = W; };"
+                                                              "datablock afxEffectGroupData(Rocks) { "
+                                                              "count = 45; count = '$$ %%._rocks'; "
+                                                              "addEffect = Rock; };"
+                                                              "datablock afxEffectronData(F) { addEffect "
+                                                              "= Row; addEffect = Heap; addEffect = "
+                                                              "Rocks; };",
+        NULL);
     const effect_settings_t *effects = scene->settings.effects.items;
     assert_range(effects[0].delay, 0.5, 0.5);
     assert_range(effects[1].delay, 1, 1);
@@ -291,12 +290,10 @@ static void a_billboard_follows_its_visibility_keys(void **state) {
 }
 
 static void an_effect_that_shows_nothing_gives_way_to_its_emitter(void **state) {
-    static const char script[] = SPARK WRAPPER(
-        "Loose",
-        "effect = E; lifetime = 1;") WRAPPER("Circle",
-                                             "effect = E; lifetime = 1; effectName = C; constraint = "
-                                             "'#effect.C';") "datablock afxEffectGroupData(G) { addEffect = "
-                                                             "G; addEffect = Loose; addEffect = Circle; };";
+    static const char script[] = SPARK WRAPPER("Loose", "effect = E; lifetime = 1;")
+        WRAPPER("Circle", "effect = E; lifetime = 1; effectName = C; constraint = "
+                          "'#effect.C';") "datablock afxEffectGroupData(G) { addEffect = "
+                                          "G; addEffect = Loose; addEffect = Circle; };";
     assert_string_equal(nth(import_effect(*state, script, NULL), EFFECT_EMITTER, 0)->effect->settings->name,
                         "E");
     assert_message(*state, "\"Loose\" shows nothing, as in the engine: it has no position constraint");
