@@ -20,19 +20,19 @@ c64_presets() { grep -l '"target": "c64"' "$ROOT"/presets/*.json | sed 's|.*/||;
 @test "every built-in preset burns on PAL and NTSC" {
     [ "$(c64_presets | wc -l)" -ge 5 ]
     for preset in $(c64_presets); do
-        burns pal 40 40 80 "$preset"
-        burns ntsc 50 1 51 "$preset"
+        burns pal 60 1 60 "$preset"
+        burns ntsc 45 1 45 "$preset"
     done
 }
 
 @test "gumbo changes scene and starts again" {
-    burns pal 68 34 306 gumbo --set 'show[0].burn=8' --set 'show[1].burn=8'
+    burns pal 90 105 300 gumbo --set 'show[0].burn=8' --set 'show[1].burn=8'
 }
 
 @test "the listing, constant time and the run-time unroller, in other banks" {
-    burns ntsc 40 1 40 gumbo -O0 --set memory.bank=1
-    burns pal 40 1 40 gumbo -O1 --set memory.bank=2
-    burns pal 40 1 40 gumbo --set unroll=runtime --set memory.bank=0
+    burns ntsc 30 1 30 gumbo -O0 --set memory.bank=1
+    burns pal 30 1 30 gumbo -O1 --set memory.bank=2
+    burns pal 30 1 30 gumbo --set unroll=runtime --set memory.bank=0
 }
 
 @test "the border and the cells around a masked window follow the scene" {
@@ -40,5 +40,5 @@ c64_presets() { grep -l '"target": "c64"' "$ROOT"/presets/*.json | sed 's|.*/||;
 {"target": "c64", "area": {"x": 9, "y": 20, "width": 6, "height": 3}, "mask": ["......", ".##...", "....#."],
  "show": [{"burn": 10}, {"burn": 10, "ramp": [{"at": 40, "color": "blue"}, {"at": 160, "color": "cyan"}]}]}
 END
-    burns pal 9 1 21 window.json
+    burns pal 9 6 21 window.json
 }

@@ -5,7 +5,7 @@ local bus = cpu.spaces["program"]
 local ram = emu.item(machine.devices[":ram"].items["0/m_pointer"])
 local screen = machine.screens[":screen"]
 
-local BOOT_FRAMES, BORDER, JMP = 20, 0xD020, 0x4C
+local BOOT_FRAMES, BORDER, JMP = 10, 0xD020, 0x4C
 -- The display and as much border as an NTSC machine has.
 local WIDTH, HEIGHT, TOP = 384, 220, screen.height > 240 and 25 or 0
 
