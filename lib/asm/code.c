@@ -68,7 +68,7 @@ static asm_mode_t take_address(asm_list_t *list, const char **text, asm_mnemonic
     if (immediate)
         return MODE_IMMEDIATE;
     if (indirect)
-        return take(text, "),y") ? MODE_INDIRECT_Y : take(text, ")") ? MODE_INDIRECT : MODE_COUNT;
+        return take(text, "),y") ? MODE_INDIRECT_Y : MODE_COUNT;
     if (asm_has_mode(mnemonic, MODE_RELATIVE))
         return MODE_RELATIVE;
     return asm_narrow(mnemonic,

@@ -164,8 +164,8 @@ ALWAYS_INLINE void expect(state_t *state, const cpu_t *cpu, asm_mnemonic_t mnemo
         execute(state, (cpu_decoded_t){(uint8_t)mnemonic, (uint8_t)mode, cpu->decoded[opcode].cycles});
 }
 
-// Nearly all that runs is a fire's cells. Trying their instructions in their usual order is three times as
-// fast as decoding each.
+// Nearly all that runs is a fire's cells. Trying their instructions in their usual order is faster than
+// decoding each.
 ALWAYS_INLINE void expect_cell(state_t *state, const cpu_t *cpu) {
     expect(state, cpu, LDA, MODE_ABS);
     expect(state, cpu, LDA, MODE_ZP);

@@ -248,7 +248,7 @@ void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cyc
 
     // Where the fire is out, the new ramp takes the kernel's place, and that step is no slower than others.
     const plan_desc_t *desc = &draft->plan->desc;
-    const bool instead = desc->proof->changes_cold && !desc->schedule && desc->level != LEVEL_LISTING;
+    const bool instead = desc->proof->changes_cold && desc->level != LEVEL_LISTING;
     if (instead)
         routine_else(step, &changed);
     else

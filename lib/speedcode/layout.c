@@ -234,24 +234,27 @@ typedef struct {
 } attempt_t;
 
 typedef struct {
-    block_id_t id;
-    uint32_t lacking;
+    block_id_t id;    // the block that lacks the most
+    uint32_t lacking; // bytes, of that block
+    uint32_t total;   // and of all
 } failure_t;
 
 static failure_t try_attempt(map_t *map, attempt_t attempt) {
     for (block_id_t id = BLOCK_CHARSET + 1; id-- > BLOCK_SCREEN;)
         if (!place_for_vic(map, id, attempt.bank, attempt.high))
-            return (failure_t){id, ASM_MEMORY};
+            return (failure_t){.id = id, .total = UINT32_MAX - 1};
+    failure_t failure = {0};
     for (size_t i = 0; i < BLOCK_COUNT - BLOCK_TABLES; i++) {
         const block_id_t id = attempt.order[i];
         // Where the preset places the code, the work area follows it if it can.
         if (id == BLOCK_WORK && map->layout->memory->has_code)
             place_lowest(map, id, DIVIDE_UP(block_end(map->layout->blocks[BLOCK_CODE]), ASM_PAGE) * ASM_PAGE);
         const uint32_t lacking = place_lowest(map, id, id == BLOCK_MAIN ? BASIC_START : attempt.floor);
-        if (lacking > 0)
-            return (failure_t){id, lacking};
+        failure.total += lacking;
+        if (lacking > failure.lacking)
+            failure = (failure_t){id, lacking, failure.total};
     }
-    return (failure_t){0};
+    return failure;
 }
 
 static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
@@ -270,7 +273,7 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
                                    .high = i % ways < COUNT_OF(orders),
                                    .order = orders[i % COUNT_OF(orders)]};
         map_t map = *given;
-        const uint32_t lacking = try_attempt(&map, attempt).lacking;
+        const uint32_t lacking = try_attempt(&map, attempt).total;
         if (lacking < least) {
             least = lacking;
             nearest = attempt;
@@ -278,7 +281,7 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
     }
     map_t map = *given;
     const failure_t failure = try_attempt(&map, nearest);
-    if (failure.lacking == 0)
+    if (failure.total == 0)
         return STATUS_OK;
     const char *name = block_names[failure.id];
     return refuse(

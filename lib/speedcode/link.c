@@ -15,6 +15,14 @@ static const char *default_segment(arena_t *arena, const char *prefix, block_id_
     return name;
 }
 
+static bool is_taken(const char *name) {
+    static const char *const taken[] = {"ZEROPAGE", "ZP", "LOADADDR", "MAIN"};
+    for (size_t i = 0; i < COUNT_OF(taken); i++)
+        if (strcmp(name, taken[i]) == 0)
+            return true;
+    return false;
+}
+
 status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, diag_t *diag) {
     const c64_settings_t *settings = module->fire->settings;
     const char *const given[BLOCK_COUNT] = {[BLOCK_TABLES] = settings->segments.tables,
@@ -25,9 +33,9 @@ status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, d
                                ? given[id]
                                : default_segment(arena, standalone ? "" : settings->prefix, id);
         const place_t place = place_key(arena, settings->segments.origin.place, block_names[id]);
-        if (strcmp(name, "ZEROPAGE") == 0 || strcmp(name, "LOADADDR") == 0)
-            return diag_error(diag, place, "cc65 has its own use for the segment %s; choose another name",
-                              name);
+        if (is_taken(name))
+            return diag_error(diag, place,
+                              "the linker configuration has its own use for %s; choose another name", name);
         for (block_id_t other = BLOCK_TABLES; other < id; other++)
             if (strcmp(name, module->segments[other]) == 0)
                 return diag_error(diag, place, "%s is the segment of the %s too; each needs its own", name,

@@ -142,7 +142,7 @@ static status_t link_and_measure(const builder_t *builder, const choice_t *choic
 }
 
 // Fills in the waits, unless code with no branches to wait for is as fast and fits too.
-static status_t settle_pace(builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
+static status_t settle_pace(builder_t *builder, const choice_t *choice, module_t *module, diag_t *diag) {
     choice_t even = choose(builder, (form_t){0});
     module_t even_module = *module;
     draft_t *draft = fit(builder, &even, &even_module, &(diag_t){.arena = builder->arena});
@@ -150,10 +150,10 @@ static status_t settle_pace(builder_t *builder, choice_t *choice, module_t *modu
         *module = even_module;
         return link_and_measure(builder, &even, draft, module, diag);
     }
-    const timing_t unpaced = module->timing;
-    choice->unpaced = &unpaced;
-    module->list = link_draft(module, write_draft(builder, choice, builder->fire));
-    module->timing.least = module->timing.mean = unpaced.worst;
+    choice_t paced = *choice;
+    paced.unpaced = &module->timing;
+    module->list = link_draft(module, write_draft(builder, &paced, builder->fire));
+    module->timing.least = module->timing.mean = module->timing.worst;
     module->timing.cycles = NULL;
     return STATUS_OK;
 }

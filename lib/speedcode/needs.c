@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const trace_t *trace;
+    bool rests; // the kernel is left out of a step that changes the ramp
     uint8_t cooling[SCREEN_ROWS][BURN_COLUMNS];
     uint8_t dark[SCREEN_ROWS][BURN_COLUMNS]; // 255 where the look does not matter
     uint8_t held[SCREEN_ROWS + 1][PADDED];   // the most that a cell holds while it is passed over
@@ -85,8 +86,15 @@ static void open_ranges(ranges_t *ranges) {
     memset(ranges->high, UINT8_MAX, sizeof ranges->high);
 }
 
+static bool changes_ramp(const trace_t *trace, size_t t) {
+    const size_t before = t > 0 ? t - 1 : trace->fire->settings->repeat ? trace->steps.count - 1 : 0;
+    return !ramps_equal(trace->steps.items[before].ramp, trace->steps.items[t].ramp);
+}
+
 // Turns the ranges after step t into those before it.
 static void step_back(const study_t *study, size_t t, ranges_t *ranges) {
+    if (study->rests && changes_ramp(study->trace, t))
+        return;
     static const trace_step_t cold;
     const fire_t *fire = study->trace->fire;
     const trace_step_t *step = &study->trace->steps.items[t], *before = t > 0 ? step - 1 : &cold;
@@ -183,7 +191,7 @@ static needs_t *needs_by_trace(arena_t *arena, const trace_t *trace, const proof
     const needs_t *reach = needs_by_reach(arena, fire, proof);
     needs_t *needs = ARENA_NEW(arena, needs_t, 1);
     needs->steps = arena_alloc(arena, trace->period, sizeof *needs->steps);
-    study_t study = {.trace = trace, .steps = needs->steps};
+    study_t study = {.trace = trace, .rests = proof->changes_cold, .steps = needs->steps};
     memset(study.dark, UINT8_MAX, sizeof study.dark);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {

@@ -113,6 +113,8 @@ misplaced() {
     misplaced '{"code":"0xcf00"}' 'runs into the I/O area'
     misplaced '{"reserve":[["0x1000","0xbfff"]]}' 'bytes too short'
     misplaced '{"bank":1,"reserve":[["0x4000","0x7fff"]]}' 'no free place for the charset'
+    refused 1 'no room for the tables' firegen check gumbo "${SMALL[@]}" --set 'show[0].burn=900' \
+        --set "source.rows=$(jq -nc '[range(1024) | [range(16) | 9]]')" --set 'memory.reserve=[["0x4000","0xc7ff"]]'
     refused 1 'a PRG cannot load' firegen prg gumbo "${SMALL[@]}" --set memory.code=0xe000 -o fire.prg
     refused 1 'needs 4 bytes' firegen check gumbo --set unroll=runtime --set 'memory.zeropage=[2,3]'
     refused 1 'each needs its own' firegen check gumbo --set 'segments={"code":"A","tables":"A"}'
