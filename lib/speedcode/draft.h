@@ -32,6 +32,10 @@ typedef struct {
     uint32_t step_cycles;  // from emit_show: by the longest way, with no page crossed
 } draft_t;
 
+static inline bool draft_is_listing(const draft_t *draft) {
+    return draft->plan->desc.level == LEVEL_LISTING;
+}
+
 static inline bool draft_is_even(const draft_t *draft) {
     return draft->plan->desc.level == LEVEL_CONSTANT;
 }

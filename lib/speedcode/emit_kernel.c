@@ -1,122 +1,20 @@
 #include "speedcode/emit_kernel.h"
 
-static bool is_listing(const draft_t *draft) {
-    return draft->plan->desc.level == LEVEL_LISTING;
-}
-
 // Otherwise each row leads straight into the next.
 static bool calls_rows(const draft_t *draft) {
     return draft->plan->desc.schedule || draft_unrolls(draft);
 }
 
-// Whether a wave indexes heats that lie in the row's code.
-static bool is_strided(const plan_row_t *row) {
-    return row->home == HOME_OPERAND && row->stride > 0;
-}
-
-uint32_t kernel_place(const fire_t *fire, uint32_t x, uint32_t y) {
-    return (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x;
-}
-
-asm_symbol_t *kernel_row(draft_t *draft, uint32_t y) {
-    return asm_symbol(&draft->code, "row%02u", y);
-}
-
-static asm_symbol_t *row_heats(draft_t *draft, uint32_t y) {
-    return y == draft->fire->area.height ? asm_symbol(&draft->code, "feed")
-                                         : asm_symbol(&draft->code, "heat%02u", y);
-}
-
-static asm_symbol_t *cell_label(draft_t *draft, uint32_t x, uint32_t y) {
-    return asm_symbol(&draft->code, "h%02u_%02u", y, x);
-}
-
-static uint32_t heat_offset(const plan_t *plan, uint32_t y) {
-    return (uint32_t)plan_cell(plan, plan->rows[y].span.first, y)->code.heat.offset;
-}
-
-asm_operand_t kernel_heat(draft_t *draft, int32_t x, uint32_t y) {
-    const plan_row_t *row = &draft->plan->rows[y];
-    const int32_t along = x - row->span.first;
-    if (is_strided(row) && draft_unrolls(draft))
-        return asm_at(kernel_row(draft, y),
-                      along * (int32_t)row->stride + (int32_t)heat_offset(draft->plan, y));
-    const bool inside = along >= 0 && x < row->span.end;
-    if (!inside && is_strided(row))
-        return asm_at(cell_label(draft, row->span.first, y), along * (int32_t)row->stride);
-
-    const cell_hole_t outside = row->home == HOME_OPERAND ? HOLE_NONE : HOLE_MATRIX;
-    switch (inside ? plan_cell(draft->plan, x, y)->code.heat.hole : outside) {
-    case HOLE_CODE: return asm_at(cell_label(draft, x, y), 0);
-    case HOLE_MATRIX: return asm_at(row_heats(draft, y), along);
-    case HOLE_PLACE:
-        return asm_at(asm_symbol(&draft->code, "screen"), (int32_t)kernel_place(draft->fire, x, y));
-    default: return asm_at(asm_symbol(&draft->code, "zero"), 0);
-    }
-}
-
-static void emit_leans(draft_t *draft) {
-    const fire_t *fire = draft->fire;
-    const char *comment =
-        "By row plus wave_at: X for the row, which is 0 to lean left, or else the distance\n"
-        "between the two heats that a cell picks from";
-    for (uint32_t y = draft->plan->top; y < fire->area.height; y++) {
-        const uint32_t distance = is_listing(draft) ? 1 : 2 * draft->plan->rows[y + 1].stride;
-        const char *name = arena_printf(draft->arena, "leans%u", distance);
-        if (asm_find(&draft->tables, name))
-            continue;
-        uint8_t leans[sizeof fire->addpatt];
-        for (size_t i = 0; i < sizeof leans; i++)
-            leans[i] = (uint8_t)(fire->addpatt[i] * distance);
-        draft_table(draft, &draft->tables, name, comment);
-        asm_bytes(&draft->tables, leans, fire->wave_length + fire->area.height - 1, 16);
-        comment = NULL;
-    }
-}
-
-void emit_heats(draft_t *draft) {
-    asm_list_t *constants = &draft->constants;
-    if (draft->fire->wave_length) {
-        if (draft->zero_page < draft->zero_page_end && !is_listing(draft))
-            asm_constant(constants, asm_symbol(constants, "wave_at"),
-                         asm_at(NULL, (int32_t)draft->zero_page++));
-        else
-            draft_variable(draft, "wave_at", 1);
-        emit_leans(draft);
-    }
-
-    // Each row of heats has a 0 before it and after it.
-    byte_run_t matrix = {asm_at(draft_variable(draft, "zero", 1), 0), 1}, zero_page = {0};
-    for (uint32_t y = draft->plan->top; y <= draft->fire->area.height; y++) {
-        const plan_row_t *row = &draft->plan->rows[y];
-        const uint32_t bytes = row->span.end - row->span.first + 1U;
-        if (row->home == HOME_MATRIX) {
-            draft_variable(draft, row_heats(draft, y)->name, bytes);
-            matrix.length += bytes;
-        } else if (row->home == HOME_ZERO_PAGE) {
-            if (!zero_page.length)
-                zero_page = (byte_run_t){asm_at(row_heats(draft, y), -1), 1};
-            asm_constant(constants, row_heats(draft, y),
-                         asm_at(NULL, (int32_t)(draft->zero_page + zero_page.length)));
-            zero_page.length += bytes;
-        }
-    }
-    draft->zero_page += zero_page.length;
-    draft->source_row = asm_at(row_heats(draft, draft->fire->area.height), 0);
-    ARRAY_PUSH(draft->arena, &draft->heats, matrix);
-    ARRAY_PUSH(draft->arena, &draft->heats, zero_page);
-}
-
 // The sums of the listing, and those without a wave, need the carry cleared once.
 static void emit_start(const draft_t *draft, asm_list_t *list) {
-    if (is_listing(draft) || !draft->fire->wave_length)
+    if (draft_is_listing(draft) || !draft->fire->wave_length)
         asm_code(list, "clc");
 }
 
 static void emit_lean(const draft_t *draft, asm_list_t *list, uint32_t y) {
     if (!draft->fire->wave_length)
         return;
-    if (is_listing(draft))
+    if (draft_is_listing(draft))
         asm_code(list, "ldx addpatt+%u", y);
     else
         asm_code(list, "ldy wave_at : ldx leans%u+%u,y", 2 * draft->plan->rows[y + 1].stride, y);
@@ -148,7 +46,7 @@ uint32_t emit_kernel_calls(draft_t *draft) {
             cycles += asm_cycles(RTS, MODE_IMPLIED);
         else
             cycles -=
-                asm_cycles(JSR, MODE_ABS) - (is_strided(&plan->rows[y]) ? asm_cycles(JMP, MODE_ABS) : 0);
+                asm_cycles(JSR, MODE_ABS) - (plan_is_strided(&plan->rows[y]) ? asm_cycles(JMP, MODE_ABS) : 0);
         for (uint32_t x = plan->rows[y].span.first; x < plan->rows[y].span.end; x++)
             cycles += plan_cell(plan, x, y)->code.cycles;
     }
@@ -188,13 +86,13 @@ static void emit_cell(draft_t *draft, uint32_t x, uint32_t y) {
     for (uint32_t i = 0; i < template->count; i++) {
         const cell_instruction_t *instruction = &template->instructions[i];
         if (instruction->at + 1 == heat_at)
-            asm_operand_label(code, cell_label(draft, x, y));
+            asm_operand_label(code, kernel_heat_label(draft, x, y));
         asm_instruction(code, instruction->mnemonic, instruction->mode, fill_hole(draft, instruction, x, y));
     }
     const uint32_t padding_at = template->size - template->padding;
     if (heat_at > 0 && heat_at >= padding_at) {
         asm_space(code, heat_at - padding_at);
-        asm_label(code, cell_label(draft, x, y));
+        asm_label(code, kernel_heat_label(draft, x, y));
         asm_space(code, template->size - heat_at);
     } else {
         asm_space(code, template->padding);
@@ -217,7 +115,7 @@ static bool has_miscounted_branch(const plan_t *plan, uint32_t y, uint32_t addre
 // its entry. Where a strided row's neighbours would keep their heat, there must be a 0.
 static uint32_t gap_before(const plan_t *plan, uint32_t y, uint32_t address, uint32_t head) {
     const uint32_t least =
-        is_strided(&plan->rows[y]) ? plan->rows[y].stride - heat_offset(plan, y) - head : 0;
+        plan_is_strided(&plan->rows[y]) ? plan->rows[y].stride - plan_heat_offset(plan, y) - head : 0;
     for (uint32_t gap = least; gap < least + ASM_PAGE; gap++)
         if (!has_miscounted_branch(plan, y, address + gap))
             return gap;
@@ -226,7 +124,7 @@ static uint32_t gap_before(const plan_t *plan, uint32_t y, uint32_t address, uin
 
 // The bytes from the end of a row to past that 0, of which `tail` are code.
 static uint32_t gap_after(const plan_t *plan, uint32_t y, uint32_t tail) {
-    return is_strided(&plan->rows[y]) ? heat_offset(plan, y) + 1 - tail : 0;
+    return plan_is_strided(&plan->rows[y]) ? plan_heat_offset(plan, y) + 1 - tail : 0;
 }
 
 static uint32_t row_size(const plan_t *plan, uint32_t y) {
@@ -236,10 +134,24 @@ static uint32_t row_size(const plan_t *plan, uint32_t y) {
 static void comment_on_row(draft_t *draft, uint32_t y) {
     static const char *const homes[] = {"in memory", "in zero page", "in the operands"};
     const plan_row_t *row = &draft->plan->rows[y];
-    const bool on_screen = draft->fire->settings->display == DISPLAY_PLAIN && !is_listing(draft);
+    const bool on_screen = draft->fire->settings->display == DISPLAY_PLAIN && !draft_is_listing(draft);
     asm_blank(&draft->code);
     asm_comment(&draft->code, "Row %u, columns %u-%u, heat %s", y, row->span.first, row->span.end - 1U,
                 on_screen ? "on the screen" : homes[row->home]);
+}
+
+static void comment_on_cells(draft_t *draft) {
+    asm_list_t *code = &draft->code;
+    asm_blank(code);
+    asm_comment(code, "A cell adds up four heats, and looks up the sum in Y for its new heat and its look.");
+    if (plan_has_operands(draft->plan))
+        asm_comment(
+            code,
+            "The heat of row YY, column XX may be the operand hYY_XX. With a wave, such cells are padded\n"
+            "to one size, and have zeros around them for the heats beyond the ends of the row.");
+    if (plan_shows(draft->plan, SHOW_CHANGE))
+        asm_comment(
+            code, "A branch skips the colour until bit 7 of the screen code changes, and is then reversed.");
 }
 
 static void reserve_rows(draft_t *draft) {
@@ -259,7 +171,7 @@ static void reserve_rows(draft_t *draft) {
 // Ends the row above, which falls through to this one if nothing lies between.
 static uint32_t emit_link(draft_t *draft, uint32_t y, uint32_t address, uint32_t head) {
     const plan_t *plan = draft->plan;
-    if (!calls_rows(draft) && y < draft->fire->area.height && !is_strided(&plan->rows[y - 1]) &&
+    if (!calls_rows(draft) && y < draft->fire->area.height && !plan_is_strided(&plan->rows[y - 1]) &&
         gap_before(plan, y, address + head, head) == 0)
         return address;
     const bool returns = calls_rows(draft) || y == draft->fire->area.height;
@@ -283,6 +195,7 @@ void emit_rows(draft_t *draft, uint32_t address) {
             asm_code(&draft->code, "kernel: rts");
         return;
     }
+    comment_on_cells(draft);
     for (uint32_t y = plan->top; y < height; y++) {
         asm_list_t head = asm_section(&draft->code);
         if (!calls_rows(draft) && y == plan->top) {

@@ -33,7 +33,7 @@ static uint32_t steps_of(const stage_t *stage) {
 
 // The listing reads each row's lean from a fixed place, so the pattern itself is moved.
 static void emit_turned_wave(draft_t *draft, routine_t *routine) {
-    if (draft->plan->desc.level != LEVEL_LISTING)
+    if (!draft_is_listing(draft))
         return;
     if (!asm_find(&draft->code, "turn_wave")) {
         const uint32_t height = draft->fire->area.height;
@@ -149,13 +149,6 @@ static routine_t emit_step(script_t *script) {
     return step;
 }
 
-static bool changes_its_code(const plan_t *plan) {
-    for (size_t i = 0; i < plan->templates.count; i++)
-        if (plan->templates.items[i].shape.home == HOME_OPERAND)
-            return true;
-    return plan_shows(plan, SHOW_CHANGE);
-}
-
 // Sets every heat to 0, and builds the subtract-and-divide tables.
 static void emit_cold_start(draft_t *draft, routine_t *init) {
     const uint32_t most = draft->fire->cooling_max;
@@ -176,7 +169,7 @@ static void emit_cold_start(draft_t *draft, routine_t *init) {
     CODE(init, "jsr clear_heats");
     if (draft->plan->desc.schedule && !draft_unrolls(draft))
         CODE(init, "jsr open_rows");
-    if (changes_its_code(draft->plan) && !draft_unrolls(draft))
+    if ((plan_has_operands(draft->plan) || plan_shows(draft->plan, SHOW_CHANGE)) && !draft_unrolls(draft))
         CODE(init, "jsr kernel ; with the tables at 0, clears the heats in the code\n"
                    "jsr clear_heats\n"
                    "jsr kernel ; and then the colours that it remembers");

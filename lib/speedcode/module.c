@@ -1,6 +1,6 @@
 #include "speedcode/module.h"
 
-#include "speedcode/emit_kernel.h"
+#include "speedcode/emit_heats.h"
 #include "speedcode/emit_parts.h"
 #include "speedcode/link.h"
 

@@ -259,6 +259,13 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
     return plan;
 }
 
+bool plan_has_operands(const plan_t *plan) {
+    for (size_t i = 0; i < plan->templates.count; i++)
+        if (plan->templates.items[i].shape.home == HOME_OPERAND)
+            return true;
+    return false;
+}
+
 uint32_t plan_offset(const plan_t *plan, uint32_t x, uint32_t y) {
     uint32_t offset = 0;
     for (uint32_t before = plan->rows[y].span.first; before < x; before++)

@@ -42,6 +42,19 @@ static inline const plan_template_t *plan_cell(const plan_t *plan, uint32_t x, u
     return &plan->templates.items[plan->rows[y].templates[x]];
 }
 
+// Whether a wave indexes heats that lie in the row's code.
+static inline bool plan_is_strided(const plan_row_t *row) {
+    return row->home == HOME_OPERAND && row->stride > 0;
+}
+
+// Where in each cell of such a row its heat is.
+static inline uint32_t plan_heat_offset(const plan_t *plan, uint32_t y) {
+    return (uint32_t)plan_cell(plan, plan->rows[y].span.first, y)->code.heat.offset;
+}
+
+// Whether any row keeps its heats in its code.
+bool plan_has_operands(const plan_t *plan);
+
 // The bytes of a row's code before the cell in column x.
 uint32_t plan_offset(const plan_t *plan, uint32_t x, uint32_t y);
 
