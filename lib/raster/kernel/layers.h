@@ -76,13 +76,17 @@ static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end
 INLINE void cover_with(canvas_t *canvas, size_t at, const lanes_t color[3]) {
     const lanes_t cover = SHARE_ONE - canvas->layer_clear.vectors[at];
     lanes_t covered[3];
+#pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
         covered[channel] = scale(clear_for(canvas, at, channel), cover);
         lanes_t *light = &canvas->light[channel].vectors[at];
         *light = add_saturated(*light, scale(covered[channel], color[channel]));
     }
-    for (int channel = 0; channel < (canvas->tinted ? 3 : 1); channel++)
-        canvas->clear[channel].vectors[at] -= covered[channel];
+    canvas->clear[0].vectors[at] -= covered[0];
+    if (canvas->tinted) {
+        canvas->clear[1].vectors[at] -= covered[1];
+        canvas->clear[2].vectors[at] -= covered[2];
+    }
 }
 
 INLINE lanes_t splat_light(float value) {
@@ -100,20 +104,35 @@ static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *e
             cover_with(canvas, (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i, color);
 }
 
-static void cover_with_mean(canvas_t *canvas, size_t block) {
-    const soft_sums_t *soft = &canvas->soft;
-    block_t means[3];
-    for (size_t i = 0, from = block * BLOCK_PIXELS; i < BLOCK_PIXELS; i++, from++) {
-        const float share = (SHARE_ONE + 1) / (float)MAX(soft->weight.pixels[from], 1);
+// Sets each of three values to itself x `unit` / `divisor`, but no more than LIGHT_ONE. All are unsigned.
+INLINE void divide_lights(lanes_t lights[3], lanes_t divisor, float unit) {
+    words_t quotients[3] = {{0}, {0}, {0}};
+#pragma GCC unroll 2
+    for (int shift = 0; shift < 32; shift += 16) {
+        const floats_t divisors = __builtin_convertvector((ints_t)divisor >> shift & UINT16_MAX, floats_t);
+        const floats_t gains = unit / greater_floats(divisors, splat_float(1));
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++) {
-            const int32_t mean = (int32_t)((float)soft->light[channel].pixels[from] * share);
-            means[channel].pixels[i] = (int16_t)MIN(mean, LIGHT_ONE);
+            const floats_t values =
+                __builtin_convertvector((ints_t)lights[channel] >> shift & UINT16_MAX, floats_t);
+            quotients[channel] |= (words_t) __builtin_convertvector(
+                                      lesser_floats(values * gains, splat_float(LIGHT_ONE)), ints_t)
+                                  << shift;
         }
     }
-    for (int i = 0; i < BLOCK_VECTORS; i++)
-        cover_with(canvas, block * BLOCK_VECTORS + i,
-                   (lanes_t[]){means[0].vectors[i], means[1].vectors[i], means[2].vectors[i]});
+    memcpy(lights, quotients, sizeof quotients);
+}
+
+static void cover_with_means(canvas_t *canvas) {
+    const soft_sums_t *soft = &canvas->soft;
+    for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
+            lanes_t means[] = {soft->light[0].vectors[at], soft->light[1].vectors[at],
+                               soft->light[2].vectors[at]};
+            divide_lights(means, soft->weight.vectors[at], SHARE_ONE + 1);
+            cover_with(canvas, at, means);
+        }
 }
 
 static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, float blur) {
@@ -138,8 +157,7 @@ static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, 
         soft->dither = (int16_t)((end - first) & SOFT_MOST_DITHER);
         draw_card(pass, card, INK_SOFT);
     }
-    for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
-        cover_with_mean(canvas, (size_t)__builtin_ctzll(blocks));
+    cover_with_means(canvas);
 }
 
 static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first, const uint32_t *end) {

@@ -42,7 +42,7 @@ static void load_colors(picture_t *picture, const void *colors, uint64_t blocks)
 // Turns a float's bits into an integer that sorts as it does, and back. Unlike a float's, the least of
 // several integers is something that compilers vectorise.
 INLINE int32_t ordered(int32_t bits) {
-    return bits ^ (bits >> 31 & INT32_MAX);
+    return bits < 0 ? bits ^ INT32_MAX : bits;
 }
 
 static void load_depths(canvas_t *canvas, const float *depths) {
@@ -129,15 +129,15 @@ static void draw_edges(workspace_t *space, const tile_t *tile) {
 
 // Fire has light but no cover, so alpha must rise to hold it.
 static void straighten(picture_t *picture) {
-    for (size_t i = 0; i < TILE_PIXELS; i++) {
-        plane_t *planes = picture->planes;
-        const int32_t alpha =
-            MAX(MAX(planes[0].pixels[i], planes[1].pixels[i]), MAX(planes[2].pixels[i], planes[3].pixels[i]));
-        const float gain = LIGHT_ONE / (float)MAX(alpha, 1);
+    plane_t *planes = picture->planes;
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+        lanes_t colors[] = {planes[0].vectors[at], planes[1].vectors[at], planes[2].vectors[at]};
+        planes[3].vectors[at] =
+            greater(greater(colors[0], colors[1]), greater(colors[2], planes[3].vectors[at]));
+        divide_lights(colors, planes[3].vectors[at], LIGHT_ONE);
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++)
-            planes[channel].pixels[i] = (uint16_t)(int32_t)((float)planes[channel].pixels[i] * gain);
-        planes[3].pixels[i] = (uint16_t)alpha;
+            planes[channel].vectors[at] = colors[channel];
     }
 }
 
