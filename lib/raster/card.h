@@ -30,7 +30,8 @@ enum { EDGE_MARGIN = EDGE_ONE / 2 + EDGE_ONE / 256 };
 #define TEXEL_OFFSET (1.0F / 256 - 0.5F)
 
 typedef struct {
-    float x, y, cosine, sine, half_width, half_height, inverse_half_width, inverse_half_height;
+    float x, y, cosine, sine, half_width, half_height;
+    int16_t across[2], down[2]; // the steps of u and v from pixel to pixel
 } large_shape_t;
 
 enum { RAMP_TEXEL_U, RAMP_TEXEL_V, RAMP_EDGE_U, RAMP_EDGE_V, RAMP_COUNT };

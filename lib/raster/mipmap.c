@@ -60,6 +60,15 @@ static bool is_clear(const uint8_t *texel) {
     return (texel[0] | texel[1] | texel[2] | texel[3]) == 0;
 }
 
+static bool has_rim(const mip_level_t *level, const image_t *texels) {
+    bool clear = true;
+    for (uint32_t x = 0; x < level->width; x++)
+        clear &= is_clear(image_pixel(texels, x, 0)) && is_clear(image_pixel(texels, x, level->height - 1));
+    for (uint32_t y = 0; y < level->height; y++)
+        clear &= is_clear(image_pixel(texels, 0, y)) && is_clear(image_pixel(texels, level->width - 1, y));
+    return !clear;
+}
+
 static float clear_radius(const mip_level_t *level, const image_t *texels) {
     const float column = 2 / (float)level->width, row = 2 / (float)level->height;
     float most = 0;
@@ -126,6 +135,7 @@ static const mip_level_t *build_levels(const builder_t *builder, uint32_t height
                                   .height = height,
                                   .rows = texels[i].height,
                                   .planes = builder->planes};
+        levels[i].has_rim = has_rim(&levels[i], &texels[i]);
         levels[i].radius = clear_radius(&levels[i], &texels[i]);
         (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, &levels[i],
                                                                            &texels[i]);

@@ -38,6 +38,7 @@ typedef struct {
     // The light is one grey plane, or red, green and blue. The cover is the last: with 2 or 4 planes one
     // of its own, and with 1 the grey. With 3 there is none.
     uint32_t planes;
+    bool has_rim; // some texel of its border is not clear
     float radius; // it is clear further than this from the centre, where 1 is half a side
 } mip_level_t;
 

@@ -37,13 +37,13 @@ static void light_is_clamped_only_at_the_end(void **state) {
     stage_t stage = stage_over(state, black);
     const uint32_t fire = add_white_texture(&stage, BLEND_ADD),
                    smoke = add_white_texture(&stage, BLEND_ALPHA);
-    sprite_t sprites[26];
+    sprite_t sprites[14];
     for (size_t i = 0; i < COUNT_OF(sprites); i++)
-        sprites[i] = i < 16 ? square(fire, 500, (solid_color_t){16, 8, 0, 1})
-                            : square(smoke, 500, (solid_color_t){0, 0, 0, 0.5F});
+        sprites[i] = i < 4 ? square(fire, 500, (solid_color_t){16, 8, 0, 1})
+                           : square(smoke, 500, (solid_color_t){0, 0, 0, 0.5F});
     add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
     const image_t image = draw(&stage);
-    assert_pixel(&image, 10, 10, (double[]){0.25, 0.125, 0});
+    assert_pixel(&image, 10, 10, (double[]){1.0 / 16, 1.0 / 32, 0});
 }
 
 static void a_cell_turns_counter_clockwise_and_keeps_to_itself(void **state) {

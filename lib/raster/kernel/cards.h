@@ -118,10 +118,9 @@ INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scal
 // Returns which cards are small.
 INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *shapes) {
     const floats_t columns = in->sprites.columns * TEXEL_ONE, rows = in->sprites.rows * TEXEL_ONE;
-    const floats_t inverse_halves[] = {1 / shapes->half_width, 1 / shapes->half_height};
     ints_t *words = out->cards.shape;
     set_ramps(
-        &words[0], shapes, (floats_t[]){columns * 0.5F * inverse_halves[0], rows * 0.5F * inverse_halves[1]},
+        &words[0], shapes, (floats_t[]){columns / (2 * shapes->half_width), rows / (2 * shapes->half_height)},
         (floats_t[]){columns * 0.5F + TEXEL_OFFSET * TEXEL_ONE, rows * 0.5F + TEXEL_OFFSET * TEXEL_ONE});
     set_ramps(&words[1], shapes, (floats_t[]){splat_float(EDGE_ONE), splat_float(EDGE_ONE)},
               (floats_t[]){{0}, {0}});
@@ -131,8 +130,9 @@ INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *sh
 
     const ints_t small = (greater_floats(shapes->half_width, shapes->half_height) <= SMALL_MOST_HALF) &
                          (in->sprites.columns <= SMALL_MOST_COLUMNS) & (in->sprites.rows <= SMALL_MOST_ROWS);
-    const floats_t large[] = {shapes->x,          shapes->y,           shapes->cosine,    shapes->sine,
-                              shapes->half_width, shapes->half_height, inverse_halves[0], inverse_halves[1]};
+    const floats_t large[] = {shapes->x,          shapes->y,          shapes->cosine,
+                              shapes->sine,       shapes->half_width, shapes->half_height,
+                              (floats_t)words[2], (floats_t)words[4]};
 #pragma GCC unroll 8
     for (size_t i = 0; i < COUNT_OF(large); i++)
         words[i] = (ints_t)choose(small, (floats_t)words[i], large[i]);

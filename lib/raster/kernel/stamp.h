@@ -39,7 +39,11 @@ INLINE uint64_t stamp_with(brush_t *brush, const tile_t *tile, uint64_t blocks, 
     // Tinted canvases are too rare to deserve the code for a second loop.
     const uint64_t inner = brush->ink == INK_TINTED ? 0 : blocks & placement.inner & ~brush->fading;
     stamp_large(brush, &placement, inner, false);
-    stamp_large(brush, &placement, blocks & ~inner, true);
+    if (blocks != inner) {
+        place_edges(&placement.u, blocks & ~inner);
+        place_edges(&placement.v, blocks & ~inner);
+        stamp_large(brush, &placement, blocks & ~inner, true);
+    }
     return blocks;
 }
 
