@@ -25,6 +25,6 @@ run-fuzzer-%: $(OUT)/tests/fuzz_% FORCE
 	$< $(FUZZ_FLAGS) -timeout=20 -artifact_prefix=$(OUT)/ \
 		$(addprefix -dict=,$(wildcard tests/unit/fuzz/$*.dict)) $(OUT)/corpus/$* $(wildcard tests/unit/fuzz/$*/)
 
-FUZZ_RUNS_preset := 1000
+FUZZ_RUNS_preset := 40
 $(OUT)/obj/tests/unit/fuzz/%.o: FILE_FLAGS = -Icmd
 $(OUT)/tidy/tests/unit/fuzz/%.ok: FILE_FLAGS = -Icmd

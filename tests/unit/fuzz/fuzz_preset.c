@@ -3,6 +3,7 @@
 // To see the preset behind a crash file, run it with FUZZ_SHOW_PRESET=1.
 #include "base/file.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "command.h"
 #include "parse.h"
 #include "preset/json.h"
@@ -15,7 +16,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-enum { MOST_DEPTH = 5, LONGEST_LIST = 4 };
+enum { MOST_DEPTH = 5, LONGEST_LIST = 4, MOST_LOAD = 12 };
 
 static const char *const item_names[] = {"a", "b\"; */ <&>\n\\"};
 static const char *const texts[] = {"puff", "flame", "glow", "fx_",        "0123",
@@ -47,6 +48,18 @@ static double make_number(chooser_t *chooser, const value_type_t *type) {
     return type->kind == KIND_INTEGER ? ceil(number) : number;
 }
 
+// These keys multiply the work. Their limits have tests of their own, and would only slow the search.
+static void lighten(cJSON *value) {
+    static const char *const loads[] = {"rate",   "burst", "count",   "duration", "fps",
+                                        "ignite", "burn",  "burnout", NULL};
+    if (text_find_name(loads, value->string) < 0)
+        return;
+    if (cJSON_IsNumber(value))
+        cJSON_SetNumberHelper(value, MIN(value->valuedouble, MOST_LOAD));
+    for (cJSON *end = value->child; end; end = end->next)
+        cJSON_SetNumberHelper(end, MIN(end->valuedouble, MOST_LOAD));
+}
+
 static uint32_t choose_name(chooser_t *chooser, const char *const *names) {
     uint32_t count = 1;
     while (names[count])
@@ -68,6 +81,8 @@ static cJSON *make_object(chooser_t *chooser, const value_type_t *type, uint32_t
             (field->required || holds_others || choose(chooser, 6) == 0))
             cJSON_AddItemToObject(object, field->key, make_value(chooser, field->type, depth + 1));
     }
+    for (cJSON *member = object->child; member; member = member->next)
+        lighten(member);
     return object;
 }
 
