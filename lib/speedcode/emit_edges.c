@@ -127,7 +127,7 @@ static void emit_exits(draft_t *draft) {
 // Goes through the rows, and points each one's call at the address at `field` of its record.
 static mark_t begin_rows(draft_t *draft, routine_t *routine, uint32_t field) {
     CODE(routine, "ldx #%u", (draft->fire->area.height - draft->plan->top) * EDGE_BYTES);
-    const mark_t loop = routine_loop(routine);
+    const mark_t loop = routine_loop(routine, arena_printf(draft->arena, "%s_loop", routine->name));
     CODE(routine,
          "txa : sec : sbc #%d : tax : ldy edges+%d,x\n"
          "lda edges+%u,x : sta kernel,y : lda edges+%u,x : sta kernel+1,y",

@@ -108,7 +108,7 @@ static void emit_charcodes(draft_t *draft, routine_t *routine, size_t scene) {
         draft_work_page(draft, "charcodes");
     const uint32_t quarter = RAMP_SUMS / 4;
     CODE(routine, "ldx #%u", quarter - 1);
-    const mark_t loop = routine_loop(routine);
+    const mark_t loop = routine_loop(routine, "copy_charcodes");
     for (uint32_t at = 0; at < RAMP_SUMS; at += quarter)
         CODE(routine, "lda %s+%u,x : sta charcodes+%u,x", name, at, at);
     CODE(routine, "dex");
@@ -242,7 +242,7 @@ void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cyc
     const uint32_t changing = emit_ramp_routines(script);
     CODE(step, "lda ramp : eor shown_ramp : sta ramp_differs : lda ramp+1 : eor shown_ramp+1 : ramp_differs= "
                "ora #0");
-    mark_t changed = routine_unless(step, BEQ);
+    mark_t changed = routine_unless(step, BEQ, "same_ramp");
     CODE(step, "lda ramp : sta shown_ramp : lda ramp+1 : sta shown_ramp+1 : shown_ramp=");
     routine_call(step, "$FFFF", changing);
 

@@ -51,9 +51,9 @@ static void emit_wave_advance(draft_t *draft, routine_t *step) {
     const fire_t *fire = draft->fire;
     draft_variable(draft, "wave_left", 1);
     CODE(step, "dec wave_left");
-    const mark_t moved = routine_unless(step, BNE);
+    const mark_t moved = routine_unless(step, BNE, "wave_stays");
     CODE(step, "lda #%u : sta wave_left : ldx wave_at : inx : cpx #%u", fire->wave_every, fire->wave_length);
-    const mark_t wrapped = routine_unless(step, BNE);
+    const mark_t wrapped = routine_unless(step, BNE, "wave_in_range");
     CODE(step, "ldx #0");
     routine_end(step, wrapped);
     CODE(step, "stx wave_at");
@@ -84,7 +84,7 @@ static uint32_t emit_next_stage(script_t *script) {
         CODE(&routine, "lda #1 : sta feed_due");
     if (script_any(script, clears_cue)) {
         script_emit_load(script, &routine, "clears_cue", clears_cue);
-        const mark_t cleared = routine_unless(&routine, BEQ);
+        const mark_t cleared = routine_unless(&routine, BEQ, "cue_kept");
         CODE(&routine, "lda #0 : sta cued");
         routine_end(&routine, cleared);
     }
@@ -94,13 +94,13 @@ static uint32_t emit_next_stage(script_t *script) {
     script_emit_settings(script, &scene, SET_EACH_SCENE);
     if (fire->wave_length) {
         CODE(&scene, "txa");
-        const mark_t restarted = routine_unless(&scene, BNE);
+        const mark_t restarted = routine_unless(&scene, BNE, "wave_runs_on");
         CODE(&scene, "sta wave_at : lda #%u : sta wave_left", fire->wave_every);
         emit_turned_wave(draft, &scene);
         routine_end(&scene, restarted);
     }
     script_emit_load(script, &routine, "starts_scene", starts_scene);
-    const mark_t started = routine_unless(&routine, BEQ);
+    const mark_t started = routine_unless(&routine, BEQ, "same_scene");
     routine_call(&routine, "start_scene", draft_keep(draft, &scene));
     routine_end(&routine, started);
     return draft_keep(draft, &routine);
@@ -108,9 +108,9 @@ static uint32_t emit_next_stage(script_t *script) {
 
 static void emit_cue_check(routine_t *step, uint32_t next_stage_cycles) {
     CODE(step, "lda waiting");
-    const mark_t waiting = routine_unless(step, BEQ);
+    const mark_t waiting = routine_unless(step, BEQ, "not_waiting");
     CODE(step, "sta steps+1 ; so that they never run out\n lda cued");
-    const mark_t cued = routine_unless(step, BEQ);
+    const mark_t cued = routine_unless(step, BEQ, "not_cued");
     routine_call(step, "next_stage", next_stage_cycles);
     routine_end(step, cued);
     routine_end(step, waiting);
@@ -130,14 +130,13 @@ static routine_t emit_step(script_t *script) {
     emit_source_advance(script, &middle);
     const uint32_t next_stage_cycles = emit_next_stage(script);
 
-    step.labels = middle.labels;
     if (script_any(script, is_waiting))
         emit_cue_check(&step, next_stage_cycles);
     routine_append(&step, &middle);
     CODE(&step, "dec steps");
-    const mark_t low = routine_unless(&step, BNE);
+    const mark_t low = routine_unless(&step, BNE, "same_stage");
     CODE(&step, "dec steps+1");
-    const mark_t high = routine_unless(&step, BNE);
+    const mark_t high = routine_unless(&step, BNE, "steps_remain");
     routine_call(&step, "next_stage", next_stage_cycles);
     routine_end(&step, high);
     routine_end(&step, low);
@@ -153,7 +152,7 @@ static routine_t emit_step(script_t *script) {
 static void emit_cold_start(draft_t *draft, routine_t *init) {
     const uint32_t most = draft->fire->cooling_max;
     CODE(init, "lda #0 : tax");
-    mark_t loop = routine_loop(init);
+    mark_t loop = routine_loop(init, "clear_subtabs");
     for (uint32_t cooling = 0; cooling <= most; cooling++) {
         draft_work_page(draft, arena_printf(draft->arena, "subtab%u", cooling));
         CODE(init, "sta subtab%u,x", cooling);
@@ -175,7 +174,7 @@ static void emit_cold_start(draft_t *draft, routine_t *init) {
                    "jsr kernel ; and then the colours that it remembers");
 
     CODE(init, "ldx #1");
-    loop = routine_loop(init);
+    loop = routine_loop(init, "make_subtabs");
     CODE(init, "txa : lsr : lsr : sta subtab0,x");
     for (uint32_t cooling = 1; cooling <= most; cooling++)
         CODE(init, "lda subtab%u-1,x : sta subtab%u,x", cooling - 1, cooling);

@@ -107,7 +107,7 @@ static void emit_rows(draft_t *draft, routine_t *routine, const source_t *source
     asm_bytes(&draft->tables, source->rows, source->row_count * source->width, source->width);
     CODE(routine, "lda row : sta from%u : lda row+1 : sta from%u+1 : ldx #%u", number, number,
          source->width - 1);
-    const mark_t loop = routine_loop(routine);
+    const mark_t loop = routine_loop(routine, "copy_row");
     CODE(routine, "from%u= lda $FFFF,x : sta feed,x : dex", number);
     routine_again(routine, loop, BPL, source->width);
 }
@@ -169,7 +169,7 @@ static uint32_t emit_ignition(script_t *script) {
 
     routine_t routine = draft_routine(draft, "ignite", "Cools the row below the fire, by less on each step.");
     CODE(&routine, "ldx fuse+2 : lda lacks,x : sta lack : ldx #%u", draft->fire->area.width - 1);
-    const mark_t loop = routine_loop(&routine);
+    const mark_t loop = routine_loop(&routine, "cool_column");
     CODE(&routine, "lda feed,x : sec : lack= sbc #0");
     if (routine.even) {
         CODE(&routine, "bcc *+4 ; either way takes 5 cycles");
@@ -196,7 +196,7 @@ void emit_source_row(script_t *script, routine_t *step) {
 
         draft_variable(draft, "feed_due", 1);
         CODE(step, "lda feed_due");
-        due = routine_unless(step, BEQ);
+        due = routine_unless(step, BEQ, "fed");
         CODE(step, "lda %s : sta feed_due",
              script_operand(script, "rewritten", SET_EACH_STAGE, is_rewritten));
     }
@@ -205,7 +205,7 @@ void emit_source_row(script_t *script, routine_t *step) {
     if (script_any(script, is_igniting)) {
         const uint32_t cycles = emit_ignition(script);
         CODE(step, "lda igniting");
-        const mark_t igniting = routine_unless(step, BEQ);
+        const mark_t igniting = routine_unless(step, BEQ, "fully_lit");
         routine_call(step, "ignite", cycles);
         routine_end(step, igniting);
     }
@@ -236,9 +236,9 @@ static void advance_random(script_t *script, routine_t *routine) {
     script_variable(script, "first_random", 2, SET_EACH_SCENE, random_of);
     script_variable(script, "last_random", 2, SET_EACH_SCENE, period_end_of);
     CODE(routine, "cmp last_random+1");
-    const mark_t high = routine_unless(routine, BNE);
+    const mark_t high = routine_unless(routine, BNE, "random_runs_on");
     CODE(routine, "lda random : cmp last_random");
-    const mark_t low = routine_unless(routine, BNE);
+    const mark_t low = routine_unless(routine, BNE, "random_not_last");
     CODE(routine, "lda first_random : sta random : lda first_random+1 : sta random+1");
     routine_end(routine, low);
     routine_end(routine, high);
@@ -249,7 +249,7 @@ static void advance_column_index(script_t *script, routine_t *routine) {
 
     CODE(routine, "ldx row : inx : cpx %s",
          script_operand(script, "row_count", SET_EACH_SCENE, row_count_of));
-    const mark_t wrapped = routine_unless(routine, BNE);
+    const mark_t wrapped = routine_unless(routine, BNE, "row_in_range");
     CODE(routine, "ldx #0");
     routine_end(routine, wrapped);
     CODE(routine, "stx row");
@@ -271,7 +271,7 @@ static void advance_row_address(script_t *script, routine_t *routine) {
          "clc : lda row : adc #%u : sta row : lda row+1 : adc #0 : sta row+1\n"
          "lda row : cmp rows_end : lda row+1 : sbc rows_end+1",
          draft->fire->area.width);
-    const mark_t wrapped = routine_unless(routine, BCC);
+    const mark_t wrapped = routine_unless(routine, BCC, "row_in_range");
     CODE(routine, "lda first_row : sta row : lda first_row+1 : sta row+1");
     routine_end(routine, wrapped);
 }
@@ -291,7 +291,7 @@ void emit_source_advance(script_t *script, routine_t *step) {
         (stores_columns(draft) ? advance_column_index : advance_row_address)(script, &next);
 
     CODE(step, "dec hold_left");
-    const mark_t held = routine_unless(step, BNE);
+    const mark_t held = routine_unless(step, BNE, "same_row");
     routine_call(step, "next_row", draft_keep(draft, &next));
     routine_end(step, held);
 }

@@ -31,8 +31,24 @@ static void set_cycles(routine_t *routine, uint32_t cycles) {
     routine->cycles = cycles;
 }
 
-static asm_symbol_t *new_label(routine_t *routine) {
-    return asm_symbol(&routine->list, "%s_%u", routine->name, ++routine->labels);
+static asm_symbol_t *new_label(routine_t *routine, const char *name, const char *suffix) {
+    asm_symbol_t *label = asm_symbol(&routine->list, "%s%s", name, suffix);
+    for (uint32_t number = 2; label->defined; number++)
+        label = asm_symbol(&routine->list, "%s%s_%u", name, suffix, number);
+    return label;
+}
+
+// Conditions that end together share the label of the outermost.
+static void end_at(routine_t *routine, asm_symbol_t *label) {
+    asm_list_t *list = &routine->list;
+    const asm_item_t *last = &list->items.items[list->items.count - 1];
+    if (last->kind == ITEM_LABEL) {
+        for (size_t i = 0; i < list->items.count; i++)
+            if (list->items.items[i].operand.symbol == last->symbol)
+                list->items.items[i].operand.symbol = label;
+        list->items.count--;
+    }
+    asm_label(list, label);
 }
 
 static void delay(routine_t *routine, uint32_t cycles) {
@@ -86,8 +102,8 @@ void routine_call(routine_t *routine, const char *name, uint32_t cycles) {
     routine->cycles += cycles;
 }
 
-mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip) {
-    asm_symbol_t *label = new_label(routine);
+mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name) {
+    asm_symbol_t *label = new_label(routine, name, "");
     asm_instruction(&routine->list, skip, MODE_RELATIVE, asm_at(label, 0));
     return (mark_t){.label = label, .cycles = routine_cycles(routine)};
 }
@@ -97,7 +113,7 @@ static void jump(routine_t *routine, const asm_symbol_t *label) {
 }
 
 void routine_else(routine_t *routine, mark_t *condition) {
-    condition->end = new_label(routine);
+    condition->end = new_label(routine, condition->label->name, "_end");
     jump(routine, condition->end);
     condition->first_cycles = routine_cycles(routine);
     asm_label(&routine->list, condition->label);
@@ -108,19 +124,19 @@ void routine_end(routine_t *routine, mark_t condition) {
     if (routine->even && !condition.end)
         routine_else(routine, &condition);
     if (!condition.end) {
-        asm_label(&routine->list, condition.label);
+        end_at(routine, condition.label);
         return;
     }
     const uint32_t first = condition.first_cycles, second = routine_cycles(routine);
     if (!routine->even) {
-        asm_label(&routine->list, condition.end);
+        end_at(routine, condition.end);
         set_cycles(routine, MAX(first, second));
     } else if (first == second || first >= second + SHORTEST_DELAY) {
         delay(routine, first - second);
         asm_label(&routine->list, condition.end);
     } else {
         // The first way comes by a delay of its own, which the second jumps over.
-        asm_symbol_t *joined = new_label(routine);
+        asm_symbol_t *joined = new_label(routine, condition.label->name, "_joined");
         jump(routine, joined);
         const uint32_t both = routine_cycles(routine);
         asm_label(&routine->list, condition.end);
@@ -130,8 +146,8 @@ void routine_end(routine_t *routine, mark_t condition) {
     }
 }
 
-mark_t routine_loop(routine_t *routine) {
-    asm_symbol_t *label = new_label(routine);
+mark_t routine_loop(routine_t *routine, const char *name) {
+    asm_symbol_t *label = new_label(routine, name, "");
     asm_label(&routine->list, label);
     return (mark_t){.label = label, .cycles = routine_cycles(routine)};
 }
@@ -155,7 +171,8 @@ static void fill_chunks(routine_t *routine, const byte_run_t *runs, size_t count
         for (uint32_t at = 0; at < length; at += chunk) {
             if (stores++ == 0) {
                 CODE(routine, "ldx #%u", chunk - 1);
-                loop = routine_loop(routine);
+                loop = routine_loop(routine,
+                                    arena_printf(routine->list.arena, "fill_%s", runs[i].start.symbol->name));
             }
             const asm_operand_t start =
                 asm_at(runs[i].start.symbol, runs[i].start.offset + (int32_t)MIN(at, length - chunk));

@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     bool even;
     size_t counted; // items whose cycles are in `cycles`
-    uint32_t cycles, labels;
+    uint32_t cycles;
 } routine_t;
 
 // A place to come back to: the start of a loop or a condition.
@@ -46,13 +46,14 @@ void routine_append(routine_t *routine, routine_t *part);
 // `cycles` is what routine_close gave.
 void routine_call(routine_t *routine, const char *name, uint32_t cycles);
 
-// What comes before routine_end, or before routine_else, is skipped when `skip` branches.
-mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip);
+// What comes before routine_end, or before routine_else, is skipped when `skip` branches to
+// the label `name`. One that is in use gets a number.
+mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name);
 void routine_else(routine_t *routine, mark_t *condition);
 void routine_end(routine_t *routine, mark_t condition);
 
 // routine_again branches back to the mark, so that the loop runs `times` times.
-mark_t routine_loop(routine_t *routine);
+mark_t routine_loop(routine_t *routine, const char *name);
 void routine_again(routine_t *routine, mark_t loop, asm_mnemonic_t branch, uint32_t times);
 
 // Stores A in every byte of the runs. Changes X.
