@@ -52,6 +52,8 @@ void script_warn(script_t *script, place_t place, const char *format, ...) {
     char *text = arena_vprintf(script->arena, format, arguments);
     va_end(arguments);
     script_spend(script, strlen(text) + ALLOCATION_WORK);
+    for (char *line_end = text; (line_end = strpbrk(line_end, "\r\n"));) // from the script's own text
+        *line_end = ' ';
     const char *key = script_printf(script, "%s:%u:%s", place.file ? place.file : "", place.line, text);
     if (name_table_find(&script->warnings, key))
         return;
