@@ -147,8 +147,9 @@ static const engine_class_t *const classes[] = {
           FIELDS(WORDS("groupEnabled", "1"), WITHIN("count", "1", 0, 1e9), FLAG("assignIndices"),
                  WITHIN("indexOffset", "0", -128, 255)),
           .others = "addEffect delay lifetime fadeInTime fadeOutTime"),
-    CLASS("afxPhraseEffectData", CLASS_PHRASE, true, &object, FIELDS(SPAN("duration", "0"), LOOPS("numLoops")),
-          .others = "addEffect triggerMask matchType matchState phraseType ignoreChoreographerTriggers "
+    CLASS("afxPhraseEffectData", CLASS_PHRASE, true, &object,
+          FIELDS(SPAN("duration", "0"), LOOPS("numLoops"), WORDS("phraseType", "triggered")),
+          .others = "addEffect triggerMask matchType matchState ignoreChoreographerTriggers "
                     "ignoreConstraintTriggers ignorePlayerTriggers onTriggerCommand"),
     CLASS("afxEffectronData", CLASS_EFFECTRON, true, &choreographer,
           FIELDS(SPAN("duration", "0"), LOOPS("numLoops")), .others = "addEffect"),

@@ -71,7 +71,7 @@ object_list_t choices_find(arena_t *arena, script_t *script) {
     qsort(choices, objects->count, sizeof *choices, best_first);
     object_list_t found = {0};
     for (size_t i = 0; i < objects->count; i++)
-        if (choices[i].rank > 0 && choices[i].worth > 0)
+        if (choices[i].rank > 0 && choices[i].worth >= (choices[0].worth >= 1 ? 1 : MOORING_WORTH))
             ARRAY_PUSH(arena, &found, choices[i].object);
     return found;
 }

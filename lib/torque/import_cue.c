@@ -151,7 +151,10 @@ static void unfold(importer_t *importer, cue_t *cue) {
     } else if (kind == CLASS_EXPLOSION) {
         unfold_explosion(importer, cue);
     } else if (kind == CLASS_PHRASE) { // it waits for a trigger, which here comes at once
-        play_phrase(importer, effect, effectron_fields, cue->start);
+        if (strcasecmp(datablock_text(effect, "phraseType"), "continuous") == 0)
+            play_list(importer, effect, "addEffect", (phase_t){cue->start, cue->end});
+        else
+            play_phrase(importer, effect, effectron_fields, cue->start);
     }
     importer->depth--;
 }

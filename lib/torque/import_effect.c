@@ -118,6 +118,7 @@ static reference_t pool_for(importer_t *importer, datablock_t block, int32_t ind
         preset_defaults(importer->arena, &pool_type, 0, &pool);
         pool.origin.name = import_name(importer, "pool", block.object->name);
         if (datablock_choice(block, "poolType", types, 0) == 1) {
+            blend = BLEND_ALPHA; // the engine gives every style its dark pass, and a preset only matte ones
             pool.mode = POOL_TWO_PASS;
             pool.base = datablock_color(block, "baseColor");
             pool.weight = datablock_number(block, "blendWeight");

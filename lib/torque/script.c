@@ -10,10 +10,9 @@
 static const struct {
     const char *name, *text;
 } globals[] = {
-    {"$AFX::SERVER_ONLY", "1"},       {"$AFX::SCOPE_ALWAYS", "2"},
-    {"$AFX::GHOSTABLE", "4"},         {"$AFX::CLIENT_ONLY", "8"},
-    {"$AFX::INFINITE_REPEATS", "-1"}, {"$afxXfmMod::POS", "1"},
-    {"$afxXfmMod::ORI", "2"},         {"$TorqueScriptFileExtension", "tscript"},
+    {"$AFX::SERVER_ONLY", "1"}, {"$AFX::SCOPE_ALWAYS", "2"},   {"$AFX::GHOSTABLE", "4"},
+    {"$AFX::CLIENT_ONLY", "8"}, {"$AFX::INFINITE_TIME", "-1"}, {"$AFX::INFINITE_REPEATS", "-1"},
+    {"$afxXfmMod::POS", "1"},   {"$afxXfmMod::ORI", "2"},      {"$TorqueScriptFileExtension", "tscript"},
 };
 
 // An exec names its file from a game folder that is not known here, and in 4.x without the extension.

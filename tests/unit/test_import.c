@@ -133,6 +133,18 @@ static void an_endless_effectron_loops_for_two_seconds_or_more(void **state) {
     assert_span(nth(scene, EFFECT_EMITTER, 2), 1.5, 1.6);
 }
 
+static void a_spell_may_linger_without_end(void **state) {
+    const scene_t *scene = import_effect(
+        *state,
+        SPARK EMITTING("") "datablock afxPhraseEffectData(Held) { phraseType = continuous; addEffect = W; };"
+                           "datablock afxEffectWrapperData(H) { effect = Held; delay = 1; };"
+                           "datablock afxMagicSpellData(S) { castingDur = 2; lingerDur = $AFX::INFINITE_TIME;"
+                           "  addLingerEffect = W; addLingerEffect = H; };",
+        "S");
+    assert_span(nth(scene, EFFECT_EMITTER, 0), 2, scene->duration);
+    assert_span(nth(scene, EFFECT_EMITTER, 1), 3, scene->duration);
+}
+
 static void a_spin_and_an_offset_become_a_turning_mooring(void **state) {
     const scene_t *scene = import_effect(
         *state,
@@ -233,13 +245,13 @@ static void groups_give_indices_and_counts(void **state) {
     assert_int_equal(effects[4].solid.shape, SOLID_GROUND);
 }
 
-static void a_pool_joins_its_emitters_boxes_and_takes_the_first_blend(void **state) {
+static void a_pool_joins_its_emitters_boxes_and_has_one_blend(void **state) {
     const scene_t *scene = import_effect(
         *state,
         "datablock afxParticlePoolData(Cloud) { poolType = TwoPass; baseColor = '0 0 0 0.6'; blendWeight = "
         "0.5; };"
         "datablock ParticleData(P) {};"
-        "datablock ParticleEmitterData(E) { particles = P; poolData = Cloud; blendStyle = normal; "
+        "datablock ParticleEmitterData(E) { particles = P; poolData = Cloud; blendStyle = SUBTRACTIVE; "
         "poolDepthFade = 1; };"
         "datablock ParticleEmitterData(E2 : E) { blendStyle = 'ADDITIVE'; };"
         "datablock afxXM_WorldOffsetData(O) { worldOffset = '5 0 0'; };" EMITTING(
@@ -257,6 +269,14 @@ static void a_pool_joins_its_emitters_boxes_and_takes_the_first_blend(void **sta
     assert_true(emitter_of(scene, 1)->depth_fade && !emitter_of(scene, 1)->radial_fade);
     assert_int_equal(scene->settings.particles.count, 1);
     assert_int_equal(scene->settings.particles.items[0].look.blend, BLEND_ALPHA);
+    scene = import_effect(
+        *state,
+        "datablock afxParticlePoolData(Cloud) {};" SPARK "E.poolData = Cloud;"
+        "datablock afxParticleEmitterVectorData(E2 : E) { blendStyle = normal; };" EMITTING("") WRAPPER(
+            "W2 : W", "effect = E2;") "datablock afxEffectGroupData(G) { addEffect = W; addEffect = W2; };",
+        NULL);
+    assert_int_equal(scene->settings.particles.count, 1);
+    assert_int_equal(scene->settings.particles.items[0].look.blend, BLEND_ADD);
 }
 
 static void a_stock_explosion_bursts_emits_and_throws(void **state) {
@@ -318,12 +338,13 @@ int main(void) {
         TEST(particles_keep_their_curves_and_motion),
         TEST(wrappers_are_timed_by_their_phase),
         TEST(an_endless_effectron_loops_for_two_seconds_or_more),
+        TEST(a_spell_may_linger_without_end),
         TEST(a_spin_and_an_offset_become_a_turning_mooring),
         TEST(a_path_keeps_its_points_and_a_follower_stops_with_it),
         TEST(other_motion_is_baked_to_a_centimetre),
         TEST(a_projectile_flies_along_its_z_until_it_lands),
         TEST(groups_give_indices_and_counts),
-        TEST(a_pool_joins_its_emitters_boxes_and_takes_the_first_blend),
+        TEST(a_pool_joins_its_emitters_boxes_and_has_one_blend),
         TEST(a_stock_explosion_bursts_emits_and_throws),
         TEST(a_billboard_follows_its_visibility_keys),
         TEST(an_effect_that_shows_nothing_gives_way_to_its_emitter),
