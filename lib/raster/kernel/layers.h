@@ -4,7 +4,7 @@
 #include "raster/kernel/stamp.h"
 
 // Looking for hidden blocks costs about as much as drawing four, so it waits for this many.
-enum { BLOCKS_BETWEEN_SWEEPS = 192 };
+enum { BLOCKS_BETWEEN_SWEEPS = 320 };
 
 // A block is dropped when all that lies behind it would add less than this: half a level.
 enum { HIDDEN_SHARE = (SHARE_ONE + 1) / 512 };
@@ -12,10 +12,13 @@ enum { HIDDEN_SHARE = (SHARE_ONE + 1) / 512 };
 // A soft layer's lag lets several hidden sprites count at once.
 enum { SOFT_MARGIN = 8 };
 
+enum { CARDS_AHEAD = 6 };
+
 typedef struct {
     canvas_t *canvas;
     const tile_t *tile;
-    double glow; // of the cards still to come
+    double glow;      // of the cards still to come
+    uint64_t changed; // since the last sweep, as is the next
     uint32_t blocks_drawn;
 } pass_t;
 
@@ -24,34 +27,37 @@ static void fill(plane_t *plane, int16_t value) {
         plane->vectors[i] = splat(value);
 }
 
-static void drop_hidden_blocks(pass_t *pass, bool soft) {
+// Drops the blocks that are hidden, or so bright that they can only be white.
+static void drop_finished_blocks(pass_t *pass, bool soft) {
     canvas_t *canvas = pass->canvas;
     const lanes_t most = splat((int)(HIDDEN_SHARE / (1 + MAX(pass->glow, 0))) / (soft ? SOFT_MARGIN : 1));
-    uint64_t live = 0;
-    for (size_t block = 0; block < TILE_BLOCKS; block++) {
-        lanes_t margins = {0};
+    const bool needs_cover = pass->tile->image->format == PIXELS_RGBA;
+    for (uint64_t blocks = pass->changed; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        // Each has its top bit set in the lanes where it holds.
+        lanes_t shows = {0}, dim = splat(needs_cover ? -1 : 0);
         for (size_t at = block * BLOCK_VECTORS; at < (block + 1) * BLOCK_VECTORS; at++) {
             lanes_t clear = canvas->clear[0].vectors[at];
             if (canvas->tinted)
                 clear = greater(clear, greater(canvas->clear[1].vectors[at], canvas->clear[2].vectors[at]));
-            margins |= most - (soft ? scale(clear, canvas->soft.visible.vectors[at]) : clear);
+            shows |= most - (soft ? scale(clear, canvas->soft.visible.vectors[at]) : clear);
+            dim |=
+                ~(canvas->light[0].vectors[at] & canvas->light[1].vectors[at] & canvas->light[2].vectors[at]);
         }
-        live |= (uint64_t)any_negative(margins) << block;
+        canvas->live &= ~((uint64_t) !(any_negative(shows) & any_negative(dim)) << block);
     }
-    canvas->live &= live;
+    pass->changed = 0;
     pass->blocks_drawn = 0;
 }
 
 INLINE void draw_card(pass_t *pass, const card_t *card, ink_t ink) {
     const uint64_t blocks = stamp_card(pass->canvas, pass->tile, card, ink);
     pass->canvas->touched |= blocks;
+    pass->changed |= blocks;
     pass->glow -= card->glow;
-    // Until a two-pass layer ends, it hides nothing.
-    if (ink == INK_TWO_PASS || (card->tint[3] == 0 && !card->level->subtracts))
-        return;
     pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
     if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
-        drop_hidden_blocks(pass, ink == INK_SOFT);
+        drop_finished_blocks(pass, ink == INK_SOFT);
 }
 
 static void draw_tinted(pass_t *pass, const card_t *card) {
@@ -65,6 +71,10 @@ static void draw_tinted(pass_t *pass, const card_t *card) {
 static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end) {
     for (; first < end && pass->canvas->live; first++) {
         const card_t *card = &pass->tile->cards[*first];
+        // A crowded band's cards outgrow the cache.
+        const card_t *ahead = &pass->tile->cards[first[MIN(end - first - 1, CARDS_AHEAD)]];
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(&ahead->level);
         if (card->level->subtracts || pass->canvas->tinted)
             draw_tinted(pass, card);
         else
@@ -171,7 +181,8 @@ static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first
         draw_two_pass(pass, first, end, layer->base);
     else
         draw_soft(pass, first, end, layer->blur);
-    drop_hidden_blocks(pass, false);
+    pass->changed |= pass->canvas->touched;
+    drop_finished_blocks(pass, false);
     for (; first < end; first++)
         if (pass->tile->cards[*first].level->subtracts)
             draw_tinted(pass, &pass->tile->cards[*first]);
