@@ -7,7 +7,9 @@
 
 enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = FIT_MOST_PATHS / 2 };
 
-enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000 };
+enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000, FINAL_SAMPLES = 100000 };
+
+#define NEAR_MISS 0.7 // of the tolerance
 
 typedef struct {
     fit_t fit;
@@ -20,7 +22,7 @@ typedef struct {
     const route_t *route;
     double seconds;
     double aim; // the error that is good enough
-    fit_t best;
+    candidate_t best;
 } search_t;
 
 static bool is_parabola(const route_t *route) {
@@ -65,10 +67,10 @@ static bool offer(search_t *search, candidate_t *candidate) {
     // Rounding noise has rare peaks, so where it is the only error and near the tolerance, it gets a closer
     // look.
     if (is_parabola(search->route) && fit->error > 0.35 * fit_tolerance(search->route) &&
-        fit->error < search->best.error)
+        fit->error < search->best.fit.error)
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, CLOSE_SAMPLES));
-    if (fit->error < search->best.error)
-        search->best = *fit;
+    if (fit->error < search->best.fit.error)
+        search->best = *candidate;
     return fit->error <= search->aim;
 }
 
@@ -215,13 +217,13 @@ static bool take_spline(search_t *search) {
     }
     spline.points = points;
     if (length > 0)
-        search->best = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
+        search->best.fit = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
     return length > 0;
 }
 
 fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
     search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
-                       .aim = fmin(0.7 * fit_tolerance(route), 0.01), .best.error = INFINITY};
+                       .aim = fmin(NEAR_MISS * fit_tolerance(route), 0.01), .best.fit.error = INFINITY};
     bool done = route->spline && take_spline(&search);
     // A steep flight lands near its start, and that short chord makes the times huge and coarse.
     static const double spans[] = {1, 1.5, 1.75, 2};
@@ -229,5 +231,9 @@ fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
         done = try_parabola(&search, spans[i] * search.seconds);
     if (!done)
         search_samples(&search);
-    return search.best;
+    // Whether a fit that only just passes gets a warning hangs on a peak that few samples would find.
+    fit_t *fit = &search.best.fit;
+    if (fit->error > NEAR_MISS * fit_tolerance(route) && fit->error <= fit_tolerance(route))
+        fit->error = fmax(fit->error, worst_error(&search, &search.best, search.seconds, FINAL_SAMPLES));
+    return *fit;
 }
