@@ -27,9 +27,6 @@ static status_t check_options(const run_t *run) {
     if (script && options->up != UP_Z)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "Torque3D has Z up; --up y needs -f string, json, csv or svg");
-    if (options->sets > PATHS_MOST_SETS)
-        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE, "--sets is %u, and the limit is %d",
-                         options->sets, PATHS_MOST_SETS);
     if (script && options->points)
         diag_warn(run->diag, NOWHERE,
                   "--points has no effect on -f torque, which uses the points that make a path exact");

@@ -4,8 +4,10 @@
 #include "effect/instance.h"
 
 #define DEFAULT_NAME "default"
-#define FIT_FILLS 0.94 // of the frame, which leaves room for what the samples of the extent miss
-#define FIT_LEAST 0.01 // metres
+#define FIT_FILLS 0.94     // of the frame, which leaves room for what the samples of the extent miss
+#define FIT_LEAST 0.01     // metres
+#define FIT_CLEARANCE 0.02 // of the eye above the ground, as a share of its distance
+#define FIT_STEP 2         // degrees
 
 const char *const *camera_names(arena_t *arena, const scene_t *scene) {
     const char **names = ARENA_NEW(arena, const char *, scene->settings.cameras.count + 2);
@@ -57,12 +59,9 @@ static span_t press(const fit_t *fit, vec3_t axis, vec3_t forward, double slope)
     return (span_t){(high - low) / 2, (high + low) / 2};
 }
 
-static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
-    const fit_t fit = {camera, extent_sample(arena, scene)};
-    if (fit.balls.count == 0)
-        return;
-    camera->pivot = extent_middle(fit.balls);
-    const solid_view_t view = aim(camera->position, camera->look_at);
+static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, camera_t *camera) {
+    const fit_t fit = {camera, balls};
+    const solid_view_t view = aim((vec3_t){0}, forward);
     const double aspect = (double)scene->settings.size[0] / scene->settings.size[1];
     const bool flat = camera->settings->projection == PROJECTION_ORTHOGRAPHIC;
     const double slope = flat ? 0 : FIT_FILLS * tan(radians(camera->settings->fov / 2));
@@ -75,6 +74,23 @@ static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
     camera->look_at =
         vec3_add_scaled(vec3_add_scaled(camera->pivot, view.right, wide.middle), view.up, tall.middle);
     camera->position = vec3_add_scaled(camera->look_at, view.forward, -distance);
+}
+
+// Backing away along a rising line of sight would end under the ground, so then it looks up less steeply.
+static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
+    const ball_list_t balls = extent_sample(arena, scene);
+    if (balls.count == 0)
+        return;
+    camera->pivot = extent_middle(balls);
+    const vec3_t forward = vec3_unit(vec3_sub(camera->look_at, camera->position));
+    const double heading = degrees(atan2(forward.x, forward.y)), ground = extent_ground(scene);
+    double elevation = degrees(atan2(forward.z, hypot(forward.x, forward.y)));
+    fit_from(scene, balls, forward, camera);
+    while (elevation > 0 &&
+           camera->position.z < ground + FIT_CLEARANCE * vec3_distance(camera->position, camera->look_at)) {
+        elevation = MAX(elevation - FIT_STEP, 0);
+        fit_from(scene, balls, flight_direction(heading, elevation), camera);
+    }
 }
 
 camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index) {

@@ -1,4 +1,5 @@
-// A thrown rock. Its whole course is worked out once, as a chain of arcs between bounces.
+// A thrown rock. Its whole course is worked out once, as a chain of arcs between bounces and a last
+// slide.
 #pragma once
 
 #include "effect/scene.h"
@@ -6,13 +7,14 @@
 typedef struct {
     double start;
     flight_t flight;    // its time counts from `start`
-    double angle, spin; // radians at the start, and radians a second
+    double angle, spin; // at the start: radians, and radians a second
+    double spin_change; // a second
 } hop_t;
 
 typedef struct rock {
     double radius;
     vec3_t axis; // of its tumbling
-    ARRAY_OF(hop_t) hops;
+    LIST_OF(hop_t) hops;
 } rock_t;
 
 // Gives each instance of debris its rock. The poses of the still instances must be set.

@@ -81,7 +81,7 @@ static void add_solid(sampler_t *sampler, const solid_t *solid) {
         const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
         const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
                             top ? size.z : 0};
-        add_ball(sampler, vec3_add(solid->position, prop_turn(solid, arm)), 0);
+        add_ball(sampler, vec3_add(solid->position, vec3_turn(arm, solid->axis, solid->angle)), 0);
     }
 }
 
@@ -100,15 +100,19 @@ static void follow_prop(sampler_t *sampler, const instance_t *instance) {
     }
 }
 
+double extent_ground(const scene_t *scene) {
+    double height = -INFINITY;
+    for (size_t i = 0; i < scene->props.count; i++)
+        if (is_ground(scene->props.items[i]) && scene->props.items[i]->still)
+            height = MAX(height, scene->props.items[i]->pose.position.z);
+    return height;
+}
+
 ball_list_t extent_sample(arena_t *arena, const scene_t *scene) {
-    sampler_t sampler = {.arena = arena, .scene = scene, .floor = -INFINITY};
+    sampler_t sampler = {.arena = arena, .scene = scene, .floor = extent_ground(scene)};
     double lives = 1;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const instance_t *instance = &scene->instances.items[i];
-        lives += 1 + (double)shown_births(scene, instance);
-        if (is_ground(instance) && instance->still)
-            sampler.floor = MAX(sampler.floor, instance->pose.position.z);
-    }
+    for (size_t i = 0; i < scene->instances.count; i++)
+        lives += 1 + (double)shown_births(scene, &scene->instances.items[i]);
     sampler.steps = (uint32_t)CLAMP(MOST_BALLS / lives, LEAST_STEPS, MOST_STEPS);
     sampler.share = MOST_BALLS / (lives * sampler.steps);
     for (size_t i = 0; i < scene->pools.count; i++)

@@ -14,5 +14,8 @@ typedef ARRAY_OF(ball_t) ball_list_t;
 // changes the result. Of very many particles it takes an even sample.
 ball_list_t extent_sample(arena_t *arena, const scene_t *scene);
 
+// The height of the highest ground that stands still, or minus infinity.
+double extent_ground(const scene_t *scene);
+
 // The middle of the box round the balls, of which there is at least one.
 vec3_t extent_middle(ball_list_t balls);

@@ -11,8 +11,15 @@ typedef struct {
 } expansion_t;
 
 typedef struct {
-    double instances, rocks;
+    double instances, of_kind[EFFECT_KINDS];
 } tally_t;
+
+static const struct {
+    const char *things;
+    uint32_t most;
+} limits[EFFECT_KINDS] = {[EFFECT_DEBRIS] = {"rocks", 50000},
+                          [EFFECT_SOLID] = {"solids", 10000},
+                          [EFFECT_LIGHT] = {"lights", 10000}};
 
 static const route_list_t *mooring_routes(const scene_t *scene, const effect_settings_t *effect) {
     return effect->type == EFFECT_MOORING && effect->path.name ? &scene->routes[effect->path.index] : NULL;
@@ -29,15 +36,16 @@ static status_t count_copies(const scene_t *scene, effect_list_t effects, double
         const effect_settings_t *effect = &effects.items[i];
         const double copies = carriers * (double)copies_of(scene, effect);
         tally->instances += copies;
-        tally->rocks += effect->type == EFFECT_DEBRIS ? copies : 0;
+        tally->of_kind[effect->type] += copies;
         if (tally->instances > SCENE_MOST_INSTANCES)
             return diag_error(
                 diag, effect->origin.place,
                 "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
                 tally->instances, SCENE_MOST_INSTANCES);
-        if (tally->rocks > SCENE_MOST_ROCKS)
-            return diag_error(diag, effect->origin.place, "the debris comes to %.0f rocks; the limit is %d",
-                              tally->rocks, SCENE_MOST_ROCKS);
+        if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
+            return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
+                              tally->of_kind[effect->type], limits[effect->type].things,
+                              limits[effect->type].most);
         TRY(count_copies(scene, effect->effects, copies, tally, diag));
     }
     return STATUS_OK;

@@ -74,6 +74,18 @@ static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_
     return STATUS_OK;
 }
 
+// Sizes are only drawn through `scale`, so that everything that follows sees one curve and one range.
+static const look_settings_t *with_size_as_scale(arena_t *arena, const look_settings_t *settings) {
+    const range_t size = settings->size_range;
+    number_key_t *largest = ARENA_NEW(arena, number_key_t, 1);
+    largest->value = size.high;
+    look_settings_t *folded = ARENA_NEW(arena, look_settings_t, 1);
+    *folded = *settings;
+    folded->size = (number_curve_t){largest, 1};
+    folded->scale.low *= size.high > 0 ? size.low / size.high : 1;
+    return folded;
+}
+
 status_t look_create(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
                      diag_t *diag) {
     arena_t *arena = gallery->preset->arena;
@@ -86,7 +98,7 @@ status_t look_create(gallery_t *gallery, const look_settings_t *settings, place_
         if (strcmp(sheet->settings->texture, settings->texture) == 0)
             *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
     }
-    look->settings = settings;
+    look->settings = settings->has_size_range ? with_size_as_scale(arena, settings) : settings;
     if (look->picture_count == 0)
         TRY(add_sheet(gallery, place, look, diag));
     for (size_t i = 0; i < settings->cells.count; i++)

@@ -4,6 +4,7 @@
 #include "effect/instance.h"
 
 #define ROCK_GRAIN 0.4 // of its radius
+#define ROCK_FADE 1.0  // seconds, as in Torque3D
 
 static solid_surface_t usual_surface(solid_shape_t shape) {
     if (shape == SOLID_GROUND)
@@ -20,9 +21,11 @@ static void orient(solid_t *solid, double heading, double tilt) {
     solid->angle = 2 * atan2(vec3_length(axis), turn_cos * lean_cos);
 }
 
-vec3_t prop_turn(const solid_t *solid, vec3_t v) {
-    const vec3_t sideways = vec3_cross(solid->axis, v), inward = vec3_cross(solid->axis, sideways);
-    return vec3_add_scaled(vec3_add_scaled(v, sideways, sin(solid->angle)), inward, 1 - cos(solid->angle));
+static double opacity(const instance_t *instance, double time) {
+    const double fade = instance_fade(instance, time), life = instance->end - instance->start;
+    if (!debris_fades_by_default(instance->effect->settings) || life == 0)
+        return fade;
+    return fade * CLAMP((instance->end - time) / MIN(ROCK_FADE, life / 2), 0, 1);
 }
 
 solid_t prop_solid(const instance_t *instance, double time) {
@@ -32,7 +35,7 @@ solid_t prop_solid(const instance_t *instance, double time) {
     const pose_t pose = instance_pose(instance, time);
     solid_t solid = {
         .position = pose.position,
-        .color = color_narrowed(color_faded(surface->color, BLEND_ALPHA, instance_fade(instance, time))),
+        .color = color_narrowed(color_faded(surface->color, BLEND_ALPHA, opacity(instance, time))),
         .emissive = color_narrowed(curve_color(surface->emissive, instance_progress(instance, time))),
         .roughness = surface->roughness,
         .grain = 1,

@@ -1,5 +1,6 @@
 #include "effect/scene.h"
 
+#include "effect/crowd.h"
 #include "effect/debris.h"
 #include "effect/instance.h"
 #include "effect/nozzle.h"
@@ -128,7 +129,7 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
 static status_t place_instances(arena_t *arena, scene_t *scene, diag_t *diag) {
     instance_t *instances;
     TRY(instance_expand(arena, scene, &instances, diag));
-    TRY(validate_load(arena, scene, diag));
+    TRY(crowd_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++)
         if (instances[i].still)
             instances[i].pose = instance_pose(&instances[i], instances[i].start);

@@ -44,7 +44,7 @@ static const field_t camera_fields[] = {
     {"follow", IN(follow), REFERENCE("paths"), .doc = "A path that moves look_at."},
     {"fit", IN(fit), BOOLEAN, .fallback = "false",
      .doc = "Keeps the direction from position to look_at, and moves the camera so that the whole effect "
-            "stays in the frame."},
+            "stays in the frame. It looks up less steeply where that would put it under the ground."},
     {"near_fade", IN(near_fade), NUMBER(0, FARTHEST), GIVEN(camera_settings_t, has_near_fade),
      .doc =
          "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},
@@ -73,6 +73,8 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
      .doc = "How the sprite mixes with what lies behind it."},                                               \
     {"size", IN_LOOK(size), CURVE(NUMBER(0, FARTHEST)), .fallback = "1",                                     \
      .doc = "The sprite's full side over its life."},                                                        \
+    {"size", IN_LOOK(size_range), RANGE(NUMBER(0, FARTHEST)), GIVEN_LOOK(has_size_range),                    \
+     .doc = "A side that each sprite draws once and keeps."},                                                \
     {"scale", IN_LOOK(scale), RANGE(NUMBER(0, 1000)), .fallback = "1", .doc = "Multiplies size."},           \
     {"aspect", IN_LOOK(aspect), NUMBER(0.01, 100), .fallback = "1",                                          \
      .doc = "The sprite's height as a multiple of size."},                                                   \
@@ -162,8 +164,9 @@ static const field_t effect_fields[] = {
             "else until what carries it, or else the preset, ends."},
     {"fade_in", IN(fade_in), NUMBER(0, LONGEST), .fallback = "0",
      .doc = "Seconds of fading at the start of the life."},
-    {"fade_out", IN(fade_out), NUMBER(0, LONGEST), .fallback = "0",
-     .doc = "Seconds of fading at the end of the life."},
+    {"fade_out", IN(fade_out), NUMBER(0, LONGEST), HAS(has_fade_out),
+     .doc = "Seconds of fading at the end of the life. By default there is none, but a rock with a life "
+            "fades over its last second, or its second half if that is shorter."},
     {"position", IN(position), POINT, .fallback = "[0, 0, 0]",
      .doc = "Relative to what carries the effect. For a solid, the centre of its base."},
     {"count", IN(count), INTEGER(0, 100000), .fallback = "1",
@@ -341,6 +344,10 @@ range_t emitter_spread(const emitter_settings_t *emitter) {
 
 double solid_top_radius(const solid_settings_t *solid) {
     return solid->has_top_radius ? solid->top_radius : solid->radius;
+}
+
+bool debris_fades_by_default(const effect_settings_t *effect) {
+    return effect->type == EFFECT_DEBRIS && effect->has_life && !effect->has_fade_out;
 }
 
 vec3_t camera_position(const camera_settings_t *camera) {

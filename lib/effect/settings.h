@@ -35,10 +35,11 @@ typedef struct {
     blend_t blend;
     number_curve_t size;
     color_curve_t color;
+    range_t size_range; // look_create moves it into size and scale
     range_t scale, angle, spin;
     bool spin_either_way;
     double aspect, brightness, softness;
-    bool has_softness;
+    bool has_size_range, has_softness;
 } look_settings_t;
 
 typedef struct {
@@ -125,6 +126,7 @@ typedef enum {
     EFFECT_MOORING,
     EFFECT_LIGHT
 } effect_kind_t;
+enum { EFFECT_KINDS = EFFECT_LIGHT + 1 };
 
 typedef struct effect_settings effect_settings_t;
 typedef LIST_OF(effect_settings_t) effect_list_t;
@@ -134,8 +136,8 @@ struct effect_settings {
     effect_kind_t type;
     const char *name;
     range_t delay, life;
-    bool has_life;
     double fade_in, fade_out;
+    bool has_life, has_fade_out;
     vec3_t position;
     uint32_t count;
     reference_t pool;           // of an emitter or a glow
@@ -192,4 +194,5 @@ extern const char *const effect_kind_names[], *const blend_names[];
 double emitter_rate(const emitter_settings_t *emitter);
 range_t emitter_spread(const emitter_settings_t *emitter);
 double solid_top_radius(const solid_settings_t *solid);
+bool debris_fades_by_default(const effect_settings_t *effect);
 vec3_t camera_position(const camera_settings_t *camera);

@@ -1,8 +1,6 @@
 #include "effect/validate.h"
 
-#include "effect/instance.h"
-
-#include <stdlib.h>
+#include "effect/scene.h"
 
 #define SHORTEST_VECTOR 1e-9
 
@@ -10,11 +8,17 @@ typedef struct {
     arena_t *arena;
     diag_t *diag;
     status_t status;
+    effect_settings_t plain_emitter, plain_solid; // with every key at its default
 } checker_t;
 
 static void require(checker_t *checker, bool holds, place_t place, const char *key, const char *rule) {
     if (!holds)
         checker->status = diag_error(checker->diag, place_key(checker->arena, place, key), "%s", rule);
+}
+
+static void advise(const checker_t *checker, bool sound, place_t place, const char *key, const char *advice) {
+    if (!sound)
+        diag_warn(checker->diag, place_key(checker->arena, place, key), "%s", advice);
 }
 
 static void check_bounds(checker_t *checker, bounds_t bounds, place_t place) {
@@ -50,6 +54,30 @@ static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
             emitter->has_bounds ? "bounds" : "priority",
             "an emitter in a pool is ordered by the pool's bounds and priority, and cannot have its own");
     check_bounds(checker, emitter->bounds, place);
+    const range_t usual = checker->plain_emitter.emitter.radius;
+    advise(checker,
+           emitter->shape == EMITTER_DISC ||
+               (emitter->radius.low == usual.low && emitter->radius.high == usual.high),
+           place, "radius",
+           "only the disc shape has a radius; offset starts the particles of a cone away from its apex");
+    advise(checker, emitter->spread.low < 360, place, "spread",
+           "a spread of just 360 sends every particle straight backwards; [0, 360] sends them every way");
+}
+
+static void check_solid(checker_t *checker, const solid_settings_t *solid, place_t place) {
+    const solid_settings_t *plain = &checker->plain_solid.solid;
+    const bool cylinder = solid->shape == SOLID_CYLINDER, box = solid->shape == SOLID_BOX;
+    require(checker, !cylinder || solid->sides == 0 || solid->sides >= 3, place, "sides",
+            "a cylinder has at least 3 sides, or 0 to be round");
+    require(checker, !cylinder || solid->radius > 0 || solid_top_radius(solid) > 0, place, "radius",
+            "a cylinder needs a radius or a top_radius above 0");
+    advise(checker, box || vec3_distance(solid->size, plain->size) == 0, place, "size",
+           "only a box has a size; a cylinder has a radius and a height, and the ground has no end");
+    const char *const for_cylinders = "this is for the cylinder shape, and has no effect here";
+    advise(checker, !box || !solid->has_radius, place, "radius", for_cylinders);
+    advise(checker, cylinder || !solid->has_top_radius, place, "top_radius", for_cylinders);
+    advise(checker, cylinder || solid->height == plain->height, place, "height", for_cylinders);
+    advise(checker, cylinder || solid->sides == plain->sides, place, "sides", for_cylinders);
 }
 
 static void check_effects(checker_t *checker, effect_list_t effects) {
@@ -57,13 +85,8 @@ static void check_effects(checker_t *checker, effect_list_t effects) {
         const effect_settings_t *effect = &effects.items[i];
         if (effect->type == EFFECT_EMITTER)
             check_emitter(checker, effect);
-        if (effect->type == EFFECT_SOLID && effect->solid.shape == SOLID_CYLINDER) {
-            const solid_settings_t *solid = &effect->solid;
-            require(checker, solid->sides == 0 || solid->sides >= 3, effect->origin.place, "sides",
-                    "a cylinder has at least 3 sides, or 0 to be round");
-            require(checker, solid->radius > 0 || solid_top_radius(solid) > 0, effect->origin.place, "radius",
-                    "a cylinder needs a radius or a top_radius above 0");
-        }
+        if (effect->type == EFFECT_SOLID)
+            check_solid(checker, &effect->solid, effect->origin.place);
         check_effects(checker, effect->effects);
     }
 }
@@ -87,7 +110,9 @@ static void check_sizes(checker_t *checker, const scene_settings_t *settings) {
 }
 
 status_t validate_settings(arena_t *arena, const scene_settings_t *settings, diag_t *diag) {
-    checker_t checker = {arena, diag, STATUS_OK};
+    checker_t checker = {.arena = arena, .diag = diag};
+    preset_defaults(arena, &effect_type, EFFECT_EMITTER, &checker.plain_emitter);
+    preset_defaults(arena, &effect_type, EFFECT_SOLID, &checker.plain_solid);
     check_sizes(&checker, settings);
     for (size_t i = 0; i < settings->cameras.count; i++)
         check_camera(&checker, &settings->cameras.items[i]);
@@ -95,66 +120,4 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
         check_bounds(&checker, settings->pools.items[i].bounds, settings->pools.items[i].origin.place);
     check_effects(&checker, settings->effects);
     return checker.status;
-}
-
-typedef struct {
-    double time, change;
-} event_t;
-
-static int by_time(const void *first, const void *second) {
-    const event_t *a = first, *b = second;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (a->change > b->change) - (a->change < b->change);
-}
-
-// The most rounds of a loop that something which lasts `seconds` can be seen from at once.
-static double rounds_in(const scene_t *scene, double seconds) {
-    return scene->settings.loop ? ceil(seconds / scene->duration) : 1;
-}
-
-static double most_alive(const scene_t *scene, const instance_t *instance) {
-    const effect_settings_t *effect = instance->effect->settings;
-    const double life = instance->end - instance->start;
-    if (effect->type != EFFECT_EMITTER)
-        return effect->type == EFFECT_GLOW ? rounds_in(scene, life) : 0;
-    const double longest =
-        scene->settings.loop ? instance->effect->longest : MIN(instance->effect->longest, scene->duration);
-    const double births = (double)instance->births;
-    const double in_a_life = births > 0 ? MIN(ceil(longest / instance->interval), births) : 0;
-    return effect->emitter.burst * rounds_in(scene, longest) +
-           MIN(births * rounds_in(scene, longest), in_a_life * rounds_in(scene, life + longest));
-}
-
-status_t validate_load(arena_t *arena, scene_t *scene, diag_t *diag) {
-    event_t *events = ARENA_NEW(arena, event_t, 2 * scene->instances.count);
-    place_t busiest = scene->settings.origin.place;
-    double most = 0, copies = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const instance_t *instance = &scene->instances.items[i];
-        const double alive = most_alive(scene, instance), gone = instance_gone(instance);
-        events[2 * i] = (event_t){scene->settings.loop ? 0 : instance->start, alive};
-        events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive};
-        if (alive > most) {
-            most = alive;
-            busiest = instance->effect->settings->origin.place;
-        }
-        copies += rounds_in(scene, gone - instance->start);
-        if (copies > 2 * SCENE_MOST_INSTANCES)
-            return diag_error(diag, instance->effect->settings->origin.place,
-                              "this lasts %g seconds in a loop of %g, so that %.0f copies of effects "
-                              "overlap; the limit is %d",
-                              gone - instance->start, scene->duration, copies, 2 * SCENE_MOST_INSTANCES);
-    }
-    qsort(events, 2 * scene->instances.count, sizeof *events, by_time);
-    double alive = 0;
-    for (size_t i = 0; i < 2 * scene->instances.count; i++) {
-        alive += events[i].change;
-        scene->most_particles = MAX(scene->most_particles, alive);
-    }
-    if (scene->most_particles > SCENE_MOST_PARTICLES)
-        return diag_error(diag, busiest,
-                          "rates, bursts, counts and lives allow %.0f live particles; the limit is %d",
-                          scene->most_particles, SCENE_MOST_PARTICLES);
-    return STATUS_OK;
 }

@@ -7,8 +7,9 @@ enum { MOST_PLANES = SOLID_MOST_SIDES + 2 };
 
 #define TOUCHING 1e-7 // metres
 
+// Distances from it are given as the radius of the rock that would touch it.
 typedef struct {
-    vec3_t normal; // outward
+    vec3_t normal; // outward; a floor's is longer than 1
     double offset;
 } plane_t;
 
@@ -21,8 +22,10 @@ struct wall {
 
 // The plane is given in the solid's own axes.
 static void add_plane(wall_t *wall, const solid_t *solid, vec3_t normal, double distance) {
-    normal = prop_turn(solid, normal);
-    wall->planes[wall->count++] = (plane_t){normal, vec3_dot(normal, solid->position) + distance};
+    normal = vec3_turn(normal, solid->axis, solid->angle);
+    const double scale = normal.z > WALL_STEEPEST_FLOOR ? 1 / WALL_FLOOR_SHARE : 1;
+    wall->planes[wall->count++] =
+        (plane_t){vec3_scale(normal, scale), (vec3_dot(normal, solid->position) + distance) * scale};
 }
 
 static void add_box(wall_t *wall, const solid_t *box) {
@@ -65,7 +68,7 @@ static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
         add_box(wall, &solid);
     else
         add_cylinder(wall, &solid);
-    const vec3_t leaning = prop_turn(&solid, up);
+    const vec3_t leaning = vec3_turn(up, solid.axis, solid.angle);
     wall->reach += height * hypot(leaning.x, leaning.y);
     return wall;
 }
@@ -111,11 +114,11 @@ static void enter(const wall_t *wall, const flight_t *flight, double margin, dou
         const double time = crossing_time(&wall->planes[i], flight, margin);
         if (time >= 0 && start + time < hit->time &&
             clearance(wall, flight_position(flight, time)) <= margin + TOUCHING)
-            *hit = (hit_t){start + time, wall->planes[i].normal, hit->wall_ends};
+            *hit = (hit_t){start + time, vec3_unit(wall->planes[i].normal), hit->wall_ends};
     }
 }
 
-// Gravity is vertical, so the flight runs straight across the ground.
+// Gravity is vertical and friction only brakes, so the flight runs straight across the ground.
 static bool passes_near(const wall_t *wall, const flight_t *flight, double radius, double seconds) {
     const vec3_t to = vec3_sub(wall->solid->pose.position, flight->start), run = flight->velocity;
     const double square = run.x * run.x + run.y * run.y;
@@ -132,8 +135,6 @@ static void try_wall(const wall_t *wall, range_t life, const flight_t *flight, d
         return;
     const flight_t rest = {flight_position(flight, from - start), flight_velocity(flight, from - start),
                            flight->acceleration, 0};
-    if (wall->solid->effect->settings->solid.shape == SOLID_GROUND)
-        radius *= WALL_GROUND_SHARE;
     hit_t nearer = {.time = until, .wall_ends = life.high};
     enter(wall, &rest, radius, from, &nearer);
     // A ball that already touches the wall may come no nearer.

@@ -4,8 +4,11 @@
 
 #include "effect/scene.h"
 
-// A rock only fits inside its ball, and would hover on it, so the ground is met at this share of the radius.
-#define WALL_GROUND_SHARE 0.75
+// A face that a rock can lie on slopes less than the angle with this cosine.
+#define WALL_STEEPEST_FLOOR 0.707
+
+// A rock only fits inside its ball, and would hover on it, so a floor is met at this share of the radius.
+#define WALL_FLOOR_SHARE 0.75
 
 typedef struct wall wall_t;
 

@@ -78,7 +78,7 @@ static family_list_t gather_families(exporter_t *exporter, const effect_t *effec
         const draw_group_t *group = export_group_of(exporter, effect, kind->look.blend);
         const name_list_t names = lists[i];
         const family_t wanted = {group, kind->align || kind->stretch > 0, names.count,
-                                 .softness = softness_of(&kind->look)};
+                                 .softness = softness_of(exporter->scene->looks[index].settings)};
         size_t found = 0;
         while (found < families.count &&
                (families.items[found].group != group || families.items[found].aligned != wanted.aligned ||

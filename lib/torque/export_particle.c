@@ -20,6 +20,7 @@ typedef struct {
     exporter_t *exporter;
     const draw_group_t *group;
     const particle_settings_t *kind;
+    const look_settings_t *look;
     const patch_t *patch;
     double largest; // of the size curve
     bool turned;
@@ -35,7 +36,7 @@ static void add_key(const job_t *job, key_list_t *keys, double at) {
     for (size_t i = 0; i < keys->count; i++)
         if (keys->items[i].at == at)
             return;
-    const look_settings_t *look = &job->kind->look;
+    const look_settings_t *look = job->look;
     const color_t color = curve_color(look->color, at);
     const double size = job->largest > 0 ? curve_number(look->size, at) / job->largest : 0,
                  gain = look->brightness;
@@ -82,7 +83,7 @@ static double key_time(double at, double before) {
 }
 
 static key_list_t merge_keys(const job_t *job) {
-    const look_settings_t *look = &job->kind->look;
+    const look_settings_t *look = job->look;
     key_list_t keys = {0};
     add_key(job, &keys, 0);
     add_key(job, &keys, 1);
@@ -132,7 +133,7 @@ static void add_motion(const job_t *job, block_t *block) {
 
 static void add_turning(const job_t *job, block_t *block) {
     const particle_settings_t *kind = job->kind;
-    const look_settings_t *look = &kind->look;
+    const look_settings_t *look = job->look;
     const double fastest = fmax(fabs(look->spin.low), fabs(look->spin.high));
     if (fastest > 0) {
         // Clients get the two limits as whole numbers.
@@ -163,7 +164,7 @@ static uint32_t tile_of(const job_t *job, uint32_t cell) {
 
 // Runs of neighbouring tiles are written as ranges.
 static const char *list_frames(const job_t *job, uint32_t count) {
-    const look_settings_t *look = &job->kind->look;
+    const look_settings_t *look = job->look;
     buffer_t list = {.arena = job->exporter->arena};
     for (uint32_t first = 0, last; first < count; first = last + 1) {
         const int32_t from = (int32_t)tile_of(job, look_cell(look, first));
@@ -182,7 +183,7 @@ static const char *list_frames(const job_t *job, uint32_t count) {
 
 // False if the engine cannot play it.
 static bool add_animation(const job_t *job, uint32_t frames, block_t *block) {
-    const look_settings_t *look = &job->kind->look;
+    const look_settings_t *look = job->look;
     const patch_t *patch = job->patch;
     const char *list = list_frames(job, frames);
     const bool fits =
@@ -224,9 +225,13 @@ static block_t begin_variant(const job_t *job) {
 
 name_list_t export_particle(exporter_t *exporter, const effect_t *emitter, uint32_t index) {
     const particle_settings_t *kind = &exporter->scene->settings.particles.items[index];
-    const look_settings_t *look = &kind->look;
+    const look_settings_t *look = exporter->scene->looks[index].settings;
     const draw_group_t *group = export_group_of(exporter, emitter, look->blend);
-    job_t job = {exporter, group, kind, sheet_patch(exporter, group->sheet, &exporter->scene->looks[index]),
+    job_t job = {exporter,
+                 group,
+                 kind,
+                 look,
+                 sheet_patch(exporter, group->sheet, &exporter->scene->looks[index]),
                  .turned = group->two_pass || (group->pooled && !kind->align && kind->stretch == 0)};
     for (size_t i = 0; i < look->size.count; i++)
         job.largest = fmax(job.largest, look->size.items[i].value);

@@ -107,7 +107,7 @@ static const char *write_debris(exporter_t *exporter, const effect_settings_t *e
         (range_t){fmin(life.low, DEBRIS_MOST_SECONDS), fmin(life.high, DEBRIS_MOST_SECONDS)});
     block_number(&block, "lifetime", lifetime.mean);
     block_optional(&block, "lifetimeVariance", lifetime.variance);
-    block_code(&block, "fade", effect->fade_out > 0 ? "true" : "false");
+    block_code(&block, "fade", effect->fade_out > 0 || debris_fades_by_default(effect) ? "true" : "false");
     block_optional(&block, "minSpinSpeed", CLAMP(debris->spin.low, -DEBRIS_MOST_SPIN, DEBRIS_MOST_SPIN));
     block_optional(&block, "maxSpinSpeed", CLAMP(debris->spin.high, -DEBRIS_MOST_SPIN, DEBRIS_MOST_SPIN));
     block_number(&block, "gravModifier", debris->gravity);

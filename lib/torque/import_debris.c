@@ -38,6 +38,7 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
                                             (int32_t)CLAMP(hits.high - 1, 0, MOST_BOUNCES)};
     }
     effect->fade_out = datablock_flag(block, "fade") ? 1 : 0;
+    effect->has_fade_out = true;
 }
 
 // From angles about the vertical. A tilt past straight down comes up on the far side, so it stops there.

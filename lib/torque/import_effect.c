@@ -90,6 +90,7 @@ static void read_fades(importer_t *importer, const cue_t *cue, effect_settings_t
     effect->emitter.fades.count = count;
     effect->fade_in = tidy(cue->fade_in, 4);
     effect->fade_out = tidy(cue->fade_out, 4);
+    effect->has_fade_out = effect->fade_out > 0;
 }
 
 static bounds_t bounds_around(bounds_t a, bounds_t b) {
@@ -244,6 +245,7 @@ static void convert_billboard(importer_t *importer, const cue_t *cue) {
     import_glow(importer, cue, &node->settings.glow);
     node->settings.fade_in = tidy(cue->fade_in, 4);
     node->settings.fade_out = tidy(cue->fade_out, 4);
+    node->settings.has_fade_out = node->settings.fade_out > 0;
     place_unturned(importer, node);
 }
 

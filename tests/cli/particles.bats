@@ -67,6 +67,24 @@ END
     done
 }
 
+@test "keys that can have no effect get a warning" {
+    preset "effects: [{$EMITTER, radius: 2, spread: 360}, {type: \"solid\", radius: 2, top_radius: 1, height: 3, sides: 5},
+        {type: \"solid\", shape: \"cylinder\", size: [1, 2, 3]}]"
+    run -0 firegen check p.json
+    for key in 'effects[0].'{radius,spread} 'effects[1].'{radius,top_radius,height,sides} 'effects[2].size'; do
+        grep -qF "warning: $key: " <<<"$output"
+    done
+}
+
+@test "a range of sizes is drawn and exported as a scale is" {
+    preset "particles: {p: {texture: \"glow\", size: [1, 4]}}, effects: [{$EMITTER, burst: 9}, {type: \"glow\", size: [1, 2]}]"
+    jq '.particles.p += {size: 4, scale: [0.25, 1]} | .effects[1] += {size: 2, scale: [0.5, 1]}' p.json >q.json
+    cmp <(firegen render p.json -f csv) <(firegen render q.json -f csv)
+    firegen export p.json -q -o p/e.tscript
+    firegen export q.json -q -o q/e.tscript
+    diff -r p q
+}
+
 @test "cells that a texture does not have are refused" {
     preset 'effects: [{type: "glow", cells: [0, 4]}]'
     refused 1 'cells[1]: there is no cell 4' firegen check p.json
@@ -83,6 +101,10 @@ END
     refused 1 'multiply to 1001000 copies' firegen check p.json
     preset 'effects: [{type: "debris", count: 50001}]'
     refused 1 '50001 rocks' firegen check p.json
+    preset 'effects: [{type: "solid", count: 10001}]'
+    refused 1 '10001 solids' firegen check p.json
+    preset 'effects: [{type: "light", count: 10001}]'
+    refused 1 '10001 lights' firegen check p.json
     preset 'effects: [{type: "debris", count: 5000}, {type: "solid", count: 5000}]'
     refused 1 'rocks times solids' firegen check p.json
     preset 'duration: 999, effects: [{type: "solid", shape: "ground"}, {type: "debris", count: 11000, elasticity: 1}]'

@@ -96,6 +96,22 @@ static void a_fitting_camera_holds_every_frame_and_wastes_little(void **state) {
     }
 }
 
+static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) {
+    const char *const eyes[] = {"[0, -10, -6]", "[0, 0, -1]"};
+    for (size_t i = 0; i < COUNT_OF(eyes); i++) {
+        const staged_t *staged =
+            staged_at(*state,
+                      SCENE(*state,
+                            "'cameras': {'c': {'fit': true, 'position': %s}}, 'effects': ["
+                            "{'type': 'solid', 'shape': 'ground'}, {'type': 'solid', 'size': [1, 1, 20]}, "
+                            "{'type': 'glow', 'position': [0, 0, 20]}]}",
+                            eyes[i]),
+                      0);
+        assert_true(staged->view.eye.z > 0 && staged->view.forward.z > 0.2);
+        assert_true(sprite_of(staged, 0, 0)->y > 0 && sprite_of(staged, 0, 0)->y < 60);
+    }
+}
+
 static void an_empty_or_tiny_effect_can_be_fitted(void **state) {
     assert_near(vec3_length(staged_at(*state, SCENE(*state, "'effects': []}"), 0)->view.forward), 1, 1e-12);
     const staged_t *staged =
@@ -126,6 +142,7 @@ int main(void) {
         TEST(sprites_fade_as_the_camera_flies_through_them),
         TEST(stretching_follows_the_velocity_on_screen),
         TEST(a_fitting_camera_holds_every_frame_and_wastes_little),
+        TEST(a_fitting_camera_that_looks_up_stays_above_the_ground),
         TEST(an_empty_or_tiny_effect_can_be_fitted),
         TEST(overdraw_counts_what_lies_in_the_frame),
     };

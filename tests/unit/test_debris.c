@@ -18,11 +18,13 @@ static void a_bounce_keeps_what_elasticity_and_friction_leave(void **state) {
                       "'elasticity': 0.6, 'friction': 0.5, 'bounces': 2}]}");
     const rock_t *rock = last_instance(scene)->rock;
     const double across = 10 * cos(radians(30)), first = 2 * 5 / 9.81;
-    assert_int_equal(rock->hops.count, 4);
+    assert_int_equal(rock->hops.count, 5);
     assert_near(rock->hops.items[1].start, first, 1e-9);
     assert_vector(rock->hops.items[1].flight.velocity, 0.3 * across, 0, 3, 1e-9);
     assert_near(rock_angle(rock, first + 0.1) - rock_angle(rock, 0), radians(100 * first + 6), 1e-9);
-    assert_vector(rock_pose(rock, 19).position, across * first * (1 + 0.18 + 0.18 * 0.18), 0, 0.375, 1e-9);
+    const double slide = pow(across * 0.3 * 0.3 * 0.3, 2) / (2 * 0.8 * 9.81);
+    assert_vector(rock_pose(rock, 19).position, across * first * (1 + 0.18 + 0.18 * 0.18) + slide, 0, 0.375,
+                  1e-9);
     assert_near(rock_angle(rock, 19), rock_angle(rock, 5), 0);
 }
 
@@ -69,8 +71,45 @@ static void a_rock_falls_when_its_roof_goes(void **state) {
     const scene_t *scene =
         SCENE(*state, "'duration': 9, 'effects': [" GROUND "{'type': 'solid', 'life': 4}, "
                       "{'type': 'debris', 'position': [0, 0, 2], 'speed': 0, 'radius': 0.1}]}");
-    assert_vector(rock_pose(last_instance(scene)->rock, 3.9).position, 0, 0, 1.1, 1e-9);
+    assert_vector(rock_pose(last_instance(scene)->rock, 3.9).position, 0, 0, 1.075, 1e-9);
     assert_vector(rock_pose(last_instance(scene)->rock, 8).position, 0, 0, 0.075, 1e-9);
+}
+
+#define SKIMMER                                                                                              \
+    "{'type': 'debris', 'speed': 6, 'elevation': 0, 'heading': 90, 'spin': 500, 'bounces': 0, "              \
+    "'elasticity': 1, 'friction': 0, 'position': "
+
+static void a_spent_rock_slides_to_a_halt_but_not_into_a_wall_or_off_a_roof(void **state) {
+    const rock_t *rock = last_instance(SCENE(*state, "'effects': [" GROUND SKIMMER "[0, 0, 0.15]}]}"))->rock;
+    const double seconds = 6 / (0.8 * 9.81);
+    assert_vector(rock_pose(rock, seconds / 2).velocity, 3, 0, 0, 1e-6);
+    assert_vector(rock_pose(rock, 2).position, 3 * seconds, 0, 0.15, 1e-6);
+    assert_near(rock_angle(rock, 2) - rock_angle(rock, 0), radians(250 * seconds), 1e-6);
+    rock =
+        last_instance(SCENE(*state, "'effects': [" GROUND "{'type': 'solid', 'position': [2, 0, 0]}, " SKIMMER
+                                    "[0, 0, 0.15]}]}"))
+            ->rock;
+    assert_vector(rock_pose(rock, 2).position, 1.3, 0, 0.15, 1e-6);
+    rock = last_instance(SCENE(*state, "'effects': [" GROUND "{'type': 'solid'}, " SKIMMER "[0, 0, 1.16]}]}"))
+               ->rock;
+    assert_vector(rock_pose(rock, 2).position, 6 * sqrt(0.02 / 9.81), 0, 1.15, 1e-6);
+}
+
+static void a_rock_with_a_life_fades_unless_told_otherwise(void **state) {
+    const scene_t *scene = SCENE(*state, "'effects': [{'type': 'debris', 'life': 2.9}, {'type': 'debris', "
+                                         "'life': 2.9, 'fade_out': 0}, {'type': 'debris'}]}");
+    assert_near(prop_solid(&scene->instances.items[0], 1.9).color.a, 1, 1e-6);
+    assert_near(prop_solid(&scene->instances.items[0], 2.65).color.a, 0.25, 1e-6);
+    assert_near(prop_solid(&scene->instances.items[1], 2.65).color.a, 1, 0);
+    assert_near(prop_solid(&scene->instances.items[2], 2.65).color.a, 1, 0);
+}
+
+static void a_rock_can_throw_rocks(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'effects': [{'type': 'debris', 'effects': [{'type': 'debris', 'delay': 1}]}]}");
+    assert_near(vec3_distance(rock_pose(scene->instances.items[0].rock, 1).position,
+                              rock_pose(last_instance(scene)->rock, 1).position),
+                0, 1e-9);
 }
 
 static void a_rock_thrown_from_under_a_solid_leaves_it(void **state) {
@@ -92,12 +131,11 @@ static void a_trail_follows_its_rock_through_the_bounces(void **state) {
                     1e-9);
 }
 
-// The radius of the largest rock that would fit at the point, beside the solid as it is drawn.
+// From the solid as it is drawn.
 static double distance_outside(const solid_t *solid, vec3_t point) {
-    const vec3_t arm =
-        prop_turn(&(solid_t){.axis = solid->axis, .angle = -solid->angle}, vec3_sub(point, solid->position));
+    const vec3_t arm = vec3_turn(vec3_sub(point, solid->position), solid->axis, -solid->angle);
     if (solid->shape == SOLID_GROUND)
-        return arm.z / WALL_GROUND_SHARE;
+        return arm.z;
     if (solid->shape == SOLID_BOX)
         return hypot(
             hypot(fmax(fabs(arm.x) - solid->size.x / 2, 0), fmax(fabs(arm.y) - solid->size.y / 2, 0)),
@@ -129,8 +167,8 @@ static void check_stays_outside(const rock_t *rock, const solid_scene_t *props, 
                 if (props->solids.items[j].shape != SOLID_ROCK)
                     nearest = fmin(nearest, distance_outside(&props->solids.items[j],
                                                              flight_position(&hop->flight, time)));
-            assert_true(nearest >= rock->radius - 1e-6);
-            time += WALL_GROUND_SHARE * nearest / (fastest + 1e-9);
+            assert_true(nearest >= WALL_FLOOR_SHARE * rock->radius - 1e-6);
+            time += nearest / (fastest + 1e-9);
         }
     }
 }
@@ -182,6 +220,9 @@ int main(void) {
         TEST(only_solids_that_stand_still_at_the_time_are_walls),
         TEST(a_rock_bounces_off_a_leaning_wall),
         TEST(a_rock_falls_when_its_roof_goes),
+        TEST(a_spent_rock_slides_to_a_halt_but_not_into_a_wall_or_off_a_roof),
+        TEST(a_rock_with_a_life_fades_unless_told_otherwise),
+        TEST(a_rock_can_throw_rocks),
         TEST(a_rock_thrown_from_under_a_solid_leaves_it),
         TEST(a_trail_follows_its_rock_through_the_bounces),
         TEST(no_rock_passes_through_a_wall_and_all_come_to_rest),
