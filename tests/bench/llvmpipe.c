@@ -153,11 +153,15 @@ double gl_time_frame(arena_t *arena, const gl_frame_t *frame, gl_shape_t shape) 
     use_texture(&texture, GL_RGBA8, GL_LINEAR, GL_REPEAT);
     use_shader(shape == SHAPE_POINTS ? point_shader : polygon_shader);
     const GLsizei count = upload_mesh(arena, frame, shape);
-    draw_mesh(shape, MIN(count, 300)); // compiles the shaders
-    const clock_t start = clock();
-    glClear(GL_COLOR_BUFFER_BIT);
-    draw_mesh(shape, count);
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
+    clock_t least = 0;
+    for (int run = 0; run < 2; run++) {
+        const clock_t start = clock();
+        glClear(GL_COLOR_BUFFER_BIT);
+        draw_mesh(shape, count);
+        const clock_t taken = clock() - start;
+        least = run == 0 ? taken : MIN(taken, least);
+    }
+    return (double)least / CLOCKS_PER_SEC;
 }
 
 static void use_float_target(void) {

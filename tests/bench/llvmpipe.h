@@ -14,7 +14,8 @@ typedef enum { SHAPE_QUADS, SHAPE_OCTAGONS, SHAPE_POINTS, SHAPE_COUNT } gl_shape
 // Makes the context, with an 8-bit target. Everything after it works on that context.
 void gl_open(arena_t *arena, uint32_t width, uint32_t height);
 
-// Sets up the fastest way found to draw, and returns the CPU seconds that clearing and drawing take.
+// Sets up the fastest way found to draw, and returns the CPU seconds that clearing and drawing take: the
+// less of two tries, since the first also compiles the shaders.
 double gl_time_frame(arena_t *arena, const gl_frame_t *frame, gl_shape_t shape);
 
 // These two draw to a floating-point target: with firegen's mip levels and anti-aliased edges, and with

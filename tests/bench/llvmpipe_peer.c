@@ -71,9 +71,9 @@ static gl_shape_t fastest_shape(arena_t *arena, const gl_frame_t *frame) {
         if (frame->sprites.items[i].angle != 0)
             shapes = SHAPE_POINTS; // which cannot turn
     double least = INFINITY;
-    for (uint32_t trial = 0; trial < 2 * shapes; trial++) {
-        const double seconds = gl_time_frame(arena, frame, trial % shapes);
-        fastest = seconds < least ? trial % shapes : fastest;
+    for (gl_shape_t shape = SHAPE_QUADS; shape < shapes; shape++) {
+        const double seconds = gl_time_frame(arena, frame, shape);
+        fastest = seconds < least ? shape : fastest;
         least = fmin(seconds, least);
         arena_reset(arena);
     }
