@@ -4,25 +4,54 @@
 #include "render_plan.h"
 #include "target.h"
 
+#include <string.h>
+
 // A preview steps through every frame before the first it shows. This is over four days of fire.
 enum { PREVIEW_MOST_STEP = 19999999 };
+
+// An edit of a key that `rival` overrides would change nothing, which cannot be what was meant.
+static status_t refuse_idle_edits(const run_t *run, const origin_t *object, const char *const *keys,
+                                  const char *rival) {
+    const text_list_t *edits = &run->options->edits;
+    for (; *keys; keys++) {
+        const place_t place = place_key(run->arena, object->place, *keys);
+        const size_t length = strlen(place.key);
+        for (size_t i = 0; i < edits->count; i++) {
+            const char *edit = edits->items[i];
+            if (strncmp(edit, place.key, length) == 0 && strcmp(edit + length, "=null") != 0)
+                return diag_error(run->diag, place, "this has no effect beside \"%s\"; add --set %s.%s=null",
+                                  rival, object->place.key, rival);
+        }
+    }
+    return STATUS_OK;
+}
+
+static status_t check_edits(const run_t *run, const c64_settings_t *settings) {
+    static const char *const shapes[] = {"heat", "sides", "notch", "grain", NULL};
+    static const char *const blobs[] = {"max", "blob", NULL};
+    if (settings->cooling.map.count > 0)
+        TRY(refuse_idle_edits(run, &settings->cooling.origin, blobs, "map"));
+    if (settings->cooling.image)
+        TRY(refuse_idle_edits(run, &settings->cooling.origin, blobs + 1, "image"));
+    for (size_t i = 0; i <= settings->show.count; i++) {
+        const source_settings_t *source = i == 0 ? &settings->source : &settings->show.items[i - 1].source;
+        if (source->rows.count > 0)
+            TRY(refuse_idle_edits(run, &source->origin, shapes, "rows"));
+    }
+    return STATUS_OK;
+}
 
 static status_t build(run_t *run) {
     const fire_t *fire = NULL;
     TRY(fire_build(&run->preset, &fire, run->diag));
     run->model = fire;
-    return STATUS_OK;
+    return check_edits(run, fire->settings);
 }
 
 static status_t check_preview(const run_t *run) {
     const fire_t *fire = run->model;
     const options_t *options = run->options;
-    bool waits = false, external = false;
-    for (size_t i = 0; i < fire->scenes.count; i++) {
-        waits |= fire->scenes.items[i].until_cue;
-        external |= fire->scenes.items[i].source->kind == SOURCE_EXTERNAL;
-    }
-    if (options->cue.given && !waits)
+    if (options->cue.given && !fire_has_cue(fire))
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--cue needs a scene with \"burn\": \"until-cue\", and %s has none",
                          run->preset.name);
@@ -30,7 +59,7 @@ static status_t check_preview(const run_t *run) {
     if (last > PREVIEW_MOST_STEP)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "step %u is past the last that render shows, %d", last, PREVIEW_MOST_STEP);
-    if (external)
+    if (fire_has_external_source(fire))
         diag_note(run->diag, fire->settings->origin.place,
                   "a generated source stands in for the external one");
     return STATUS_OK;

@@ -93,6 +93,9 @@ static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
 
 // These go into source as they are.
 static status_t check_name(const char *name, const origin_t *owner, const char *key, diag_t *diag) {
+    if (name && strncmp(name, "__", 2) == 0)
+        return diag_error(diag, place_key(diag->arena, owner->place, key),
+                          "C, ld65 and 64tass keep names that start with two underscores for themselves");
     if (!name || (strlen(name) <= NAME_MOST_LENGTH &&
                   strcmp(name, escape_identifier(diag->arena, name)) == 0 && *name))
         return STATUS_OK;
@@ -144,4 +147,18 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
     status = status_first(status, cells_build_cooling(preset, built, diag));
     status = status_first(status, cells_build_mask(preset, built, diag));
     return status_first(status, build_scenes(preset->arena, built, diag));
+}
+
+bool fire_has_external_source(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].source->kind == SOURCE_EXTERNAL)
+            return true;
+    return false;
+}
+
+bool fire_has_cue(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].until_cue)
+            return true;
+    return false;
 }

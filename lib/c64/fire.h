@@ -42,6 +42,15 @@ typedef struct {
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.
 status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag);
 
+// Whether a cell of the screen, counted row by row, is in the area and not masked.
+static inline bool fire_shows_at(const fire_t *fire, uint32_t cell) {
+    const uint32_t x = cell % SCREEN_COLUMNS - fire->area.x, y = cell / SCREEN_COLUMNS - fire->area.y;
+    return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
+}
+
+bool fire_has_external_source(const fire_t *fire);
+bool fire_has_cue(const fire_t *fire);
+
 // Maps 0-63 onto itself. Cool heat does not show, so a straight line would leave the screen black for the
 // first half of an ignition.
 static inline uint8_t fire_ignite_lack(uint32_t countdown) {

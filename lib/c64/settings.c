@@ -136,9 +136,9 @@ static const field_t segment_fields[] = {
 static const value_type_t segments_type = {OBJECT_OF("segments", segment_settings_t, segment_fields)};
 
 static const field_t budget_fields[] = {
-    {"cycles", AT(fire_budget_t, cycles), INTEGER(1, 1000000), .doc = "Cycles of the slowest step."},
-    {"frames", AT(fire_budget_t, frames), INTEGER(1, 50), .doc = "PAL frames of the slowest step."},
-    {"bytes", AT(fire_budget_t, bytes), INTEGER(1, 65536), .doc = "Memory that the module takes."},
+    {"cycles", AT(fire_budget_t, cycles), INTEGER(1, INT32_MAX), .doc = "Cycles of the slowest step."},
+    {"frames", AT(fire_budget_t, frames), INTEGER(1, INT32_MAX), .doc = "PAL frames of the slowest step."},
+    {"bytes", AT(fire_budget_t, bytes), INTEGER(1, INT32_MAX), .doc = "Memory that the module takes."},
 };
 static const value_type_t budget_type = {OBJECT_OF("budget", fire_budget_t, budget_fields)};
 

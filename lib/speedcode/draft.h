@@ -28,8 +28,8 @@ typedef struct {
     ARRAY_OF(byte_run_t) heats;
     asm_operand_t source_row;
 
-    uint32_t paint_cycles; // from emit_first_ramp
-    uint32_t step_cycles;  // from emit_show: by the longest way, with no page crossed
+    uint32_t paint_cycles, surround_cycles; // from emit_first_ramp
+    uint32_t step_cycles;                   // from emit_show: by the longest way, with no page crossed
 } draft_t;
 
 static inline bool draft_is_listing(const draft_t *draft) {

@@ -5,7 +5,7 @@
 // What showing a ramp takes. The parts that are the same for every scene are left to fire_init.
 typedef enum {
     RAMP_BACKGROUNDS,
-    RAMP_BORDER,
+    RAMP_SURROUND, // the border, and the cells that are not the fire's
     RAMP_CHARCODES,
     RAMP_COLCODES,
     RAMP_SKIPS,
@@ -28,7 +28,7 @@ static part_t part_of(const draft_t *draft, const ramp_t *ramp, ramp_part_t whic
     case RAMP_BACKGROUNDS:
         memcpy(part.bytes, ramp->backgrounds, is_plain(draft) ? 1 : ECM_BACKGROUNDS);
         break;
-    case RAMP_BORDER: part.bytes[0] = ramp->first_color; break;
+    case RAMP_SURROUND: part.bytes[0] = ramp->first_color; break;
     case RAMP_CHARCODES: memcpy(part.bytes, ramp->charcodes, RAMP_SUMS); break;
     case RAMP_COLCODES: memcpy(part.bytes, ramp->colcodes, RAMP_SUMS); break;
     case RAMP_SKIPS:
@@ -54,7 +54,7 @@ static size_t first_with_part(const draft_t *draft, size_t scene, ramp_part_t wh
 static bool is_used(const draft_t *draft, ramp_part_t which) {
     const bool watches = plan_shows(draft->plan, SHOW_CHANGE);
     switch (which) {
-    case RAMP_BORDER: return draft->standalone;
+    case RAMP_SURROUND: return draft->standalone;
     case RAMP_CHARCODES: return !is_plain(draft);
     case RAMP_COLCODES: return watches || plan_shows(draft->plan, SHOW_COLOR);
     case RAMP_SKIPS: return watches;
@@ -134,26 +134,27 @@ static void emit_runs(draft_t *draft, routine_t *routine, const ramp_t *ramp, ra
     }
 }
 
-// The module paints the cells that are its own. The PRG has no host, and paints them all.
-static bool is_painted(const draft_t *draft, uint32_t place) {
-    const fire_t *fire = draft->fire;
-    const uint32_t x = place % SCREEN_COLUMNS - fire->area.x, y = place / SCREEN_COLUMNS - fire->area.y;
-    return draft->standalone || (x < fire->area.width && y < fire->area.height && !fire->masked[y][x]);
-}
-
-static routine_t painter(draft_t *draft, const char *matrix) {
-    routine_t routine =
-        draft_routine(draft, arena_printf(draft->arena, "paint_%s", matrix), "Stores A in every cell.");
+// Stores A in `matrix`, for each of the fire's cells or else for each of the others.
+static void emit_paint(draft_t *draft, routine_t *routine, const char *matrix, bool own) {
     byte_run_t runs[SCREEN_CELLS / 2];
     size_t count = 0;
     for (uint32_t place = 0; place < SCREEN_CELLS; place++) {
-        if (!is_painted(draft, place))
+        if (fire_shows_at(draft->fire, place) != own)
             continue;
-        if (place == 0 || !is_painted(draft, place - 1))
+        if (place == 0 || fire_shows_at(draft->fire, place - 1) != own)
             runs[count++] = (byte_run_t){asm_at(asm_symbol(&draft->code, "%s", matrix), (int32_t)place), 0};
         runs[count - 1].length++;
     }
-    routine_fill(&routine, runs, count);
+    routine_fill(routine, runs, count);
+}
+
+static routine_t painter(draft_t *draft, const char *name, const char *matrix, bool own) {
+    routine_t routine = draft_routine(draft, name,
+                                      own ? "Stores A in each of the fire's cells."
+                                          : "Colours the border and the other cells.");
+    if (!own)
+        CODE(&routine, "sta $D020");
+    emit_paint(draft, &routine, matrix, own);
     return routine;
 }
 
@@ -161,7 +162,10 @@ static void emit_part(draft_t *draft, routine_t *routine, size_t scene, ramp_par
     const part_t part = part_of(draft, draft->fire->scenes.items[scene].ramp, which);
     switch (which) {
     case RAMP_BACKGROUNDS: emit_backgrounds(draft, routine, &part); break;
-    case RAMP_BORDER: CODE(routine, "lda #%u : sta $D020", part.bytes[0]); break;
+    case RAMP_SURROUND:
+        CODE(routine, "lda #%u", part.bytes[0]);
+        routine_call(routine, "paint_surround", draft->surround_cycles);
+        break;
     case RAMP_CHARCODES: emit_charcodes(draft, routine, scene); break;
     case RAMP_COLCODES:
     case RAMP_SKIPS: emit_runs(draft, routine, draft->fire->scenes.items[scene].ramp, which); break;
@@ -206,8 +210,15 @@ static void emit_charset(draft_t *draft, routine_t *init) {
 
 void emit_first_ramp(draft_t *draft, routine_t *init) {
     emit_charset(draft, init);
-    routine_t painters[] = {painter(draft, "colors"), painter(draft, "screen")};
+    routine_t painters[] = {painter(draft, "paint_colors", "colors", true),
+                            painter(draft, "paint_screen", "screen", true)};
     draft->paint_cycles = draft_keep_alike(draft, painters, COUNT_OF(painters));
+    if (draft->standalone) {
+        routine_t surround = painter(draft, "paint_surround", "colors", false);
+        draft->surround_cycles = draft_keep(draft, &surround);
+        CODE(init, "lda #%d ; solid, around the fire", GLYPH_SOLID);
+        emit_paint(draft, init, "screen", false);
+    }
     emit_parts(draft, init, 0, false);
     if (has_several_ramps(draft->fire))
         CODE(init, "lda #<ramp0 : sta shown_ramp : lda #>ramp0 : sta shown_ramp+1 : jsr ramp0");

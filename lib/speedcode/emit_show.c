@@ -201,6 +201,8 @@ void emit_show(draft_t *draft, uint32_t unroller_zero_page) {
     const routine_t step = emit_step(script_create(draft));
     CODE(&init, "lda #0 : sta done : sta cued : sta stage : jsr next_stage");
     emit_cold_start(draft, &init);
+    if (draft->standalone && fire_has_external_source(draft->fire))
+        CODE(&init, "dec source ; not written yet");
     if (draft->plan->desc.schedule) {
         emit_edges(draft);
         CODE(&init, "jsr start_edges");

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// The PRG has no host to write an external source, and burns its stand-in.
+// The PRG has no host to write an external source, so it generates the stand-in.
 static source_kind_t kind_of(const draft_t *draft, const source_t *source) {
     return source->kind == SOURCE_EXTERNAL && draft->standalone ? SOURCE_GENERATED : source->kind;
 }
@@ -112,6 +112,22 @@ static void emit_rows(draft_t *draft, routine_t *routine, const source_t *source
     routine_again(routine, loop, BPL, source->width);
 }
 
+static void emit_external(const draft_t *draft, routine_t *routine) {
+    for (uint32_t x = 0; x < draft->fire->area.width; x++)
+        CODE(routine, "lda source+%u : sta feed+%u", x, x);
+}
+
+// A monitor or a patch can still feed the PRG, whose `init` leaves the first byte of `source` negative.
+static void emit_external_if_written(const draft_t *draft, routine_t *routine) {
+    CODE(routine, "lda source");
+    const mark_t written = routine_unless(routine, BMI, "stands_in");
+    CODE(routine, "ldx #%u", draft->fire->area.width - 1);
+    const mark_t loop = routine_loop(routine, "copy_source");
+    CODE(routine, "lda source,x : sta feed,x : dex");
+    routine_again(routine, loop, BPL, draft->fire->area.width);
+    routine_end(routine, written);
+}
+
 // `source` is NULL for none.
 static routine_t emit_writer(draft_t *draft, const char *name, const source_t *source) {
     const uint32_t width = draft->fire->area.width;
@@ -125,10 +141,11 @@ static routine_t emit_writer(draft_t *draft, const char *name, const source_t *s
                            {asm_at(draft->source_row.symbol, (int32_t)width / 2), width - width / 2}},
             2);
     } else if (kind_of(draft, source) == SOURCE_EXTERNAL) {
-        for (uint32_t x = 0; x < width; x++)
-            CODE(&routine, "lda source+%u : sta feed+%u", x, x);
+        emit_external(draft, &routine);
     } else if (kind_of(draft, source) == SOURCE_GENERATED) {
         emit_generated(draft, &routine, source, number_of(draft->fire, source));
+        if (source->kind == SOURCE_EXTERNAL)
+            emit_external_if_written(draft, &routine);
     } else {
         (stores_columns(draft) ? emit_columns : emit_rows)(draft, &routine, source,
                                                            number_of(draft->fire, source));
@@ -185,7 +202,7 @@ static uint32_t emit_ignition(script_t *script) {
 
 void emit_source_row(script_t *script, routine_t *step) {
     draft_t *draft = script->draft;
-    if (has_kind(draft, SOURCE_EXTERNAL)) {
+    if (fire_has_external_source(draft->fire)) {
         asm_symbol_t *source = draft_variable(draft, "source", draft->fire->area.width);
         source->exported = true;
         ARRAY_PUSH(draft->arena, &draft->heats, (byte_run_t){asm_at(source, 0), draft->fire->area.width});
@@ -193,7 +210,6 @@ void emit_source_row(script_t *script, routine_t *step) {
     const uint32_t writing = emit_writers(script);
     mark_t due = {0};
     if (!step->even) {
-
         draft_variable(draft, "feed_due", 1);
         CODE(step, "lda feed_due");
         due = routine_unless(step, BEQ, "fed");

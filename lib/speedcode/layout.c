@@ -212,26 +212,33 @@ static uint32_t place_lowest(map_t *map, block_id_t id, uint32_t floor) {
     return map->placed[id] ? 0 : size - longest;
 }
 
-// At one end of the bank, which leaves the longest stretch for the code.
-static bool place_for_vic(map_t *map, block_id_t id, uint32_t bank, bool high) {
-    const uint32_t step = alignment_of(id), places = VIC_BANK_BYTES / step;
-    for (uint32_t i = 0; i < places && !map->placed[id]; i++) {
-        const uint32_t first = bank * VIC_BANK_BYTES + (high ? places - 1 - i : i) * step;
-        // The last byte of a charset at $3800 is the one that the VIC shows while it is idle.
-        const bool awkward = first / CHARSET_ALIGNMENT == BASIC_START / CHARSET_ALIGNMENT ||
-                             first >= IO_START || (id == BLOCK_CHARSET && first % VIC_BANK_BYTES == 0x3800);
-        if (!awkward && !obstacle(map, id, (block_t){first, map->layout->blocks[id].size}))
-            claim(map, id, first);
-    }
-    return map->placed[id];
+static bool is_read(const layout_t *layout, block_id_t id) {
+    return id > BLOCK_CHARSET || (id == BLOCK_SCREEN && layout->reads_screen);
 }
 
 // One way to place what the preset leaves open.
 typedef struct {
     uint32_t floor, bank;
-    bool high;
+    bool high;         // screen and charset go to the top of the bank
+    bool under_kernal; // or there, where the VIC sees the RAM and writes reach it
     const block_id_t *order;
 } attempt_t;
+
+// At one end of the bank, which leaves the longest stretch for the code.
+static bool place_for_vic(map_t *map, block_id_t id, attempt_t attempt) {
+    const bool under_kernal = attempt.under_kernal && !is_read(map->layout, id);
+    const uint32_t step = alignment_of(id), places = VIC_BANK_BYTES / step;
+    for (uint32_t i = 0; i < places && !map->placed[id]; i++) {
+        const uint32_t first = attempt.bank * VIC_BANK_BYTES + (attempt.high ? places - 1 - i : i) * step;
+        // The last byte of a charset at $3800 is the one that the VIC shows while it is idle.
+        const bool awkward = first / CHARSET_ALIGNMENT == BASIC_START / CHARSET_ALIGNMENT ||
+                             (first >= IO_START) != under_kernal ||
+                             (id == BLOCK_CHARSET && first % VIC_BANK_BYTES == 0x3800);
+        if (!awkward && !obstacle(map, id, (block_t){first, map->layout->blocks[id].size}))
+            claim(map, id, first);
+    }
+    return map->placed[id];
+}
 
 typedef struct {
     block_id_t id;    // the block that lacks the most
@@ -241,7 +248,7 @@ typedef struct {
 
 static failure_t try_attempt(map_t *map, attempt_t attempt) {
     for (block_id_t id = BLOCK_CHARSET + 1; id-- > BLOCK_SCREEN;)
-        if (!place_for_vic(map, id, attempt.bank, attempt.high))
+        if (!place_for_vic(map, id, attempt))
             return (failure_t){.id = id, .total = UINT32_MAX - 1};
     failure_t failure = {0};
     for (size_t i = 0; i < BLOCK_COUNT - BLOCK_TABLES; i++) {
@@ -266,11 +273,13 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
     const uint32_t ways = 2 * COUNT_OF(orders), attempts = ways * BANKS;
     attempt_t nearest = {0};
     uint32_t least = UINT32_MAX;
-    for (uint32_t i = is_program(given->layout) ? attempts : 0; i < 2 * attempts && least > 0; i++) {
+    // A round of attempts above the host, one from the lowest address, and the same under the KERNAL.
+    for (uint32_t i = is_program(given->layout) ? attempts : 0; i < 3 * attempts && least > 0; i++) {
         // Bank 3 comes first, as its 4 KB below the I/O area are of least use to anything else.
         const attempt_t attempt = {.floor = i < attempts ? ABOVE_HOST : LOWEST_BLOCK,
                                    .bank = bank < BANKS ? bank : (i / ways + BANKS - 1) % BANKS,
-                                   .high = i % ways < COUNT_OF(orders),
+                                   .high = (i % ways < COUNT_OF(orders)) != (i >= 2 * attempts),
+                                   .under_kernal = i >= 2 * attempts,
                                    .order = orders[i % COUNT_OF(orders)]};
         map_t map = *given;
         const uint32_t lacking = try_attempt(&map, attempt).total;
@@ -290,8 +299,9 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
             ? arena_printf(diag->arena, "there is no free place for the %s in VIC bank %u", name,
                            nearest.bank)
             : arena_printf(diag->arena,
-                           "there is no room for the %s: the longest gap below $D000 is %u bytes too short",
-                           name, failure.lacking),
+                           "there is no room for the %s: the longest gap below $D000 is %u bytes too short; "
+                           "reserve less, or burn a smaller area",
+                           failure.id == BLOCK_WORK ? "work area" : name, failure.lacking),
         diag);
 }
 
@@ -303,10 +313,9 @@ status_t layout_place(layout_t *layout, diag_t *diag) {
     return place_rest(&map, bank, diag);
 }
 
-bool layout_reads(const layout_t *layout, bool reads_screen, uint32_t first, uint32_t last) {
+bool layout_reads(const layout_t *layout, uint32_t first, uint32_t last) {
     for (block_id_t id = 0; id < BLOCK_COUNT; id++)
-        if ((id > BLOCK_CHARSET || (id == BLOCK_SCREEN && reads_screen)) &&
-            overlap(layout->blocks[id], block_of((address_range_t){first, last})))
+        if (is_read(layout, id) && overlap(layout->blocks[id], block_of((address_range_t){first, last})))
             return true;
     return false;
 }

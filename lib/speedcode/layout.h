@@ -8,7 +8,11 @@ enum {
     VIC_BANK_BYTES = 0x4000,
     BASIC_START = 0x0801,
     BASIC_LINE_BYTES = 13, // 10 SYS 49152, and the end of the program
+    BASIC_ROM = 0xA000,
+    BASIC_ROM_LAST = 0xBFFF,
     IO_START = 0xD000,
+    KERNAL_ROM = 0xE000,
+    KERNAL_ROM_LAST = 0xFFFF,
 };
 
 typedef enum {
@@ -29,6 +33,7 @@ typedef struct {
     const memory_settings_t *memory;
     block_t blocks[BLOCK_COUNT];
     block_t zero_page;
+    bool reads_screen; // a plain fire keeps its heat there
 } layout_t;
 
 extern const char *const block_names[BLOCK_COUNT];
@@ -44,8 +49,8 @@ block_t layout_zero_page(const memory_settings_t *memory);
 // With a main loop, the layout is a PRG's: low, and all of it loadable.
 status_t layout_place(layout_t *layout, diag_t *diag);
 
-// Whether the 6502 reads any block from between these addresses. It reads the screen of a plain fire.
-bool layout_reads(const layout_t *layout, bool reads_screen, uint32_t first, uint32_t last);
+// Whether the 6502 reads any block from between these addresses.
+bool layout_reads(const layout_t *layout, uint32_t first, uint32_t last);
 
 // A line for each block and reserved range, in order of address, each after `indent`.
 void layout_print(const layout_t *layout, const char *indent, buffer_t *out);

@@ -39,13 +39,13 @@ static void describe(const module_t *module, buffer_t *out) {
                 "the memory below, zero page too, is the module's between calls as well.\n");
     if (block_end(module->layout.zero_page) > KERNAL_ZERO_PAGE && module->layout.zero_page.size > 0)
         buffer_puts(out, "It takes some of the KERNAL's zero page, so the KERNAL's interrupt must be off.\n");
-    if (module_lies_in(module, BASIC_ROM, BASIC_ROM_LAST))
+    if (layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST))
         buffer_puts(
             out,
             asm_find(&module->list, "init")->value < BASIC_ROM
                 ? "Some of it lies under the BASIC ROM, which is switched off at set-up and must stay off.\n"
                 : "Some of it lies under the BASIC ROM: switch that off first.\n");
-    if (module_lies_in(module, KERNAL_ROM, KERNAL_ROM_LAST))
+    if (layout_reads(&module->layout, KERNAL_ROM, KERNAL_ROM_LAST))
         buffer_puts(out, "Some of it lies under the KERNAL ROM: switch that off first.\n");
     buffer_byte(out, '\n');
     layout_print(&module->layout, "  ", out);
@@ -54,14 +54,51 @@ static void describe(const module_t *module, buffer_t *out) {
     buffer_printf(out, "  cycles to set up: %u\n", module->timing.init);
 }
 
+static void describe_segments(const module_t *module, buffer_t *out) {
+    buffer_printf(
+        out,
+        "\nLink the segments %s (rw), %s (rw, align = $100) and %s (bss, align = $100).\n"
+        "The cycles hold at the addresses above, for which --linker-config writes a configuration.\n",
+        module->segments[BLOCK_CODE], module->segments[BLOCK_TABLES], module->segments[BLOCK_WORK]);
+}
+
+// The label that starts the segment at `item`.
+static const char *first_label(const asm_item_t *item) {
+    while (item->kind != ITEM_LABEL)
+        item++;
+    return item->symbol->name;
+}
+
+// Screen and charset are in no segment, so ld65 would not see a host's configuration put one over them.
+static void assert_segments_clear(const module_t *module, buffer_t *out) {
+    const char *prefix = module->list.prefix;
+    buffer_byte(out, '\n');
+    for (size_t i = 0; i < module->list.items.count; i++) {
+        const asm_item_t *item = &module->list.items.items[i];
+        if (item->kind != ITEM_SEGMENT && item->kind != ITEM_BSS)
+            continue;
+        buffer_printf(out, "        .segment \"%s\"\n", item->text);
+        for (block_id_t id = BLOCK_SCREEN; id <= BLOCK_CHARSET; id++)
+            buffer_printf(
+                out,
+                "        .assert * <= %s%s || %s%s >= %s%s+%u, lderror, \"%s overlaps the %s at $%04X\"\n",
+                prefix, block_names[id], prefix, first_label(item), prefix, block_names[id],
+                module->layout.blocks[id].size, item->text, block_names[id], module->layout.blocks[id].first);
+    }
+}
+
 void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out) {
     buffer_t text = {.arena = out->arena};
     describe(module, &text);
+    if (dialect == DIALECT_CA65)
+        describe_segments(module, &text);
     asm_list_t header = {.arena = out->arena};
     asm_comment(&header, "%s", buffer_text(&text));
     asm_blank(&header);
     asm_print(&header, dialect, literals, out);
     asm_print(&module->list, dialect, literals, out);
+    if (dialect == DIALECT_CA65)
+        assert_segments_clear(module, out);
 }
 
 void listing_labels(const module_t *module, buffer_t *out) {

@@ -111,6 +111,7 @@ static layout_t sized_layout(const builder_t *builder, const draft_t *draft) {
                    [BLOCK_MAIN].size = builder->desc.main_bytes},
         .zero_page = {builder->zero_page.first,
                       MAX(zero_page, draft_unrolls(draft) ? UNROLLER_ZERO_PAGE : 0)},
+        .reads_screen = draft->fire->settings->display == DISPLAY_PLAIN,
     };
 }
 
@@ -121,7 +122,8 @@ static draft_t *fit(const builder_t *builder, choice_t *choice, module_t *module
         module->layout = sized_layout(builder, draft);
         if (layout_place(&module->layout, diag) != STATUS_OK)
             return NULL;
-        if (choice->under_basic || draft->standalone || !module_lies_in(module, BASIC_ROM, BASIC_ROM_LAST))
+        if (choice->under_basic || draft->standalone ||
+            !layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST))
             return draft;
     }
 }
@@ -203,8 +205,4 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
 uint32_t module_bytes(const module_t *module) {
     const block_t *blocks = module->layout.blocks;
     return blocks[BLOCK_TABLES].size + blocks[BLOCK_CODE].size + blocks[BLOCK_WORK].size;
-}
-
-bool module_lies_in(const module_t *module, uint32_t first, uint32_t last) {
-    return layout_reads(&module->layout, module->fire->settings->display == DISPLAY_PLAIN, first, last);
 }

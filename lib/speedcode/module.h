@@ -25,8 +25,3 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
 
 // Tables, code and work area.
 uint32_t module_bytes(const module_t *module);
-
-enum { BASIC_ROM = 0xA000, BASIC_ROM_LAST = 0xBFFF, KERNAL_ROM = 0xE000, KERNAL_ROM_LAST = 0xFFFF };
-
-// Whether the 6502 has to read any of the module from between these addresses.
-bool module_lies_in(const module_t *module, uint32_t first, uint32_t last);

@@ -90,19 +90,12 @@ static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
     return shorter;
 }
 
-static bool is_foreseeable(const fire_t *fire) {
-    for (size_t i = 0; i < fire->scenes.count; i++)
-        if (fire->scenes.items[i].until_cue || fire->scenes.items[i].source->kind == SOURCE_EXTERNAL)
-            return false;
-    return true;
-}
-
 const trace_t *trace_record(arena_t *arena, const fire_t *fire) {
     trace_t *trace = ARENA_NEW(arena, trace_t, 1);
     trace->fire = show_length(fire) <= TRACE_MOST_STEPS ? fire : shorten(arena, fire);
     burn_t burn;
     burn_init(&burn, trace->fire);
-    if (trace->fire == fire && is_foreseeable(fire))
+    if (trace->fire == fire && !fire_has_cue(fire) && !fire_has_external_source(fire))
         record_until_repeat(arena, trace, &burn);
     else
         record_pass(arena, trace, &burn);
