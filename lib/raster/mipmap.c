@@ -3,18 +3,21 @@
 #include "raster/kernel.h"
 #include "raster/shrink.h"
 
+#include <pthread.h>
 #include <string.h>
 
-// Levels with no side longer than this come in every shape.
+// Levels with no side longer than this come in every shape, which keeps thin streaks tapered.
 enum { SMALL_SIDE = 24 };
 
-typedef struct {
+struct mip_builder {
+    pthread_mutex_t lock;
     arena_t *arena, *scratch;
-    mip_layout_t layout;
+    image_t image;
+    texel_rect_t cell;
     blend_t blend;
-    uint32_t planes;
-    image_t source; // a plane to a channel
-} builder_t;
+    mip_layout_t layout;
+    uint32_t small; // the first step at which the cell is small
+};
 
 static bool blend_weighs(blend_t blend) {
     return blend == BLEND_ALPHA || blend == BLEND_ADD;
@@ -24,18 +27,29 @@ static bool blend_covers(blend_t blend) {
     return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
 }
 
+// The first channel is the low byte.
+static uint32_t load_texel(const uint8_t *bytes) {
+    uint32_t texel;
+    memcpy(&texel, bytes, sizeof texel);
+    return texel;
+}
+
 // The cell's light and cover. Filtering light that is already weighted by alpha leaves no dark fringe.
 static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cell, blend_t blend) {
     const image_t weighed =
         image_create(arena, (image_t){.width = cell.width, .height = cell.height, .format = PIXELS_RGBA});
-    const bool weighted = blend_weighs(blend);
+    const uint32_t unweighted = blend_weighs(blend) ? 0 : 255, cover = blend_covers(blend) ? 0xFF000000 : 0;
     for (uint32_t y = 0; y < cell.height; y++) {
-        const uint8_t *from = image_pixel(image, cell.x, cell.y + y);
-        uint8_t *to = image_pixel(&weighed, 0, y);
-        for (uint32_t x = 0; x < cell.width; x++, from += 4, to += 4) {
-            for (int c = 0; c < 3; c++)
-                to[c] = weighted ? (uint8_t)((from[c] * from[3] + 127) / 255) : from[c];
-            to[3] = blend_covers(blend) ? from[3] : 0;
+        const uint8_t *restrict from = image_pixel(image, cell.x, cell.y + y);
+        uint8_t *restrict to = image_pixel(&weighed, 0, y);
+        for (size_t x = 0; x < cell.width; x++) {
+            const uint32_t texel = load_texel(&from[4 * x]), weight = texel >> 24 | unweighted;
+            // Two channels at a time, each divided by 255 and rounded.
+            const uint32_t red_blue = (texel & 0xFF00FF) * weight + 0x800080,
+                           green = (texel >> 8 & 255) * weight + 128;
+            const uint32_t result = ((red_blue + (red_blue >> 8 & 0xFF00FF)) >> 8 & 0xFF00FF) |
+                                    ((green + (green >> 8)) & 0xFF00) | (texel & cover);
+            memcpy(&to[4 * x], &result, sizeof result);
         }
     }
     return weighed;
@@ -43,21 +57,22 @@ static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cel
 
 // Finds the fewest planes that hold the image, and moves them to the first channels.
 static uint32_t gather_planes(const image_t *image, bool covers) {
-    uint8_t *const end = image_pixel(image, 0, image->height);
-    bool grey = true, white = true;
-    for (const uint8_t *texel = image->pixels; texel < end; texel += 4) {
-        grey &= texel[0] == texel[1] && texel[0] == texel[2];
-        white &= texel[0] == texel[3];
-    }
-    if (!grey)
+    const size_t bytes = image_row_bytes(image) * image->height;
+    uint8_t *texels = image->pixels;
+    uint32_t differences = 0; // of each channel from the next
+    for (size_t i = 0; i < bytes; i += 4)
+        differences |= load_texel(&texels[i]) ^ load_texel(&texels[i]) >> 8;
+    if (differences & 0xFFFF)
         return covers ? 4 : 3;
-    for (uint8_t *texel = image->pixels; texel < end; texel += 4)
-        texel[1] = texel[3];
-    return covers && !white ? 2 : 1;
+    if (!covers || !(differences & 0xFF0000))
+        return 1;
+    for (size_t i = 0; i < bytes; i += 4)
+        memcpy(&texels[i], &(uint32_t){load_texel(&texels[i]) >> 16}, 4);
+    return 2;
 }
 
 static bool is_clear(const uint8_t *texel) {
-    return (texel[0] | texel[1] | texel[2] | texel[3]) == 0;
+    return load_texel(texel) == 0;
 }
 
 static bool has_rim(const mip_level_t *level, const image_t *texels) {
@@ -100,11 +115,8 @@ static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *tex
 }
 
 static void copy_plane(uint8_t *restrict to, const uint8_t *restrict texels, size_t count, uint32_t plane) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t texel;
-        memcpy(&texel, &texels[4 * i], sizeof texel);
-        to[i] = (uint8_t)(texel >> 8 * plane);
-    }
+    for (size_t i = 0; i < count; i++)
+        to[i] = (uint8_t)(load_texel(&texels[4 * i]) >> 8 * plane);
 }
 
 static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *texels) {
@@ -117,79 +129,72 @@ static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *te
                 copy_plane(to, image_pixel(texels, left, y), STRIP_WIDTH, plane);
 }
 
-// Builds levels of one height.
-static const mip_level_t *build_levels(const builder_t *builder, uint32_t height, const uint32_t *widths,
-                                       size_t count) {
-    image_t texels[MIP_MOST_STEPS];
-    for (size_t i = 0; i < count; i++)
-        texels[i] = image_create(builder->scratch, (image_t){.width = widths[i] + STRIP_WIDTH,
-                                                             .height = height + MIP_PADDING,
-                                                             .format = PIXELS_RGBA});
-    shrink_image(builder->scratch, &builder->source, height, widths, texels, count);
-    mip_level_t *levels = ARENA_NEW(builder->arena, mip_level_t, count);
-    for (size_t i = 0; i < count; i++) {
-        levels[i] = (mip_level_t){.traits = {(float)widths[i], (float)height, -blend_weighs(builder->blend),
-                                             -blend_covers(builder->blend)},
-                                  .subtracts = builder->blend == BLEND_SUBTRACT,
-                                  .width = widths[i],
-                                  .height = height,
-                                  .rows = texels[i].height,
-                                  .planes = builder->planes};
-        levels[i].has_rim = has_rim(&levels[i], &texels[i]);
-        levels[i].radius = clear_radius(&levels[i], &texels[i]);
-        (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, &levels[i],
-                                                                           &texels[i]);
-    }
+static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, uint32_t height) {
+    const blend_t blend = builder->blend;
+    const image_t source = weigh_cell(builder->scratch, &builder->image, builder->cell, blend);
+    const uint32_t planes = gather_planes(&source, blend_covers(blend));
+    const image_t texels = image_create(
+        builder->scratch,
+        (image_t){.width = width + STRIP_WIDTH, .height = height + MIP_PADDING, .format = PIXELS_RGBA});
+    shrink_image(builder->scratch, &source, width, height, &texels);
+
+    mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
+    *level =
+        (mip_level_t){.traits = {(float)width, (float)height, -blend_weighs(blend), -blend_covers(blend)},
+                      .subtracts = blend == BLEND_SUBTRACT,
+                      .width = width,
+                      .height = height,
+                      .rows = texels.height,
+                      .planes = planes};
+    level->has_rim = has_rim(level, &texels);
+    level->radius = clear_radius(level, &texels);
+    (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
     arena_reset(builder->scratch);
-    return levels;
+    return level;
 }
 
-// Lists the side of each step, and returns the table that finds the first step no longer than a side.
-static const uint8_t *list_steps(arena_t *arena, uint32_t side, uint32_t sides[MIP_MOST_STEPS]) {
+const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down) {
+    mip_builder_t *builder = texture->builder;
+    // A large level keeps the cell's shape, so any other shape shares the next smaller one that does.
+    const uint32_t width = texture->across.sides[MAX(across, MIN(down, builder->small))];
+    const uint32_t height = texture->down.sides[MAX(down, MIN(across, builder->small))];
+    const size_t shared = texture->down.steps[height] * texture->stride + texture->across.steps[width];
+    pthread_mutex_lock(&builder->lock);
+    if (!texture->levels[shared])
+        texture->levels[shared] = build(builder, width, height);
+    pthread_mutex_unlock(&builder->lock);
+    return texture->levels[down * texture->stride + across] = texture->levels[shared];
+}
+
+static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
+    side = MIN(side, MIP_MOST_SIDE);
     uint8_t *steps = ARENA_NEW(arena, uint8_t, side + 1);
-    for (int step = 0; step < MIP_MOST_STEPS; step++) {
-        sides[step] = side;
-        const uint32_t next = (side * 5 + 3) / 7;
-        if (step == 0 || side < sides[step - 1])
-            memset(steps, step, step == 0 ? side + 1 : sides[step - 1]);
-        side = next;
+    mip_chain_t chain = {.largest = (float)side, .steps = steps, .sides = {side}};
+    for (int step = 1; step < MIP_MOST_STEPS; step++) {
+        const uint32_t larger = chain.sides[step - 1];
+        chain.sides[step] = (larger * 5 + 3) / 7;
+        if (larger > 1)
+            memset(steps, step, larger);
     }
-    steps[0] = steps[1];
-    return steps;
+    return chain;
 }
 
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend) {
-    arena_t *source_arena = arena_child(arena);
-    builder_t builder = {
-        .arena = arena, .scratch = arena_child(source_arena), .layout = kernel->layout, .blend = blend};
-    builder.source = weigh_cell(source_arena, image, cell, blend);
-    builder.planes = gather_planes(&builder.source, blend_covers(blend));
-
+    mip_builder_t *builder = ARENA_NEW(arena, mip_builder_t, 1);
+    *builder = (mip_builder_t){.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .arena = arena_child(arena),
+                               .scratch = arena_child(arena),
+                               .image = *image,
+                               .cell = cell,
+                               .blend = blend,
+                               .layout = kernel->layout};
     raster_texture_t *texture = ARENA_NEW(arena, raster_texture_t, 1);
-    uint32_t widths[MIP_MOST_STEPS], heights[MIP_MOST_STEPS];
-    texture->column_steps = list_steps(arena, MIN(cell.width, MIP_MOST_SIDE), widths);
-    texture->row_steps = list_steps(arena, MIN(cell.height, MIP_MOST_SIDE), heights);
-    texture->width = (float)widths[0];
-    texture->height = (float)heights[0];
-
-    uint32_t small = 0;
-    while (MAX(widths[small], heights[small]) > SMALL_SIDE)
-        small++;
-    // Large levels keep the cell's shape, until a side is down to one texel. Small ones take every shape.
-    const uint32_t last_across = texture->column_steps[1], last_down = texture->row_steps[1];
-    for (uint32_t down = 0; down <= last_down; down++) {
-        const uint32_t first = MIN(MIN(down, small), last_across);
-        const uint32_t last = down >= small || down == last_down ? last_across : first;
-        const mip_level_t *levels = build_levels(&builder, heights[down], &widths[first], last - first + 1);
-        for (uint32_t across = first; across <= last; across++)
-            texture->levels[across][down] = &levels[across - first];
-    }
-    // Any other shape shares the next smaller one.
-    for (uint32_t across = 0; across <= last_across; across++)
-        for (uint32_t down = 0; down <= last_down; down++)
-            texture->levels[across][down] = texture->levels[MIN(MAX(across, MIN(down, small)), last_across)]
-                                                           [MIN(MAX(down, MIN(across, small)), last_down)];
-    arena_reset(source_arena);
+    *texture = (raster_texture_t){
+        .across = chain_of(arena, cell.width), .down = chain_of(arena, cell.height), .builder = builder};
+    texture->stride = texture->across.steps[0] + 1U;
+    texture->levels = arena_alloc(arena, (texture->down.steps[0] + 1U) * texture->stride, sizeof(void *));
+    while (MAX(texture->across.sides[builder->small], texture->down.sides[builder->small]) > SMALL_SIDE)
+        builder->small++;
     return texture;
 }

@@ -42,16 +42,34 @@ typedef struct {
     float radius; // it is clear further than this from the centre, where 1 is half a side
 } mip_level_t;
 
+// One direction of a texture.
+typedef struct {
+    float largest;        // the side of the largest level
+    const uint8_t *steps; // by the most texels wanted: the steps down from that level
+    uint32_t sides[MIP_MOST_STEPS];
+} mip_chain_t;
+
+typedef struct mip_builder mip_builder_t;
+
+// A level is built when a sprite first needs it. Most never are, above all in a large atlas.
 struct raster_texture {
-    float width, height;                     // of the largest level
-    const uint8_t *column_steps, *row_steps; // by the most texels wanted: the steps down from that level
-    // By steps across and steps down. Small levels come in every shape, which keeps thin streaks tapered.
-    const mip_level_t *levels[MIP_MOST_STEPS][MIP_MOST_STEPS];
+    mip_chain_t across, down;
+    size_t stride;
+    const mip_level_t *_Atomic *levels; // by steps down x stride + steps across
+    mip_builder_t *builder;
 };
+
+// Any thread may call this.
+const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down);
+
+static inline uint32_t mip_step(const mip_chain_t *chain, float side) {
+    const float wanted = side * MIP_MOST_DENSITY;
+    return chain->steps[(int32_t)MIN(wanted, chain->largest)];
+}
 
 // The sprite's sides are in pixels, and above 0.
 static inline const mip_level_t *mip_level(const raster_texture_t *texture, float width, float height) {
-    const float wanted[] = {width * MIP_MOST_DENSITY, height * MIP_MOST_DENSITY};
-    const uint8_t across = texture->column_steps[(int32_t)MIN(wanted[0], texture->width)];
-    return texture->levels[across][texture->row_steps[(int32_t)MIN(wanted[1], texture->height)]];
+    const uint32_t across = mip_step(&texture->across, width), down = mip_step(&texture->down, height);
+    const mip_level_t *level = texture->levels[down * texture->stride + across];
+    return level ? level : mip_build_level(texture, across, down);
 }

@@ -29,6 +29,7 @@ typedef struct {
 } texel_rect_t;
 
 // `cell` is the part of the straight RGBA image to use, at least one texel. Nothing outside it bleeds in.
+// The pixels must last as long as the texture.
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend);
 

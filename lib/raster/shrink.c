@@ -20,45 +20,36 @@ static void average_rows(float *means, const image_t *source, uint32_t y, uint32
     }
 }
 
-// `totals` holds, for each pixel, the sum of the means to its left.
-static void average_columns(uint8_t *to, uint32_t width, const float *means, const double *totals,
-                            uint32_t source_width) {
-    const double step = (double)source_width / width, scale = 1 / step;
-    double before[CHANNELS] = {0};
-    for (uint32_t x = 1; x <= width; x++, to += CHANNELS) {
-        const int32_t column = MIN((int32_t)(x * step), (int32_t)source_width - 1);
-        const double part = x * step - column;
-#pragma GCC unroll 4
-        for (int c = 0; c < CHANNELS; c++) {
-            const double total = totals[CHANNELS * column + c] + means[CHANNELS * column + c] * part;
-            to[c] = (uint8_t)((total - before[c]) * scale + 0.5);
-            before[c] = total;
+// The same across a row of means. Each of its pixels lies in one of the result's, or is split between two.
+static void average_columns(uint8_t *to, uint32_t width, const float *means, uint32_t source_width) {
+    typedef float pixel_t __attribute__((vector_size(CHANNELS * sizeof(float))));
+    const float scale = 1 / (float)source_width;
+    pixel_t sum = {0};
+    for (uint32_t column = 0, room = source_width; column < source_width; column++, room -= width) {
+        pixel_t mean;
+        memcpy(&mean, &means[CHANNELS * (size_t)column], sizeof mean);
+        if (room > width) {
+            sum += mean * (float)width;
+            continue;
         }
+        sum = (sum + mean * (float)room) * scale + 0.5F;
+#pragma GCC unroll 4
+        for (int c = 0; c < CHANNELS; c++)
+            *to++ = (uint8_t)sum[c];
+        sum = mean * (float)(width - room);
+        room += source_width;
     }
 }
 
-void shrink_image(arena_t *scratch, const image_t *source, uint32_t height, const uint32_t *widths,
-                  const image_t *targets, size_t count) {
-    const size_t values = image_row_bytes(source);
-    float *means = ARENA_NEW(scratch, float, values);
-    double *totals = ARENA_NEW(scratch, double, values);
+void shrink_image(arena_t *scratch, const image_t *source, uint32_t width, uint32_t height,
+                  const image_t *target) {
+    float *means = ARENA_NEW(scratch, float, image_row_bytes(source));
     for (uint32_t y = 0; y < height; y++) {
         average_rows(means, source, y, height);
-        double running[CHANNELS] = {0};
-        for (size_t i = 0; i < values; i += CHANNELS)
-#pragma GCC unroll 4
-            for (size_t c = 0; c < CHANNELS; c++) {
-                totals[i + c] = running[c];
-                running[c] += means[i + c];
-            }
-        for (size_t i = 0; i < count; i++) {
-            uint8_t *row = image_pixel(&targets[i], 0, y);
-            average_columns(row, widths[i], means, totals, source->width);
-            for (size_t x = widths[i]; x < targets[i].width; x++)
-                memcpy(row + CHANNELS * x, row + CHANNELS * (widths[i] - 1), CHANNELS);
-        }
+        average_columns(image_pixel(target, 0, y), width, means, source->width);
+        for (uint32_t x = width; x < target->width; x++)
+            memcpy(image_pixel(target, x, y), image_pixel(target, width - 1, y), CHANNELS);
     }
-    for (const image_t *target = targets; target < targets + count; target++)
-        for (uint32_t y = height; y < target->height; y++)
-            memcpy(image_pixel(target, 0, y), image_pixel(target, 0, height - 1), image_row_bytes(target));
+    for (uint32_t y = height; y < target->height; y++)
+        memcpy(image_pixel(target, 0, y), image_pixel(target, 0, height - 1), image_row_bytes(target));
 }

@@ -3,7 +3,7 @@
 
 #include "image/image.h"
 
-// Fills the top left `widths[i]` x `height` pixels of each target from the whole source, and repeats their
-// last column and row over the rest. Targets of one height share most of the work.
-void shrink_image(arena_t *scratch, const image_t *source, uint32_t height, const uint32_t *widths,
-                  const image_t *targets, size_t count);
+// Fills the top left `width` x `height` pixels of the target from the whole source, and repeats their last
+// column and row over the rest.
+void shrink_image(arena_t *scratch, const image_t *source, uint32_t width, uint32_t height,
+                  const image_t *target);
