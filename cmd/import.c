@@ -14,9 +14,7 @@ static status_t run_import(run_t *run) {
         sources[i] = (source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
     }
     // What goes to a pipe or a device is read back from the current folder.
-    const bool to_device =
-        options->output && (file_same(options->output, "/dev/stdout") ||
-                            (file_exists(options->output) && !file_is_regular(options->output)));
+    const bool to_device = options->output && file_is_stream(options->output);
     const import_desc_t desc = {
         .script = {sources, options->operands.count, options->seed.given ? options->seed.value : 1,
                    SCRIPT_MOST_WORK},

@@ -5,11 +5,29 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 2 };
 
 static atomic_int noted;
+static const char *_Atomic guarded;
 
 static void note(int number) {
-    noted = number;
+    if (atomic_exchange(&noted, number) == 0)
+        alarm(GRACE_SECONDS);
+}
+
+// One frame can take minutes.
+static void stop_waiting(int number) {
+    (void)number;
+    const char *temporary = guarded;
+    if (temporary)
+        unlink(temporary);
+    signals_deliver();
+}
+
+void signals_guard(const char *temporary) {
+    guarded = temporary;
 }
 
 void signals_set_up(void) {
@@ -19,7 +37,8 @@ void signals_set_up(void) {
 
 void signals_defer(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = note, .sa_flags = (int)SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = note};
+    signal(SIGALRM, stop_waiting);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction before;
         // What nohup or the shell has ignored stays ignored.

@@ -6,8 +6,11 @@
 // A closed pipe ends the program quietly, and a file size limit becomes a write error.
 void signals_set_up(void);
 
-// From now on the first interrupt is only noted. A second ends the program at once.
+// From now on an interrupt is only noted, unless the program is still running a second or two later.
 void signals_defer(void);
+
+// Names a temporary file that stays open for long, to be removed in that case.
+void signals_guard(const char *temporary);
 
 bool signals_interrupted(void);
 

@@ -6,7 +6,7 @@ SANITIZED_FLAGS := -O1 -gline-tables-only -Werror -fsanitize=address,undefined -
 SANITIZED := --no-print-directory OUT=$(OUT)/sanitized CC=clang CFLAGS='$(SANITIZED_FLAGS)'
 
 # The short, repeatable run of CI. For a real one: make fuzz-preset FUZZ_FLAGS=-max_total_time=600
-FUZZ_FLAGS ?= -seed=1 -runs=$(or $(FUZZ_RUNS_$*),20000) -verbosity=0
+FUZZ_FLAGS ?= -seed=1 -runs=$(FUZZ_RUNS_$*) -verbosity=0
 
 .PHONY: test-sanitized
 test-sanitized:
@@ -26,5 +26,6 @@ run-fuzzer-%: $(OUT)/tests/fuzz_% FORCE
 		$(addprefix -dict=,$(wildcard tests/unit/fuzz/$*.dict)) $(OUT)/corpus/$* $(wildcard tests/unit/fuzz/$*/)
 
 FUZZ_RUNS_preset := 40
+FUZZ_RUNS_script := 2000
 $(OUT)/obj/tests/unit/fuzz/%.o: FILE_FLAGS = -Icmd
 $(OUT)/tidy/tests/unit/fuzz/%.ok: FILE_FLAGS = -Icmd

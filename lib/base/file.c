@@ -66,6 +66,17 @@ bool file_same(const char *a, const char *b) {
            is_same_node(&first, &second);
 }
 
+// Also as /dev/stdout, behind which may be a file that must be added to, not replaced.
+static bool is_standard_output(const char *path) {
+    struct stat info, output;
+    return is_standard_stream(path) ||
+           (stat(path, &info) == 0 && fstat(STDOUT_FILENO, &output) == 0 && is_same_node(&output, &info));
+}
+
+bool file_is_stream(const char *path) {
+    return is_standard_output(path) || (file_exists(path) && !file_is_regular(path));
+}
+
 static status_t write_failed(const output_file_t *file, diag_t *diag) {
     const char *name = is_standard_stream(file->path) ? "standard output" : file->path;
     return diag_fail(diag, STATUS_IO, NOWHERE, "cannot write %s: %s", name, strerror(errno));
@@ -103,18 +114,12 @@ static void discard(void *resource) {
         unlink(file->temporary);
 }
 
-// Whether `info` is the file behind standard output, as /dev/stdout is: replacing that would lose data.
-static bool is_standard_output(const struct stat *info) {
-    struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && is_same_node(&output, info);
-}
-
 status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag) {
     output_file_t *opened = *file = ARENA_NEW(arena, output_file_t, 1);
     *opened = (output_file_t){.path = path, .target = path, .descriptor = CLOSED};
     struct stat info;
     const bool exists = stat(path, &info) == 0;
-    if (is_standard_stream(path) || (exists && is_standard_output(&info))) {
+    if (exists ? is_standard_output(path) : is_standard_stream(path)) {
         opened->descriptor = dup(STDOUT_FILENO);
     } else if (exists && !S_ISREG(info.st_mode)) {
         opened->descriptor = open(path, O_WRONLY | O_CLOEXEC);
@@ -134,6 +139,10 @@ status_t output_open(arena_t *arena, const char *path, output_file_t **file, dia
     // Deferred last, so that it runs before the names it uses are released.
     arena_defer(arena, discard, opened);
     return status;
+}
+
+const char *output_temporary(const output_file_t *file) {
+    return file->temporary;
 }
 
 status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag) {

@@ -14,6 +14,9 @@ status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *cont
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 
+// Whether what is written to `path` goes to standard output, a pipe or a device, and so has no folder.
+bool file_is_stream(const char *path);
+
 // Whether two paths lead to one regular file.
 bool file_same(const char *a, const char *b);
 
@@ -35,6 +38,9 @@ typedef struct output_file output_file_t;
 status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag);
 status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag);
 status_t output_commit(output_file_t *file, diag_t *diag);
+
+// The name that an open file has for now; NULL when it is written directly.
+const char *output_temporary(const output_file_t *file);
 
 // Opens, writes and commits.
 status_t file_write(arena_t *arena, const char *path, const void *data, size_t size, diag_t *diag);

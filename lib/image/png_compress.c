@@ -10,7 +10,7 @@
 #include <zlib.h>
 
 // A fast strip stays in the level 2 cache between filtering and compression.
-enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20 };
+enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
 
 typedef struct {
     arena_t *arena;
@@ -69,17 +69,21 @@ static uint32_t deflated_bound(uint32_t size) {
 
 static uint32_t deflate_fast(const compressor_t *compressor, uint32_t size, bool last, uint8_t *out) {
     struct isal_zstream *stream = compressor->fast;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = compressor->fast_memory;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream->flush = FULL_FLUSH;
-    stream->end_of_stream = last;
     stream->next_in = compressor->scanlines.data;
-    stream->avail_in = size;
     stream->next_out = out;
     stream->avail_out = deflated_bound(size);
-    isal_deflate_stateless(stream);
+    // ISA-L 2.30's assembly hashes the stream's own address at the first byte, which changes the output
+    // now and then. A first piece that is too short for that assembly keeps runs identical.
+    stream->avail_in = MIN(size, PRIMER_BYTES);
+    stream->flush = SYNC_FLUSH;
+    isal_deflate(stream);
+    stream->avail_in = size - MIN(size, PRIMER_BYTES);
+    stream->end_of_stream = last;
+    isal_deflate(stream);
     assert(stream->avail_in == 0);
     return stream->total_out;
 }

@@ -1,12 +1,12 @@
 // The chunks are written here, not by libpng, which has neither APNG nor a choice of compressor.
 #include "image/png_write.h"
 
+#include "base/fraction.h"
 #include "image/isal.h"
 #include "image/png_compress.h"
 #include "image/png_filter.h"
 
 #include <arpa/inet.h>
-#include <math.h>
 #include <string.h>
 
 enum { COLOR_TYPE_RGB = 2, COLOR_TYPE_PALETTE = 3, COLOR_TYPE_RGBA = 6 };
@@ -56,23 +56,6 @@ void png_encode(const image_t *image, buffer_t *out) {
     arena_reset(scratch);
 }
 
-// The last convergent of the continued fraction whose terms fit 16 bits.
-static void write_delay(double seconds, buffer_t *out) {
-    double rest = MIN(seconds, UINT16_MAX);
-    double above[2] = {0, 1}, below[2] = {1, 0};
-    for (;;) {
-        const double whole = floor(rest + 1e-9);
-        const double numerator = whole * above[1] + above[0], denominator = whole * below[1] + below[0];
-        if (MAX(numerator, denominator) > UINT16_MAX)
-            break;
-        above[0] = above[1], above[1] = numerator;
-        below[0] = below[1], below[1] = denominator;
-        rest = 1 / MAX(rest - whole, 1e-9);
-    }
-    buffer_big_endian(out, (uint32_t)above[1], 2);
-    buffer_big_endian(out, (uint32_t)below[1], 2);
-}
-
 static void write_frame_control(const image_t *image, apng_frame_t frame, buffer_t *out) {
     const size_t chunk = begin_chunk("fcTL", out);
     buffer_big_endian(out, frame.index ? 2 * frame.index - 1 : 0, 4);
@@ -80,7 +63,9 @@ static void write_frame_control(const image_t *image, apng_frame_t frame, buffer
     buffer_big_endian(out, image->height, 4);
     buffer_big_endian(out, 0, 4); // left
     buffer_big_endian(out, 0, 4); // top
-    write_delay(frame.seconds, out);
+    const fraction_t delay = fraction_near(frame.seconds, UINT16_MAX);
+    buffer_big_endian(out, delay.numerator, 2);
+    buffer_big_endian(out, delay.denominator, 2);
     buffer_big_endian(out, 0, 2); // each frame replaces the last whole
     end_chunk(chunk, out);
 }

@@ -1,20 +1,12 @@
 #include "image/y4m.h"
 
-#include <inttypes.h>
+#include "base/fraction.h"
 
-void y4m_write_header(const image_t *shape, uint64_t rate_numerator, uint64_t rate_denominator,
-                      buffer_t *out) {
-    uint64_t common = rate_numerator;
-    for (uint64_t rest = rate_denominator; rest != 0;) {
-        const uint64_t next = common % rest;
-        common = rest;
-        rest = next;
-    }
-    // Readers hold each term in an int.
-    common *= DIVIDE_UP(MAX(rate_numerator, rate_denominator) / common, INT32_MAX);
-    buffer_printf(out, "YUV4MPEG2 W%u H%u F%" PRIu64 ":%" PRIu64 " Ip A1:1 C444%s XCOLORRANGE=LIMITED\n",
-                  shape->width, shape->height, MAX(rate_numerator / common, 1),
-                  MAX(rate_denominator / common, 1), shape->format == PIXELS_RGBA ? "alpha" : "");
+void y4m_write_header(const image_t *shape, double frame_seconds, buffer_t *out) {
+    const fraction_t rate = fraction_near(1 / frame_seconds, INT32_MAX);
+    buffer_printf(out, "YUV4MPEG2 W%u H%u F%u:%u Ip A1:1 C444%s XCOLORRANGE=LIMITED\n", shape->width,
+                  shape->height, rate.numerator, rate.denominator,
+                  shape->format == PIXELS_RGBA ? "alpha" : "");
 }
 
 // Inlined with a constant pixel size. Coefficients are in 65536ths.

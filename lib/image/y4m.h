@@ -5,6 +5,5 @@
 #include "base/buffer.h"
 #include "image/image.h"
 
-void y4m_write_header(const image_t *shape, uint64_t rate_numerator, uint64_t rate_denominator,
-                      buffer_t *out);
+void y4m_write_header(const image_t *shape, double frame_seconds, buffer_t *out);
 void y4m_write_frame(const image_t *image, buffer_t *out);

@@ -1,5 +1,7 @@
 #include "preset/json.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { LINE_WIDTH = 110, INDENT = 2, SHORT_TEXT = 8 };
@@ -69,6 +71,10 @@ static void print_node(const cJSON *node, int depth, size_t line, buffer_t *out)
 }
 
 void json_print(const cJSON *tree, buffer_t *out) {
-    print_node(tree, 0, out->size, out);
+    size_t at = out->size;
+    print_node(tree, 0, at, out);
+    // A file name or a quoted script may be in another encoding, which JSON cannot hold.
+    while ((at += text_valid_utf8((const char *)out->data + at, out->size - at)) < out->size)
+        out->data[at] = '?';
     buffer_byte(out, '\n');
 }

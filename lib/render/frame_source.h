@@ -2,19 +2,17 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/fraction.h"
 #include "image/image.h"
 
 #include <stdbool.h>
 
 typedef struct {
-    uint32_t numerator, denominator;
-} fraction_t;
-
-typedef struct {
     uint32_t count;
-    image_t shape;      // size, format and palette; no pixels
-    fraction_t rate;    // frames a second
-    bool premultiplied; // how RGBA frames are stored
+    image_t shape;       // size, format and palette; no pixels
+    fraction_t rate;     // frames a second
+    bool premultiplied;  // how RGBA frames are stored
+    size_t worker_bytes; // about the most that a worker's state grows to
     const void *model;
 
     // Makes a worker's private state in `arena`, which also closes it. The worker may use `threads`

@@ -4,6 +4,8 @@
 
 #include <pthread.h>
 
+enum { MEMORY_PER_THREAD = 90 << 20 };
+
 selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
     return (selection_t){first, (last - first) / every + 1, {every, 1}};
 }
@@ -100,10 +102,17 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
     finish_frame(crew, worker, status);
 }
 
+// Threads take whole frames. When frames are too few, or too heavy to hold one each, they share them.
+static uint32_t count_workers(const render_job_t *job) {
+    const image_t *shape = &job->source->shape;
+    const size_t each = job->source->worker_bytes + 2 * image_row_bytes(shape) * shape->height;
+    const size_t affordable = (size_t)MEMORY_PER_THREAD * job->threads / each;
+    return (uint32_t)CLAMP(MIN(job->selection.count, affordable), 1, job->threads);
+}
+
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
                      output_file_t *stream, diag_t *diag) {
-    // Threads take whole frames. When frames are too few, the rest help within them.
-    const uint32_t count = CLAMP(job->selection.count, 1, job->threads);
+    const uint32_t count = count_workers(job);
     arena_t *crew_arena = arena_child(arena);
     crew_t crew = {.job = job,
                    .task = task,

@@ -27,9 +27,7 @@ static status_t encode_for_stream(const render_job_t *job, render_worker_t *work
         break;
     case STREAM_Y4M:
         if (position == 0)
-            y4m_write_header(&source->shape, source->rate.numerator,
-                             (uint64_t)source->rate.denominator * job->selection.step.numerator,
-                             &worker->bytes);
+            y4m_write_header(&source->shape, render_frame_seconds(job), &worker->bytes);
         y4m_write_frame(render_draw(job, worker, position), &worker->bytes);
         break;
     case STREAM_CSV:

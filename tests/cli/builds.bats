@@ -130,3 +130,8 @@ NINJA
     [[ $output == *'generated code differs'* && $output != *'is the first'* ]]
     refused 4 'art/puff.json: error: frame' firegen check art/puff.json --baseline base.json --set 'effects[0].burst=9'
 }
+
+@test "a report is UTF-8 even when a file name is not" {
+    run -1 firegen check $'caf\xe9.json' --report report.json
+    [ "$(jq -r '.presets[0].preset' report.json)" = 'caf?.json' ]
+}

@@ -112,3 +112,15 @@ probe() {
     done
     [ "$(cat old.apng)" = old ]
 }
+
+@test "an interrupt does not wait for a frame that takes minutes" {
+    echo '{"target": "particles", "size": [4096, 4096], "cameras": {"near": {"position": [0, -9, 0], "look_at": [0, 0, 0]}},
+           "particles": {"haze": {"size": 20, "color": "#01010101", "blend": "premultiplied"}},
+           "effects": [{"type": "emitter", "burst": 50000, "particles": ["haze"]}]}' >slow.json
+    firegen render slow.json -j 1 --frames 1 -o slow.apng &
+    until [ -n "$(find . -name '.firegen*')" ]; do sleep 0.02; done
+    kill -TERM $!
+    wait $! || code=$?
+    [ "$code" -eq 143 ]
+    [ "$(find . -type f)" = ./slow.json ]
+}

@@ -20,6 +20,19 @@ static void numbers_print_short(void **state) {
     assert_string_equal(buffer_text(&text), "100 0 1.25 -2.5 0.05 10 1000000000000000 ");
 }
 
+static void rates_become_simple_fractions(void **state) {
+    (void)state;
+    static const struct {
+        double value;
+        fraction_t fraction;
+    } cases[] = {
+        {29.97, {2997, 100}}, {1 / 30.0, {1, 30}}, {3.0 / 24, {1, 8}}, {1e9, {65535, 1}}, {1e-9, {1, 65534}}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const fraction_t found = fraction_near(cases[i].value, UINT16_MAX);
+        assert_memory_equal(&found, &cases[i].fraction, sizeof found);
+    }
+}
+
 static void no_text_leaves_a_comment(void **state) {
     const fixture_t *fixture = *state;
     static const char letters[] = "*/\\?\n\ra";
@@ -99,6 +112,7 @@ static void shards_share_the_frames_evenly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(numbers_print_short),
+        TEST(rates_become_simple_fractions),
         TEST(no_text_leaves_a_comment),
         TEST(text_is_escaped_for_each_format),
         TEST(names_are_made_relative_to_a_file),

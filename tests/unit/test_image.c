@@ -67,6 +67,15 @@ static void threads_do_not_change_the_bytes(void **state) {
     }
 }
 
+static void the_smallest_images_read_back(void **state) {
+    fixture_t *fixture = *state;
+    for (uint32_t trial = 0; trial < 60; trial++) {
+        const image_t image = random_image(fixture->arena, trial, 1 + trial % 5, 1 + trial % 2);
+        const buffer_t file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
+        assert_decodes_to(fixture, &file, &image);
+    }
+}
+
 static void append_bytes(png_structp png, png_bytep data, size_t size) {
     buffer_append(png_get_io_ptr(png), data, size);
 }
@@ -125,9 +134,8 @@ static void bad_files_are_refused_by_cause(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(what_is_written_reads_back),
-        TEST(threads_do_not_change_the_bytes),
-        TEST(deep_interlaced_linear_files_keep_their_values),
+        TEST(what_is_written_reads_back),      TEST(the_smallest_images_read_back),
+        TEST(threads_do_not_change_the_bytes), TEST(deep_interlaced_linear_files_keep_their_values),
         TEST(bad_files_are_refused_by_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
