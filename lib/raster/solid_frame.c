@@ -46,7 +46,7 @@ static void add_body(arena_t *arena, solid_frame_t *frame, const solid_t *solid)
     const vec3_t units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vec3_t reach = {0};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const vec3_t axis = body.axes[i] = turn_to_view(view, solid_turn(solid, units[i]));
+        const vec3_t axis = body.axes[i] = turn_to_view(view, vec3_turn(units[i], solid->axis, solid->angle));
         reach = vec3_add_scaled(reach, (vec3_t){fabs(axis.x), fabs(axis.y), fabs(axis.z)},
                                 vec3_dot(half, units[i]));
     }

@@ -81,14 +81,6 @@ static inline bool solid_shows(const solid_frame_t *frame, const solid_t *solid)
     return solid->color.a > 0 && !(solid->backdrop && frame->scene.background.a == 0);
 }
 
-// From a solid's own axes to the world's, by Rodrigues' formula.
-static inline vec3_t solid_turn(const solid_t *solid, vec3_t v) {
-    const double cosine = cos(solid->angle);
-    const vec3_t turned =
-        vec3_add_scaled(vec3_scale(v, cosine), vec3_cross(solid->axis, v), sin(solid->angle));
-    return vec3_add_scaled(turned, solid->axis, vec3_dot(solid->axis, v) * (1 - cosine));
-}
-
 // The metres that a pixel spans at a depth.
 static inline double pixel_span(const solid_view_t *view, double depth) {
     return (view->orthographic ? 1 : depth) / view->scale;

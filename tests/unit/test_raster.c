@@ -134,6 +134,20 @@ static void the_densest_levels_are_sampled_right(void **state) {
     }
 }
 
+// Far into the largest level, which is smaller than the cell.
+static void the_longest_textures_are_sampled_right(void **state) {
+    for (int upright = 0; upright < 2; upright++) {
+        stage_t stage = stage_over(state, black);
+        const image_t image = noise(&stage, 3, upright ? 30 : 4096, upright ? 4096 : 30, LOOK_GREY, false);
+        sprite_t sprite = square(add_texture(&stage, image, BLEND_ALPHA), 40, white);
+        *(upright ? &sprite.height : &sprite.width) = 1800;
+        *(upright ? &sprite.y : &sprite.x) -= 870;
+        sprite.angle = 1;
+        add_layer(&stage, LAYER_SORTED, &sprite, 1);
+        assert_like_reference(&stage, 55);
+    }
+}
+
 // Enough to be dealt in several batches and to hide one another many times over.
 static void thousands_of_sprites_keep_their_order(void **state) {
     enum { COUNT = 40000 };
@@ -287,6 +301,7 @@ int main(void) {
         TEST(frames_with_solids_match_the_reference),
         TEST(an_outline_stays_smooth_against_thick_smoke),
         TEST(the_densest_levels_are_sampled_right),
+        TEST(the_longest_textures_are_sampled_right),
         TEST(thousands_of_sprites_keep_their_order),
         TEST(odd_sprites_do_no_harm),
         TEST(crossing_puffs_pop_only_when_sorted),
