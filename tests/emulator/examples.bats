@@ -14,7 +14,8 @@ build() {
 @test "the demo part burns under its logo, plays on every frame and ends on the tune's cue" {
     build demo-part part
     grep -q '001003 .music_play' part.labels
-    run_c64 pal 100 'music_play fire_cue part_over'
+    plan 100 'music_play fire_cue part_over'
+    run_c64 pal .
 
     # The picture is render's but for the cyan (3) of the logo's sprites.
     rendered fire.json --frames 100 >expected
@@ -26,7 +27,8 @@ build() {
 
 @test "the C program feeds the fire, and ends it" {
     build c-program torch
-    run_c64 ntsc 70 'fire_cue reset'
+    plan 70 'fire_cue reset'
+    run_c64 ntsc .
     [ "$(steps_before fire_cue)" -eq 120 ]
     [ "$(steps_before reset)" -eq 152 ]
 
@@ -36,11 +38,26 @@ build() {
     rendered rows.json --frames 70 | cmp screens -
 }
 
-@test "the ACME part of docs/c64-demo.md shows its preview, and ends on cue" {
-    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/docs/c64-demo.md" | bash -eu
-    mv part.prg program.prg
-    mv part.labels program.labels
-    run_c64 pal 110 over
-    rendered fire.json --cue 100 --frames 110 | cmp screens -
+# blocks LANGUAGE: the page's code blocks of that kind.
+blocks() { awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$ROOT/docs/c64-demo.md"; }
+
+@test "the ACME part of docs/c64-demo.md shows its preview and ends on cue, also with the host's VIC code" {
+    blocks sh | bash -eu
+    rendered fire.json --cue 100 --frames 110 >expected
+    mkdir own host
+    mv part.prg own/program.prg
+    mv part.labels own/program.labels
+
+    firegen speedcode fire.json --set vic=host --set memory.screen=0x8400 -o fire.a
+    blocks text >vic.a
+    sed '/jsr fire_step/r vic.a' part.a >split.a
+    acme -f cbm -o host/program.prg --vicelabels host/program.labels split.a
+
+    plan 110 over
+    tee own/plan <plan >host/plan
+    run_c64 pal own host
+    cmp own/screens expected
+    cmp host/screens expected
+    cd own
     [ "$(steps_before over)" -eq 140 ]
 }

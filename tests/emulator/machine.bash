@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# Reads what run-c64 leaves.
+# Plans a run, and reads what run-c64 leaves.
 load ../cli/common
 
 run_c64() { "$BATS_TEST_DIRNAME/run-c64" "$@"; }
+
+# plan STEPS [LABELS [SPACE_STEPS]]: what run-c64 is to do with the program in this folder.
+plan() { printf '%s\n' "$1" "${2-}" "${3-}" >plan; }
 
 # rendered ARGUMENT...: render's frames as run-c64 saves the machine's. In this palette red is the index.
 rendered() {
