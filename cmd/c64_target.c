@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "c64/preview.h"
 #include "c64_data.h"
 #include "c64_module.h"
@@ -48,33 +49,43 @@ static status_t build(run_t *run) {
     return check_edits(run, fire->settings);
 }
 
-static status_t check_preview(const run_t *run) {
-    const fire_t *fire = run->model;
-    const options_t *options = run->options;
-    if (options->cue.given && !fire_has_cue(fire))
+static status_t read_cues(const run_t *run, number_list_t *cues) {
+    const text_list_t *words = &run->options->cues;
+    if (words->count > 0 && !fire_has_cue(run->model))
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--cue needs a scene with \"burn\": \"until-cue\", and %s has none",
                          run->preset.name);
-    const uint32_t last = MAX(options->frames.second, options->cue.value);
-    if (last > PREVIEW_MOST_STEP)
-        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                         "step %u is past the last that render shows, %d", last, PREVIEW_MOST_STEP);
-    if (fire_has_external_source(fire))
-        diag_note(run->diag, fire->settings->origin.place,
-                  "a generated source stands in for the external one");
+    uint32_t *steps = ARENA_NEW(run->arena, uint32_t, words->count);
+    for (size_t i = 0; i < words->count; i++) {
+        int64_t step;
+        if (!text_to_integer(words->items[i], &step) || step < 0 || step > PREVIEW_MOST_STEP)
+            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                             "--cue takes steps from 0 to %d, not \"%s\"", PREVIEW_MOST_STEP,
+                             words->items[i]);
+        if (i > 0 && step <= steps[i - 1])
+            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                             "--cue takes steps in rising order, but %s follows %s", words->items[i],
+                             words->items[i - 1]);
+        steps[i] = (uint32_t)step;
+    }
+    *cues = (number_list_t){.items = steps, .count = words->count};
     return STATUS_OK;
 }
 
 static status_t views(run_t *run, uint32_t samples, view_list_t *list) {
     (void)samples;
     const options_t *options = run->options;
-    TRY(check_preview(run));
+    const fire_t *fire = run->model;
+    if (options->frames.second > PREVIEW_MOST_STEP)
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "step %u is past the last that render shows, %d", options->frames.second,
+                         PREVIEW_MOST_STEP);
+    if (fire_has_external_source(fire))
+        diag_note(run->diag, fire->settings->origin.place,
+                  "a generated source stands in for the external one");
     preview_t *preview = ARENA_NEW(run->arena, preview_t, 1);
-    *preview = (preview_t){.fire = run->model,
-                           .scale = options->scale,
-                           .border = options->border,
-                           .has_cue = options->cue.given,
-                           .cue = options->cue.value};
+    *preview = (preview_t){.fire = fire, .scale = options->scale, .border = options->border};
+    TRY(read_cues(run, &preview->cues));
     // The rate takes building and timing the code, so it is left out where nothing would show it.
     const bool timed = options->format != RENDER_PNG || options->sheet_json;
     preview->rate = timed ? c64_module_rate(run) : (fraction_t){1, 1};

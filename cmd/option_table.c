@@ -89,8 +89,8 @@ const option_t option_table[] = {
      .help = "Show the border, at 384x272.", .target = FOR_C64},
     {"video", 0, OPTION_CHOICE, INTO(video), NULL, IN(RENDER),
      .help = "The machine whose step rate an animation has.", .fallback = "pal", CHOICES("pal", "ntsc"), .target = FOR_C64},
-    {"cue", 0, OPTION_OPTIONAL, INTO(cue), "STEP", IN(RENDER),
-     .help = "Preview a call of fire_cue just before this step.", .max = MOST_FRAME, .target = FOR_C64},
+    {"cue", 0, OPTION_NAMES, INTO(cues), "STEP,...", IN(RENDER),
+     .help = "Preview a call of fire_cue just before each of these steps.", .target = FOR_C64},
 
     {"baseline", 0, OPTION_FILE, INTO(baseline), "FILE", IN(CHECK),
      .help = "Compare pixels and generated code with the hashes in FILE."},

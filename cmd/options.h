@@ -38,7 +38,7 @@ typedef struct {
     uint32_t scale;      // 1 by default
     bool border;
     uint32_t video; // pal, ntsc
-    optional_t cue;
+    text_list_t cues;
 
     uint32_t count, points, sets;
     bool live;

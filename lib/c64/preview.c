@@ -20,8 +20,8 @@ typedef uint64_t octet_t;
 typedef struct {
     const preview_t *preview;
     burn_t burn;
-    uint32_t steps;
-    octet_t *set_pixels; // `scale` of them for each byte of the charset
+    uint32_t steps, cues; // that are past
+    octet_t *set_pixels;  // `scale` of them for each byte of the charset
 } viewer_t;
 
 static void *open_viewer(const void *model, arena_t *arena, uint32_t threads) {
@@ -72,7 +72,10 @@ static void draw_frame(void *worker, uint32_t n, const image_t *image) {
     viewer_t *viewer = worker;
     const preview_t *preview = viewer->preview;
     for (; viewer->steps <= n; viewer->steps++) {
-        viewer->burn.cued |= preview->has_cue && viewer->steps == preview->cue;
+        if (viewer->cues < preview->cues.count && preview->cues.items[viewer->cues] == viewer->steps) {
+            viewer->burn.cued = true;
+            viewer->cues++;
+        }
         burn_step(&viewer->burn);
     }
     vic_screen_t screen;
@@ -88,19 +91,23 @@ static void draw_frame(void *worker, uint32_t n, const image_t *image) {
         draw_text_row(viewer, &screen, row, display + stride * row * GLYPH_SIDE * preview->scale, stride);
 }
 
+// A cue waits for its burn, but any more that come before that scene ends are lost.
 static uint32_t count_frames(const preview_t *preview) {
+    const number_list_t *cues = &preview->cues;
     uint32_t steps = 0;
-    bool cue_to_come = preview->has_cue;
+    size_t next = 0;
     for (size_t i = 0; i < preview->fire->scenes.count; i++) {
         const scene_t *scene = &preview->fire->scenes.items[i];
         steps += scene->ignite + scene->burn;
         if (scene->until_cue) {
-            if (!cue_to_come)
+            if (next == cues->count)
                 return steps + PREVIEW_UNCUED_STEPS;
-            steps = MAX(steps, preview->cue);
-            cue_to_come = false;
+            steps = MAX(steps, cues->items[next]);
+            next++;
         }
         steps += scene->burnout;
+        while (scene->until_cue && next < cues->count && cues->items[next] < steps)
+            next++;
     }
     return MAX(steps, 1);
 }

@@ -122,13 +122,31 @@ source={"rows": [[1, 2]], "external": true}|an external source cannot also have 
 ramp[1].at=0|ramp[1].at: $00 is below the stop before it, $20
 show=[{"burn": 0}]|show[0]: ignite, burn and burnout are all 0
 prefix=a;b|prefix: "a;b" is not a name
+prefix=__f|prefix: C, ld65 and 64tass keep names
 segments.code=2ND|segments.code: "2ND" is not a name
 memory.reserve=[["$2000", "$1000"]]|memory.reserve[0]: the first address, $2000, is above the last
 END
 }
 
-@test "keys that written-out rows override draw a warning" {
-    refused 1 'no effect beside rows' firegen tables "$ROOT/tests/bench/bench-fire.json" --set source.heat=9 --strict
+@test "a key that written-out cells override is refused in --set, and draws a warning in a preset" {
+    bench=$ROOT/tests/bench/bench-fire.json
+    refused 1 'add --set source.rows=null' firegen tables "$bench" --set 'source.heat=[34,63]'
+    refused 1 'add --set cooling.map=null' firegen tables "$bench" --set cooling.max=9
+    firegen tables "$bench" --set 'source.heat=[34,63]' --set source.rows=null --strict -o tables.bin
+    refused 1 'no effect beside rows' firegen tables gumbo --set area.width=1 --set 'source.rows=[[9]]' --strict
+}
+
+@test "ld65 refuses a host's configuration that puts the module over its charset or screen" {
+    firegen speedcode hearth --set memory.screen=0x2000 --set memory.charset=0x2800 -o fire.s
+    ca65 fire.s
+    link_at() {
+        echo "MEMORY { M: start = $1, size = 40000; } SEGMENTS { FIRE_CODE: load = M;
+              FIRE_TABLES: load = M, align = 256; FIRE_WORK: load = M, type = bss, align = 256; }" >link.cfg
+        ld65 -C link.cfg fire.o -o fire.bin
+    }
+    link_at $((0x2a00))
+    refused 1 'FIRE_CODE overlaps the charset' link_at $((0x29ff))
+    refused 1 'FIRE_CODE overlaps the screen' link_at $((0x1f00))
 }
 
 @test "animations run at the machine's step rate" {
@@ -172,4 +190,29 @@ END
     firegen render gumbo --frames 100 --set 'show=[{"burn": 90, "burnout": 20}]' -o counted.png
     firegen render gumbo --frames 100 --set 'show=[{"burn": "until-cue", "burnout": 20}]' --cue 90 | cmp - counted.png
     refused 2 'needs a scene with "burn": "until-cue"' firegen render gumbo --frames 0 --cue 5
+
+    scenes='[{"burn": 40, "burnout": 9}, {"burn": 21, "burnout": 20}]'
+    firegen render gumbo --frames 75 --set "show=$scenes" -o counted.png
+    cued=(firegen render gumbo --frames 75 --set "show=$(jq '.[].burn = "until-cue"' <<<"$scenes")")
+    "${cued[@]}" --cue 40,70 | cmp - counted.png
+    "${cued[@]}" --cue 40 --cue 70 | cmp - counted.png
+    refused 2 'rising order' "${cued[@]}" --cue 70,40
+    refused 2 'not "soon"' "${cued[@]}" --cue soon
+}
+
+@test "the PRG burns a row that is written to fire_source" {
+    window=(--set 'area={"width": 3, "height": 1}' --set display=plain --set 'show=[{"burn": 9}]' --set wave=false
+        --set 'cooling={"max": 0}' --set 'source={"external": true, "heat": 8}' --set memory.screen=0x4000)
+    firegen prg gumbo "${window[@]}" -o fire.prg --labels fire.labels
+    # first_cell CODE: the heat of the left cell after CODE and a step.
+    first_cell() {
+        {
+            sed -n 's/^al C:\(.*\) \.\(fire_.*\)/\2 = $\1/p' fire.labels
+            printf '%s\n' '* = 0x7F5' '!text "sim65", 2, 0, 0 : !word 0x801, host : !binary "fire.prg",, 2' '* = 0xE000' \
+                "host ldx #255 : txs : jsr fire_init : $1 : jsr fire_step : lda fire_screen : jmp 0xFFF9"
+        } >host.a
+        acme -f plain -o host host.a && sim65 host
+    }
+    run -4 first_cell nop
+    run -15 first_cell 'lda #30 : sta fire_source : sta fire_source+1'
 }

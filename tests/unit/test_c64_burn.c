@@ -137,7 +137,7 @@ static void a_generated_source_keeps_its_shape(void **state) {
                                  "'notch': {'width': 1, 'factor': 0.25}}");
     const source_t *source = burn->fire->scenes.items[0].source;
     const uint8_t column_low_high[][3] = {{0, 10, 30}, {39, 10, 30}, {18, 20, 60},
-                                          {19, 5, 15}, {20, 20, 60},  {21, 20, 60}};
+                                          {19, 5, 15}, {20, 20, 60}, {21, 20, 60}};
     for (size_t i = 0; i < COUNT_OF(column_low_high); i++) {
         uint8_t low = UINT8_MAX, high = 0, row[SCREEN_COLUMNS];
         for (uint16_t random = 0; random < 256; random++) {
@@ -201,10 +201,17 @@ static void a_preview_lasts_one_pass_of_the_show(void **state) {
     preview_t preview = {
         .fire = build(*state, "'show': [{'burn': 10}, {'ignite': 5, 'burn': 'until-cue', 'burnout': 7}]")};
     assert_int_equal(preview_frames(&preview).count, 15 + PREVIEW_UNCUED_STEPS);
-    preview.has_cue = true;
+    preview.cues = (number_list_t){(const uint32_t[]){0}, 1};
     assert_int_equal(preview_frames(&preview).count, 22);
-    preview.cue = 100;
+    preview.cues = (number_list_t){(const uint32_t[]){100, 106, 107}, 3};
     assert_int_equal(preview_frames(&preview).count, 107);
+
+    // The cue at 106 is lost in the first burn-out.
+    preview.fire =
+        build(*state, "'show': [{'burn': 'until-cue', 'burnout': 7}, {'burn': 'until-cue', 'burnout': 3}]");
+    assert_int_equal(preview_frames(&preview).count, 110);
+    preview.cues.count = 2;
+    assert_int_equal(preview_frames(&preview).count, 107 + PREVIEW_UNCUED_STEPS);
 }
 
 int main(void) {
