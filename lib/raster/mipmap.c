@@ -162,8 +162,10 @@ const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t acr
     pthread_mutex_lock(&builder->lock);
     if (!texture->levels[shared])
         texture->levels[shared] = build(builder, width, height);
+    const mip_level_t *level = texture->levels[shared];
+    texture->levels[down * texture->stride + across] = level;
     pthread_mutex_unlock(&builder->lock);
-    return texture->levels[down * texture->stride + across] = texture->levels[shared];
+    return level;
 }
 
 static mip_chain_t chain_of(arena_t *arena, uint32_t side) {

@@ -44,7 +44,8 @@ static void drop_finished_blocks(pass_t *pass, bool soft) {
             dim |=
                 ~(canvas->light[0].vectors[at] & canvas->light[1].vectors[at] & canvas->light[2].vectors[at]);
         }
-        canvas->live &= ~((uint64_t) !(any_negative(shows) & any_negative(dim)) << block);
+        const uint64_t hidden = !any_negative(shows), white = !any_negative(dim);
+        canvas->live &= ~((hidden | white) << block);
     }
     pass->changed = 0;
     pass->blocks_drawn = 0;
@@ -130,7 +131,9 @@ INLINE void divide_lights(lanes_t lights[3], lanes_t divisor, float unit) {
                                   << shift;
         }
     }
-    memcpy(lights, quotients, sizeof quotients);
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        lights[channel] = (lanes_t)quotients[channel];
 }
 
 static void cover_with_means(canvas_t *canvas) {
