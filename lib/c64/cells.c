@@ -14,6 +14,13 @@ typedef struct {
     const char *symbols, *in_words;
 } alphabet_t;
 
+status_t cells_check_width(size_t cells, uint32_t width, place_t place, diag_t *diag) {
+    if (cells == width)
+        return STATUS_OK;
+    return diag_error(diag, place, "this row has %zu cell%s, but the area is %u wide", cells,
+                      cells == 1 ? "" : "s", width);
+}
+
 static status_t read_row(const char *text, alphabet_t alphabet, uint32_t width, place_t place, uint8_t *row,
                          diag_t *diag) {
     size_t length = 0;
@@ -24,16 +31,14 @@ static status_t read_row(const char *text, alphabet_t alphabet, uint32_t width, 
         if (length < width)
             row[length] = (uint8_t)(symbol - alphabet.symbols);
     }
-    if (length != width)
-        return diag_error(diag, place, "this row has %zu cells, but the area is %u wide", length, width);
-    return STATUS_OK;
+    return cells_check_width(length, width, place, diag);
 }
 
 static status_t read_rows(const text_rows_t *rows, alphabet_t alphabet, area_t area, place_t place,
                           grid_row_t *grid, diag_t *diag) {
     if (rows->count != area.height)
-        return diag_error(diag, place, "there are %zu rows, but the area is %u high", rows->count,
-                          area.height);
+        return diag_error(diag, place, "this has %zu row%s, but the area is %u high", rows->count,
+                          rows->count == 1 ? "" : "s", area.height);
     for (uint32_t y = 0; y < area.height; y++)
         TRY(read_row(rows->items[y], alphabet, area.width, place_item(diag->arena, place, y), grid[y], diag));
     return STATUS_OK;

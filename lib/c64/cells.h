@@ -5,3 +5,6 @@
 
 status_t cells_build_cooling(preset_t *preset, fire_t *fire, diag_t *diag);
 status_t cells_build_mask(preset_t *preset, fire_t *fire, diag_t *diag);
+
+// Refuses a written-out row that is not as wide as the area.
+status_t cells_check_width(size_t cells, uint32_t width, place_t place, diag_t *diag);

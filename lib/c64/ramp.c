@@ -61,11 +61,19 @@ static color_set_t usable_foregrounds(shade_t shade, color_set_t backgrounds) {
            (backgrounds & ONLY(shade.upper) ? ONLY(shade.lower) : 0);
 }
 
-static uint32_t shades_shown(const shade_t *shades, color_set_t backgrounds) {
-    uint32_t sum = 0;
-    while (sum < RAMP_SUMS && usable_foregrounds(shades[sum], backgrounds))
-        sum++;
-    return sum;
+// The next set of backgrounds after `set` that shows every shade, or 0 if there is none. Start with 0.
+static color_set_t next_backgrounds(const shade_t *shades, color_set_t set) {
+    color_set_t colors = 0;
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
+        colors |= ONLY(shades[sum].lower) | ONLY(shades[sum].upper);
+    while ((set = (set - colors) & colors) != 0) {
+        uint32_t sum = 0;
+        while (sum < RAMP_SUMS && set_size(set) <= ECM_BACKGROUNDS && usable_foregrounds(shades[sum], set))
+            sum++;
+        if (sum == RAMP_SUMS)
+            break;
+    }
+    return set;
 }
 
 // Each foreground is kept for as long as it will do, which gives the fewest and the latest changes.
@@ -119,35 +127,35 @@ static bool is_cheaper(const plan_t *plan, const plan_t *other) {
     return plan->first_change > other->first_change;
 }
 
-// Tries every set of backgrounds. Returns how many sums, from 0, the best can show.
-static uint32_t find_plan(const shade_t *shades, plan_t *best) {
-    color_set_t colors = 0;
-    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
-        colors |= ONLY(shades[sum].lower) | ONLY(shades[sum].upper);
-
-    uint32_t most_shown = 0;
+static bool find_plan(const shade_t *shades, plan_t *best) {
     *best = (plan_t){.foreground_count = UINT32_MAX};
-    for (color_set_t set = colors & -colors; set; set = (set - colors) & colors) {
-        if (set_size(set) > ECM_BACKGROUNDS)
-            continue;
-        const uint32_t shown = shades_shown(shades, set);
-        most_shown = MAX(most_shown, shown);
-        if (shown < RAMP_SUMS)
-            continue;
+    for (color_set_t set = next_backgrounds(shades, 0); set; set = next_backgrounds(shades, set)) {
         plan_t plan = {0};
         choose_foregrounds(shades, set, &plan);
         choose_backgrounds(shades, &plan);
         if (is_cheaper(&plan, best))
             *best = plan;
     }
-    return most_shown;
+    return best->foreground_count <= VIC_COLORS;
 }
 
-// Lists the blends up to the first that no four backgrounds can add.
-static status_t refuse(const stop_list_t *stops, const shade_t *shades, uint32_t shown, diag_t *diag) {
+// Makes solid each blend without which there would still be too few backgrounds.
+static void keep_conflict(shade_t *shades) {
+    for (uint32_t end = RAMP_SUMS, start; end > 0; end = start) {
+        shade_t without[RAMP_SUMS];
+        memcpy(without, shades, sizeof without);
+        for (start = end; start > 0 && shades[start - 1].stop == shades[end - 1].stop; start--)
+            without[start - 1].upper = without[start - 1].lower;
+        if (!next_backgrounds(without, 0))
+            memcpy(shades, without, sizeof without);
+    }
+}
+
+static status_t refuse(const stop_list_t *stops, shade_t *shades, diag_t *diag) {
+    keep_conflict(shades);
     buffer_t blends = {.arena = diag->arena};
     uint32_t listed = UINT32_MAX;
-    for (uint32_t sum = 0; sum <= shown; sum++) {
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
         if (shades[sum].lower == shades[sum].upper || shades[sum].stop == listed)
             continue;
         listed = shades[sum].stop;
@@ -205,9 +213,8 @@ status_t ramp_solve(const stop_list_t *stops, display_t display, ramp_t *ramp, d
     shade_t shades[RAMP_SUMS];
     plan_t plan;
     find_shades(stops, shades);
-    const uint32_t shown = find_plan(shades, &plan);
-    if (shown < RAMP_SUMS)
-        return refuse(stops, shades, shown, diag);
+    if (!find_plan(shades, &plan))
+        return refuse(stops, shades, diag);
     encode(shades, &plan, ramp);
     return STATUS_OK;
 }

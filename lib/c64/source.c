@@ -1,6 +1,7 @@
 #include "c64/source.h"
 
 #include "base/random.h"
+#include "c64/cells.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,9 +51,7 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, sou
     source->row_count = (uint32_t)settings->rows.count;
     for (size_t i = 0; i < settings->rows.count; i++) {
         const number_list_t *row = &settings->rows.items[i];
-        if (row->count != source->width)
-            return diag_error(diag, place_item(arena, place, i),
-                              "this row has %zu cells, but the area is %u wide", row->count, source->width);
+        TRY(cells_check_width(row->count, source->width, place_item(arena, place, i), diag));
         for (size_t x = 0; x < row->count; x++, cells++) {
             *cells = (uint8_t)row->items[x];
             source->peak = MAX(source->peak, *cells);

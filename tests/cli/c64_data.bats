@@ -111,13 +111,13 @@ picture() { ffmpeg -v error -f rawvideo -s "$1" -pix_fmt "$2" -i - "$3"; }
     done <<'END'
 area.width=3|area.width: 3 columns from x = 38 do not fit
 area.height=3|area.height: 3 rows from y = 23 do not fit
-cooling.map=["00"]|cooling.map: there are 1 rows, but the area is 2 high
+cooling.map=["00"]|cooling.map: this has 1 row, but the area is 2 high
 cooling.map=["00", "000"]|cooling.map[1]: this row has 3 cells, but the area is 2 wide
 cooling.map=["00", "0x"]|cooling.map[1]: character 2 is not a digit
 cooling={"map": ["0"], "image": "a.png"}|not both
 cooling.image=missing.png|missing.png
 mask=["..", "#*"]|mask[1]: character 2 is not "." or "#"
-source.rows=[[1, 2], [3]]|source.rows[1]: this row has 1 cells
+source.rows=[[1, 2], [3]]|source.rows[1]: this row has 1 cell,
 source={"rows": [[1, 2]], "external": true}|an external source cannot also have rows
 ramp[1].at=0|ramp[1].at: $00 is below the stop before it, $20
 show=[{"burn": 0}]|show[0]: ignite, burn and burnout are all 0

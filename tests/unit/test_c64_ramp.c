@@ -100,6 +100,7 @@ static void a_fifth_background_is_refused_with_its_stops(void **state) {
     ramp_t ramp;
     assert_int_equal(ramp_solve(&list, DISPLAY_ECM, &ramp, &fixture->diag), STATUS_BAD_INPUT);
     assert_message(fixture, "ECM has four backgrounds");
+    assert_message(fixture, "five:\n  stops 0 and 1: $00 black to $10 white\n  stops 2 and 3:");
     assert_message(fixture, "stops 8 and 9: $80 orange to $90 brown\ndrop");
     assert_ok(fixture, ramp_solve(&list, DISPLAY_PLAIN, &ramp, &fixture->diag));
 }
