@@ -7,9 +7,7 @@
 
 enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = FIT_MOST_PATHS / 2 };
 
-enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000, FINAL_SAMPLES = 100000 };
-
-#define NEAR_MISS 0.7 // of the tolerance
+enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000, CLOSEST_SAMPLES = 60000 };
 
 typedef struct {
     fit_t fit;
@@ -22,7 +20,7 @@ typedef struct {
     const route_t *route;
     double seconds;
     double aim; // the error that is good enough
-    candidate_t best;
+    fit_t best;
 } search_t;
 
 static bool is_parabola(const route_t *route) {
@@ -38,18 +36,25 @@ vec3_t fit_round(vec3_t point) {
     return (vec3_t){round(point.x * unit) / unit, round(point.y * unit) / unit, round(point.z * unit) / unit};
 }
 
+// The engine adds the paths up in single precision too.
+static vec3_t engine_position(const candidate_t *candidate, float time) {
+    vec3_t sum = {0};
+    for (uint32_t i = 0; i < candidate->fit.count; i++) {
+        const float own_time = time + (float)candidate->fit.paths[i].time_offset;
+        sum = vec3_add(sum, spline_position(candidate->splines[i], own_time));
+        sum = (vec3_t){(float)sum.x, (float)sum.y, (float)sum.z};
+    }
+    return sum;
+}
+
 // The samples are jittered, because regular steps can keep in time with the rounding of floats.
 static double worst_error(const search_t *search, const candidate_t *candidate, double seconds,
                           size_t samples) {
-    const fit_t *fit = &candidate->fit;
     double worst = 0;
     for (size_t sample = 0; sample <= samples; sample++) {
         const float time =
             (float)(seconds * fmin(((double)sample + random_unit(0, sample)) / (double)samples, 1));
-        vec3_t miss = route_position(search->route, time);
-        for (uint32_t i = 0; i < fit->count; i++)
-            miss = vec3_sub(miss,
-                            spline_position(candidate->splines[i], time + (float)fit->paths[i].time_offset));
+        const vec3_t miss = vec3_sub(route_position(search->route, time), engine_position(candidate, time));
         worst = MAX(worst, vec3_dot(miss, miss));
     }
     return sqrt(worst);
@@ -64,13 +69,15 @@ static bool offer(search_t *search, candidate_t *candidate) {
     fit->error = worst_error(search, candidate, candidate->window, samples);
     if (candidate->window < search->seconds)
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, samples));
-    // Rounding noise has rare peaks, so where it is the only error and near the tolerance, it gets a closer
-    // look.
-    if (is_parabola(search->route) && fit->error > 0.35 * fit_tolerance(search->route) &&
-        fit->error < search->best.fit.error)
+    // Rounding noise has rare peaks, so the nearer a fit comes to the tolerance, the closer it is looked at.
+    const double tolerance = fit_tolerance(search->route);
+    if (is_parabola(search->route) && fit->error > 0.3 * tolerance && fit->error < search->best.error)
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, CLOSE_SAMPLES));
-    if (fit->error < search->best.fit.error)
-        search->best = *candidate;
+    const double near = (is_parabola(search->route) ? 0.6 : 0.9) * tolerance;
+    if (fit->error > near && fit->error < fmin(search->best.error, tolerance))
+        fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, CLOSEST_SAMPLES));
+    if (fit->error < search->best.error)
+        search->best = *fit;
     return fit->error <= search->aim;
 }
 
@@ -172,12 +179,13 @@ static bool try_samples(search_t *search, const sampling_t *sampling) {
 }
 
 // Long after drag has eaten the launch velocity, only the terminal velocity is left, which needs no samples.
-static sampling_t plan_sampling(const search_t *search) {
+// They end when the flight is within `neglected` metres of that steady drift.
+static sampling_t plan_sampling(const search_t *search, double neglected) {
     const flight_t *flight = &search->route->flight;
     if (!search->route->spline && flight->drag > 0) {
         const vec3_t terminal = vec3_scale(flight->acceleration, 1 / flight->drag);
         const double reach = vec3_distance(flight->velocity, terminal) / flight->drag;
-        const double window = log(2 + 4 * reach / search->aim) / flight->drag;
+        const double window = log(2 + reach / neglected) / flight->drag;
         if (window < search->seconds)
             return (sampling_t){terminal, window, .layers = 1};
     }
@@ -185,21 +193,28 @@ static sampling_t plan_sampling(const search_t *search) {
 }
 
 static void search_samples(search_t *search) {
-    sampling_t sampling = plan_sampling(search);
+    sampling_t sampling = plan_sampling(search, search->aim / 4);
     const size_t own = search->route->spline ? spline_description(search->route->spline)->count - 1 : 0;
     sampling.segments = (uint32_t)own;
     if (own > 0 && own <= MOST_SEGMENTS && try_samples(search, &sampling))
         return;
     // With its outer two, a power of two of segments has parameters that floats hold exactly.
     static const uint32_t steps[] = {1, 2, 6, 14, 30, MOST_SEGMENTS};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        sampling.segments = steps[i];
-        if (try_samples(search, &sampling))
-            return;
+    for (; sampling.layers <= MOST_LAYERS; sampling.layers++) {
+        // A parabola needs no detail. Its layers only average out the rounding, which grows with the points.
+        const bool any = sampling.layers == 1 || is_parabola(search->route);
+        for (size_t i = any ? 0 : COUNT_OF(steps) - 1; i < COUNT_OF(steps); i++) {
+            sampling.segments = steps[i];
+            if (try_samples(search, &sampling))
+                return;
+        }
     }
-    while (++sampling.layers <= MOST_LAYERS)
-        if (try_samples(search, &sampling))
-            return;
+    // As a last resort, some of the tolerance goes on ending the samples early, which brings them closer.
+    sampling = plan_sampling(search, fit_tolerance(search->route) / 2);
+    sampling.segments = MOST_SEGMENTS;
+    sampling.layers = MOST_LAYERS;
+    if (sampling.window < search->seconds)
+        try_samples(search, &sampling);
 }
 
 // A spline of the engine's own kind needs no fitting, if it is short enough and has some length.
@@ -217,13 +232,13 @@ static bool take_spline(search_t *search) {
     }
     spline.points = points;
     if (length > 0)
-        search->best.fit = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
+        search->best = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
     return length > 0;
 }
 
 fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
     search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
-                       .aim = fmin(NEAR_MISS * fit_tolerance(route), 0.01), .best.fit.error = INFINITY};
+                       .aim = fmin(0.85 * fit_tolerance(route), 0.01), .best.error = INFINITY};
     bool done = route->spline && take_spline(&search);
     // A steep flight lands near its start, and that short chord makes the times huge and coarse.
     static const double spans[] = {1, 1.5, 1.75, 2};
@@ -231,9 +246,5 @@ fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
         done = try_parabola(&search, spans[i] * search.seconds);
     if (!done)
         search_samples(&search);
-    // Whether a fit that only just passes gets a warning hangs on a peak that few samples would find.
-    fit_t *fit = &search.best.fit;
-    if (fit->error > NEAR_MISS * fit_tolerance(route) && fit->error <= fit_tolerance(route))
-        fit->error = fmax(fit->error, worst_error(&search, &search.best, search.seconds, FINAL_SAMPLES));
-    return *fit;
+    return search.best;
 }

@@ -253,6 +253,7 @@ static void flights_fit_within_a_millimetre(void **state) {
         "'speed': [0, 60], 'elevation': [-90, 90], 'from': [-20, 8, 150]",
         "'speed': [40, 60], 'elevation': [80, 90], 'landing': 70",
         "'speed': [30, 60], 'elevation': [5, 90], 'gravity': 0.165",
+        "'speed': 60, 'elevation': [75, 90], 'gravity': 0.14",
         "'speed': [1, 60], 'elevation': [5, 90], 'gravity': 8",
         "'speed': [0, 60], 'time': [0.1, 9], 'gravity': -0.5",
         "'speed': 0, 'time': 2, 'gravity': 0",
