@@ -5,6 +5,47 @@
 #include <stdlib.h>
 
 typedef struct {
+    double instances, of_kind[EFFECT_KINDS];
+} tally_t;
+
+static const struct {
+    const char *things;
+    uint32_t most;
+} limits[EFFECT_KINDS] = {[EFFECT_DEBRIS] = {"rocks", 50000},
+                          [EFFECT_SOLID] = {"solids", 10000},
+                          [EFFECT_LIGHT] = {"lights", 10000}};
+
+static status_t count_copies(const scene_settings_t *settings, effect_list_t effects, double carriers,
+                             tally_t *tally, diag_t *diag) {
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_settings_t *effect = &effects.items[i];
+        const bool on_paths = effect->type == EFFECT_MOORING && effect->path.name;
+        const double copies =
+            carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
+        tally->instances += copies;
+        tally->of_kind[effect->type] += copies;
+        if (tally->instances > SCENE_MOST_INSTANCES)
+            return diag_error(
+                diag, effect->origin.place,
+                "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
+                tally->instances, SCENE_MOST_INSTANCES);
+        if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
+            return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
+                              tally->of_kind[effect->type], limits[effect->type].things,
+                              limits[effect->type].most);
+        TRY(count_copies(settings, effect->effects, copies, tally, diag));
+    }
+    return STATUS_OK;
+}
+
+status_t crowd_count(const scene_settings_t *settings, size_t *copies, diag_t *diag) {
+    tally_t tally = {0};
+    TRY(count_copies(settings, settings->effects, 1, &tally, diag));
+    *copies = (size_t)tally.instances;
+    return STATUS_OK;
+}
+
+typedef struct {
     double time, change;
 } event_t;
 

@@ -7,7 +7,7 @@
 
 // A rock that is wedged, or creeps down a slope, stops after MOST_HOPS.
 enum { MOST_HOPS = 256, MOST_HOPS_TO_REST = 2 };
-enum { MOST_PAIRS = 10000000, MOST_HOPS_IN_ALL = 1000000 };
+enum { MOST_HOPS_IN_ALL = 1000000 };
 
 #define LEAST_RADIUS 1e-3 // metres
 #define RESTING_SPEED 0.3 // metres a second: a hop of 5 mm
@@ -17,7 +17,7 @@ enum { MOST_PAIRS = 10000000, MOST_HOPS_IN_ALL = 1000000 };
 
 // A rock while its course is worked out.
 typedef struct {
-    const wall_set_t *walls;
+    wall_set_t *walls;
     double radius, until;
     size_t count;
     hop_t hops[MOST_HOPS + MOST_HOPS_TO_REST];
@@ -151,19 +151,24 @@ static bool rides_a_rock(const instance_t *instance) {
     return instance->carrier && (is_debris(instance->carrier) || rides_a_rock(instance->carrier));
 }
 
-// Without an arena this only counts the hops, so that too many are refused before any is stored.
-static status_t throw_rocks(arena_t *arena, const wall_set_t *walls, instance_t *instances, diag_t *diag) {
-    course_t course = {.walls = walls};
+// Without an arena this only counts, so that too much is refused before anything is stored.
+static status_t throw_rocks(arena_t *arena, wall_set_t walls, instance_t *instances, diag_t *diag) {
+    course_t course = {.walls = &walls};
     size_t hops = 0;
-    for (instance_t *instance = instances; instance < instances + walls->scene->instances.count; instance++) {
+    for (instance_t *instance = instances; instance < instances + walls.scene->instances.count; instance++) {
         if (!is_debris(instance) || (!arena && rides_a_rock(instance)))
             continue;
         follow_course(&course, instance);
         hops += course.count;
+        const place_t place = instance->effect->settings->origin.place;
         if (hops > MOST_HOPS_IN_ALL)
-            return diag_error(diag, instance->effect->settings->origin.place,
-                              "the debris bounces too often; the limit is %d bounces in all",
+            return diag_error(diag, place, "the debris bounces too often; the limit is %d bounces in all",
                               MOST_HOPS_IN_ALL);
+        if (walls.tests > WALL_MOST_TESTS)
+            return diag_error(
+                diag, place,
+                "too many rocks bounce among %zu solids; the limit is %d tests of an arc against a face",
+                walls.walls.count, WALL_MOST_TESTS);
         if (arena)
             instance->rock = keep_rock(arena, instance, &course);
     }
@@ -171,25 +176,10 @@ static status_t throw_rocks(arena_t *arena, const wall_set_t *walls, instance_t 
 }
 
 status_t debris_throw(arena_t *arena, const scene_t *scene, instance_t *instances, diag_t *diag) {
-    size_t rocks = 0, solids = 0;
-    place_t place = NOWHERE;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        solids += instance_is_wall(&instances[i]);
-        if (is_debris(&instances[i])) {
-            rocks++;
-            place = instances[i].effect->settings->origin.place;
-        }
-    }
-    if (rocks == 0)
-        return STATUS_OK;
-    if (rocks * solids > MOST_PAIRS)
-        return diag_error(diag, place,
-                          "%zu rocks among %zu solids are too many; the limit is %d rocks times solids",
-                          rocks, solids, MOST_PAIRS);
     arena_t *scratch = arena_child(arena);
     const wall_set_t walls = walls_create(scratch, scene);
-    TRY(throw_rocks(NULL, &walls, instances, diag));
-    TRY(throw_rocks(arena, &walls, instances, diag));
+    TRY(throw_rocks(NULL, walls, instances, diag));
+    TRY(throw_rocks(arena, walls, instances, diag));
     arena_reset(scratch);
     return STATUS_OK;
 }

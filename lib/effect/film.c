@@ -37,6 +37,25 @@ static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     return worker;
 }
 
+// 0 on the outermost pixels.
+static double edge_opacity(uint32_t at, uint32_t side, double margin) {
+    const double share = MIN(MIN(at, side - 1 - at) / margin, 1);
+    return share * share * (3 - 2 * share);
+}
+
+static void fade_edges(const image_t *image, double share, bool premultiplied) {
+    const double margin = share * MIN(image->width, image->height);
+    for (uint32_t y = 0; y < image->height; y++) {
+        const double row_opacity = edge_opacity(y, image->height, margin);
+        for (uint32_t x = 0; x < image->width; x++) {
+            const double opacity = row_opacity * edge_opacity(x, image->width, margin);
+            uint8_t *pixel = image_pixel(image, x, y);
+            for (size_t channel = premultiplied ? 0 : 3; channel < 4 && opacity < 1; channel++)
+                pixel[channel] = (uint8_t)lround(pixel[channel] * opacity);
+        }
+    }
+}
+
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
     const worker_t *worker = state;
     const film_t *film = worker->film;
@@ -53,6 +72,8 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
         .premultiplied = film->premultiplied,
     };
     raster_draw(worker->raster, &frame, image);
+    if (image->format == PIXELS_RGBA && studio->scene->settings.edge_fade > 0)
+        fade_edges(image, studio->scene->settings.edge_fade, film->premultiplied);
     arena_reset(worker->scratch);
 }
 

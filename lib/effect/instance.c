@@ -10,45 +10,8 @@ typedef struct {
     size_t count;
 } expansion_t;
 
-typedef struct {
-    double instances, of_kind[EFFECT_KINDS];
-} tally_t;
-
-static const struct {
-    const char *things;
-    uint32_t most;
-} limits[EFFECT_KINDS] = {[EFFECT_DEBRIS] = {"rocks", 50000},
-                          [EFFECT_SOLID] = {"solids", 10000},
-                          [EFFECT_LIGHT] = {"lights", 10000}};
-
 static const route_list_t *mooring_routes(const scene_t *scene, const effect_settings_t *effect) {
     return effect->type == EFFECT_MOORING && effect->path.name ? &scene->routes[effect->path.index] : NULL;
-}
-
-static size_t copies_of(const scene_t *scene, const effect_settings_t *effect) {
-    const route_list_t *routes = mooring_routes(scene, effect);
-    return effect->count * (routes ? routes->count : 1);
-}
-
-static status_t count_copies(const scene_t *scene, effect_list_t effects, double carriers, tally_t *tally,
-                             diag_t *diag) {
-    for (size_t i = 0; i < effects.count; i++) {
-        const effect_settings_t *effect = &effects.items[i];
-        const double copies = carriers * (double)copies_of(scene, effect);
-        tally->instances += copies;
-        tally->of_kind[effect->type] += copies;
-        if (tally->instances > SCENE_MOST_INSTANCES)
-            return diag_error(
-                diag, effect->origin.place,
-                "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
-                tally->instances, SCENE_MOST_INSTANCES);
-        if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
-            return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
-                              tally->of_kind[effect->type], limits[effect->type].things,
-                              limits[effect->type].most);
-        TRY(count_copies(scene, effect->effects, copies, tally, diag));
-    }
-    return STATUS_OK;
 }
 
 static double end_of(const scene_t *scene, const instance_t *instance) {
@@ -101,7 +64,7 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
     const route_list_t *routes = mooring_routes(scene, effect->settings);
     const size_t route_count = routes ? routes->count : 1;
     const uint64_t key = random_mix(carrier ? carrier->key : scene->settings.seed, effect->key);
-    for (size_t i = 0; i < copies_of(scene, effect->settings); i++) {
+    for (size_t i = 0; i < effect->settings->count * route_count; i++) {
         instance_t instance = {
             .effect = effect,
             .carrier = carrier,
@@ -120,15 +83,13 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
     }
 }
 
-status_t instance_expand(arena_t *arena, scene_t *scene, instance_t **instances, diag_t *diag) {
-    tally_t tally = {0};
-    TRY(count_copies(scene, scene->settings.effects, 1, &tally, diag));
-    expansion_t expansion = {scene, ARENA_NEW(arena, instance_t, (size_t)tally.instances), 0};
+instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most) {
+    expansion_t expansion = {scene, ARENA_NEW(arena, instance_t, most), 0};
     for (size_t i = 0; i < scene->effects.count; i++)
         expand(&expansion, &scene->effects.items[i], NULL);
-    scene->instances.items = *instances = expansion.instances;
+    scene->instances.items = expansion.instances;
     scene->instances.count = expansion.count;
-    return STATUS_OK;
+    return expansion.instances;
 }
 
 // Moves to a point that is given, with its velocity, in the pose's own axes.

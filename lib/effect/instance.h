@@ -4,7 +4,8 @@
 #include "effect/scene.h"
 
 // Makes every copy of the scene's effects, with their times drawn. It leaves `pose` and `rock` to be set.
-status_t instance_expand(arena_t *arena, scene_t *scene, instance_t **instances, diag_t *diag);
+// `most` is from crowd_count.
+instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most);
 
 // An instance stands still once it has ended.
 pose_t instance_pose(const instance_t *instance, double time);

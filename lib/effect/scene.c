@@ -126,9 +126,8 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
     ARRAY_PUSH(arena, &pool->members, instance);
 }
 
-static status_t place_instances(arena_t *arena, scene_t *scene, diag_t *diag) {
-    instance_t *instances;
-    TRY(instance_expand(arena, scene, &instances, diag));
+static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
+    instance_t *instances = instance_expand(arena, scene, copies);
     TRY(crowd_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++)
         if (instances[i].still)
@@ -150,6 +149,8 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     const scene_settings_t *settings = &scene->settings;
     TRY(preset_read(preset, &scene_type, &scene->settings, diag));
     TRY(validate_settings(arena, settings, diag));
+    size_t copies;
+    TRY(crowd_count(settings, &copies, diag));
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 
@@ -161,7 +162,7 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->pictures.items = builder.gallery.pictures.items;
     scene->pictures.count = builder.gallery.pictures.count;
     TRY(builder.status);
-    TRY(place_instances(arena, scene, diag));
+    TRY(place_instances(arena, scene, copies, diag));
     *built = scene;
     return STATUS_OK;
 }

@@ -317,6 +317,9 @@ static const field_t scene_fields[] = {
      .doc = "The metres of air that hide half of a solid; 0 for clear air."},
     {"hills", IN(hills), NUMBER(0, 30), .fallback = "0",
      .doc = "Degrees above the horizon that distant hills reach. They need a ground."},
+    {"edge_fade", IN(edge_fade), NUMBER(0, 0.5), .fallback = "0",
+     .doc = "Fades a transparent frame out towards its edges, over this share of its shorter side, so that a "
+            "flipbook's cells show no cut."},
     {"wind", IN(wind), VECTOR(1000), .fallback = "[0, 0, 0]",
      .doc = "The push on particles, in metres a second squared."},
     {"lighting", IN(lighting), &lighting_type, .fallback = "{}", .doc = "What lights solids and debris."},

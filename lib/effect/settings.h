@@ -175,7 +175,7 @@ typedef struct {
     uint32_t size[2];
     color_t background, horizon;
     bool has_horizon;
-    double haze, hills;
+    double haze, hills, edge_fade;
     vec3_t wind;
     lighting_settings_t lighting;
     LIST_OF(camera_settings_t) cameras;

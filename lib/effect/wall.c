@@ -108,13 +108,22 @@ static double crossing_time(const plane_t *plane, const flight_t *flight, double
     return pull < 0 ? (speed + sqrt(discriminant)) / -pull : -1;
 }
 
-// Brings `hit` forward if the flight, which begins at `start`, comes within `margin` of the wall earlier.
-static void enter(const wall_t *wall, const flight_t *flight, double margin, double start, hit_t *hit) {
+// A ball on its flight, which begins at `start`.
+typedef struct {
+    flight_t flight;
+    double start, radius;
+} thrown_t;
+
+// Brings `hit` forward if the ball comes to touch the wall earlier.
+static void enter(wall_set_t *set, const wall_t *wall, const thrown_t *ball, hit_t *hit) {
+    set->tests += wall->count;
     for (uint32_t i = 0; i < wall->count; i++) {
-        const double time = crossing_time(&wall->planes[i], flight, margin);
-        if (time >= 0 && start + time < hit->time &&
-            clearance(wall, flight_position(flight, time)) <= margin + TOUCHING)
-            *hit = (hit_t){start + time, vec3_unit(wall->planes[i].normal), hit->wall_ends};
+        const double time = crossing_time(&wall->planes[i], &ball->flight, ball->radius);
+        if (time < 0 || ball->start + time >= hit->time)
+            continue;
+        set->tests += wall->count;
+        if (clearance(wall, flight_position(&ball->flight, time)) <= ball->radius + TOUCHING)
+            *hit = (hit_t){ball->start + time, vec3_unit(wall->planes[i].normal), hit->wall_ends};
     }
 }
 
@@ -128,40 +137,45 @@ static bool passes_near(const wall_t *wall, const flight_t *flight, double radiu
 }
 
 // Tries a wall that stands from `life.low` to `life.high`.
-static void try_wall(const wall_t *wall, range_t life, const flight_t *flight, double radius, double start,
-                     hit_t *hit) {
-    const double from = MAX(start, life.low), until = MIN(hit->time, life.high);
+static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const thrown_t *ball, hit_t *hit) {
+    const double from = MAX(ball->start, life.low), until = MIN(hit->time, life.high);
+    set->tests += wall->count;
     if (from >= until)
         return;
-    const flight_t rest = {flight_position(flight, from - start), flight_velocity(flight, from - start),
-                           flight->acceleration, 0};
+    const flight_t *flight = &ball->flight;
+    thrown_t rest = {{flight_position(flight, from - ball->start),
+                      flight_velocity(flight, from - ball->start), flight->acceleration, 0},
+                     from,
+                     ball->radius};
     hit_t nearer = {.time = until, .wall_ends = life.high};
-    enter(wall, &rest, radius, from, &nearer);
+    enter(set, wall, &rest, &nearer);
     // A ball that already touches the wall may come no nearer.
-    const double gap = clearance(wall, rest.start);
-    if (gap <= radius && gap > -TOUCHING)
-        enter(wall, &rest, gap, from, &nearer);
+    rest.radius = clearance(wall, rest.flight.start);
+    if (rest.radius <= ball->radius && rest.radius > -TOUCHING)
+        enter(set, wall, &rest, &nearer);
     if (nearer.time < until)
         *hit = nearer;
 }
 
-bool walls_hit(const wall_set_t *set, const flight_t *flight, double radius, double start, double until,
+bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
                hit_t *hit) {
     const scene_t *scene = set->scene;
+    const thrown_t ball = {*flight, start, radius};
     hit->time = until;
-    for (size_t i = 0; i < set->walls.count; i++) {
+    set->tests += set->walls.count;
+    for (size_t i = 0; i < set->walls.count && set->tests <= WALL_MOST_TESTS; i++) {
         const wall_t *wall = set->walls.items[i];
         if (!passes_near(wall, flight, radius, hit->time - start))
             continue;
-        range_t life = {wall->solid->start, wall->solid->end};
+        const range_t life = {wall->solid->start, wall->solid->end};
         if (!scene->settings.loop) {
-            try_wall(wall, life, flight, radius, start, hit);
+            try_wall(set, wall, life, &ball, hit);
         } else if (life.high - life.low > scene->duration - TIME_SLACK) {
-            try_wall(wall, (range_t){-INFINITY, INFINITY}, flight, radius, start, hit);
+            try_wall(set, wall, (range_t){-INFINITY, INFINITY}, &ball, hit);
         } else {
             double shift = ceil((start - life.high) / scene->duration) * scene->duration;
-            while (life.low + shift < hit->time) {
-                try_wall(wall, (range_t){life.low + shift, life.high + shift}, flight, radius, start, hit);
+            while (life.low + shift < hit->time && set->tests <= WALL_MOST_TESTS) {
+                try_wall(set, wall, (range_t){life.low + shift, life.high + shift}, &ball, hit);
                 shift += scene->duration;
             }
         }

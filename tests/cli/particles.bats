@@ -85,6 +85,21 @@ END
     diff -r p q
 }
 
+# pixel X Y OPTION...: the red and the alpha of a pixel of frame 0.
+pixel() {
+    firegen render p.json --frames 0 "${@:3}" -f png |
+        ffmpeg -v error -i - -vf "crop=1:1:$1:$2" -f rawvideo -pix_fmt rgba - | od -An -tu1 | awk '{print $1, $4}'
+}
+
+@test "edge_fade takes a transparent frame to nothing at its edges" {
+    preset 'background: "transparent", edge_fade: 0.25, effects: [{type: "solid", size: [99, 1, 99],
+        position: [0, 0, -50], roughness: 0, emissive: "#ffffff"}]'
+    [ "$(pixel 40 20)" = '255 255' ]
+    [ "$(pixel 79 20)" = '255 0' ]
+    [ "$(pixel 40 5)" = '255 128' ]
+    [ "$(pixel 5 20 --alpha premultiplied)" = '128 128' ]
+}
+
 @test "cells that a texture does not have are refused" {
     preset 'effects: [{type: "glow", cells: [0, 4]}]'
     refused 1 'cells[1]: there is no cell 4' firegen check p.json
@@ -106,7 +121,7 @@ END
     preset 'effects: [{type: "light", count: 10001}]'
     refused 1 '10001 lights' firegen check p.json
     preset 'effects: [{type: "debris", count: 5000}, {type: "solid", count: 5000}]'
-    refused 1 'rocks times solids' firegen check p.json
+    refused 1 'too many rocks bounce among 5000 solids' firegen check p.json
     preset 'duration: 999, effects: [{type: "solid", shape: "ground"}, {type: "debris", count: 11000, elasticity: 1}]'
     refused 1 'bounces too often' firegen check p.json
     preset 'loop: true, duration: 0.1, effects: [{type: "glow", life: 86400}]'
