@@ -20,8 +20,7 @@ status_t export_generate(run_t *run, buffer_t *code) {
 
 static status_t run_export(run_t *run) {
     const char *path = run->options->output, *name = file_name(path);
-    const bool streamed = strcmp(path, "-") == 0 || file_same(path, "/dev/stdout") ||
-                          (file_exists(path) && !file_is_regular(path));
+    const bool streamed = file_is_stream(path);
     export_t result;
     TRY(export_scene(run->arena, run->model,
                      streamed ? NAME_WITHOUT_FILE : arena_strndup(run->arena, name, strcspn(name, ".")),

@@ -1,7 +1,11 @@
 #include "effect/film.h"
 
+#include "base/fraction.h"
 #include "effect/listing.h"
 #include "effect/props.h"
+
+// Its sprite, its place in the order, and the room to sort and bin it.
+enum { BYTES_A_PARTICLE = 70 };
 
 typedef struct {
     const studio_t *studio;
@@ -85,27 +89,6 @@ static void list_frame(void *state, uint32_t n, buffer_t *rows) {
     arena_reset(worker->scratch);
 }
 
-// The first convergent of the continued fraction that is as good as exact, so 29.97 is 2997/100.
-static fraction_t fraction_of(double value) {
-    const double most = INT32_MAX;
-    value = CLAMP(value, 1 / most, most);
-    double numerator = floor(value), denominator = 1, earlier_numerator = 1, earlier_denominator = 0;
-    double rest = value - numerator;
-    while (fabs(numerator / denominator - value) > 1e-9 * value) {
-        const double term = floor(1 / rest);
-        const double next_numerator = term * numerator + earlier_numerator;
-        const double next_denominator = term * denominator + earlier_denominator;
-        if (MAX(next_numerator, next_denominator) > most)
-            break;
-        rest = 1 / rest - term;
-        earlier_numerator = numerator;
-        earlier_denominator = denominator;
-        numerator = next_numerator;
-        denominator = next_denominator;
-    }
-    return (fraction_t){(uint32_t)numerator, (uint32_t)denominator};
-}
-
 frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_desc_t *desc) {
     const scene_t *scene = studio->scene;
     const scene_settings_t *settings = &scene->settings;
@@ -118,7 +101,8 @@ frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_de
         .shape = {.width = settings->size[0],
                   .height = settings->size[1],
                   .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
-        .rate = fraction_of(film->rate),
+        .rate = fraction_near(film->rate, INT32_MAX),
+        .worker_bytes = (size_t)scene->most_particles * BYTES_A_PARTICLE,
         .premultiplied = desc->premultiplied,
         .model = film,
         .open = open_worker,
