@@ -9,11 +9,12 @@
 enum { MOST_HOPS = 256, MOST_HOPS_TO_REST = 2 };
 enum { MOST_HOPS_IN_ALL = 1000000 };
 
-#define LEAST_RADIUS 1e-3 // metres
-#define RESTING_SPEED 0.3 // metres a second: a hop of 5 mm
-#define LEAST_REBOUND 0.1 // metres a second, so that every hop takes some time
-#define SLIDING_GRIP 0.8  // the braking of a rock that slides, as a share of gravity
-#define LEVEL (1 - 1e-12) // the cosine of the slope of a floor that a rock can slide on
+#define LEAST_RADIUS 1e-3  // metres
+#define RESTING_SPEED 0.3  // metres a second: a hop of 5 mm
+#define LEAST_REBOUND 0.1  // metres a second, so that every hop takes some time
+#define TOPPLING_SPEED 1.0 // metres a second, at which a rock leaves an edge that it overhangs
+#define SLIDING_GRIP 0.8   // the braking of a rock that slides, as a share of gravity
+#define LEVEL (1 - 1e-12)  // the cosine of the slope of a floor that a rock can slide on
 
 // A rock while its course is worked out.
 typedef struct {
@@ -60,10 +61,15 @@ static hop_t rebound(const debris_settings_t *debris, const hop_t *hop, const hi
     vec3_t kept = vec3_scale(along, debris->elasticity * (1 - debris->friction));
     double away = debris->elasticity * approach;
     const bool on_floor = -vec3_dot(hit->normal, gravity) > WALL_STEEPEST_FLOOR * vec3_length(gravity);
-    *rests = on_floor && (spent || hypot(vec3_length(kept), away) < RESTING_SPEED);
+    const bool topples = on_floor && vec3_length(hit->overhang) > 0;
+    *rests = on_floor && !topples && (spent || hypot(vec3_length(kept), away) < RESTING_SPEED);
     if (!on_floor && approach < RESTING_SPEED)
         kept = along; // it slides down a steep face
-    away = MAX(away, LEAST_REBOUND);
+    if (topples && vec3_length(kept) < TOPPLING_SPEED)
+        kept = vec3_scale(
+            vec3_unit(vec3_add_scaled(hit->overhang, hit->normal, -vec3_dot(hit->overhang, hit->normal))),
+            TOPPLING_SPEED);
+    away = MAX(away, topples ? RESTING_SPEED : LEAST_REBOUND);
     return (hop_t){
         .start = hit->time,
         .flight = {flight_position(&hop->flight, seconds), vec3_add_scaled(kept, hit->normal, away), gravity,
@@ -76,7 +82,8 @@ static hop_t rebound(const debris_settings_t *debris, const hop_t *hop, const hi
 static bool is_held_up(const course_t *course, vec3_t position, vec3_t gravity, double time) {
     hit_t hit;
     const flight_t sinking = {position, vec3_scale(vec3_unit(gravity), LEAST_REBOUND), gravity, 0};
-    return walls_hit(course->walls, &sinking, course->radius, time, time + 1e-3, &hit);
+    return walls_hit(course->walls, &sinking, course->radius, time, time + 1e-3, &hit) &&
+           vec3_length(hit.overhang) == 0;
 }
 
 // Lets the rock slide and roll to a halt, if its floor is level and reaches that far. Returns it at rest.

@@ -4,8 +4,6 @@
 #include "effect/batch.h"
 #include "effect/texture.h"
 
-enum { LOOK_MOST_PICTURES = 16384 };
-
 // One variant or atlas cell, with its blend. The rasteriser gets a texture for each.
 typedef struct {
     const char *name;
@@ -19,17 +17,6 @@ typedef struct look {
     const texture_t *texture;
     uint32_t first_picture, picture_count;
 } look_t;
-
-// Looks that are cut from a texture in the same way share their pictures. Start with `{.preset = preset}`.
-typedef struct {
-    preset_t *preset;
-    ARRAY_OF(look_t) sheets;
-    ARRAY_OF(picture_t) pictures;
-    uint64_t texels;
-} gallery_t;
-
-status_t look_create(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
-                     diag_t *diag);
 
 double curve_number(number_curve_t curve, double at);
 color_t curve_color(color_curve_t curve, double at);

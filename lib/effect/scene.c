@@ -2,6 +2,7 @@
 
 #include "effect/crowd.h"
 #include "effect/debris.h"
+#include "effect/gallery.h"
 #include "effect/instance.h"
 #include "effect/nozzle.h"
 #include "effect/validate.h"
@@ -77,8 +78,8 @@ static const effect_t *prepare_effects(builder_t *builder, effect_list_t list) {
         if (settings->type == EFFECT_EMITTER)
             prepare_emitter(builder, effect);
         if (settings->type == EFFECT_GLOW)
-            note_status(builder, look_create(&builder->gallery, &settings->glow, settings->origin.place,
-                                             &effect->look, builder->diag));
+            note_status(builder, gallery_add_look(&builder->gallery, &settings->glow, settings->origin.place,
+                                                  &effect->look, builder->diag));
         effect->carried.items = prepare_effects(builder, settings->effects);
         effect->carried.count = settings->effects.count;
     }
@@ -96,8 +97,8 @@ static void prepare_named(builder_t *builder) {
     look_t *looks = ARENA_NEW(builder->arena, look_t, settings->particles.count);
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
-        note_status(builder, look_create(&builder->gallery, &kind->look, kind->origin.place, &looks[i],
-                                         builder->diag));
+        note_status(builder, gallery_add_look(&builder->gallery, &kind->look, kind->origin.place, &looks[i],
+                                              builder->diag));
     }
     scene->looks = looks;
     for (size_t i = 0; i < settings->pools.count; i++) {

@@ -35,7 +35,7 @@ typedef struct {
     blend_t blend;
     number_curve_t size;
     color_curve_t color;
-    range_t size_range; // look_create moves it into size and scale
+    range_t size_range; // gallery_add_look moves it into size and scale
     range_t scale, angle, spin;
     bool spin_either_way;
     double aspect, brightness, softness;

@@ -114,6 +114,18 @@ typedef struct {
     double start, radius;
 } thrown_t;
 
+static hit_t touch(const wall_t *wall, const plane_t *face, const thrown_t *ball, double seconds,
+                   double wall_ends) {
+    const vec3_t centre = flight_position(&ball->flight, seconds);
+    const vec3_t contact =
+        vec3_add_scaled(centre, face->normal, -ball->radius / vec3_dot(face->normal, face->normal));
+    hit_t hit = {ball->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends};
+    for (const plane_t *plane = wall->planes; plane < wall->planes + wall->count; plane++)
+        if (plane_distance(plane, contact) > 10 * TOUCHING)
+            hit.overhang = vec3_add(hit.overhang, (vec3_t){plane->normal.x, plane->normal.y, 0});
+    return hit;
+}
+
 // Brings `hit` forward if the ball comes to touch the wall earlier.
 static void enter(wall_set_t *set, const wall_t *wall, const thrown_t *ball, hit_t *hit) {
     set->tests += wall->count;
@@ -123,7 +135,7 @@ static void enter(wall_set_t *set, const wall_t *wall, const thrown_t *ball, hit
             continue;
         set->tests += wall->count;
         if (clearance(wall, flight_position(&ball->flight, time)) <= ball->radius + TOUCHING)
-            *hit = (hit_t){ball->start + time, vec3_unit(wall->planes[i].normal), hit->wall_ends};
+            *hit = touch(wall, &wall->planes[i], ball, time, hit->wall_ends);
     }
 }
 

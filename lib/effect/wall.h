@@ -26,6 +26,7 @@ wall_set_t walls_create(arena_t *arena, const scene_t *scene);
 typedef struct {
     double time;
     vec3_t normal;
+    vec3_t overhang;  // level and outward, if the ball met the face's plane beyond its edge; else zero
     double wall_ends; // when what was hit is gone
 } hit_t;
 

@@ -95,6 +95,14 @@ static void a_spent_rock_slides_to_a_halt_but_not_into_a_wall_or_off_a_roof(void
     assert_vector(rock_pose(rock, 2).position, 6 * sqrt(0.02 / 9.81), 0, 1.15, 1e-6);
 }
 
+static void a_rock_that_overhangs_an_edge_falls_off(void **state) {
+    const scene_t *scene = SCENE(
+        *state, "'effects': [" GROUND "{'type': 'solid'}, {'type': 'debris', 'speed': 0, 'position': [0.45, "
+                                      "0, 2]}, {'type': 'debris', 'speed': 0, 'position': [0.55, 0, 2]}]}");
+    assert_near(rock_pose(scene->instances.items[2].rock, 2.9).position.z, 1.15, 1e-9);
+    assert_near(rock_pose(scene->instances.items[3].rock, 2.9).position.z, 0.15, 1e-9);
+}
+
 static void a_rock_with_a_life_fades_unless_told_otherwise(void **state) {
     const scene_t *scene = SCENE(*state, "'effects': [{'type': 'debris', 'life': 2.9}, {'type': 'debris', "
                                          "'life': 2.9, 'fade_out': 0}, {'type': 'debris'}]}");
@@ -221,6 +229,7 @@ int main(void) {
         TEST(a_rock_bounces_off_a_leaning_wall),
         TEST(a_rock_falls_when_its_roof_goes),
         TEST(a_spent_rock_slides_to_a_halt_but_not_into_a_wall_or_off_a_roof),
+        TEST(a_rock_that_overhangs_an_edge_falls_off),
         TEST(a_rock_with_a_life_fades_unless_told_otherwise),
         TEST(a_rock_can_throw_rocks),
         TEST(a_rock_thrown_from_under_a_solid_leaves_it),
