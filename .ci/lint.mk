@@ -2,8 +2,8 @@ C_SOURCES := $(shell find cmd lib tests -name '*.c')
 C_FILES := $(shell find cmd lib tests docs -name '*.[ch]')
 SCRIPTS := $(shell grep -rlE '^.!/(usr/)?bin/(env )?(sh|bash|bats)' .ci cmd tests docs)
 
-.PHONY: lint format lint-format lint-tidy lint-cppcheck lint-scripts
-lint: lint-cppcheck lint-format lint-scripts lint-tidy
+.PHONY: lint format lint-format lint-tidy lint-cppcheck lint-scripts lint-arm64
+lint: lint-cppcheck lint-format lint-scripts lint-arm64 lint-tidy
 
 format:
 	clang-format -i $(C_FILES)
@@ -22,7 +22,13 @@ $(OUT)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 lint-cppcheck:
 	@mkdir -p $(OUT)/cppcheck
 	cppcheck --quiet --std=c11 --error-exitcode=1 --inline-suppr --cppcheck-build-dir=$(OUT)/cppcheck \
-		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -D__x86_64__ -Ilib cmd lib
+		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -D__x86_64__ \
+		$(shell $(PKG_CONFIG) --cflags-only-I libcjson) -Ilib cmd lib
 
 lint-scripts:
 	shellcheck -x $(SCRIPTS)
+
+# The NEON half of the kernel is not otherwise compiled on x86-64.
+lint-arm64:
+	clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include $(PROJECT_FLAGS) -Werror \
+		-c lib/raster/kernel_baseline.c -o /dev/null

@@ -96,9 +96,9 @@ static void a_spent_rock_slides_to_a_halt_but_not_into_a_wall_or_off_a_roof(void
 }
 
 static void a_rock_that_overhangs_an_edge_falls_off(void **state) {
-    const scene_t *scene = SCENE(
-        *state, "'effects': [" GROUND "{'type': 'solid'}, {'type': 'debris', 'speed': 0, 'position': [0.45, "
-                                      "0, 2]}, {'type': 'debris', 'speed': 0, 'position': [0.55, 0, 2]}]}");
+    const scene_t *scene = SCENE(*state, "'effects': [" GROUND "{'type': 'solid'},"
+                                         "{'type': 'debris', 'speed': 0, 'position': [0.45, 0, 2]},"
+                                         "{'type': 'debris', 'speed': 0, 'position': [0.55, 0, 2]}]}");
     assert_near(rock_pose(scene->instances.items[2].rock, 2.9).position.z, 1.15, 1e-9);
     assert_near(rock_pose(scene->instances.items[3].rock, 2.9).position.z, 0.15, 1e-9);
 }
