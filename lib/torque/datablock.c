@@ -103,15 +103,16 @@ const char *datablock_text(datablock_t block, const char *field) {
         const char *text = value_text(script, value);
         if (value.unknown)
             script_warn(script, slot->substitution_place,
-                        "this \"$$\" value depends on the running game, so the %s is used",
+                        "the \"$$\" value of %s depends on the running game, so the %s is used", field,
                         slot->text ? "plain value" : "default");
         else if (*text && strcmp(text, "~~") != 0)
             return strcmp(text, "~0") == 0 ? "" : text;
     }
     if (slot && slot->unknown)
         script_warn(script, slot->place,
-                    "this value calls a function or reads an object that import does not have; that part "
-                    "counts as empty");
+                    "%s calls a function or reads an object that import does not have; that part "
+                    "counts as empty",
+                    field);
     if (slot && slot->text)
         return value_text(script, (value_t){.text = slot->text});
     const class_field_t *rule = rule_of(block, field);

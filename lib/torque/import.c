@@ -5,7 +5,27 @@
 #include "preset/json.h"
 
 #define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
+#define LEAST_SKIPPED 0.5     // seconds
 enum { MOST_LISTED = 100, MOST_NAMED = 4096, MOST_EFFECTS = 10000 };
+
+// A spell may open with seconds of models and sounds alone.
+static void skip_opening(importer_t *importer) {
+    double first = ENDLESS;
+    for (size_t i = 0; i < importer->cues.count; i++) {
+        const cue_t *cue = importer->cues.items[i];
+        if (cue_is_visible(cue) || cue->flies)
+            first = fmin(first, cue->start);
+    }
+    if (importer->left_out_count == 0 || importer->loop > 0 || first < LEAST_SKIPPED || first == ENDLESS)
+        return;
+    importer->skipped = floor(first * 10) / 10;
+    for (size_t i = 0; i < importer->cues.count; i++) {
+        cue_t *cue = importer->cues.items[i];
+        cue->zero -= importer->skipped;
+        cue->start = fmax(cue->start - importer->skipped, 0);
+        cue->end -= importer->skipped;
+    }
+}
 
 // Long enough for the last particle to die, and for an endless emitter to reach its steady state.
 static void set_duration(importer_t *importer) {
@@ -42,6 +62,7 @@ static void convert(importer_t *importer, const object_t *root) {
     script_cast(importer->script, root);
     cues_play(importer, (datablock_t){.script = importer->script, .object = root});
     cues_anchor(importer);
+    skip_opening(importer);
     set_duration(importer);
     for (size_t i = 0; i < importer->cues.count; i++)
         cue_convert(importer, importer->cues.items[i]);
@@ -140,7 +161,7 @@ static status_t narrow_choices(arena_t *arena, script_t *script, const char *nam
     const char *const *names = choice_names(arena, choices, NULL);
     const char *nearest = text_nearest(names, name);
     return diag_error(diag, NOWHERE, "--effect: \"%s\" %s;%s the choices are %s", name,
-                      wanted ? "has no particles to show" : "is not in the scripts",
+                      wanted ? "holds nothing that import can show" : "is not in the scripts",
                       nearest ? arena_printf(arena, " did you mean \"%s\"?", nearest) : "",
                       text_join(arena, names, "and"));
 }
@@ -163,7 +184,9 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
     const place_t file = {.file = desc->script.source_count == 1 ? desc->script.sources[0].path : NULL};
     object_list_t choices = choices_find(arena, script);
     if (choices.count == 0)
-        return diag_error(diag, file, "there is no emitter, billboard, debris or moored path to import");
+        return diag_error(diag, file,
+                          "there is no emitter, billboard, debris or moored path to import; what functions "
+                          "or eval declare is not read");
     if (desc->effect)
         TRY(narrow_choices(arena, script, desc->effect, &choices, diag));
     name_table_t textures = {0};
@@ -181,6 +204,10 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
         if (importer.left_out_count > 0)
             diag_note(diag, root->place, "a preset cannot show its %s",
                       escape_comment(arena, text_join(arena, importer.left_out, "and")));
+        if (importer.skipped > 0)
+            diag_note(diag, root->place,
+                      "that leaves its first %g seconds empty, so the preset starts after them",
+                      importer.skipped);
         return write_preset(&importer, root, out, diag);
     }
     return diag_error(

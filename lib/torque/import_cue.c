@@ -191,6 +191,12 @@ static void note_left_out(importer_t *importer, const char *class_name) {
         importer->left_out[importer->left_out_count++] = class_name;
 }
 
+// What the user asks for by name plays, even where the script switches it off.
+static bool is_enabled(const importer_t *importer, datablock_t block, const char *field) {
+    const char *wanted = importer->desc->effect;
+    return (wanted && script_find(importer->script, wanted) == block.object) || datablock_flag(block, field);
+}
+
 static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phase) {
     const datablock_t effect = datablock_link(wrapper, "effect", CLASS_OTHER, CLASS_SCALE);
     const class_kind_t kind = datablock_kind(effect);
@@ -198,7 +204,7 @@ static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phas
     // Sounds, lights and models matter only as anchors.
     if (kind == CLASS_OTHER && effect.object)
         note_left_out(importer, effect.object->class_name);
-    if ((kind == CLASS_OTHER && !*label) || !datablock_flag(wrapper, "effectEnabled"))
+    if ((kind == CLASS_OTHER && !*label) || !is_enabled(importer, wrapper, "effectEnabled"))
         return;
     cue_t *cue = add_cue(importer, effect, phase);
     cue->name = wrapper.object->name;
@@ -212,7 +218,7 @@ static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phas
 }
 
 static void play_group(importer_t *importer, datablock_t group, phase_t phase) {
-    if (!datablock_flag(group, "groupEnabled"))
+    if (!is_enabled(importer, group, "groupEnabled"))
         return;
     const int32_t count = datablock_integer(group, "count"), first = datablock_integer(group, "indexOffset");
     const bool indexed = datablock_flag(group, "assignIndices");

@@ -178,7 +178,8 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
 }
 
 // Each path gets the whole rate, so each is an emitter.
-static void add_path_emitters(importer_t *importer, const node_t *model, mount_t mount) {
+static void add_path_emitters(importer_t *importer, node_t *model, mount_t mount) {
+    bool any = false;
     const datablock_list_t paths = datablock_links(model->cue->effect, "paths", CLASS_PATH);
     track_t track;
     for (size_t i = 0; i < paths.count && script_spend(importer->script, 4 * sizeof *model); i++) {
@@ -194,7 +195,16 @@ static void add_path_emitters(importer_t *importer, const node_t *model, mount_t
         *node = *model;
         node->settings.path = import_path(importer, path.origin.name, path);
         node_adopt(importer, mount.parent, node);
+        any = true;
     }
+    if (any)
+        return;
+    script_warn(importer->script, datablock_place(model->cue->effect, "paths"),
+                "\"%.60s\" has no path to follow, so it emits from one point",
+                model->cue->effect.object->name);
+    model->settings.emitter.shape = EMITTER_VECTOR;
+    model->settings.emitter.aim = AIM_DIRECTION;
+    node_adopt(importer, mount.parent, model);
 }
 
 static void convert_emitter(importer_t *importer, const cue_t *cue) {

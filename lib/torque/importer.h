@@ -86,8 +86,9 @@ typedef struct {
     uint32_t copies, depth;
     const char *left_out[32]; // classes that a preset has nothing like; ends with NULL
     size_t left_out_count;
-    vec3_t target; // where a spell lands
-    double loop;   // the seconds after which all starts again, or 0
+    vec3_t target;  // where a spell lands
+    double loop;    // the seconds after which all starts again, or 0
+    double skipped; // the seconds cut from the start
     double duration;
 
     node_t top;

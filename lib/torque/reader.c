@@ -33,8 +33,8 @@ bool script_spend(script_t *script, uint64_t work) {
     script->work += work;
     if (script->work > script->desc.most_work && script->status == STATUS_OK) {
         script->status = diag_error(script->diag, lexer_place(&script->at),
-                                    "the script is too much work: it has an endless loop, or comes to more "
-                                    "than about 10,000 datablocks or copies of effects");
+                                    "the script is too much work: it has an endless loop, or makes many "
+                                    "thousands of copies of effects");
         halt(script);
     }
     return script->status == STATUS_OK;

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { WORK_A_BYTE = 128 };
+
 // The engine's constants that bear on effects.
 static const struct {
     const char *name, *text;
@@ -87,6 +89,8 @@ status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **resul
                          .at = lexer_start(&desc->sources[0]),
                          .started = ARENA_NEW(arena, bool, desc->source_count),
                          .random_key = random_mix(0, desc->seed)};
+    for (size_t i = 0; i < desc->source_count; i++)
+        script->desc.most_work += (uint64_t)WORK_A_BYTE * desc->sources[i].size;
     for (size_t i = 0; i < COUNT_OF(globals); i++)
         variable_set(script, globals[i].name, (value_t){.text = globals[i].text});
     bool *waits = ARENA_NEW(arena, bool, desc->source_count);

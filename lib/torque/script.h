@@ -7,8 +7,9 @@
 
 enum { SCRIPT_MOST_BYTES = 16 << 20, SCRIPT_MOST_DEPTH = 200 };
 
-// Work is counted in bytes read or made, and so bounds both time and memory. This is enough for some 10,000
-// datablocks, and is used up within a second.
+// Work is counted in bytes read or made, and so bounds both time and memory. This is enough for several
+// thousand copies of effects, and is used up within a second. Each byte of the scripts allows a little more,
+// so that none is refused for its length alone.
 #define SCRIPT_MOST_WORK ((uint64_t)256 << 20)
 
 typedef struct {

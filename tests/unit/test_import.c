@@ -321,6 +321,32 @@ static void an_effect_that_shows_nothing_gives_way_to_its_emitter(void **state) 
     assert_int_equal(try_import(*state, script, "G", &(buffer_t){.arena = fixture->arena}), STATUS_BAD_INPUT);
 }
 
+static void an_opening_that_cannot_be_shown_is_skipped(void **state) {
+    static const char script[] =
+        SPARK "datablock afxModelData(Model) {};"
+              "datablock afxXM_SpinData(Turn) { spinRate = 9; };"
+              "datablock afxXM_LocalOffsetData(Arm) { localOffset = '0 2 0'; };"
+              "datablock afxEffectWrapperData(Moth) { effect = Model; constraint = anchor; effectName = moth;"
+              "  isConstraintSrc = true; xfmModifiers[0] = Turn; xfmModifiers[1] = Arm; };"
+              "datablock afxEffectWrapperData(W) { effect = E; constraint = '#effect.moth'; delay = 10; "
+              "lifetime = 3; };"
+              "datablock afxEffectronData(F) { duration = 20; addEffect = Moth; addEffect = W; };";
+    const scene_t *scene = import_effect(*state, script, NULL);
+    assert_span(nth(scene, EFFECT_EMITTER, 0), 0, 3);
+    assert_vector(place_at(scene, 0, 0), 2, 0, 0, 1e-3);
+    assert_near(scene->duration, 4, 0);
+}
+
+static void what_is_asked_for_by_name_shows(void **state) {
+    static const char script[] =
+        SPARK "datablock afxEffectWrapperData(W) { effect = E; constraint = anchor; };"
+              "datablock afxEffectGroupData(Off) { groupEnabled = false; addEffect = W; };"
+              "datablock afxPathData(Bolt) { points = '$$ makeBolt()'; };"
+              "datablock afxParticleEmitterPathData(Pathless) { particles = P; paths = Bolt; };";
+    assert_int_equal(import_effect(*state, script, "Off")->settings.effects.count, 1);
+    assert_int_equal(emitter_of(import_effect(*state, script, "Pathless"), 0)->shape, EMITTER_VECTOR);
+}
+
 static void a_huge_count_is_refused(void **state) {
     const fixture_t *fixture = *state;
     assert_int_equal(
@@ -348,6 +374,8 @@ int main(void) {
         TEST(a_stock_explosion_bursts_emits_and_throws),
         TEST(a_billboard_follows_its_visibility_keys),
         TEST(an_effect_that_shows_nothing_gives_way_to_its_emitter),
+        TEST(an_opening_that_cannot_be_shown_is_skipped),
+        TEST(what_is_asked_for_by_name_shows),
         TEST(a_huge_count_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
