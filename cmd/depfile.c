@@ -21,6 +21,8 @@ static status_t put_targets(const run_t *run, buffer_t *rule) {
         return put_name(run, options->depfile_target, true, rule);
     if (run->written.count == 0 && options->report && strcmp(options->report, "-") != 0)
         return put_name(run, options->report, true, rule);
+    if (run->written.count == 0 && options->shard.given && options->output) // a shard with no frames
+        return put_name(run, options->output, true, rule);
     if (run->written.count == 0)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--depfile needs a target for its rule; give -o FILE or --depfile-target NAME");

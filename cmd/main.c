@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static void out_of_memory(void) {
     fputs("firegen: error: out of memory\n", stderr);
     _Exit(STATUS_IO);
@@ -28,7 +32,10 @@ static status_t print(const run_t *run, const char *text) {
 
 static status_t find_command(run_t *run, const char *name) {
     const char *const *names = command_names(run->arena);
-    const int32_t index = name[0] == '-' ? -1 : text_find_name(names, name);
+    if (name[0] == '-')
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "the command comes before %s; see firegen --help", name);
+    const int32_t index = text_find_name(names, name);
     if (index < 0)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE, "\"%s\" is not a command; %s", name,
                          text_advice(run->arena, names, name));
@@ -54,7 +61,7 @@ static status_t dispatch(run_t *run, options_t *options, int argc, char **argv) 
         fputs(help_overview(run->arena), stderr);
         return STATUS_BAD_USAGE;
     }
-    if (strcmp(argv[0], "--version") == 0)
+    if (strcmp(argv[0], "--version") == 0 || strcmp(argv[0], "-V") == 0)
         return print(run, "firegen " FIREGEN_VERSION "\n");
     if (is_help(argv[0]) && argc == 1)
         return print(run, help_overview(run->arena));
@@ -68,6 +75,9 @@ static status_t dispatch(run_t *run, options_t *options, int argc, char **argv) 
 }
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1); // a heap for each thread would take 64 MB of a `ulimit -v`, used or not
+#endif
     signals_set_up();
     cJSON_InitHooks(&(cJSON_Hooks){allocate_json, free});
     arena_t *arena = arena_create(out_of_memory);

@@ -7,6 +7,8 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -82,6 +84,19 @@ static status_t store_numbers(const parser_t *parser, const option_t *option, co
     return STATUS_OK;
 }
 
+static status_t store_decimal(const parser_t *parser, const option_t *option, const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    if (*end == '/')
+        value /= strtod(end + 1, &end);
+    if (*end || !isfinite(value) || text[strspn(text, "0123456789./")] != 0)
+        return misuse(parser, "--%s takes a number such as 24, 29.97 or 30000/1001, not \"%s\"", option->name,
+                      text);
+    ARRAY_PUSH(parser->arena, &parser->options->edits,
+               arena_printf(parser->arena, "%s=%.17g", option->preset_key, value));
+    return STATUS_OK;
+}
+
 static status_t store(const parser_t *parser, const option_t *option, const char *text) {
     void *member = (uint8_t *)parser->options + option->offset;
     // An empty value is usually an unset shell variable.
@@ -97,12 +112,7 @@ static status_t store(const parser_t *parser, const option_t *option, const char
     case OPTION_NUMBER:
     case OPTION_OPTIONAL:
     case OPTION_PAIR: return store_numbers(parser, option, text, member);
-    case OPTION_DECIMAL:
-        if (!isdigit((uint8_t)*text) || text[strspn(text, "0123456789.")] != 0)
-            return misuse(parser, "--%s takes a number such as 24 or 29.97, not \"%s\"", option->name, text);
-        ARRAY_PUSH(parser->arena, &parser->options->edits,
-                   arena_printf(parser->arena, "%s=%s", option->preset_key, text));
-        break;
+    case OPTION_DECIMAL: return store_decimal(parser, option, text);
     }
     return STATUS_OK;
 }

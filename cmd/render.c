@@ -27,14 +27,11 @@ static status_t write_sheet(run_t *run, const render_task_t *task) {
     return STATUS_OK;
 }
 
-static status_t write_stream(const run_t *run, const render_task_t *task, stream_format_t format) {
+static status_t write_stream(run_t *run, const render_task_t *task, stream_format_t format) {
     output_file_t *file;
-    TRY(output_open(run->arena, task->path, &file, run->diag));
-    signals_guard(output_temporary(file));
-    const status_t status = render_stream(run->arena, &task->job, format, file, run->diag);
-    signals_guard(NULL);
-    TRY(status);
-    return output_commit(file, run->diag);
+    TRY(run_open(run, task->path, &file));
+    TRY(render_stream(run->arena, &task->job, format, file, run->diag));
+    return output_close(file, run->diag);
 }
 
 static status_t write_task(run_t *run, const render_task_t *task, render_format_t format) {

@@ -68,12 +68,13 @@ static const char *fill_in_camera(arena_t *arena, const char *path, const char *
 }
 
 static status_t check_paths(const run_t *run, const render_plan_t *plan, const render_task_t *task) {
+    const char *output = run->options->output;
     for (size_t i = 0; i < plan->tasks.count; i++)
         if (strcmp(plan->tasks.items[i].path, task->path) == 0)
-            return misuse(run,
-                          "the cameras \"%s\" and \"%s\" would both go to %s; put %s in the name after -o",
-                          plan->tasks.items[i].camera, task->camera,
-                          strcmp(task->path, "-") ? task->path : "standard output", CAMERA_MARK);
+            return misuse(
+                run, "the cameras \"%s\" and \"%s\" would both go to %s; %s", plan->tasks.items[i].camera,
+                task->camera, strcmp(task->path, "-") ? task->path : "standard output",
+                output && strstr(output, CAMERA_MARK) ? "rename one" : "put {camera} in the name after -o");
     if (task->sheet_json && strcmp(task->path, "-") == 0)
         return misuse(run, "--sheet-json names the sheet's file, so it needs -o");
     if (plan->format == RENDER_PNG && task->job.selection.count > 1 &&

@@ -2,6 +2,7 @@
 // changes no file.
 #pragma once
 
+#include "base/file.h"
 #include "options.h"
 #include "preset/preset.h"
 
@@ -22,6 +23,7 @@ typedef struct run {
     path_list_t inputs;  // the files read, for --depfile
     path_list_t written; // the files of the main output
     ARRAY_OF(pending_output_t) outputs;
+    ARRAY_OF(output_file_t *) opened; // under their temporary names
     bool approved;
     size_t printed; // messages
 } run_t;
@@ -46,6 +48,9 @@ void run_print_messages(run_t *run);
 // claimed, holds --strict and queues the dependency file.
 status_t run_claim(run_t *run, const char *path);
 status_t run_approve(run_t *run);
+
+// Opens a file that takes its name along with the queued ones.
+status_t run_open(run_t *run, const char *path, output_file_t **file);
 
 // Writes what is queued, with the dependency file and the report, and returns the run's last word.
 status_t run_finish(run_t *run, status_t status);

@@ -19,6 +19,10 @@ status_t run_read(run_t *run, const char *path, size_t limit, buffer_t *contents
 static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) {
     const bool piped = strcmp(operand, "-") == 0;
     const char *const *names = builtin_preset_names(run->arena);
+    const char *stem = arena_strndup(run->arena, operand, strcspn(operand, "."));
+    if (!file_exists(operand) && strchr(operand, '.') && text_find_name(names, stem) >= 0)
+        return diag_error(run->diag, NOWHERE, "there is no file %s; for the built-in preset, write %s",
+                          operand, stem);
     if (piped || file_exists(operand) || strpbrk(operand, "/.")) {
         buffer_t text = {.arena = run->arena};
         TRY(run_read(run, operand, PRESET_MOST_BYTES, &text));

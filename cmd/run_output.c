@@ -1,6 +1,5 @@
 #include "run.h"
 
-#include "base/file.h"
 #include "command.h"
 #include "depfile.h"
 #include "messages.h"
@@ -73,20 +72,29 @@ static status_t check_output(const run_t *run, size_t index) {
     return protect_inputs(run, path);
 }
 
+status_t run_open(run_t *run, const char *path, output_file_t **file) {
+    TRY(output_open(run->arena, path, file, run->diag));
+    signals_guard(run->arena, output_temporary(*file));
+    ARRAY_PUSH(run->arena, &run->opened, *file);
+    return STATUS_OK;
+}
+
 // Every file is complete under its temporary name before any takes its own.
-static status_t write_outputs(const run_t *run) {
+static status_t write_outputs(run_t *run) {
     const size_t count = run->outputs.count;
     for (size_t i = 0; i < count; i++)
         TRY(check_output(run, i));
     signals_defer();
     output_file_t **files = ARENA_NEW(run->arena, output_file_t *, count);
     for (size_t i = 0; i < count; i++)
-        TRY(output_open(run->arena, run->outputs.items[i].path, &files[i], run->diag));
-    for (size_t i = 0; i < count; i++)
-        TRY(output_write(files[i], run->outputs.items[i].contents.data, run->outputs.items[i].contents.size,
-                         run->diag));
-    for (size_t i = 0; i < count; i++)
-        TRY(output_commit(files[i], run->diag));
+        TRY(run_open(run, run->outputs.items[i].path, &files[i]));
+    for (size_t i = 0; i < count; i++) {
+        const buffer_t *contents = &run->outputs.items[i].contents;
+        TRY(output_write(files[i], contents->data, contents->size, run->diag));
+        TRY(output_close(files[i], run->diag));
+    }
+    for (size_t i = 0; i < run->opened.count; i++)
+        TRY(output_commit(run->opened.items[i], run->diag));
     return STATUS_OK;
 }
 
@@ -102,7 +110,7 @@ status_t run_finish(run_t *run, status_t status) {
     if (status == STATUS_OK && !run->approved)
         status = run_approve(run);
     if (status != STATUS_OK)
-        run->outputs.count = 0;
+        run->outputs.count = run->opened.count = 0;
     // A missed budget, or a fault that `check` found, is the very thing that a report is read for.
     const bool has_findings =
         status == STATUS_MISSED || (status == STATUS_BAD_INPUT && run->command == &check_command);

@@ -9,8 +9,13 @@
 
 enum { GRACE_SECONDS = 2 };
 
+typedef struct guard {
+    const char *temporary;
+    const struct guard *next;
+} guard_t;
+
 static atomic_int noted;
-static const char *_Atomic guarded;
+static const guard_t *_Atomic guards;
 
 static void note(int number) {
     if (atomic_exchange(&noted, number) == 0)
@@ -20,14 +25,22 @@ static void note(int number) {
 // One frame can take minutes.
 static void stop_waiting(int number) {
     (void)number;
-    const char *temporary = guarded;
-    if (temporary)
-        unlink(temporary);
+    for (const guard_t *guard = guards; guard; guard = guard->next)
+        unlink(guard->temporary);
     signals_deliver();
 }
 
-void signals_guard(const char *temporary) {
-    guarded = temporary;
+static void drop_guard(void *guard) {
+    guards = ((const guard_t *)guard)->next;
+}
+
+void signals_guard(arena_t *arena, const char *temporary) {
+    if (!temporary)
+        return;
+    guard_t *guard = ARENA_NEW(arena, guard_t, 1);
+    *guard = (guard_t){temporary, guards};
+    guards = guard;
+    arena_defer(arena, drop_guard, guard);
 }
 
 void signals_set_up(void) {
@@ -36,7 +49,7 @@ void signals_set_up(void) {
 }
 
 void signals_defer(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     const struct sigaction action = {.sa_handler = note};
     signal(SIGALRM, stop_waiting);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {

@@ -131,8 +131,11 @@ status_t output_open(arena_t *arena, const char *path, output_file_t **file, dia
         if (opened->temporary)
             fchmod(opened->descriptor, info.st_mode & 0777);
     } else {
+        char link[PATH_MAX] = "";
+        if (readlink(path, link, sizeof link - 1) > 0) // to a file that is yet to be made
+            opened->target = file_beside(arena, path, link);
         open_temporary(arena, opened);
-        if (!opened->temporary && errno == ENOENT && make_folders(arena, path))
+        if (!opened->temporary && errno == ENOENT && make_folders(arena, opened->target))
             open_temporary(arena, opened);
     }
     const status_t status = opened->descriptor == CLOSED ? write_failed(opened, diag) : STATUS_OK;
@@ -155,10 +158,15 @@ status_t output_write(output_file_t *file, const void *data, size_t size, diag_t
     return STATUS_OK;
 }
 
-status_t output_commit(output_file_t *file, diag_t *diag) {
-    const int closed = close(file->descriptor);
+status_t output_close(output_file_t *file, diag_t *diag) {
+    const int descriptor = file->descriptor;
     file->descriptor = CLOSED;
-    if (closed != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
+    return descriptor == CLOSED || close(descriptor) == 0 ? STATUS_OK : write_failed(file, diag);
+}
+
+status_t output_commit(output_file_t *file, diag_t *diag) {
+    TRY(output_close(file, diag));
+    if (file->temporary && rename(file->temporary, file->target) != 0)
         return write_failed(file, diag);
     file->temporary = NULL;
     return STATUS_OK;

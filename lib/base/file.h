@@ -37,6 +37,9 @@ typedef struct output_file output_file_t;
 // Creates missing folders. A file that is not committed is removed when `arena` is released.
 status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag);
 status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag);
+
+// Closing shows the last write errors. A commit closes the file if that has not been done.
+status_t output_close(output_file_t *file, diag_t *diag);
 status_t output_commit(output_file_t *file, diag_t *diag);
 
 // The name that an open file has for now; NULL when it is written directly.

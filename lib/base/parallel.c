@@ -8,6 +8,9 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+// The usual 8 MB a thread would exhaust a `ulimit -v` on a machine with many processors.
+enum { STACK_BYTES = 512 << 10 };
+
 typedef struct {
     parallel_task_fn task;
     void *context;
@@ -31,9 +34,13 @@ void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void 
     const uint32_t wanted = MIN(MIN(threads, count), PARALLEL_MOST_THREADS);
     pthread_t others[PARALLEL_MOST_THREADS];
     uint32_t started = 0;
+    pthread_attr_t small_stack;
+    pthread_attr_init(&small_stack);
+    pthread_attr_setstacksize(&small_stack, STACK_BYTES);
     // If a thread cannot start, the others do its share.
-    while (started + 1 < wanted && pthread_create(&others[started], NULL, start_worker, &job) == 0)
+    while (started + 1 < wanted && pthread_create(&others[started], &small_stack, start_worker, &job) == 0)
         started++;
+    pthread_attr_destroy(&small_stack);
     work(&job, 0);
     while (started > 0)
         pthread_join(others[--started], NULL);

@@ -16,11 +16,37 @@ typedef struct {
     bool whole;
 } folded_t;
 
+// The Latin, Greek and Cyrillic capitals that take two bytes of UTF-8. towlower would depend on the locale.
+static const struct {
+    uint16_t first, last, stride, shift;
+} capitals[] = {{0xC0, 0xD6, 1, 32},   {0xD8, 0xDE, 1, 32},   {0x100, 0x12E, 2, 1},
+                {0x139, 0x147, 2, 1},  {0x14A, 0x176, 2, 1},  {0x179, 0x17D, 2, 1},
+                {0x391, 0x3AB, 1, 32}, {0x400, 0x40F, 1, 80}, {0x410, 0x42F, 1, 32}};
+
+static void lower_pair(char bytes[2]) {
+    uint32_t code = (bytes[0] & 0x1Fu) << 6 | (bytes[1] & 0x3Fu);
+    for (size_t i = 0; i < COUNT_OF(capitals); i++)
+        if (code >= capitals[i].first && code <= capitals[i].last &&
+            (code - capitals[i].first) % capitals[i].stride == 0) {
+            code += capitals[i].shift;
+            bytes[0] = (char)(0xC0 | code >> 6);
+            bytes[1] = (char)(0x80 | (code & 0x3F));
+            return;
+        }
+}
+
+static bool is_separator(char letter) {
+    return letter == ' ' || letter == '-' || letter == '_';
+}
+
 static folded_t fold(const char *name) {
     folded_t folded = {0};
     for (; *name && folded.length < LONGEST_NAME; name++)
-        if (!strchr(" -_", *name))
+        if (!is_separator(*name))
             folded.letters[folded.length++] = (char)tolower((uint8_t)*name);
+    for (size_t i = 1; i < folded.length; i++)
+        if ((folded.letters[i - 1] & 0xE0) == 0xC0)
+            lower_pair(&folded.letters[i - 1]);
     folded.whole = *name == 0;
     char *gray = strstr(folded.letters, "gray");
     if (gray)
@@ -28,19 +54,29 @@ static folded_t fold(const char *name) {
     return folded;
 }
 
+const char *text_folded(arena_t *arena, const char *name) {
+    const folded_t folded = fold(name);
+    return folded.whole ? arena_strndup(arena, folded.letters, folded.length) : name;
+}
+
 bool text_same_name(const char *a, const char *b) {
     const folded_t left = fold(a), right = fold(b);
     return left.whole && right.whole ? strcmp(left.letters, right.letters) == 0 : strcmp(a, b) == 0;
 }
 
-int32_t text_find_name(const char *const *names, const char *name) {
+int32_t text_find_exact(const char *const *names, const char *name) {
     for (int32_t i = 0; names[i]; i++)
         if (strcmp(names[i], name) == 0)
             return i;
-    for (int32_t i = 0; names[i]; i++)
+    return -1;
+}
+
+int32_t text_find_name(const char *const *names, const char *name) {
+    const int32_t exact = text_find_exact(names, name);
+    for (int32_t i = 0; exact < 0 && names[i]; i++)
         if (text_same_name(names[i], name))
             return i;
-    return -1;
+    return exact;
 }
 
 // Insertions, deletions, replacements and swaps of neighbours.

@@ -9,7 +9,11 @@
 // Ignores letter case, spaces, hyphens and underscores, and takes "gray" for "grey".
 bool text_same_name(const char *a, const char *b);
 
-// The index of `name` in `names`, or -1. An exact match wins over text_same_name.
+// Text that is equal for names that text_same_name takes for the same.
+const char *text_folded(arena_t *arena, const char *name);
+
+// The index of `name` in `names`, or -1. The second falls back on text_same_name.
+int32_t text_find_exact(const char *const *names, const char *name);
 int32_t text_find_name(const char *const *names, const char *name);
 
 // The one of `names` that `name` may be a misspelling of, or NULL.

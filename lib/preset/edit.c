@@ -1,6 +1,7 @@
 #include "preset/edit.h"
 
 #include "base/text.h"
+#include "preset/json.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     step_t steps[MOST_STEPS];
     size_t step_count;
     const char *value;
+    bool removes;
 } edit_t;
 
 static bool parse_edit(arena_t *arena, edit_t *edit) {
@@ -56,6 +58,24 @@ static cJSON *put_child(cJSON *parent, step_t step, cJSON *child) {
     return child;
 }
 
+// A slip in one of the user's own names would otherwise add an item that nothing uses, or remove none.
+static void match_key(arena_t *arena, edit_t *edit, size_t depth, const cJSON *parent, diag_t *diag) {
+    if (!cJSON_IsObject(parent))
+        return;
+    step_t *step = &edit->steps[depth];
+    const char *const *keys = json_keys(arena, parent);
+    const int32_t index = text_find_name(keys, step->key);
+    if (index >= 0) {
+        step->key = keys[index];
+        return;
+    }
+    const bool is_own_name = depth == 1 && cJSON_IsObject(parent->child) && edit->step_count > 2;
+    const char *nearest = text_nearest(keys, step->key);
+    if (nearest && (is_own_name || edit->removes))
+        diag_warn(diag, NOWHERE, "--set %s: the preset has no \"%s\" there; did you mean \"%s\"?", edit->text,
+                  step->key, nearest);
+}
+
 static status_t check_step(const edit_t *edit, size_t depth, const cJSON *parent, diag_t *diag) {
     const step_t step = edit->steps[depth];
     const int count = cJSON_GetArraySize(parent);
@@ -77,12 +97,13 @@ status_t preset_edit(arena_t *arena, cJSON *root, const char *text, diag_t *diag
         return diag_fail(diag, STATUS_BAD_USAGE, NOWHERE,
                          "--set %s: write KEY.PATH=VALUE in UTF-8, as in wave.every=3 or effects[0].rate=50",
                          text);
-    const bool removing = strcmp(edit.value, "null") == 0;
+    edit.removes = strcmp(edit.value, "null") == 0;
     const size_t last = edit.step_count - 1;
     cJSON *parent = root;
     for (size_t depth = 0; depth < last; depth++) {
+        match_key(arena, &edit, depth, parent, diag);
         cJSON *child = find_child(parent, edit.steps[depth]);
-        if (!child && removing)
+        if (!child && edit.removes)
             return STATUS_OK;
         if (!child)
             child = put_child(parent, edit.steps[depth],
@@ -90,7 +111,8 @@ status_t preset_edit(arena_t *arena, cJSON *root, const char *text, diag_t *diag
         parent = child;
         TRY(check_step(&edit, depth + 1, parent, diag));
     }
-    if (removing) {
+    match_key(arena, &edit, last, parent, diag);
+    if (edit.removes) {
         cJSON_Delete(cJSON_DetachItemViaPointer(parent, find_child(parent, edit.steps[last])));
     } else {
         cJSON *value = cJSON_ParseWithOpts(edit.value, NULL, true);

@@ -21,6 +21,15 @@ cJSON *json_rounded(double value, int decimals) {
     return cJSON_CreateNumber(round(value * scale) / scale + 0.0); // + 0.0 turns -0 into 0
 }
 
+const char **json_keys(arena_t *arena, const cJSON *object) {
+    const char **keys = ARENA_NEW(arena, const char *, (size_t)cJSON_GetArraySize(object) + 1);
+    size_t count = 0;
+    const cJSON *member;
+    cJSON_ArrayForEach (member, object)
+        keys[count++] = member->string;
+    return keys;
+}
+
 static int compare_keys(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -18,3 +18,6 @@ void json_print(const cJSON *tree, buffer_t *out);
 
 // A number rounded to `decimals` places, so that it prints short.
 cJSON *json_rounded(double value, int decimals);
+
+// The keys of an object, ending with NULL.
+const char **json_keys(arena_t *arena, const cJSON *object);

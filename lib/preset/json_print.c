@@ -37,8 +37,18 @@ static bool print_on_one_line(const cJSON *node, size_t most, buffer_t *out) {
     return out->size <= most;
 }
 
-static bool is_short(const cJSON *node) {
-    return cJSON_IsNumber(node) || (cJSON_IsString(node) && strlen(node->valuestring) <= SHORT_TEXT);
+// The room that a number, a short word or a point is given on a line that it shares; 0 for anything else.
+static size_t shared_width(const cJSON *node) {
+    if (cJSON_IsNumber(node) || (cJSON_IsString(node) && strlen(node->valuestring) <= SHORT_TEXT))
+        return SHORT_TEXT;
+    size_t width = 0;
+    const cJSON *child;
+    cJSON_ArrayForEach (child, node) {
+        width += 3 * SHORT_TEXT / 2;
+        if (child->string || !cJSON_IsNumber(child) || width > LINE_WIDTH / 3)
+            return 0;
+    }
+    return width;
 }
 
 // Returns where the new line starts.
@@ -56,9 +66,8 @@ static void print_node(const cJSON *node, int depth, size_t line, buffer_t *out)
     buffer_byte(out, cJSON_IsObject(node) ? '{' : '[');
     const cJSON *child;
     cJSON_ArrayForEach (child, node) {
-        // A long list of numbers or short words fills its lines.
-        const bool flows = !child->string && child != node->child && is_short(child);
-        if (flows && out->size - line < LINE_WIDTH - SHORT_TEXT)
+        const size_t width = child->string || child == node->child ? 0 : shared_width(child);
+        if (width > 0 && out->size - line < LINE_WIDTH - width)
             buffer_byte(out, ' ');
         else
             line = new_line(depth + 1, out);

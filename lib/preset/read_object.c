@@ -208,7 +208,7 @@ static bool trace_lineage(reader_t *reader, node_t map, const char *const *names
 }
 
 void read_map_items(reader_t *reader, const value_type_t *type, node_t map, uint8_t *items) {
-    const char *const *names = reader_keys(reader, map.json);
+    const char *const *names = json_keys(reader->arena, map.json);
     for (const cJSON *item = map.json->child; item && !reader_gave_up(reader);
          item = item->next, items += type->size) {
         const node_t node = {item, place_key(reader->arena, map.place, item->string)};

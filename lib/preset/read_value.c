@@ -1,6 +1,7 @@
 #include "preset/reader.h"
 
 #include "base/text.h"
+#include "preset/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,15 +45,6 @@ void reader_refuse_value(reader_t *reader, node_t node, const char *wanted) {
 
 static void refuse_type(reader_t *reader, const value_type_t *type, node_t node) {
     reader_refuse_value(reader, node, value_describe(reader->arena, type));
-}
-
-const char **reader_keys(reader_t *reader, const cJSON *object) {
-    const char **keys = ARENA_NEW(reader->arena, const char *, (size_t)cJSON_GetArraySize(object) + 1);
-    size_t count = 0;
-    const cJSON *member;
-    cJSON_ArrayForEach (member, object)
-        keys[count++] = member->string;
-    return keys;
 }
 
 // Quoted decimals are refused: "4000" is as likely to mean $4000.
@@ -156,19 +148,26 @@ static void read_color(reader_t *reader, const value_type_t *type, node_t node, 
     }
 }
 
-static const char *const *names_in_map(reader_t *reader, const char *key) {
+static map_names_t names_in_map(reader_t *reader, const char *key) {
     for (size_t i = 0; i < reader->maps.count; i++)
         if (strcmp(reader->maps.items[i].key, key) == 0)
-            return reader->maps.items[i].names;
+            return reader->maps.items[i];
     const cJSON *map = cJSON_GetObjectItemCaseSensitive(reader->root, key);
-    const char **names = reader_keys(reader, cJSON_IsObject(map) ? map : NULL);
-    ARRAY_PUSH(reader->arena, &reader->maps, (map_names_t){key, names});
-    return names;
+    const char **names = json_keys(reader->arena, cJSON_IsObject(map) ? map : NULL);
+    const char **folded = json_keys(reader->arena, cJSON_IsObject(map) ? map : NULL);
+    for (const char **name = folded; *name; name++)
+        *name = text_folded(reader->arena, *name);
+    const map_names_t found = {key, names, folded};
+    ARRAY_PUSH(reader->arena, &reader->maps, found);
+    return found;
 }
 
 static void read_reference(reader_t *reader, const value_type_t *type, node_t node, reference_t *reference) {
-    const char *const *names = names_in_map(reader, type->name);
-    const int32_t index = text_find_name(names, node.json->valuestring);
+    const map_names_t map = names_in_map(reader, type->name);
+    const char *const *names = map.names;
+    int32_t index = text_find_exact(names, node.json->valuestring);
+    if (index < 0)
+        index = text_find_exact(map.folded, text_folded(reader->arena, node.json->valuestring));
     if (index >= 0)
         *reference = (reference_t){names[index], (uint32_t)index};
     else

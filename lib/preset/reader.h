@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *key;
-    const char **names;
+    const char **names, **folded; // the second by text_folded, since a map may hold thousands
 } map_names_t;
 
 typedef struct {
@@ -33,9 +33,6 @@ void reader_refuse_value(reader_t *reader, node_t node, const char *wanted);
 
 // Whether so many faults have been found that reading should stop.
 bool reader_gave_up(const reader_t *reader);
-
-// The keys of a JSON object, ending with NULL.
-const char **reader_keys(reader_t *reader, const cJSON *object);
 
 // How well a value suits a type, for choosing between alternatives.
 typedef enum { FIT_NONE, FIT_SHAPE, FIT_EXACT } fit_t;

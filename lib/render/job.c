@@ -3,8 +3,9 @@
 #include "base/parallel.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
-enum { MEMORY_PER_THREAD = 90 << 20 };
+enum { MEMORY_PER_THREAD = 90 << 20, LEAST_PER_THREAD = 4 << 20 };
 
 selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
     return (selection_t){first, (last - first) / every + 1, {every, 1}};
@@ -103,16 +104,24 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
 }
 
 // Threads take whole frames. When frames are too few, or too heavy to hold one each, they share them.
-static uint32_t count_workers(const render_job_t *job) {
+static uint32_t count_workers(const render_job_t *job, uint32_t threads, size_t memory) {
     const image_t *shape = &job->source->shape;
     const size_t each = job->source->worker_bytes + 2 * image_row_bytes(shape) * shape->height;
-    const size_t affordable = (size_t)MEMORY_PER_THREAD * job->threads / each;
-    return (uint32_t)CLAMP(MIN(job->selection.count, affordable), 1, job->threads);
+    return (uint32_t)CLAMP(MIN(job->selection.count, memory / each), 1, threads);
+}
+
+// Under a `ulimit -v`, half is left for the model and the output.
+static size_t memory_to_use(const render_job_t *job) {
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return MIN((size_t)MEMORY_PER_THREAD * job->threads, limit.rlim_cur / 2);
 }
 
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
                      output_file_t *stream, diag_t *diag) {
-    const uint32_t count = count_workers(job);
+    const size_t memory = memory_to_use(job);
+    const uint32_t threads = (uint32_t)CLAMP(memory / LEAST_PER_THREAD, 1, job->threads);
+    const uint32_t count = count_workers(job, threads, memory);
     arena_t *crew_arena = arena_child(arena);
     crew_t crew = {.job = job,
                    .task = task,
@@ -123,7 +132,7 @@ status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn tas
                    .advanced = PTHREAD_COND_INITIALIZER};
     for (uint32_t i = 0; i < count; i++)
         crew.workers[i] =
-            (render_worker_t){.arena = arena_child(crew_arena), .threads = (job->threads + i) / count};
+            (render_worker_t){.arena = arena_child(crew_arena), .threads = (threads + i) / count};
     parallel_for(count, job->selection.count, render_position, &crew);
     if (crew.failed)
         diag_merge(diag, &crew.failed->diag);

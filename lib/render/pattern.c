@@ -23,8 +23,8 @@ pattern_t pattern_parse(arena_t *arena, const char *path) {
     }
     for (const char *percent = name; (percent = strchr(percent, '%')); percent++) {
         const char *letter = percent + 1 + strspn(percent + 1, "0123456789");
-        // "50%done.png" is a name, not a pattern.
-        if (*letter == 'd' && (letter > percent + 1 || !isalpha((uint8_t)letter[1])))
+        // "50%done.png" and "my%20demo.png" are names, not patterns.
+        if (*letter == 'd' && (percent[1] == '0' || !isalpha((uint8_t)letter[1])))
             return split(arena, path, percent, letter + 1, strtoul(percent + 1, NULL, 10));
     }
     return (pattern_t){.before = path};

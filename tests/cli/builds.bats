@@ -87,7 +87,33 @@ NINJA
     trap '' PIPE
     firegen render gumbo -f y4m 2>errors | head -c 9 >start
     [ "$(cat start)" = YUV4MPEG2 ]
+    firegen speedcode gumbo -O0 --report report.json 2>>errors | head -c 1 >start
     [ ! -s errors ]
+    [ "$(find . -name '.firegen*' -o -name report.json)" = '' ]
+}
+
+@test "an animation is kept as it was when a later output of the run fails" {
+    echo earlier >fire.apng
+    refused 3 fire.apng/report.json firegen render gumbo --frames 0-1 -o fire.apng --report fire.apng/report.json
+    [ "$(cat fire.apng)" = earlier ]
+}
+
+@test "many threads fit under a limit on memory" {
+    (ulimit -v 150000 && firegen --version) || skip "this build cannot run under ulimit -v"
+    (ulimit -v 150000 && firegen render gumbo --frames 0-299 -j 256 -o many.apng)
+    firegen render gumbo --frames 0-299 -j 1 -f apng | cmp many.apng
+}
+
+@test "a link to a file that is yet to be made stays a link" {
+    ln -s build/tables.s tables.s
+    firegen tables gumbo -o tables.s
+    [ -L tables.s ]
+    firegen tables gumbo | cmp build/tables.s
+}
+
+@test "a shard with no frames still writes its dependency file" {
+    firegen render gumbo --frames 0-1 --shard 3/3 -o '#.png' --depfile shard.d
+    [ "$(ls)" = shard.d ]
 }
 
 @test "odd paths work" {

@@ -51,6 +51,15 @@ load common
     run -1 cmp -s by-options <(firegen speedcode gumbo)
 }
 
+@test "--set finds a name in any spelling, and warns of a slip in one" {
+    echo '{"target": "particles", "size": [8, 8], "particles": {"Fumée_Ż": {"size": 1}},
+           "effects": [{"type": "emitter", "burst": 1, "particles": ["FUMÉE ż"]}]}' >smoke.json
+    jq '.particles[].angle = 45' smoke.json | firegen render - -f csv >edited
+    firegen render smoke.json --strict --set particles.fumÉe-ż.angle=45 -f csv | cmp edited
+    refused 1 'did you mean "flame"' firegen check torch --strict --set particles.flam.life=1
+    refused 1 'did you mean "wind"' firegen check torch --strict --set wnid=null
+}
+
 @test "a real validator accepts the built-in presets and rejects bad ones" {
     firegen schema -o schema.json
     echo '{"target": "C64", "note": "", "seed": "0x20", "wave": false, "ramp": [{"at": 0, "color": "Dark Gray"}, {"at": 9, "color": 1}]}' >loose.json

@@ -77,6 +77,11 @@ probe() {
     cmp <(pixels rgb24 -i c64.png -vf crop=320:200:960:0) <(pixels rgb24 -i <(firegen render gumbo --frames 101))
 }
 
+@test "a frame rate may be a fraction" {
+    firegen render torch --size 8x8 --frames 0 --fps 30000/1001 -f y4m | head -n 1 | grep ' F30000:1001 '
+    refused 2 'not "30/0"' firegen render torch --fps 30/0
+}
+
 @test "all cameras go to their own files" {
     firegen render fire-tower --size 32x18 --frames 30 --camera all -o '{camera}/##.png'
     firegen render fire-tower --size 32x18 --frames 30 --camera high | cmp high/30.png

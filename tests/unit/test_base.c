@@ -82,6 +82,7 @@ static void frame_numbers_go_in_the_files_own_name(void **state) {
         {"f%d.png", "f12.png"},
         {"C#/a.png", "C#/a.png"},
         {"50%done.png", "50%done.png"},
+        {"my%20demo.png", "my%20demo.png"},
         {"%s%n 100%/#1-###", "%s%n 100%/#1-012"},
         {"5%_%03d", "5%_012"},
     };
