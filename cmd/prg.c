@@ -1,5 +1,6 @@
 #include "c64_module.h"
 #include "command.h"
+#include "signals.h"
 #include "speedcode/listing.h"
 #include "speedcode/program.h"
 
@@ -9,6 +10,7 @@ static status_t run_prg(run_t *run) {
     TRY(program_build(run->arena, run->model, (level_t)options->level, &program, run->diag));
     TRY(c64_module_finish(run, &program));
     buffer_t prg = {.arena = run->arena};
+    signals_defer(); // ca65 and ld65 work in a temporary folder
     TRY(program_link(&program, &prg, run->diag));
     run_output(run, &prg);
     if (options->labels) {
