@@ -12,7 +12,7 @@ typedef struct {
     uint16_t pc;
     uint8_t a, x, y, stack;
     uint8_t result; // stands for the N and Z flags
-    bool carry;
+    bool carry, overflow;
 } state_t;
 
 cpu_t *cpu_create(arena_t *arena, uint8_t fill) {
@@ -60,12 +60,19 @@ ALWAYS_INLINE uint16_t take_address(state_t *state, cpu_decoded_t op) {
 ALWAYS_INLINE void add(state_t *state, uint8_t value) {
     const uint32_t sum = state->a + value + state->carry;
     state->carry = sum > UINT8_MAX;
+    state->overflow = (state->a ^ sum) & (value ^ sum) & 0x80;
     state->result = state->a = (uint8_t)sum;
 }
 
 ALWAYS_INLINE void compare(state_t *state, uint8_t left, uint8_t right) {
     state->carry = left >= right;
     state->result = (uint8_t)(left - right);
+}
+
+// `result` cannot stand for both N and Z, so Z is right only while N is clear.
+ALWAYS_INLINE void test_bits(state_t *state, uint8_t value) {
+    state->result = value & (state->a | 0x80);
+    state->overflow = value & 0x40;
 }
 
 ALWAYS_INLINE void branch(state_t *state, bool taken, uint16_t target) {
@@ -126,6 +133,7 @@ ALWAYS_INLINE bool execute(state_t *s, cpu_decoded_t op) {
     case AND: s->result = s->a &= *cell; break;
     case ORA: s->result = s->a |= *cell; break;
     case EOR: s->result = s->a ^= *cell; break;
+    case BIT: test_bits(s, *cell); break;
     case CMP: compare(s, s->a, *cell); break;
     case CPX: compare(s, s->x, *cell); break;
     case CPY: compare(s, s->y, *cell); break;
@@ -147,6 +155,7 @@ ALWAYS_INLINE bool execute(state_t *s, cpu_decoded_t op) {
     case BNE: branch(s, s->result != 0, target); break;
     case BMI: branch(s, s->result >> 7, target); break;
     case BPL: branch(s, !(s->result >> 7), target); break;
+    case BVS: branch(s, s->overflow, target); break;
     case PHA: push(s, s->a); break;
     case PLA: s->result = s->a = pull(s); break;
     case JMP: s->pc = target; break;

@@ -6,22 +6,19 @@
 
 #include <string.h>
 
-// A row's record in the table `edges`.
-enum { EDGE_EXIT = 0, EDGE_COVERED = 2, EDGE_CALL = 3, EDGE_MIDDLE = 4, EDGE_START = 6, EDGE_BYTES = 8 };
-
-// A move's code is the offset of a record plus these. Its size is the low byte of the distance.
-enum {
-    MOVE_FORWARD = 1,
-    MOVE_RIGHT_EDGE = 2,
-    MOVE_LAST = 4,                         // of this step
-    MOVE_PAUSE = SCREEN_ROWS * EDGE_BYTES, // for as many steps as its size
-};
+// A move's code is the row, counted from the top one, plus these. Its size is the low byte of the distance.
+// The row after the last stands for a pause, of as many steps as its size.
+enum { MOVE_LAST = 0x20, MOVE_FORWARD = 0x40, MOVE_RIGHT_EDGE = 0x80 };
 
 typedef struct {
     const plan_t *plan;
     uint16_t offsets[SCREEN_ROWS][SCREEN_COLUMNS + 1];
     buffer_t codes, sizes;
 } moves_t;
+
+static uint32_t row_count(const plan_t *plan) {
+    return plan->desc.fire->area.height - plan->top;
+}
 
 static void add_move(moves_t *moves, uint32_t code, uint32_t size) {
     buffer_byte(&moves->codes, (uint8_t)code);
@@ -31,8 +28,7 @@ static void add_move(moves_t *moves, uint32_t code, uint32_t size) {
 static void move_edge(moves_t *moves, uint32_t y, uint32_t side, uint32_t from, uint32_t to) {
     for (int32_t left = moves->offsets[y][to] - moves->offsets[y][from]; left != 0;) {
         const int32_t distance = CLAMP(left, -ASM_PAGE, ASM_PAGE - 1);
-        add_move(moves, (y - moves->plan->top) * EDGE_BYTES + side + (distance > 0 ? MOVE_FORWARD : 0),
-                 (uint32_t)distance);
+        add_move(moves, y - moves->plan->top + side + (distance > 0 ? MOVE_FORWARD : 0), (uint32_t)distance);
         left -= distance;
     }
 }
@@ -46,7 +42,7 @@ static void add_moves(moves_t *moves, const span_t *from, const span_t *to) {
 
 static void add_pause(moves_t *moves, uint32_t steps) {
     for (; steps > 0; steps -= MIN(steps, UINT8_MAX))
-        add_move(moves, MOVE_PAUSE, MIN(steps, UINT8_MAX));
+        add_move(moves, row_count(moves->plan), MIN(steps, UINT8_MAX));
 }
 
 // The steps from t on that have the same edges.
@@ -82,113 +78,118 @@ static size_t list_moves(moves_t *moves) {
         again = moves->codes.size;
         add_pause(moves, UINT8_MAX);
     }
-    add_move(moves, MOVE_PAUSE, 0);
+    add_move(moves, row_count(moves->plan), 0);
     return again;
 }
 
-static void emit_records(draft_t *draft, const moves_t *moves) {
+// Tables NAME_lows and NAME_highs, of the address of a column's code in each row.
+static void emit_addresses(draft_t *draft, const moves_t *moves, const char *name, const uint8_t *columns,
+                           const char *comment) {
     const plan_t *plan = draft->plan;
-    draft_table(draft, &draft->tables, "edges",
-                "For each row: its right edge, the byte under the rts there, the place of its call,\n"
-                "where its edges meet, and its start");
-    for (uint32_t y = plan->top; y < draft->fire->area.height; y++) {
-        const asm_symbol_t *row = kernel_row(draft, y);
-        const int32_t end = moves->offsets[y][plan->rows[y].span.end];
-        const int32_t middle = moves->offsets[y][plan->desc.schedule->middle[y]];
-        const asm_operand_t record[EDGE_BYTES] = {
-            [EDGE_EXIT] = {row, end, PART_LOW, false},
-            {row, end, PART_HIGH, false},
-            [EDGE_COVERED] = {.offset = asm_opcode(RTS, MODE_IMPLIED)},
-            [EDGE_CALL] = {.offset = (int32_t)kernel_call_at(draft, y)},
-            [EDGE_MIDDLE] = {row, middle, PART_LOW, false},
-            {row, middle, PART_HIGH, false},
-            [EDGE_START] = {row, 0, PART_LOW, false},
-            {row, 0, PART_HIGH, false},
-        };
-        asm_values(&draft->tables, record, EDGE_BYTES);
+    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
+        asm_operand_t bytes[SCREEN_ROWS];
+        for (uint32_t y = plan->top; y < draft->fire->area.height; y++)
+            bytes[y] = (asm_operand_t){kernel_row(draft, y), moves->offsets[y][columns[y]], part, false};
+        draft_table(draft, &draft->tables,
+                    arena_printf(draft->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
+                    part == PART_LOW ? comment : NULL);
+        asm_values(&draft->tables, bytes + plan->top, row_count(plan));
     }
 }
 
-static void emit_exits(draft_t *draft) {
-    routine_t lift = draft_routine(draft, "lift_exit", "Takes the rts off the right edge of row X / 8.");
-    CODE(&lift,
-         "lda edges,x : sta lifted : lda edges+1,x : sta lifted+1\n"
-         "lda edges+%d,x : lifted= sta $FFFF",
-         EDGE_COVERED);
-    draft_keep(draft, &lift);
-    routine_t put = draft_routine(draft, "put_exit", "Puts it on. A is the high byte of the edge.");
-    CODE(&put,
-         "sta edges+1,x : sta covered+1 : sta exit+1 : lda edges,x : sta covered : sta exit\n"
-         "covered= lda $FFFF : sta edges+%d,x : lda #$%02X : exit= sta $FFFF",
-         EDGE_COVERED, asm_opcode(RTS, MODE_IMPLIED));
-    draft_keep(draft, &put);
+static void emit_call_places(draft_t *draft) {
+    uint8_t calls[SCREEN_ROWS + 1] = {0};
+    for (uint32_t row = 0; row < row_count(draft->plan); row++)
+        calls[row] = (uint8_t)kernel_call_at(draft, draft->plan->top + row);
+    draft_table(draft, &draft->tables, "calls", "The place of each row's call, and 0 for a pause");
+    asm_bytes(&draft->tables, calls, row_count(draft->plan) + 1, 16);
 }
 
-// Goes through the rows, and points each one's call at the address at `field` of its record.
-static mark_t begin_rows(draft_t *draft, routine_t *routine, uint32_t field) {
-    CODE(routine, "ldx #%u", (draft->fire->area.height - draft->plan->top) * EDGE_BYTES);
+// Goes through the rows in Y, and points each one's call at its address in NAME_lows and NAME_highs.
+static mark_t begin_rows(draft_t *draft, routine_t *routine, const char *name) {
+    CODE(routine, "ldy #%u", row_count(draft->plan) - 1);
     const mark_t loop = routine_loop(routine, arena_printf(draft->arena, "%s_loop", routine->name));
-    CODE(routine,
-         "txa : sec : sbc #%d : tax : ldy edges+%d,x\n"
-         "lda edges+%u,x : sta kernel,y : lda edges+%u,x : sta kernel+1,y",
-         EDGE_BYTES, EDGE_CALL, field, field + 1);
+    CODE(routine, "ldx calls,y : lda %s_lows,y : sta kernel,x : lda %s_highs,y : sta kernel+1,x", name, name);
     return loop;
 }
 
 static void end_rows(routine_t *routine, mark_t loop) {
-    CODE(routine, "txa");
-    routine_again(routine, loop, BNE, 1);
+    CODE(routine, "dey");
+    routine_again(routine, loop, BPL, 1);
 }
 
-static void emit_seek(routine_t *routine, size_t move) {
-    const size_t page = move - move % ASM_PAGE;
-    CODE(routine, "lda #>move_codes+%zu : sta code_at+1 : lda #>move_sizes+%zu : sta size_at+1 : ldy #%zu",
-         page, page, move % ASM_PAGE);
-}
-
-static void emit_resets(draft_t *draft) {
-    if (!draft_unrolls(draft)) {
-        routine_t open = draft_routine(draft, "open_rows", "Lets every cell run.");
-        const mark_t loop = begin_rows(draft, &open, EDGE_START);
-        CODE(&open, "jsr lift_exit");
-        end_rows(&open, loop);
-        draft_keep(draft, &open);
+// The unroller leaves the rows open, and the work area keeps their exits. Rows that are loaded have theirs
+// at their ends.
+static void emit_opener(draft_t *draft, const moves_t *moves) {
+    const plan_t *plan = draft->plan;
+    if (draft_unrolls(draft)) {
+        draft_variable(draft, "exit_lows", row_count(plan));
+        draft_variable(draft, "exit_highs", row_count(plan));
+        draft_variable(draft, "exit_bytes", row_count(plan));
+        return;
     }
+    uint8_t firsts[SCREEN_ROWS], ends[SCREEN_ROWS], covered[SCREEN_ROWS];
+    for (uint32_t y = 0; y < SCREEN_ROWS; y++) {
+        firsts[y] = plan->rows[y].span.first;
+        ends[y] = plan->rows[y].span.end;
+        covered[y] = asm_opcode(RTS, MODE_IMPLIED);
+    }
+    emit_addresses(draft, moves, "start", firsts, "The start of each row");
+    emit_addresses(draft, moves, "exit", ends, "Its right edge, and the byte under the rts there");
+    draft_table(draft, &draft->tables, "exit_bytes", NULL);
+    asm_bytes(&draft->tables, covered, row_count(plan), 16);
+
+    routine_t open = draft_routine(draft, "open_rows", "Lets every cell run.");
+    const mark_t loop = begin_rows(draft, &open, "start");
+    CODE(&open, "lda exit_highs,y : sta opened+1 : ldx exit_lows,y : lda exit_bytes,y : opened= sta $FF00,x");
+    end_rows(&open, loop);
+    draft_keep(draft, &open);
+}
+
+// To the move before `move`, as the list is advanced before it is read.
+static void emit_seek(routine_t *routine, size_t move) {
+    const int32_t place = (uint8_t)(move - 1), page = (int32_t)move - 1 - place;
+    CODE(routine,
+         "lda #>move_codes%+d : sta code_at+1 : lda #>move_sizes%+d : sta size_at+1 : lda #%d : sta move_at\n"
+         "jmp next_move",
+         page, page, place);
+}
+
+static void emit_starter(draft_t *draft, const moves_t *moves) {
+    emit_addresses(draft, moves, "middle", draft->plan->desc.schedule->middle, "Where each row's edges meet");
     routine_t start = draft_routine(draft, "start_edges", "Closes every row, and makes the first moves.");
-    const mark_t loop = begin_rows(draft, &start, EDGE_MIDDLE);
-    CODE(&start, "lda edges+%d,x : sta edges,x : lda edges+%d,x : jsr put_exit", EDGE_MIDDLE,
-         EDGE_MIDDLE + 1);
+    CODE(&start, "lda #$%02X : sta move_code", MOVE_LAST);
+    const mark_t loop = begin_rows(draft, &start, "middle");
+    CODE(&start, "sta exit_highs,y : lda middle_lows,y : sta exit_lows,y : jsr put_exit");
     end_rows(&start, loop);
     emit_seek(&start, 0);
-    CODE(&start, "jsr move_now");
-    draft_keep(draft, &start);
+    ARRAY_PUSH(draft->arena, &draft->routines, start);
 }
 
 static void emit_mover(draft_t *draft, size_t again) {
-    draft_variable(draft, "move_at", 1);
     draft_variable(draft, "move_wait", 1);
-    draft_variable(draft, "move_size", 2);
-    draft_variable(draft, "move_flags", 1);
     routine_t routine = draft_routine(draft, "move_edges", "Moves the edges of the rows for the next step.");
     CODE(&routine,
-         "dec move_wait : bne moves_made : ldy move_at\n"
-         "move_now: size_at= lda move_sizes,y : sta move_size : code_at= lda move_codes,y\n"
-         "iny : bne *+8 : inc size_at+1 : inc code_at+1\n"
-         "cmp #%d : bcs move_pause\n"
-         "tax : lsr : sta move_flags : lda #0 : sbc #0 : sta move_size+1\n"
-         "txa : and #$F8 : tax : lsr move_flags : bcs move_right\n"
-         "lda edges+%d,x : tax\n"
-         "lda kernel,x : adc move_size : sta kernel,x : lda kernel+1,x : adc move_size+1 : sta kernel+1,x\n"
-         "moved: lsr move_flags : bcc move_now : lda #1\n"
-         "move_later: sta move_wait : sty move_at\n"
-         "moves_made: rts\n"
-         "move_right: jsr lift_exit\n"
-         "clc : lda edges,x : adc move_size : sta edges,x : lda edges+1,x : adc move_size+1\n"
-         "jsr put_exit : jmp moved\n"
-         "move_pause: lda move_size : bne move_later ; a size of 0 ends the list",
-         MOVE_PAUSE, EDGE_CALL);
+         "dec move_wait : beq next_move : rts\n"
+         "move_right: ldx exit_highs,y : stx lifted+1 : ldx exit_lows,y : bvs right_forward\n"
+         "adc exit_lows,y : sta exit_lows,y : lda #$FF : bne right_high\n"
+         "right_forward: adc exit_lows,y : sta exit_lows,y : lda #0\n"
+         "right_high: adc exit_highs,y : sta exit_highs,y : lda exit_bytes,y : lifted= sta $FF00,x\n"
+         "put_exit: lda exit_highs,y : sta covered+1 : sta exit+1 : ldx exit_lows,y\n"
+         "covered= lda $FF00,x : sta exit_bytes,y : lda #$%02X ; rts\n exit= sta $FF00,x",
+         asm_opcode(RTS, MODE_IMPLIED));
+    CODE(&routine,
+         "moved: move_code= lda #0 : and #$%02X : bne last_moved\n"
+         "next_move: inc move_at : bne *+8 : inc size_at+1 : inc code_at+1 : move_at= ldx #0\n"
+         "code_at= lda move_codes,x : sta move_code : and #$%02X : tay\n"
+         "size_at= lda move_sizes,x : clc : bit move_code : bmi move_right\n"
+         "ldx calls,y : beq move_pause : bvs left_forward\n"
+         "adc kernel,x : sta kernel,x : bcs moved : dec kernel+1,x : bcc moved\n"
+         "left_forward: adc kernel,x : sta kernel,x : bcc moved : inc kernel+1,x : bcs moved\n"
+         "last_moved: lda #1\n"
+         "move_pause: sta move_wait : tax : beq *+3 ; a size of 0 ends the list\n rts",
+         MOVE_LAST, MOVE_LAST - 1);
     emit_seek(&routine, again);
-    CODE(&routine, "jmp move_now");
     ARRAY_PUSH(draft->arena, &draft->routines, routine);
 }
 
@@ -199,17 +200,15 @@ void emit_edges(draft_t *draft) {
         for (uint32_t x = plan->rows[y].span.first; x <= plan->rows[y].span.end; x++)
             moves.offsets[y][x] = (uint16_t)plan_offset(plan, x, y);
     emit_mover(draft, list_moves(&moves));
-    emit_exits(draft);
-    emit_resets(draft);
-
-    emit_records(draft, &moves);
-    draft_table(
-        draft, &draft->tables, "move_codes",
-        arena_printf(
-            draft->arena,
-            "Moves of the edges: 8 times the row, plus %d forwards, %d for the right edge and %d for the\n"
-            "last of a step. $%02X is a pause.",
-            MOVE_FORWARD, MOVE_RIGHT_EDGE, MOVE_LAST, MOVE_PAUSE));
+    emit_opener(draft, &moves);
+    emit_starter(draft, &moves);
+    emit_call_places(draft);
+    draft_table(draft, &draft->tables, "move_codes",
+                arena_printf(draft->arena,
+                             "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
+                             "$%02X for the last\n"
+                             "of a step. $%02X is a pause.",
+                             MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, row_count(plan)));
     asm_bytes(&draft->tables, moves.codes.data, moves.codes.size, 16);
     draft_table(draft, &draft->tables, "move_sizes", "Their distances in bytes, and the steps of each pause");
     asm_bytes(&draft->tables, moves.sizes.data, moves.sizes.size, 16);

@@ -19,6 +19,9 @@ void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cyc
 // step; and `move_edges`, which sets them for the next.
 void emit_edges(draft_t *draft);
 
+// emit_strips.c: `recolor`, which recolours the strips that are due, and what `init` does for it.
+void emit_strips(draft_t *draft, routine_t *init);
+
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
 void emit_pace(draft_t *draft, routine_t *init);
 

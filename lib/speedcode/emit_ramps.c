@@ -9,6 +9,7 @@ typedef enum {
     RAMP_CHARCODES,
     RAMP_COLCODES,
     RAMP_SKIPS,
+    RAMP_CODE_COLORS,
     RAMP_COLD_COLOR,
     RAMP_COLD_CODE,
     RAMP_PART_COUNT
@@ -35,6 +36,7 @@ static part_t part_of(const draft_t *draft, const ramp_t *ramp, ramp_part_t whic
         for (size_t sum = 0; sum < RAMP_SUMS; sum++)
             part.bytes[sum] = asm_opcode(cell_skip_for(ramp->charcodes[sum]), MODE_RELATIVE);
         break;
+    case RAMP_CODE_COLORS: colors_by_code(ramp, part.bytes); break;
     case RAMP_COLD_COLOR: part.bytes[0] = ramp->colcodes[0]; break;
     default: part.bytes[0] = is_plain(draft) ? 0 : ramp->charcodes[0];
     }
@@ -58,6 +60,7 @@ static bool is_used(const draft_t *draft, ramp_part_t which) {
     case RAMP_CHARCODES: return !is_plain(draft);
     case RAMP_COLCODES: return watches || plan_shows(draft->plan, SHOW_COLOR);
     case RAMP_SKIPS: return watches;
+    case RAMP_CODE_COLORS: return draft->plan->recolorings > 0;
     default: return true;
     }
 }
@@ -117,7 +120,7 @@ static void emit_charcodes(draft_t *draft, routine_t *routine, size_t scene) {
 
 // These tables have few runs, so filling them is quicker and smaller than copying.
 static void emit_runs(draft_t *draft, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
-    const char *name = which == RAMP_SKIPS ? "skips" : "colcodes";
+    const char *name = which == RAMP_SKIPS ? "skips" : which == RAMP_COLCODES ? "colcodes" : "code_colors";
     const part_t part = part_of(draft, ramp, which);
     if (!asm_find(&draft->work, name))
         draft_work_page(draft, name);
@@ -168,6 +171,7 @@ static void emit_part(draft_t *draft, routine_t *routine, size_t scene, ramp_par
         break;
     case RAMP_CHARCODES: emit_charcodes(draft, routine, scene); break;
     case RAMP_COLCODES:
+    case RAMP_CODE_COLORS:
     case RAMP_SKIPS: emit_runs(draft, routine, draft->fire->scenes.items[scene].ramp, which); break;
     default:
         CODE(routine, "lda #%u", part.bytes[0]);

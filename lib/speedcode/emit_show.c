@@ -123,6 +123,8 @@ static routine_t emit_step(script_t *script) {
     routine_t middle = {.list = asm_section(&draft->code), .name = step.name, .even = step.even};
     emit_source_row(script, &middle);
     emit_ramp_and_kernel(script, &middle, emit_kernel_calls(draft));
+    if (draft->plan->recolorings)
+        CODE(&middle, "jsr recolor");
     if (draft->plan->desc.schedule)
         CODE(&middle, "jsr move_edges");
     if (draft->fire->wave_length)
@@ -207,6 +209,8 @@ void emit_show(draft_t *draft, uint32_t unroller_zero_page) {
         emit_edges(draft);
         CODE(&init, "jsr start_edges");
     }
+    if (draft->plan->recolorings)
+        emit_strips(draft, &init);
     if (draft->paced)
         emit_pace(draft, &init);
     if (draft_owns_vic(draft))

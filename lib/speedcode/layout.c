@@ -48,8 +48,9 @@ static bool overlap(block_t a, block_t b) {
     return MAX(a.first, b.first) < MIN(block_end(a), block_end(b));
 }
 
-block_t layout_zero_page(const memory_settings_t *memory) {
-    const address_range_t allowed = memory->has_zeropage ? memory->zeropage : (address_range_t){0x02, 0xFF};
+block_t layout_zero_page(const memory_settings_t *memory, bool standalone) {
+    const address_range_t usual = {0x02, standalone ? 0xFF : KERNAL_ZERO_PAGE - 1};
+    const address_range_t allowed = memory->has_zeropage ? memory->zeropage : usual;
     block_t longest = {allowed.first, 0}, run = longest;
     for (uint32_t address = allowed.first; address <= allowed.last; address++) {
         run.size++;
@@ -199,14 +200,15 @@ static status_t place_given(map_t *map, uint32_t *bank, diag_t *diag) {
 // Returns the bytes that the block lacks in the longest gap, or 0 once it is placed.
 static uint32_t place_lowest(map_t *map, block_id_t id, uint32_t floor) {
     const uint32_t size = map->layout->blocks[id].size, alignment = alignment_of(id);
+    const uint32_t offset = id == BLOCK_CODE ? map->layout->code_offset : 0;
     uint32_t longest = 0;
-    for (uint32_t first = floor; !map->placed[id] && first < IO_START;) {
+    for (uint32_t first = floor - -offset % alignment; !map->placed[id] && first < IO_START;) {
         const claim_t *other = obstacle(map, id, (block_t){first, size});
         if (!other) {
             claim(map, id, first);
         } else {
             longest = MAX(longest, MAX(other->block.first, first) - first);
-            first = DIVIDE_UP(block_end(other->block), alignment) * alignment;
+            first = block_end(other->block) + (offset - block_end(other->block)) % alignment;
         }
     }
     return map->placed[id] ? 0 : size - longest;
@@ -280,7 +282,7 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
                                    .bank = bank < BANKS ? bank : (i / ways + BANKS - 1) % BANKS,
                                    .high = (i % ways < COUNT_OF(orders)) != (i >= 2 * attempts),
                                    .under_kernal = i >= 2 * attempts,
-                                   .order = orders[i % COUNT_OF(orders)]};
+                                   .order = orders[(i + is_program(given->layout)) % COUNT_OF(orders)]};
         map_t map = *given;
         const uint32_t lacking = try_attempt(&map, attempt).total;
         if (lacking < least) {

@@ -6,6 +6,7 @@
 
 enum {
     VIC_BANK_BYTES = 0x4000,
+    KERNAL_ZERO_PAGE = 0x90,
     BASIC_START = 0x0801,
     BASIC_LINE_BYTES = 13, // 10 SYS 49152, and the end of the program
     BASIC_ROM = 0xA000,
@@ -33,7 +34,8 @@ typedef struct {
     const memory_settings_t *memory;
     block_t blocks[BLOCK_COUNT];
     block_t zero_page;
-    bool reads_screen; // a plain fire keeps its heat there
+    uint32_t code_offset; // the place in a page that the code is written for
+    bool reads_screen;    // for the heat of a plain fire, or to recolour strips
 } layout_t;
 
 extern const char *const block_names[BLOCK_COUNT];
@@ -42,8 +44,9 @@ static inline uint32_t block_end(block_t block) {
     return block.first + block.size;
 }
 
-// The longest stretch of zero page that the preset allows.
-block_t layout_zero_page(const memory_settings_t *memory);
+// The longest stretch of zero page that the preset allows. By default a module keeps clear of what the
+// KERNAL's interrupt uses, and a PRG takes it all.
+block_t layout_zero_page(const memory_settings_t *memory, bool standalone);
 
 // Gives each block, which has its size, the address that the preset asks for, or else one around those.
 // With a main loop, the layout is a PRG's: low, and all of it loadable.

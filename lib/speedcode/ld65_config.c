@@ -81,12 +81,15 @@ static file_t lay_out_file(arena_t *arena, const module_t *module) {
     return file;
 }
 
-// Below the module's if there is any room there, as the top is the KERNAL's.
+// Below the module's if there is any room there, as the top is the KERNAL's. Unless the preset says what is
+// whose, the host keeps clear of the KERNAL's too.
 static block_t host_zero_page(const layout_t *layout) {
-    const block_t allowed =
-        layout->memory->has_zeropage ? layout_zero_page(layout->memory) : layout->zero_page;
-    const block_t below = {2, allowed.first - 2}, above = {block_end(allowed), ASM_PAGE - block_end(allowed)};
-    return below.size > 0 ? below : above;
+    static const block_t unused_by_roms = {0xFB, 4};
+    const bool given = layout->memory->has_zeropage;
+    const block_t allowed = given ? layout_zero_page(layout->memory, false) : layout->zero_page;
+    const uint32_t end = given ? ASM_PAGE : MAX(KERNAL_ZERO_PAGE, block_end(allowed));
+    const block_t below = {2, allowed.first - 2}, above = {block_end(allowed), end - block_end(allowed)};
+    return below.size > 0 ? below : given || above.size >= unused_by_roms.size ? above : unused_by_roms;
 }
 
 static void print_area(const char *name, block_t block, const char *options, buffer_t *out) {

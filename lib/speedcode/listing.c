@@ -2,8 +2,6 @@
 
 #include "speedcode/speed.h"
 
-enum { KERNAL_ZERO_PAGE = 0x90 };
-
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const timing_t *timing = &module->timing;
     buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,

@@ -7,19 +7,26 @@
 enum {
     // What the moves of the rows' edges may take. The smaller keeps a PRG that unrolls itself under 8 KB.
     AMPLE_MOVE_BYTES = 6000,
-    FEW_MOVE_BYTES = 1850,
-    PACED_MOST_STEPS = 2048, // each takes two bytes
+    FEW_MOVE_BYTES = 2300,
+    STRIP_BYTES = 10000,         // about what the cells save by leaving their colours to the list of strips
+    UNROLLED_STRIPS_PERCENT = 3, // the file holds no cells to save on, so the list must gain this much
+    PACED_MOST_STEPS = 2048,     // each takes two bytes
 };
 
 // A way to build the kernel.
 typedef struct {
     uint32_t move_bytes; // 0 to run every cell on every step
+    uint32_t strip_bytes;
     bool compact;
 } form_t;
 
 // From the fastest to the smallest.
 static const form_t forms[] = {
-    {AMPLE_MOVE_BYTES, false}, {FEW_MOVE_BYTES, false}, {FEW_MOVE_BYTES, true}, {0, false}, {0, true},
+    {AMPLE_MOVE_BYTES, STRIP_BYTES, false},
+    {FEW_MOVE_BYTES, STRIP_BYTES, false},
+    {FEW_MOVE_BYTES, 0, true},
+    {0, 0, false},
+    {0, 0, true},
 };
 
 typedef struct {
@@ -28,6 +35,7 @@ typedef struct {
     module_desc_t desc;
     const trace_t *trace;
     const proof_t *proof;
+    const colors_t *colors;
     const needs_t *fixed_needs, *step_needs; // each found when it is first wanted
     block_t zero_page;
 } builder_t;
@@ -59,12 +67,20 @@ static choice_t choose(builder_t *builder, form_t form) {
     // A byte goes to the wave's place in its pattern.
     const uint32_t zero_page =
         builder->zero_page.size - (builder->zero_page.size > 0 && fire->wave_length > 0);
+    // Strips are recoloured from the screen, and a host that only writes it may leave the ROM over it.
+    const memory_settings_t *memory = &fire->settings->memory;
+    const bool kernal_hides_screen =
+        memory->has_screen && memory->screen >= KERNAL_ROM && !builder->desc.main_bytes;
     plan_desc_t plan = {.fire = fire,
                         .trace = builder->trace,
                         .proof = builder->proof,
+                        .colors = builder->colors,
                         .level = paced ? LEVEL_FASTEST : builder->desc.level,
                         .compact = form.compact,
-                        .zero_page_bytes = zero_page};
+                        .zero_page_bytes = zero_page,
+                        .strip_bytes = kernal_hides_screen ? 0 : form.strip_bytes,
+                        .strips_least_percent =
+                            fire->settings->unroll == UNROLL_RUNTIME ? UNROLLED_STRIPS_PERCENT : 0};
     if (form.move_bytes > 0) {
         if (!builder->step_needs)
             builder->step_needs = needs_by_step(arena, plan.trace, plan.proof);
@@ -80,15 +96,19 @@ static choice_t choose(builder_t *builder, form_t form) {
 // `fire` is the builder's, or the same with shorter phases.
 static draft_t *write_draft(const builder_t *builder, const choice_t *choice, const fire_t *fire) {
     const memory_settings_t *memory = &fire->settings->memory;
+    const bool standalone = builder->desc.main_bytes > 0;
+    const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + builder->desc.main_bytes;
     draft_t *draft = ARENA_NEW(builder->arena, draft_t, 1);
     *draft = (draft_t){.arena = builder->arena,
                        .fire = fire,
                        .plan = choice->plan,
-                       .standalone = builder->desc.main_bytes > 0,
+                       .standalone = standalone,
                        .under_basic = choice->under_basic,
                        .paced = choice->paced,
                        .unpaced = choice->unpaced,
-                       .code_address = memory->has_code ? memory->code : 0,
+                       .code_address = memory->has_code ? memory->code
+                                       : standalone     ? after_main
+                                                        : 0,
                        .zero_page = builder->zero_page.first,
                        .zero_page_end = block_end(builder->zero_page),
                        .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
@@ -111,7 +131,8 @@ static layout_t sized_layout(const builder_t *builder, const draft_t *draft) {
                    [BLOCK_MAIN].size = builder->desc.main_bytes},
         .zero_page = {builder->zero_page.first,
                       MAX(zero_page, draft_unrolls(draft) ? UNROLLER_ZERO_PAGE : 0)},
-        .reads_screen = draft->fire->settings->display == DISPLAY_PLAIN,
+        .code_offset = draft->code_address % ASM_PAGE,
+        .reads_screen = draft->fire->settings->display == DISPLAY_PLAIN || draft->plan->recolorings > 0,
     };
 }
 
@@ -189,7 +210,10 @@ static status_t build_fastest_fit(builder_t *builder, module_t *module, diag_t *
 status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module,
                       diag_t *diag) {
     const memory_settings_t *memory = &fire->settings->memory;
-    builder_t builder = {.arena = arena, .fire = fire, .desc = desc, .zero_page = layout_zero_page(memory)};
+    builder_t builder = {.arena = arena,
+                         .fire = fire,
+                         .desc = desc,
+                         .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
     if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
                           "the run-time unroller needs %d bytes in a row, and this leaves it %u",
@@ -198,6 +222,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
     builder.proof = proof_build(arena, fire, builder.trace);
+    builder.colors = colors_study(arena, builder.trace, builder.proof, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
     return build_fastest_fit(&builder, module, diag);
 }

@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+enum {
+    // Round figures, as in schedule.c.
+    STRIP_CYCLES = 80,
+    STRIP_LIST_CYCLES = 60, // on every step
+    STRIP_BYTE_CYCLES = 16, // that a byte of the list must save
+};
+
 // The cost of a row that cannot be built.
 #define IMPOSSIBLE (UINT64_MAX / (2 * SCREEN_COLUMNS))
 
@@ -9,13 +16,12 @@ typedef struct {
     arena_t *arena;
     const plan_desc_t *desc;
     plan_t *plan;
-    uint32_t steps; // that the costs are counted over
-    uint32_t first_colored_sum, first_untold_sum, first_flipped_sum;
-    uint32_t changes[SCREEN_ROWS][SCREEN_COLUMNS];
+    uint64_t strip_price; // of recolouring one strip once; 0 if none may be
 } planner_t;
 
 typedef struct {
     cell_shape_t shapes[SCREEN_COLUMNS];
+    bool in_strip[SCREEN_COLUMNS];
     uint32_t stride;
     uint64_t cost;
 } row_choice_t;
@@ -24,45 +30,12 @@ static uint8_t cold_code(const fire_t *fire) {
     return fire->scenes.items[0].ramp->charcodes[0];
 }
 
-// Finds, over every scene, the lowest sum that has another colour than the sum 0, the lowest whose colour
-// bit 7 of the screen code does not tell, and the lowest at which that bit changes.
-static void study_ramps(planner_t *planner) {
-    const fire_t *fire = planner->desc->fire;
-    planner->first_colored_sum = planner->first_untold_sum = planner->first_flipped_sum = RAMP_SUMS;
-    for (size_t i = 0; i < fire->scenes.count; i++) {
-        const ramp_t *ramp = fire->scenes.items[i].ramp;
-        int32_t colors[2] = {-1, -1};
-        for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
-            const bool flipped = cell_skip_for(ramp->charcodes[sum]) != cell_skip_for(cold_code(fire));
-            if (colors[flipped] < 0)
-                colors[flipped] = ramp->colcodes[sum];
-            if (ramp->colcodes[sum] != ramp->colcodes[0])
-                planner->first_colored_sum = MIN(planner->first_colored_sum, sum);
-            if (ramp->colcodes[sum] != colors[flipped])
-                planner->first_untold_sum = MIN(planner->first_untold_sum, sum);
-            if (flipped)
-                planner->first_flipped_sum = MIN(planner->first_flipped_sum, sum);
-        }
-    }
-}
-
-static void count_changes(planner_t *planner) {
-    const trace_t *trace = planner->desc->trace;
-    const uint8_t flipped = (uint8_t)MIN(planner->first_flipped_sum, UINT8_MAX);
-    for (size_t t = trace->steps.count - planner->steps + 1; t < trace->steps.count; t++) {
-        const trace_step_t *step = &trace->steps.items[t];
-        for (uint32_t y = 0; y < SCREEN_ROWS; y++)
-            for (uint32_t x = 0; x < SCREEN_COLUMNS; x++)
-                planner->changes[y][x] += (step->sums[y][x] >= flipped) ^ (step[-1].sums[y][x] >= flipped);
-    }
-}
-
 // A new ramp repaints every cell in its cold colour, so the branches must all be cold by then.
 static bool may_watch_color(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     return desc->level == LEVEL_FASTEST && !desc->compact &&
-           desc->proof->hottest[y][x] < planner->first_untold_sum &&
-           desc->proof->carried[y][x] < planner->first_flipped_sum;
+           desc->proof->hottest[y][x] < desc->colors->first_untold_sum &&
+           desc->proof->carried[y][x] < desc->colors->first_flipped_sum;
 }
 
 static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
@@ -107,7 +80,7 @@ static cell_show_t show_of(const planner_t *planner, uint32_t x, uint32_t y) {
         return SHOW_NOTHING;
     if (desc->fire->settings->display == DISPLAY_PLAIN)
         return SHOW_HEAT;
-    return listing || desc->proof->hottest[y][x] >= planner->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
+    return listing || desc->proof->hottest[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
 }
 
 static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, cell_home_t home) {
@@ -144,25 +117,58 @@ static uint64_t cost_of(const planner_t *planner, uint32_t x, uint32_t y, cell_s
     const cell_template_t *code = &planner->plan->templates.items[index].code;
     if (planner->desc->compact)
         return code->size + (shape.home != HOME_OPERAND);
-    const uint64_t runs = planner->desc->schedule ? planner->desc->schedule->runs[y][x] : planner->steps;
+    const colors_t *colors = planner->desc->colors;
+    const uint64_t runs = planner->desc->schedule ? planner->desc->schedule->runs[y][x] : colors->steps;
     // The row above loads a heat from zero page in a cycle less.
     const uint32_t reading = shape.home != HOME_ZERO_PAGE;
-    return runs * (code->cycles + reading) + (uint64_t)planner->changes[y][x] * code->change_cycles;
+    return runs * (code->cycles + reading) + (uint64_t)colors->changes[y][x] * code->change_cycles;
+}
+
+// Returns the cost of the shape, or of the same with a branch over its colour if it changes to that.
+static uint64_t choose_watch(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t *shape) {
+    const uint64_t cost = cost_of(planner, x, y, *shape);
+    if (shape->show != SHOW_COLOR || !may_watch_color(planner, x, y))
+        return cost;
+    cell_shape_t watching = *shape;
+    watching.show = SHOW_CHANGE;
+    const uint64_t watching_cost = cost_of(planner, x, y, watching);
+    if (watching_cost < cost)
+        *shape = watching;
+    return MIN(watching_cost, cost);
+}
+
+// For the cells of one strip, which either see to their own colours or leave them to the list.
+static void choose_colors(const planner_t *planner, uint32_t y, span_t cells, row_choice_t *choice) {
+    const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
+    const uint64_t listing = planner->strip_price * times;
+    uint64_t own = 0, listed = listing;
+    cell_shape_t bare[STRIP_CELLS];
+    for (uint32_t x = cells.first; x < cells.end; x++) {
+        cell_shape_t *shape = &bare[x - cells.first];
+        *shape = choice->shapes[x];
+        shape->show = MIN(shape->show, SHOW_CODE);
+        listed += listing ? cost_of(planner, x, y, *shape) : 0;
+        own += choose_watch(planner, x, y, &choice->shapes[x]);
+    }
+    const bool in_strip = listing && listed < own;
+    for (uint32_t x = cells.first; in_strip && x < cells.end; x++) {
+        choice->shapes[x] = bare[x - cells.first];
+        choice->in_strip[x] = true;
+    }
+    choice->cost += in_strip ? listed : own;
 }
 
 static row_choice_t choose_cells(const planner_t *planner, uint32_t y, cell_home_t home, uint32_t size) {
     row_choice_t choice = {.stride = home == HOME_OPERAND ? size : 1};
+    const fire_t *fire = planner->desc->fire;
     const span_t span = planner->plan->rows[y].span;
-    for (uint32_t x = span.first; x < span.end; x++) {
-        cell_shape_t shape = shape_of(planner, x, y, home);
-        shape.size = (uint8_t)size;
-        cell_shape_t watching = shape;
-        watching.show = SHOW_CHANGE;
-        const uint64_t cost = cost_of(planner, x, y, shape);
-        const bool may_watch = shape.show == SHOW_COLOR && may_watch_color(planner, x, y);
-        const uint64_t watching_cost = may_watch ? cost_of(planner, x, y, watching) : IMPOSSIBLE;
-        choice.shapes[x] = watching_cost < cost ? watching : shape;
-        choice.cost += MIN(watching_cost, cost);
+    for (uint8_t x = span.first, first = x; x < span.end; x++) {
+        choice.shapes[x] = shape_of(planner, x, y, home);
+        choice.shapes[x].size = (uint8_t)size;
+        if (x + 1 == span.end || strip_of(fire, x + 1, y) != strip_of(fire, x, y)) {
+            choose_colors(planner, y, (span_t){first, (uint8_t)(x + 1)}, &choice);
+            first = (uint8_t)(x + 1);
+        }
     }
     return choice;
 }
@@ -219,7 +225,7 @@ static void choose_homes(const planner_t *planner, uint32_t zero_page) {
     }
 }
 
-const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
+static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t strip_price) {
     const area_t area = desc->fire->area;
     plan_t *plan = ARENA_NEW(arena, plan_t, 1);
     *plan = (plan_t){.desc = *desc, .top = desc->needs->top};
@@ -228,11 +234,7 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
     plan_row_t *source = &plan->rows[area.height];
     *source = (plan_row_t){.span = {0, (uint8_t)area.width}, .stride = 1};
 
-    planner_t planner = {.arena = arena, .desc = desc, .plan = plan};
-    planner.steps = desc->trace->period ? desc->trace->period : (uint32_t)desc->trace->steps.count;
-    study_ramps(&planner);
-    if (desc->level == LEVEL_FASTEST)
-        count_changes(&planner);
+    const planner_t planner = {arena, desc, plan, strip_price};
     if (desc->level != LEVEL_LISTING) {
         // The first row in zero page has a 0 before it too.
         uint32_t zero_page = MAX(desc->zero_page_bytes, 1) - 1;
@@ -253,10 +255,32 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
     for (uint32_t y = plan->top; y < area.height; y++) {
         plan_row_t *row = &plan->rows[y];
         row->stride = choices[y].stride;
-        for (uint32_t x = row->span.first; x < row->span.end; x++)
+        plan->cost += choices[y].cost;
+        for (uint32_t x = row->span.first; x < row->span.end; x++) {
             row->templates[x] = (uint16_t)find_template(&planner, choices[y].shapes[x]);
+            plan->listed[strip_of(desc->fire, x, y)] |= choices[y].in_strip[x];
+        }
     }
+    for (uint32_t strip = 0; strip < STRIP_COUNT; strip++)
+        plan->recolorings += plan->listed[strip] ? desc->colors->times_due[strip] : 0;
     return plan;
+}
+
+const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
+    const plan_t *without = plan_at_price(arena, desc, 0), *with;
+    if (!desc->strip_bytes || !desc->colors->due)
+        return without;
+    const uint32_t steps = desc->colors->steps;
+    uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;
+    // A step's strips end with a byte of their own.
+    for (;; price += price / 2) {
+        with = plan_at_price(arena, desc, price);
+        if (with->recolorings + MIN(with->recolorings, steps) <= desc->strip_bytes)
+            break;
+    }
+    const uint64_t cost =
+        with->cost - with->recolorings * (price - STRIP_CYCLES) + (uint64_t)steps * STRIP_LIST_CYCLES;
+    return cost * 100 < without->cost * (100 - desc->strips_least_percent) ? with : without;
 }
 
 bool plan_has_operands(const plan_t *plan) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "speedcode/cell.h"
+#include "speedcode/colors.h"
 #include "speedcode/schedule.h"
 
 typedef enum { LEVEL_LISTING, LEVEL_CONSTANT, LEVEL_FASTEST } level_t;
@@ -10,11 +11,14 @@ typedef struct {
     const fire_t *fire;
     const trace_t *trace;
     const proof_t *proof;
+    const colors_t *colors;
     const needs_t *needs;
     const schedule_t *schedule; // NULL if every cell runs on every step
     level_t level;
-    bool compact;             // takes the smaller of two shapes, not the faster
-    uint32_t zero_page_bytes; // that rows of heat may take
+    bool compact;                  // takes the smaller of two shapes, not the faster
+    uint32_t zero_page_bytes;      // that rows of heat may take
+    uint32_t strip_bytes;          // that the list of strips to recolour may take
+    uint32_t strips_least_percent; // of the cycles, that the list must save
 } plan_desc_t;
 
 typedef struct {
@@ -34,6 +38,9 @@ typedef struct {
     uint32_t top;                     // the first row with any cells
     plan_row_t rows[SCREEN_ROWS + 1]; // the source is the last, and has only cells that are left out
     ARRAY_OF(plan_template_t) templates;
+    bool listed[STRIP_COUNT]; // the strips whose cells leave their colours to the list
+    uint32_t recolorings;     // of those, in a period
+    uint64_t cost;            // of all its steps
 } plan_t;
 
 const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc);

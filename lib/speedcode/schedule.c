@@ -9,7 +9,7 @@ enum {
     CELLS_A_MOVE = 9,
 
     // A move must save this many cell steps. Below that, the tables grow much faster than the gain.
-    LEAST_PRICE = 6,
+    LEAST_PRICE = 5,
     SEARCH_ROUNDS = 4,
 };
 

@@ -1,6 +1,7 @@
 // The cycles of fire_step as sim65 counts them, against the article's listing.
 #include "../unit/sim65.h"
 #include "base/file.h"
+#include "base/random.h"
 #include "speedcode/program.h"
 
 #include <stdio.h>
@@ -17,10 +18,16 @@ typedef struct {
 #define BENCH_FIRE "tests/bench/bench-fire.json"
 #define GUMBO "presets/gumbo.json"
 
+// Stands for an edit that is too long to write here.
+static const char HOT_ROWS[] = "";
+
 static const case_t cases[] = {
     {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST, 27600, 21400},
     {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST,
      34300, 31000},
+    {"    new in every cell and step", BENCH_FIRE,
+     "source={\"heat\":[34,63],\"sides\":1,\"grain\":1,\"hold\":1}", LEVEL_FASTEST, 34300, 31000},
+    {"    written out as rows", BENCH_FIRE, HOT_ROWS, LEVEL_FASTEST, 34300, 31000},
     {"  at -O1", BENCH_FIRE, NULL, LEVEL_CONSTANT, 32000, 29000},
     {"  plain", BENCH_FIRE, "display=plain", LEVEL_FASTEST, 24500, 18000},
     {"  without a wave", BENCH_FIRE, "wave=false", LEVEL_FASTEST, 0, 0},
@@ -32,20 +39,33 @@ static void exhausted(void) {
     abort();
 }
 
+static const char *hot_rows(arena_t *arena) {
+    buffer_t edit = {.arena = arena};
+    buffer_puts(&edit, "source.rows=");
+    for (uint32_t i = 0; i < 64 * SCREEN_COLUMNS; i++)
+        buffer_printf(&edit, "%s%u",
+                      i == 0               ? "[["
+                      : i % SCREEN_COLUMNS ? ","
+                                           : "],[",
+                      34 + random_below(0, i, 30));
+    buffer_puts(&edit, "]]");
+    return buffer_text(&edit);
+}
+
 static status_t load(arena_t *arena, const case_t *bench, const fire_t **fire, diag_t *diag) {
     buffer_t text = {.arena = arena};
     TRY(file_read(bench->path, PRESET_MOST_BYTES, NOWHERE, &text, diag));
-    const preset_desc_t desc = {bench->path, bench->path,  buffer_text(&text),
-                                text.size,   &bench->edit, bench->edit != NULL};
+    const char *edit = bench->edit == HOT_ROWS ? hot_rows(arena) : bench->edit;
+    const preset_desc_t desc = {bench->path, bench->path, buffer_text(&text), text.size, &edit, edit != NULL};
     preset_t *preset = ARENA_NEW(arena, preset_t, 1);
     TRY(preset_open(arena, &desc, preset, diag));
     return fire_build(preset, fire, diag);
 }
 
-static status_t mean_cycles(arena_t *arena, const module_t *program, double *mean, diag_t *diag) {
+static status_t mean_cycles(arena_t *arena, const module_t *module, double *mean, diag_t *diag) {
     sim_machine_t *machine;
     uint64_t cycles;
-    TRY(sim_link(arena, program, &machine, diag));
+    TRY(sim_link(arena, module, &machine, diag));
     TRY(sim_cycles(arena, machine, FIRST_STEP, LAST_STEP, &cycles, diag));
     *mean = (double)cycles / (LAST_STEP - FIRST_STEP + 1);
     return STATUS_OK;
@@ -53,17 +73,19 @@ static status_t mean_cycles(arena_t *arena, const module_t *program, double *mea
 
 static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
     const fire_t *fire;
-    module_t listing, program;
-    double baseline, mean;
+    module_t listing, module, program;
+    double baseline, mean, prg_mean;
     buffer_t prg = {.arena = arena};
     TRY(load(arena, bench, &fire, diag));
-    TRY(program_build(arena, fire, LEVEL_LISTING, &listing, diag));
+    TRY(module_build(arena, fire, (module_desc_t){.level = LEVEL_LISTING}, &listing, diag));
+    TRY(module_build(arena, fire, (module_desc_t){.level = bench->level}, &module, diag));
     TRY(program_build(arena, fire, bench->level, &program, diag));
     TRY(mean_cycles(arena, &listing, &baseline, diag));
-    TRY(mean_cycles(arena, &program, &mean, diag));
+    TRY(mean_cycles(arena, &module, &mean, diag));
+    TRY(mean_cycles(arena, &program, &prg_mean, diag));
     TRY(program_link(&program, &prg, diag));
-    printf("%-31s %6.0f %6.0f %5.2fx %6u %6zu", bench->title, baseline, mean, baseline / mean,
-           program.timing.worst, prg.size);
+    printf("%-31s %6.0f %6.0f %5.2fx %6u %6.0f %6zu", bench->title, baseline, mean, baseline / mean,
+           module.timing.worst, prg_mean, prg.size);
     if (bench->must)
         printf(" %6u %6u  %s", bench->must, bench->goal,
                mean <= bench->goal   ? "goal"
@@ -76,10 +98,11 @@ static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
 int main(void) {
     arena_t *arena = arena_create(exhausted);
     diag_t diag = {.arena = arena};
-    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show\n",
+    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show.\nThe "
+           "module leaves the KERNAL its zero page, and the PRG does not.\n",
            FIRST_STEP, LAST_STEP);
-    printf("%-31s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "must",
-           "goal", "reached");
+    printf("%-31s %6s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "bytes",
+           "must", "goal", "reached");
     status_t status = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(cases) && status == STATUS_OK; i++)
         status = run_case(arena, &cases[i], &diag);

@@ -139,7 +139,7 @@ static void test_cycles_are_sim65s(void **state) {
     asm_code(&list, "test: lda #$F0 : sta $10 : lda #$20 : sta $11 : ldx #0\n"
                     "loop: txa : tay : sec : sbc #77 : sta $2080,x : sta ($10),y : adc $2080,y : pha\n"
                     "eor ($10),y : sta $20 : rol $20 : lsr $2000 : ror : sta $30,x : pla : asl : ldy $20 : "
-                    "bmi *+3 : nop\n"
+                    "bmi *+3 : nop : bvs *+3 : nop : stx $22 : bit $22 : bvs *+3 : nop : bmi *+3 : nop\n"
                     "cmp $2040,x : bcc *+5 : dec $2001 : inc $21 : inx : cpx #200 : bne loop : rts");
     asm_locate(&list);
     cpu_t *cpu = cpu_create(fixture->arena, 0);
