@@ -190,9 +190,13 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
     if (desc->effect)
         TRY(narrow_choices(arena, script, desc->effect, &choices, diag));
     name_table_t textures = {0};
-    for (size_t i = 0; i < choices.count; i++) {
-        const object_t *root = choices.items[i];
-        importer_t importer = {.arena = arena, .script = script, .desc = desc, .textures = &textures};
+    for (size_t i = 0; i < 2 * choices.count; i++) {
+        const object_t *root = choices.items[i % choices.count];
+        importer_t importer = {.arena = arena,
+                               .script = script,
+                               .desc = desc,
+                               .textures = &textures,
+                               .last_resort = i >= choices.count};
         convert(&importer, root);
         TRY(script_status(script));
         if (!shows_something(&importer.top))

@@ -197,7 +197,7 @@ static void add_path_emitters(importer_t *importer, node_t *model, mount_t mount
         node_adopt(importer, mount.parent, node);
         any = true;
     }
-    if (any)
+    if (any || !importer->last_resort)
         return;
     script_warn(importer->script, datablock_place(model->cue->effect, "paths"),
                 "\"%.60s\" has no path to follow, so it emits from one point",

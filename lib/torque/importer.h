@@ -81,6 +81,7 @@ typedef struct {
     script_t *script;
     const import_desc_t *desc;
     name_table_t *textures; // of found_texture_t; kept from one attempt to the next
+    bool last_resort;       // nothing showed, so an emitter without a path emits from a point
 
     ARRAY_OF(cue_t *) cues;
     uint32_t copies, depth;

@@ -81,13 +81,22 @@ bool reader_accept(script_t *script, const char *spelling) {
     return found;
 }
 
+// A script pasted from a web page has characters that look like the right ones.
+static const char *describe_stray(const char *at) {
+    if (strncmp(at, "\u00A0", 2) == 0)
+        return "this is a no-break space; TorqueScript takes plain spaces";
+    if (strncmp(at, "\u201C", 3) == 0 || strncmp(at, "\u201D", 3) == 0)
+        return "TorqueScript takes straight quotes, not typographic ones";
+    return "this character has no meaning in TorqueScript outside a string or a comment";
+}
+
 void reader_expected(script_t *script, const char *what) {
     if (has_halted(script))
         return;
     switch (script->at.kind) {
     case TOKEN_OPEN_STRING: fail(script, "this string is not closed on its line"); break;
     case TOKEN_OPEN_COMMENT: fail(script, "this comment is never closed"); break;
-    case TOKEN_STRAY: fail(script, "this character has no meaning in TorqueScript"); break;
+    case TOKEN_STRAY: fail(script, describe_stray(script->at.start)); break;
     case TOKEN_END: fail(script, script_printf(script, "the file ends where %s should come", what)); break;
     default: fail(script, script_printf(script, "expected %s before this", what));
     }
