@@ -13,12 +13,11 @@
 enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
 
 typedef struct {
-    arena_t *arena;
     buffer_t scanlines;
     buffer_t compressed; // its strips, one after another
     struct isal_zstream *fast;
     uint8_t *fast_memory;
-    z_stream *small;
+    arena_t *scratch; // for zlib
 } compressor_t;
 
 typedef struct {
@@ -48,15 +47,12 @@ png_writer_t *png_writer_create(arena_t *arena, compression_t compression, uint3
                              .compressors = ARENA_NEW(arena, compressor_t, threads)};
     for (compressor_t *compressor = writer->compressors; compressor < writer->compressors + threads;
          compressor++) {
-        compressor->arena = compressor->scanlines.arena = compressor->compressed.arena = arena_child(arena);
+        compressor->scanlines.arena = compressor->compressed.arena = arena_child(arena);
         if (compression == COMPRESSION_FAST) {
             compressor->fast = arena_alloc_aligned(arena, 1, sizeof *compressor->fast);
             compressor->fast_memory = arena_alloc_aligned(arena, 1, ISAL_DEF_LVL1_DEFAULT);
         } else {
-            compressor->small = ARENA_NEW(arena, z_stream, 1);
-            *compressor->small = (z_stream){.zalloc = allocate_for_zlib, .opaque = compressor->arena};
-            deflateInit2(compressor->small, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL,
-                         Z_DEFAULT_STRATEGY);
+            compressor->scratch = arena_child(arena);
         }
     }
     return writer;
@@ -88,15 +84,18 @@ static uint32_t deflate_fast(const compressor_t *compressor, uint32_t size, bool
     return stream->total_out;
 }
 
-static uint32_t deflate_small(const compressor_t *compressor, uint32_t size, bool last, uint8_t *out) {
-    z_stream *stream = compressor->small;
-    deflateReset(stream);
+static uint32_t deflate_small(const compressor_t *compressor, bool filtered, uint32_t size, bool last,
+                              uint8_t *out) {
+    z_stream *stream = &(z_stream){.zalloc = allocate_for_zlib, .opaque = compressor->scratch};
+    deflateInit2(stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL,
+                 filtered ? Z_FILTERED : Z_DEFAULT_STRATEGY);
     stream->next_in = compressor->scanlines.data;
     stream->avail_in = size;
     stream->next_out = out;
     stream->avail_out = deflated_bound(size);
     deflate(stream, last ? Z_FINISH : Z_SYNC_FLUSH);
     assert(stream->avail_in == 0);
+    arena_reset(compressor->scratch);
     return (uint32_t)stream->total_out;
 }
 
@@ -113,8 +112,9 @@ static void compress_strip(void *context, uint32_t worker, uint32_t index) {
         png_filter_row(writer->image, top + row, small, raw + row * scanline_size);
 
     uint8_t *out = buffer_reserve(&compressor->compressed, deflated_bound(raw_size));
-    const uint32_t size =
-        (small ? deflate_small : deflate_fast)(compressor, raw_size, index + 1 == writer->strips.count, out);
+    const bool last = index + 1 == writer->strips.count, filtered = writer->image->format != PIXELS_INDEXED;
+    const uint32_t size = small ? deflate_small(compressor, filtered, raw_size, last, out)
+                                : deflate_fast(compressor, raw_size, last, out);
     writer->strips.items[index] = (strip_t){.compressor = worker,
                                             .checksum = isal_adler32(1, raw, raw_size),
                                             .start = compressor->compressed.size,
