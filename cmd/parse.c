@@ -138,9 +138,17 @@ static status_t refuse_unknown(const parser_t *parser, const char *word) {
     return misuse(parser, "unknown option %s; see firegen %s --help", word, parser->command->name);
 }
 
+// getopt would read -output as -o utput.
+static bool lacks_a_dash(const char *word) {
+    for (size_t i = 0; i < option_count; i++)
+        if (strcmp(word + 1, option_table[i].name) == 0)
+            return true;
+    return false;
+}
+
 static status_t take(const parser_t *parser, int code, const char *word) {
     const option_t *option = option_of_code(code == ':' || code == '?' ? optopt : code);
-    if (!option)
+    if (!option || lacks_a_dash(word))
         return refuse_unknown(parser, word);
     if (!option_applies(option, parser->command))
         return misuse(parser, "%s has no option --%s; see firegen %s --help", parser->command->name,
@@ -192,13 +200,19 @@ static status_t check_operands(const parser_t *parser) {
     return STATUS_OK;
 }
 
-static uint32_t format_of_extension(arena_t *arena, const format_t *formats, const char *path) {
-    char *word = arena_printf(arena, " %s ", file_extension(path));
+static uint32_t format_of_extension(const parser_t *parser, const char *path) {
+    // These promise what the first format never is.
+    static const char other_contents[] = " prg d64 64c bin o png apng bmp tga tif tiff dds exr svg csv json ";
+    const format_t *formats = parser->command->formats;
+    char *word = arena_printf(parser->arena, " %s ", file_extension(path));
     for (char *letter = word; *letter; letter++)
         *letter = (char)tolower((uint8_t)*letter);
     for (uint32_t i = 0; formats[i].name; i++)
-        if (formats[i].extensions && strstr(arena_printf(arena, " %s ", formats[i].extensions), word))
+        if (formats[i].extensions && strstr(arena_printf(parser->arena, " %s ", formats[i].extensions), word))
             return i;
+    if (strstr(other_contents, word))
+        diag_warn(parser->diag, NOWHERE, "%s has no format for .%s, so %s is written as %s",
+                  parser->command->name, file_extension(path), path, formats[0].name);
     return 0;
 }
 
@@ -210,7 +224,7 @@ static status_t settle_format(const parser_t *parser) {
     if (options->format_name)
         TRY(choose(parser, option_of_code('f'), options->format_name, &options->format));
     else if (options->output)
-        options->format = format_of_extension(parser->arena, formats, options->output);
+        options->format = format_of_extension(parser, options->output);
     if (formats[options->format].binary && (!options->output || strcmp(options->output, "-") == 0) &&
         isatty(STDOUT_FILENO))
         return misuse(parser, "%s is binary and standard output is a terminal; use -o FILE or a pipe",

@@ -8,6 +8,7 @@
 #include "target.h"
 
 #include <string.h>
+#include <unistd.h>
 
 status_t run_read(run_t *run, const char *path, size_t limit, buffer_t *contents) {
     TRY(file_read(path, limit, NOWHERE, contents, run->diag));
@@ -23,7 +24,10 @@ static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) 
     if (!file_exists(operand) && strchr(operand, '.') && text_find_name(names, stem) >= 0)
         return diag_error(run->diag, NOWHERE, "there is no file %s; for the built-in preset, write %s",
                           operand, stem);
-    if (piped || file_exists(operand) || strpbrk(operand, "/.")) {
+    // A folder does not hide the built-in preset that its frames came from.
+    const int32_t index = text_find_name(names, operand);
+    if (piped || file_exists(operand) || strpbrk(operand, "/.") ||
+        (index < 0 && access(operand, F_OK) == 0)) {
         buffer_t text = {.arena = run->arena};
         TRY(run_read(run, operand, PRESET_MOST_BYTES, &text));
         desc->name = piped ? "<stdin>" : operand;
@@ -32,7 +36,6 @@ static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) 
         desc->size = text.size;
         return STATUS_OK;
     }
-    const int32_t index = text_find_name(names, operand);
     if (index < 0)
         return diag_error(run->diag, NOWHERE, "\"%s\" is neither a file nor a built-in preset; %s", operand,
                           text_advice(run->arena, names, operand));

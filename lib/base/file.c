@@ -121,6 +121,8 @@ status_t output_open(arena_t *arena, const char *path, output_file_t **file, dia
     const bool exists = stat(path, &info) == 0;
     if (exists ? is_standard_output(path) : is_standard_stream(path)) {
         opened->descriptor = dup(STDOUT_FILENO);
+    } else if (*file_name(path) == 0) {
+        errno = EISDIR;
     } else if (exists && !S_ISREG(info.st_mode)) {
         opened->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     } else if (exists) {

@@ -41,6 +41,14 @@ load common
     cmp c.unknown <(firegen charset gumbo -f ca65)
 }
 
+@test "slips that would write the wrong file are caught" {
+    refused 2 'did you mean --output?' firegen tables gumbo -output
+    refused 3 'tables/: Is a directory' firegen tables gumbo -o tables/
+    refused 1 'fire.prg is written as ca65' firegen speedcode gumbo --strict -o fire.prg
+    refused 1 'for the built-in preset, write gumbo' firegen tables gumbo.json
+    [ -z "$(ls)" ]
+}
+
 @test "a terminal gets colour and progress, and no binary" {
     [ "$(uname)" = Linux ] || skip "needs util-linux's script"
     on_terminal() {
