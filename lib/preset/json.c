@@ -34,33 +34,24 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-typedef struct {
-    arena_t *arena;
-    ARRAY_OF(const char *) keys;
-    const char *repeated;
-} key_search_t;
-
-// Returns the path below `node` of an object that repeats a key, or NULL.
-static const char *find_repeated_key(key_search_t *search, const cJSON *node) {
-    const cJSON *child;
-    if (cJSON_IsObject(node) && node->child) {
-        search->keys.count = 0;
-        cJSON_ArrayForEach (child, node)
-            ARRAY_PUSH(search->arena, &search->keys, child->string);
-        qsort(search->keys.items, search->keys.count, sizeof(const char *), compare_keys);
-        for (size_t i = 1; i < search->keys.count; i++)
-            if (strcmp(search->keys.items[i - 1], search->keys.items[i]) == 0) {
-                search->repeated = search->keys.items[i];
-                return arena_printf(search->arena, ".%s", search->repeated);
+// Returns the path below `node` of a key that is repeated, or NULL.
+static const char *find_repeated_key(arena_t *arena, const cJSON *node, const char **repeated) {
+    if (cJSON_IsObject(node)) {
+        const size_t count = (size_t)cJSON_GetArraySize(node);
+        const char **keys = json_keys(arena, node);
+        qsort((void *)keys, count, sizeof *keys, compare_keys);
+        for (size_t i = 1; i < count; i++)
+            if (strcmp(keys[i - 1], keys[i]) == 0) {
+                *repeated = keys[i];
+                return arena_printf(arena, ".%s", keys[i]);
             }
     }
     size_t index = 0;
-    cJSON_ArrayForEach (child, node) {
-        const char *below = find_repeated_key(search, child);
+    for (const cJSON *child = node->child; child; child = child->next, index++) {
+        const char *below = find_repeated_key(arena, child, repeated);
         if (below)
-            return child->string ? arena_printf(search->arena, ".%s%s", child->string, below)
-                                 : arena_printf(search->arena, "[%zu]%s", index, below);
-        index++;
+            return child->string ? arena_printf(arena, ".%s%s", child->string, below)
+                                 : arena_printf(arena, "[%zu]%s", index, below);
     }
     return NULL;
 }
@@ -92,10 +83,9 @@ status_t json_parse(arena_t *arena, const char *file, const char *text, size_t s
     if (!*tree || (stop = find_lossy_escape(start)))
         return json_explain_syntax(file, start, stop, diag);
 
-    key_search_t search = {.arena = arena};
-    const char *path = find_repeated_key(&search, *tree);
+    const char *repeated = NULL, *path = find_repeated_key(arena, *tree, &repeated);
     if (path)
         return diag_error(diag, (place_t){.file = file, .key = path + (*path == '.')},
-                          "the key \"%s\" is repeated; keep one", search.repeated);
+                          "the key \"%s\" is repeated; keep one", repeated);
     return STATUS_OK;
 }

@@ -13,7 +13,7 @@ static void skip_opening(importer_t *importer) {
     double first = ENDLESS;
     for (size_t i = 0; i < importer->cues.count; i++) {
         const cue_t *cue = importer->cues.items[i];
-        if (cue_is_visible(cue) || cue->flies)
+        if (cue_is_visible(cue) || (cue_is_free(cue) && cue->state == CUE_SETTLED))
             first = fmin(first, cue->start);
     }
     if (importer->left_out_count == 0 || importer->loop > 0 || first < LEAST_SKIPPED || first == ENDLESS)
