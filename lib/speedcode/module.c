@@ -7,7 +7,7 @@
 enum {
     // What the moves of the rows' edges may take. The smaller keeps a PRG that unrolls itself under 8 KB.
     AMPLE_MOVE_BYTES = 6000,
-    FEW_MOVE_BYTES = 2300,
+    FEW_MOVE_BYTES = 2350,
     STRIP_BYTES = 10000,         // about what the cells save by leaving their colours to the list of strips
     UNROLLED_STRIPS_PERCENT = 3, // the file holds no cells to save on, so the list must gain this much
     PACED_MOST_STEPS = 2048,     // each takes two bytes
@@ -22,11 +22,12 @@ typedef struct {
 
 // From the fastest to the smallest.
 static const form_t forms[] = {
-    {AMPLE_MOVE_BYTES, STRIP_BYTES, false},
-    {FEW_MOVE_BYTES, STRIP_BYTES, false},
-    {FEW_MOVE_BYTES, 0, true},
-    {0, 0, false},
-    {0, 0, true},
+    {.move_bytes = AMPLE_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
+    {.move_bytes = FEW_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
+    {.move_bytes = FEW_MOVE_BYTES},
+    {.move_bytes = FEW_MOVE_BYTES, .compact = true},
+    {.compact = false},
+    {.compact = true},
 };
 
 typedef struct {

@@ -60,7 +60,7 @@ static uint64_t find_slack(const study_t *study, uint32_t y, const uint8_t *rest
     return bits;
 }
 
-// Gives one input of each sum all the slack that it can use. The input counts 1 << `doubled` times.
+// Gives one input of each sum all the slack that it can use. One that counts twice must be the last.
 static inline void share_slack(slack_t *restrict slack, const uint8_t *restrict heat,
                                const uint8_t *restrict held, uint8_t *restrict low, uint8_t *restrict high,
                                bool doubled) {
@@ -105,24 +105,31 @@ static void step_back(const study_t *study, size_t t, ranges_t *ranges) {
 
     const ranges_t after = *ranges;
     open_ranges(ranges);
+#define SHARE(slack, row, at, doubled)                                                                       \
+    share_slack(slack, &heat[row][at], &study->held[row][at], &ranges->low[row][at], &ranges->high[row][at], \
+                doubled)
+    // No heat can stray further than all of a reader's slack. Knowing that first, others waste none on it.
+    slack_t slacks[SCREEN_ROWS];
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        slack_t slack;
         study->steps[t % study->trace->period][y] |=
-            find_slack(study, y, step->sums[y], before->sums[y], &after, &slack);
-        // The cell's own heat comes first: that is what lets it stop running.
-#define SHARE(row, at, doubled)                                                                              \
-    share_slack(&slack, &heat[row][at], &study->held[row][at], &ranges->low[row][at],                        \
-                &ranges->high[row][at], doubled)
-        SHARE(y, 1, false);
-        SHARE(y + 1, 2 * step->leans[y], false);
-        if (fire->wave_length) {
-            SHARE(y + 1, 1, true);
-        } else {
-            SHARE(y + 1, 2, false);
-            SHARE(y + 1, 1, false);
-        }
-#undef SHARE
+            find_slack(study, y, step->sums[y], before->sums[y], &after, &slacks[y]);
+        slack_t all = slacks[y];
+        SHARE(&all, y, 1, false);
+        all = slacks[y];
+        SHARE(&all, y + 1, 1, fire->wave_length > 0);
     }
+    for (uint32_t y = 0; y < fire->area.height; y++) {
+        // The cell's own heat comes first: that is what lets it stop running.
+        SHARE(&slacks[y], y, 1, false);
+        SHARE(&slacks[y], y + 1, 2 * step->leans[y], false);
+        if (fire->wave_length) {
+            SHARE(&slacks[y], y + 1, 1, true);
+        } else {
+            SHARE(&slacks[y], y + 1, 2, false);
+            SHARE(&slacks[y], y + 1, 1, false);
+        }
+    }
+#undef SHARE
 }
 
 // Returns whether `ranges` got narrower.

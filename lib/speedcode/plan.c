@@ -6,7 +6,7 @@ enum {
     // Round figures, as in schedule.c.
     STRIP_CYCLES = 80,
     STRIP_LIST_CYCLES = 60, // on every step
-    STRIP_BYTE_CYCLES = 16, // that a byte of the list must save
+    STRIP_BYTE_CYCLES = 32, // that a byte of the list must save
 };
 
 // The cost of a row that cannot be built.

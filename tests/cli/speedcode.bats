@@ -87,6 +87,35 @@ END
     [ ! -e other.prg ]
 }
 
+@test "an interrupt while prg assembles leaves nothing behind" {
+    mkdir bin tmp
+    cat >bin/ca65 <<'END'
+#!/bin/sh
+kill -TERM $PPID $$
+END
+    chmod +x bin/ca65
+    run env PATH="$PWD/bin:$PATH" TMPDIR="$PWD/tmp" firegen prg gumbo "${SMALL[@]}" -o fire.prg
+    [ "$status" -eq 143 ]
+    [ -z "$(ls -A tmp)" ]
+    [ ! -e fire.prg ]
+}
+
+@test "by default only prg takes the KERNAL's zero page" {
+    firegen speedcode gumbo -o fire.s --linker-config fire.cfg --report module.json
+    firegen prg gumbo -o fire.prg --report program.json
+    jq -es 'map(.memory.zeropage | .first + .bytes) | .[0] <= 144 and .[1] > 144' module.json program.json
+    read -r start size < <(sed -nE 's/^ *ZP: +start = .(....), size = .(....).*/\1 \2/p' fire.cfg)
+    [ $((0x$start + 0x$size)) -eq 144 ]
+}
+
+@test "a module never reads a screen that the preset puts under the KERNAL" {
+    HOT=(gumbo --set 'area={"height":8}' --set 'source={"heat":[50,63],"sides":1}' --set 'show=[{"burn":200}]')
+    firegen speedcode "${HOT[@]}" -o fire.s
+    grep -q 'ldy fire_screen' fire.s
+    firegen speedcode "${HOT[@]}" --set memory.screen=0xe000 -o fire.s
+    [ "$(grep -c 'ld. fire_screen\|KERNAL ROM' fire.s)" -eq 0 ]
+}
+
 @test "the preset places each block, and check prints the map" {
     firegen check gumbo "${SMALL[@]}" --report report.json --set \
         'memory={"screen":"0x4400","charset":"0x5000","code":"0x6010","tables":"0x3000","work":"0xe000","zeropage":[32,127]}' >summary

@@ -123,6 +123,8 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     assert_in_range(prg.size, 1, 8191);
     assert_in_range(program->timing.init, 1, 2 * 50 * 18581);
     assert_in_range(program->timing.mean, 1, rolled_out->timing.mean * 105 / 100);
+    assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
+                    count_cycles(fixture, link_module(fixture, rolled_out), 64, 383) * 105 / 100);
     assert_in_range(program->timing.worst, 1, rolled_out->timing.worst * 105 / 100);
     // Two PAL frames, with room for music.
     assert_in_range(rolled_out->timing.worst, 1, 37162 - 3000);
@@ -304,6 +306,39 @@ static void test_a_cue_costs_little_and_may_come_at_any_time(void **state) {
     assert_follows_the_model(*state, link_module(*state, module), plan, "gumbo with a cue");
 }
 
+// The window starts within a strip and has a masked cell, and the ramp changes while the fire burns.
+static void test_strips_are_recolored_through_every_kind_of_show(void **state) {
+    static const char *const options[] = {"'repeat': true", "'repeat': false", "'unroll': 'runtime'",
+                                          "'wave': false"};
+    buffer_t mask = {.arena = ((fixture_t *)*state)->arena};
+    for (uint32_t y = 0; y < 8; y++)
+        buffer_printf(&mask, "%s'.....%c...............................'", y ? "," : "", y == 3 ? '#' : '.');
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const fire_t *fire = build_fire(
+            *state, fixture_preset(*state,
+                                   "{'target': 'c64', 'area': {'x': 3, 'y': 17, 'width': 37, 'height': 8}, "
+                                   "'source': {'heat': [45, 63], 'sides': 1}, %s, "
+                                   "'mask': [%s], 'show': [{'burn': 90, 'burnout': 0}, {'ignite': 0, "
+                                   "'burn': 90, 'burnout': 5, 'ramp': [{'at': 9, 'color': 'blue'}, "
+                                   "{'at': 50, 'color': 'cyan'}, {'at': 70, 'color': 'green'}, {'at': 110, "
+                                   "'color': 'yellow'}, {'at': 250, 'color': 'white'}]}]}",
+                                   options[i], buffer_text(&mask)));
+        const module_t *module = build_module(*state, fire);
+        assert_non_null(asm_find(&module->list, "recolor"));
+        const sim_plan_t plan = {.steps = 700, .events = {{.step = 60, .restarts = true}}, .event_count = 1};
+        assert_follows_the_model(*state, link_module(*state, module), plan, options[i]);
+    }
+}
+
+static void test_a_fire_that_burns_everywhere_is_a_quarter_faster_than_the_listing(void **state) {
+    preset_t *preset = fixture_preset_file(*state, "tests/bench/bench-fire.json");
+    cJSON *source = cJSON_Parse("{\"heat\": [34, 63], \"sides\": 1, \"grain\": 1, \"hold\": 1}");
+    cJSON_ReplaceItemInObject(preset->root, "source", source);
+    const module_t *module = build_module(*state, build_fire(*state, preset));
+    assert_in_range(block_end(module->layout.zero_page), 0, KERNAL_ZERO_PAGE);
+    assert_in_range(count_cycles(*state, link_module(*state, module), 64, 383) / 320, 1, 34300);
+}
+
 // The zero page that the unroller's pointers borrow holds the cold cells beside so narrow a source.
 static void test_one_column_unrolls(void **state) {
     const fire_t *fire = build_fire(
@@ -322,6 +357,8 @@ int main(void) {
         TEST(test_random_fires_follow_the_model),
         TEST(test_a_show_too_long_to_record_is_bounded),
         TEST(test_a_cue_costs_little_and_may_come_at_any_time),
+        TEST(test_strips_are_recolored_through_every_kind_of_show),
+        TEST(test_a_fire_that_burns_everywhere_is_a_quarter_faster_than_the_listing),
         TEST(test_one_column_unrolls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,33 @@
+#!/usr/bin/env bats
+# A module in a host that leaves the machine as it starts, with the KERNAL's interrupt running.
+load machine
+
+# build FOLDER OPTION...
+build() (
+    mkdir "$1"
+    cd "$1" || exit
+    shift
+    firegen speedcode gumbo "$@" -o fire.a
+    cat >host.a <<'END'
+        * = $0801
+        !byte $0B, $08, 10, 0, $9E, '2', '0', '6', '1', 0, 0, 0
+        lda #0
+        sta $D020
+        jsr fire_init
+burn    jsr fire_step
+        jmp burn
+        !source "fire.a"
+END
+    acme -f cbm -o program.prg --vicelabels program.labels host.a
+    plan 80
+)
+
+@test "a module burns under the KERNAL's interrupt, unless it is given all of the zero page" {
+    build usual
+    build greedy --set 'memory.zeropage=[2,255]'
+    run_c64 pal usual greedy
+    rendered gumbo --frames 80 >expected
+    cmp usual/screens expected
+    [ -n "$(cmp greedy/screens expected)" ]
+    grep -q "the KERNAL's interrupt must be off" greedy/fire.a
+}
