@@ -11,11 +11,35 @@
 // The usual 8 MB a thread would exhaust a `ulimit -v` on a machine with many processors.
 enum { STACK_BYTES = 512 << 10 };
 
+#ifdef __GLIBC__
+typedef cpu_set_t processors_t;
+
+// Linux often queues a new thread and its creator on one processor for some milliseconds, while another
+// idles. So a thread starts barred from its creator's, and lifts the bar itself.
+static void bar_this_processor(processors_t *allowed, pthread_attr_t *attributes) {
+    if (sched_getaffinity(0, sizeof *allowed, allowed) != 0)
+        return;
+    processors_t others = *allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    if (CPU_COUNT(&others) > 0)
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+}
+
+static void lift_bar(const processors_t *allowed) {
+    sched_setaffinity(0, sizeof *allowed, allowed);
+}
+#else
+typedef char processors_t;
+#define bar_this_processor(allowed, attributes) ((void)0)
+#define lift_bar(allowed) ((void)0)
+#endif
+
 typedef struct {
     parallel_task_fn task;
     void *context;
     uint32_t count;
     atomic_uint next_index, next_worker;
+    processors_t allowed;
 } job_t;
 
 static void work(job_t *job, uint32_t worker) {
@@ -25,6 +49,7 @@ static void work(job_t *job, uint32_t worker) {
 
 static void *start_worker(void *argument) {
     job_t *job = argument;
+    lift_bar(&job->allowed);
     work(job, atomic_fetch_add(&job->next_worker, 1));
     return NULL;
 }
@@ -34,13 +59,15 @@ void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void 
     const uint32_t wanted = MIN(MIN(threads, count), PARALLEL_MOST_THREADS);
     pthread_t others[PARALLEL_MOST_THREADS];
     uint32_t started = 0;
-    pthread_attr_t small_stack;
-    pthread_attr_init(&small_stack);
-    pthread_attr_setstacksize(&small_stack, STACK_BYTES);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    if (wanted > 1)
+        bar_this_processor(&job.allowed, &attributes);
     // If a thread cannot start, the others do its share.
-    while (started + 1 < wanted && pthread_create(&others[started], &small_stack, start_worker, &job) == 0)
+    while (started + 1 < wanted && pthread_create(&others[started], &attributes, start_worker, &job) == 0)
         started++;
-    pthread_attr_destroy(&small_stack);
+    pthread_attr_destroy(&attributes);
     work(&job, 0);
     while (started > 0)
         pthread_join(others[--started], NULL);
