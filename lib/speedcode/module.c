@@ -8,9 +8,13 @@ enum {
     // What the moves of the rows' edges may take. The smaller keeps a PRG that unrolls itself under 8 KB.
     AMPLE_MOVE_BYTES = 6000,
     FEW_MOVE_BYTES = 2350,
-    STRIP_BYTES = 10000,         // about what the cells save by leaving their colours to the list of strips
-    UNROLLED_STRIPS_PERCENT = 3, // the file holds no cells to save on, so the list must gain this much
-    PACED_MOST_STEPS = 2048,     // each takes two bytes
+    STRIP_BYTES = 10000, // about what the cells save by leaving their colours to the list of strips
+
+    // The unroller is to stay within 5% of the fastest form, and a plan's cycles are only an estimate.
+    UNROLLED_MOST_PERMILLE = 1045,
+    SHORTEST_LISTS_FORM = 2, // in `forms`
+
+    PACED_MOST_STEPS = 2048, // each takes two bytes
 };
 
 // A way to build the kernel.
@@ -54,8 +58,7 @@ static bool form_applies(const builder_t *builder, form_t form) {
         return form.move_bytes == 0 && !form.compact;
     if (form.move_bytes == 0)
         return true;
-    if (!builder->trace->period ||
-        (form.move_bytes == AMPLE_MOVE_BYTES && settings->unroll == UNROLL_RUNTIME))
+    if (!builder->trace->period)
         return false;
     return builder->desc.level == LEVEL_FASTEST ||
            (settings->repeat && builder->trace->steps.count <= PACED_MOST_STEPS);
@@ -79,9 +82,7 @@ static choice_t choose(builder_t *builder, form_t form) {
                         .level = paced ? LEVEL_FASTEST : builder->desc.level,
                         .compact = form.compact,
                         .zero_page_bytes = zero_page,
-                        .strip_bytes = kernal_hides_screen ? 0 : form.strip_bytes,
-                        .strips_least_percent =
-                            fire->settings->unroll == UNROLL_RUNTIME ? UNROLLED_STRIPS_PERCENT : 0};
+                        .strip_bytes = kernal_hides_screen ? 0 : form.strip_bytes};
     if (form.move_bytes > 0) {
         if (!builder->step_needs)
             builder->step_needs = needs_by_step(arena, plan.trace, plan.proof);
@@ -182,10 +183,21 @@ static status_t settle_pace(builder_t *builder, const choice_t *choice, module_t
     return STATUS_OK;
 }
 
+// A file that unrolls itself is mostly its lists, so it takes the shortest that leave it nearly as fast.
+static size_t first_form(builder_t *builder) {
+    if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, forms[0]))
+        return 0;
+    const uint64_t most = choose(builder, forms[0]).plan->cycles * UNROLLED_MOST_PERMILLE / 1000;
+    size_t first = SHORTEST_LISTS_FORM;
+    while (first > 0 && choose(builder, forms[first]).plan->cycles > most)
+        first--;
+    return first;
+}
+
 static status_t build_fastest_fit(builder_t *builder, module_t *module, diag_t *diag) {
     diag_t refusals = {0};
     uint32_t fastest_bytes = 0;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    for (size_t i = first_form(builder); i < COUNT_OF(forms); i++) {
         if (!form_applies(builder, forms[i]))
             continue;
         refusals = (diag_t){.arena = builder->arena};

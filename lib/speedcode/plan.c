@@ -142,7 +142,7 @@ static void choose_colors(const planner_t *planner, uint32_t y, span_t cells, ro
     const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
     const uint64_t listing = planner->strip_price * times;
     uint64_t own = 0, listed = listing;
-    cell_shape_t bare[STRIP_CELLS];
+    cell_shape_t bare[STRIP_CELLS] = {0};
     for (uint32_t x = cells.first; x < cells.end; x++) {
         cell_shape_t *shape = &bare[x - cells.first];
         *shape = choice->shapes[x];
@@ -255,7 +255,7 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
     for (uint32_t y = plan->top; y < area.height; y++) {
         plan_row_t *row = &plan->rows[y];
         row->stride = choices[y].stride;
-        plan->cost += choices[y].cost;
+        plan->cycles += choices[y].cost;
         for (uint32_t x = row->span.first; x < row->span.end; x++) {
             row->templates[x] = (uint16_t)find_template(&planner, choices[y].shapes[x]);
             plan->listed[strip_of(desc->fire, x, y)] |= choices[y].in_strip[x];
@@ -263,24 +263,25 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
     }
     for (uint32_t strip = 0; strip < STRIP_COUNT; strip++)
         plan->recolorings += plan->listed[strip] ? desc->colors->times_due[strip] : 0;
+    // What was added to the price of a strip stood for its byte.
+    if (plan->recolorings)
+        plan->cycles += (uint64_t)desc->colors->steps * STRIP_LIST_CYCLES -
+                        plan->recolorings * (strip_price - STRIP_CYCLES);
+    if (desc->schedule)
+        plan->cycles += desc->schedule->cycles;
     return plan;
 }
 
 const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
-    const plan_t *without = plan_at_price(arena, desc, 0), *with;
+    const plan_t *without = plan_at_price(arena, desc, 0);
     if (!desc->strip_bytes || !desc->colors->due)
         return without;
-    const uint32_t steps = desc->colors->steps;
-    uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;
-    // A step's strips end with a byte of their own.
-    for (;; price += price / 2) {
-        with = plan_at_price(arena, desc, price);
-        if (with->recolorings + MIN(with->recolorings, steps) <= desc->strip_bytes)
-            break;
+    for (uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;; price += price / 2) {
+        const plan_t *with = plan_at_price(arena, desc, price);
+        // A step's strips end with a byte of their own.
+        if (with->recolorings + MIN(with->recolorings, desc->colors->steps) <= desc->strip_bytes)
+            return with->cycles < without->cycles ? with : without;
     }
-    const uint64_t cost =
-        with->cost - with->recolorings * (price - STRIP_CYCLES) + (uint64_t)steps * STRIP_LIST_CYCLES;
-    return cost * 100 < without->cost * (100 - desc->strips_least_percent) ? with : without;
 }
 
 bool plan_has_operands(const plan_t *plan) {

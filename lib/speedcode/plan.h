@@ -15,10 +15,9 @@ typedef struct {
     const needs_t *needs;
     const schedule_t *schedule; // NULL if every cell runs on every step
     level_t level;
-    bool compact;                  // takes the smaller of two shapes, not the faster
-    uint32_t zero_page_bytes;      // that rows of heat may take
-    uint32_t strip_bytes;          // that the list of strips to recolour may take
-    uint32_t strips_least_percent; // of the cycles, that the list must save
+    bool compact;             // takes the smaller of two shapes, not the faster
+    uint32_t zero_page_bytes; // that rows of heat may take
+    uint32_t strip_bytes;     // that the list of strips to recolour may take
 } plan_desc_t;
 
 typedef struct {
@@ -40,7 +39,7 @@ typedef struct {
     ARRAY_OF(plan_template_t) templates;
     bool listed[STRIP_COUNT]; // the strips whose cells leave their colours to the list
     uint32_t recolorings;     // of those, in a period
-    uint64_t cost;            // of all its steps
+    uint64_t cycles;          // roughly, of the kernel over a period, unless it is compact
 } plan_t;
 
 const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc);

@@ -3,7 +3,7 @@
 enum {
     // Round figures for weighing a schedule; the cycles that are reported come from running the code.
     CELL_CYCLES = 28,
-    MOVE_CYCLES = 100,
+    MOVE_CYCLES = 95,
     ROW_CALL_CYCLES = 10,
     MOVE_BYTES = 2,
     CELLS_A_MOVE = 9,
@@ -154,12 +154,13 @@ const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const nee
             extend(arena, &edges[2 * y + 1], MAX(end, middle) - middle);
         }
     }
-    int64_t saving = -(int64_t)choose_within(edges, bytes / MOVE_BYTES) * MOVE_CYCLES;
+    schedule->cycles = choose_within(edges, bytes / MOVE_BYTES) * MOVE_CYCLES;
+    uint32_t saving = 0;
     for (uint32_t y = needs->top; y < fire->area.height; y++) {
         fill_row(schedule, edges, y);
-        saving -= trace->period * ROW_CALL_CYCLES;
+        schedule->cycles += trace->period * ROW_CALL_CYCLES;
         for (uint32_t x = 0; x < fire->area.width; x++)
             saving += needs->cells[y][x] ? (trace->period - schedule->runs[y][x]) * CELL_CYCLES : 0;
     }
-    return saving > 0 ? schedule : NULL;
+    return saving > schedule->cycles ? schedule : NULL;
 }

@@ -336,7 +336,15 @@ static void test_a_fire_that_burns_everywhere_is_a_quarter_faster_than_the_listi
     cJSON_ReplaceItemInObject(preset->root, "source", source);
     const module_t *module = build_module(*state, build_fire(*state, preset));
     assert_in_range(block_end(module->layout.zero_page), 0, KERNAL_ZERO_PAGE);
-    assert_in_range(count_cycles(*state, link_module(*state, module), 64, 383) / 320, 1, 34300);
+    const uint64_t cycles = count_cycles(*state, link_module(*state, module), 64, 383);
+    assert_in_range(cycles / 320, 1, 34300);
+
+    // The shortest lists would leave the unroller too far behind here.
+    preset = fixture_preset_file(*state, "tests/bench/bench-fire.json");
+    cJSON_ReplaceItemInObject(preset->root, "source", cJSON_Duplicate(source, true));
+    cJSON_AddStringToObject(preset->root, "unroll", "runtime");
+    module = build_module(*state, build_fire(*state, preset));
+    assert_in_range(count_cycles(*state, link_module(*state, module), 64, 383), 1, cycles * 105 / 100);
 }
 
 // The zero page that the unroller's pointers borrow holds the cold cells beside so narrow a source.
