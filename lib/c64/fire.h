@@ -58,5 +58,5 @@ static inline uint8_t fire_ignite_lack(uint32_t countdown) {
 }
 
 static inline uint8_t fire_cool(uint8_t sum, uint8_t cooling) {
-    return (uint8_t)(sum > cooling ? sum - cooling : 0) / 4;
+    return (uint8_t)(sum > cooling ? (sum - cooling) / 4 : 0);
 }

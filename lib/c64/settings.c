@@ -119,8 +119,8 @@ static const field_t memory_fields[] = {
          "Where `fire_init` builds its tables, the heat and any code that it rolls out: a multiple of $100."},
     {"zeropage", AT(memory_settings_t, zeropage), TUPLE(ADDRESS(0x02, 0xFF), 2),
      GIVEN(memory_settings_t, has_zeropage),
-     .doc = "The first and last zero-page address that the module may use; by default all of $02-$FF. More "
-            "makes it faster."},
+     .doc = "The first and last zero-page address that the module may use. By default it is $02-$8F, "
+            "which leaves the KERNAL's interrupt alone, and for `prg` $02-$FF. More makes it faster."},
     {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, 64),
      .doc = "The first and last address of each range to keep clear, for a tune or the host."},
 };
