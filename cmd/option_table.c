@@ -76,7 +76,7 @@ const option_t option_table[] = {
      .help = "The size of a frame, or of a sheet's cell, in pixels.", .min = 1, .max = IMAGE_MOST_SIDE, .separators = "xX",
      .preset_key = "size", .target = FOR_PARTICLES},
     {"fps", 0, OPTION_DECIMAL, 0, "N", IN(RENDER),
-     .help = "Frames a second.", .preset_key = "fps", .target = FOR_PARTICLES},
+     .help = "Frames a second, as 24, 29.97 or 30000/1001.", .preset_key = "fps", .target = FOR_PARTICLES},
     {"alpha", 0, OPTION_CHOICE, INTO(alpha), NULL, IN(RENDER),
      .help = "How colour is stored when the background is transparent.", .fallback = "straight",
      CHOICES("straight", "premultiplied"), .target = FOR_PARTICLES},
