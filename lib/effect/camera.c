@@ -78,7 +78,8 @@ static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, ca
 
 // Backing away along a rising line of sight would end under the ground, so then it looks up less steeply.
 static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
-    const ball_list_t balls = extent_sample(arena, scene);
+    ball_list_t balls = extent_sample(arena, scene);
+    extent_crop(arena, &balls, camera->settings->crop);
     if (balls.count == 0)
         return;
     camera->pivot = extent_middle(balls);

@@ -4,6 +4,8 @@
 #include "effect/instance.h"
 #include "effect/props.h"
 
+#include <stdlib.h>
+
 enum { MOST_BALLS = 150000, LEAST_STEPS = 8, MOST_STEPS = 256 };
 
 typedef struct {
@@ -121,6 +123,45 @@ ball_list_t extent_sample(arena_t *arena, const scene_t *scene) {
     for (size_t i = 0; i < scene->props.count; i++)
         follow_prop(&sampler, scene->props.items[i]);
     return sampler.balls;
+}
+
+typedef struct {
+    double distance;
+    size_t index;
+    ball_t ball;
+} ranked_ball_t;
+
+static int nearest_first(const void *first, const void *second) {
+    const ranked_ball_t *a = first, *b = second;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static double area_of(ball_t ball) {
+    return ball.radius * ball.radius;
+}
+
+void extent_crop(arena_t *arena, ball_list_t *balls, double share) {
+    double area = 0;
+    vec3_t moment = {0};
+    for (size_t i = 0; i < balls->count; i++) {
+        area += area_of(balls->items[i]);
+        moment = vec3_add_scaled(moment, balls->items[i].centre, area_of(balls->items[i]));
+    }
+    if (area * share == 0)
+        return;
+    const vec3_t middle = {moment.x / area, moment.y / area, moment.z / area};
+    ranked_ball_t *ranked = ARENA_NEW(arena, ranked_ball_t, balls->count);
+    for (size_t i = 0; i < balls->count; i++)
+        ranked[i] = (ranked_ball_t){vec3_distance(balls->items[i].centre, middle), i, balls->items[i]};
+    qsort(ranked, balls->count, sizeof *ranked, nearest_first);
+    size_t kept = 0;
+    for (double wanted = area * (1 - share); kept < balls->count && wanted > 0; kept++) {
+        balls->items[kept] = ranked[kept].ball;
+        wanted -= area_of(ranked[kept].ball);
+    }
+    balls->count = kept;
 }
 
 vec3_t extent_middle(ball_list_t balls) {

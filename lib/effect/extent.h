@@ -14,6 +14,9 @@ typedef ARRAY_OF(ball_t) ball_list_t;
 // changes the result. Of very many particles it takes an even sample.
 ball_list_t extent_sample(arena_t *arena, const scene_t *scene);
 
+// Drops the balls furthest from the middle of the effect that together have `share` of its area.
+void extent_crop(arena_t *arena, ball_list_t *balls, double share);
+
 // The height of the highest ground that stands still, or minus infinity.
 double extent_ground(const scene_t *scene);
 

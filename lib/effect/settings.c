@@ -45,6 +45,9 @@ static const field_t camera_fields[] = {
     {"fit", IN(fit), BOOLEAN, .fallback = "false",
      .doc = "Keeps the direction from position to look_at, and moves the camera so that the whole effect "
             "stays in the frame. It looks up less steeply where that would put it under the ground."},
+    {"crop", IN(crop), NUMBER(0, 0.5), .fallback = "0",
+     .doc = "With fit, the outermost share of the effect, by sprite area, that may leave the frame. A little "
+            "keeps a few stray sparks or rocks from making the rest tiny."},
     {"near_fade", IN(near_fade), NUMBER(0, FARTHEST), GIVEN(camera_settings_t, has_near_fade),
      .doc =
          "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},

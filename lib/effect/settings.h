@@ -16,7 +16,7 @@ typedef struct {
     origin_t origin;
     vec3_t position, look_at;
     projection_t projection;
-    double fov, height, orbit, near_fade;
+    double fov, height, orbit, near_fade, crop;
     reference_t path, follow;
     bool fit;
     bool has_position, has_near_fade;

@@ -86,6 +86,7 @@ static void print_preset(importer_t *importer, const object_t *root, buffer_t *o
     camera.origin.name = "fit";
     camera.position = importer->target.y > 0 ? (vec3_t){10, -3, 1.5} : (vec3_t){4, -10, 1.5};
     camera.has_position = camera.fit = true;
+    camera.crop = 0.02;
     if (importer->has_debris)
         add_ground(importer);
 

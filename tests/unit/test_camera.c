@@ -96,6 +96,23 @@ static void a_fitting_camera_holds_every_frame_and_wastes_little(void **state) {
     }
 }
 
+static void a_cropping_camera_lets_a_stray_spark_go(void **state) {
+    const char *const crops[] = {"0", "0.02"};
+    double widths[COUNT_OF(crops)];
+    for (size_t i = 0; i < COUNT_OF(crops); i++) {
+        const scene_t *scene =
+            SCENE(*state,
+                  "'cameras': {'c': {'fit': true, 'crop': %s}}, 'effects': ["
+                  "{'type': 'glow', 'size': 4, 'blend': 'add'},"
+                  "{'type': 'glow', 'size': 0.1, 'blend': 'add', 'position': [200, 0, 0]}]}",
+                  crops[i]);
+        const staged_t *staged = staged_at(*state, scene, 0);
+        assert_int_equal(staged->layers.items[0].count, i == 0 ? 2 : 1);
+        widths[i] = staged->layers.items[0].sprites[0].width;
+    }
+    assert_true(widths[0] < 20 && widths[1] > 200 && widths[1] < 360);
+}
+
 static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) {
     const char *const eyes[] = {"[0, -10, -6]", "[0, 0, -1]"};
     for (size_t i = 0; i < COUNT_OF(eyes); i++) {
@@ -142,6 +159,7 @@ int main(void) {
         TEST(sprites_fade_as_the_camera_flies_through_them),
         TEST(stretching_follows_the_velocity_on_screen),
         TEST(a_fitting_camera_holds_every_frame_and_wastes_little),
+        TEST(a_cropping_camera_lets_a_stray_spark_go),
         TEST(a_fitting_camera_that_looks_up_stays_above_the_ground),
         TEST(an_empty_or_tiny_effect_can_be_fitted),
         TEST(overdraw_counts_what_lies_in_the_frame),
