@@ -32,6 +32,9 @@ static status_t add_views(run_t *run, uint32_t samples, view_list_t *views) {
     if (chosen < 0 && !text_same_name(wanted, "all"))
         return diag_fail(run->diag, STATUS_BAD_USAGE, (place_t){.file = run->preset.name},
                          "there is no camera \"%s\"; %s", wanted, text_advice(run->arena, names, wanted));
+    if (((const scene_t *)run->model)->settings.effects.count == 0)
+        diag_warn(run->diag, (place_t){.file = run->preset.name},
+                  "the preset has no \"effects\", so the frames show only the background");
     const raster_kernel_t *kernel;
     TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
     const studio_t *studio = studio_create(run->arena, run->model, kernel);

@@ -147,3 +147,7 @@ pixel() {
     firegen render p.json --frames 0-1 -f csv | tail -n +2 | cut -d, -f1,5,6 | diff - <(printf '%s\n' 0,44,20 1,44,20)
     firegen render p.json -o p.apng
 }
+
+@test "a preset with nothing to show says so" {
+    refused 0 'has no "effects"' firegen render - --frames 0 <<<'{"target": "particles"}'
+}
