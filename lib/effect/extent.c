@@ -18,9 +18,9 @@ typedef struct {
     double life;    // of the last particle seen
 } sampler_t;
 
-static void add_ball(sampler_t *sampler, vec3_t centre, double radius) {
-    centre.z = MAX(centre.z, sampler->floor);
-    ARRAY_PUSH(sampler->arena, &sampler->balls, (ball_t){centre, radius});
+static void add_ball(sampler_t *sampler, ball_t ball) {
+    ball.centre.z = MAX(ball.centre.z, sampler->floor);
+    ARRAY_PUSH(sampler->arena, &sampler->balls, ball);
 }
 
 // Step 0 is at `from`, and the last is just before `until` or the end of the frames.
@@ -40,7 +40,7 @@ static void add_particles(void *context, const batch_t *batch) {
         const double streak =
             batch->kind ? batch->kind->stretch * vec3_length(vectors_get(&batch->velocity, i)) : 0;
         const double width = batch->size[i] + streak, height = batch->size[i] * batch->look->settings->aspect;
-        add_ball(sampler, vectors_get(&batch->position, i), MAX(width, height) / 2);
+        add_ball(sampler, (ball_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
         sampler->life = batch->life[i];
     }
 }
@@ -73,7 +73,7 @@ static void follow_emitter(sampler_t *sampler, const instance_t *instance) {
 
 static void add_solid(sampler_t *sampler, const solid_t *solid) {
     if (solid->shape == SOLID_ROCK) {
-        add_ball(sampler, solid->position, solid->radius);
+        add_ball(sampler, (ball_t){solid->position, .radius = solid->radius});
         return;
     }
 
@@ -83,7 +83,8 @@ static void add_solid(sampler_t *sampler, const solid_t *solid) {
         const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
         const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
                             top ? size.z : 0};
-        add_ball(sampler, vec3_add(solid->position, vec3_turn(arm, solid->axis, solid->angle)), 0);
+        add_ball(sampler, (ball_t){vec3_add(solid->position, vec3_turn(arm, solid->axis, solid->angle)),
+                                   .is_corner = true});
     }
 }
 
@@ -157,9 +158,11 @@ void extent_crop(arena_t *arena, ball_list_t *balls, double share) {
         ranked[i] = (ranked_ball_t){vec3_distance(balls->items[i].centre, middle), i, balls->items[i]};
     qsort(ranked, balls->count, sizeof *ranked, nearest_first);
     size_t kept = 0;
-    for (double wanted = area * (1 - share); kept < balls->count && wanted > 0; kept++) {
-        balls->items[kept] = ranked[kept].ball;
-        wanted -= area_of(ranked[kept].ball);
+    double wanted = area * (1 - share);
+    for (size_t i = 0; i < balls->count; i++) {
+        if (wanted > 0 || ranked[i].ball.is_corner)
+            balls->items[kept++] = ranked[i].ball;
+        wanted -= area_of(ranked[i].ball);
     }
     balls->count = kept;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     vec3_t centre;
     double radius;
+    bool is_corner; // of a solid; it has no area, and is never cropped
 } ball_t;
 
 typedef ARRAY_OF(ball_t) ball_list_t;

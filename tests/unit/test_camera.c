@@ -113,6 +113,14 @@ static void a_cropping_camera_lets_a_stray_spark_go(void **state) {
     assert_true(widths[0] < 20 && widths[1] > 200 && widths[1] < 360);
 }
 
+static void a_cropping_camera_keeps_a_solid_whole(void **state) {
+    const scene_t *scene = SCENE(*state, "'cameras': {'c': {'fit': true, 'crop': 0.02}}, 'effects': ["
+                                         "{'type': 'glow'}, {'type': 'solid', 'size': [2, 2, 30]}]}");
+    const solid_view_t *view = &staged_at(*state, scene, 0)->view;
+    const vec3_t top = view_point(view, (vec3_t){0, 0, 30});
+    assert_true(top.z > 0 && top.y * view->scale / top.z < view->height / 2.0);
+}
+
 static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) {
     const char *const eyes[] = {"[0, -10, -6]", "[0, 0, -1]"};
     for (size_t i = 0; i < COUNT_OF(eyes); i++) {
@@ -160,6 +168,7 @@ int main(void) {
         TEST(stretching_follows_the_velocity_on_screen),
         TEST(a_fitting_camera_holds_every_frame_and_wastes_little),
         TEST(a_cropping_camera_lets_a_stray_spark_go),
+        TEST(a_cropping_camera_keeps_a_solid_whole),
         TEST(a_fitting_camera_that_looks_up_stays_above_the_ground),
         TEST(an_empty_or_tiny_effect_can_be_fitted),
         TEST(overdraw_counts_what_lies_in_the_frame),
