@@ -132,7 +132,7 @@ void asm_remark(asm_list_t *list, const char *text) {
     list->items.items[list->items.count - 1].text = text;
 }
 
-uint32_t asm_item_size(const asm_item_t *item, uint32_t address) {
+static uint32_t item_size(const asm_item_t *item, uint32_t address) {
     switch (item->kind) {
     case ITEM_INSTRUCTION: return asm_size(item->mode);
     case ITEM_ALIGN: return -address % ASM_PAGE;
@@ -142,7 +142,7 @@ uint32_t asm_item_size(const asm_item_t *item, uint32_t address) {
 
 uint32_t asm_end(const asm_list_t *list, uint32_t address) {
     for (size_t i = 0; i < list->items.count; i++)
-        address += asm_item_size(&list->items.items[i], address);
+        address += item_size(&list->items.items[i], address);
     return address;
 }
 
@@ -162,7 +162,7 @@ void asm_locate(asm_list_t *list) {
         if (item->kind == ITEM_LABEL)
             item->symbol->value = (int32_t)address + item->operand.offset;
         item->address = address;
-        address += asm_item_size(item, address);
+        address += item_size(item, address);
     }
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];
@@ -187,7 +187,7 @@ void asm_assemble(const asm_list_t *list, uint8_t *memory) {
     bool loaded = true;
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];
-        const uint32_t size = asm_item_size(item, item->address);
+        const uint32_t size = item_size(item, item->address);
         assert(item->address + size <= ASM_MEMORY);
         uint8_t *out = memory + item->address;
         loaded = item->kind == ITEM_SEGMENT || (loaded && item->kind != ITEM_BSS);

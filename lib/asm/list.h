@@ -113,9 +113,6 @@ void asm_blank(asm_list_t *list);
 // A comment after the last item.
 void asm_remark(asm_list_t *list, const char *text);
 
-// The bytes that the item takes at `address`.
-uint32_t asm_item_size(const asm_item_t *item, uint32_t address);
-
 // The address after a list without segments that starts at `address`.
 uint32_t asm_end(const asm_list_t *list, uint32_t address);
 

@@ -86,8 +86,7 @@ static void spread_row(uint8_t *restrict heat, uint8_t *restrict sums, const uin
 static void spread_heat(burn_t *burn) {
     const fire_t *fire = burn->fire;
     const bool waves = fire->wave_length > 0;
-    const uint8_t *leans =
-        fire->addpatt + (waves ? burn->show_step / fire->wave_every % fire->wave_length : 0);
+    const uint8_t *leans = fire_leans(fire, burn->show_step);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         const uint8_t *below = &burn->heat[y + 1][1];
         const uint8_t *left = below - 1 + leans[y];
@@ -124,7 +123,7 @@ void burn_screen(const burn_t *burn, vic_screen_t *screen) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
             if (fire->masked[y][x])
                 continue;
-            const uint32_t cell = (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x;
+            const uint32_t cell = fire_place(fire, x, y);
             const uint8_t sum = burn->sums[y][x];
             screen->codes[cell] = plain ? burn->heat[y][1 + x] : ramp->charcodes[sum];
             screen->colors[cell] = ramp->colcodes[sum];

@@ -42,6 +42,16 @@ typedef struct {
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.
 status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag);
 
+// The screen offset of a cell of the area.
+static inline uint32_t fire_place(const fire_t *fire, uint32_t x, uint32_t y) {
+    return (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x;
+}
+
+// The lean of each row on step t of the show.
+static inline const uint8_t *fire_leans(const fire_t *fire, size_t t) {
+    return fire->addpatt + (fire->wave_length ? t / fire->wave_every % fire->wave_length : 0);
+}
+
 // Whether a cell of the screen, counted row by row, is in the area and not masked.
 static inline bool fire_shows_at(const fire_t *fire, uint32_t cell) {
     const uint32_t x = cell % SCREEN_COLUMNS - fire->area.x, y = cell / SCREEN_COLUMNS - fire->area.y;

@@ -121,7 +121,7 @@ static const field_t memory_fields[] = {
      GIVEN(memory_settings_t, has_zeropage),
      .doc = "The first and last zero-page address that the module may use. By default it is $02-$8F, "
             "which leaves the KERNAL's interrupt alone, and for `prg` $02-$FF. More makes it faster."},
-    {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, 64),
+    {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, RESERVE_MOST_RANGES),
      .doc = "The first and last address of each range to keep clear, for a tune or the host."},
 };
 static const value_type_t memory_type = {OBJECT_OF("memory", memory_settings_t, memory_fields)};

@@ -10,6 +10,7 @@ enum {
     SOURCE_MOST_ROWS = 1024,
     SHOW_MOST_SCENES = 64,
     PHASE_MOST_STEPS = 65535,
+    RESERVE_MOST_RANGES = 64,
 };
 
 typedef LIST_OF(char *) text_rows_t;

@@ -28,5 +28,5 @@ const colors_t *colors_study(arena_t *arena, const trace_t *trace, const proof_t
 uint32_t colors_by_code(const ramp_t *ramp, uint8_t colors[RAMP_SUMS]);
 
 static inline uint32_t strip_of(const fire_t *fire, uint32_t x, uint32_t y) {
-    return ((fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x) / STRIP_CELLS;
+    return fire_place(fire, x, y) / STRIP_CELLS;
 }

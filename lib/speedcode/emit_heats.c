@@ -1,9 +1,5 @@
 #include "speedcode/emit_heats.h"
 
-uint32_t kernel_place(const fire_t *fire, uint32_t x, uint32_t y) {
-    return (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x;
-}
-
 asm_symbol_t *kernel_row(draft_t *draft, uint32_t y) {
     return asm_symbol(&draft->code, "row%02u", y);
 }
@@ -32,7 +28,7 @@ asm_operand_t kernel_heat(draft_t *draft, int32_t x, uint32_t y) {
     case HOLE_CODE: return asm_at(kernel_heat_label(draft, x, y), 0);
     case HOLE_MATRIX: return asm_at(row_heats(draft, y), along);
     case HOLE_PLACE:
-        return asm_at(asm_symbol(&draft->code, "screen"), (int32_t)kernel_place(draft->fire, x, y));
+        return asm_at(asm_symbol(&draft->code, "screen"), (int32_t)fire_place(draft->fire, x, y));
     default: return asm_at(asm_symbol(&draft->code, "zero"), 0);
     }
 }
@@ -71,7 +67,7 @@ void emit_heats(draft_t *draft) {
     byte_run_t matrix = {asm_at(draft_variable(draft, "zero", 1), 0), 1}, zero_page = {0};
     for (uint32_t y = draft->plan->top; y <= draft->fire->area.height; y++) {
         const plan_row_t *row = &draft->plan->rows[y];
-        const uint32_t bytes = row->span.end - row->span.first + 1U;
+        const uint32_t bytes = plan_row_bytes(row);
         if (row->home == HOME_MATRIX) {
             draft_variable(draft, row_heats(draft, y)->name, bytes);
             matrix.length += bytes;

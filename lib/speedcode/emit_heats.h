@@ -14,6 +14,3 @@ asm_symbol_t *kernel_heat_label(draft_t *draft, uint32_t x, uint32_t y);
 
 // The start of a row's code.
 asm_symbol_t *kernel_row(draft_t *draft, uint32_t y);
-
-// A cell's offset in the screen.
-uint32_t kernel_place(const fire_t *fire, uint32_t x, uint32_t y);

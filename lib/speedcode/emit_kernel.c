@@ -68,7 +68,7 @@ static asm_operand_t fill_hole(draft_t *draft, const cell_instruction_t *instruc
     }
     asm_operand_t filled = kernel_base_operand(draft, instruction);
     if (operand->hole == HOLE_PLACE)
-        filled.offset += (int32_t)kernel_place(draft->fire, x, y);
+        filled.offset += (int32_t)fire_place(draft->fire, x, y);
     return filled;
 }
 

@@ -79,13 +79,6 @@ static uint32_t first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
     return first;
 }
 
-static bool has_several_ramps(const fire_t *fire) {
-    for (size_t i = 1; i < fire->scenes.count; i++)
-        if (first_with_ramp(fire, fire->scenes.items[i].ramp) > 0)
-            return true;
-    return false;
-}
-
 static void emit_backgrounds(draft_t *draft, routine_t *routine, const part_t *part) {
     if (!draft_owns_vic(draft) && !asm_find(&draft->work, "backgrounds"))
         draft_variable(draft, "backgrounds", ECM_BACKGROUNDS)->exported = true;
@@ -224,7 +217,7 @@ void emit_first_ramp(draft_t *draft, routine_t *init) {
         emit_paint(draft, init, "screen", false);
     }
     emit_parts(draft, init, 0, false);
-    if (has_several_ramps(draft->fire))
+    if (ramps_vary(draft->fire))
         CODE(init, "lda #<ramp0 : sta shown_ramp : lda #>ramp0 : sta shown_ramp+1 : jsr ramp0");
 }
 
@@ -250,7 +243,7 @@ static uint32_t emit_ramp_routines(script_t *script) {
 
 void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cycles) {
     draft_t *draft = script->draft;
-    if (!has_several_ramps(draft->fire)) {
+    if (!ramps_vary(draft->fire)) {
         routine_call(step, "kernel", kernel_cycles);
         return;
     }

@@ -95,7 +95,7 @@ static void emit_recipe(draft_t *draft) {
         // The source has no code, but it is given an rts like any row.
         add_word(draft, &start,
                  asm_at(y < height ? kernel_row(draft, y) : asm_symbol(&draft->code, "rows"), 0));
-        add_word(draft, &start, asm_at(NULL, (int32_t)kernel_place(draft->fire, span.first, y)));
+        add_word(draft, &start, asm_at(NULL, (int32_t)fire_place(draft->fire, span.first, y)));
         add_word(draft, &start, asm_at(before.symbol, before.offset + 1));
         add_word(draft, &start, before);
         asm_values(&draft->tables, start.items, start.count);

@@ -10,7 +10,7 @@ enum {
     BANKS = 4,
     LOWEST_BLOCK = 0x0900, // leaves room for a BASIC line and a main loop
     ABOVE_HOST = 0x2000,   // leaves room for a host program, or a tune at $1000
-    MOST_CLAIMS = BLOCK_COUNT + 64 + 8,
+    MOST_CLAIMS = BLOCK_COUNT + RESERVE_MOST_RANGES + 8,
 };
 
 const char *const block_names[BLOCK_COUNT] = {"screen", "charset", "tables", "code", "work", "main loop"};
@@ -38,10 +38,6 @@ static bool is_program(const layout_t *layout) {
 
 static bool is_loaded(block_id_t id) {
     return id == BLOCK_TABLES || id == BLOCK_CODE || id == BLOCK_MAIN;
-}
-
-static block_t block_of(address_range_t range) {
-    return (block_t){range.first, range.last - range.first + 1};
 }
 
 static bool overlap(block_t a, block_t b) {

@@ -40,6 +40,10 @@ typedef struct {
 
 extern const char *const block_names[BLOCK_COUNT];
 
+static inline block_t block_of(address_range_t range) {
+    return (block_t){range.first, range.last - range.first + 1};
+}
+
 static inline uint32_t block_end(block_t block) {
     return block.first + block.size;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_AREAS = 2 * (BLOCK_COUNT + 64) + 2, C_STACK_BYTES = 0x200 };
+enum { MOST_AREAS = 2 * (BLOCK_COUNT + RESERVE_MOST_RANGES) + 2, C_STACK_BYTES = 0x200 };
 
 // A MEMORY area of the file, with the segment of the same name. A gap has none.
 typedef struct {
@@ -72,8 +72,8 @@ static file_t lay_out_file(arena_t *arena, const module_t *module) {
     add_area(&file, main, module->segments[BLOCK_MAIN], "type = rw");
     for (size_t i = 0; i < layout->memory->reserve.count && !main.size; i++) {
         const address_range_t range = layout->memory->reserve.items[i];
-        add_area(&file, (block_t){range.first, range.last - range.first + 1},
-                 arena_printf(arena, "RESERVE_%zu", i + 1), "type = rw, optional = yes");
+        add_area(&file, block_of(range), arena_printf(arena, "RESERVE_%zu", i + 1),
+                 "type = rw, optional = yes");
     }
     for (size_t i = 0; i < file.count; i++)
         add_area(&file, (block_t){block_end(file.areas[i].block), ASM_MEMORY},

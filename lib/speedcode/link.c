@@ -1,9 +1,13 @@
 #include "speedcode/link.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
 enum { COLOR_RAM = 0xD800 };
+
+static const char *const taken_segments[] = {"ZEROPAGE", "ZP", "LOADADDR", "MAIN", NULL};
 
 static const char *default_segment(arena_t *arena, const char *prefix, block_id_t id) {
     // Without a prefix, CODE would be the host's.
@@ -13,14 +17,6 @@ static const char *default_segment(arena_t *arena, const char *prefix, block_id_
     for (char *letter = name; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
     return name;
-}
-
-static bool is_taken(const char *name) {
-    static const char *const taken[] = {"ZEROPAGE", "ZP", "LOADADDR", "MAIN"};
-    for (size_t i = 0; i < COUNT_OF(taken); i++)
-        if (strcmp(name, taken[i]) == 0)
-            return true;
-    return false;
 }
 
 status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, diag_t *diag) {
@@ -33,7 +29,7 @@ status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, d
                                ? given[id]
                                : default_segment(arena, standalone ? "" : settings->prefix, id);
         const place_t place = place_key(arena, settings->segments.origin.place, block_names[id]);
-        if (is_taken(name))
+        if (text_find_exact(taken_segments, name) >= 0)
             return diag_error(diag, place,
                               "the linker configuration has its own use for %s; choose another name", name);
         for (block_id_t other = BLOCK_TABLES; other < id; other++)

@@ -15,7 +15,7 @@ static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t 
     burn_screen(burn, &expected);
     uint32_t wrong = 0;
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        const uint32_t start = (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x;
+        const uint32_t start = fire_place(fire, 0, y);
         for (uint32_t x = 0, at = start; x < fire->area.width; x++, at++)
             wrong |= fire->masked[y][x]
                          ? 0

@@ -194,11 +194,6 @@ static row_choice_t choose_row(const planner_t *planner, uint32_t y, cell_home_t
     return best;
 }
 
-// A row takes a byte a cell, and one that stays 0 between it and the next.
-static uint32_t row_bytes(const plan_row_t *row) {
-    return row->span.end - row->span.first + 1U;
-}
-
 // The rows that gain most for each byte get the zero page.
 static void choose_homes(const planner_t *planner, uint32_t zero_page) {
     plan_t *plan = planner->plan;
@@ -210,17 +205,17 @@ static void choose_homes(const planner_t *planner, uint32_t zero_page) {
         const uint64_t in_zero_page = choose_row(planner, y, HOME_ZERO_PAGE).cost,
                        best = MIN(matrix, operand);
         plan->rows[y].home = operand < matrix ? HOME_OPERAND : HOME_MATRIX;
-        gains[y] = best > in_zero_page ? DIVIDE_UP(best - in_zero_page, row_bytes(&plan->rows[y])) : 0;
+        gains[y] = best > in_zero_page ? DIVIDE_UP(best - in_zero_page, plan_row_bytes(&plan->rows[y])) : 0;
     }
     for (;;) {
         uint32_t best = height;
         for (uint32_t y = plan->top; y < height; y++)
-            if (gains[y] > (best < height ? gains[best] : 0) && row_bytes(&plan->rows[y]) <= zero_page)
+            if (gains[y] > (best < height ? gains[best] : 0) && plan_row_bytes(&plan->rows[y]) <= zero_page)
                 best = y;
         if (best == height)
             return;
         plan->rows[best].home = HOME_ZERO_PAGE;
-        zero_page -= row_bytes(&plan->rows[best]);
+        zero_page -= plan_row_bytes(&plan->rows[best]);
         gains[best] = 0;
     }
 }
@@ -238,9 +233,9 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
     if (desc->level != LEVEL_LISTING) {
         // The first row in zero page has a 0 before it too.
         uint32_t zero_page = MAX(desc->zero_page_bytes, 1) - 1;
-        if (row_bytes(source) <= zero_page) {
+        if (plan_row_bytes(source) <= zero_page) {
             source->home = HOME_ZERO_PAGE;
-            zero_page -= row_bytes(source);
+            zero_page -= plan_row_bytes(source);
         }
         if (desc->fire->settings->display != DISPLAY_PLAIN)
             choose_homes(&planner, zero_page);

@@ -58,6 +58,11 @@ static inline uint32_t plan_heat_offset(const plan_t *plan, uint32_t y) {
     return (uint32_t)plan_cell(plan, plan->rows[y].span.first, y)->code.heat.offset;
 }
 
+// A row of heats takes a byte a cell, and one that stays 0 between it and the next.
+static inline uint32_t plan_row_bytes(const plan_row_t *row) {
+    return row->span.end - row->span.first + 1U;
+}
+
 // Whether any row keeps its heats in its code.
 bool plan_has_operands(const plan_t *plan);
 

@@ -21,6 +21,13 @@ bool ramps_equal(const ramp_t *a, const ramp_t *b) {
     return a == b || memcmp(a, b, sizeof *a) == 0;
 }
 
+bool ramps_vary(const fire_t *fire) {
+    for (size_t i = 1; i < fire->scenes.count; i++)
+        if (!ramps_equal(fire->scenes.items[i].ramp, fire->scenes.items[0].ramp))
+            return true;
+    return false;
+}
+
 static void raise_to(uint8_t *restrict most, const uint8_t *restrict sums) {
     for (size_t i = 0; i < sizeof(grid_t); i++)
         most[i] = MAX(most[i], sums[i]);
@@ -160,9 +167,8 @@ static void prove_by_bounds(const fire_t *fire, const trace_t *sample, proof_t *
     memset(source, 0, fire->area.width);
     while (burnout > 0 && step_bounds(fire, &bounds))
         burnout--;
-    for (size_t i = 1; i < fire->scenes.count; i++)
-        if (!ramps_equal(fire->scenes.items[i].ramp, fire->scenes.items[0].ramp))
-            memcpy(proof->carried, bounds.sums, sizeof(grid_t));
+    if (ramps_vary(fire))
+        memcpy(proof->carried, bounds.sums, sizeof(grid_t));
     proof->changes_cold &= is_cold((const uint8_t *)proof->carried);
 
     if (!bound_scenes(fire, &bounds, proof))

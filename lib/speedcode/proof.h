@@ -21,3 +21,6 @@ static inline bool proof_shows(const proof_t *proof, const fire_t *fire, uint32_
 
 // Whether two ramps give the same screen codes, colours and backgrounds.
 bool ramps_equal(const ramp_t *a, const ramp_t *b);
+
+// Whether the show has more than one.
+bool ramps_vary(const fire_t *fire);

@@ -17,7 +17,8 @@ routine_t routine_open(asm_list_t *symbols, bool even, const char *name, const c
     return routine;
 }
 
-uint32_t routine_cycles(routine_t *routine) {
+// So far, by the longest way, with no page crossed.
+static uint32_t routine_cycles(routine_t *routine) {
     for (; routine->counted < routine->list.items.count; routine->counted++) {
         const asm_item_t *item = &routine->list.items.items[routine->counted];
         if (item->kind == ITEM_INSTRUCTION)

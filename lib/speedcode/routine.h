@@ -30,9 +30,6 @@ routine_t routine_open(asm_list_t *symbols, bool even, const char *name, const c
 
 #define CODE(routine, ...) asm_code(&(routine)->list, __VA_ARGS__)
 
-// So far, by the longest way, with no page crossed.
-uint32_t routine_cycles(routine_t *routine);
-
 // Adds `rts`, and returns the routine's cycles.
 uint32_t routine_close(routine_t *routine);
 

@@ -30,7 +30,7 @@ static void record_step(arena_t *arena, trace_t *trace, burn_t *burn, size_t t) 
         memset(step->sums[y] + fire->area.width, 0, BURN_COLUMNS - fire->area.width);
     memcpy(step->source, burn->heat[fire->area.height], sizeof step->source);
     step->ramp = burn->ramp;
-    step->leans = fire->addpatt + (fire->wave_length ? t / fire->wave_every % fire->wave_length : 0);
+    step->leans = fire_leans(fire, t);
 }
 
 static bool same_sums(const trace_step_t *a, const trace_step_t *b) {
