@@ -84,8 +84,8 @@ static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
         return;
     camera->pivot = extent_middle(balls);
     const vec3_t forward = vec3_unit(vec3_sub(camera->look_at, camera->position));
-    const double heading = degrees(atan2(forward.x, forward.y)), ground = extent_ground(scene);
-    double elevation = degrees(atan2(forward.z, hypot(forward.x, forward.y)));
+    const double heading = flight_heading(forward), ground = extent_ground(scene);
+    double elevation = flight_elevation(forward);
     fit_from(scene, balls, forward, camera);
     while (elevation > 0 &&
            camera->position.z < ground + FIT_CLEARANCE * vec3_distance(camera->position, camera->look_at)) {
@@ -101,12 +101,10 @@ camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index) {
     } else {
         camera_settings_t *fitting = ARENA_NEW(arena, camera_settings_t, 1);
         preset_defaults(arena, &camera_type, 0, fitting);
-        fitting->origin.name = DEFAULT_NAME;
         fitting->fit = true;
         settings = fitting;
     }
     camera_t camera = {
-        .name = settings->origin.name,
         .settings = settings,
         .position = camera_position(settings),
         .look_at = settings->look_at,

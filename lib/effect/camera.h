@@ -3,7 +3,6 @@
 #include "effect/scene.h"
 
 typedef struct {
-    const char *name;
     const camera_settings_t *settings;
     vec3_t position, look_at; // before paths and the orbit move them
     vec3_t pivot;             // of the orbit
@@ -24,13 +23,4 @@ solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double ti
 static inline double camera_fade_depth(const camera_settings_t *camera, double size) {
     const double depth = camera->has_near_fade ? camera->near_fade : MIN(size, 4);
     return MAX(depth, CAMERA_LEAST_FADE_DEPTH);
-}
-
-// Across, up and forward from the eye.
-static inline vec3_t view_turn(const solid_view_t *view, vec3_t v) {
-    return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
-}
-
-static inline vec3_t view_point(const solid_view_t *view, vec3_t point) {
-    return view_turn(view, vec3_sub(point, view->eye));
 }

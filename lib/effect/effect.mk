@@ -1,3 +1,3 @@
-# Loops over a batch's columns, written for the compiler to vectorise. Neither flag changes a result.
+# Loops over a batch's columns, written for the compiler to vectorise. The flag changes no result.
 COLUMN_LOOPS := batch cloud emitter look motion nozzle project
-$(COLUMN_LOOPS:%=$(OUT)/obj/lib/effect/%.o): FILE_FLAGS := -ftree-vectorize -fno-trapping-math
+$(COLUMN_LOOPS:%=$(OUT)/obj/lib/effect/%.o): FILE_FLAGS := -fno-trapping-math

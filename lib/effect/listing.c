@@ -31,7 +31,7 @@ static void append_base_pass(const lister_t *lister, const scene_t *scene, const
         const blend_t blend = scene->pictures.items[sprite->texture].blend;
         solid_color_t base = layer->base;
         base.a *= sprite->a;
-        if (blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED)
+        if (blend_covers(blend))
             append_row(lister, sprite, BLEND_ALPHA, base);
     }
 }

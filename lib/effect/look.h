@@ -27,11 +27,6 @@ double look_spin(const look_settings_t *look, uint64_t key);
 // Sets size, angle, colour and picture from look, key, age, life and fade.
 void look_apply(batch_t *batch);
 
-// These take their light from rgb alone, so a fade has to dim that too.
-static inline bool blend_ignores_alpha(blend_t blend) {
-    return blend == BLEND_PREMULTIPLIED || blend == BLEND_SUBTRACT;
-}
-
 static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     const double light = blend_ignores_alpha(blend) ? fade : 1;
     return (color_t){color.r * light, color.g * light, color.b * light, color.a * fade};

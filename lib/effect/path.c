@@ -235,7 +235,7 @@ status_t path_check_weakest(arena_t *arena, const path_settings_t *path, diag_t 
     if (weakest.has_target) {
         // The far edge of the scatter, with the least time to get there.
         const vec3_t way = vec3_sub(weakest.target, weakest.from);
-        const vec3_t outward = flight_direction(degrees(atan2(way.x, way.y)), 0);
+        const vec3_t outward = flight_direction(flight_heading(way), 0);
         weakest.target = vec3_add_scaled(weakest.target, outward, weakest.scatter);
         weakest.scatter = 0;
         weakest.time.high = weakest.time.low;

@@ -51,7 +51,7 @@ void project_batch(const solid_view_t *view, const camera_settings_t *camera, co
     const double half_width = view->width / 2.0, half_height = view->height / 2.0;
     placed_t placed;
     place(*view, batch, &placed);
-    if (batch->kind && (batch->kind->align || batch->kind->stretch > 0))
+    if (batch->kind && particle_is_aligned(batch->kind))
         align(*view, batch, &placed);
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
         const double size = batch->size[i], depth = placed.depth[i],

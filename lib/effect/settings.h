@@ -6,6 +6,15 @@
 #include "preset/field.h"
 #include "raster/raster.h"
 
+// Limits that the importer has to keep too.
+enum {
+    SCENE_MOST_NAMED = 4096,
+    SCENE_MOST_EFFECTS = 10000,
+    LOOK_MOST_CELLS = 4096,
+    LOOK_MOST_ATLAS_SIDE = 64,
+    DEBRIS_MOST_BOUNCES = 100
+};
+
 typedef struct {
     vec3_t low, high;
 } bounds_t;
@@ -196,3 +205,8 @@ range_t emitter_spread(const emitter_settings_t *emitter);
 double solid_top_radius(const solid_settings_t *solid);
 bool debris_fades_by_default(const effect_settings_t *effect);
 vec3_t camera_position(const camera_settings_t *camera);
+
+// Whether it turns to follow its velocity.
+static inline bool particle_is_aligned(const particle_settings_t *kind) {
+    return kind->align || kind->stretch > 0;
+}

@@ -5,6 +5,14 @@ vec3_t flight_direction(double heading, double elevation) {
     return (vec3_t){level * sin(radians(heading)), level * cos(radians(heading)), sin(radians(elevation))};
 }
 
+double flight_heading(vec3_t direction) {
+    return degrees(atan2(direction.x, direction.y));
+}
+
+double flight_elevation(vec3_t direction) {
+    return degrees(atan2(direction.z, hypot(direction.x, direction.y)));
+}
+
 double flight_apex_time(const flight_t *flight) {
     const double rise = flight->velocity.z, gravity = -flight->acceleration.z;
     if (gravity < 0 || (gravity == 0 && rise > 0))

@@ -47,6 +47,10 @@ static inline vec3_t flight_velocity(const flight_t *flight, double time) {
 // A unit vector. Heading 0 is +Y and 90 is +X; elevation 90 is straight up.
 vec3_t flight_direction(double heading, double elevation);
 
+// The reverse, for a vector of any length. The heading is from -180 to 180.
+double flight_heading(vec3_t direction);
+double flight_elevation(vec3_t direction);
+
 // When the flight stops rising: 0 if it never rises, INFINITY if it never stops.
 double flight_apex_time(const flight_t *flight);
 

@@ -23,8 +23,7 @@ figures_t listing_figures(const route_t *route) {
     const vec3_t way = vec3_sub(route_position(route, route->duration), route_position(route, 0));
     const vec3_t launch = route->flight.velocity;
     return (figures_t){{route->duration, apex_height(route), hypot(way.x, way.y), vec3_length(launch),
-                        degrees(atan2(launch.z, hypot(launch.x, launch.y))),
-                        fmod(degrees(atan2(launch.x, launch.y)) + 360, 360)},
+                        flight_elevation(launch), fmod(flight_heading(launch) + 360, 360)},
                        route->spline ? FIGURE_SPEED : FIGURE_COUNT};
 }
 

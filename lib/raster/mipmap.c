@@ -19,14 +19,6 @@ struct mip_builder {
     uint32_t small; // the first step at which the cell is small
 };
 
-static bool blend_weighs(blend_t blend) {
-    return blend == BLEND_ALPHA || blend == BLEND_ADD;
-}
-
-static bool blend_covers(blend_t blend) {
-    return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
-}
-
 // The first channel is the low byte.
 static uint32_t load_texel(const uint8_t *bytes) {
     uint32_t texel;
@@ -38,7 +30,8 @@ static uint32_t load_texel(const uint8_t *bytes) {
 static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cell, blend_t blend) {
     const image_t weighed =
         image_create(arena, (image_t){.width = cell.width, .height = cell.height, .format = PIXELS_RGBA});
-    const uint32_t unweighted = blend_weighs(blend) ? 0 : 255, cover = blend_covers(blend) ? 0xFF000000 : 0;
+    const uint32_t unweighted = blend_ignores_alpha(blend) ? 255 : 0,
+                   cover = blend_covers(blend) ? 0xFF000000 : 0;
     for (uint32_t y = 0; y < cell.height; y++) {
         const uint8_t *restrict from = image_pixel(image, cell.x, cell.y + y);
         uint8_t *restrict to = image_pixel(&weighed, 0, y);
@@ -139,13 +132,13 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
     shrink_image(builder->scratch, &source, width, height, &texels);
 
     mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
-    *level =
-        (mip_level_t){.traits = {(float)width, (float)height, -blend_weighs(blend), -blend_covers(blend)},
-                      .subtracts = blend == BLEND_SUBTRACT,
-                      .width = width,
-                      .height = height,
-                      .rows = texels.height,
-                      .planes = planes};
+    *level = (mip_level_t){
+        .traits = {(float)width, (float)height, -!blend_ignores_alpha(blend), -blend_covers(blend)},
+        .subtracts = blend == BLEND_SUBTRACT,
+        .width = width,
+        .height = height,
+        .rows = texels.height,
+        .planes = planes};
     level->has_rim = has_rim(level, &texels);
     level->radius = clear_radius(level, &texels);
     (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);

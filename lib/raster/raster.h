@@ -21,6 +21,16 @@ const char *raster_kernel_name(const raster_kernel_t *kernel);
 // Sa + D(1-a), Sa + D, S + D(1-a) and D(1-S).
 typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_PREMULTIPLIED, BLEND_SUBTRACT, BLEND_COUNT } blend_t;
 
+// These take their light from rgb alone, so a fade has to dim that too.
+static inline bool blend_ignores_alpha(blend_t blend) {
+    return blend == BLEND_PREMULTIPLIED || blend == BLEND_SUBTRACT;
+}
+
+// These hide what lies behind by their alpha.
+static inline bool blend_covers(blend_t blend) {
+    return blend == BLEND_ALPHA || blend == BLEND_PREMULTIPLIED;
+}
+
 // One picture with its mip levels, laid out for one kernel and one blend. Any thread may read it.
 typedef struct raster_texture raster_texture_t;
 

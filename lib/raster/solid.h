@@ -32,6 +32,15 @@ typedef struct {
     bool orthographic;
 } solid_view_t;
 
+// Across, up and forward from the eye.
+static inline vec3_t view_turn(const solid_view_t *view, vec3_t v) {
+    return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
+}
+
+static inline vec3_t view_point(const solid_view_t *view, vec3_t point) {
+    return view_turn(view, vec3_sub(point, view->eye));
+}
+
 typedef enum { SOLID_GROUND, SOLID_BOX, SOLID_CYLINDER, SOLID_ROCK } solid_shape_t;
 
 typedef enum { SURFACE_EARTH, SURFACE_ROCK, SURFACE_MASONRY, SURFACE_COUNT } solid_surface_t;

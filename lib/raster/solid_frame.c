@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-static vec3_t turn_to_view(const solid_view_t *view, vec3_t v) {
-    return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
-}
-
 static int32_t clamp_to_image(double pixel, uint32_t side) {
     return (int32_t)CLAMP(pixel, 0, side);
 }
@@ -42,11 +38,11 @@ static void add_body(arena_t *arena, solid_frame_t *frame, const solid_t *solid)
     const vec3_t half = half_size(solid);
     if (half.x <= 0 || half.y <= 0 || half.z <= 0)
         return;
-    body_t body = {.solid = solid, .origin = turn_to_view(view, vec3_sub(solid->position, view->eye))};
+    body_t body = {.solid = solid, .origin = view_point(view, solid->position)};
     const vec3_t units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vec3_t reach = {0};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const vec3_t axis = body.axes[i] = turn_to_view(view, vec3_turn(units[i], solid->axis, solid->angle));
+        const vec3_t axis = body.axes[i] = view_turn(view, vec3_turn(units[i], solid->axis, solid->angle));
         reach = vec3_add_scaled(reach, (vec3_t){fabs(axis.x), fabs(axis.y), fabs(axis.z)},
                                 vec3_dot(half, units[i]));
     }
@@ -73,7 +69,7 @@ static void add_lamps(arena_t *arena, solid_frame_t *frame, bool shading) {
         const float sum = light->color.r + light->color.g + light->color.b;
         if (sum == 0 || (sum < 0) != shading || light->radius < SOLID_NEAR)
             continue;
-        const vec3_t position = turn_to_view(view, vec3_sub(light->position, view->eye));
+        const vec3_t position = view_point(view, light->position);
         const extent_t extent =
             extent_of(view, position, (vec3_t){light->radius, light->radius, light->radius});
         if (!rect_is_empty(extent.rect))
@@ -104,8 +100,8 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
         .scene = *scene,
         .patterns = patterns,
         .ground = ground_in_sight(scene),
-        .zenith = turn_to_view(&scene->view, (vec3_t){0, 0, 1}),
-        .sun = turn_to_view(&scene->view, scene->sun),
+        .zenith = view_turn(&scene->view, (vec3_t){0, 0, 1}),
+        .sun = view_turn(&scene->view, scene->sun),
         .shadow_way = {cos(away), sin(away), 0},
     };
     if (scene->background.a == 0) {

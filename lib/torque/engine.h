@@ -25,6 +25,9 @@ enum {
 // By blend_t, ending with NULL.
 extern const char *const engine_blend_styles[];
 
+// An emitter's flags, by fades_t.
+extern const char *const engine_fade_fields[3];
+
 // The engine's form of a range: mean - variance to mean + variance.
 typedef struct {
     double mean, variance;

@@ -77,7 +77,7 @@ static family_list_t gather_families(exporter_t *exporter, const effect_t *effec
         const particle_settings_t *kind = &exporter->scene->settings.particles.items[index];
         const draw_group_t *group = export_group_of(exporter, effect, kind->look.blend);
         const name_list_t names = lists[i];
-        const family_t wanted = {group, kind->align || kind->stretch > 0, names.count,
+        const family_t wanted = {group, particle_is_aligned(kind), names.count,
                                  .softness = softness_of(exporter->scene->looks[index].settings)};
         size_t found = 0;
         while (found < families.count &&
@@ -108,10 +108,8 @@ static void add_drawing(const job_t *job, const family_t *family, block_t *block
     block_number(block, "softnessDistance", family->softness);
     if (family->aligned)
         block_code(block, "orientParticles", "true");
-    static const char *const fade_fields[] = {
-        [FADES_ALPHA] = "fadeAlpha", [FADES_COLOR] = "fadeColor", [FADES_SIZE] = "fadeSize"};
     for (size_t i = 0; i < emitter->fades.count; i++)
-        block_code(block, fade_fields[emitter->fades.items[i]], "true");
+        block_code(block, engine_fade_fields[emitter->fades.items[i]], "true");
     if (group->pooled) {
         block_code(block, "poolData", group->pool_block);
         block_optional(block, "poolIndex", group->blend);

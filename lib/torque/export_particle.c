@@ -146,7 +146,7 @@ static void add_turning(const job_t *job, block_t *block) {
         if (look->spin_either_way)
             block_code(block, "randomizeSpinDir", "true");
     }
-    const bool aligned = kind->align || kind->stretch > 0;
+    const bool aligned = particle_is_aligned(kind);
     caveat(job, !aligned && (look->angle.low != 0 || look->angle.high != 0), "angle",
            "Torque3D starts every particle upright");
     caveat(job, look->aspect != 1, "aspect", "Torque3D's particles are square");
@@ -232,7 +232,7 @@ name_list_t export_particle(exporter_t *exporter, const effect_t *emitter, uint3
                  kind,
                  look,
                  sheet_patch(exporter, group->sheet, &exporter->scene->looks[index]),
-                 .turned = group->two_pass || (group->pooled && !kind->align && kind->stretch == 0)};
+                 .turned = group->two_pass || (group->pooled && !particle_is_aligned(kind))};
     for (size_t i = 0; i < look->size.count; i++)
         job.largest = fmax(job.largest, look->size.items[i].value);
 

@@ -44,7 +44,8 @@ static uint32_t power_of_two_from(double least) {
     return power;
 }
 
-// Patches go on shelves. The sides are powers of two, or the engine would make no mip levels.
+// Patches go on shelves. A lone patch keeps its size; otherwise the sides are powers of two, or the
+// engine would make no mip levels.
 static void arrange(sheet_t *sheet) {
     uint32_t widest = 0;
     double area = 0;

@@ -6,7 +6,7 @@
 
 #define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
 #define LEAST_SKIPPED 0.5     // seconds
-enum { MOST_LISTED = 100, MOST_NAMED = 4096, MOST_EFFECTS = 10000 };
+enum { MOST_LISTED = 100 };
 
 // A spell may open with seconds of models and sounds alone.
 static void skip_opening(importer_t *importer) {
@@ -121,14 +121,14 @@ static size_t widest_list(const node_t *node) {
 
 static status_t write_preset(importer_t *importer, const object_t *root, buffer_t *out, diag_t *diag) {
     const size_t named = MAX(importer->particles.count, MAX(importer->paths.count, importer->pools.count));
-    const bool fits = named <= MOST_NAMED && widest_list(&importer->top) < MOST_EFFECTS;
+    const bool fits = named <= SCENE_MOST_NAMED && widest_list(&importer->top) < SCENE_MOST_EFFECTS;
     if (fits)
         print_preset(importer, root, out);
     if (!fits || out->size > PRESET_MOST_BYTES)
         return diag_error(diag, root->place,
                           "\"%.60s\" is too large for a preset, which holds %d effects, %d particle types or "
                           "paths, and %d MB",
-                          root->name, MOST_EFFECTS, MOST_NAMED, PRESET_MOST_BYTES >> 20);
+                          root->name, SCENE_MOST_EFFECTS, SCENE_MOST_NAMED, PRESET_MOST_BYTES >> 20);
     return STATUS_OK;
 }
 

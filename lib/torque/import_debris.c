@@ -3,8 +3,6 @@
 #include "torque/engine.h"
 
 #define USUAL_RADIUS 0.2 // of a shape, which import does not open
-enum { MOST_BOUNCES = 100 };
-
 static range_t varied(datablock_t block, const char *mean, const char *variance) {
     return engine_range((varied_t){datablock_number(block, mean), datablock_number(block, variance)});
 }
@@ -34,8 +32,8 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
     // Without a flag the count does nothing. With one, the hit that spends the last bounce stops the rock.
     if (datablock_flag(block, "staticOnMaxBounce") || datablock_flag(block, "explodeOnMaxBounce")) {
         const range_t hits = varied(block, "numBounces", "bounceVariance");
-        debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, MOST_BOUNCES),
-                                            (int32_t)CLAMP(hits.high - 1, 0, MOST_BOUNCES)};
+        debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, DEBRIS_MOST_BOUNCES),
+                                            (int32_t)CLAMP(hits.high - 1, 0, DEBRIS_MOST_BOUNCES)};
     }
     effect->fade_out = datablock_flag(block, "fade") ? 1 : 0;
     effect->has_fade_out = true;
@@ -64,8 +62,8 @@ static void aim(const cue_t *cue, vec3_t forward, debris_settings_t *debris) {
         aim_between(debris, between(last->block, "thetaMin", "thetaMax"),
                     between(last->block, "phiMin", "phiMax"));
     } else if (cue->wrapper.object) {
-        const double elevation = degrees(atan2(forward.z, hypot(forward.x, forward.y)));
-        const double heading = degrees(atan2(forward.x, forward.y));
+        const double elevation = flight_elevation(forward);
+        const double heading = flight_heading(forward);
         debris->elevation = tidy_range(elevation, elevation);
         debris->heading = tidy_range(heading, heading);
     }

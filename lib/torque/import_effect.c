@@ -74,12 +74,10 @@ static void make_burst(datablock_t explosion, emitter_settings_t *emitter) {
 
 // A wrapper's fade does nothing to an emitter that has none of these flags.
 static void read_fades(importer_t *importer, const cue_t *cue, effect_settings_t *effect) {
-    static const char *const flags[] = {
-        [FADES_ALPHA] = "fadeAlpha", [FADES_COLOR] = "fadeColor", [FADES_SIZE] = "fadeSize"};
-    fades_t *fades = ARENA_NEW(importer->arena, fades_t, COUNT_OF(flags));
+    fades_t *fades = ARENA_NEW(importer->arena, fades_t, COUNT_OF(engine_fade_fields));
     size_t count = 0;
-    for (uint32_t i = 0; i < COUNT_OF(flags); i++)
-        if (datablock_flag(cue->effect, flags[i]))
+    for (uint32_t i = 0; i < COUNT_OF(engine_fade_fields); i++)
+        if (datablock_flag(cue->effect, engine_fade_fields[i]))
             fades[count++] = (fades_t)i;
     if (count > 0 && *datablock_text(cue->wrapper, "visibilityKeys"))
         script_warn(importer->script, datablock_place(cue->wrapper, "visibilityKeys"),

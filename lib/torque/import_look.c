@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTICLE_WORK = 16384, MOST_CELLS = 4096, MOST_ATLAS_SIDE = 64, MOST_GLOW_KEYS = 256 };
+enum { PARTICLE_WORK = 16384, MOST_GLOW_KEYS = 256 };
 
 range_t particle_life(datablock_t particle) {
     const double mean = datablock_integer(particle, "lifetimeMS");
@@ -80,7 +80,7 @@ static void read_frames(importer_t *importer, const char *text, uint32_t tiles, 
     for (char *end = NULL; *(text += strspn(text, " \t")); text = end + strcspn(end, " \t")) {
         const long first = strtol(text, &end, 10), last = *end == '-' ? strtol(end + 1, &end, 10) : first;
         const long from = CLAMP(first, 0, tiles - 1), to = CLAMP(last, 0, tiles - 1);
-        for (long step = 0; step <= labs(to - from) && cells.count < MOST_CELLS; step++) {
+        for (long step = 0; step <= labs(to - from) && cells.count < LOOK_MOST_CELLS; step++) {
             const uint32_t cell = (uint32_t)(to > from ? from + step : from - step);
             in_order &= cell == cells.count;
             ARRAY_PUSH(importer->arena, &cells, cell);
@@ -97,8 +97,8 @@ static void read_animation(importer_t *importer, datablock_t particle, found_tex
     const double columns = trunc(tiling.x), rows = trunc(tiling.y);
     const double width = (look->region[2] - look->region[0]) * texture.width;
     const double height = (look->region[3] - look->region[1]) * texture.height;
-    if (columns < 1 || rows < 1 || columns > MIN(width, MOST_ATLAS_SIDE) ||
-        rows > MIN(height, MOST_ATLAS_SIDE) || columns * rows > ENGINE_MOST_TILES) {
+    if (columns < 1 || rows < 1 || columns > MIN(width, LOOK_MOST_ATLAS_SIDE) ||
+        rows > MIN(height, LOOK_MOST_ATLAS_SIDE) || columns * rows > ENGINE_MOST_TILES) {
         script_warn(importer->script, datablock_place(particle, "animTexTiling"),
                     "the texture cannot be cut into %g by %g tiles, so it is not animated", columns, rows);
         return;

@@ -144,8 +144,8 @@ static bool fit_flight(const motion_t *motion, path_settings_t *path) {
     for (int32_t decimals = 1; decimals <= 6; decimals++) {
         flight->from = tidy_vector(from, MIN(decimals, 4));
         flight->speed = exactly(vec3_length(velocity), decimals);
-        flight->elevation = exactly(degrees(atan2(velocity.z, level)), decimals);
-        flight->heading = exactly(level > 1e-6 ? degrees(atan2(velocity.x, velocity.y)) : 0, decimals);
+        flight->elevation = exactly(flight_elevation(velocity), decimals);
+        flight->heading = exactly(level > 1e-6 ? flight_heading(velocity) : 0, decimals);
         flight->gravity = tidy(fall / GRAVITY, decimals);
         if (follows(motion, path, (vec3_t){0}, decimals < 6 ? CLOSE : NEAR))
             return true;
