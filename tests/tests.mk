@@ -25,3 +25,7 @@ test: $(UNIT_TESTS:$(OUT)/tests/test_%=unit-%) $(CLI_TESTS)
 .PHONY: test-install
 test-install:
 	bats tests/cli/install
+
+.PHONY: baseline
+baseline: $(FIREGEN)
+	$(FIREGEN) check -q $(basename $(notdir $(PRESETS))) --baseline tests/baseline/presets.json --update
