@@ -22,6 +22,13 @@ after-deps:
 
 else
 
+# A short line for each file that is made, or with V=1 the command.
+ifeq ($(V),1)
+say =
+else
+say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' '$1' '$2';)
+endif
+
 LIBRARIES := libcjson libpng zlib libisal
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
@@ -31,21 +38,35 @@ PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -DFIREGEN_VERSION='"$(VERSION)"' -Il
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
 PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread \
 	$(if $(filter Darwin,$(shell uname)),-liconv)
-COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(FILE_LIBS) $(PROJECT_LIBS) $(LDLIBS) -o $@
+COMPILE = $(call say,CC,$<) $(CC) $(PROJECT_FLAGS) $(FOLDER_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
+LINK = $(call say,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(FILE_LIBS) $(PROJECT_LIBS) $(LDLIBS) -o $@
 
 FIREGEN := $(OUT)/bin/firegen
 LIBRARY := $(OUT)/libfiregen.a
 PRESETS := $(sort $(wildcard presets/*.json))
-LIB_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard lib/*/*.c))
-CMD_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard cmd/*.c)) $(OUT)/obj/builtin_presets.o
+LIB_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(sort $(shell find lib -name '*.c')))
+CMD_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard cmd/*.c cmd/*/*.c)) $(OUT)/obj/builtin_presets.o
+
+# $(call set_flags,SOURCES,FLAGS) in a folder's .mk file. A source that is not there is an error, so that flags
+# cannot be lost in a move.
+set_flags = $(foreach source,$1,$(if $(wildcard $(source)),,$(error $(source) has flags but does not exist))\
+	$(eval $(OUT)/obj/$(source:.c=.o) $(OUT)/tidy/$(source:.c=.ok): FILE_FLAGS := $2))
+
+# For plain loops over floats: these let the compiler use the minimum and maximum instructions. None lets it
+# reorder arithmetic, so no pixel depends on them.
+FLOAT_LOOP_FLAGS := -fno-trapping-math -ffinite-math-only -fno-signed-zeros
 
 .PHONY: all demo clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(FIREGEN)
 
-include $(wildcard lib/*/*.mk) $(wildcard cmd/*.mk tests/*.mk tests/*/*.mk docs/*.mk .ci/*.mk)
+# What each folder may include, beyond lib/.
+built_from = $(OUT)/obj/$1%.o $(OUT)/tidy/$1%.ok
+$(call built_from,cmd/) $(OUT)/obj/builtin_presets.o: FOLDER_FLAGS := -Icmd
+$(call built_from,tests/): FOLDER_FLAGS := -Icmd -Itests
+
+include $(sort $(shell find lib -name '*.mk')) $(wildcard cmd/*.mk tests/*.mk tests/*/*.mk docs/*.mk .ci/*.mk)
 
 $(FIREGEN): $(CMD_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -53,17 +74,18 @@ $(FIREGEN): $(CMD_OBJECTS) $(LIBRARY)
 
 $(LIBRARY): $(LIB_OBJECTS)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call say,AR,$@) $(AR) qcs $@ $^
 
-$(OUT)/obj/%.o: %.c Makefile
+# A .mk file sets flags only for its own folder, so an object depends on the one beside its source.
+.SECONDEXPANSION:
+$(OUT)/obj/%.o: %.c Makefile $$(wildcard $$(dir $$*)*.mk)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(OUT)/obj/builtin_presets.c: cmd/embed-presets presets $(PRESETS)
+$(OUT)/obj/builtin_presets.c: cmd/run/embed-presets presets $(PRESETS)
 	@mkdir -p $(@D)
-	cmd/embed-presets $(PRESETS) >$@
+	$(call say,EMBED,presets) cmd/run/embed-presets $(PRESETS) >$@
 
-$(OUT)/obj/builtin_presets.o: FILE_FLAGS := -Icmd
 $(OUT)/obj/builtin_presets.o: $(OUT)/obj/builtin_presets.c
 	$(COMPILE)
 
@@ -75,6 +97,6 @@ demo: $(FIREGEN)
 clean:
 	rm -rf $(OUT)
 
--include $(wildcard $(OUT)/obj/*.d $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)
 
 endif

@@ -13,17 +13,17 @@ lint-format:
 
 lint-tidy: $(C_SOURCES:%.c=$(OUT)/tidy/%.ok)
 
-$(OUT)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+# The object stands for the headers that the source includes.
+$(OUT)/tidy/%.ok: %.c .clang-tidy $(OUT)/obj/%.o
 	@mkdir -p $(@D)
-	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(FILE_FLAGS) -fno-caret-diagnostics
+	$(call say,TIDY,$<) clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(FOLDER_FLAGS) $(FILE_FLAGS) -fno-caret-diagnostics
 	@touch $@
 
 lint-cppcheck:
 	@mkdir -p $(OUT)/cppcheck
 	cppcheck --quiet --std=c11 --error-exitcode=1 --inline-suppr --cppcheck-build-dir=$(OUT)/cppcheck \
 		--enable=warning,performance,portability -DFIREGEN_VERSION='"$(VERSION)"' -D__x86_64__ \
-		$(shell $(PKG_CONFIG) --cflags-only-I libcjson) -Ilib cmd lib
+		$(shell $(PKG_CONFIG) --cflags-only-I libcjson) -Ilib -Icmd cmd lib
 
 lint-scripts:
 	shellcheck -x $(SCRIPTS)
@@ -31,4 +31,4 @@ lint-scripts:
 # The NEON half of the kernel is not otherwise compiled on x86-64.
 lint-arm64:
 	clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include $(PROJECT_FLAGS) -Werror \
-		-c lib/raster/kernel_baseline.c -o /dev/null
+		-c lib/raster/sprite/kernel_baseline.c -o /dev/null

@@ -2,9 +2,9 @@
 
 #include "image/isal.h"
 #include "preset/json.h"
-#include "progress.h"
 #include "render/outputs.h"
-#include "target.h"
+#include "run/progress.h"
+#include "target/target.h"
 
 #include <stdio.h>
 #include <string.h>

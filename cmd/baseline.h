@@ -1,7 +1,7 @@
 // Baselines: hashes of what presets render and generate, kept in a JSON file.
 #pragma once
 
-#include "run.h"
+#include "run/run.h"
 
 // Reads the file of --baseline. With --update it need not exist.
 status_t baseline_load(run_t *run, cJSON **baseline);

@@ -1,5 +1,5 @@
-#include "c64/pictures.h"
-#include "c64_data.h"
+#include "c64/preview/pictures.h"
+#include "target/c64_data.h"
 
 static status_t run_charset(run_t *run) {
     return c64_data_write(run, tables_of_charset(run->arena, run->model), picture_of_charset);

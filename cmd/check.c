@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "baseline.h"
-#include "command.h"
+#include "cli/command.h"
 #include "preset/json.h"
-#include "target.h"
+#include "target/target.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "export.h"
 
 #include "base/file.h"
-#include "command.h"
+#include "cli/command.h"
 #include "image/png_write.h"
-#include "torque/export.h"
+#include "torque/export/export.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "torque/import.h"
+#include "torque/import/import.h"
 #include "base/file.h"
-#include "command.h"
+#include "cli/command.h"
 
 #include <string.h>
 

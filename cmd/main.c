@@ -1,9 +1,9 @@
 #include "base/file.h"
 #include "base/text.h"
-#include "help.h"
-#include "parse.h"
+#include "cli/help.h"
+#include "cli/parse.h"
 #include "preset/json.h"
-#include "signals.h"
+#include "run/signals.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-#include "command.h"
-#include "completions.h"
-#include "help.h"
-#include "man_page.h"
+#include "cli/command.h"
+#include "cli/completions.h"
+#include "cli/help.h"
+#include "cli/man_page.h"
 #include "preset/reference.h"
-#include "target.h"
+#include "target/target.h"
 
 typedef enum {
     MANUAL_MAN,

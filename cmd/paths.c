@@ -1,10 +1,10 @@
 #include "base/text.h"
-#include "command.h"
-#include "effect/scene.h"
-#include "path/fit.h"
+#include "cli/command.h"
+#include "particles/scene/scene.h"
 #include "path/plot.h"
 #include "preset/json.h"
-#include "torque/paths_script.h"
+#include "torque/engine/fit.h"
+#include "torque/export/paths_script.h"
 
 enum { FORMAT_TORQUE, FORMAT_STRING, FORMAT_JSON, FORMAT_CSV, FORMAT_SVG };
 enum { MOST_ROUTES = 200000, MOST_POINTS = 5000000 };

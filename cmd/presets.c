@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "builtin_presets.h"
-#include "command.h"
+#include "cli/command.h"
+#include "run/builtin_presets.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "c64_module.h"
-#include "command.h"
-#include "signals.h"
-#include "speedcode/listing.h"
-#include "speedcode/program.h"
+#include "c64/link/listing.h"
+#include "c64/link/program.h"
+#include "cli/command.h"
+#include "run/signals.h"
+#include "target/c64_module.h"
 
 static status_t run_prg(run_t *run) {
     const options_t *options = run->options;

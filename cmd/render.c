@@ -1,10 +1,10 @@
-#include "command.h"
+#include "cli/command.h"
 #include "preset/json.h"
-#include "progress.h"
 #include "render/outputs.h"
 #include "render/sheet.h"
-#include "render_plan.h"
-#include "signals.h"
+#include "run/progress.h"
+#include "run/signals.h"
+#include "target/render_plan.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "preset/schema.h"
 
-#include "command.h"
+#include "cli/command.h"
 #include "preset/json.h"
-#include "target.h"
+#include "target/target.h"
 
 static status_t run_schema(run_t *run) {
     const value_type_t *settings[TARGET_COUNT];

@@ -1,6 +1,6 @@
-#include "c64_module.h"
-#include "command.h"
-#include "speedcode/listing.h"
+#include "c64/link/listing.h"
+#include "cli/command.h"
+#include "target/c64_module.h"
 
 static status_t run_speedcode(run_t *run) {
     const options_t *options = run->options;

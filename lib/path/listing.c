@@ -1,7 +1,7 @@
 #include "path/listing.h"
 
 #include "base/escape.h"
-#include "path/fit.h"
+#include "torque/engine/fit.h"
 
 #include <cJSON.h>
 

@@ -1,7 +1,7 @@
 // Draws the sprites of `firegen render -f csv` with Mesa's llvmpipe, over black.
 #pragma once
 
-#include "../unit/raster_reference.h"
+#include "support/raster_reference.h"
 
 // Square sprites of one texture, far to near. A sprite's `texture` is its blend: alpha or add.
 typedef struct {

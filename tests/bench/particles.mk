@@ -1,7 +1,7 @@
 BENCHES += bench-particles
 
 $(OUT)/tests/llvmpipe_peer: FILE_LIBS = $(shell $(PKG_CONFIG) --libs osmesa)
-$(OUT)/tests/llvmpipe_peer: $(addprefix $(OUT)/obj/tests/,bench/llvmpipe_peer.o bench/llvmpipe.o unit/raster_reference.o) $(LIBRARY)
+$(OUT)/tests/llvmpipe_peer: $(addprefix $(OUT)/obj/tests/,bench/llvmpipe_peer.o bench/llvmpipe.o support/raster_reference.o) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 

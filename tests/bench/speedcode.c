@@ -1,8 +1,8 @@
 // The cycles of fire_step as sim65 counts them, against the article's listing.
-#include "../unit/sim65.h"
 #include "base/file.h"
 #include "base/random.h"
-#include "speedcode/program.h"
+#include "c64/link/program.h"
+#include "support/sim65.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 BENCHES += bench-speedcode
 
-$(OUT)/tests/speedcode_bench: $(addprefix $(OUT)/obj/tests/,bench/speedcode.o unit/sim65.o) $(LIBRARY)
+$(OUT)/tests/speedcode_bench: $(addprefix $(OUT)/obj/tests/,bench/speedcode.o support/sim65.o) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "support/support.h"
 
 #include "base/escape.h"
 #include "base/file.h"

@@ -1,8 +1,8 @@
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
-#include "c64/burn.h"
-#include "c64/preview.h"
+#include "c64/model/burn.h"
+#include "c64/preview/preview.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
-#include "c64/fire.h"
+#include "c64/model/fire.h"
 
 static const ramp_t *first_ramp(fixture_t *fixture, preset_t *preset) {
     const fire_t *fire;

@@ -1,7 +1,7 @@
-#include "support.h"
+#include "support/support.h"
 
-#include "effect/load.h"
-#include "scenes.h"
+#include "particles/view/load.h"
+#include "support/scenes.h"
 
 #define GLOW_AT(position) "'effects': [{'type': 'glow', 'position': " position "}]}"
 

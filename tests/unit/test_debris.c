@@ -1,9 +1,9 @@
-#include "support.h"
+#include "support/support.h"
 
-#include "effect/debris.h"
-#include "effect/props.h"
-#include "effect/wall.h"
-#include "scenes.h"
+#include "particles/physics/debris.h"
+#include "particles/physics/wall.h"
+#include "particles/view/props.h"
+#include "support/scenes.h"
 
 #define GROUND "{'type': 'solid', 'shape': 'ground'}, "
 

@@ -1,6 +1,6 @@
-#include "support.h"
+#include "support/support.h"
 
-#include "scenes.h"
+#include "support/scenes.h"
 
 // One particle type, `p`, and one emitter of it, each with the keys given.
 #define ONE_EMITTER(top, particle, emitter)                                                                  \

@@ -1,5 +1,5 @@
 // Our PNG writer against libpng's reader, and our reader against libpng's writer.
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
 #include "image/png_read.h"

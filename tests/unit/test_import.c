@@ -1,8 +1,8 @@
 // Datablocks to presets. In these scripts ' stands for ".
-#include "support.h"
+#include "support/support.h"
 
-#include "scenes.h"
-#include "torque/import.h"
+#include "support/scenes.h"
+#include "torque/import/import.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
-#include "support.h"
+#include "support/support.h"
 
 #include "base/file.h"
 #include "base/random.h"
-#include "effect/settings.h"
-#include "path/fit.h"
+#include "particles/scene/settings.h"
 #include "path/listing.h"
 #include "preset/json.h"
+#include "torque/engine/fit.h"
 
 static void assert_close(vec3_t point, vec3_t expected, double tolerance) {
     assert_near(vec3_distance(point, expected), 0, tolerance);

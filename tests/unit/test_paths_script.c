@@ -1,11 +1,11 @@
 // Scripts are read back as the engine would read them, and their paths followed in its arithmetic.
-#include "support.h"
+#include "support/support.h"
 
-#include "effect/settings.h"
+#include "particles/scene/settings.h"
 #include "path/aim.h"
-#include "path/fit.h"
-#include "torque/datablock.h"
-#include "torque/paths_script.h"
+#include "torque/engine/fit.h"
+#include "torque/export/paths_script.h"
+#include "torque/import/datablock.h"
 
 enum { FLIGHTS = 24, SAMPLES = 300 };
 

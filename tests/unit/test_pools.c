@@ -1,7 +1,7 @@
-#include "support.h"
+#include "support/support.h"
 
-#include "effect/film.h"
-#include "scenes.h"
+#include "particles/view/frames.h"
+#include "support/scenes.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // The field-table reader and writer, on a table that has every kind.
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
 #include "base/vec3.h"

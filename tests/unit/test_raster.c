@@ -1,4 +1,4 @@
-#include "raster_stage.h"
+#include "support/raster_fixture.h"
 
 static void blends_follow_their_formulas(void **state) {
     const double behind[] = {0.2, 0.4, 0.6}, source[] = {0.5 * 0.8, 0.25 * 1, 1 * 0.2}, alpha = 0.5 * 0.6;

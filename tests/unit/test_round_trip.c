@@ -1,14 +1,14 @@
 // What firegen writes as TorqueScript, read back.
-#include "support.h"
+#include "support/support.h"
 
 #include "base/file.h"
 #include "base/process.h"
 #include "image/png_write.h"
-#include "scenes.h"
-#include "torque/datablock.h"
-#include "torque/export.h"
-#include "torque/import.h"
-#include "torque/paths_script.h"
+#include "support/scenes.h"
+#include "torque/export/export.h"
+#include "torque/export/paths_script.h"
+#include "torque/import/datablock.h"
+#include "torque/import/import.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // The TorqueScript reader. In these scripts ' stands for ".
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
-#include "torque/datablock.h"
+#include "torque/import/datablock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "support.h"
+#include "support/support.h"
 
 #include "base/random.h"
-#include "raster/solid.h"
+#include "raster/solid/solid.h"
 
 enum { WIDTH = 2 * SOLID_TILE_WIDTH, HEIGHT = 3 * SOLID_TILE_HEIGHT };
 

@@ -1,6 +1,6 @@
-#include "support.h"
+#include "support/support.h"
 
-#include "effect/texture.h"
+#include "particles/texture/texture.h"
 
 #include <math.h>
 

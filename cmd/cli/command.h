@@ -1,0 +1,66 @@
+// A subcommand. Each has a file of its own, and a row in commands.c.
+#pragma once
+
+#include "run/run.h"
+
+typedef enum {
+    COMMAND_TABLES,
+    COMMAND_CHARSET,
+    COMMAND_SPEEDCODE,
+    COMMAND_PRG,
+    COMMAND_PATHS,
+    COMMAND_RENDER,
+    COMMAND_EXPORT,
+    COMMAND_IMPORT,
+    COMMAND_CHECK,
+    COMMAND_PRESETS,
+    COMMAND_SCHEMA,
+    COMMAND_MANUAL,
+    COMMAND_COUNT
+} command_id_t;
+
+// For the first three, the preset is loaded into the run before the command starts.
+typedef enum {
+    TAKES_C64_PRESET = TARGET_C64,
+    TAKES_PARTICLE_PRESET = TARGET_PARTICLES,
+    TAKES_ANY_PRESET,
+    TAKES_PRESETS,
+    TAKES_SCRIPTS,
+    TAKES_OPTIONAL_NAME,
+    TAKES_NOTHING,
+} operands_t;
+
+typedef struct {
+    const char *name;
+    const char *extensions; // that select it, with spaces between; NULL for none
+    bool binary;            // refused on a terminal
+} format_t;
+
+typedef struct {
+    const char *command_line, *purpose;
+} example_t;
+
+typedef struct command {
+    command_id_t id;
+    const char *name;
+    const char *summary; // one line, lower case, no full stop
+    operands_t operands;
+    bool needs_output;
+    const format_t *formats;   // the first is the default; ends with {0}; NULL if there is no -f
+    const example_t *examples; // ends with {0}; a test runs them
+    status_t (*run)(run_t *run);
+} command_t;
+
+extern const command_t tables_command, charset_command, speedcode_command, prg_command, paths_command,
+    render_command, export_command, import_command, check_command, presets_command, schema_command,
+    manual_command;
+
+// By command_id_t; ends with NULL.
+extern const command_t *const commands[];
+
+// These lists end with NULL.
+const char *const *command_names(arena_t *arena);
+const char *const *command_format_names(arena_t *arena, const command_t *command);
+
+// "firegen prg PRESET -o FILE [OPTION...]"
+const char *command_usage(arena_t *arena, const command_t *command);

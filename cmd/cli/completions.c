@@ -1,0 +1,111 @@
+#include "cli/completions.h"
+
+#include "cli/option_table.h"
+#include "run/builtin_presets.h"
+
+#include <string.h>
+
+static const char *words(arena_t *arena, const char *const *names) {
+    buffer_t text = {.arena = arena};
+    for (size_t i = 0; names && names[i]; i++)
+        buffer_printf(&text, "%s%s", i ? " " : "", names[i]);
+    return buffer_text(&text);
+}
+
+static bool takes_file(const option_t *option) {
+    return option->placeholder && strstr(option->placeholder, "FILE");
+}
+
+static const char *operand_words(arena_t *arena, const command_t *command) {
+    const bool named = command->operands <= TAKES_PRESETS || command->operands == TAKES_OPTIONAL_NAME;
+    return named ? words(arena, builtin_preset_names(arena)) : "";
+}
+
+static void put_bash_command(const command_t *command, buffer_t *out) {
+    buffer_t names = {.arena = out->arena};
+    buffer_printf(out, "    %s)\n        case $previous in\n", command->name);
+    for (const option_t *option = option_table; option < option_table + option_count; option++) {
+        if (!option_applies(option, command))
+            continue;
+        buffer_printf(&names, "%s--%s", names.size ? " " : "", option->name);
+        if (option->kind == OPTION_FLAG)
+            continue;
+        buffer_printf(out, "        %s--%s) words='%s' files=%s ;;\n",
+                      option->letter ? arena_printf(out->arena, "-%c | ", option->letter) : "", option->name,
+                      words(out->arena, option_choices(out->arena, option, command)),
+                      takes_file(option) ? "yes" : "no");
+    }
+    buffer_printf(out, "        *) words='%s' files=%s options='%s' ;;\n        esac\n        ;;\n",
+                  operand_words(out->arena, command), command->operands <= TAKES_SCRIPTS ? "yes" : "no",
+                  buffer_text(&names));
+}
+
+void completions_write_bash(buffer_t *out) {
+    buffer_puts(out, "# bash completion for firegen\n"
+                     "_firegen() {\n"
+                     "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
+                     "    local command=${COMP_WORDS[1]} words='' options='' files=no word\n"
+                     "    ((COMP_CWORD > 1)) || command=help\n"
+                     "    case $command in\n");
+    buffer_printf(out, "    help) words='%s' options='--help --version' ;;\n",
+                  words(out->arena, command_names(out->arena)));
+    for (const command_t *const *command = commands; *command; command++)
+        put_bash_command(*command, out);
+    buffer_puts(out, "    esac\n"
+                     "    [[ $current != -* ]] || words=$options files=no\n"
+                     "    COMPREPLY=()\n"
+                     "    while IFS= read -r word; do COMPREPLY+=(\"$word\"); done < <(\n"
+                     "        compgen -W \"$words\" -- \"$current\"\n"
+                     "        [[ $files == no ]] || compgen -f -- \"$current\"\n"
+                     "    )\n"
+                     "}\n"
+                     "complete -o filenames -F _firegen firegen\n");
+}
+
+// For a description inside single quotes in a specification for _arguments or _describe.
+static const char *zsh_text(arena_t *arena, const char *text) {
+    buffer_t safe = {.arena = arena};
+    for (; *text; text++) {
+        buffer_puts(&safe, *text == '\'' ? "'\\'" : strchr("[]:\\", *text) ? "\\" : "");
+        buffer_byte(&safe, (uint8_t)*text);
+    }
+    return buffer_text(&safe);
+}
+
+static const char *zsh_action(arena_t *arena, const char *names, bool files) {
+    if (files)
+        return *names ? arena_printf(arena, "{compadd %s; _files}", names) : "_files";
+    return *names ? arena_printf(arena, "(%s)", names) : " ";
+}
+
+static void put_zsh_option(const option_t *option, const command_t *command, buffer_t *out) {
+    arena_t *arena = out->arena;
+    const bool flag = option->kind == OPTION_FLAG;
+    const char *action =
+        zsh_action(arena, words(arena, option_choices(arena, option, command)), takes_file(option));
+    const char *rest = arena_printf(arena, "[%s]%s", zsh_text(arena, option->help),
+                                    flag ? "" : arena_printf(arena, ":%s:%s", option->name, action));
+    if (option->letter)
+        buffer_printf(out, " \\\n        '-%c%s%s'", option->letter, flag ? "" : "+", rest);
+    buffer_printf(out, " \\\n        '%s--%s%s%s'", option->kind == OPTION_REPEATED ? "*" : "", option->name,
+                  flag ? "" : "=", rest);
+}
+
+void completions_write_zsh(buffer_t *out) {
+    arena_t *arena = out->arena;
+    buffer_puts(out, "#compdef firegen\n\nif ((CURRENT == 2)); then\n    local -a subcommands=(\n");
+    for (const command_t *const *command = commands; *command; command++)
+        buffer_printf(out, "        '%s:%s'\n", (*command)->name, zsh_text(arena, (*command)->summary));
+    buffer_puts(out, "    )\n    _describe command subcommands\n    return\nfi\n\nshift "
+                     "words\n((CURRENT--))\ncase $words[1] in\n");
+    for (const command_t *const *command = commands; *command; command++) {
+        buffer_printf(out, "%s)\n    _arguments -s -S", (*command)->name);
+        for (const option_t *option = option_table; option < option_table + option_count; option++)
+            if (option_applies(option, *command))
+                put_zsh_option(option, *command, out);
+        buffer_printf(
+            out, " \\\n        '*:argument:%s'\n    ;;\n",
+            zsh_action(arena, operand_words(arena, *command), (*command)->operands <= TAKES_SCRIPTS));
+    }
+    buffer_puts(out, "esac\n");
+}

@@ -1,0 +1,254 @@
+#include "cli/parse.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "cli/option_table.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
+
+typedef struct {
+    arena_t *arena;
+    const command_t *command;
+    options_t *options;
+    diag_t *diag;
+} parser_t;
+
+#define misuse(parser, ...) diag_fail((parser)->diag, STATUS_BAD_USAGE, NOWHERE, __VA_ARGS__)
+
+static bool to_number(const option_t *option, const char *text, uint32_t *number) {
+    int64_t value;
+    if (!text_to_integer(text, &value) || value < option->min || value > option->max)
+        return false;
+    *number = (uint32_t)value;
+    return true;
+}
+
+// A placeholder with brackets, as A[-B], lets the second number be left out.
+static bool to_pair(arena_t *arena, const option_t *option, const char *text, pair_t *pair) {
+    const size_t length = strcspn(text, option->separators);
+    const char *second = text[length] ? text + length + 1 : strchr(option->placeholder, '[') ? text : "";
+    pair->given = true;
+    return to_number(option, arena_strndup(arena, text, length), &pair->first) &&
+           to_number(option, second, &pair->second);
+}
+
+static status_t choose(const parser_t *parser, const option_t *option, const char *text, uint32_t *index) {
+    const char *const *choices = option_choices(parser->arena, option, parser->command);
+    const int32_t found = text_find_name(choices, text);
+    if (found < 0)
+        return misuse(parser, "--%s cannot be \"%s\"; %s", option->name, text,
+                      text_advice(parser->arena, choices, text));
+    *index = (uint32_t)found;
+    return STATUS_OK;
+}
+
+static void split_names(arena_t *arena, const char *text, text_list_t *names) {
+    while (*(text += strspn(text, ", "))) {
+        size_t length = strcspn(text, ",");
+        while (text[length - 1] == ' ')
+            length--;
+        ARRAY_PUSH(arena, names, arena_strndup(arena, text, length));
+        text += length;
+    }
+}
+
+static status_t store_numbers(const parser_t *parser, const option_t *option, const char *text,
+                              void *member) {
+    pair_t pair = {0};
+    if (option->kind == OPTION_PAIR && !to_pair(parser->arena, option, text, &pair))
+        return misuse(parser, "--%s takes %s, with whole numbers from %u to %u, not \"%s\"", option->name,
+                      option->placeholder, option->min, option->max, text);
+    if (option->kind != OPTION_PAIR && !to_number(option, text, &pair.first))
+        return misuse(parser, "--%s takes a whole number from %u to %u, not \"%s\"", option->name,
+                      option->min, option->max, text);
+    if (option->preset_key)
+        ARRAY_PUSH(
+            parser->arena, &parser->options->edits,
+            option->kind == OPTION_PAIR
+                ? arena_printf(parser->arena, "%s=[%u,%u]", option->preset_key, pair.first, pair.second)
+                : arena_printf(parser->arena, "%s=%u", option->preset_key, pair.first));
+    if (option->kind == OPTION_NUMBER)
+        *(uint32_t *)member = pair.first;
+    else if (option->kind == OPTION_OPTIONAL)
+        *(optional_t *)member = (optional_t){true, pair.first};
+    else if (option->offset)
+        *(pair_t *)member = pair;
+    return STATUS_OK;
+}
+
+static status_t store_decimal(const parser_t *parser, const option_t *option, const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    if (*end == '/')
+        value /= strtod(end + 1, &end);
+    if (*end || !isfinite(value) || text[strspn(text, "0123456789./")] != 0)
+        return misuse(parser, "--%s takes a number such as 24, 29.97 or 30000/1001, not \"%s\"", option->name,
+                      text);
+    ARRAY_PUSH(parser->arena, &parser->options->edits,
+               arena_printf(parser->arena, "%s=%.17g", option->preset_key, value));
+    return STATUS_OK;
+}
+
+static status_t store(const parser_t *parser, const option_t *option, const char *text) {
+    void *member = (uint8_t *)parser->options + option->offset;
+    // An empty value is usually an unset shell variable.
+    if (option->kind != OPTION_FLAG && text[strspn(text, ", ")] == 0)
+        return misuse(parser, "--%s has an empty value", option->name);
+    switch (option->kind) {
+    case OPTION_FLAG: *(bool *)member = true; break;
+    case OPTION_TEXT:
+    case OPTION_FILE: *(const char **)member = text; break;
+    case OPTION_REPEATED: ARRAY_PUSH(parser->arena, (text_list_t *)member, text); break;
+    case OPTION_NAMES: split_names(parser->arena, text, member); break;
+    case OPTION_CHOICE: return choose(parser, option, text, member);
+    case OPTION_NUMBER:
+    case OPTION_OPTIONAL:
+    case OPTION_PAIR: return store_numbers(parser, option, text, member);
+    case OPTION_DECIMAL: return store_decimal(parser, option, text);
+    }
+    return STATUS_OK;
+}
+
+static const option_t *option_of_code(int code) {
+    for (size_t i = 0; i < option_count; i++)
+        if (code == FIRST_LONG_CODE + (int)i || (code != 0 && code == option_table[i].letter))
+            return &option_table[i];
+    return NULL;
+}
+
+static status_t refuse_unknown(const parser_t *parser, const char *word) {
+    const char **names = ARENA_NEW(parser->arena, const char *, option_count + 1);
+    for (size_t i = 0, count = 0; i < option_count; i++)
+        if (option_applies(&option_table[i], parser->command))
+            names[count++] = option_table[i].name;
+    word = arena_strndup(parser->arena, word, strcspn(word, "="));
+    const char *nearest = text_nearest(names, word);
+    if (nearest)
+        return misuse(parser, "unknown option %s; did you mean --%s?", word, nearest);
+    if (file_exists(word))
+        return misuse(parser, "unknown option %s; for the file of that name, write ./%s", word, word);
+    return misuse(parser, "unknown option %s; see firegen %s --help", word, parser->command->name);
+}
+
+// getopt would read -output as -o utput.
+static bool lacks_a_dash(const char *word) {
+    for (size_t i = 0; i < option_count; i++)
+        if (strcmp(word + 1, option_table[i].name) == 0)
+            return true;
+    return false;
+}
+
+static status_t take(const parser_t *parser, int code, const char *word) {
+    const option_t *option = option_of_code(code == ':' || code == '?' ? optopt : code);
+    if (!option || lacks_a_dash(word))
+        return refuse_unknown(parser, word);
+    if (!option_applies(option, parser->command))
+        return misuse(parser, "%s has no option --%s; see firegen %s --help", parser->command->name,
+                      option->name, parser->command->name);
+    if (code == ':' || code == '?')
+        return misuse(parser, "--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
+    parser->options->given |= UINT64_C(1) << (option - option_table);
+    return store(parser, option, optarg);
+}
+
+static status_t scan(const parser_t *parser, int argc, char **argv) {
+    struct option *long_options = ARENA_NEW(parser->arena, struct option, option_count + 1);
+    buffer_t letters = {.arena = parser->arena};
+    buffer_puts(&letters, "-:"); // operands come in order, and errors are ours to word
+    for (size_t i = 0; i < option_count; i++) {
+        const option_t *option = &option_table[i];
+        const bool has_value = option->kind != OPTION_FLAG;
+        long_options[i] = (struct option){option->name, has_value, NULL, FIRST_LONG_CODE + (int)i};
+        if (option->letter)
+            buffer_printf(&letters, "%c%s", option->letter, has_value ? ":" : "");
+        if (option->fallback)
+            TRY(store(parser, option, option->fallback));
+    }
+    for (int code, word = optind;
+         (code = getopt_long(argc, argv, buffer_text(&letters), long_options, NULL)) != -1; word = optind) {
+        if (code == OPERAND)
+            ARRAY_PUSH(parser->arena, &parser->options->operands, optarg);
+        else
+            TRY(take(parser, code, argv[word]));
+    }
+    while (optind < argc)
+        ARRAY_PUSH(parser->arena, &parser->options->operands, argv[optind++]);
+    return STATUS_OK;
+}
+
+static status_t check_operands(const parser_t *parser) {
+    const command_t *command = parser->command;
+    const text_list_t *operands = &parser->options->operands;
+    const char *usage = command_usage(parser->arena, command);
+    const bool many = command->operands == TAKES_PRESETS || command->operands == TAKES_SCRIPTS;
+    const size_t most = command->operands == TAKES_NOTHING ? 0 : many ? SIZE_MAX : 1;
+    if (operands->count == 0 && most > 0 && command->operands != TAKES_OPTIONAL_NAME)
+        return misuse(parser, "name a %s\nusage: %s",
+                      command->operands == TAKES_SCRIPTS ? "script" : "preset", usage);
+    if (operands->count > most)
+        return misuse(parser, "unexpected argument \"%s\"\nusage: %s", operands->items[most], usage);
+    if (command->needs_output && !parser->options->output)
+        return misuse(parser, "name the file to write with -o\nusage: %s", usage);
+    return STATUS_OK;
+}
+
+static uint32_t format_of_extension(const parser_t *parser, const char *path) {
+    // These promise what the first format never is.
+    static const char other_contents[] = " prg d64 64c bin o png apng bmp tga tif tiff dds exr svg csv json ";
+    const format_t *formats = parser->command->formats;
+    char *word = arena_printf(parser->arena, " %s ", file_extension(path));
+    for (char *letter = word; *letter; letter++)
+        *letter = (char)tolower((uint8_t)*letter);
+    for (uint32_t i = 0; formats[i].name; i++)
+        if (formats[i].extensions && strstr(arena_printf(parser->arena, " %s ", formats[i].extensions), word))
+            return i;
+    if (strstr(other_contents, word))
+        diag_warn(parser->diag, NOWHERE, "%s has no format for .%s, so %s is written as %s",
+                  parser->command->name, file_extension(path), path, formats[0].name);
+    return 0;
+}
+
+static status_t settle_format(const parser_t *parser) {
+    options_t *options = parser->options;
+    const format_t *formats = parser->command->formats;
+    if (!formats)
+        return STATUS_OK;
+    if (options->format_name)
+        TRY(choose(parser, option_of_code('f'), options->format_name, &options->format));
+    else if (options->output)
+        options->format = format_of_extension(parser, options->output);
+    if (formats[options->format].binary && (!options->output || strcmp(options->output, "-") == 0) &&
+        isatty(STDOUT_FILENO))
+        return misuse(parser, "%s is binary and standard output is a terminal; use -o FILE or a pipe",
+                      formats[options->format].name);
+    return STATUS_OK;
+}
+
+status_t parse_options(arena_t *arena, const command_t *command, int argc, char **argv, options_t *options,
+                       diag_t *diag) {
+    const parser_t parser = {arena, command, options, diag};
+    *options = (options_t){.threads = parallel_processors()};
+    TRY(scan(&parser, argc, argv));
+    if (options->help)
+        return STATUS_OK;
+    TRY(check_operands(&parser));
+    return settle_format(&parser);
+}
+
+status_t check_option_targets(const options_t *options, const preset_t *preset, diag_t *diag) {
+    const option_target_t other = preset->target == TARGET_C64 ? FOR_PARTICLES : FOR_C64;
+    for (size_t i = 0; i < option_count; i++)
+        if ((options->given >> i & 1) && option_table[i].target == other)
+            return diag_fail(diag, STATUS_BAD_USAGE, (place_t){.file = preset->name},
+                             "--%s does not apply to a %s preset", option_table[i].name,
+                             preset_target_names[preset->target]);
+    return STATUS_OK;
+}

@@ -1,0 +1,70 @@
+#include "run/run.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/parse.h"
+#include "run/builtin_presets.h"
+#include "target/target.h"
+
+#include <string.h>
+#include <unistd.h>
+
+status_t run_read(run_t *run, const char *path, size_t limit, buffer_t *contents) {
+    TRY(file_read(path, limit, NOWHERE, contents, run->diag));
+    if (file_is_regular(path))
+        ARRAY_PUSH(run->arena, &run->inputs, path);
+    return STATUS_OK;
+}
+
+static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) {
+    const bool piped = strcmp(operand, "-") == 0;
+    const char *const *names = builtin_preset_names(run->arena);
+    const char *stem = arena_strndup(run->arena, operand, strcspn(operand, "."));
+    if (!file_exists(operand) && strchr(operand, '.') && text_find_name(names, stem) >= 0)
+        return diag_error(run->diag, NOWHERE, "there is no file %s; for the built-in preset, write %s",
+                          operand, stem);
+    // A folder does not hide the built-in preset that its frames came from.
+    const int32_t index = text_find_name(names, operand);
+    if (piped || file_exists(operand) || strpbrk(operand, "/.") ||
+        (index < 0 && access(operand, F_OK) == 0)) {
+        buffer_t text = {.arena = run->arena};
+        TRY(run_read(run, operand, PRESET_MOST_BYTES, &text));
+        desc->name = piped ? "<stdin>" : operand;
+        desc->path = file_is_regular(operand) ? operand : NULL;
+        desc->text = buffer_text(&text);
+        desc->size = text.size;
+        return STATUS_OK;
+    }
+    if (index < 0)
+        return diag_error(run->diag, NOWHERE, "\"%s\" is neither a file nor a built-in preset; %s", operand,
+                          text_advice(run->arena, names, operand));
+    desc->name = names[index];
+    desc->text = builtin_presets[index].text;
+    desc->size = strlen(desc->text);
+    return STATUS_OK;
+}
+
+static status_t check_target(const run_t *run) {
+    const operands_t takes = run->command->operands;
+    if (takes < TAKES_ANY_PRESET && takes != (operands_t)run->preset.target)
+        return diag_error(run->diag, (place_t){.file = run->preset.name, .key = "target"},
+                          "%s needs a preset for \"%s\", and this one is for \"%s\"", run->command->name,
+                          preset_target_names[takes], preset_target_names[run->preset.target]);
+    // A batch may mix targets.
+    return takes == TAKES_PRESETS ? STATUS_OK : check_option_targets(run->options, &run->preset, run->diag);
+}
+
+status_t run_load(run_t *run, const char *operand) {
+    preset_desc_t desc = {.edits = run->options->edits.items, .edit_count = run->options->edits.count};
+    TRY(find_text(run, operand, &desc));
+    TRY(preset_open(run->arena, &desc, &run->preset, run->diag));
+    cJSON_AddStringToObject(run->report, "preset", desc.name);
+    cJSON_AddStringToObject(run->report, "target", preset_target_names[run->preset.target]);
+    TRY(check_target(run));
+    run->target = targets[run->preset.target];
+    const status_t status = run->target->build(run);
+    for (size_t i = 0; i < run->preset.files.count; i++)
+        ARRAY_PUSH(run->arena, &run->inputs, run->preset.files.items[i]);
+    return status;
+}

@@ -1,0 +1,136 @@
+#include "target/c64_module.h"
+
+#include "c64/analysis/speed.h"
+#include "c64/link/listing.h"
+#include "c64/link/program.h"
+#include "preset/json.h"
+
+static status_t build(run_t *run, module_t *module) {
+    return module_build(run->arena, run->model, (module_desc_t){.level = (level_t)run->options->level},
+                        module, run->diag);
+}
+
+// The fire as it would be with all of the memory to itself.
+static const fire_t *unconfined(arena_t *arena, const fire_t *fire) {
+    c64_settings_t *settings = ARENA_NEW(arena, c64_settings_t, 1);
+    *settings = *fire->settings;
+    settings->memory = (memory_settings_t){0};
+    settings->unroll = UNROLL_HOST;
+    fire_t *copy = ARENA_NEW(arena, fire_t, 1);
+    *copy = *fire;
+    copy->settings = settings;
+    return copy;
+}
+
+// The mean cycles of -O0, or 0 if its code fits no C64.
+static uint32_t listing_cycles(run_t *run, const module_t *module) {
+    module_t listing = *module;
+    diag_t ignored = {.arena = run->arena};
+    if (module->level != LEVEL_LISTING &&
+        module_build(run->arena, unconfined(run->arena, module->fire),
+                     (module_desc_t){.level = LEVEL_LISTING}, &listing, &ignored) != STATUS_OK)
+        return 0;
+    return listing.timing.mean;
+}
+
+static void report_block(cJSON *memory, const char *name, block_t block) {
+    cJSON *object = cJSON_AddObjectToObject(memory, name);
+    cJSON_AddNumberToObject(object, "first", block.first);
+    cJSON_AddNumberToObject(object, "bytes", block.size);
+}
+
+static void report(cJSON *root, const module_t *module, uint32_t listing) {
+    const timing_t *timing = &module->timing;
+    cJSON_AddNumberToObject(root, "level", module->level);
+    cJSON *cycles = cJSON_AddObjectToObject(root, "cycles");
+    cJSON_AddNumberToObject(cycles, "least", timing->least);
+    cJSON_AddNumberToObject(cycles, "mean", timing->mean);
+    cJSON_AddNumberToObject(cycles, "worst", timing->worst);
+    cJSON_AddNumberToObject(cycles, "steps", timing->steps);
+    cJSON_AddBoolToObject(cycles, "exact", module->timed_exactly);
+    cJSON_AddNumberToObject(cycles, "init", timing->init);
+    cJSON_AddItemToObject(root, "ratio_to_O0",
+                          listing ? json_rounded((double)listing / timing->mean, 3) : cJSON_CreateNull());
+    for (video_t video = 0; video < VIDEO_COUNT; video++) {
+        const uint32_t frames = speed_frames(timing->worst, video);
+        cJSON *object = cJSON_AddObjectToObject(root, video == VIDEO_PAL ? "pal" : "ntsc");
+        cJSON_AddNumberToObject(object, "raster_lines", speed_lines(timing->worst, video));
+        cJSON_AddNumberToObject(object, "frames", frames);
+        cJSON_AddItemToObject(object, "steps_per_second", json_rounded(speed_rate(frames, video), 2));
+    }
+    cJSON_AddNumberToObject(root, "bytes", module_bytes(module));
+    cJSON *memory = cJSON_AddObjectToObject(root, "memory");
+    report_block(memory, "zeropage", module->layout.zero_page);
+    for (block_id_t id = 0; id < BLOCK_MAIN; id++)
+        report_block(memory, block_names[id], module->layout.blocks[id]);
+}
+
+static status_t hold(run_t *run, const char *key, uint32_t budget, uint32_t value, const char *what) {
+    if (budget == 0 || value <= budget)
+        return STATUS_OK;
+    const fire_t *fire = run->model;
+    return diag_fail(
+        run->diag, STATUS_MISSED, place_key(run->arena, fire->settings->budget.origin.place, key),
+        "%s takes %u %s, which is %u over the budget of %u", what, value, key, value - budget, budget);
+}
+
+static status_t hold_budget(run_t *run, const module_t *module) {
+    const fire_budget_t *budget = &module->fire->settings->budget;
+    const uint32_t worst = module->timing.worst;
+    status_t status = hold(run, "cycles", budget->cycles, worst, "the slowest step");
+    status = status_first(status, hold(run, "frames", budget->frames, speed_frames(worst, VIDEO_PAL),
+                                       "on PAL the slowest step"));
+    return status_first(status, hold(run, "bytes", budget->bytes, module_bytes(module), "the module"));
+}
+
+status_t c64_module_finish(run_t *run, const module_t *module) {
+    if (run->options->linker_config) {
+        buffer_t config = {.arena = run->arena};
+        listing_linker_config(module, &config);
+        run_output_to(run, run->options->linker_config, &config);
+    }
+    if (run->options->report)
+        report(run->report, module, listing_cycles(run, module));
+    return hold_budget(run, module);
+}
+
+status_t c64_module_check(run_t *run, buffer_t *summary) {
+    module_t module;
+    TRY(build(run, &module));
+    const uint32_t listing = listing_cycles(run, &module);
+    listing_speed(&module, "  ", summary);
+    if (listing > 0)
+        buffer_printf(summary, "  -O%d is %.2f times as fast as -O0, whose mean is %u cycles\n",
+                      (int)module.level, (double)listing / module.timing.mean, listing);
+    buffer_printf(summary, "  %u bytes, and %u of zero page:\n", module_bytes(&module),
+                  module.layout.zero_page.size);
+    layout_print(&module.layout, "    ", summary);
+    report(run->report, &module, listing);
+    return hold_budget(run, &module);
+}
+
+status_t c64_module_generate(run_t *run, buffer_t *code) {
+    module_t module;
+    diag_t already_said = {.arena = run->arena};
+    const module_desc_t desc = {.level = (level_t)run->options->level};
+    if (module_build(run->arena, run->model, desc, &module, &already_said) != STATUS_OK) {
+        diag_merge(run->diag, &already_said);
+        return STATUS_BAD_INPUT;
+    }
+    listing_source(&module, DIALECT_CA65, LITERALS_HEX, code);
+    return STATUS_OK;
+}
+
+fraction_t c64_module_rate(run_t *run) {
+    const video_t video = (video_t)run->options->video;
+    const level_t level = (level_t)run->options->level;
+    diag_t ignored = {.arena = run->arena};
+    module_t program;
+    // A fire that fits no C64 can still be previewed, at the rate of a full screen.
+    const bool built =
+        program_build(run->arena, run->model, level, &program, &ignored) == STATUS_OK ||
+        program_build(run->arena, unconfined(run->arena, run->model), level, &program, &ignored) == STATUS_OK;
+    const uint32_t frames = built ? speed_frames(program.timing.worst, video) : 2;
+    const video_standard_t *standard = &video_standards[video];
+    return (fraction_t){standard->hertz, frames * standard->lines * standard->line_cycles};
+}

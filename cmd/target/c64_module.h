@@ -1,0 +1,17 @@
+// What the commands that build a C64 fire's code share.
+#pragma once
+
+#include "c64/link/module.h"
+#include "render/frame_source.h"
+#include "run/run.h"
+
+// The target's `check` and `generate`.
+status_t c64_module_check(run_t *run, buffer_t *summary);
+status_t c64_module_generate(run_t *run, buffer_t *code);
+
+// The steps a second of the PRG, for -O and --video. It builds and times the code, so it is not for every
+// render.
+fraction_t c64_module_rate(run_t *run);
+
+// Queues --linker-config, adds the figures to --report, and holds the preset's budget.
+status_t c64_module_finish(run_t *run, const module_t *module);

@@ -1,0 +1,121 @@
+#include "base/escape.h"
+#include "base/text.h"
+#include "export.h"
+#include "particles/view/frames.h"
+#include "particles/view/load.h"
+#include "preset/json.h"
+#include "target/target.h"
+
+#include <stdlib.h>
+
+enum { ALPHA_PREMULTIPLIED = 1 };
+
+static status_t build(run_t *run) {
+    const scene_t *scene;
+    TRY(scene_build(&run->preset, &scene, run->diag));
+    run->model = scene;
+    return STATUS_OK;
+}
+
+static camera_t set_up_camera(run_t *run, uint32_t index) {
+    const camera_t camera = camera_create(run->arena, run->model, index);
+    if (fabs(camera.orbit - camera.settings->orbit) > 0.01 * fabs(camera.settings->orbit))
+        diag_warn(run->diag, place_key(run->arena, camera.settings->origin.place, "orbit"),
+                  "a loop needs a whole number of orbits, so the camera turns %g degrees a second, not %g",
+                  camera.orbit + 0.0, camera.settings->orbit);
+    return camera;
+}
+
+static status_t add_views(run_t *run, uint32_t samples, view_list_t *views) {
+    const char *const *names = camera_names(run->arena, run->model), *wanted = run->options->camera;
+    const int32_t chosen = wanted ? text_find_name(names, wanted) : 0;
+    if (chosen < 0 && !text_same_name(wanted, "all"))
+        return diag_fail(run->diag, STATUS_BAD_USAGE, (place_t){.file = run->preset.name},
+                         "there is no camera \"%s\"; %s", wanted, text_advice(run->arena, names, wanted));
+    if (((const scene_t *)run->model)->settings.effects.count == 0)
+        diag_warn(run->diag, (place_t){.file = run->preset.name},
+                  "the preset has no \"effects\", so the frames show only the background");
+    const raster_kernel_t *kernel;
+    TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
+    const studio_t *studio = studio_create(run->arena, run->model, kernel);
+    for (int32_t i = 0; names[i]; i++) {
+        if (chosen >= 0 && i != chosen)
+            continue;
+        const film_desc_t film = {set_up_camera(run, i), samples, run->options->alpha == ALPHA_PREMULTIPLIED};
+        ARRAY_PUSH(run->arena, views, (view_t){names[i], film_create(run->arena, studio, &film)});
+    }
+    return STATUS_OK;
+}
+
+static place_t budget_place(const run_t *run, const char *key) {
+    const scene_t *scene = run->model;
+    return place_key(run->arena, scene->settings.budget.origin.place, key);
+}
+
+static status_t check_particles(run_t *run, peak_t peak, buffer_t *summary) {
+    const load_budget_t *budget = &((const scene_t *)run->model)->settings.budget;
+    buffer_printf(summary, "  particles: at most %.0f alive, in frame %u\n", peak.value, peak.frame);
+    cJSON_AddNumberToObject(run->report, "particles", peak.value);
+    cJSON_AddNumberToObject(run->report, "particles_frame", peak.frame);
+    if (budget->has_particles && peak.value > budget->particles)
+        return diag_fail(run->diag, STATUS_MISSED, budget_place(run, "particles"),
+                         "%.0f particles are alive in frame %u, which is %.0f over the budget of %u",
+                         peak.value, peak.frame, peak.value - budget->particles, budget->particles);
+    return STATUS_OK;
+}
+
+static status_t check_overdraw(run_t *run, const char *camera, const load_t *load, cJSON *cameras,
+                               buffer_t *summary) {
+    const load_budget_t *budget = &((const scene_t *)run->model)->settings.budget;
+    const peak_t peak = load->overdraw;
+    buffer_printf(summary, "  overdraw from %s: at most %.2f, in frame %u; %.2f on average\n",
+                  escape_comment(run->arena, camera), peak.value, peak.frame, load->mean_overdraw);
+    cJSON *figures = cJSON_AddObjectToObject(cameras, camera);
+    cJSON_AddItemToObject(figures, "overdraw", json_rounded(peak.value, 4));
+    cJSON_AddNumberToObject(figures, "overdraw_frame", peak.frame);
+    cJSON_AddItemToObject(figures, "mean_overdraw", json_rounded(load->mean_overdraw, 4));
+    if (budget->has_overdraw && peak.value > budget->overdraw)
+        return diag_fail(
+            run->diag, STATUS_MISSED, budget_place(run, "overdraw"),
+            "the overdraw is %.4g in frame %u from camera \"%s\", which is over the budget of %g", peak.value,
+            peak.frame, camera, budget->overdraw);
+    return STATUS_OK;
+}
+
+static status_t check(run_t *run, buffer_t *summary) {
+    const scene_t *scene = run->model;
+    const scene_settings_t *settings = &scene->settings;
+    // A budget is held in every frame, however long that takes.
+    const uint32_t step =
+        settings->budget.has_particles || settings->budget.has_overdraw ? 1 : load_quick_step(scene);
+    buffer_printf(summary, "  %u frames of %ux%u at %g fps", scene->frame_count, settings->size[0],
+                  settings->size[1], settings->fps);
+    if (step > 1)
+        buffer_printf(summary, "; one in %u is measured, as there is no budget", step);
+    buffer_byte(summary, '\n');
+    cJSON_AddNumberToObject(run->report, "frames", scene->frame_count);
+    cJSON_AddNumberToObject(run->report, "measured_every", step);
+
+    const char *const *names = camera_names(run->arena, scene);
+    cJSON *cameras = cJSON_AddObjectToObject(run->report, "cameras");
+    status_t status = STATUS_OK;
+    double overdraw = 0;
+    for (uint32_t i = 0; names[i]; i++) {
+        const camera_t camera = set_up_camera(run, i);
+        const load_t load = load_measure(run->arena, scene, &camera, step, run->options->threads);
+        if (i == 0)
+            status = check_particles(run, load.particles, summary);
+        status = status_first(status, check_overdraw(run, names[i], &load, cameras, summary));
+        overdraw = MAX(overdraw, load.overdraw.value);
+    }
+    cJSON_AddItemToObject(run->report, "overdraw", json_rounded(overdraw, 4));
+    return status;
+}
+
+const target_t particle_target = {
+    .settings = &scene_type,
+    .build = build,
+    .views = add_views,
+    .check = check,
+    .generate = export_generate,
+};

@@ -1,0 +1,116 @@
+#include "target/render_plan.h"
+
+#include "base/text.h"
+#include "render/pattern.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char CAMERA_MARK[] = "{camera}";
+
+#define misuse(run, ...) diag_fail((run)->diag, STATUS_BAD_USAGE, NOWHERE, __VA_ARGS__)
+
+static status_t choose_format(const run_t *run, render_format_t *format) {
+    const options_t *options = run->options;
+    const bool wants_sheet = options->grid.given || options->padding || options->sheet_json;
+    *format = wants_sheet && !options->format_name && options->format == RENDER_PNG
+                  ? RENDER_SHEET
+                  : (render_format_t)options->format;
+    if (wants_sheet && *format != RENDER_SHEET)
+        return misuse(run, "--grid, --padding and --sheet-json are for -f sheet");
+    if (options->grid.given && options->every > 1)
+        return misuse(run, "--grid chooses the frames itself; leave out --every");
+    if (options->shard.given && *format != RENDER_PNG && *format != RENDER_CSV)
+        return misuse(run,
+                      "--shard is for PNG sequences and CSV; the other formats cannot be joined afterwards");
+    if (options->shard.first > options->shard.second)
+        return misuse(run, "--shard %u/%u: the part must be from 1 to %u", options->shard.first,
+                      options->shard.second, options->shard.second);
+    const char *extension = file_extension(options->output ? options->output : "");
+    static const char *const encoded_elsewhere[] = {"gif", "mp4",  "webm", "mov",  "mkv",
+                                                    "avi", "webp", "jpg",  "jpeg", NULL};
+    if (!options->format_name && text_find_name(encoded_elsewhere, extension) >= 0)
+        return misuse(
+            run, "firegen does not write .%s; pipe it to ffmpeg: firegen render ... -f y4m | ffmpeg -i - %s",
+            extension, options->output);
+    return STATUS_OK;
+}
+
+static status_t select_frames(const run_t *run, const frame_source_t *source, selection_t *selection) {
+    const options_t *options = run->options;
+    const pair_t frames = options->frames.given ? options->frames : (pair_t){.second = source->count - 1};
+    if (frames.first > frames.second)
+        return misuse(run, "--frames %u-%u runs backwards", frames.first, frames.second);
+    if (frames.second >= source->count)
+        return misuse(run, "--frames goes to %u, but the frames of %s are 0-%u", frames.second,
+                      run->preset.name, source->count - 1);
+    *selection = options->grid.given ? selection_of_samples(frames.first, frames.second,
+                                                            options->grid.first * options->grid.second)
+                                     : selection_of_range(frames.first, frames.second, options->every);
+    return STATUS_OK;
+}
+
+// A camera's name must not add folders or frame numbers to the path.
+static const char *fill_in_camera(arena_t *arena, const char *path, const char *camera) {
+    if (!path || !camera)
+        return path;
+    buffer_t filled = {.arena = arena};
+    for (const char *mark; (mark = strstr(path, CAMERA_MARK)); path = mark + strlen(CAMERA_MARK)) {
+        buffer_append(&filled, path, (size_t)(mark - path));
+        for (const char *letter = *camera ? camera : "_"; *letter; letter++) {
+            const bool unsafe =
+                iscntrl((uint8_t)*letter) || strchr("/\\#%", *letter) || (*letter == '.' && letter == camera);
+            buffer_byte(&filled, unsafe ? '_' : (uint8_t)*letter);
+        }
+    }
+    buffer_puts(&filled, path);
+    return buffer_text(&filled);
+}
+
+static status_t check_paths(const run_t *run, const render_plan_t *plan, const render_task_t *task) {
+    const char *output = run->options->output;
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        if (strcmp(plan->tasks.items[i].path, task->path) == 0)
+            return misuse(
+                run, "the cameras \"%s\" and \"%s\" would both go to %s; %s", plan->tasks.items[i].camera,
+                task->camera, strcmp(task->path, "-") ? task->path : "standard output",
+                output && strstr(output, CAMERA_MARK) ? "rename one" : "put {camera} in the name after -o");
+    if (task->sheet_json && strcmp(task->path, "-") == 0)
+        return misuse(run, "--sheet-json names the sheet's file, so it needs -o");
+    if (plan->format == RENDER_PNG && task->job.selection.count > 1 &&
+        !pattern_parse(run->arena, task->path).numbered)
+        return misuse(
+            run,
+            "%u frames need numbered files, as in -o 'frames/####.png'; or choose one with --frames N, "
+            "or use -f apng, sheet or y4m",
+            task->job.selection.count);
+    if (plan->format == RENDER_CSV && !task->job.source->list)
+        return misuse(run, "-f csv lists sprites, which a %s preset does not have",
+                      preset_target_names[run->preset.target]);
+    return STATUS_OK;
+}
+
+status_t render_plan(run_t *run, render_plan_t *plan) {
+    const options_t *options = run->options;
+    TRY(choose_format(run, &plan->format));
+    view_list_t views = {0};
+    TRY(run->target->views(run, options->frames.given ? 0 : options->grid.first * options->grid.second,
+                           &views));
+    for (const view_t *view = views.items; view < views.items + views.count; view++) {
+        render_task_t task = {
+            .camera = view->name,
+            .job = {.source = &view->frames,
+                    .threads = options->threads,
+                    .compression = (compression_t)options->compression},
+            .path = fill_in_camera(run->arena, options->output ? options->output : "-", view->name),
+            .sheet_json = fill_in_camera(run->arena, options->sheet_json, view->name),
+        };
+        TRY(select_frames(run, &view->frames, &task.job.selection));
+        TRY(check_paths(run, plan, &task));
+        if (options->shard.given)
+            task.job.selection =
+                selection_shard(task.job.selection, options->shard.first - 1, options->shard.second);
+        ARRAY_PUSH(run->arena, &plan->tasks, task);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,35 @@
+// What the commands that serve both targets need from each.
+#pragma once
+
+#include "render/frame_source.h"
+#include "run/run.h"
+
+typedef struct {
+    const char *name; // of the camera; NULL for the C64
+    frame_source_t frames;
+} view_t;
+
+typedef ARRAY_OF(view_t) view_list_t;
+
+typedef struct target {
+    const value_type_t *settings;
+
+    // Sets run->model from run->preset.
+    status_t (*build)(run_t *run);
+
+    // Adds a view for each camera that the options ask for. When `samples` is not 0, a target that
+    // can show any instant gives that many frames, spread evenly over its duration.
+    status_t (*views)(run_t *run, uint32_t samples, view_list_t *views);
+
+    // Describes the preset's costs in `summary`, as lines indented by two spaces, and in run->report.
+    // Returns STATUS_MISSED when a budget is missed.
+    status_t (*check)(run_t *run, buffer_t *summary);
+
+    // Appends the code that the preset generates, for baselines.
+    status_t (*generate)(run_t *run, buffer_t *code);
+} target_t;
+
+extern const target_t c64_target, particle_target;
+
+// By target_id_t.
+extern const target_t *const targets[TARGET_COUNT];

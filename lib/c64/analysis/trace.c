@@ -1,0 +1,103 @@
+#include "c64/analysis/trace.h"
+
+#include <string.h>
+
+enum {
+    SAMPLE_STEPS = 256,
+    LONGEST_BURNOUT = 128, // leaves any fire cold
+};
+
+static const trace_step_t cold_step;
+
+// A sample's phases are shorter the more scenes it has.
+static uint32_t sample_steps(const fire_t *fire) {
+    return SAMPLE_STEPS / (uint32_t)DIVIDE_UP(fire->scenes.count, 4);
+}
+
+bool trace_cues(const burn_t *burn) {
+    return burn->phase == PHASE_BURN && burn->fire->scenes.items[burn->scene].until_cue &&
+           burn->phase_step == sample_steps(burn->fire);
+}
+
+static void record_step(arena_t *arena, trace_t *trace, burn_t *burn, size_t t) {
+    const fire_t *fire = burn->fire;
+    burn->cued |= trace_cues(burn);
+    burn_step(burn);
+    ARRAY_RESERVE(arena, &trace->steps, trace->steps.count + 1);
+    trace_step_t *step = &trace->steps.items[trace->steps.count++];
+    memcpy(step->sums, burn->sums, sizeof step->sums);
+    for (uint32_t y = 0; y < fire->area.height; y++)
+        memset(step->sums[y] + fire->area.width, 0, BURN_COLUMNS - fire->area.width);
+    memcpy(step->source, burn->heat[fire->area.height], sizeof step->source);
+    step->ramp = burn->ramp;
+    step->leans = fire_leans(fire, t);
+}
+
+static bool same_sums(const trace_step_t *a, const trace_step_t *b) {
+    return memcmp(a->sums, b->sums, sizeof a->sums) == 0;
+}
+
+static const trace_step_t *last_step(const trace_t *trace) {
+    return &trace->steps.items[trace->steps.count - 1];
+}
+
+// Counts an until-cue burn as a sample runs it.
+static size_t show_length(const fire_t *fire) {
+    size_t length = 0;
+    for (size_t i = 0; i < fire->scenes.count; i++) {
+        const scene_t *scene = &fire->scenes.items[i];
+        length += scene->ignite + (scene->until_cue ? sample_steps(fire) : scene->burn) + scene->burnout;
+    }
+    return length;
+}
+
+// A show that does not repeat goes on until it is cold.
+static void record_pass(arena_t *arena, trace_t *trace, burn_t *burn) {
+    const fire_t *fire = burn->fire;
+    const size_t length = show_length(fire);
+    ARRAY_RESERVE(arena, &trace->steps, trace->steps.count + length);
+    for (size_t t = 0; t < length || (!fire->settings->repeat && !same_sums(last_step(trace), &cold_step));
+         t++)
+        record_step(arena, trace, burn, t);
+}
+
+// Heat that outlives a pass makes the next one differ, so it may take several to come round.
+static void record_until_repeat(arena_t *arena, trace_t *trace, burn_t *burn) {
+    do {
+        const size_t start = trace->steps.count;
+        record_pass(arena, trace, burn);
+        if (same_sums(last_step(trace), start ? &trace->steps.items[start - 1] : &cold_step))
+            trace->period = (uint32_t)(trace->steps.count - start);
+    } while (!trace->period && trace->steps.count <= TRACE_MOST_STEPS);
+}
+
+static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
+    const uint32_t most = sample_steps(fire);
+    scene_t *scenes = ARENA_NEW(arena, scene_t, fire->scenes.count);
+    for (size_t i = 0; i < fire->scenes.count; i++) {
+        scene_t *scene = &scenes[i];
+        *scene = fire->scenes.items[i];
+        if (scene->ignite > most) {
+            scene->ignite_rate = DIVIDE_UP(scene->ignite * scene->ignite_rate, most);
+            scene->ignite = most;
+        }
+        scene->burn = MIN(scene->burn, most);
+        scene->burnout = MIN(scene->burnout, LONGEST_BURNOUT);
+    }
+    fire_t *shorter = ARENA_NEW(arena, fire_t, 1);
+    *shorter = *fire;
+    shorter->scenes.items = scenes;
+    return shorter;
+}
+
+const trace_t *trace_record(arena_t *arena, const fire_t *fire) {
+    trace_t *trace = ARENA_NEW(arena, trace_t, 1);
+    trace->fire = show_length(fire) <= TRACE_MOST_STEPS ? fire : shorten(arena, fire);
+    burn_t burn;
+    burn_init(&burn, trace->fire);
+    if (trace->fire == fire && !fire_has_cue(fire) && !fire_has_external_source(fire))
+        record_until_repeat(arena, trace, &burn);
+    else
+        record_pass(arena, trace, &burn);
+    return trace;
+}

@@ -1,0 +1,153 @@
+#include "c64/codegen/cell.h"
+
+#include "c64/model/vic.h"
+
+#include <stddef.h>
+
+static void add(cell_template_t *template, asm_mnemonic_t mnemonic, asm_mode_t mode, cell_operand_t operand) {
+    template->instructions[template->count++] = (cell_instruction_t){mnemonic, mode, operand, template->size};
+    template->size += asm_size(mode);
+    template->cycles += asm_cycles(mnemonic, mode);
+}
+
+static void add_implied(cell_template_t *template, asm_mnemonic_t mnemonic) {
+    add(template, mnemonic, MODE_IMPLIED, (cell_operand_t){0});
+}
+
+static void add_lookup(cell_template_t *template, const char *table) {
+    add(template, LDA, MODE_ABS_Y, (cell_operand_t){.symbol = table});
+}
+
+static void add_store(cell_template_t *template, const char *matrix) {
+    add(template, STA, MODE_ABS, (cell_operand_t){.hole = HOLE_PLACE, .symbol = matrix});
+}
+
+static void add_below(cell_template_t *template, cell_shape_t shape, asm_mnemonic_t mnemonic,
+                      cell_hole_t hole) {
+    add(template, mnemonic, shape.below_in_zero_page ? MODE_ZP : MODE_ABS, (cell_operand_t){.hole = hole});
+}
+
+// X is 0 to lean left, or the distance from the left heat to the right one.
+static void add_leaning(cell_template_t *template, cell_shape_t shape, cell_hole_t hole) {
+    const cell_operand_t on_screen = {HOLE_PLACE, "screen", SCREEN_COLUMNS - 1};
+    add(template, ADC, shape.below_in_zero_page ? MODE_ZP_X : MODE_ABS_X,
+        shape.sides_on_screen ? on_screen : (cell_operand_t){.hole = hole});
+}
+
+static void add_self(cell_template_t *template, cell_shape_t shape, asm_mnemonic_t mnemonic) {
+    if (shape.home == HOME_OPERAND && mnemonic == ADC) {
+        template->heat = (cell_operand_t){HOLE_CODE, NULL, (int32_t) template->size + 1};
+        add(template, ADC, MODE_IMMEDIATE, (cell_operand_t){0});
+    } else {
+        add(template, mnemonic, shape.home == HOME_ZERO_PAGE ? MODE_ZP : MODE_ABS,
+            (cell_operand_t){.hole = HOLE_SELF});
+    }
+}
+
+// No sum overflows, so the carry stays clear. After a shifting cell it is `asl` that clears it.
+static void add_sum(cell_template_t *template, cell_shape_t shape) {
+    switch (shape.sum) {
+    case SUM_LISTING:
+        add_self(template, shape, LDA);
+        add_below(template, shape, ADC, HOLE_LEFT);
+        add_below(template, shape, ADC, HOLE_BELOW);
+        add_below(template, shape, ADC, HOLE_RIGHT);
+        break;
+    case SUM_LISTING_WAVE:
+        add_self(template, shape, LDA);
+        add_leaning(template, shape, HOLE_LEFT);
+        add_below(template, shape, ADC, HOLE_BELOW);
+        add_leaning(template, shape, HOLE_BELOW);
+        break;
+    case SUM_WAVE:
+        add_below(template, shape, LDA, HOLE_BELOW);
+        add_implied(template, ASL);
+        add_self(template, shape, ADC);
+        add_leaning(template, shape, HOLE_LEFT);
+        break;
+    case SUM_PAIR_SECOND:
+        add_implied(template, TXA);
+        add_below(template, shape, ADC, HOLE_RIGHT);
+        add_self(template, shape, ADC);
+        break;
+    default:
+        add_below(template, shape, LDA, HOLE_BELOW);
+        add_below(template, shape, ADC, HOLE_RIGHT);
+        if (shape.sum == SUM_PAIR_FIRST)
+            add_implied(template, TAX);
+        add_below(template, shape, ADC, HOLE_LEFT);
+        add_self(template, shape, ADC);
+    }
+}
+
+static void add_cooling(cell_template_t *template, cell_shape_t shape) {
+    if (shape.shifts) {
+        add_implied(template, LSR);
+        add_implied(template, LSR);
+    } else {
+        add_implied(template, TAY);
+        add(template, LDA, MODE_ABS_Y, (cell_operand_t){.hole = HOLE_COOLING, .symbol = "subtab0"});
+    }
+    add_self(template, shape, STA);
+}
+
+// The branch remembers the last colour: it is rewritten to be taken for the new one.
+static void add_color_change(cell_template_t *template, uint8_t cold_code) {
+    cell_instruction_t *branch = &template->instructions[template->count];
+    add(template, cell_skip_for(cold_code), MODE_RELATIVE, (cell_operand_t){0});
+    const uint32_t skipping = template->cycles + 1;
+    add_lookup(template, "colcodes");
+    add_store(template, "colors");
+    add_lookup(template, "skips");
+    add(template, STA, MODE_ABS, (cell_operand_t){HOLE_CODE, NULL, (int32_t)branch->at});
+    branch->operand.offset = (int32_t)(template->size - branch->at);
+    template->change_cycles = template->cycles - skipping;
+    template->cycles = skipping;
+}
+
+static void add_display(cell_template_t *template, cell_shape_t shape, uint8_t cold_code) {
+    if (shape.show >= SHOW_CODE)
+        add_lookup(template, "charcodes");
+    if (shape.show != SHOW_NOTHING)
+        add_store(template, "screen");
+    if (shape.show == SHOW_COLOR) {
+        add_lookup(template, "colcodes");
+        add_store(template, "colors");
+    } else if (shape.show == SHOW_CHANGE) {
+        add_color_change(template, cold_code);
+    }
+}
+
+// A cell that is left out still has a heat of 0 for the row above to read. Among padded cells, that lies
+// in the padding, where theirs do.
+static cell_operand_t heat_of(cell_shape_t shape) {
+    if (shape.home == HOME_SCREEN)
+        return (cell_operand_t){.hole = HOLE_PLACE, .symbol = "screen"};
+    if (shape.home != HOME_OPERAND)
+        return (cell_operand_t){.hole = HOLE_MATRIX};
+    if (!shape.size)
+        return (cell_operand_t){.symbol = "zero"};
+    cell_template_t running;
+    running.count = running.size = running.cycles = 0;
+    shape.sum = SUM_WAVE;
+    add_sum(&running, shape);
+    return running.heat;
+}
+
+bool cell_template(cell_shape_t shape, uint8_t cold_code, cell_template_t *template) {
+    template->count = template->size = template->padding = template->cycles = template->change_cycles = 0;
+    template->heat = heat_of(shape);
+    if (shape.sum != SUM_NONE) {
+        add_sum(template, shape);
+        add_cooling(template, shape);
+        add_display(template, shape, cold_code);
+    }
+    if (!shape.size || shape.size == template->size)
+        return true;
+    if (template->size + asm_size(MODE_ABS) > shape.size)
+        return false;
+    add(template, JMP, MODE_ABS, (cell_operand_t){HOLE_CODE, NULL, shape.size});
+    template->padding = shape.size - template->size;
+    template->size = shape.size;
+    return true;
+}

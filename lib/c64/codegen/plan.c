@@ -1,0 +1,301 @@
+#include "c64/codegen/plan.h"
+
+#include <string.h>
+
+enum {
+    // Round figures, as in schedule.c.
+    STRIP_CYCLES = 80,
+    STRIP_LIST_CYCLES = 60, // on every step
+    STRIP_BYTE_CYCLES = 32, // that a byte of the list must save
+};
+
+// The cost of a row that cannot be built.
+#define IMPOSSIBLE (UINT64_MAX / (2 * SCREEN_COLUMNS))
+
+typedef struct {
+    arena_t *arena;
+    const plan_desc_t *desc;
+    plan_t *plan;
+    uint64_t strip_price; // of recolouring one strip once; 0 if none may be
+} planner_t;
+
+typedef struct {
+    cell_shape_t shapes[SCREEN_COLUMNS];
+    bool in_strip[SCREEN_COLUMNS];
+    uint32_t stride;
+    uint64_t cost;
+} row_choice_t;
+
+static uint8_t cold_code(const fire_t *fire) {
+    return fire->scenes.items[0].ramp->charcodes[0];
+}
+
+// A new ramp repaints every cell in its cold colour, so the branches must all be cold by then.
+static bool may_watch_color(const planner_t *planner, uint32_t x, uint32_t y) {
+    const plan_desc_t *desc = planner->desc;
+    return desc->level == LEVEL_FASTEST && !desc->compact &&
+           desc->proof->hottest[y][x] < desc->colors->first_untold_sum &&
+           desc->proof->carried[y][x] < desc->colors->first_flipped_sum;
+}
+
+static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
+    const needs_t *needs = desc->needs;
+    if (!needs->cells[y][x])
+        return SUM_NONE;
+    if (desc->level == LEVEL_LISTING)
+        return desc->fire->wave_length ? SUM_LISTING_WAVE : SUM_LISTING;
+    if (desc->fire->wave_length)
+        return SUM_WAVE;
+    if ((x - needs->rows[y].first) % 2)
+        return needs->cells[y][x - 1] ? SUM_PAIR_SECOND : SUM_EVEN;
+    return x + 1 < needs->rows[y].end && needs->cells[y][x + 1] ? SUM_PAIR_FIRST : SUM_EVEN;
+}
+
+// Whether the screen has the heat of this cell of a plain fire.
+static bool on_screen(const fire_t *fire, uint32_t x, uint32_t y) {
+    return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
+}
+
+// A wave picks between two heats that lie 2 apart. Where only one of them is on the screen, it goes to the
+// matrix as well.
+static void keep_on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y, cell_shape_t *shape) {
+    const fire_t *fire = desc->fire;
+    const bool picked = fire->wave_length && y > 0;
+    const bool lone_left = x + 1 < fire->area.width && !on_screen(fire, x + 2, y);
+    const bool lone_right = x > 0 && !on_screen(fire, x - 2, y);
+    const bool copied = picked && ((lone_left && desc->needs->cells[y - 1][x + 1]) ||
+                                   (lone_right && desc->needs->cells[y - 1][x - 1]));
+    shape->sides_on_screen =
+        fire->wave_length && on_screen(fire, x - 1, y + 1) && on_screen(fire, x + 1, y + 1);
+    if (on_screen(fire, x, y) && !copied) {
+        shape->home = HOME_SCREEN;
+        shape->show = SHOW_NOTHING;
+    }
+}
+
+static cell_show_t show_of(const planner_t *planner, uint32_t x, uint32_t y) {
+    const plan_desc_t *desc = planner->desc;
+    const bool listing = desc->level == LEVEL_LISTING;
+    if (listing ? desc->fire->masked[y][x] : !proof_shows(desc->proof, desc->fire, x, y))
+        return SHOW_NOTHING;
+    if (desc->fire->settings->display == DISPLAY_PLAIN)
+        return SHOW_HEAT;
+    return listing || desc->proof->hottest[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
+}
+
+static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, cell_home_t home) {
+    const plan_desc_t *desc = planner->desc;
+    cell_shape_t shape = {.sum = (uint8_t)sum_of(desc, x, y),
+                          .home = (uint8_t)home,
+                          .show = (uint8_t)show_of(planner, x, y),
+                          .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
+    if (desc->fire->settings->display == DISPLAY_PLAIN && desc->level != LEVEL_LISTING)
+        keep_on_screen(desc, x, y, &shape);
+    // fire_init clears the heats in operands by way of the tables, so those cells do not shift.
+    shape.shifts = shape.sum == SUM_WAVE && shape.show < SHOW_CODE && home != HOME_OPERAND &&
+                   desc->fire->cooling[y][x] == 0;
+    return shape;
+}
+
+// Returns the index of the shape's template, or -1 if it has none.
+static int32_t find_template(const planner_t *planner, cell_shape_t shape) {
+    plan_t *plan = planner->plan;
+    for (size_t i = plan->templates.count; i-- > 0;)
+        if (memcmp(&plan->templates.items[i].shape, &shape, sizeof shape) == 0)
+            return (int32_t)i;
+    plan_template_t template = {.shape = shape};
+    if (!cell_template(shape, cold_code(planner->desc->fire), &template.code))
+        return -1;
+    ARRAY_PUSH(planner->arena, &plan->templates, template);
+    return (int32_t)plan->templates.count - 1;
+}
+
+static uint64_t cost_of(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t shape) {
+    const int32_t index = find_template(planner, shape);
+    if (index < 0)
+        return IMPOSSIBLE;
+    const cell_template_t *code = &planner->plan->templates.items[index].code;
+    if (planner->desc->compact)
+        return code->size + (shape.home != HOME_OPERAND);
+    const colors_t *colors = planner->desc->colors;
+    const uint64_t runs = planner->desc->schedule ? planner->desc->schedule->runs[y][x] : colors->steps;
+    // The row above loads a heat from zero page in a cycle less.
+    const uint32_t reading = shape.home != HOME_ZERO_PAGE;
+    return runs * (code->cycles + reading) + (uint64_t)colors->changes[y][x] * code->change_cycles;
+}
+
+// Returns the cost of the shape, or of the same with a branch over its colour if it changes to that.
+static uint64_t choose_watch(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t *shape) {
+    const uint64_t cost = cost_of(planner, x, y, *shape);
+    if (shape->show != SHOW_COLOR || !may_watch_color(planner, x, y))
+        return cost;
+    cell_shape_t watching = *shape;
+    watching.show = SHOW_CHANGE;
+    const uint64_t watching_cost = cost_of(planner, x, y, watching);
+    if (watching_cost < cost)
+        *shape = watching;
+    return MIN(watching_cost, cost);
+}
+
+// For the cells of one strip, which either see to their own colours or leave them to the list.
+static void choose_colors(const planner_t *planner, uint32_t y, span_t cells, row_choice_t *choice) {
+    const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
+    const uint64_t listing = planner->strip_price * times;
+    uint64_t own = 0, listed = listing;
+    cell_shape_t bare[STRIP_CELLS] = {0};
+    for (uint32_t x = cells.first; x < cells.end; x++) {
+        cell_shape_t *shape = &bare[x - cells.first];
+        *shape = choice->shapes[x];
+        shape->show = MIN(shape->show, SHOW_CODE);
+        listed += listing ? cost_of(planner, x, y, *shape) : 0;
+        own += choose_watch(planner, x, y, &choice->shapes[x]);
+    }
+    const bool in_strip = listing && listed < own;
+    for (uint32_t x = cells.first; in_strip && x < cells.end; x++) {
+        choice->shapes[x] = bare[x - cells.first];
+        choice->in_strip[x] = true;
+    }
+    choice->cost += in_strip ? listed : own;
+}
+
+static row_choice_t choose_cells(const planner_t *planner, uint32_t y, cell_home_t home, uint32_t size) {
+    row_choice_t choice = {.stride = home == HOME_OPERAND ? size : 1};
+    const fire_t *fire = planner->desc->fire;
+    const span_t span = planner->plan->rows[y].span;
+    for (uint8_t x = span.first, first = x; x < span.end; x++) {
+        choice.shapes[x] = shape_of(planner, x, y, home);
+        choice.shapes[x].size = (uint8_t)size;
+        if (x + 1 == span.end || strip_of(fire, x + 1, y) != strip_of(fire, x, y)) {
+            choose_colors(planner, y, (span_t){first, (uint8_t)(x + 1)}, &choice);
+            first = (uint8_t)(x + 1);
+        }
+    }
+    return choice;
+}
+
+// A wave indexes the heats of a row, so cells that keep them in operands must all be one size.
+static row_choice_t choose_row(const planner_t *planner, uint32_t y, cell_home_t home) {
+    if (home != HOME_OPERAND || !planner->desc->fire->wave_length)
+        return choose_cells(planner, y, home, 0);
+    static const cell_show_t shows[] = {SHOW_NOTHING, SHOW_CODE, SHOW_COLOR, SHOW_CHANGE};
+    row_choice_t best = {.cost = UINT64_MAX};
+    for (size_t i = 0; i < COUNT_OF(shows); i++) {
+        const cell_shape_t largest = {.sum = SUM_WAVE,
+                                      .home = HOME_OPERAND,
+                                      .show = (uint8_t)shows[i],
+                                      .below_in_zero_page =
+                                          planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
+        cell_template_t code;
+        cell_template(largest, 0, &code);
+        const row_choice_t choice = choose_cells(planner, y, home, code.size);
+        if (choice.cost < best.cost)
+            best = choice;
+    }
+    return best;
+}
+
+// The rows that gain most for each byte get the zero page.
+static void choose_homes(const planner_t *planner, uint32_t zero_page) {
+    plan_t *plan = planner->plan;
+    const uint32_t height = planner->desc->fire->area.height;
+    uint64_t gains[SCREEN_ROWS] = {0};
+    for (uint32_t y = plan->top; y < height; y++) {
+        const uint64_t matrix = choose_row(planner, y, HOME_MATRIX).cost;
+        const uint64_t operand = choose_row(planner, y, HOME_OPERAND).cost;
+        const uint64_t in_zero_page = choose_row(planner, y, HOME_ZERO_PAGE).cost,
+                       best = MIN(matrix, operand);
+        plan->rows[y].home = operand < matrix ? HOME_OPERAND : HOME_MATRIX;
+        gains[y] = best > in_zero_page ? DIVIDE_UP(best - in_zero_page, plan_row_bytes(&plan->rows[y])) : 0;
+    }
+    for (;;) {
+        uint32_t best = height;
+        for (uint32_t y = plan->top; y < height; y++)
+            if (gains[y] > (best < height ? gains[best] : 0) && plan_row_bytes(&plan->rows[y]) <= zero_page)
+                best = y;
+        if (best == height)
+            return;
+        plan->rows[best].home = HOME_ZERO_PAGE;
+        zero_page -= plan_row_bytes(&plan->rows[best]);
+        gains[best] = 0;
+    }
+}
+
+static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t strip_price) {
+    const area_t area = desc->fire->area;
+    plan_t *plan = ARENA_NEW(arena, plan_t, 1);
+    *plan = (plan_t){.desc = *desc, .top = desc->needs->top};
+    for (uint32_t y = plan->top; y < area.height; y++)
+        plan->rows[y].span = desc->needs->rows[y];
+    plan_row_t *source = &plan->rows[area.height];
+    *source = (plan_row_t){.span = {0, (uint8_t)area.width}, .stride = 1};
+
+    const planner_t planner = {arena, desc, plan, strip_price};
+    if (desc->level != LEVEL_LISTING) {
+        // The first row in zero page has a 0 before it too.
+        uint32_t zero_page = MAX(desc->zero_page_bytes, 1) - 1;
+        if (plan_row_bytes(source) <= zero_page) {
+            source->home = HOME_ZERO_PAGE;
+            zero_page -= plan_row_bytes(source);
+        }
+        if (desc->fire->settings->display != DISPLAY_PLAIN)
+            choose_homes(&planner, zero_page);
+    }
+
+    row_choice_t choices[SCREEN_ROWS];
+    for (uint32_t y = plan->top; y < area.height; y++)
+        choices[y] = choose_row(&planner, y, plan->rows[y].home);
+    // Only the templates in use are kept, after the source's.
+    plan->templates.count = 0;
+    find_template(&planner, (cell_shape_t){0});
+    for (uint32_t y = plan->top; y < area.height; y++) {
+        plan_row_t *row = &plan->rows[y];
+        row->stride = choices[y].stride;
+        plan->cycles += choices[y].cost;
+        for (uint32_t x = row->span.first; x < row->span.end; x++) {
+            row->templates[x] = (uint16_t)find_template(&planner, choices[y].shapes[x]);
+            plan->listed[strip_of(desc->fire, x, y)] |= choices[y].in_strip[x];
+        }
+    }
+    for (uint32_t strip = 0; strip < STRIP_COUNT; strip++)
+        plan->recolorings += plan->listed[strip] ? desc->colors->times_due[strip] : 0;
+    // What was added to the price of a strip stood for its byte.
+    if (plan->recolorings)
+        plan->cycles += (uint64_t)desc->colors->steps * STRIP_LIST_CYCLES -
+                        plan->recolorings * (strip_price - STRIP_CYCLES);
+    if (desc->schedule)
+        plan->cycles += desc->schedule->cycles;
+    return plan;
+}
+
+const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
+    const plan_t *without = plan_at_price(arena, desc, 0);
+    if (!desc->strip_bytes || !desc->colors->due)
+        return without;
+    for (uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;; price += price / 2) {
+        const plan_t *with = plan_at_price(arena, desc, price);
+        // A step's strips end with a byte of their own.
+        if (with->recolorings + MIN(with->recolorings, desc->colors->steps) <= desc->strip_bytes)
+            return with->cycles < without->cycles ? with : without;
+    }
+}
+
+bool plan_has_operands(const plan_t *plan) {
+    for (size_t i = 0; i < plan->templates.count; i++)
+        if (plan->templates.items[i].shape.home == HOME_OPERAND)
+            return true;
+    return false;
+}
+
+uint32_t plan_offset(const plan_t *plan, uint32_t x, uint32_t y) {
+    uint32_t offset = 0;
+    for (uint32_t before = plan->rows[y].span.first; before < x; before++)
+        offset += plan_cell(plan, before, y)->code.size;
+    return offset;
+}
+
+bool plan_shows(const plan_t *plan, cell_show_t show) {
+    for (size_t i = 0; i < plan->templates.count; i++)
+        if (plan->templates.items[i].shape.show == show)
+            return true;
+    return false;
+}

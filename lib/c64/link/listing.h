@@ -1,0 +1,17 @@
+// A module as files for other tools.
+#pragma once
+
+#include "c64/asm/print.h"
+#include "c64/link/module.h"
+
+// With a header on how to call it, what memory it takes and how long it runs.
+void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out);
+
+// For ld65: a PRG of the module and a host program, or of the module and its own main loop.
+void listing_linker_config(const module_t *module, buffer_t *out);
+
+// For VICE's monitor.
+void listing_labels(const module_t *module, buffer_t *out);
+
+// The cycles, raster lines and rates, a line each after `indent`.
+void listing_speed(const module_t *module, const char *indent, buffer_t *out);

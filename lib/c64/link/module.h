@@ -1,0 +1,27 @@
+// A fire as a 6502 module: generated, placed in memory, timed, and checked against the model.
+#pragma once
+
+#include "c64/analysis/measure.h"
+#include "c64/codegen/plan.h"
+#include "c64/link/layout.h"
+
+typedef struct {
+    level_t level;
+    uint32_t main_bytes; // not 0 for a PRG: the module then has no host, and leaves room for a main loop
+} module_desc_t;
+
+typedef struct {
+    const fire_t *fire;
+    level_t level;
+    asm_list_t list;
+    layout_t layout;
+    const char *segments[BLOCK_COUNT]; // of ca65; NULL for a block that has none
+    timing_t timing;
+    bool timed_exactly; // over every step that it can take, not over a sample
+} module_t;
+
+// Takes the fastest code that fits the memory, and adds a note if a faster one did not.
+status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module, diag_t *diag);
+
+// Tables, code and work area.
+uint32_t module_bytes(const module_t *module);

@@ -1,0 +1,107 @@
+#include "c64/link/program.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "c64/analysis/speed.h"
+#include "c64/asm/code.h"
+#include "c64/link/listing.h"
+
+#include <string.h>
+
+enum {
+    FIRST_BORDER_LINE = 251,
+    BASIC_SYS = 0x9E,
+    BASIC_LINE_NUMBER = 10,
+};
+
+// An interrupt counts the frames, so that steps are evenly spaced however long each one takes.
+static void emit_main(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
+    asm_code(list, "main: sei : cld : ldx #$FF : txs\n"
+                   "lda #$7F : sta $DC0D : sta $DD0D ; no interrupts from the CIAs\n"
+                   "sta $DC00 ; the keyboard row with the space bar\n"
+                   "lda $DC0D : lda $DD0D\n"
+                   "lda #$35 : sta $01 ; no ROMs\n"
+                   "lda #<frame : sta $FFFE : lda #>frame : sta $FFFF\n"
+                   "lda #<ignore : sta $FFFA : lda #>ignore : sta $FFFB\n"
+                   "lda #0 : sta $D011 : sta $D015 ; blank until all is set up\n"
+                   "jsr init");
+    asm_code(list,
+             "find_top: lda $D011 : bmi find_top\n"
+             "find_bottom: lda $D011 : bpl find_bottom\n"
+             "ldx #%u\n"
+             "find_last: lda $D012 : cmp #32 : bcc *+4 ; only PAL has a line 288\n"
+             "ldx #%u : lda $D011 : bmi find_last\n"
+             "stx step_frames\n"
+             "lda #%d : sta $D012 : lda #1 : sta $D01A : sta $D019 : sta frames_left : cli",
+             ntsc_frames, pal_frames, FIRST_BORDER_LINE);
+    asm_code(list, "main_loop: frames_left= lda #0 : bne main_loop\n"
+                   "step_frames= lda #0 : sta frames_left\n"
+                   "jsr step\n"
+                   "lda $DC01 : and #$10 : tax : beq *+4 : bne key_read ; cue when the space bar goes down\n"
+                   "key_up= lda #0 : beq key_read : jsr cue\n"
+                   "key_read: stx key_up : jmp main_loop\n"
+                   "frame: pha : lda #1 : sta $D019 : lda frames_left : beq *+5 : dec frames_left : pla\n"
+                   "ignore: rti");
+}
+
+static void emit_basic_line(asm_list_t *list, uint32_t start) {
+    const char *digits = arena_printf(list->arena, "%u", start);
+    const uint32_t length = (uint32_t)strlen(digits), next = BASIC_START + 6 + length;
+    uint8_t line[BASIC_LINE_BYTES] = {(uint8_t)next, (uint8_t)(next >> 8), BASIC_LINE_NUMBER, 0, BASIC_SYS};
+    memcpy(line + 5, digits, length + 1);
+    asm_segment(list, "EXEHDR", BASIC_START);
+    asm_bytes(list, line, BASIC_LINE_BYTES, BASIC_LINE_BYTES);
+}
+
+status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module_t *program, diag_t *diag) {
+    asm_list_t trial = {.arena = arena};
+    emit_main(&trial, 1, 1);
+    TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0)}, program, diag));
+    const uint32_t start = program->layout.blocks[BLOCK_MAIN].first;
+    if (start + program->layout.blocks[BLOCK_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
+        return diag_error(
+            diag, fire->settings->memory.origin.place,
+            "the only room for the main loop is at $%04X, under the BASIC ROM; leave %u bytes below $A000",
+            start, program->layout.blocks[BLOCK_MAIN].size);
+    program->segments[BLOCK_MAIN] = "FIREGEN_MAIN";
+    emit_basic_line(&program->list, start);
+    asm_segment(&program->list, program->segments[BLOCK_MAIN], start);
+    emit_main(&program->list, speed_frames(program->timing.worst, VIDEO_PAL),
+              speed_frames(program->timing.worst, VIDEO_NTSC));
+    asm_locate(&program->list);
+    return STATUS_OK;
+}
+
+static status_t run_tool(arena_t *arena, const char *const *argv, diag_t *diag) {
+    buffer_t said = {.arena = arena};
+    const int32_t status = process_run(argv, &said);
+    if (status == PROCESS_NOT_STARTED)
+        return diag_fail(diag, STATUS_IO, NOWHERE,
+                         "cannot run %s, which is part of cc65: install that with `apt install cc65` or "
+                         "`brew install cc65`",
+                         argv[0]);
+    if (status != 0)
+        return diag_fail(diag, STATUS_IO, NOWHERE, "%s failed with status %d\n%s", argv[0], status,
+                         buffer_text(&said));
+    return STATUS_OK;
+}
+
+status_t program_link(const module_t *program, buffer_t *prg, diag_t *diag) {
+    arena_t *arena = prg->arena;
+    const char *folder;
+    TRY(process_temporary_folder(arena, &folder, diag));
+    const char *source = arena_printf(arena, "%s/fire.s", folder),
+               *config = arena_printf(arena, "%s/fire.cfg", folder);
+    const char *object = arena_printf(arena, "%s/fire.o", folder),
+               *linked = arena_printf(arena, "%s/fire.prg", folder);
+    buffer_t text = {.arena = arena};
+    listing_source(program, DIALECT_CA65, LITERALS_HEX, &text);
+    buffer_puts(&text, ".segment \"LOADADDR\"\n.addr *+2\n");
+    TRY(file_write(arena, source, text.data, text.size, diag));
+    text.size = 0;
+    listing_linker_config(program, &text);
+    TRY(file_write(arena, config, text.data, text.size, diag));
+    TRY(run_tool(arena, (const char *[]){"ca65", "-o", object, source, NULL}, diag));
+    TRY(run_tool(arena, (const char *[]){"ld65", "-C", config, "-o", linked, object, NULL}, diag));
+    return file_read(linked, ASM_MEMORY, NOWHERE, prg, diag);
+}

@@ -1,0 +1,164 @@
+#include "c64/model/fire.h"
+
+#include "base/escape.h"
+#include "base/random.h"
+#include "c64/model/cells.h"
+#include "c64/model/charset.h"
+
+#include <string.h>
+
+enum { NAME_MOST_LENGTH = 64 };
+
+static status_t build_area(const area_settings_t *settings, area_t *area, diag_t *diag) {
+    *area =
+        (area_t){settings->x, settings->y, settings->width ? settings->width : SCREEN_COLUMNS - settings->x,
+                 settings->height ? settings->height : SCREEN_ROWS - settings->y};
+    status_t status = STATUS_OK;
+    if (area->x + area->width > SCREEN_COLUMNS)
+        status = diag_error(diag, place_key(diag->arena, settings->origin.place, "width"),
+                            "%u columns from x = %u do not fit the screen's %d", area->width, area->x,
+                            SCREEN_COLUMNS);
+    if (area->y + area->height > SCREEN_ROWS)
+        status =
+            diag_error(diag, place_key(diag->arena, settings->origin.place, "height"),
+                       "%u rows from y = %u do not fit the screen's %d", area->height, area->y, SCREEN_ROWS);
+    return status;
+}
+
+static void build_wave(const wave_settings_t *wave, fire_t *fire) {
+    fire->wave_length = (uint32_t)wave->pattern.count;
+    fire->wave_every = wave->every;
+    for (size_t i = 0; i < sizeof fire->addpatt; i++)
+        fire->addpatt[i] = (uint8_t)wave->pattern.items[i % wave->pattern.count];
+}
+
+static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t *stops, scene_t *scene,
+                           diag_t *diag) {
+    ramp_t *ramp = ARENA_NEW(arena, ramp_t, 1);
+    scene->ramp = ramp;
+    return ramp_solve(stops, fire->settings->display, ramp, diag);
+}
+
+static status_t build_source(arena_t *arena, const fire_t *fire, const source_settings_t *settings,
+                             scene_t *scene, diag_t *diag) {
+    source_t *source = ARENA_NEW(arena, source_t, 1);
+    scene->source = source;
+    return source_build(arena, settings, fire->area.width, fire->settings->seed, source, diag);
+}
+
+static uint32_t ignite_rate(const scene_t *scene) {
+    uint32_t countdown = 0;
+    while (fire_ignite_lack(countdown) < scene->source->peak)
+        countdown++;
+    return DIVIDE_UP(countdown << 16, scene->ignite);
+}
+
+// `scene` arrives with the outer ramp and source.
+static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, scene_t *scene, diag_t *diag) {
+    const scene_settings_t *settings = &fire->settings->show.items[index];
+    status_t status = STATUS_OK;
+    if (settings->ramp.count > 0)
+        status = build_ramp(arena, fire, &settings->ramp, scene, diag);
+    if (settings->has_source)
+        status = status_first(status, build_source(arena, fire, &settings->source, scene, diag));
+
+    scene->ignite = settings->ignite;
+    scene->burn = settings->until_cue ? 0 : settings->burn;
+    scene->burnout = settings->burnout;
+    scene->until_cue = settings->until_cue;
+    const uint64_t key = random_mix_text(fire->settings->seed, "scene");
+    scene->first_random = (uint16_t)(1 + random_below(key, index, UINT16_MAX));
+    if (scene->ignite > 0)
+        scene->ignite_rate = ignite_rate(scene);
+    if (!scene->until_cue && scene->ignite + scene->burn + scene->burnout == 0)
+        return diag_error(diag, settings->origin.place,
+                          "ignite, burn and burnout are all 0; a scene needs at least one step");
+    return status;
+}
+
+static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
+    const c64_settings_t *settings = fire->settings;
+    scene_t outer = {0};
+    status_t status = build_ramp(arena, fire, &settings->ramp, &outer, diag);
+    status = status_first(status, build_source(arena, fire, &settings->source, &outer, diag));
+    scene_t *scenes = ARENA_NEW(arena, scene_t, settings->show.count);
+    for (size_t i = 0; i < settings->show.count; i++) {
+        scenes[i] = outer;
+        status = status_first(status, build_scene(arena, fire, i, &scenes[i], diag));
+    }
+    fire->scenes.items = scenes;
+    fire->scenes.count = settings->show.count;
+    return status;
+}
+
+// These go into source as they are.
+static status_t check_name(const char *name, const origin_t *owner, const char *key, diag_t *diag) {
+    if (name && strncmp(name, "__", 2) == 0)
+        return diag_error(diag, place_key(diag->arena, owner->place, key),
+                          "C, ld65 and 64tass keep names that start with two underscores for themselves");
+    if (!name || (strlen(name) <= NAME_MOST_LENGTH &&
+                  strcmp(name, escape_identifier(diag->arena, name)) == 0 && *name))
+        return STATUS_OK;
+    return diag_error(diag, place_key(diag->arena, owner->place, key),
+                      "\"%.*s\" is not a name that assemblers take: use up to %d letters, digits and "
+                      "underscores, with no digit first",
+                      2 * NAME_MOST_LENGTH, escape_comment(diag->arena, name), NAME_MOST_LENGTH);
+}
+
+static status_t check_names(const c64_settings_t *settings, diag_t *diag) {
+    const segment_settings_t *segments = &settings->segments;
+    status_t status =
+        *settings->prefix ? check_name(settings->prefix, &settings->origin, "prefix", diag) : STATUS_OK;
+    status = status_first(status, check_name(segments->code, &segments->origin, "code", diag));
+    status = status_first(status, check_name(segments->tables, &segments->origin, "tables", diag));
+    return status_first(status, check_name(segments->work, &segments->origin, "work", diag));
+}
+
+static status_t check_range(address_range_t range, place_t place, diag_t *diag) {
+    if (range.first <= range.last)
+        return STATUS_OK;
+    return diag_error(diag, place, "the first address, $%02X, is above the last, $%02X", range.first,
+                      range.last);
+}
+
+static status_t check_ranges(const memory_settings_t *memory, diag_t *diag) {
+    const place_t reserve = place_key(diag->arena, memory->origin.place, "reserve");
+    status_t status =
+        check_range(memory->zeropage, place_key(diag->arena, memory->origin.place, "zeropage"), diag);
+    for (size_t i = 0; i < memory->reserve.count; i++)
+        status = status_first(
+            status, check_range(memory->reserve.items[i], place_item(diag->arena, reserve, i), diag));
+    return status;
+}
+
+status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
+    c64_settings_t *settings = ARENA_NEW(preset->arena, c64_settings_t, 1);
+    TRY(preset_read(preset, &c64_settings_type, settings, diag));
+    fire_t *built = ARENA_NEW(preset->arena, fire_t, 1);
+    built->settings = settings;
+    *fire = built;
+    if (settings->has_wave)
+        build_wave(&settings->wave, built);
+
+    status_t status = check_names(settings, diag);
+    status = status_first(status, check_ranges(&settings->memory, diag));
+    status = status_first(status, charset_build(preset, &settings->charset, built->charset, diag));
+    TRY(build_area(&settings->area, &built->area, diag));
+    status = status_first(status, cells_build_cooling(preset, built, diag));
+    status = status_first(status, cells_build_mask(preset, built, diag));
+    return status_first(status, build_scenes(preset->arena, built, diag));
+}
+
+bool fire_has_external_source(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].source->kind == SOURCE_EXTERNAL)
+            return true;
+    return false;
+}
+
+bool fire_has_cue(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].until_cue)
+            return true;
+    return false;
+}

@@ -1,0 +1,220 @@
+#include "c64/model/ramp.h"
+
+#include "base/buffer.h"
+
+#include <string.h>
+
+// A bit for each of the VIC's colours.
+typedef uint32_t color_set_t;
+#define ONLY(color) (1U << (color))
+
+// What a sum looks like: `pixels` of the upper colour on the lower one. The two are equal when it is solid.
+typedef struct {
+    uint8_t lower, upper, pixels;
+    uint32_t stop; // the lower colour's
+} shade_t;
+
+// One way to show the ramp.
+typedef struct {
+    uint8_t foreground[RAMP_SUMS], background[RAMP_SUMS];
+    uint32_t foreground_count, changes, first_change;
+    bool bit_tells;      // see ramp.h
+    bool cold_is_behind; // the coldest colour is a background
+} plan_t;
+
+static uint32_t set_size(color_set_t set) {
+    return (uint32_t)__builtin_popcount(set);
+}
+
+static status_t check_order(const stop_list_t *stops, diag_t *diag) {
+    status_t status = STATUS_OK;
+    for (size_t i = 1; i < stops->count; i++) {
+        const stop_t *stop = &stops->items[i];
+        if (stop->at < stop[-1].at)
+            status = diag_error(diag, place_key(diag->arena, stop->origin.place, "at"),
+                                "$%02X is below the stop before it, $%02X; stops must be in rising order",
+                                stop->at, stop[-1].at);
+    }
+    return status;
+}
+
+static void find_shades(const stop_list_t *stops, shade_t *shades) {
+    uint32_t index = 0;
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
+        while (index + 1 < stops->count && stops->items[index + 1].at <= sum)
+            index++;
+        const stop_t *from = &stops->items[index];
+        shade_t *shade = &shades[sum];
+        *shade = (shade_t){(uint8_t)from->color, (uint8_t)from->color, .stop = index};
+        if (sum > from->at && index + 1 < stops->count)
+            shade->pixels = (uint8_t)((sum - from->at) * GLYPH_PIXELS / (from[1].at - from->at));
+        if (shade->pixels > 0)
+            shade->upper = (uint8_t)from[1].color;
+    }
+}
+
+// The foregrounds with which a cell can show the shade.
+static color_set_t usable_foregrounds(shade_t shade, color_set_t backgrounds) {
+    if (shade.lower == shade.upper)
+        return backgrounds & ONLY(shade.lower) ? ~0U : ONLY(shade.lower);
+    return (backgrounds & ONLY(shade.lower) ? ONLY(shade.upper) : 0) |
+           (backgrounds & ONLY(shade.upper) ? ONLY(shade.lower) : 0);
+}
+
+// The next set of backgrounds after `set` that shows every shade, or 0 if there is none. Start with 0.
+static color_set_t next_backgrounds(const shade_t *shades, color_set_t set) {
+    color_set_t colors = 0;
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
+        colors |= ONLY(shades[sum].lower) | ONLY(shades[sum].upper);
+    while ((set = (set - colors) & colors) != 0) {
+        uint32_t sum = 0;
+        while (sum < RAMP_SUMS && set_size(set) <= ECM_BACKGROUNDS && usable_foregrounds(shades[sum], set))
+            sum++;
+        if (sum == RAMP_SUMS)
+            break;
+    }
+    return set;
+}
+
+// Each foreground is kept for as long as it will do, which gives the fewest and the latest changes.
+static void choose_foregrounds(const shade_t *shades, color_set_t backgrounds, plan_t *plan) {
+    color_set_t used = 0;
+    for (uint32_t start = 0, end = 0; start < RAMP_SUMS; start = end) {
+        color_set_t usable = ~0U;
+        for (; end < RAMP_SUMS && (usable & usable_foregrounds(shades[end], backgrounds)); end++)
+            usable &= usable_foregrounds(shades[end], backgrounds);
+        const int32_t color = __builtin_ctz(usable & used ? usable & used : usable);
+        memset(plan->foreground + start, color, end - start);
+        used |= ONLY(color);
+        if (start == 0)
+            plan->first_change = end;
+        else
+            plan->changes++;
+    }
+    plan->foreground_count = set_size(used);
+}
+
+static void choose_backgrounds(const shade_t *shades, plan_t *plan) {
+    // A solid glyph needs no background, so it keeps its neighbour's.
+    uint8_t last = shades[0].lower;
+    for (uint32_t sum = RAMP_SUMS; sum-- > 0;)
+        if (shades[sum].lower != plan->foreground[sum] || shades[sum].upper != plan->foreground[sum])
+            last = shades[sum].lower != plan->foreground[sum] ? shades[sum].lower : shades[sum].upper;
+
+    color_set_t behind[2] = {0};
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
+        const uint8_t foreground = plan->foreground[sum];
+        if (shades[sum].lower != foreground)
+            last = shades[sum].lower;
+        else if (shades[sum].upper != foreground)
+            last = shades[sum].upper;
+        plan->background[sum] = last;
+        behind[foreground != plan->foreground[0]] |= ONLY(last);
+    }
+    plan->bit_tells = plan->foreground_count == 2 && set_size(behind[0]) <= 2 && set_size(behind[1]) <= 2;
+    plan->cold_is_behind = plan->background[0] == shades[0].lower;
+}
+
+static bool is_cheaper(const plan_t *plan, const plan_t *other) {
+    if (plan->foreground_count != other->foreground_count)
+        return plan->foreground_count < other->foreground_count;
+    if (plan->changes != other->changes)
+        return plan->changes < other->changes;
+    if (plan->bit_tells != other->bit_tells)
+        return plan->bit_tells;
+    if (plan->cold_is_behind != other->cold_is_behind)
+        return plan->cold_is_behind;
+    return plan->first_change > other->first_change;
+}
+
+static bool find_plan(const shade_t *shades, plan_t *best) {
+    *best = (plan_t){.foreground_count = UINT32_MAX};
+    for (color_set_t set = next_backgrounds(shades, 0); set; set = next_backgrounds(shades, set)) {
+        plan_t plan = {0};
+        choose_foregrounds(shades, set, &plan);
+        choose_backgrounds(shades, &plan);
+        if (is_cheaper(&plan, best))
+            *best = plan;
+    }
+    return best->foreground_count <= VIC_COLORS;
+}
+
+// Makes solid each blend without which there would still be too few backgrounds.
+static void keep_conflict(shade_t *shades) {
+    for (uint32_t end = RAMP_SUMS, start; end > 0; end = start) {
+        shade_t without[RAMP_SUMS];
+        memcpy(without, shades, sizeof without);
+        for (start = end; start > 0 && shades[start - 1].stop == shades[end - 1].stop; start--)
+            without[start - 1].upper = without[start - 1].lower;
+        if (!next_backgrounds(without, 0))
+            memcpy(shades, without, sizeof without);
+    }
+}
+
+static status_t refuse(const stop_list_t *stops, shade_t *shades, diag_t *diag) {
+    keep_conflict(shades);
+    buffer_t blends = {.arena = diag->arena};
+    uint32_t listed = UINT32_MAX;
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
+        if (shades[sum].lower == shades[sum].upper || shades[sum].stop == listed)
+            continue;
+        listed = shades[sum].stop;
+        const stop_t *from = &stops->items[listed];
+        buffer_printf(&blends, "\n  stops %u and %u: $%02X %s to $%02X %s", listed, listed + 1, from->at,
+                      vic_color_names[from->color], from[1].at, vic_color_names[from[1].color]);
+    }
+    return diag_error(
+        diag, stops->items[listed + 1].origin.place,
+        "ECM has four backgrounds, and one colour of every blend must be among them; these "
+        "blends need five:%s\ndrop a stop, use a colour again, or make a blend a hard edge with "
+        "two stops at one sum",
+        buffer_text(&blends));
+}
+
+static uint8_t glyph_of(shade_t shade, uint8_t foreground) {
+    if (shade.lower == shade.upper)
+        return foreground == shade.lower ? GLYPH_SOLID : 0;
+    // No glyph has 63 pixels. These are the neighbours within a pixel of the exact share.
+    if (foreground == shade.upper)
+        return shade.pixels;
+    return (uint8_t)MIN(GLYPH_PIXELS - shade.pixels, GLYPH_SOLID - 1);
+}
+
+// Registers are handed out from the cold end when the coldest colour is a background, so that it is
+// $D021 and screen code 0. Otherwise they run from the hot end, as in Gumbo.
+static void encode(const shade_t *shades, const plan_t *plan, ramp_t *ramp) {
+    const bool from_cold = plan->bit_tells || plan->cold_is_behind;
+    uint8_t next[2] = {0, ECM_BACKGROUNDS / 2};
+    for (uint32_t i = 0; i < RAMP_SUMS; i++) {
+        const uint32_t sum = from_cold ? i : RAMP_SUMS - 1 - i;
+        const bool half = plan->bit_tells && plan->foreground[sum] != plan->foreground[0];
+        uint8_t slot = half ? ECM_BACKGROUNDS / 2 : 0;
+        while (slot < next[half] && ramp->backgrounds[slot] != plan->background[sum])
+            slot++;
+        if (slot == next[half])
+            ramp->backgrounds[next[half]++] = plan->background[sum];
+        ramp->charcodes[sum] =
+            (uint8_t)(slot << ECM_GLYPH_BITS | glyph_of(shades[sum], plan->foreground[sum]));
+        ramp->colcodes[sum] = plan->foreground[sum];
+    }
+}
+
+status_t ramp_solve(const stop_list_t *stops, display_t display, ramp_t *ramp, diag_t *diag) {
+    TRY(check_order(stops, diag));
+    ramp->first_color = (uint8_t)stops->items[0].color;
+    memset(ramp->backgrounds, ramp->first_color, sizeof ramp->backgrounds);
+    if (display == DISPLAY_PLAIN) {
+        for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
+            ramp->charcodes[sum] = (uint8_t)(sum / 4);
+        memset(ramp->colcodes, (uint8_t)stops->items[stops->count - 1].color, sizeof ramp->colcodes);
+        return STATUS_OK;
+    }
+
+    shade_t shades[RAMP_SUMS];
+    plan_t plan;
+    find_shades(stops, shades);
+    if (!find_plan(shades, &plan))
+        return refuse(stops, shades, diag);
+    encode(shades, &plan, ramp);
+    return STATUS_OK;
+}

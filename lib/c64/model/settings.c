@@ -1,0 +1,195 @@
+#include "c64/model/settings.h"
+
+#include "c64/model/vic.h"
+
+static const field_t area_fields[] = {
+    {"x", AT(area_settings_t, x), INTEGER(0, SCREEN_COLUMNS - 1), .fallback = "0", .doc = "The left column."},
+    {"y", AT(area_settings_t, y), INTEGER(0, SCREEN_ROWS - 1), .fallback = "0", .doc = "The top row."},
+    {"width", AT(area_settings_t, width), INTEGER(1, SCREEN_COLUMNS),
+     .doc = "Columns. By default the area reaches the right edge."},
+    {"height", AT(area_settings_t, height), INTEGER(1, SCREEN_ROWS),
+     .doc = "Rows. By default the area reaches the bottom edge."},
+};
+static const value_type_t area_type = {OBJECT_OF("area", area_settings_t, area_fields)};
+
+static const field_t mask_fields[] = {
+    {"image", AT(mask_settings_t, image), TEXT, .required = true,
+     .doc = "A PNG, stretched over the area. Cells that are at least half white are masked; transparent "
+            "counts as black."},
+};
+static const value_type_t mask_type = {OBJECT_OF("mask", mask_settings_t, mask_fields)};
+
+static const field_t wave_fields[] = {
+    {"pattern", AT(wave_settings_t, pattern), LIST(INTEGER(0, 1), 1, WAVE_MOST_LENGTH),
+     .fallback = "[0, 0, 0, 0, 1, 1, 1, 1]",
+     .doc = "Which way each row leans, from the top and repeated: 0 is right and 1 is left."},
+    {"every", AT(wave_settings_t, every), INTEGER(1, 255), .fallback = "2",
+     .doc = "Steps before the pattern moves up a row."},
+};
+static const value_type_t wave_type = {OBJECT_OF("wave", wave_settings_t, wave_fields)};
+
+static const field_t cooling_fields[] = {
+    {"max", AT(cooling_settings_t, max), INTEGER(0, COOLING_MOST), .fallback = "3",
+     .doc = "The most that a blob or an image takes from a cell's sum. More gives lower flames."},
+    {"blob", AT(cooling_settings_t, blob), NUMBER(1, SCREEN_COLUMNS), .fallback = "3",
+     .doc = "The size of the generated blobs, in cells."},
+    {"map", AT(cooling_settings_t, map), LIST(TEXT, 1, SCREEN_ROWS),
+     .doc = "Instead of blobs: a string for each row of the area, with a digit (0-9, a-f) for each cell."},
+    {"image", AT(cooling_settings_t, image), TEXT,
+     .doc = "Instead of blobs: a PNG, stretched over the area. White cools by `max`; black and transparent "
+            "do not cool."},
+};
+static const value_type_t cooling_type = {OBJECT_OF("cooling", cooling_settings_t, cooling_fields)};
+
+static const field_t notch_fields[] = {
+    {"width", AT(notch_settings_t, width), INTEGER(0, SCREEN_COLUMNS), .fallback = "8", .doc = "In cells."},
+    {"factor", AT(notch_settings_t, factor), NUMBER(0, 1), .fallback = "0.25",
+     .doc = "The share of the heat that is left there."},
+};
+static const value_type_t notch_type = {OBJECT_OF("notch", notch_settings_t, notch_fields)};
+
+static const field_t source_fields[] = {
+    {"heat", AT(source_settings_t, heat), RANGE(INTEGER(0, HEAT_MOST)), GIVEN(source_settings_t, shaped),
+     .fallback = "[0, 63]", .doc = "The range that generated heat is drawn from."},
+    {"sides", AT(source_settings_t, sides), NUMBER(0, 1), GIVEN(source_settings_t, shaped), .fallback = "1",
+     .doc = "The share of the heat that is left at the edges. It rises in an arch to 1 in the middle."},
+    {"notch", AT(source_settings_t, notch), &notch_type, GIVEN(source_settings_t, has_notch),
+     .doc = "A cool zone in the middle."},
+    {"grain", AT(source_settings_t, grain), INTEGER(1, SCREEN_COLUMNS), GIVEN(source_settings_t, shaped),
+     .fallback = "2", .doc = "How many neighbouring cells share one random draw."},
+    {"hold", AT(source_settings_t, hold), INTEGER(1, 255), .fallback = "2", .doc = "Steps that a row lasts."},
+    {"rows", AT(source_settings_t, rows),
+     LIST(LIST(INTEGER(0, HEAT_MOST), 1, SCREEN_COLUMNS), 1, SOURCE_MOST_ROWS),
+     .doc =
+         "Instead of generated heat: rows as wide as the area, used in turn from the start of each scene."},
+    {"external", AT(source_settings_t, external), BOOLEAN, .fallback = "false",
+     .doc = "The host program writes the row, to `fire_source`. Previews show the generated source in its "
+            "place."},
+};
+static const value_type_t source_type = {OBJECT_OF("source", source_settings_t, source_fields)};
+
+static const field_t stop_fields[] = {
+    {"at", AT(stop_t, at), ADDRESS(0, 255), .required = true,
+     .doc = "The sum at which the colour is solid. Two stops at one sum make a hard edge."},
+    {"color", AT(stop_t, color), NUMBERED_CHOICE(vic_color_names), .required = true,
+     .doc = "A C64 colour, by name or number."},
+};
+static const value_type_t stop_type = {OBJECT_OF("stop", stop_t, stop_fields)};
+#define STOPS LIST(&stop_type, 1, 512)
+
+static const char *const dither_names[] = {"bayer", "blue-noise", "clustered-dot", "lines", NULL};
+static const field_t charset_fields[] = {
+    {"dither", AT(charset_settings_t, dither), CHOICE(dither_names), .fallback = "\"bayer\"",
+     .doc = "The order in which a glyph's pixels are set."},
+    {"image", AT(charset_settings_t, image), TEXT,
+     .doc =
+         "An 8x8 threshold PNG. Its darkest pixels are set first, and equal ones in the order of `dither`."},
+};
+static const value_type_t charset_type = {OBJECT_OF("charset", charset_settings_t, charset_fields)};
+
+static const char *const burn_words[] = {"until-cue", NULL};
+static const field_t scene_fields[] = {
+    {"ignite", AT(scene_settings_t, ignite), INTEGER(0, PHASE_MOST_STEPS), .fallback = "0",
+     .doc = "Steps in which the source grows from 0."},
+    {"burn", AT(scene_settings_t, burn), INTEGER(0, PHASE_MOST_STEPS), .fallback = "256",
+     .doc = "Steps at full heat."},
+    {"burn", AT(scene_settings_t, burn_word), CHOICE(burn_words), GIVEN(scene_settings_t, until_cue),
+     .doc = "Full heat until the host calls `fire_cue`."},
+    {"burnout", AT(scene_settings_t, burnout), INTEGER(0, PHASE_MOST_STEPS), .fallback = "0",
+     .doc = "Steps with a cold source. A full-screen fire needs about 40 to die."},
+    {"ramp", AT(scene_settings_t, ramp), STOPS, .doc = "Replaces the outer ramp in this scene."},
+    {"source", AT(scene_settings_t, source), &source_type, GIVEN(scene_settings_t, has_source),
+     .doc = "Replaces the outer source, whole, in this scene."},
+};
+static const value_type_t scene_type = {OBJECT_OF("scene", scene_settings_t, scene_fields)};
+
+static const field_t memory_fields[] = {
+    {"bank", AT(memory_settings_t, bank), INTEGER(0, 3), GIVEN(memory_settings_t, has_bank),
+     .doc = "The VIC bank: 0 starts at $0000, 1 at $4000, 2 at $8000 and 3 at $C000."},
+    {"screen", AT(memory_settings_t, screen), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_screen),
+     .doc = "The screen's address: a multiple of $400, in the bank."},
+    {"charset", AT(memory_settings_t, charset), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_charset),
+     .doc = "The charset's address: a multiple of $800, in the bank."},
+    {"code", AT(memory_settings_t, code), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_code),
+     .doc = "Where the code starts."},
+    {"tables", AT(memory_settings_t, tables), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_tables),
+     .doc = "Where the tables start: a multiple of $100."},
+    {"work", AT(memory_settings_t, work), ADDRESS(0, 0xFFFF), GIVEN(memory_settings_t, has_work),
+     .doc =
+         "Where `fire_init` builds its tables, the heat and any code that it rolls out: a multiple of $100."},
+    {"zeropage", AT(memory_settings_t, zeropage), TUPLE(ADDRESS(0x02, 0xFF), 2),
+     GIVEN(memory_settings_t, has_zeropage),
+     .doc = "The first and last zero-page address that the module may use. By default it is $02-$8F, "
+            "which leaves the KERNAL's interrupt alone, and for `prg` $02-$FF. More makes it faster."},
+    {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, RESERVE_MOST_RANGES),
+     .doc = "The first and last address of each range to keep clear, for a tune or the host."},
+};
+static const value_type_t memory_type = {OBJECT_OF("memory", memory_settings_t, memory_fields)};
+
+static const field_t segment_fields[] = {
+    {"code", AT(segment_settings_t, code), TEXT, .doc = "The code's segment. By default `FIRE_CODE`."},
+    {"tables", AT(segment_settings_t, tables), TEXT, .doc = "The tables' segment. By default `FIRE_TABLES`."},
+    {"work", AT(segment_settings_t, work), TEXT,
+     .doc =
+         "The segment of what `fire_init` builds, which takes no room in the file. By default `FIRE_WORK`."},
+};
+static const value_type_t segments_type = {OBJECT_OF("segments", segment_settings_t, segment_fields)};
+
+static const field_t budget_fields[] = {
+    {"cycles", AT(fire_budget_t, cycles), INTEGER(1, INT32_MAX), .doc = "Cycles of the slowest step."},
+    {"frames", AT(fire_budget_t, frames), INTEGER(1, INT32_MAX), .doc = "PAL frames of the slowest step."},
+    {"bytes", AT(fire_budget_t, bytes), INTEGER(1, INT32_MAX), .doc = "Memory that the module takes."},
+};
+static const value_type_t budget_type = {OBJECT_OF("budget", fire_budget_t, budget_fields)};
+
+static const char *const display_names[] = {"ecm", "plain", NULL};
+static const char *const vic_owner_names[] = {"own", "host", NULL};
+static const char *const unroll_names[] = {"host", "runtime", NULL};
+static const field_t c64_fields[] = {
+    {"seed", AT(c64_settings_t, seed), INTEGER(0, UINT32_MAX), .fallback = "1",
+     .doc = "Picks the generated cooling and source."},
+    {"area", AT(c64_settings_t, area), &area_type, .fallback = "{}", .doc = "The cells that burn."},
+    {"mask", AT(c64_settings_t, mask_rows), LIST(TEXT, 1, SCREEN_ROWS),
+     .doc =
+         "Cells that burn but are never written, for the host's own graphics: a string for each row of the "
+         "area, with `#` for a masked cell and `.` for any other."},
+    {"mask", AT(c64_settings_t, mask), &mask_type, .doc = "The same from a picture."},
+    {"mask", AT(c64_settings_t, mask.image), TEXT, .doc = "Short for the mask's `image`."},
+    {"wave", AT(c64_settings_t, wave), &wave_type, .fallback = "{}",
+     .doc = "Makes the flames sway from side to side."},
+    {"wave", AT(c64_settings_t, has_wave), BOOLEAN, .fallback = "true",
+     .doc = "With `false`, heat rises straight up."},
+    {"cooling", AT(c64_settings_t, cooling), &cooling_type, .fallback = "{}",
+     .doc = "The heat that each cell loses on every step."},
+    {"source", AT(c64_settings_t, source), &source_type, .fallback = "{}",
+     .doc = "The row of heat, 0-63, below the area."},
+    {"ramp", AT(c64_settings_t, ramp), STOPS,
+     .fallback = "[{\"at\": \"$20\", \"color\": \"black\"}, {\"at\": \"$40\", \"color\": \"red\"},"
+                 " {\"at\": \"$60\", \"color\": \"orange\"}, {\"at\": \"$80\", \"color\": \"yellow\"},"
+                 " {\"at\": \"$c0\", \"color\": \"white\"}]",
+     .doc = "Colours for the sum of four heats, 0-255, in rising order. Neighbours are dithered into each "
+            "other; beyond the ends the colour is solid."},
+    {"charset", AT(c64_settings_t, charset), &charset_type, .fallback = "{}", .doc = "The 64 dither glyphs."},
+    {"display", AT(c64_settings_t, display), CHOICE(display_names), .fallback = "\"ecm\"",
+     .doc = "`ecm` shows the whole ramp. `plain` is faster: heat is the screen code, in the ramp's first and "
+            "last colours."},
+    {"show", AT(c64_settings_t, show), LIST(&scene_type, 1, SHOW_MOST_SCENES),
+     .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
+    {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
+     .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},
+    {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
+     .doc = "Where things go. What is not given is placed around what is."},
+    {"segments", AT(c64_settings_t, segments), &segments_type, .fallback = "{}",
+     .doc = "Names of the module's ca65 segments. The defaults follow the prefix."},
+    {"vic", AT(c64_settings_t, vic), CHOICE(vic_owner_names), .fallback = "\"own\"",
+     .doc = "With `host`, the module writes no VIC register and exports the values instead."},
+    {"prefix", AT(c64_settings_t, prefix), TEXT, .fallback = "\"fire_\"",
+     .doc = "Starts every symbol in generated source."},
+    {"unroll", AT(c64_settings_t, unroll), CHOICE(unroll_names), .fallback = "\"host\"",
+     .doc =
+         "Who rolls the speedcode out: firegen (`host`), or `fire_init` on the C64 (`runtime`), which makes "
+         "a much smaller file."},
+    {"budget", AT(c64_settings_t, budget), &budget_type, .fallback = "{}",
+     .doc = "Limits to hold. Missing one gives exit status 4."},
+};
+const value_type_t c64_settings_type = {OBJECT_OF("c64", c64_settings_t, c64_fields)};

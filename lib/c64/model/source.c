@@ -1,0 +1,86 @@
+#include "c64/model/source.h"
+
+#include "base/random.h"
+#include "c64/model/cells.h"
+
+#include <math.h>
+#include <string.h>
+
+// Shuffled runs of every level, so that no window is much hotter than another and the fire does not pulse.
+static void fill_noise(uint8_t *noise, uint32_t seed) {
+    const uint64_t key = random_mix_text(seed, "source");
+    for (uint32_t i = 0; i < SOURCE_NOISE_SIZE; i++) {
+        const uint32_t level = i % SOURCE_LEVELS;
+        const uint32_t other = i - random_below(key, i, level + 1);
+        noise[i] = noise[other];
+        noise[other] = (uint8_t)level;
+    }
+}
+
+// The share of the heat that the sides and the notch leave to a column.
+static double column_share(const source_settings_t *settings, uint32_t x, uint32_t width) {
+    const double out = width > 1 ? (2.0 * x + 1 - width) / (width - 1) : 0;
+    const double share = 1 - (1 - settings->sides) * out * out;
+    const uint32_t notch_width = settings->has_notch ? MIN(settings->notch.width, width) : 0;
+    const uint32_t notch_left = (width - notch_width) / 2;
+    return x >= notch_left && x < notch_left + notch_width ? share * settings->notch.factor : share;
+}
+
+static void generate(const source_settings_t *settings, uint32_t seed, source_t *source) {
+    const integer_range_t heat = settings->heat;
+    fill_noise(source->noise, seed);
+    for (uint32_t x = 0; x < source->width; x++) {
+        const double share = column_share(settings, x, source->width);
+        source->grain_of[x] = (uint8_t)(x / settings->grain);
+        for (uint32_t level = 0; level < SOURCE_LEVELS; level++) {
+            const double full = heat.low + (double)(heat.high - heat.low) * level / (SOURCE_LEVELS - 1);
+            source->levels[x][level] = (uint8_t)lround(full * share);
+        }
+        source->peak = MAX(source->peak, source->levels[x][SOURCE_LEVELS - 1]);
+    }
+}
+
+static status_t copy_rows(arena_t *arena, const source_settings_t *settings, source_t *source, diag_t *diag) {
+    const place_t place = place_key(arena, settings->origin.place, "rows");
+    if (settings->external)
+        return diag_error(diag, place, "an external source cannot also have rows");
+    if (settings->shaped || settings->has_notch)
+        diag_warn(diag, settings->origin.place, "heat, sides, notch and grain have no effect beside rows");
+    uint8_t *cells = ARENA_NEW(arena, uint8_t, settings->rows.count * source->width);
+    source->rows = cells;
+    source->row_count = (uint32_t)settings->rows.count;
+    for (size_t i = 0; i < settings->rows.count; i++) {
+        const number_list_t *row = &settings->rows.items[i];
+        TRY(cells_check_width(row->count, source->width, place_item(arena, place, i), diag));
+        for (size_t x = 0; x < row->count; x++, cells++) {
+            *cells = (uint8_t)row->items[x];
+            source->peak = MAX(source->peak, *cells);
+        }
+    }
+    return STATUS_OK;
+}
+
+status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_t width, uint32_t seed,
+                      source_t *source, diag_t *diag) {
+    *source = (source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold};
+    if (settings->rows.count > 0) {
+        source->kind = SOURCE_ROWS;
+        return copy_rows(arena, settings, source, diag);
+    }
+    generate(settings, seed, source);
+    if (settings->external) {
+        source->kind = SOURCE_EXTERNAL;
+        source->peak = HEAT_MOST;
+    }
+    return STATUS_OK;
+}
+
+void source_row(const source_t *source, uint32_t number, uint16_t random, uint8_t *row) {
+    if (source->kind == SOURCE_ROWS) {
+        memcpy(row, source->rows + number % source->row_count * source->width, source->width);
+        return;
+    }
+    const uint8_t *window = source->noise + (uint8_t)random;
+    for (uint32_t x = 0; x < source->width; x++)
+        row[x] = source->levels[x][window[source->grain_of[x]]];
+}

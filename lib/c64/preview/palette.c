@@ -1,0 +1,67 @@
+#include "c64/preview/palette.h"
+
+#include "c64/model/vic.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const palette_names[] = {"colodore", "pepto", NULL};
+
+// Both are Philip "Pepto" Timmermann's: https://www.pepto.de/projects/colorvic/
+static const uint32_t built_in[][VIC_COLORS] = {
+    {0x000000, 0xFFFFFF, 0x813338, 0x75CEC8, 0x8E3C97, 0x56AC4D, 0x2E2C9B, 0xEDF171, 0x8E5029, 0x553800,
+     0xC46C71, 0x4A4A4A, 0x7B7B7B, 0xA9FF9F, 0x706DEB, 0xB2B2B2},
+    {0x000000, 0xFFFFFF, 0x68372B, 0x70A4B2, 0x6F3D86, 0x588D43, 0x352879, 0xB8C76F, 0x6F4F25, 0x433900,
+     0x9A6759, 0x444444, 0x6C6C6C, 0x9AD284, 0x6C5EB5, 0x959595},
+};
+
+void palette_built_in(uint32_t index, palette_t *palette) {
+    palette->count = VIC_COLORS;
+    for (uint32_t color = 0; color < VIC_COLORS; color++)
+        for (uint32_t channel = 0; channel < 3; channel++)
+            palette->rgb[color][channel] = (uint8_t)(built_in[index][color] >> (16 - 8 * channel));
+}
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+static bool ends_row(const char *text) {
+    return strchr("#\r\n", *text) != NULL;
+}
+
+static bool parse_row(const char *text, uint8_t *rgb) {
+    uint32_t count = 0;
+    for (char *end; isxdigit((uint8_t)*text); text = skip_blanks(end), count++) {
+        const unsigned long value = strtoul(text, &end, 16);
+        if (value > UINT8_MAX)
+            return false;
+        if (count < 3)
+            rgb[count] = (uint8_t)value;
+    }
+    return ends_row(text) && (count == 3 || count == 4);
+}
+
+status_t palette_parse(const char *file, const char *text, palette_t *palette, diag_t *diag) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        text += strlen(byte_order_mark);
+    palette->count = 0;
+    for (place_t place = {.file = file, .line = 1}; *text; place.line++) {
+        text = skip_blanks(text);
+        if (!ends_row(text)) {
+            if (palette->count == VIC_COLORS)
+                return diag_error(diag, place, "this is a 17th colour; a C64 palette has 16");
+            if (!parse_row(text, palette->rgb[palette->count++]))
+                return diag_error(diag, place, "a colour is three hexadecimal bytes, such as \"8E 50 29\"");
+        }
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    if (palette->count < VIC_COLORS)
+        return diag_error(diag, (place_t){.file = file}, "there are %u colours; a C64 palette has 16",
+                          palette->count);
+    return STATUS_OK;
+}

@@ -1,0 +1,12 @@
+// Pictures of a fire's data, for the eye.
+#pragma once
+
+#include "c64/model/fire.h"
+#include "image/image.h"
+
+// The glyphs, sixteen to a row.
+image_t picture_of_charset(arena_t *arena, const fire_t *fire, const palette_t *palette);
+
+// Each scene's ramp, over a scale with a tick every $10 and a long one every $40, then the cooling map
+// from black (none) to white (the most).
+image_t picture_of_tables(arena_t *arena, const fire_t *fire, const palette_t *palette);

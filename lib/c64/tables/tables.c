@@ -1,0 +1,70 @@
+#include "c64/tables/tables.h"
+
+#include <string.h>
+
+enum { BYTES_A_LINE = 16 };
+
+static void add_page(arena_t *arena, table_list_t *tables, const char *name, const char *purpose,
+                     const uint8_t *bytes) {
+    ARRAY_PUSH(arena, tables, (table_t){name, purpose, bytes, RAMP_SUMS, BYTES_A_LINE, .starts_page = true});
+}
+
+static const char *name_in_scene(arena_t *arena, const char *name, size_t scene) {
+    return scene == 0 ? name : arena_printf(arena, "%s_%zu", name, scene);
+}
+
+static void add_subtabs(arena_t *arena, const fire_t *fire, table_list_t *tables) {
+    for (uint8_t cooling = 0; cooling <= fire->cooling_max; cooling++) {
+        uint8_t *heats = ARENA_NEW(arena, uint8_t, RAMP_SUMS);
+        for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
+            heats[sum] = fire_cool((uint8_t)sum, cooling);
+        add_page(arena, tables, arena_printf(arena, "subtab%u", cooling),
+                 arena_printf(arena, "Heat by sum: max(sum - %u, 0) / 4", cooling), heats);
+    }
+}
+
+static table_t cooling_table(arena_t *arena, const fire_t *fire) {
+    const area_t area = fire->area;
+    uint8_t *cells = ARENA_NEW(arena, uint8_t, area.width * area.height);
+    for (uint32_t y = 0; y < area.height; y++)
+        memcpy(cells + y * area.width, fire->cooling[y], area.width);
+    return (table_t){
+        .name = "cooling",
+        .purpose = arena_printf(arena, "Which subtab each cell uses: %u rows of %u", area.height, area.width),
+        .bytes = cells,
+        .size = area.width * area.height,
+        .per_line = area.width};
+}
+
+table_list_t tables_of_fire(arena_t *arena, const fire_t *fire) {
+    table_list_t tables = {0};
+    add_subtabs(arena, fire, &tables);
+    for (size_t i = 0; i < fire->scenes.count; i++) {
+        const ramp_t *ramp = fire->scenes.items[i].ramp;
+        add_page(arena, &tables, name_in_scene(arena, "charcodes", i), "Screen code by sum", ramp->charcodes);
+        add_page(arena, &tables, name_in_scene(arena, "colcodes", i), "Colour RAM value by sum",
+                 ramp->colcodes);
+    }
+    if (fire->wave_length > 0) {
+        const char *purpose = arena_printf(arena, "The lean of row y on step t is entry y + t / %u %% %u",
+                                           fire->wave_every, fire->wave_length);
+        ARRAY_PUSH(arena, &tables,
+                   (table_t){"addpatt", purpose, fire->addpatt, fire->wave_length + fire->area.height - 1,
+                             .per_line = BYTES_A_LINE});
+    }
+    ARRAY_PUSH(arena, &tables, cooling_table(arena, fire));
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        ARRAY_PUSH(arena, &tables,
+                   (table_t){name_in_scene(arena, "backgrounds", i), "For $D021-$D024",
+                             fire->scenes.items[i].ramp->backgrounds, ECM_BACKGROUNDS,
+                             .per_line = BYTES_A_LINE});
+    return tables;
+}
+
+table_list_t tables_of_charset(arena_t *arena, const fire_t *fire) {
+    table_list_t tables = {0};
+    ARRAY_PUSH(arena, &tables,
+               (table_t){"charset", "64 glyphs, a line each. The VIC needs them at a multiple of $800",
+                         fire->charset, CHARSET_BYTES, .per_line = GLYPH_SIDE});
+    return tables;
+}

@@ -1,0 +1,36 @@
+// The solids that debris can hit. Each is the space behind a set of planes, so a rock's arc meets it at the
+// root of a quadratic and cannot step over it, however fast the rock or thin the wall.
+#pragma once
+
+#include "particles/scene/scene.h"
+
+// A face that a rock can lie on slopes less than the angle with this cosine.
+#define WALL_STEEPEST_FLOOR 0.707
+
+// A rock only fits inside its ball, and would hover on it, so a floor is met at this share of the radius.
+#define WALL_FLOOR_SHARE 0.75
+
+enum { WALL_MOST_TESTS = 100000000 };
+
+typedef struct wall wall_t;
+
+typedef struct {
+    const scene_t *scene;
+    ARRAY_OF(const wall_t *) walls;
+    uint64_t tests; // of a flight against a face, so far. Past WALL_MOST_TESTS nothing is hit
+} wall_set_t;
+
+// The solids that never move. Their poses must be set.
+wall_set_t walls_create(arena_t *arena, const scene_t *scene);
+
+typedef struct {
+    double time;
+    vec3_t normal;
+    vec3_t overhang;  // level and outward, if the ball met the face's plane beyond its edge; else zero
+    double wall_ends; // when what was hit is gone
+} hit_t;
+
+// The first wall that a ball hits on a flight, without drag, that begins at `start`. A ball whose centre
+// begins inside a solid may leave it. False if there is none before `until`.
+bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
+               hit_t *hit);

@@ -1,0 +1,108 @@
+#include "particles/scene/capacity.h"
+
+#include "particles/scene/instance.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    double instances, of_kind[EFFECT_KINDS];
+} tally_t;
+
+static const struct {
+    const char *things;
+    uint32_t most;
+} limits[EFFECT_KINDS] = {[EFFECT_DEBRIS] = {"rocks", 50000},
+                          [EFFECT_SOLID] = {"solids", 10000},
+                          [EFFECT_LIGHT] = {"lights", 10000}};
+
+static status_t count_copies(const scene_settings_t *settings, effect_list_t effects, double carriers,
+                             tally_t *tally, diag_t *diag) {
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_settings_t *effect = &effects.items[i];
+        const bool on_paths = effect->type == EFFECT_MOORING && effect->path.name;
+        const double copies =
+            carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
+        tally->instances += copies;
+        tally->of_kind[effect->type] += copies;
+        if (tally->instances > SCENE_MOST_INSTANCES)
+            return diag_error(
+                diag, effect->origin.place,
+                "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
+                tally->instances, SCENE_MOST_INSTANCES);
+        if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
+            return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
+                              tally->of_kind[effect->type], limits[effect->type].things,
+                              limits[effect->type].most);
+        TRY(count_copies(settings, effect->effects, copies, tally, diag));
+    }
+    return STATUS_OK;
+}
+
+status_t crowd_count(const scene_settings_t *settings, size_t *copies, diag_t *diag) {
+    tally_t tally = {0};
+    TRY(count_copies(settings, settings->effects, 1, &tally, diag));
+    *copies = (size_t)tally.instances;
+    return STATUS_OK;
+}
+
+typedef struct {
+    double time, change;
+} event_t;
+
+static int by_time(const void *first, const void *second) {
+    const event_t *a = first, *b = second;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (a->change > b->change) - (a->change < b->change);
+}
+
+// The most rounds of a loop that something which lasts `seconds` can be seen from at once.
+static double rounds_in(const scene_t *scene, double seconds) {
+    return scene->settings.loop ? ceil(seconds / scene->duration) : 1;
+}
+
+static double most_alive(const scene_t *scene, const instance_t *instance) {
+    const effect_settings_t *effect = instance->effect->settings;
+    const double life = instance->end - instance->start;
+    if (effect->type != EFFECT_EMITTER)
+        return effect->type == EFFECT_GLOW ? rounds_in(scene, life) : 0;
+    const double longest =
+        scene->settings.loop ? instance->effect->longest : MIN(instance->effect->longest, scene->duration);
+    const double births = (double)instance->births;
+    const double in_a_life = births > 0 ? MIN(ceil(longest / instance->interval), births) : 0;
+    return effect->emitter.burst * rounds_in(scene, longest) +
+           MIN(births * rounds_in(scene, longest), in_a_life * rounds_in(scene, life + longest));
+}
+
+status_t crowd_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
+    event_t *events = ARENA_NEW(arena, event_t, 2 * scene->instances.count);
+    place_t busiest = scene->settings.origin.place;
+    double most = 0, copies = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const instance_t *instance = &scene->instances.items[i];
+        const double alive = most_alive(scene, instance), gone = instance_gone(instance);
+        events[2 * i] = (event_t){scene->settings.loop ? 0 : instance->start, alive};
+        events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive};
+        if (alive > most) {
+            most = alive;
+            busiest = instance->effect->settings->origin.place;
+        }
+        copies += rounds_in(scene, gone - instance->start);
+        if (copies > 2 * SCENE_MOST_INSTANCES)
+            return diag_error(diag, instance->effect->settings->origin.place,
+                              "this lasts %g seconds in a loop of %g, so that %.0f copies of effects "
+                              "overlap; the limit is %d",
+                              gone - instance->start, scene->duration, copies, 2 * SCENE_MOST_INSTANCES);
+    }
+    qsort(events, 2 * scene->instances.count, sizeof *events, by_time);
+    double alive = 0;
+    for (size_t i = 0; i < 2 * scene->instances.count; i++) {
+        alive += events[i].change;
+        scene->most_particles = MAX(scene->most_particles, alive);
+    }
+    if (scene->most_particles > SCENE_MOST_PARTICLES)
+        return diag_error(diag, busiest,
+                          "rates, bursts, counts and lives allow %.0f live particles; the limit is %d",
+                          scene->most_particles, SCENE_MOST_PARTICLES);
+    return STATUS_OK;
+}

@@ -1,0 +1,169 @@
+#include "particles/scene/scene.h"
+
+#include "particles/physics/debris.h"
+#include "particles/scene/capacity.h"
+#include "particles/scene/instance.h"
+#include "particles/scene/validate.h"
+#include "particles/sim/nozzle.h"
+#include "particles/texture/cache.h"
+
+// Stands for the shared pool until the lone emitters, which come before it, are known.
+#define SHARED_POOL UINT32_MAX
+
+typedef struct {
+    arena_t *arena;
+    scene_t *scene;
+    gallery_t gallery;
+    diag_t *diag;
+    status_t status;
+} builder_t;
+
+static void note_status(builder_t *builder, status_t status) {
+    builder->status = status_first(builder->status, status);
+}
+
+// An effect's random numbers follow from what it is, not from its place in the list or from its numbers:
+// tuning it keeps its particles, and adding or removing another kind of effect leaves it alone.
+static uint64_t identity_of(const effect_settings_t *effect) {
+    if (effect->name)
+        return random_mix_text(0, effect->name);
+    const char *subject = effect->path.name ? effect->path.name : "";
+    if (effect->type == EFFECT_EMITTER)
+        subject = effect->emitter.particles.items[0].name;
+    return random_mix_text(random_mix(1, effect->type), subject);
+}
+
+static uint32_t pool_of(builder_t *builder, const effect_settings_t *effect) {
+    const emitter_settings_t *emitter = &effect->emitter;
+    if (effect->pool.name)
+        return effect->pool.index;
+    if (!emitter->has_bounds && !emitter->has_priority)
+        return SHARED_POOL;
+    const pool_t lone = {
+        .name = effect->name ? effect->name : effect->origin.place.key,
+        .settings = {.bounds = emitter->bounds,
+                     .has_bounds = emitter->has_bounds,
+                     .priority = emitter->priority},
+    };
+    ARRAY_PUSH(builder->arena, &builder->scene->pools, lone);
+    return (uint32_t)builder->scene->pools.count - 1;
+}
+
+static void prepare_emitter(builder_t *builder, effect_t *effect) {
+    const scene_t *scene = builder->scene;
+    const effect_settings_t *settings = effect->settings;
+    for (size_t i = 0; i < settings->emitter.particles.count; i++) {
+        const double life =
+            scene->settings.particles.items[settings->emitter.particles.items[i].index].life.high;
+        effect->longest = MAX(effect->longest, life);
+    }
+    effect->nozzle =
+        nozzle_create(builder->arena, &settings->emitter,
+                      settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0});
+}
+
+static const effect_t *prepare_effects(builder_t *builder, effect_list_t list) {
+    effect_t *effects = ARENA_NEW(builder->arena, effect_t, list.count);
+    uint64_t *identities = ARENA_NEW(builder->arena, uint64_t, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        const effect_settings_t *settings = &list.items[i];
+        identities[i] = identity_of(settings);
+        uint64_t earlier_twins = 0;
+        for (size_t j = 0; j < i; j++)
+            earlier_twins += identities[j] == identities[i];
+        effect_t *effect = &effects[i];
+        *effect = (effect_t){.settings = settings,
+                             .key = random_mix(identities[i], earlier_twins),
+                             .pool = pool_of(builder, settings)};
+        if (settings->type == EFFECT_EMITTER)
+            prepare_emitter(builder, effect);
+        if (settings->type == EFFECT_GLOW)
+            note_status(builder, gallery_add_look(&builder->gallery, &settings->glow, settings->origin.place,
+                                                  &effect->look, builder->diag));
+        effect->carried.items = prepare_effects(builder, settings->effects);
+        effect->carried.count = settings->effects.count;
+    }
+    return effects;
+}
+
+static void prepare_named(builder_t *builder) {
+    scene_t *scene = builder->scene;
+    const scene_settings_t *settings = &scene->settings;
+    route_list_t *routes = ARENA_NEW(builder->arena, route_list_t, settings->paths.count);
+    for (size_t i = 0; i < settings->paths.count; i++)
+        note_status(builder, path_draw(builder->arena, &settings->paths.items[i], settings->seed, 0,
+                                       &routes[i], builder->diag));
+    scene->routes = routes;
+    look_t *looks = ARENA_NEW(builder->arena, look_t, settings->particles.count);
+    for (size_t i = 0; i < settings->particles.count; i++) {
+        const particle_settings_t *kind = &settings->particles.items[i];
+        note_status(builder, gallery_add_look(&builder->gallery, &kind->look, kind->origin.place, &looks[i],
+                                              builder->diag));
+    }
+    scene->looks = looks;
+    for (size_t i = 0; i < settings->pools.count; i++) {
+        const pool_settings_t *pool = &settings->pools.items[i];
+        ARRAY_PUSH(builder->arena, &scene->pools, (pool_t){.name = pool->origin.name, .settings = *pool});
+    }
+}
+
+static bool only_adds(const scene_t *scene, const effect_settings_t *effect) {
+    for (size_t i = 0; i < effect->emitter.particles.count; i++)
+        if (scene->settings.particles.items[effect->emitter.particles.items[i].index].look.blend != BLEND_ADD)
+            return false;
+    return effect->type != EFFECT_GLOW || effect->glow.blend == BLEND_ADD;
+}
+
+static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance) {
+    pool_t *pool = &scene->pools.items[MIN(instance->effect->pool, scene->pools.count - 1)];
+    if (pool->members.count == 0) {
+        const bounds_t bounds = pool->settings.bounds;
+        const vec3_t middle = vec3_lerp(bounds.low, bounds.high, 0.5);
+        pool->core = pool->settings.has_bounds ? (vec3_t){middle.x, middle.y, bounds.low.z}
+                                               : instance_pose(instance, instance->start).position;
+        pool->only_adds = true;
+    }
+    pool->only_adds = pool->only_adds && only_adds(scene, instance->effect->settings);
+    ARRAY_PUSH(arena, &pool->members, instance);
+}
+
+static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
+    instance_t *instances = instance_expand(arena, scene, copies);
+    TRY(crowd_bound(arena, scene, diag));
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (instances[i].still)
+            instances[i].pose = instance_pose(&instances[i], instances[i].start);
+    TRY(debris_throw(arena, scene, instances, diag));
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const effect_kind_t type = instances[i].effect->settings->type;
+        if (type == EFFECT_EMITTER || type == EFFECT_GLOW)
+            join_pool(arena, scene, &instances[i]);
+        else if (type != EFFECT_MOORING)
+            ARRAY_PUSH(arena, &scene->props, &instances[i]);
+    }
+    return STATUS_OK;
+}
+
+status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
+    arena_t *arena = preset->arena;
+    scene_t *scene = ARENA_NEW(arena, scene_t, 1);
+    const scene_settings_t *settings = &scene->settings;
+    TRY(preset_read(preset, &scene_type, &scene->settings, diag));
+    TRY(validate_settings(arena, settings, diag));
+    size_t copies;
+    TRY(crowd_count(settings, &copies, diag));
+    scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
+    scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
+
+    builder_t builder = {.arena = arena, .scene = scene, .gallery = {.preset = preset}, .diag = diag};
+    prepare_named(&builder);
+    scene->effects.items = prepare_effects(&builder, settings->effects);
+    scene->effects.count = settings->effects.count;
+    ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
+    scene->pictures.items = builder.gallery.pictures.items;
+    scene->pictures.count = builder.gallery.pictures.count;
+    TRY(builder.status);
+    TRY(place_instances(arena, scene, copies, diag));
+    *built = scene;
+    return STATUS_OK;
+}

@@ -1,0 +1,74 @@
+// The model of a particle preset: all that can be settled before a time and a camera are chosen.
+#pragma once
+
+#include "particles/sim/look.h"
+
+enum {
+    SCENE_MOST_FRAMES = 10000000,
+    SCENE_MOST_INSTANCES = 200000,
+    SCENE_MOST_ROUTES = 500000,
+    SCENE_MOST_PARTICLES = 10000000,
+};
+
+// Times that differ by rounding alone, such as 0.1 + 0.2 and frame 9 of 30, count as the same instant.
+#define TIME_SLACK 1e-9
+
+// An item of `effects`, at any depth.
+typedef struct effect {
+    const effect_settings_t *settings;
+    uint64_t key;
+    uint32_t pool;               // of an emitter or a glow
+    look_t look;                 // of a glow
+    double longest;              // of the lives of an emitter's particles
+    const struct nozzle *nozzle; // of an emitter
+    LIST_OF(struct effect) carried;
+} effect_t;
+
+// Effects turn only about the vertical.
+typedef struct {
+    vec3_t position, velocity;
+    double heading, turn_rate; // radians, clockwise from above
+    double cosine, sine;       // of the heading
+} pose_t;
+
+// One of the copies of an effect, with its ranges drawn. Times are those of the preset.
+typedef struct instance {
+    const effect_t *effect;
+    const struct instance *carrier; // NULL at the top
+    uint64_t key;
+    double start, end;
+    const route_t *route;    // of a mooring that has one
+    double heading, spin;    // of a mooring: degrees, and degrees a second
+    const struct rock *rock; // of debris
+    uint64_t births;         // of an emitter, after its burst...
+    double interval;         // ...and the seconds between them
+    bool still, fades;       // these take its carriers into account
+    pose_t pose;             // of a still one
+} instance_t;
+
+typedef ARRAY_OF(const instance_t *) instance_list_t;
+
+typedef struct {
+    const char *name;
+    pool_settings_t settings;
+    instance_list_t members;
+    bool only_adds; // so that the order of its sprites does not matter
+    vec3_t core;    // what the radial factor measures from
+} pool_t;
+
+typedef struct {
+    scene_settings_t settings;
+    uint32_t frame_count;
+    double duration;            // in a loop, a whole number of frames
+    const route_list_t *routes; // by path
+    const look_t *looks;        // by particle type
+    LIST_OF(picture_t) pictures;
+    LIST_OF(effect_t) effects;
+    LIST_OF(instance_t) instances; // a carrier comes before what it carries
+    ARRAY_OF(pool_t) pools;        // the named ones, then lone emitters, then the shared one
+    instance_list_t props;         // solids, debris and lights
+    double most_particles;         // no frame has more
+} scene_t;
+
+// Reads and checks the preset, in whose arena the scene lives.
+status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag);

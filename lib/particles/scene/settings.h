@@ -1,0 +1,212 @@
+// A particle preset as it is written. The tables in settings.c say what each member means.
+#pragma once
+
+#include "base/vec3.h"
+#include "path/settings.h"
+#include "preset/field.h"
+#include "raster/sprite/raster.h"
+
+// Limits that the importer has to keep too.
+enum {
+    SCENE_MOST_NAMED = 4096,
+    SCENE_MOST_EFFECTS = 10000,
+    LOOK_MOST_CELLS = 4096,
+    LOOK_MOST_ATLAS_SIDE = 64,
+    DEBRIS_MOST_BOUNCES = 100
+};
+
+typedef struct {
+    vec3_t low, high;
+} bounds_t;
+
+typedef enum { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } projection_t;
+
+typedef struct {
+    origin_t origin;
+    vec3_t position, look_at;
+    projection_t projection;
+    double fov, height, orbit, near_fade, crop;
+    reference_t path, follow;
+    bool fit;
+    bool has_position, has_near_fade;
+} camera_settings_t;
+
+typedef enum { ANIMATION_NONE, ANIMATION_LIFE, ANIMATION_LOOP } animation_t;
+
+// What particles and glows have in common.
+typedef struct {
+    const char *texture;
+    double region[4];  // left, top, right, bottom
+    uint32_t atlas[2]; // columns, rows
+    LIST_OF(uint32_t) cells;
+    animation_t animation;
+    double frame_rate;
+    blend_t blend;
+    number_curve_t size;
+    color_curve_t color;
+    range_t size_range; // gallery_add_look moves it into size and scale
+    range_t scale, angle, spin;
+    bool spin_either_way;
+    double aspect, brightness, softness;
+    bool has_size_range, has_softness;
+} look_settings_t;
+
+typedef struct {
+    origin_t origin;
+    look_settings_t look;
+    range_t life;
+    double gravity, drag, wind, acceleration, inherit, stretch;
+    double turbulence, turbulence_rate;
+    bool align, attached;
+} particle_settings_t;
+
+typedef enum { POOL_SORTED, POOL_TWO_PASS, POOL_SOFT } pool_mode_t;
+
+typedef struct {
+    origin_t origin;
+    pool_mode_t mode;
+    color_t base;
+    double weight, blur;
+    bounds_t bounds;
+    uint32_t priority;
+    bool has_blur, has_bounds;
+} pool_settings_t;
+
+typedef enum { EMITTER_CONE, EMITTER_DISC, EMITTER_VECTOR, EMITTER_PATH } emitter_shape_t;
+typedef enum { AIM_DIRECTION, AIM_OUTWARD, AIM_TANGENT } aim_t;
+typedef enum { DISTRIBUTION_EVEN, DISTRIBUTION_ANGLE, DISTRIBUTION_TANGENT } distribution_t;
+typedef enum { FADES_ALPHA, FADES_COLOR, FADES_SIZE } fades_t;
+
+typedef struct {
+    emitter_shape_t shape;
+    LIST_OF(reference_t) particles;
+    double rate;
+    uint32_t burst;
+    vec3_t direction;
+    aim_t aim;
+    distribution_t distribution;
+    LIST_OF(fades_t) fades;
+    range_t spread, radius, speed, offset;
+    bounds_t bounds;
+    uint32_t priority;
+    bool depth_fade, radial_fade;
+    bool has_rate, has_burst, has_spread, has_bounds, has_priority;
+} emitter_settings_t;
+
+typedef struct {
+    range_t radius, speed, elevation, heading, spin;
+    integer_range_t bounces;
+    double gravity, elasticity, friction;
+} debris_settings_t;
+
+typedef struct {
+    solid_shape_t shape; // not a rock
+    vec3_t size;
+    double radius, top_radius, height, heading, tilt;
+    uint32_t sides;
+    bool backdrop;
+    bool has_radius, has_top_radius;
+} solid_settings_t;
+
+// Of a solid or a rock.
+typedef struct {
+    color_t color;
+    color_curve_t emissive;
+    solid_surface_t pattern;
+    double roughness, grain;
+    bool has_pattern, has_grain;
+} surface_settings_t;
+
+typedef struct {
+    color_curve_t color;
+    number_curve_t intensity;
+    double radius;
+} light_settings_t;
+
+typedef struct {
+    range_t heading, spin;
+} mooring_settings_t;
+
+typedef enum {
+    EFFECT_EMITTER,
+    EFFECT_GLOW,
+    EFFECT_DEBRIS,
+    EFFECT_SOLID,
+    EFFECT_MOORING,
+    EFFECT_LIGHT
+} effect_kind_t;
+enum { EFFECT_KINDS = EFFECT_LIGHT + 1 };
+
+typedef struct effect_settings effect_settings_t;
+typedef LIST_OF(effect_settings_t) effect_list_t;
+
+struct effect_settings {
+    origin_t origin;
+    effect_kind_t type;
+    const char *name;
+    range_t delay, life;
+    double fade_in, fade_out;
+    bool has_life, has_fade_out;
+    vec3_t position;
+    uint32_t count;
+    reference_t pool;           // of an emitter or a glow
+    reference_t path;           // of an emitter or a mooring
+    effect_list_t effects;      // of a mooring or debris
+    double flicker;             // of a glow or a light
+    surface_settings_t surface; // of a solid or debris
+
+    emitter_settings_t emitter;
+    look_settings_t glow;
+    debris_settings_t debris;
+    solid_settings_t solid;
+    mooring_settings_t mooring;
+    light_settings_t light;
+};
+
+typedef struct {
+    origin_t origin;
+    vec3_t sun;
+    color_t sunlight, ambient;
+} lighting_settings_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t particles;
+    double overdraw;
+    bool has_particles, has_overdraw;
+} load_budget_t;
+
+typedef struct {
+    origin_t origin;
+    uint32_t seed;
+    double duration, fps;
+    bool loop;
+    uint32_t size[2];
+    color_t background, horizon;
+    bool has_horizon;
+    double haze, hills, edge_fade;
+    vec3_t wind;
+    lighting_settings_t lighting;
+    LIST_OF(camera_settings_t) cameras;
+    LIST_OF(particle_settings_t) particles;
+    LIST_OF(path_settings_t) paths;
+    LIST_OF(pool_settings_t) pools;
+    effect_list_t effects;
+    load_budget_t budget;
+} scene_settings_t;
+
+// scene_type is the whole preset. effect_type is tagged by effect_kind_t.
+extern const value_type_t scene_type, camera_type, particle_type, pool_type, effect_type;
+extern const char *const effect_kind_names[], *const blend_names[];
+
+// These have defaults that depend on other keys.
+double emitter_rate(const emitter_settings_t *emitter);
+range_t emitter_spread(const emitter_settings_t *emitter);
+double solid_top_radius(const solid_settings_t *solid);
+bool debris_fades_by_default(const effect_settings_t *effect);
+vec3_t camera_position(const camera_settings_t *camera);
+
+// Whether it turns to follow its velocity.
+static inline bool particle_is_aligned(const particle_settings_t *kind) {
+    return kind->align || kind->stretch > 0;
+}

@@ -1,0 +1,123 @@
+#include "particles/scene/validate.h"
+
+#include "particles/scene/scene.h"
+
+#define SHORTEST_VECTOR 1e-9
+
+typedef struct {
+    arena_t *arena;
+    diag_t *diag;
+    status_t status;
+    effect_settings_t plain_emitter, plain_solid; // with every key at its default
+} checker_t;
+
+static void require(checker_t *checker, bool holds, place_t place, const char *key, const char *rule) {
+    if (!holds)
+        checker->status = diag_error(checker->diag, place_key(checker->arena, place, key), "%s", rule);
+}
+
+static void advise(const checker_t *checker, bool sound, place_t place, const char *key, const char *advice) {
+    if (!sound)
+        diag_warn(checker->diag, place_key(checker->arena, place, key), "%s", advice);
+}
+
+static void check_bounds(checker_t *checker, bounds_t bounds, place_t place) {
+    require(checker,
+            bounds.low.x <= bounds.high.x && bounds.low.y <= bounds.high.y && bounds.low.z <= bounds.high.z,
+            place, "bounds", "the first corner must be the low one in x, y and z");
+}
+
+static void check_camera(checker_t *checker, const camera_settings_t *camera) {
+    const place_t place = camera->origin.place;
+    const bool moves = camera->path.name || camera->follow.name;
+    const bool together =
+        !moves || (camera->path.name && camera->follow.name && camera->path.index == camera->follow.index);
+    require(checker, !together || vec3_distance(camera_position(camera), camera->look_at) >= SHORTEST_VECTOR,
+            place, "look_at", "the camera looks at its own position; look_at must be another point");
+    require(checker, !camera->fit || !moves, place, "fit",
+            "a camera that fits the effect places itself, so it cannot have path or follow");
+}
+
+static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
+    const emitter_settings_t *emitter = &effect->emitter;
+    const place_t place = effect->origin.place;
+    require(checker, vec3_length(emitter->direction) >= SHORTEST_VECTOR, place, "direction",
+            "a vector of no length has no direction");
+    require(checker, emitter->shape != EMITTER_PATH || effect->path.name, place, "shape",
+            "the path shape needs the key \"path\"");
+    require(checker, emitter->shape == EMITTER_PATH || !effect->path.name, place, "path",
+            "only the path shape takes a path; to move an emitter along one, put it in a mooring");
+    require(checker,
+            emitter->aim == AIM_DIRECTION || emitter->shape == EMITTER_DISC || emitter->shape == EMITTER_PATH,
+            place, "aim", "only the disc and path shapes can aim outward or along a tangent");
+    require(checker, !effect->pool.name || !(emitter->has_bounds || emitter->has_priority), place,
+            emitter->has_bounds ? "bounds" : "priority",
+            "an emitter in a pool is ordered by the pool's bounds and priority, and cannot have its own");
+    check_bounds(checker, emitter->bounds, place);
+    const range_t usual = checker->plain_emitter.emitter.radius;
+    advise(checker,
+           emitter->shape == EMITTER_DISC ||
+               (emitter->radius.low == usual.low && emitter->radius.high == usual.high),
+           place, "radius",
+           "only the disc shape has a radius; offset starts the particles of a cone away from its apex");
+    advise(checker, emitter->spread.low < 360, place, "spread",
+           "a spread of just 360 sends every particle straight backwards; [0, 360] sends them every way");
+}
+
+static void check_solid(checker_t *checker, const solid_settings_t *solid, place_t place) {
+    const solid_settings_t *plain = &checker->plain_solid.solid;
+    const bool cylinder = solid->shape == SOLID_CYLINDER, box = solid->shape == SOLID_BOX;
+    require(checker, !cylinder || solid->sides == 0 || solid->sides >= 3, place, "sides",
+            "a cylinder has at least 3 sides, or 0 to be round");
+    require(checker, !cylinder || solid->radius > 0 || solid_top_radius(solid) > 0, place, "radius",
+            "a cylinder needs a radius or a top_radius above 0");
+    advise(checker, box || vec3_distance(solid->size, plain->size) == 0, place, "size",
+           "only a box has a size; a cylinder has a radius and a height, and the ground has no end");
+    const char *const for_cylinders = "this is for the cylinder shape, and has no effect here";
+    advise(checker, !box || !solid->has_radius, place, "radius", for_cylinders);
+    advise(checker, cylinder || !solid->has_top_radius, place, "top_radius", for_cylinders);
+    advise(checker, cylinder || solid->height == plain->height, place, "height", for_cylinders);
+    advise(checker, cylinder || solid->sides == plain->sides, place, "sides", for_cylinders);
+}
+
+static void check_effects(checker_t *checker, effect_list_t effects) {
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_settings_t *effect = &effects.items[i];
+        if (effect->type == EFFECT_EMITTER)
+            check_emitter(checker, effect);
+        if (effect->type == EFFECT_SOLID)
+            check_solid(checker, &effect->solid, effect->origin.place);
+        check_effects(checker, effect->effects);
+    }
+}
+
+static void check_sizes(checker_t *checker, const scene_settings_t *settings) {
+    arena_t *arena = checker->arena;
+    const place_t place = settings->origin.place;
+    const double frames = round(settings->duration * settings->fps);
+    require(checker, frames <= SCENE_MOST_FRAMES, place, "duration",
+            arena_printf(arena, "%g seconds at %g fps are %.0f frames; the limit is %d", settings->duration,
+                         settings->fps, frames, SCENE_MOST_FRAMES));
+    require(checker, (uint64_t)settings->size[0] * settings->size[1] <= IMAGE_MOST_PIXELS, place, "size",
+            arena_printf(arena, "%ux%u is too large; the limit is %d pixels", settings->size[0],
+                         settings->size[1], IMAGE_MOST_PIXELS));
+    size_t routes = 0;
+    for (size_t i = 0; i < settings->paths.count; i++)
+        routes += settings->paths.items[i].count;
+    require(
+        checker, routes <= SCENE_MOST_ROUTES, place, "paths",
+        arena_printf(arena, "the counts add up to %zu paths; the limit is %d", routes, SCENE_MOST_ROUTES));
+}
+
+status_t validate_settings(arena_t *arena, const scene_settings_t *settings, diag_t *diag) {
+    checker_t checker = {.arena = arena, .diag = diag};
+    preset_defaults(arena, &effect_type, EFFECT_EMITTER, &checker.plain_emitter);
+    preset_defaults(arena, &effect_type, EFFECT_SOLID, &checker.plain_solid);
+    check_sizes(&checker, settings);
+    for (size_t i = 0; i < settings->cameras.count; i++)
+        check_camera(&checker, &settings->cameras.items[i]);
+    for (size_t i = 0; i < settings->pools.count; i++)
+        check_bounds(&checker, settings->pools.items[i].bounds, settings->pools.items[i].origin.place);
+    check_effects(&checker, settings->effects);
+    return checker.status;
+}

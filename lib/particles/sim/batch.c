@@ -1,0 +1,36 @@
+#include "particles/sim/batch.h"
+
+void column_fill(double *column, uint32_t count, double value) {
+    for (uint32_t i = 0; i < count; i++)
+        column[i] = value;
+}
+
+void column_draw(double *column, const batch_t *batch, draw_t purpose, range_t range) {
+    if (range.low == range.high) {
+        column_fill(column, batch->count, range.low);
+        return;
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        column[i] = draw_range(batch->key[i], purpose, range);
+}
+
+// A series at a quarter of the angle, doubled twice: many times faster than libm, and the same everywhere.
+void column_circles(circles_t *restrict circles, const double *restrict turns, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const double x = (turns[i] - (int32_t)turns[i] - 0.5) * (M_PI / 2), square = x * x;
+        const double tail = -1.0 / 5040 + square * (1.0 / 362880);
+        circles->sine[i] = x + x * square * (-1.0 / 6 + square * (1.0 / 120) + square * square * tail);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const double sine = circles->sine[i], square = sine * sine;
+        const double half_sine = 2 * sine * sqrt(1 - square), half_cosine = 1 - 2 * square;
+        circles->cosine[i] = 2 * half_sine * half_sine - 1;
+        circles->sine[i] = -2 * half_sine * half_cosine;
+    }
+}
+
+void column_draw_circles(circles_t *circles, const batch_t *batch, draw_t purpose) {
+    column_t turns;
+    column_draw(turns, batch, purpose, (range_t){0, 1});
+    column_circles(circles, turns, batch->count);
+}

@@ -1,0 +1,79 @@
+// Particles of one type at one instant, a column for each property. The simulation is a series of short
+// loops over columns, with the type's settings tested outside them, which the compiler vectorises.
+#pragma once
+
+#include "base/random.h"
+#include "particles/scene/settings.h"
+
+// Enough to hide the cost of setting up, and few enough to stay in the first-level cache.
+enum { BATCH_SIZE = 128 };
+
+typedef double column_t[BATCH_SIZE];
+
+typedef struct {
+    column_t x, y, z;
+} vectors_t;
+
+typedef struct {
+    const struct look *look;
+    const particle_settings_t *kind; // NULL for a glow
+    uint32_t count;
+    uint64_t birth[BATCH_SIZE], key[BATCH_SIZE];
+    column_t age, life, fade;
+    vectors_t position, velocity;
+    column_t size, angle, r, g, b, a;
+    uint32_t picture[BATCH_SIZE];
+} batch_t;
+
+static inline vec3_t vectors_get(const vectors_t *vectors, uint32_t i) {
+    return (vec3_t){vectors->x[i], vectors->y[i], vectors->z[i]};
+}
+
+static inline void vectors_set(vectors_t *vectors, uint32_t i, vec3_t value) {
+    vectors->x[i] = value.x;
+    vectors->y[i] = value.y;
+    vectors->z[i] = value.z;
+}
+
+// The purposes of random numbers. Add new ones at the end, or every effect changes.
+typedef enum {
+    DRAW_DELAY,
+    DRAW_LIFE,
+    DRAW_KIND,
+    DRAW_SCALE,
+    DRAW_ANGLE,
+    DRAW_SPIN,
+    DRAW_SPIN_SIDE,
+    DRAW_CELL,
+    DRAW_ELEVATION,
+    DRAW_HEADING,
+    DRAW_SPEED,
+    DRAW_OFFSET,
+    DRAW_RADIUS,
+    DRAW_PLACE,
+    DRAW_ROUTE,
+    DRAW_BOUNCES,
+    DRAW_AXIS,
+    DRAW_BIRTHS,
+    DRAW_FLICKER,
+    DRAW_TURBULENCE,
+} draw_t;
+
+static inline double draw_range(uint64_t key, draw_t purpose, range_t range) {
+    return random_between(key, purpose, range.low, range.high);
+}
+
+void column_fill(double *column, uint32_t count, double value);
+
+// draw_range for each particle.
+void column_draw(double *column, const batch_t *batch, draw_t purpose, range_t range);
+
+typedef struct {
+    column_t cosine, sine;
+} circles_t;
+
+// The points that lie `turns`, from 0 to 2^31, round the unit circle, to 1e-8.
+void column_circles(circles_t *restrict circles, const double *restrict turns, uint32_t count);
+
+// The same, anywhere on the circle.
+void column_draw_circles(circles_t *circles, const batch_t *batch, draw_t purpose);

@@ -1,0 +1,197 @@
+#include "particles/sim/emitter.h"
+
+#include "particles/scene/instance.h"
+#include "particles/sim/motion.h"
+#include "particles/sim/nozzle.h"
+
+static uint32_t burst_of(const instance_t *instance) {
+    const effect_settings_t *effect = instance->effect->settings;
+    return effect->type == EFFECT_GLOW ? 1 : effect->emitter.burst;
+}
+
+uint64_t emitter_birth_count(const instance_t *instance) {
+    return burst_of(instance) + instance->births;
+}
+
+double emitter_birth_time(const instance_t *instance, uint64_t birth) {
+    const int64_t after_burst = (int64_t)birth - burst_of(instance);
+    return instance->start + (double)MAX(after_burst, 0) * instance->interval;
+}
+
+// The births up to and at `age`.
+static uint64_t born_by(const instance_t *instance, double age) {
+    if (age < 0)
+        return 0;
+    if (instance->births == 0)
+        return burst_of(instance);
+    return burst_of(instance) + (uint64_t)MIN(floor(age / instance->interval) + 1, (double)instance->births);
+}
+
+births_t emitter_alive(const instance_t *instance, double time) {
+    if (instance->effect->settings->type == EFFECT_GLOW)
+        return (births_t){0, 1};
+    const double age = time + TIME_SLACK - instance->start;
+    const uint64_t dead = born_by(instance, age - instance->effect->longest);
+    return (births_t){dead, born_by(instance, age) - dead};
+}
+
+// Births that wait for a batch of their type.
+typedef struct {
+    uint32_t count;
+    uint64_t birth[BATCH_SIZE];
+    uint32_t kind[BATCH_SIZE];
+} waiting_t;
+
+static inline uint64_t key_of(const instance_t *instance, uint64_t birth) {
+    return random_mix(random_mix(instance->key, DRAW_BIRTHS), birth);
+}
+
+// Moves the births of the first one's type to the batch, and returns that type.
+static uint32_t take_one_kind(waiting_t *waiting, batch_t *batch) {
+    const uint32_t kind = waiting->kind[0];
+    uint32_t taken = 0, left = 0;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        const bool same = waiting->kind[i] == kind;
+        batch->birth[taken] = waiting->birth[left] = waiting->birth[i];
+        waiting->kind[left] = waiting->kind[i];
+        taken += same;
+        left += !same;
+    }
+    batch->count = taken;
+    waiting->count = left;
+    return kind;
+}
+
+static void keep_living(const instance_t *instance, double time, batch_t *batch) {
+    const instance_t emitter = *instance; // a copy, which the stores below cannot change
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const double age = time - emitter_birth_time(&emitter, batch->birth[i]);
+        batch->key[i] = key_of(&emitter, batch->birth[i]);
+        batch->age[i] = MAX(age, 0);
+    }
+    column_draw(batch->life, batch, DRAW_LIFE, batch->kind->life);
+    if (batch->age[0] + TIME_SLACK < batch->kind->life.low)
+        return; // not even the oldest can have died
+    uint32_t living = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const bool lives = batch->age[i] + TIME_SLACK < batch->life[i];
+        batch->birth[living] = batch->birth[i];
+        batch->key[living] = batch->key[i];
+        batch->age[living] = batch->age[i];
+        batch->life[living] = batch->life[i];
+        living += lives;
+    }
+    batch->count = living;
+}
+
+static inline void leave_pose(batch_t *batch, uint32_t i, const pose_t *pose, double inherit) {
+    const vec3_t place = pose_turn(pose, vectors_get(&batch->position, i));
+    const vec3_t thrown = pose_turn(pose, vectors_get(&batch->velocity, i));
+    vectors_set(&batch->position, i, vec3_add(pose->position, place));
+    vectors_set(&batch->velocity, i, vec3_add_scaled(thrown, pose->velocity, inherit));
+}
+
+// From the emitter's axes to the world's.
+static void release(const instance_t *instance, double time, batch_t *batch) {
+    if (instance->still || batch->kind->attached) {
+        const pose_t pose = instance->still ? instance->pose : instance_pose(instance, time);
+        for (uint32_t i = 0; i < batch->count; i++)
+            leave_pose(batch, i, &pose, 0);
+        return;
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const pose_t pose = instance_pose(instance, emitter_birth_time(instance, batch->birth[i]));
+        leave_pose(batch, i, &pose, batch->kind->inherit);
+    }
+}
+
+static void fade_births(const instance_t *instance, double time, batch_t *batch) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    if (!instance->fades || emitter->fades.count > 0) {
+        column_fill(batch->fade, batch->count, 1);
+        return;
+    }
+    // The particles of a burst would all keep the fade of its first instant, so they follow it instead.
+    for (uint32_t i = 0; i < batch->count; i++)
+        batch->fade[i] =
+            instance_fade(instance, batch->birth[i] < emitter->burst ? time : time - batch->age[i]);
+}
+
+static void fade_living(const instance_t *instance, double time, batch_t *batch) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    if (emitter->fades.count == 0)
+        return;
+    double by[] = {[FADES_ALPHA] = 1, [FADES_COLOR] = 1, [FADES_SIZE] = 1};
+    for (size_t i = 0; i < emitter->fades.count; i++)
+        by[emitter->fades.items[i]] = instance_fade(instance, time);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        batch->r[i] *= by[FADES_COLOR];
+        batch->g[i] *= by[FADES_COLOR];
+        batch->b[i] *= by[FADES_COLOR];
+        batch->a[i] *= by[FADES_ALPHA];
+        batch->size[i] *= by[FADES_SIZE];
+    }
+}
+
+// Fills a batch, of which the count and the births are set.
+static void simulate(const scene_t *scene, const instance_t *instance, double time, uint32_t kind,
+                     batch_t *batch) {
+    batch->kind = &scene->settings.particles.items[kind];
+    batch->look = &scene->looks[kind];
+    keep_living(instance, time, batch);
+    nozzle_launch(instance->effect->nozzle, batch);
+    release(instance, time, batch);
+    motion_advance(batch, scene->settings.wind);
+    fade_births(instance, time, batch);
+    look_apply(batch);
+    fade_living(instance, time, batch);
+}
+
+static void simulate_glow(const scene_t *scene, const instance_t *instance, double time, batch_t *batch) {
+    batch->look = &instance->effect->look;
+    batch->kind = NULL;
+    batch->count = instance->end > instance->start;
+    batch->birth[0] = 0;
+    batch->key[0] = instance->key;
+    batch->age[0] = MAX(time - instance->start, 0);
+    batch->life[0] = instance->end - instance->start;
+    batch->fade[0] = instance_glimmer(scene, instance, time);
+    vectors_set(&batch->position, 0, instance_pose(instance, time).position);
+    vectors_set(&batch->velocity, 0, (vec3_t){0});
+    look_apply(batch);
+    if (instance_fills_loop(scene, instance)) {
+        const double spin = look_spin(batch->look->settings, instance->key);
+        batch->angle[0] += (seamless_turn_rate(scene, spin) - spin) * batch->age[0];
+    }
+}
+
+void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                   batch_fn visit, void *context) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    const uint32_t kinds = (uint32_t)emitter->particles.count;
+    batch_t batch;
+    if (instance->effect->settings->type == EFFECT_GLOW) {
+        simulate_glow(scene, instance, time, &batch);
+        visit(context, &batch);
+        return;
+    }
+    for (uint64_t done = 0; done < births.count; done += BATCH_SIZE) {
+        waiting_t waiting;
+        waiting.count = batch.count = (uint32_t)MIN(births.count - done, BATCH_SIZE);
+        for (uint32_t i = 0; i < batch.count; i++)
+            waiting.birth[i] = batch.birth[i] = births.first + done + i;
+        if (kinds == 1) {
+            simulate(scene, instance, time, emitter->particles.items[0].index, &batch);
+            visit(context, &batch);
+            continue;
+        }
+        for (uint32_t i = 0; i < waiting.count; i++)
+            waiting.kind[i] =
+                emitter->particles.items[random_below(key_of(instance, waiting.birth[i]), DRAW_KIND, kinds)]
+                    .index;
+        while (waiting.count > 0) {
+            simulate(scene, instance, time, take_one_kind(&waiting, &batch), &batch);
+            visit(context, &batch);
+        }
+    }
+}

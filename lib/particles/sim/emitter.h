@@ -1,0 +1,21 @@
+// The particles of an emitter, and the one sprite of a glow, at any time and in any order.
+#pragma once
+
+#include "particles/scene/scene.h"
+
+// Births are numbered from 0, the burst first. A glow has one.
+typedef struct {
+    uint64_t first, count;
+} births_t;
+
+uint64_t emitter_birth_count(const instance_t *instance);
+double emitter_birth_time(const instance_t *instance, uint64_t birth);
+
+// The births that may be alive at `time`, one of the instance's rounds.
+births_t emitter_alive(const instance_t *instance, double time);
+
+typedef void (*batch_fn)(void *context, const batch_t *batch);
+
+// Simulates those of `births` that are alive. Batches hold one type each, so they are not in order of birth.
+void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                   batch_fn visit, void *context);

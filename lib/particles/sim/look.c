@@ -1,0 +1,96 @@
+#include "particles/sim/look.h"
+
+#define LERP(a, b, share) ((a) + ((b) - (a)) * (share))
+
+inline double curve_number(number_curve_t curve, double at) {
+    const number_key_t *key = curve.items, *last = key + curve.count - 1;
+    if (at >= last->at || at < key->at)
+        return at < key->at ? key->value : last->value;
+    while (key[1].at <= at)
+        key++;
+    return LERP(key->value, key[1].value, (at - key->at) / (key[1].at - key->at));
+}
+
+inline color_t curve_color(color_curve_t curve, double at) {
+    const color_key_t *key = curve.items, *last = key + curve.count - 1;
+    if (at >= last->at || at < key->at)
+        return at < key->at ? key->value : last->value;
+    while (key[1].at <= at)
+        key++;
+    const double share = (at - key->at) / (key[1].at - key->at);
+    const color_t a = key->value, b = key[1].value;
+    return (color_t){LERP(a.r, b.r, share), LERP(a.g, b.g, share), LERP(a.b, b.b, share),
+                     LERP(a.a, b.a, share)};
+}
+
+double look_spin(const look_settings_t *look, uint64_t key) {
+    const double spin = draw_range(key, DRAW_SPIN, look->spin);
+    return look->spin_either_way && random_below(key, DRAW_SPIN_SIDE, 2) ? -spin : spin;
+}
+
+static uint32_t animation_step(const batch_t *batch, uint32_t i, uint32_t steps) {
+    const look_settings_t *look = batch->look->settings;
+    // The slack keeps an animation that matches the frame rate from stuttering on rounding errors.
+    if (look->animation == ANIMATION_LIFE)
+        return MIN((uint32_t)(batch->age[i] / batch->life[i] * steps + 1e-6), steps - 1);
+    if (look->animation == ANIMATION_LOOP)
+        return (uint32_t)(batch->age[i] * look->frame_rate + 1e-6) % steps;
+    return random_below(batch->key[i], DRAW_CELL, steps);
+}
+
+static void pick_pictures(batch_t *batch) {
+    const look_settings_t *look = batch->look->settings;
+    const uint32_t first = batch->look->first_picture, count = batch->count;
+    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : batch->look->picture_count;
+    for (uint32_t i = 0; i < count; i++)
+        batch->picture[i] = first;
+    if (batch->look->picture_count == 1)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t step = animation_step(batch, i, steps);
+        batch->picture[i] += look->cells.count ? look->cells.items[step] : step;
+    }
+}
+
+static inline void set_color(batch_t *batch, uint32_t i, color_t color) {
+    batch->r[i] = color.r;
+    batch->g[i] = color.g;
+    batch->b[i] = color.b;
+    batch->a[i] = color.a;
+}
+
+static void paint(batch_t *batch) {
+    const look_settings_t look = *batch->look->settings;
+    const uint32_t count = batch->count;
+    const color_t first = look.color.items[0].value;
+    if (look.color.count == 1)
+        for (uint32_t i = 0; i < count; i++)
+            set_color(batch, i, first);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            set_color(batch, i, curve_color(look.color, batch->age[i] / batch->life[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        const double gain = look.brightness;
+        const color_t color = {batch->r[i] * gain, batch->g[i] * gain, batch->b[i] * gain, batch->a[i]};
+        set_color(batch, i, color_faded(color, look.blend, batch->fade[i]));
+    }
+}
+
+void look_apply(batch_t *batch) {
+    const look_settings_t *look = batch->look->settings;
+    const uint32_t count = batch->count;
+    const double size = look->size.items[0].value;
+    column_draw(batch->size, batch, DRAW_SCALE, look->scale);
+    if (look->size.count == 1)
+        for (uint32_t i = 0; i < count; i++)
+            batch->size[i] *= size;
+    else
+        for (uint32_t i = 0; i < count; i++)
+            batch->size[i] *= curve_number(look->size, batch->age[i] / batch->life[i]);
+    column_draw(batch->angle, batch, DRAW_ANGLE, look->angle);
+    if (look->spin.low != 0 || look->spin.high != 0)
+        for (uint32_t i = 0; i < count; i++)
+            batch->angle[i] += look_spin(look, batch->key[i]) * batch->age[i];
+    paint(batch);
+    pick_pictures(batch);
+}

@@ -1,0 +1,110 @@
+#include "particles/texture/cache.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MOST_PICTURES = 16384, MOST_TEXELS = 1 << 26 };
+
+static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
+    for (size_t i = 0; i < COUNT_OF(a->region); i++)
+        if (a->region[i] != b->region[i])
+            return false;
+    return a->atlas[0] == b->atlas[0] && a->atlas[1] == b->atlas[1] && a->blend == b->blend;
+}
+
+// The texel at which a cell starts, across (axis 0) or down (axis 1).
+static uint32_t cell_edge(const look_settings_t *look, uint32_t axis, uint32_t cell, uint32_t side) {
+    const double low = look->region[axis], high = look->region[axis + 2];
+    return (uint32_t)lround(side * (low + (high - low) * cell / look->atlas[axis]));
+}
+
+static status_t cut_image(gallery_t *gallery, const look_settings_t *look, const image_t *image,
+                          place_t place, diag_t *diag) {
+    for (uint32_t row = 0; row < look->atlas[1]; row++) {
+        for (uint32_t column = 0; column < look->atlas[0]; column++) {
+            const uint32_t x = cell_edge(look, 0, column, image->width),
+                           y = cell_edge(look, 1, row, image->height);
+            const uint32_t right = cell_edge(look, 0, column + 1, image->width),
+                           bottom = cell_edge(look, 1, row + 1, image->height);
+            if (right <= x || bottom <= y)
+                return diag_error(
+                    diag, place,
+                    "region and atlas cut \"%s\", which is %ux%u, into cells of less than a pixel",
+                    look->texture, image->width, image->height);
+            gallery->texels += (uint64_t)(right - x) * (bottom - y);
+            ARRAY_PUSH(gallery->preset->arena, &gallery->pictures,
+                       (picture_t){look->texture, image, {x, y, right - x, bottom - y}, look->blend});
+        }
+    }
+    return STATUS_OK;
+}
+
+static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t variant) {
+    const image_t *image = &look->texture->variants[variant];
+    if (!blend_ignores_alpha(look->settings->blend) ||
+        text_find_name(texture_builtin_names, look->settings->texture) < 0)
+        return image;
+    image_t *premultiplied = ARENA_NEW(arena, image_t, 1);
+    *premultiplied = texture_premultiplied(arena, image);
+    return premultiplied;
+}
+
+static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_t *diag) {
+    arena_t *arena = gallery->preset->arena;
+    const look_settings_t *settings = look->settings;
+    if (gallery->pictures.count > MOST_PICTURES || gallery->texels > MOST_TEXELS)
+        return STATUS_BAD_INPUT; // reported for the look that passed the limit
+    if (!look->texture) {
+        texture_t *texture = ARENA_NEW(arena, texture_t, 1);
+        TRY(texture_load(gallery->preset, settings->texture, place_key(arena, place, "texture"), texture,
+                         diag));
+        look->texture = texture;
+    }
+    look->first_picture = (uint32_t)gallery->pictures.count;
+    for (uint32_t i = 0; i < look->texture->variant_count; i++)
+        TRY(cut_image(gallery, settings, variant_of(arena, look, i), place, diag));
+    if (gallery->pictures.count > MOST_PICTURES || gallery->texels > MOST_TEXELS)
+        return diag_error(
+            diag, place,
+            "the textures come to %zu cells and %llu pixels; the limits are %d cells and %d pixels",
+            gallery->pictures.count, (unsigned long long)gallery->texels, MOST_PICTURES, MOST_TEXELS);
+    look->picture_count = (uint32_t)gallery->pictures.count - look->first_picture;
+    ARRAY_PUSH(arena, &gallery->sheets, *look);
+    return STATUS_OK;
+}
+
+// Sizes are only drawn through `scale`, so that everything that follows sees one curve and one range.
+static const look_settings_t *with_size_as_scale(arena_t *arena, const look_settings_t *settings) {
+    const range_t size = settings->size_range;
+    number_key_t *largest = ARENA_NEW(arena, number_key_t, 1);
+    largest->value = size.high;
+    look_settings_t *folded = ARENA_NEW(arena, look_settings_t, 1);
+    *folded = *settings;
+    folded->size = (number_curve_t){largest, 1};
+    folded->scale.low *= size.high > 0 ? size.low / size.high : 1;
+    return folded;
+}
+
+status_t gallery_add_look(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
+                          diag_t *diag) {
+    arena_t *arena = gallery->preset->arena;
+    if (settings->region[0] >= settings->region[2] || settings->region[1] >= settings->region[3])
+        return diag_error(diag, place_key(arena, place, "region"),
+                          "left must be less than right, and top less than bottom");
+    *look = (look_t){0};
+    for (size_t i = 0; i < gallery->sheets.count && look->picture_count == 0; i++) {
+        const look_t *sheet = &gallery->sheets.items[i];
+        if (strcmp(sheet->settings->texture, settings->texture) == 0)
+            *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
+    }
+    look->settings = settings->has_size_range ? with_size_as_scale(arena, settings) : settings;
+    if (look->picture_count == 0)
+        TRY(add_sheet(gallery, place, look, diag));
+    for (size_t i = 0; i < settings->cells.count; i++)
+        if (settings->cells.items[i] >= look->picture_count)
+            return diag_error(diag, place_item(arena, place_key(arena, place, "cells"), i),
+                              "there is no cell %u; the cells of \"%s\" are 0 to %u",
+                              settings->cells.items[i], settings->texture, look->picture_count - 1);
+    return STATUS_OK;
+}

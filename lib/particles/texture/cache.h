@@ -1,0 +1,15 @@
+// Loads the textures of a preset's looks, and cuts them into pictures.
+#pragma once
+
+#include "particles/sim/look.h"
+
+// Looks that are cut from a texture in the same way share their pictures. Start with `{.preset = preset}`.
+typedef struct {
+    preset_t *preset;
+    ARRAY_OF(look_t) sheets;
+    ARRAY_OF(picture_t) pictures;
+    uint64_t texels;
+} gallery_t;
+
+status_t gallery_add_look(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
+                          diag_t *diag);

@@ -1,0 +1,49 @@
+// White textures whose shape is all in their alpha.
+#include "particles/texture/paint.h"
+
+#include <math.h>
+
+// Brightness that falls off as scattered light does, and reaches 0 inside the border with no visible rim.
+static float halo(float distance_squared, float tightness) {
+    const float window = saturate(1 - distance_squared * 1.07F);
+    return window * window / (1 + tightness * distance_squared);
+}
+
+// Noise that changes with the direction from the centre and not with the distance: rays.
+static float ray(relief_t noise, float u, float v) {
+    const float circle = (float)noise.side * 0.45F / sqrtf(u * u + v * v);
+    return relief_sample(noise, u * circle, v * circle);
+}
+
+void paint_glow(arena_t *scratch, uint64_t seed, const image_t *image) {
+    const relief_t rays = relief_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
+    for (int32_t y = 0; y < (int32_t)image->height; y++)
+        for (int32_t x = 0; x < (int32_t)image->width; x++) {
+            const float u = texel_place(image, x), v = texel_place(image, y);
+            paint_grey(image, x, y, 1, halo(u * u + v * v, 9 + 1.2F * ray(rays, u, v)));
+        }
+}
+
+void paint_spark(arena_t *scratch, uint64_t seed, const image_t *image) {
+    const relief_t rays = relief_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
+    for (int32_t y = 0; y < (int32_t)image->height; y++)
+        for (int32_t x = 0; x < (int32_t)image->width; x++) {
+            const float u = texel_place(image, x), v = texel_place(image, y);
+            paint_grey(image, x, y, 1, 1.9F * halo(u * u + v * v, 14 + 5 * ray(rays, u, v)));
+        }
+}
+
+// A sharp front with a streaked wake inside it.
+void paint_ring(arena_t *scratch, uint64_t seed, const image_t *image) {
+    const relief_t rays = relief_noise(scratch, 64, (noise_desc_t){8, 64, 0.8F, 0}, seed);
+    const relief_t dust = relief_noise(scratch, image->width, (noise_desc_t){8, 64, 0.6F, 0.5F}, seed + 1);
+    for (int32_t y = 0; y < (int32_t)image->height; y++)
+        for (int32_t x = 0; x < (int32_t)image->width; x++) {
+            const float u = texel_place(image, x), v = texel_place(image, y), grain = *relief_at(dust, x, y);
+            const float distance = sqrtf(u * u + v * v) + 0.01F * grain;
+            const float wake = MAX(0.87F - distance, 0) * (13 + 4 * ray(rays, u, v));
+            const float shape =
+                ease(0.95F, 0.87F, distance) * ease(0.3F, 0.75F, distance) / (1 + wake * wake);
+            paint_grey(image, x, y, 1, shape * (0.85F + 0.15F * grain));
+        }
+}

@@ -1,0 +1,145 @@
+#include "particles/view/camera.h"
+
+#include "particles/scene/instance.h"
+#include "particles/view/extent.h"
+
+#define DEFAULT_NAME "default"
+#define FIT_FILLS 0.94     // of the frame, which leaves room for what the samples of the extent miss
+#define FIT_LEAST 0.01     // metres
+#define FIT_CLEARANCE 0.02 // of the eye above the ground, as a share of its distance
+#define FIT_STEP 2         // degrees
+
+const char *const *camera_names(arena_t *arena, const scene_t *scene) {
+    const char **names = ARENA_NEW(arena, const char *, scene->settings.cameras.count + 2);
+    names[0] = DEFAULT_NAME;
+    for (size_t i = 0; i < scene->settings.cameras.count; i++)
+        names[i] = scene->settings.cameras.items[i].origin.name;
+    return names;
+}
+
+// Looking straight down or up, +X is to the right. A camera that passes through its target faces +Y.
+static solid_view_t aim(vec3_t eye, vec3_t target) {
+    const vec3_t forward =
+        vec3_distance(eye, target) > 1e-12 ? vec3_unit(vec3_sub(target, eye)) : (vec3_t){0, 1, 0};
+    const vec3_t level = {forward.y, -forward.x, 0};
+    const vec3_t right = vec3_length(level) > 1e-9 ? vec3_unit(level) : (vec3_t){1, 0, 0};
+    return (solid_view_t){.eye = eye, .right = right, .up = vec3_cross(right, forward), .forward = forward};
+}
+
+typedef struct {
+    const camera_t *camera;
+    ball_list_t balls;
+} fit_t;
+
+// How far the effect reaches from the pivot in a direction, times its length, at any point of the orbit.
+static double reach(const fit_t *fit, vec3_t direction, bool with_near_fade) {
+    const double length = vec3_length(direction), across = hypot(direction.x, direction.y);
+    double most = -INFINITY;
+    for (size_t i = 0; i < fit->balls.count; i++) {
+        const ball_t *ball = &fit->balls.items[i];
+        const vec3_t arm = vec3_sub(ball->centre, fit->camera->pivot);
+        const double centre = fit->camera->orbit == 0
+                                  ? vec3_dot(arm, direction)
+                                  : arm.z * direction.z + across * sqrt(arm.x * arm.x + arm.y * arm.y);
+        const double room = with_near_fade ? camera_fade_depth(fit->camera->settings, 2 * ball->radius) : 0;
+        most = MAX(most, centre + ball->radius * length + room);
+    }
+    return most;
+}
+
+// Presses two opposite sides of the view, which open by `slope`, against the effect.
+typedef struct {
+    double middle, half; // of the gap between them, level with the pivot
+} span_t;
+
+static span_t press(const fit_t *fit, vec3_t axis, vec3_t forward, double slope) {
+    const vec3_t back = vec3_scale(forward, -slope);
+    const double high = reach(fit, vec3_add(back, axis), false),
+                 low = reach(fit, vec3_sub(back, axis), false);
+    return (span_t){(high - low) / 2, (high + low) / 2};
+}
+
+static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, camera_t *camera) {
+    const fit_t fit = {camera, balls};
+    const solid_view_t view = aim((vec3_t){0}, forward);
+    const double aspect = (double)scene->settings.size[0] / scene->settings.size[1];
+    const bool flat = camera->settings->projection == PROJECTION_ORTHOGRAPHIC;
+    const double slope = flat ? 0 : FIT_FILLS * tan(radians(camera->settings->fov / 2));
+    const span_t wide = press(&fit, view.right, view.forward, slope * aspect),
+                 tall = press(&fit, view.up, view.forward, slope);
+    const double half = MAX(MAX(wide.half / aspect, tall.half), FIT_LEAST);
+    const double clear = reach(&fit, vec3_scale(view.forward, -1), true);
+    const double distance = flat ? clear + half : MAX(clear, half / slope);
+    camera->height = 2 * half / FIT_FILLS;
+    camera->look_at =
+        vec3_add_scaled(vec3_add_scaled(camera->pivot, view.right, wide.middle), view.up, tall.middle);
+    camera->position = vec3_add_scaled(camera->look_at, view.forward, -distance);
+}
+
+// Backing away along a rising line of sight would end under the ground, so then it looks up less steeply.
+static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
+    ball_list_t balls = extent_sample(arena, scene);
+    extent_crop(arena, &balls, camera->settings->crop);
+    if (balls.count == 0)
+        return;
+    camera->pivot = extent_middle(balls);
+    const vec3_t forward = vec3_unit(vec3_sub(camera->look_at, camera->position));
+    const double heading = flight_heading(forward), ground = extent_ground(scene);
+    double elevation = flight_elevation(forward);
+    fit_from(scene, balls, forward, camera);
+    while (elevation > 0 &&
+           camera->position.z < ground + FIT_CLEARANCE * vec3_distance(camera->position, camera->look_at)) {
+        elevation = MAX(elevation - FIT_STEP, 0);
+        fit_from(scene, balls, flight_direction(heading, elevation), camera);
+    }
+}
+
+camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index) {
+    const camera_settings_t *settings;
+    if (scene->settings.cameras.count > 0) {
+        settings = &scene->settings.cameras.items[index];
+    } else {
+        camera_settings_t *fitting = ARENA_NEW(arena, camera_settings_t, 1);
+        preset_defaults(arena, &camera_type, 0, fitting);
+        fitting->fit = true;
+        settings = fitting;
+    }
+    camera_t camera = {
+        .settings = settings,
+        .position = camera_position(settings),
+        .look_at = settings->look_at,
+        .pivot = settings->look_at,
+        .height = settings->height,
+        .orbit = scene->settings.loop ? seamless_turn_rate(scene, settings->orbit) : settings->orbit,
+    };
+    if (settings->fit) {
+        arena_t *scratch = arena_child(arena);
+        fit_camera(scratch, scene, &camera);
+        arena_reset(scratch);
+    }
+    return camera;
+}
+
+static vec3_t along(const scene_t *scene, reference_t path, double time) {
+    return path.name ? route_position(&scene->routes[path.index].items[0], time) : (vec3_t){0};
+}
+
+solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double time) {
+    const camera_settings_t *settings = camera->settings;
+    const vec3_t followed = along(scene, settings->follow, time), pivot = vec3_add(camera->pivot, followed);
+    solid_view_t view = aim(vec3_add(camera->position, along(scene, settings->path, time)),
+                            vec3_add(camera->look_at, followed));
+    if (camera->orbit != 0) {
+        const double heading = -radians(camera->orbit * time);
+        const pose_t orbit = {.cosine = cos(heading), .sine = sin(heading)};
+        view.eye = vec3_add(pivot, pose_turn(&orbit, vec3_sub(view.eye, pivot)));
+        view.right = pose_turn(&orbit, view.right);
+        view.up = pose_turn(&orbit, view.up);
+        view.forward = pose_turn(&orbit, view.forward);
+    }
+    view.width = scene->settings.size[0];
+    view.height = scene->settings.size[1];
+    view.orthographic = settings->projection == PROJECTION_ORTHOGRAPHIC;
+    view.scale = view.height / (view.orthographic ? camera->height : 2 * tan(radians(settings->fov / 2)));
+    return view;
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "particles/scene/scene.h"
+
+typedef struct {
+    const camera_settings_t *settings;
+    vec3_t position, look_at; // before paths and the orbit move them
+    vec3_t pivot;             // of the orbit
+    double height, orbit;
+} camera_t;
+
+// The preset's cameras, or the one that stands in when it has none. Ends with NULL.
+const char *const *camera_names(arena_t *arena, const scene_t *scene);
+
+// `index` is into camera_names.
+camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index);
+
+solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double time);
+
+// The depth at which a sprite starts to fade. It is gone at CAMERA_FADED times that.
+#define CAMERA_FADED 0.1
+#define CAMERA_LEAST_FADE_DEPTH 1e-3
+static inline double camera_fade_depth(const camera_settings_t *camera, double size) {
+    const double depth = camera->has_near_fade ? camera->near_fade : MIN(size, 4);
+    return MAX(depth, CAMERA_LEAST_FADE_DEPTH);
+}

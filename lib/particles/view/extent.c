@@ -1,0 +1,178 @@
+#include "particles/view/extent.h"
+
+#include "particles/scene/instance.h"
+#include "particles/sim/emitter.h"
+#include "particles/view/props.h"
+
+#include <stdlib.h>
+
+enum { MOST_BALLS = 150000, LEAST_STEPS = 8, MOST_STEPS = 256 };
+
+typedef struct {
+    arena_t *arena;
+    const scene_t *scene;
+    ball_list_t balls;
+    double floor;   // nothing shows below it
+    double share;   // of the births that are followed
+    uint32_t steps; // through each life
+    double life;    // of the last particle seen
+} sampler_t;
+
+static void add_ball(sampler_t *sampler, ball_t ball) {
+    ball.centre.z = MAX(ball.centre.z, sampler->floor);
+    ARRAY_PUSH(sampler->arena, &sampler->balls, ball);
+}
+
+// Step 0 is at `from`, and the last is just before `until` or the end of the frames.
+static double step_time(const sampler_t *sampler, double from, double until, uint32_t step) {
+    if (!sampler->scene->settings.loop)
+        until = MIN(until, sampler->scene->duration);
+    return from + (until - from) * step / (sampler->steps + 1e-3);
+}
+
+static bool is_shown(const scene_t *scene, double time) {
+    return scene->settings.loop || time < scene->duration;
+}
+
+static void add_particles(void *context, const batch_t *batch) {
+    sampler_t *sampler = context;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const double streak =
+            batch->kind ? batch->kind->stretch * vec3_length(vectors_get(&batch->velocity, i)) : 0;
+        const double width = batch->size[i] + streak, height = batch->size[i] * batch->look->settings->aspect;
+        add_ball(sampler, (ball_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
+        sampler->life = batch->life[i];
+    }
+}
+
+static void follow_birth(sampler_t *sampler, const instance_t *instance, uint64_t birth) {
+    const double born = emitter_birth_time(instance, birth);
+    sampler->life = 0; // until step 0 tells
+    for (uint32_t step = 0; step <= sampler->steps && is_shown(sampler->scene, born); step++)
+        emitter_visit(sampler->scene, instance, step_time(sampler, born, born + sampler->life, step),
+                      (births_t){birth, 1}, add_particles, sampler);
+}
+
+// Births after the last frame are not sampled, or an emitter with a long life would dilute the others.
+static uint64_t shown_births(const scene_t *scene, const instance_t *instance) {
+    if (scene->settings.loop)
+        return emitter_birth_count(instance);
+    const births_t last = emitter_alive(instance, scene->duration);
+    return last.first + last.count;
+}
+
+static void follow_emitter(sampler_t *sampler, const instance_t *instance) {
+    const uint64_t births = shown_births(sampler->scene, instance);
+    // A few particles beside a great many still count.
+    const uint64_t least = MOST_BALLS / LEAST_STEPS / sampler->scene->instances.count / 2;
+    const uint64_t wanted = (uint64_t)ceil((double)births * sampler->share);
+    const uint64_t followed = MIN(births, MAX(wanted, least));
+    for (uint64_t i = 0; i < followed; i++)
+        follow_birth(sampler, instance, followed > 1 ? (births - 1) * i / (followed - 1) : 0);
+}
+
+static void add_solid(sampler_t *sampler, const solid_t *solid) {
+    if (solid->shape == SOLID_ROCK) {
+        add_ball(sampler, (ball_t){solid->position, .radius = solid->radius});
+        return;
+    }
+
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        const bool top = corner & 4;
+        const double side = 2 * (top ? solid->top_radius : solid->radius);
+        const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
+        const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
+                            top ? size.z : 0};
+        add_ball(sampler, (ball_t){vec3_add(solid->position, vec3_turn(arm, solid->axis, solid->angle)),
+                                   .is_corner = true});
+    }
+}
+
+static bool is_ground(const instance_t *instance) {
+    const effect_settings_t *effect = instance->effect->settings;
+    return effect->type == EFFECT_SOLID && effect->solid.shape == SOLID_GROUND;
+}
+
+static void follow_prop(sampler_t *sampler, const instance_t *instance) {
+    if (instance->effect->settings->type == EFFECT_LIGHT || is_ground(instance) ||
+        !is_shown(sampler->scene, instance->start) || instance->end <= instance->start)
+        return;
+    for (uint32_t step = 0; step <= (instance->still ? 0 : sampler->steps); step++) {
+        const solid_t solid = prop_solid(instance, step_time(sampler, instance->start, instance->end, step));
+        add_solid(sampler, &solid);
+    }
+}
+
+double extent_ground(const scene_t *scene) {
+    double height = -INFINITY;
+    for (size_t i = 0; i < scene->props.count; i++)
+        if (is_ground(scene->props.items[i]) && scene->props.items[i]->still)
+            height = MAX(height, scene->props.items[i]->pose.position.z);
+    return height;
+}
+
+ball_list_t extent_sample(arena_t *arena, const scene_t *scene) {
+    sampler_t sampler = {.arena = arena, .scene = scene, .floor = extent_ground(scene)};
+    double lives = 1;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        lives += 1 + (double)shown_births(scene, &scene->instances.items[i]);
+    sampler.steps = (uint32_t)CLAMP(MOST_BALLS / lives, LEAST_STEPS, MOST_STEPS);
+    sampler.share = MOST_BALLS / (lives * sampler.steps);
+    for (size_t i = 0; i < scene->pools.count; i++)
+        for (size_t j = 0; j < scene->pools.items[i].members.count; j++)
+            follow_emitter(&sampler, scene->pools.items[i].members.items[j]);
+    for (size_t i = 0; i < scene->props.count; i++)
+        follow_prop(&sampler, scene->props.items[i]);
+    return sampler.balls;
+}
+
+typedef struct {
+    double distance;
+    size_t index;
+    ball_t ball;
+} ranked_ball_t;
+
+static int nearest_first(const void *first, const void *second) {
+    const ranked_ball_t *a = first, *b = second;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static double area_of(ball_t ball) {
+    return ball.radius * ball.radius;
+}
+
+void extent_crop(arena_t *arena, ball_list_t *balls, double share) {
+    double area = 0;
+    vec3_t moment = {0};
+    for (size_t i = 0; i < balls->count; i++) {
+        area += area_of(balls->items[i]);
+        moment = vec3_add_scaled(moment, balls->items[i].centre, area_of(balls->items[i]));
+    }
+    if (area * share == 0)
+        return;
+    const vec3_t middle = {moment.x / area, moment.y / area, moment.z / area};
+    ranked_ball_t *ranked = ARENA_NEW(arena, ranked_ball_t, balls->count);
+    for (size_t i = 0; i < balls->count; i++)
+        ranked[i] = (ranked_ball_t){vec3_distance(balls->items[i].centre, middle), i, balls->items[i]};
+    qsort(ranked, balls->count, sizeof *ranked, nearest_first);
+    size_t kept = 0;
+    double wanted = area * (1 - share);
+    for (size_t i = 0; i < balls->count; i++) {
+        if (wanted > 0 || ranked[i].ball.is_corner)
+            balls->items[kept++] = ranked[i].ball;
+        wanted -= area_of(ranked[i].ball);
+    }
+    balls->count = kept;
+}
+
+vec3_t extent_middle(ball_list_t balls) {
+    vec3_t low = balls.items[0].centre, high = low;
+    for (size_t i = 1; i < balls.count; i++) {
+        const vec3_t at = balls.items[i].centre;
+        low = (vec3_t){MIN(low.x, at.x), MIN(low.y, at.y), MIN(low.z, at.z)};
+        high = (vec3_t){MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z)};
+    }
+    return vec3_lerp(low, high, 0.5);
+}

@@ -1,0 +1,113 @@
+#include "particles/view/frames.h"
+
+#include "base/fraction.h"
+#include "particles/view/listing.h"
+#include "particles/view/props.h"
+
+// Its sprite, its place in the order, and the room to sort and bin it.
+enum { BYTES_A_PARTICLE = 70 };
+
+typedef struct {
+    const studio_t *studio;
+    camera_t camera;
+    double rate;
+    bool premultiplied;
+} film_t;
+
+typedef struct {
+    const film_t *film;
+    arena_t *scratch; // for one frame
+    stage_t *stage;
+    raster_t *raster;
+} worker_t;
+
+const studio_t *studio_create(arena_t *arena, const scene_t *scene, const raster_kernel_t *kernel) {
+    const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->pictures.count);
+    for (size_t i = 0; i < scene->pictures.count; i++) {
+        const picture_t *picture = &scene->pictures.items[i];
+        textures[i] = raster_texture_create(arena, kernel, picture->image, picture->cell, picture->blend);
+    }
+    studio_t *studio = ARENA_NEW(arena, studio_t, 1);
+    *studio =
+        (studio_t){scene, kernel, textures, scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
+    return studio;
+}
+
+static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
+    const film_t *film = model;
+    worker_t *worker = ARENA_NEW(arena, worker_t, 1);
+    *worker = (worker_t){film, arena_child(arena), stage_create(arena, film->studio->scene, threads),
+                         raster_create(arena, film->studio->kernel, threads)};
+    return worker;
+}
+
+// 0 on the outermost pixels.
+static double edge_opacity(uint32_t at, uint32_t side, double margin) {
+    const double share = MIN(MIN(at, side - 1 - at) / margin, 1);
+    return share * share * (3 - 2 * share);
+}
+
+static void fade_edges(const image_t *image, double share, bool premultiplied) {
+    const double margin = share * MIN(image->width, image->height);
+    for (uint32_t y = 0; y < image->height; y++) {
+        const double row_opacity = edge_opacity(y, image->height, margin);
+        for (uint32_t x = 0; x < image->width; x++) {
+            const double opacity = row_opacity * edge_opacity(x, image->width, margin);
+            uint8_t *pixel = image_pixel(image, x, y);
+            for (size_t channel = premultiplied ? 0 : 3; channel < 4 && opacity < 1; channel++)
+                pixel[channel] = (uint8_t)lround(pixel[channel] * opacity);
+        }
+    }
+}
+
+static void draw_frame(void *state, uint32_t n, const image_t *image) {
+    const worker_t *worker = state;
+    const film_t *film = worker->film;
+    const studio_t *studio = film->studio;
+    const double time = n / film->rate;
+    const staged_t *staged = stage_frame(worker->stage, &film->camera, time, ORDER_TO_DRAW);
+    const solid_scene_t props = props_at(worker->scratch, studio->scene, &staged->view, time);
+    const bool plain = props.solids.count == 0 && !props.has_horizon;
+    const raster_frame_t frame = {
+        .layers = {staged->layers.items, staged->layers.count},
+        .textures = studio->textures,
+        .solids = plain ? NULL : solid_frame_create(worker->scratch, &props, studio->patterns),
+        .background = props.background,
+        .premultiplied = film->premultiplied,
+    };
+    raster_draw(worker->raster, &frame, image);
+    if (image->format == PIXELS_RGBA && studio->scene->settings.edge_fade > 0)
+        fade_edges(image, studio->scene->settings.edge_fade, film->premultiplied);
+    arena_reset(worker->scratch);
+}
+
+static void list_frame(void *state, uint32_t n, buffer_t *rows) {
+    const worker_t *worker = state;
+    const film_t *film = worker->film;
+    const staged_t *staged = stage_frame(worker->stage, &film->camera, n / film->rate, ORDER_ALL_POOLS);
+    listing_append(worker->scratch, film->studio->scene, staged, n, rows);
+    arena_reset(worker->scratch);
+}
+
+frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_desc_t *desc) {
+    const scene_t *scene = studio->scene;
+    const scene_settings_t *settings = &scene->settings;
+    const bool opaque = settings->background.a == 1 && (!settings->has_horizon || settings->horizon.a == 1);
+    film_t *film = ARENA_NEW(arena, film_t, 1);
+    *film = (film_t){studio, desc->camera, desc->samples ? desc->samples / scene->duration : settings->fps,
+                     desc->premultiplied};
+    return (frame_source_t){
+        .count = desc->samples ? desc->samples : scene->frame_count,
+        .shape = {.width = settings->size[0],
+                  .height = settings->size[1],
+                  .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
+        .rate = fraction_near(film->rate, INT32_MAX),
+        .worker_bytes = (size_t)scene->most_particles * BYTES_A_PARTICLE,
+        .premultiplied = desc->premultiplied,
+        .model = film,
+        .open = open_worker,
+        .draw = draw_frame,
+        .list = list_frame,
+        .list_header = LISTING_HEADER,
+    };
+}

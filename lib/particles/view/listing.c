@@ -1,0 +1,64 @@
+#include "particles/view/listing.h"
+
+#include "base/escape.h"
+
+typedef struct {
+    buffer_t *rows;
+    const char *start;     // the frame and the pool
+    const char **textures; // by picture
+} lister_t;
+
+static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t blend, solid_color_t color) {
+    const struct {
+        float value;
+        int decimals;
+    } numbers[] = {{sprite->x, 3}, {sprite->y, 3}, {sprite->depth, 4}, {sprite->width, 3}, {sprite->angle, 3},
+                   {color.r, 5},   {color.g, 5},   {color.b, 5},       {color.a, 5}};
+    buffer_puts(lister->rows, lister->start);
+    buffer_puts(lister->rows, lister->textures[sprite->texture]);
+    buffer_byte(lister->rows, ',');
+    buffer_puts(lister->rows, blend_names[blend]);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        buffer_byte(lister->rows, ',');
+        buffer_number(lister->rows, numbers[i].value, numbers[i].decimals);
+    }
+    buffer_byte(lister->rows, '\n');
+}
+
+static void append_base_pass(const lister_t *lister, const scene_t *scene, const layer_t *layer) {
+    for (uint32_t i = 0; i < layer->count; i++) {
+        const sprite_t *sprite = &layer->sprites[layer->order[i]];
+        const blend_t blend = scene->pictures.items[sprite->texture].blend;
+        solid_color_t base = layer->base;
+        base.a *= sprite->a;
+        if (blend_covers(blend))
+            append_row(lister, sprite, BLEND_ALPHA, base);
+    }
+}
+
+static void append_layer(const lister_t *lister, const scene_t *scene, const layer_t *layer) {
+    if (layer->mode == LAYER_TWO_PASS)
+        append_base_pass(lister, scene, layer);
+    for (uint32_t i = 0; i < layer->count; i++) {
+        const sprite_t *sprite = &layer->sprites[layer->order[i]];
+        blend_t blend = scene->pictures.items[sprite->texture].blend;
+        solid_color_t color = {sprite->r, sprite->g, sprite->b, sprite->a};
+        if (layer->mode == LAYER_TWO_PASS && blend == BLEND_PREMULTIPLIED)
+            color.a = 0; // its light alone
+        else if (layer->mode == LAYER_TWO_PASS && blend == BLEND_ALPHA)
+            blend = BLEND_ADD;
+        append_row(lister, sprite, blend, color);
+    }
+}
+
+void listing_append(arena_t *scratch, const scene_t *scene, const staged_t *staged, uint32_t frame,
+                    buffer_t *rows) {
+    lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->pictures.count)};
+    for (size_t i = 0; i < scene->pictures.count; i++)
+        lister.textures[i] = escape_csv(scratch, scene->pictures.items[i].name);
+    for (size_t i = 0; i < staged->layers.count; i++) {
+        lister.start =
+            arena_printf(scratch, "%u,%s,", frame, escape_csv(scratch, staged->pools.items[i]->name));
+        append_layer(&lister, scene, &staged->layers.items[i]);
+    }
+}

@@ -1,0 +1,10 @@
+// A frame's sprites as CSV.
+#pragma once
+
+#include "particles/view/draw_list.h"
+
+#define LISTING_HEADER "frame,pool,texture,blend,x,y,depth,size,angle,r,g,b,a\n"
+
+// A two-pass pool lists both its passes.
+void listing_append(arena_t *scratch, const scene_t *scene, const staged_t *staged, uint32_t frame,
+                    buffer_t *rows);

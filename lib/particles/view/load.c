@@ -1,0 +1,112 @@
+#include "particles/view/load.h"
+
+#include "base/parallel.h"
+#include "particles/view/draw_list.h"
+
+// Work is counted in particles.
+enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, LEAST_FRAMES = 8, MOST_CORNERS = 8 };
+
+typedef struct {
+    double at[MOST_CORNERS][2];
+    uint32_t count;
+} polygon_t;
+
+// Keeps the part where side * (the coordinate - edge) is not negative.
+static polygon_t clip(const polygon_t *polygon, uint32_t axis, double side, double edge) {
+    polygon_t kept = {0};
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const double *a = polygon->at[i], *b = polygon->at[(i + 1) % polygon->count];
+        const double from = side * (a[axis] - edge), to = side * (b[axis] - edge);
+        if (from >= 0 && kept.count < MOST_CORNERS) {
+            kept.at[kept.count][0] = a[0];
+            kept.at[kept.count++][1] = a[1];
+        }
+        if ((from >= 0) != (to >= 0) && kept.count < MOST_CORNERS) {
+            kept.at[kept.count][axis] = edge;
+            kept.at[kept.count++][!axis] = a[!axis] + (b[!axis] - a[!axis]) * from / (from - to);
+        }
+    }
+    return kept;
+}
+
+static double area_in_frame(const sprite_t *sprite, double width, double height) {
+    const double reach = M_SQRT1_2 * MAX(sprite->width, sprite->height);
+    if (sprite->x >= reach && sprite->y >= reach && sprite->x + reach <= width && sprite->y + reach <= height)
+        return (double)sprite->width * sprite->height;
+    const double cosine = cos(radians(sprite->angle)), sine = sin(radians(sprite->angle));
+    polygon_t polygon = {.count = 4};
+    for (uint32_t i = 0; i < 4; i++) {
+        const double u = sprite->width * (i == 1 || i == 2 ? 0.5 : -0.5),
+                     v = sprite->height * (i >= 2 ? 0.5 : -0.5);
+        polygon.at[i][0] = sprite->x + u * cosine + v * sine;
+        polygon.at[i][1] = sprite->y - u * sine + v * cosine;
+    }
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        polygon = clip(&polygon, axis, 1, 0);
+        polygon = clip(&polygon, axis, -1, axis == 0 ? width : height);
+    }
+    double twice = 0;
+    for (uint32_t i = 0; i < polygon.count; i++) {
+        const double *a = polygon.at[i], *b = polygon.at[(i + 1) % polygon.count];
+        twice += a[0] * b[1] - a[1] * b[0];
+    }
+    return fabs(twice) / 2;
+}
+
+typedef struct {
+    uint32_t particles;
+    float overdraw;
+} frame_load_t;
+
+typedef struct {
+    const scene_t *scene;
+    const camera_t *camera;
+    uint32_t step;
+    stage_t **stages; // by worker
+    frame_load_t *frames;
+} survey_t;
+
+static void measure_frame(void *context, uint32_t worker, uint32_t index) {
+    const survey_t *survey = context;
+    const double time = index * survey->step / survey->scene->settings.fps;
+    const staged_t *staged = stage_frame(survey->stages[worker], survey->camera, time, ORDER_NONE);
+    const double width = staged->view.width, height = staged->view.height;
+    double area = 0;
+    for (size_t i = 0; i < staged->layers.count; i++) {
+        const layer_t *layer = &staged->layers.items[i];
+        for (uint32_t j = 0; j < layer->count; j++)
+            area += area_in_frame(&layer->sprites[layer->order[j]], width, height);
+    }
+    survey->frames[index] = (frame_load_t){staged->alive, (float)(area / (width * height))};
+}
+
+uint32_t load_quick_step(const scene_t *scene) {
+    const double a_frame =
+        scene->most_particles + (double)(scene->instances.count + POOL_COSTS * scene->pools.count);
+    const double cameras = (double)MAX(scene->settings.cameras.count, 1);
+    const double step = ceil(a_frame * cameras * scene->frame_count / QUICK_PARTICLES);
+    // However heavy the frames, a few are measured.
+    return (uint32_t)MIN(step, ceil((double)scene->frame_count / LEAST_FRAMES));
+}
+
+load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
+                    uint32_t threads) {
+    arena_t *scratch = arena_child(arena);
+    const uint32_t count = DIVIDE_UP(scene->frame_count, step);
+    survey_t survey = {scene, camera, step, ARENA_NEW(scratch, stage_t *, threads),
+                       ARENA_NEW(scratch, frame_load_t, count)};
+    for (uint32_t i = 0; i < threads; i++)
+        survey.stages[i] = stage_create(arena_child(scratch), scene, 1);
+    parallel_for(threads, count, measure_frame, &survey);
+    load_t load = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const frame_load_t frame = survey.frames[i];
+        if (frame.particles > load.particles.value)
+            load.particles = (peak_t){frame.particles, i * step};
+        if (frame.overdraw > load.overdraw.value)
+            load.overdraw = (peak_t){frame.overdraw, i * step};
+        load.mean_overdraw += (double)frame.overdraw / count;
+    }
+    arena_reset(scratch);
+    return load;
+}

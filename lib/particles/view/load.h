@@ -1,0 +1,22 @@
+// What a scene costs to draw, found by staging its frames without drawing them.
+#pragma once
+
+#include "particles/view/camera.h"
+
+typedef struct {
+    double value;
+    uint32_t frame; // the first that reaches it
+} peak_t;
+
+typedef struct {
+    peak_t particles; // alive, with glows
+    peak_t overdraw;  // the area of the sprites that lies in the frame, over the frame's
+    double mean_overdraw;
+} load_t;
+
+// A step between frames that keeps load_measure to a fraction of a second. It is 1 for most scenes.
+uint32_t load_quick_step(const scene_t *scene);
+
+// Measures every `step`th frame. The result does not depend on `threads`.
+load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
+                    uint32_t threads);

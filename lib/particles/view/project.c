@@ -1,0 +1,87 @@
+#include "particles/view/project.h"
+
+#define USUAL_SOFTNESS 0.25 // of a sprite's size
+
+typedef struct {
+    column_t x, y; // pixels right of and above the middle of the frame
+    column_t depth;
+    column_t pixels; // to a metre
+    column_t width, angle;
+} placed_t;
+
+static void place(solid_view_t view, const batch_t *batch, placed_t *placed) {
+    // These hold the depth at 1 in an orthographic view, and above 0 in any.
+    const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_LEAST_FADE_DEPTH;
+    const double farthest = view.orthographic ? 1 : INFINITY;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const vec3_t point = view_point(&view, vectors_get(&batch->position, i));
+        const double pixels = view.scale / CLAMP(point.z, nearest, farthest);
+        placed->x[i] = point.x * pixels;
+        placed->y[i] = point.y * pixels;
+        placed->depth[i] = point.z;
+        placed->pixels[i] = pixels;
+        placed->width[i] = batch->size[i] * pixels;
+        placed->angle[i] = batch->angle[i] - 360.0 * (int32_t)(batch->angle[i] * (1.0 / 360));
+    }
+}
+
+// Turns and lengthens the sprites along their motion across the frame.
+static void align(solid_view_t view, const batch_t *batch, placed_t *placed) {
+    const double stretch = batch->kind->stretch, receding = view.orthographic ? 0 : 1 / view.scale;
+    column_t across, up;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const vec3_t velocity = view_turn(&view, vectors_get(&batch->velocity, i));
+        across[i] = velocity.x - placed->x[i] * velocity.z * receding;
+        up[i] = velocity.y - placed->y[i] * velocity.z * receding;
+        placed->width[i] += sqrt(across[i] * across[i] + up[i] * up[i]) * stretch * placed->pixels[i];
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        placed->angle[i] = degrees(atan2f((float)up[i], (float)across[i]));
+}
+
+static double near_fade(double depth, double fade_depth) {
+    const double share = (depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED);
+    return share * share * (3 - 2 * share);
+}
+
+void project_batch(const solid_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+                   slots_t slots) {
+    const look_settings_t look = *batch->look->settings;
+    const camera_settings_t lens = *camera;
+    const double half_width = view->width / 2.0, half_height = view->height / 2.0;
+    placed_t placed;
+    place(*view, batch, &placed);
+    if (batch->kind && particle_is_aligned(batch->kind))
+        align(*view, batch, &placed);
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+        const double size = batch->size[i], depth = placed.depth[i],
+                     fade_depth = camera_fade_depth(&lens, size);
+        const double height = size * placed.pixels[i] * look.aspect;
+        // Half the diagonal at most, and the pixel that smooths the edge.
+        const double reach = M_SQRT1_2 * MAX(placed.width[i], height) + 1;
+        if (size <= 0 || fabs(placed.x[i]) > half_width + reach || fabs(placed.y[i]) > half_height + reach)
+            continue;
+        color_t color = {batch->r[i], batch->g[i], batch->b[i], batch->a[i]};
+        if (depth < fade_depth) {
+            if (depth <= CAMERA_FADED * fade_depth)
+                continue;
+            color = color_faded(color, look.blend, near_fade(depth, fade_depth));
+        }
+        const uint64_t slot = batch->birth[i] - slots.first_birth;
+        slots.shown[slot] = true;
+        slots.sprites[slot] = (sprite_t){
+            .x = (float)(half_width + placed.x[i]),
+            .y = (float)(half_height - placed.y[i]),
+            .width = (float)placed.width[i],
+            .height = (float)height,
+            .angle = (float)placed.angle[i],
+            .depth = (float)depth,
+            .softness = (float)(look.has_softness ? look.softness : USUAL_SOFTNESS * size),
+            .r = (float)color.r,
+            .g = (float)color.g,
+            .b = (float)color.b,
+            .a = (float)color.a,
+            .texture = batch->picture[i],
+        };
+    }
+}

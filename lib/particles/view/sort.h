@@ -1,0 +1,7 @@
+#pragma once
+
+#include "raster/sprite/raster.h"
+
+// Orders `count` indices into `sprites` from far to near. Sprites at one depth keep their order. Depths must
+// be positive. `scratch` has room for twice `count`.
+void sort_far_to_near(const sprite_t *sprites, uint32_t *order, uint32_t count, uint64_t *scratch);

@@ -1,9 +1,0 @@
-#include "raster/kernel.h"
-
-#ifdef __x86_64__
-#define VECTOR_BYTES 32
-#include "raster/kernel/cards.h"
-#include "raster/kernel/tile.h"
-
-const raster_kernel_t raster_kernel_avx2 = {"avx2", FETCH_LAYOUT, sizeof(workspace_t), make_cards, draw_tile};
-#endif

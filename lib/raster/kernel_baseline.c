@@ -1,7 +1,0 @@
-// The kernel for any x86-64 (SSE2) or arm64 (NEON) processor.
-#define VECTOR_BYTES 16
-#include "raster/kernel/cards.h"
-#include "raster/kernel/tile.h"
-
-const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_cards,
-                                                draw_tile};

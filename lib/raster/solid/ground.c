@@ -1,0 +1,244 @@
+// The view is level, so a row of pixels sees a straight line on the ground at one depth. The ground may fill
+// the frame, so its surface is sampled at every second pixel, its light and broad patches only at posts
+// one run apart, and the pixels themselves are worked out in 16 bits.
+#include "raster/solid/frame.h"
+
+enum { RUNS = SOLID_TILE_WIDTH / SOLID_RUN, POSTS = RUNS + 1, ROW_RUNS = SOLID_TILE_HEIGHT / SOLID_RUN };
+_Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of posts is lit in one call");
+
+// Patches are this many times the size of the surface's pattern, whose repeats they hide.
+#define PATCH_SCALE 23.0
+#define FARTHEST 1e7
+
+// A row's colours are in quarters of a byte's step. A tone of 1 is a quarter of 65536.
+enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, POST_WHITE = 4 * ROW_WHITE, POST_MOST = INT16_MAX };
+
+// By post, and then by row.
+typedef struct {
+    int16_t color[3][POSTS][SOLID_TILE_HEIGHT];
+    int16_t slope[3][RUNS][SOLID_TILE_HEIGHT]; // from pixel to pixel
+    float heat[POSTS][SOLID_TILE_HEIGHT];
+} posts_t;
+
+// Where a row meets the ground. `cover` is the share of the row below the horizon.
+typedef struct {
+    double depth, stride, cover;
+} sighting_t;
+
+static sighting_t sight_ground(const solid_view_t *view, double height, double up) {
+    const double rise = view->up.z / view->scale; // from one row to the one above
+    if (!view->orthographic) {
+        const double fall = -view->forward.z - up * view->up.z;
+        const double cover = CLAMP(0.5 + fall / MAX(rise, 1e-12), 0, 1);
+        const double seen_fall = MAX(fall, rise * cover / 2) + 1e-12;
+        const double depth = CLAMP(height / seen_fall, SOLID_NEAR, FARTHEST);
+        return (sighting_t){depth, depth / view->scale / seen_fall, cover};
+    }
+    const double start = height + up * view->up.z;
+    if (view->forward.z > -1e-3) // edge on, the ground is cut open
+        return (sighting_t){0, FARTHEST, CLAMP(0.5 - start / rise, 0, 1)};
+    return (sighting_t){start / -view->forward.z, 1 / view->scale / -view->forward.z, 1};
+}
+
+ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect) {
+    const solid_view_t *view = &frame->scene.view;
+    ground_rows_t rows = {0};
+    if (!frame->ground)
+        return rows;
+    rows.end = SOLID_TILE_HEIGHT;
+    for (int32_t y = SOLID_TILE_HEIGHT - 1; y >= 0; y--) {
+        const double up = view->height / 2.0 - (rect.top + y + 0.5);
+        const sighting_t seen = sight_ground(view, view->eye.z - frame->ground->position.z, up / view->scale);
+        if (seen.cover <= 0) {
+            rows.first = y + 1;
+            break;
+        }
+        const double step = pixel_span(view, seen.depth);
+        vec3_t place = vec3_add_scaled(vec3_scale(view->forward, seen.depth), view->up, up * step);
+        place = vec3_add_scaled(place, view->right, (rect.left + 0.5 - view->width / 2.0) * step);
+        rows.x[y] = place.x;
+        rows.y[y] = place.y;
+        rows.step[y] = (float)step;
+        rows.stride[y] = (float)MIN(seen.stride, FARTHEST);
+        rows.depth[y] = (float)seen.depth;
+        rows.cover[y] = (float)seen.cover * frame->ground->color.a;
+    }
+    return rows;
+}
+
+// Seen at a slant a pixel is longer than it is wide. Filtering by its length alone would smear the ground.
+static float filter_span(const ground_rows_t *rows, int32_t y, float width) {
+    return MAX(rows->stride[y] * 0.55F, width);
+}
+
+static inline int16_t post_value(float value) {
+    return (int16_t)MIN(value * POST_WHITE, POST_MOST);
+}
+
+static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
+                        posts_t *posts) {
+    const solid_view_t *view = &frame->scene.view;
+    const solid_t *ground = frame->ground;
+    const vec3_t offset = vec3_sub(view->eye, ground->position);
+    const float3_t right = to_float3(view->right), zenith = to_float3(frame->zenith);
+    const float texels = (float)(PATTERN_TEXELS_A_STONE / (solid_grain(ground) * PATCH_SCALE));
+    const float mottle = (float)ground->roughness,
+                per_radius = ground->radius > 0 ? (float)(1 / MAX(ground->radius, SOLID_NEAR)) : 0;
+    const extent_t extent = {rect, rows->depth[rows->end - 1], rows->depth[rows->first]};
+
+    lit_points_t points;
+    pattern_places_t places;
+    float x[SOLID_TILE_HEIGHT], y[SOLID_TILE_HEIGHT], patch[SOLID_TILE_HEIGHT];
+    for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
+        points.y[i] = ((float)view->height / 2 - (float)(rect.top + i) - 0.5F) * rows->step[i];
+        points.z[i] = rows->depth[i];
+        points.normal_x[i] = zenith.x;
+        points.normal_y[i] = zenith.y;
+        points.normal_z[i] = zenith.z;
+        places.footprint[i] = filter_span(rows, i, rows->step[i] * SOLID_RUN) * texels;
+    }
+    for (int32_t post = 0; post < POSTS; post++) {
+        const float pixels = (float)(post * SOLID_RUN);
+        for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
+            points.x[i] = ((float)rect.left + pixels + 0.5F - (float)view->width / 2) * rows->step[i];
+            x[i] = (float)(rows->x[i] + offset.x) + pixels * rows->step[i] * right.x;
+            y[i] = (float)(rows->y[i] + offset.y) + pixels * rows->step[i] * right.y;
+            places.u[i] = (0.8F * x[i] + 0.6F * y[i]) * texels;
+            places.v[i] = (0.8F * y[i] - 0.6F * x[i]) * texels;
+        }
+        light_points(frame, ground->color, extent, ROW_RUNS, &points);
+        pattern_sample(frame->patterns, PATTERN_PATCHES, &places, ROW_RUNS, patch);
+        for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
+            // Pale patches are dry, and a little warmer.
+            const float pale = (patch[i] - 0.5F) * mottle,
+                        clear = clearness(frame->thickness, rows->depth[i]);
+            posts->color[0][post][i] = post_value(points.r[i] * clear * (1 + 0.76F * pale));
+            posts->color[1][post][i] = post_value(points.g[i] * clear * (1 + 0.69F * pale));
+            posts->color[2][post][i] = post_value(points.b[i] * clear * (1 + 0.62F * pale));
+            const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
+            posts->heat[post][i] = clear * ease(1, 0.15F, out * (1 + MAX(pale, 0)));
+        }
+    }
+    for (size_t channel = 0; channel < 3; channel++)
+        for (size_t run = 0; run < RUNS; run++)
+            for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++)
+                posts->slope[channel][run][i] =
+                    (int16_t)(posts->color[channel][run + 1][i] - posts->color[channel][run][i]) / SOLID_RUN;
+}
+
+// A row's pixels, a channel at a time.
+typedef struct {
+    int16_t channels[3][SOLID_TILE_WIDTH];
+} row_colors_t;
+
+static void sample_row(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows, int32_t y,
+                       uint16_t samples[SOLID_TILE_WIDTH]) {
+    const vec3_t offset = vec3_sub(frame->scene.view.eye, frame->ground->position),
+                 right = frame->scene.view.right;
+    const double texels = PATTERN_TEXELS_A_STONE / solid_grain(frame->ground),
+                 step = 2 * rows->step[y] * texels;
+    const pattern_line_t line = {(rows->x[y] + offset.x) * texels, (rows->y[y] + offset.y) * texels,
+                                 step * right.x, step * right.y,
+                                 filter_span(rows, y, 1.4F * rows->step[y]) * (float)texels};
+    uint16_t sparse[SOLID_TILE_WIDTH / 2 + 1];
+    pattern_sample_line(frame->patterns, pattern, line, COUNT_OF(sparse), sparse);
+    for (size_t i = 0; i < SOLID_TILE_WIDTH / 2; i++) {
+        samples[2 * i] = sparse[i];
+        samples[2 * i + 1] = (uint16_t)((sparse[i] + sparse[i + 1] + 1) >> 1);
+    }
+}
+
+static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
+                     row_colors_t *row) {
+    float heat = 0;
+    for (int32_t post = 0; post < POSTS; post++)
+        heat += posts->heat[post][y];
+    if (heat == 0)
+        return;
+    uint16_t veins[SOLID_TILE_WIDTH];
+    sample_row(frame, PATTERN_VEINS, rows, y, veins);
+    float glow[SOLID_TILE_WIDTH];
+    for (int32_t run = 0; run < RUNS; run++)
+        for (int32_t i = 0; i < SOLID_RUN; i++)
+            glow[run * SOLID_RUN + i] =
+                mix(posts->heat[run][y], posts->heat[run + 1][y], (float)i / SOLID_RUN) *
+                vein_glow((float)veins[run * SOLID_RUN + i] * (1.0F / PATTERN_WHITE),
+                          (float)frame->ground->roughness);
+    const float emissive[] = {frame->ground->emissive.r, frame->ground->emissive.g,
+                              frame->ground->emissive.b};
+    for (size_t channel = 0; channel < 3; channel++)
+        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
+            row->channels[channel][x] += (int16_t)(saturate(emissive[channel] * glow[x]) * ROW_WHITE);
+}
+
+static inline uint16_t multiply_high(uint16_t a, uint16_t b) {
+    return (uint16_t)((uint32_t)a * b >> 16);
+}
+
+static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
+                      const float *light, row_colors_t *row) {
+    uint16_t tone[SOLID_TILE_WIDTH];
+    sample_row(frame, frame->ground->surface, rows, y, tone);
+    const float darkest = surface_tone(0, (float)frame->ground->roughness);
+    const uint16_t base = (uint16_t)(darkest * TONE_ONE), gain = (uint16_t)((1 - darkest) * 2 * TONE_ONE);
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
+        tone[x] = base + multiply_high(tone[x], gain);
+    for (size_t x = 0; light && x < SOLID_TILE_WIDTH; x++)
+        tone[x] = (uint16_t)(tone[x] * light[x]);
+
+    static const int16_t offsets[SOLID_RUN] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const float haze = 1 - clearness(frame->thickness, rows->depth[y]);
+    const float air[] = {frame->air.r, frame->air.g, frame->air.b};
+    for (size_t channel = 0; channel < 3; channel++) {
+        const int16_t rounded_air = (int16_t)(air[channel] * haze * ROW_WHITE + 2.5F);
+        for (size_t run = 0; run < RUNS; run++) {
+            const int16_t start = posts->color[channel][run][y];
+            const int16_t slope = posts->slope[channel][run][y];
+            for (size_t i = 0; i < SOLID_RUN; i++)
+                row->channels[channel][run * SOLID_RUN + i] =
+                    (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
+                                            tone[run * SOLID_RUN + i]) +
+                              rounded_air);
+        }
+    }
+    if (solid_glows(frame->ground))
+        add_heat(frame, rows, y, posts, row);
+}
+
+static void store_row(const row_colors_t *row, uint8_t (*restrict pixels)[4]) {
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+        const int16_t r = row->channels[0][x] >> 2, g = row->channels[1][x] >> 2,
+                      b = row->channels[2][x] >> 2;
+        const uint16_t red_green = (uint16_t)(MIN(r, 255) | MIN(g, 255) << 8),
+                       blue_alpha = (uint16_t)(MIN(b, 255) | 0xFF00);
+        memcpy(pixels[x], &red_green, sizeof red_green);
+        memcpy(pixels[x] + 2, &blue_alpha, sizeof blue_alpha);
+    }
+}
+
+void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
+                 solid_tile_t *tile) {
+    posts_t posts;
+    light_posts(frame, rect, rows, &posts);
+    float light[SOLID_TILE_PIXELS];
+    const bool shadowed = shadows_draw(frame, rows, light);
+    for (int32_t y = rows->first; y < rows->end; y++) {
+        const size_t start = (size_t)y * SOLID_TILE_WIDTH;
+        row_colors_t row;
+        color_row(frame, rows, y, &posts, shadowed ? light + start : NULL, &row);
+        if (rows->cover[y] >= 1) {
+            store_row(&row, tile->color + start);
+            continue;
+        }
+        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+            const solid_color_t color = {(float)row.channels[0][x] / ROW_WHITE,
+                                         (float)row.channels[1][x] / ROW_WHITE,
+                                         (float)row.channels[2][x] / ROW_WHITE, rows->cover[y]};
+            // The horizon has nothing behind it, so it needs no edge.
+            if (frame->ground->color.a >= 1 && !frame->scene.view.orthographic)
+                tile_blend(tile, start + x, color);
+            else
+                tile_add_edge(tile, start + x, color, rows->depth[y]);
+        }
+    }
+}

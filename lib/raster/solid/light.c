@@ -1,0 +1,75 @@
+#include "raster/solid/frame.h"
+
+static void add_daylight(const solid_frame_t *frame, size_t count, lit_points_t *p) {
+    const float3_t sun = to_float3(frame->sun), zenith = to_float3(frame->zenith);
+    const solid_color_t sunlight = frame->scene.sunlight, ambient = frame->scene.ambient;
+    for (size_t i = 0; i < count; i++) {
+        const float facing = p->normal_x[i] * sun.x + p->normal_y[i] * sun.y + p->normal_z[i] * sun.z;
+        const float direct = MAX(facing, 0);
+        const float sky =
+            0.7F + 0.3F * (p->normal_x[i] * zenith.x + p->normal_y[i] * zenith.y + p->normal_z[i] * zenith.z);
+        p->r[i] = ambient.r * sky + sunlight.r * direct;
+        p->g[i] = ambient.g * sky + sunlight.g * direct;
+        p->b[i] = ambient.b * sky + sunlight.b * direct;
+    }
+}
+
+// A fire is no point, so its light wraps a little way round to the faces that turn from it.
+static void add_lamp(lamp_t lamp, size_t count, lit_points_t *p) {
+    const float scale = 1 / lamp.radius;
+    for (size_t i = 0; i < count; i++) {
+        const float x = (lamp.position.x - p->x[i]) * scale, y = (lamp.position.y - p->y[i]) * scale;
+        const float z = (lamp.position.z - p->z[i]) * scale;
+        const float squared = x * x + y * y + z * z + 1e-6F, distance = sqrtf(squared);
+        const float facing =
+            0.35F * distance + 0.65F * (x * p->normal_x[i] + y * p->normal_y[i] + z * p->normal_z[i]);
+        const float share = light_falloff(squared) * MAX(facing, 0) / distance;
+        p->r[i] += lamp.color.r * share;
+        p->g[i] += lamp.color.g * share;
+        p->b[i] += lamp.color.b * share;
+    }
+}
+
+// Takes away a share of the daylight, whichever way the surface faces.
+static void add_shade(lamp_t lamp, size_t count, lit_points_t *p) {
+    const float scale = 1 / (lamp.radius * lamp.radius);
+    for (size_t i = 0; i < count; i++) {
+        const float x = lamp.position.x - p->x[i], y = lamp.position.y - p->y[i],
+                    z = lamp.position.z - p->z[i];
+        const float window = saturate(1 - (x * x + y * y + z * z) * scale), share = window * window;
+        p->r[i] *= saturate(1 + lamp.color.r * share);
+        p->g[i] *= saturate(1 + lamp.color.g * share);
+        p->b[i] *= saturate(1 + lamp.color.b * share);
+    }
+}
+
+// Bright light is eased off in all three channels alike. If red clipped first, firelight would turn lemon.
+static void reflect(solid_color_t color, size_t count, lit_points_t *p) {
+    const float knee = 0.6F, headroom = 0.6F;
+    for (size_t i = 0; i < count; i++) {
+        const float r = p->r[i] * color.r, g = p->g[i] * color.g, b = p->b[i] * color.b;
+        const float warm = MAX(r, g), brightest = MAX(warm, b), excess = MAX(brightest - knee, 0);
+        const float scale =
+            (knee * (headroom + excess) + excess * headroom) / ((headroom + excess) * (knee + excess));
+        p->r[i] = r * scale;
+        p->g[i] = g * scale;
+        p->b[i] = b * scale;
+    }
+}
+
+void light_points(const solid_frame_t *frame, solid_color_t color, extent_t extent, uint32_t runs,
+                  lit_points_t *points) {
+    const size_t count = (size_t)runs * SOLID_RUN;
+    add_daylight(frame, count, points);
+    for (size_t i = 0; i < frame->lamps.count; i++) {
+        const lamp_t *lamp = &frame->lamps.items[i];
+        if (lamp->extent.nearest > extent.farthest || lamp->extent.farthest < extent.nearest ||
+            rect_is_empty(rect_overlap(lamp->extent.rect, extent.rect)))
+            continue;
+        if (lamp->color.r + lamp->color.g + lamp->color.b < 0)
+            add_shade(*lamp, count, points);
+        else
+            add_lamp(*lamp, count, points);
+    }
+    reflect(color, count, points);
+}

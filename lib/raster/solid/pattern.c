@@ -1,0 +1,160 @@
+#include "raster/solid/pattern.h"
+
+#include "raster/solid/surface.h"
+
+#include <string.h>
+
+// The low byte is the level's own, and the high byte the next coarser level's at the same place, so that
+// two small loads are all that a trilinear sample needs.
+typedef uint16_t texel_t;
+
+// The level of side s starts at row 3 * (PATTERN_SIDE - s). It repeats its first column and row at the end.
+enum { ROW_TEXELS = PATTERN_SIDE + 32 };
+struct solid_patterns {
+    texel_t texels[PATTERN_COUNT][3 * PATTERN_SIDE * ROW_TEXELS];
+};
+
+static relief_t halve(arena_t *arena, relief_t fine) {
+    const relief_t coarse = relief_create(arena, fine.side / 2);
+    for (int32_t y = 0; y < (int32_t)coarse.side; y++) {
+        const float *upper = relief_at(fine, 0, 2 * y), *lower = relief_at(fine, 0, 2 * y + 1);
+        float *restrict out = relief_at(coarse, 0, y);
+        for (size_t x = 0; x < coarse.side; x++)
+            out[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
+    }
+    return coarse;
+}
+
+static void store_row(relief_t fine, relief_t coarse, int32_t y, texel_t *restrict texels) {
+    const float *own = relief_at(fine, 0, y);
+    const float *near = relief_at(coarse, 0, y / 2), *far = relief_at(coarse, 0, y / 2 + y % 2 * 2 - 1);
+    float between[PATTERN_SIDE / 2 + 2] = {0};
+    for (size_t x = 0; x < coarse.side; x++)
+        between[x + 1] = mix(near[x], far[x], 0.25F);
+    between[0] = between[coarse.side];
+    between[coarse.side + 1] = between[1];
+    for (size_t x = 0; x < coarse.side; x++) {
+        texels[2 * x] =
+            (texel_t)(unit_byte(own[2 * x]) | unit_byte(mix(between[x + 1], between[x], 0.25F)) << 8);
+        texels[2 * x + 1] =
+            (texel_t)(unit_byte(own[2 * x + 1]) | unit_byte(mix(between[x + 1], between[x + 2], 0.25F)) << 8);
+    }
+    texels[fine.side] = texels[0];
+}
+
+static void store_levels(arena_t *scratch, relief_t fine, texel_t *texels) {
+    while (fine.side > 1) {
+        const relief_t coarse = halve(scratch, fine);
+        for (uint32_t y = 0; y <= fine.side; y++)
+            store_row(fine, coarse, (int32_t)y, texels + (3 * (PATTERN_SIDE - fine.side) + y) * ROW_TEXELS);
+        fine = coarse;
+    }
+}
+
+const solid_patterns_t *solid_patterns_create(arena_t *arena) {
+    solid_patterns_t *patterns = ARENA_NEW(arena, solid_patterns_t, 1);
+    arena_t *scratch = arena_child(arena);
+    relief_t pictures[PATTERN_COUNT];
+    surfaces_paint(scratch, pictures);
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        store_levels(scratch, pictures[i], patterns->texels[i]);
+    arena_reset(scratch);
+    return patterns;
+}
+
+// 1 over the greatest power of two that is not above `value`, straight from its exponent.
+static inline float inverse_power_of_two(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (254U << 23) - (bits & 0xFFU << 23);
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+// The top left texel of each sample, and its shares in 256ths.
+typedef struct {
+    uint32_t texel[SOLID_TILE_WIDTH];
+    uint16_t across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
+} taps_t;
+
+// Mixes two bytes into 256ths.
+static inline uint16_t mix_bytes(uint16_t from, uint16_t to, uint16_t share) {
+    return (uint16_t)((from << 8) + (to - from) * share);
+}
+
+static inline uint16_t mix_pair(const texel_t pair[2], uint16_t across, uint16_t coarseness) {
+    const uint16_t left = mix_bytes(pair[0] & 255, pair[0] >> 8, coarseness);
+    const uint16_t right = mix_bytes(pair[1] & 255, pair[1] >> 8, coarseness);
+    return mix_bytes(left >> 8, right >> 8, across) >> 8;
+}
+
+static void read_taps(const texel_t *pattern, const taps_t *taps, size_t count, uint16_t *restrict samples) {
+    texel_t upper[SOLID_TILE_WIDTH][2], lower[SOLID_TILE_WIDTH][2];
+    for (size_t i = 0; i < count; i++) {
+        memcpy(upper[i], pattern + taps->texel[i], sizeof upper[i]);
+        memcpy(lower[i], pattern + taps->texel[i] + ROW_TEXELS, sizeof lower[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        samples[i] = mix_bytes(mix_pair(upper[i], taps->across[i], taps->coarseness[i]),
+                               mix_pair(lower[i], taps->across[i], taps->coarseness[i]), taps->down[i]);
+}
+
+typedef struct {
+    float scale; // its texels to one of the finest level
+    int32_t side, first_row, coarseness;
+} level_t;
+
+static inline level_t choose_level(float footprint) {
+    const float magnified = MAX(footprint, 1), bounded = MIN(magnified, PATTERN_SIDE - 1);
+    const float scale = inverse_power_of_two(bounded);
+    const int32_t side = (int32_t)(scale * PATTERN_SIDE);
+    return (level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
+}
+
+// u and v are in 256ths of the level's texels.
+static inline void set_tap(taps_t *taps, size_t i, level_t level, uint32_t u, uint32_t v) {
+    const uint32_t mask = level.side - 1;
+    taps->texel[i] = (level.first_row + (v >> 8 & mask)) * ROW_TEXELS + (u >> 8 & mask);
+    taps->across[i] = u & 255;
+    taps->down[i] = v & 255;
+    taps->coarseness[i] = (uint16_t)level.coarseness;
+}
+
+// In 256ths of a texel from the centre of the first. A float has lost its fraction before the bound.
+static inline uint32_t to_fixed(float texels) {
+    const float floored = MAX(texels * 256, -2e9F);
+    return (uint32_t)(int32_t)MIN(floored, 2e9F) - 128;
+}
+
+void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pattern_places_t *places,
+                    uint32_t runs, float *restrict samples) {
+    if (runs == 0)
+        return;
+    const size_t count = (size_t)runs * SOLID_RUN;
+    taps_t taps;
+    for (size_t i = 0; i < count; i++) {
+        const level_t level = choose_level(places->footprint[i]);
+        set_tap(&taps, i, level, to_fixed(places->u[i] * level.scale), to_fixed(places->v[i] * level.scale));
+    }
+    uint16_t fixed[SOLID_TILE_WIDTH];
+    read_taps(patterns->texels[pattern], &taps, count, fixed);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (float)fixed[i] * (1.0F / PATTERN_WHITE);
+}
+
+// In 65536ths of a texel. It wraps as the pattern does.
+static uint32_t to_wrapped(double texels) {
+    return (uint32_t)(int64_t)CLAMP(texels * 65536, -1e18, 1e18);
+}
+
+void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pattern_line_t line,
+                         size_t count, uint16_t *restrict samples) {
+    const level_t level = choose_level(line.footprint);
+    const uint32_t step_u = to_wrapped(line.step_u * level.scale),
+                   step_v = to_wrapped(line.step_v * level.scale);
+    uint32_t u = to_wrapped(line.u * level.scale - 0.5), v = to_wrapped(line.v * level.scale - 0.5);
+    taps_t taps;
+    for (size_t i = 0; i < count; i++, u += step_u, v += step_v)
+        set_tap(&taps, i, level, u >> 8, v >> 8);
+    read_taps(patterns->texels[pattern], &taps, count, samples);
+}

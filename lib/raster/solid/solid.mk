@@ -1,0 +1,1 @@
+$(call set_flags,$(wildcard lib/raster/solid/*.c),$(FLOAT_LOOP_FLAGS))

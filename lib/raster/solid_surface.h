@@ -1,7 +1,0 @@
-#pragma once
-
-#include "raster/relief.h"
-#include "raster/solid_pattern.h"
-
-// Makes the picture of each pattern, PATTERN_SIDE values a side. Their rows run up a wall.
-void surfaces_paint(arena_t *arena, relief_t pictures[PATTERN_COUNT]);

@@ -1,0 +1,41 @@
+// What the rasteriser asks of a kernel. The source that they share is in kernel/.
+#pragma once
+
+#include "raster/sprite/quad.h"
+
+// Tiles or bands, up to but not including `end`.
+typedef struct {
+    uint16_t first, end;
+} span_t;
+
+// Some of a layer's sprites, near to far.
+typedef struct {
+    const raster_frame_t *frame;
+    const image_t *image;
+    uint32_t layer;
+    const uint32_t *indices;
+    uint32_t count;
+} sprite_run_t;
+
+// The cards and spans that a kernel may write past the last.
+enum { KERNEL_SPARE_CARDS = 16 };
+
+typedef struct {
+    const raster_frame_t *frame;
+    const image_t *image;
+    uint32_t x, y; // its top left pixel
+    const card_t *cards;
+    const uint32_t *order; // the cards that may touch it, near to far
+    uint32_t count;
+} tile_t;
+
+struct raster_kernel {
+    const char *name;
+    mip_layout_t layout;
+    size_t workspace_bytes; // for each thread, aligned for any vector
+    // Makes each sprite's card for one band of tiles, and sets the tiles that it may touch.
+    void (*make_cards)(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles);
+    void (*draw_tile)(void *workspace, const tile_t *tile);
+};
+
+extern const raster_kernel_t raster_kernel_baseline, raster_kernel_avx2, raster_kernel_avx512;

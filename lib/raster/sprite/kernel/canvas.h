@@ -1,0 +1,186 @@
+// A tile's running sums, and how a sprite's pixels are blended into them. Sprites come near to far: each
+// adds its light, dimmed by the share of the view that is still clear, and then lessens that share. So light
+// only grows, saturating it is the same as clamping once at the end, and hidden blocks can be skipped.
+#pragma once
+
+#include "raster/sprite/kernel/fetch.h"
+
+// A value for each pixel of a tile, block by block.
+typedef union {
+    lanes_t vectors[TILE_PIXELS / LANES];
+    uint16_t pixels[TILE_PIXELS];
+} plane_t;
+
+typedef union {
+    floats_t vectors[TILE_BLOCKS / FLOAT_LANES];
+    float blocks[TILE_BLOCKS];
+} per_block_t;
+
+enum { SOFT_MOST_DITHER = 15 };
+
+// A soft layer weighs each sprite by `visible`, which follows the layer's `clear` with a lag in depth.
+// Sprites at one depth then get one weight, whichever comes first.
+typedef struct {
+    plane_t visible, weight, light[3];
+    per_block_t lag;            // what is left of the gap between the two since the block was drawn, of 2^16
+    int16_t gains[TILE_BLOCKS]; // halved, with the sums, whenever a block's weight is about to overflow
+    // Added to the gain, and changed for each sprite, so that the roundings of a crowd of like ones cancel.
+    int16_t dither;
+} soft_sums_t;
+
+typedef struct {
+    plane_t light[3];
+    plane_t clear[3]; // the first stands for all until a sprite subtracts
+    bool tinted;
+    uint64_t live; // the blocks that can still change
+
+    plane_t layer_clear; // within a two-pass or soft layer
+    uint64_t touched;    // by that layer
+    soft_sums_t soft;
+
+    bool has_depth;
+    per_block_t nearest, farthest;
+    union {
+        floats_t vectors[TILE_PIXELS / FLOAT_LANES];
+        float pixels[TILE_PIXELS];
+    } depth;
+} canvas_t;
+
+// Plain and tinted inks are for sorted layers, before and after the first sprite that subtracts.
+typedef enum { INK_PLAIN, INK_TINTED, INK_TWO_PASS, INK_SOFT } ink_t;
+
+// What all of a card's pixels share.
+typedef struct {
+    lanes_t tint[4];
+    uint32_t doublings;
+    bool covers, glows, subtracts;
+} paint_t;
+
+// A card's part in one vector of pixels.
+typedef struct {
+    const paint_t *paint;
+    texels_t texels;
+    bool partial;
+    lanes_t share; // what its edges and the solids leave of it, if `partial`
+} fragment_t;
+
+INLINE lanes_t shown(const fragment_t *fragment, lanes_t value) {
+    return fragment->partial ? scale(value, fragment->share) : value;
+}
+
+INLINE lanes_t cover_of(const fragment_t *fragment) {
+    return scale(fragment->texels.cover, fragment->paint->tint[3]);
+}
+
+INLINE lanes_t clear_for(const canvas_t *canvas, size_t at, int channel) {
+    return canvas->clear[canvas->tinted ? channel : 0].vectors[at];
+}
+
+INLINE void add_to(plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
+    for (; __builtin_expect(doublings > 0, 0); doublings--) {
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++)
+            light[channel] = add_saturated(light[channel], light[channel]);
+    }
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        planes[channel].vectors[at] = add_saturated(planes[channel].vectors[at], light[channel]);
+}
+
+INLINE void add_light(canvas_t *canvas, size_t at, const fragment_t *fragment, const lanes_t seen[3]) {
+    lanes_t light[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        light[channel] =
+            scale(scale(fragment->texels.light[channel], seen[channel]), fragment->paint->tint[channel]);
+    add_to(canvas->light, at, light, fragment->paint->doublings);
+}
+
+INLINE void blend_plain(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    const lanes_t clear = canvas->clear[0].vectors[at], seen = shown(fragment, clear);
+    add_light(canvas, at, fragment, (lanes_t[]){seen, seen, seen});
+    if (fragment->paint->covers)
+        canvas->clear[0].vectors[at] = clear - scale(seen, cover_of(fragment));
+}
+
+INLINE void blend_tinted(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    const paint_t *paint = fragment->paint;
+    lanes_t seen[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+        const lanes_t texel = fragment->texels.light[channel];
+        seen[channel] = shown(fragment, canvas->clear[channel].vectors[at]);
+        canvas->clear[channel].vectors[at] -=
+            scale(seen[channel],
+                  paint->subtracts ? scale(texel + (texel >> 8), paint->tint[channel]) : cover_of(fragment));
+    }
+    if (!paint->subtracts)
+        add_light(canvas, at, fragment, seen);
+}
+
+// Both passes at once: the base colour is laid under the light when the layer ends.
+INLINE void blend_two_pass(canvas_t *canvas, size_t at, const fragment_t *fragment) {
+    lanes_t seen[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        seen[channel] = shown(fragment, clear_for(canvas, at, channel));
+    add_light(canvas, at, fragment, seen);
+    lanes_t *clear = &canvas->layer_clear.vectors[at];
+    *clear -= scale(shown(fragment, *clear), cover_of(fragment));
+}
+
+// One card's visit to one block of a soft layer.
+typedef struct {
+    lanes_t lag, gain, weights;
+} soft_step_t;
+
+INLINE soft_step_t soft_begin_block(soft_sums_t *soft, size_t block) {
+    const int32_t lag = (int32_t)soft->lag.blocks[block];
+    soft->lag.blocks[block] = UINT16_MAX;
+    return (soft_step_t){.lag = splat(lag), .gain = splat(soft->gains[block] + soft->dither)};
+}
+
+INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, soft_step_t *step) {
+    soft_sums_t *soft = &canvas->soft;
+    const paint_t *paint = fragment->paint;
+    const lanes_t clear = canvas->layer_clear.vectors[at];
+    const lanes_t visible = clear + scale_down(soft->visible.vectors[at] - clear, step->lag);
+    const lanes_t seen = shown(fragment, visible), weight = scale(seen, step->gain),
+                  cover = cover_of(fragment);
+    soft->visible.vectors[at] = visible;
+    canvas->layer_clear.vectors[at] = clear - scale(shown(fragment, clear), cover);
+    step->weights |= soft->weight.vectors[at] = add_saturated(soft->weight.vectors[at], scale(cover, weight));
+
+    lanes_t matte[3], glow[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        matte[channel] = scale(fragment->texels.light[channel], paint->tint[channel]);
+    if (paint->glows) {
+        // The cover, in the units of light that is yet to be doubled.
+        const lanes_t most = (cover - (cover >> 8)) >> (int)paint->doublings;
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            glow[channel] =
+                scale(sub_saturated(matte[channel], most), scale(seen, clear_for(canvas, at, channel)));
+            matte[channel] = lesser(matte[channel], most) << (int)paint->doublings;
+        }
+        add_to(canvas->light, at, glow, paint->doublings);
+    }
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        matte[channel] = scale(matte[channel], weight);
+    add_to(soft->light, at, matte, 0);
+}
+
+INLINE void soft_end_block(soft_sums_t *soft, size_t block, const soft_step_t *step) {
+    if (__builtin_expect(!any_negative(step->weights), 1))
+        return;
+    soft->gains[block] /= 2;
+    for (size_t at = block * BLOCK_VECTORS; at < (block + 1) * BLOCK_VECTORS; at++) {
+        soft->weight.vectors[at] = (lanes_t)((unsigned_lanes_t)soft->weight.vectors[at] >> 1);
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++)
+            soft->light[channel].vectors[at] =
+                (lanes_t)((unsigned_lanes_t)soft->light[channel].vectors[at] >> 1);
+    }
+}

@@ -1,0 +1,142 @@
+// Bilinear sampling of a mip level. How the texels are fetched suits the instruction set; the sums do not
+// depend on it.
+#pragma once
+
+#include "raster/sprite/kernel/simd.h"
+
+// For each of a vector of blocks, where the texels around it start in the level.
+typedef struct {
+    ints_t offsets, columns;
+} windows_t;
+
+// For each lane, a plane's two texels above the position and its two below.
+typedef struct {
+    lanes_t above, below;
+} taps_t;
+
+#if VECTOR_BYTES == 64
+
+#define FETCH_LAYOUT LAYOUT_STRIPS
+
+INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+    const ints_t strips = (ints_t)scale_down((lanes_t)columns, splat(DIVIDE_UP(1 << 16, STRIP_STEP)));
+    return (windows_t){(strips * (int32_t)level->rows + rows) * STRIP_WIDTH, strips * STRIP_STEP};
+}
+
+typedef struct {
+    const uint8_t *texels;
+    size_t plane_bytes;
+    taps_t indices;
+    bool tall;
+} fetched_t;
+
+INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
+    (void)level;
+    return (u >> TEXEL_SHIFT) | ((v >> (TEXEL_SHIFT - 4)) & 0xF0);
+}
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *indices, bool tall) {
+    const unsigned_lanes_t above = (unsigned_lanes_t)*indices * 0x0101 + 0x0100;
+    const unsigned_lanes_t below = above + STRIP_WIDTH * 0x0101;
+    return (fetched_t){texels, level->plane_bytes, {(lanes_t)above, (lanes_t)below}, tall};
+}
+
+INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
+    const uint8_t *table = fetched->texels + plane * fetched->plane_bytes;
+    taps_t taps = {look_up(table, fetched->indices.above), look_up(table, fetched->indices.below)};
+    if (fetched->tall)
+        taps = (taps_t){look_further(taps.above, table, fetched->indices.above),
+                        look_further(taps.below, table, fetched->indices.below)};
+    return taps;
+}
+
+#else
+
+#define FETCH_LAYOUT LAYOUT_PAIRS
+
+INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+    return (windows_t){(columns * (int32_t)level->rows + rows) * PAIR_BYTES, columns};
+}
+
+// Rows of eight pairs, one for each pixel, a third of the way to being transposed.
+typedef struct {
+    zipped_t rows[4];
+} fetched_t;
+
+INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
+    return (u >> TEXEL_SHIFT) * (int16_t)level->rows + (v >> TEXEL_SHIFT);
+}
+
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *lanes, bool tall) {
+    (void)level, (void)tall;
+    const index_t *indices = (const index_t *)lanes;
+    // Hides where they came from: scalar loads are cheaper than the lane extractions that would replace them.
+    __asm__("" : "+r"(indices) : "m"(*lanes));
+    fetched_t fetched;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        fetched.rows[i] = zip_16(load_rows(texels, indices + 2 * i), load_rows(texels, indices + 2 * i + 1));
+    return fetched;
+}
+
+INLINE lanes_t half_of(zipped_t zipped, size_t half) {
+    return half ? zipped.high : zipped.low;
+}
+
+INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
+    const zipped_t *rows = fetched->rows;
+    const zipped_t first = zip_32(half_of(rows[0], column & 4), half_of(rows[1], column & 4));
+    const zipped_t second = zip_32(half_of(rows[2], column & 4), half_of(rows[3], column & 4));
+    return half_of(zip_64(half_of(first, column & 2), half_of(second, column & 2)), column & 1);
+}
+
+INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
+    return (taps_t){column_of(fetched, plane), column_of(fetched, MIP_MOST_PLANES + plane)};
+}
+
+#endif
+
+// A block whose positions span this much of a level's height is tall: it needs more than eight rows.
+enum { TALL_SPAN = 6 * TEXEL_ONE };
+
+// Light from 0 to LIGHT_ONE, and cover from 0 to SHARE_ONE.
+typedef struct {
+    lanes_t light[3], cover;
+} texels_t;
+
+// A signed byte can hold -128 but not 128, so the weights across are f - 128 and -f, and the rows are
+// negative.
+INLINE lanes_t interpolate(taps_t taps, lanes_t across, lanes_t down) {
+    const lanes_t above = weigh_pairs(taps.above, across);
+    return scale(above - weigh_pairs(taps.below, across), down) - above;
+}
+
+// Which texels a vector of pixels needs, and how to weigh them.
+typedef struct {
+    lanes_t indices, across, down;
+} address_t;
+
+INLINE void set_address(address_t *address, const mip_level_t *level, lanes_t u, lanes_t v) {
+    address->indices = indices_of(level, u, v);
+    address->across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
+    address->down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
+}
+
+// `planes` is the level's, but at most 3.
+INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const address_t *address,
+                       uint32_t planes, bool tall) {
+    const fetched_t fetched = fetch(level, texels, &address->indices, tall);
+    const lanes_t across = address->across, down = address->down;
+    const lanes_t first = interpolate(taps_of(&fetched, 0), across, down);
+    texels_t result = {{first, first, first}, first};
+    if (planes == 2)
+        result.cover = interpolate(taps_of(&fetched, 1), across, down);
+    if (planes == 3) {
+        result.light[1] = interpolate(taps_of(&fetched, 1), across, down);
+        result.light[2] = interpolate(taps_of(&fetched, 2), across, down);
+        if (level->planes == 4)
+            result.cover = interpolate(taps_of(&fetched, 3), across, down);
+    }
+    result.cover += result.cover >> 8;
+    return result;
+}

@@ -1,0 +1,205 @@
+// Draws a tile's cards on a canvas, layer by layer, and drops the blocks that nothing more can show in.
+#pragma once
+
+#include "raster/sprite/kernel/stamp.h"
+
+// Looking for hidden blocks costs about as much as drawing four, so it waits for this many.
+enum { BLOCKS_BETWEEN_SWEEPS = 320 };
+
+// A block is dropped when all that lies behind it would add less than this: half a level.
+enum { HIDDEN_SHARE = (SHARE_ONE + 1) / 512 };
+
+// A soft layer's lag lets several hidden sprites count at once.
+enum { SOFT_MARGIN = 8 };
+
+enum { CARDS_AHEAD = 6 };
+
+typedef struct {
+    canvas_t *canvas;
+    const tile_t *tile;
+    double glow;      // of the cards still to come
+    uint64_t changed; // since the last sweep, as is the next
+    uint32_t blocks_drawn;
+} pass_t;
+
+static void fill(plane_t *plane, int16_t value) {
+    for (size_t i = 0; i < COUNT_OF(plane->vectors); i++)
+        plane->vectors[i] = splat(value);
+}
+
+// Drops the blocks that are hidden, or so bright that they can only be white.
+static void drop_finished_blocks(pass_t *pass, bool soft) {
+    canvas_t *canvas = pass->canvas;
+    const lanes_t most = splat((int)(HIDDEN_SHARE / (1 + MAX(pass->glow, 0))) / (soft ? SOFT_MARGIN : 1));
+    const bool needs_cover = pass->tile->image->format == PIXELS_RGBA;
+    for (uint64_t blocks = pass->changed; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        // Each has its top bit set in the lanes where it holds.
+        lanes_t shows = {0}, dim = splat(needs_cover ? -1 : 0);
+        for (size_t at = block * BLOCK_VECTORS; at < (block + 1) * BLOCK_VECTORS; at++) {
+            lanes_t clear = canvas->clear[0].vectors[at];
+            if (canvas->tinted)
+                clear = greater(clear, greater(canvas->clear[1].vectors[at], canvas->clear[2].vectors[at]));
+            shows |= most - (soft ? scale(clear, canvas->soft.visible.vectors[at]) : clear);
+            dim |=
+                ~(canvas->light[0].vectors[at] & canvas->light[1].vectors[at] & canvas->light[2].vectors[at]);
+        }
+        const uint64_t hidden = !any_negative(shows), white = !any_negative(dim);
+        canvas->live &= ~((hidden | white) << block);
+    }
+    pass->changed = 0;
+    pass->blocks_drawn = 0;
+}
+
+INLINE void draw_card(pass_t *pass, const card_t *card, ink_t ink) {
+    const uint64_t blocks = stamp_card(pass->canvas, pass->tile, card, ink);
+    pass->canvas->touched |= blocks;
+    pass->changed |= blocks;
+    pass->glow -= card->glow;
+    pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
+    if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
+        drop_finished_blocks(pass, ink == INK_SOFT);
+}
+
+static void draw_tinted(pass_t *pass, const card_t *card) {
+    canvas_t *canvas = pass->canvas;
+    if (!canvas->tinted)
+        canvas->clear[1] = canvas->clear[2] = canvas->clear[0];
+    canvas->tinted = true;
+    draw_card(pass, card, INK_TINTED);
+}
+
+static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end) {
+    for (; first < end && pass->canvas->live; first++) {
+        const card_t *card = &pass->tile->cards[*first];
+        // A crowded band's cards outgrow the cache.
+        const card_t *ahead = &pass->tile->cards[first[MIN(end - first - 1, CARDS_AHEAD)]];
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(&ahead->level);
+        if (card->level->subtracts || pass->canvas->tinted)
+            draw_tinted(pass, card);
+        else
+            draw_card(pass, card, INK_PLAIN);
+    }
+}
+
+// Lays a layer's matte colour under its light, as far as it covers.
+INLINE void cover_with(canvas_t *canvas, size_t at, const lanes_t color[3]) {
+    const lanes_t cover = SHARE_ONE - canvas->layer_clear.vectors[at];
+    lanes_t covered[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+        covered[channel] = scale(clear_for(canvas, at, channel), cover);
+        lanes_t *light = &canvas->light[channel].vectors[at];
+        *light = add_saturated(*light, scale(covered[channel], color[channel]));
+    }
+    canvas->clear[0].vectors[at] -= covered[0];
+    if (canvas->tinted) {
+        canvas->clear[1].vectors[at] -= covered[1];
+        canvas->clear[2].vectors[at] -= covered[2];
+    }
+}
+
+INLINE lanes_t splat_light(float value) {
+    return splat(nearest(CLAMP(value, 0, 1) * LIGHT_ONE));
+}
+
+static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, solid_color_t base) {
+    canvas_t *canvas = pass->canvas;
+    for (; first < end; first++)
+        if (!pass->tile->cards[*first].level->subtracts)
+            draw_card(pass, &pass->tile->cards[*first], INK_TWO_PASS);
+    const lanes_t color[] = {splat_light(base.r), splat_light(base.g), splat_light(base.b)};
+    for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            cover_with(canvas, (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i, color);
+}
+
+// Sets each of three values to itself x `unit` / `divisor`, but no more than LIGHT_ONE. All are unsigned.
+INLINE void divide_lights(lanes_t lights[3], lanes_t divisor, float unit) {
+    words_t quotients[3] = {{0}, {0}, {0}};
+#pragma GCC unroll 2
+    for (int shift = 0; shift < 32; shift += 16) {
+        const floats_t divisors = __builtin_convertvector((ints_t)divisor >> shift & UINT16_MAX, floats_t);
+        const floats_t gains = unit / greater_floats(divisors, splat_float(1));
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            const floats_t values =
+                __builtin_convertvector((ints_t)lights[channel] >> shift & UINT16_MAX, floats_t);
+            quotients[channel] |= (words_t) __builtin_convertvector(
+                                      lesser_floats(values * gains, splat_float(LIGHT_ONE)), ints_t)
+                                  << shift;
+        }
+    }
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++)
+        lights[channel] = (lanes_t)quotients[channel];
+}
+
+static void cover_with_means(canvas_t *canvas) {
+    const soft_sums_t *soft = &canvas->soft;
+    for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
+            lanes_t means[] = {soft->light[0].vectors[at], soft->light[1].vectors[at],
+                               soft->light[2].vectors[at]};
+            divide_lights(means, soft->weight.vectors[at], SHARE_ONE + 1);
+            cover_with(canvas, at, means);
+        }
+}
+
+static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, float blur) {
+    canvas_t *canvas = pass->canvas;
+    soft_sums_t *soft = &canvas->soft;
+    fill(&soft->visible, SHARE_ONE);
+    fill(&soft->weight, 0);
+    memset(soft->light, 0, sizeof soft->light);
+    for (size_t block = 0; block < TILE_BLOCKS; block++) {
+        soft->lag.blocks[block] = 0;
+        soft->gains[block] = SHARE_ONE - SOFT_MOST_DITHER;
+    }
+    for (float depth = pass->tile->cards[*first].depth; first < end && canvas->live; first++) {
+        const card_t *card = &pass->tile->cards[*first];
+        if (card->level->subtracts)
+            continue;
+        const float lag = card->depth > depth ? expf((depth - card->depth) / blur) : 1;
+        // The small term keeps subnormal numbers, which are slow, out of the blocks that nothing reaches.
+        for (size_t i = 0; i < COUNT_OF(soft->lag.vectors); i++)
+            soft->lag.vectors[i] = soft->lag.vectors[i] * lag + 1e-12F;
+        depth = card->depth;
+        soft->dither = (int16_t)((end - first) & SOFT_MOST_DITHER);
+        draw_card(pass, card, INK_SOFT);
+    }
+    cover_with_means(canvas);
+}
+
+static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first, const uint32_t *end) {
+    if (layer->mode == LAYER_SORTED) {
+        draw_sorted(pass, first, end);
+        return;
+    }
+    fill(&pass->canvas->layer_clear, SHARE_ONE);
+    pass->canvas->touched = 0;
+    if (layer->mode == LAYER_TWO_PASS)
+        draw_two_pass(pass, first, end, layer->base);
+    else
+        draw_soft(pass, first, end, layer->blur);
+    pass->changed |= pass->canvas->touched;
+    drop_finished_blocks(pass, false);
+    for (; first < end; first++)
+        if (pass->tile->cards[*first].level->subtracts)
+            draw_tinted(pass, &pass->tile->cards[*first]);
+}
+
+static void draw_layers(canvas_t *canvas, const tile_t *tile) {
+    pass_t pass = {.canvas = canvas, .tile = tile};
+    const uint32_t *const last = tile->order + tile->count;
+    for (const uint32_t *index = tile->order; index < last; index++)
+        pass.glow += tile->cards[*index].glow;
+    for (const uint32_t *first = tile->order, *end = first; first < last && canvas->live; first = end) {
+        const uint32_t layer = tile->cards[*first].layer;
+        while (end < last && tile->cards[*end].layer == layer)
+            end++;
+        draw_layer(&pass, &tile->frame->layers.items[layer], first, end);
+    }
+}

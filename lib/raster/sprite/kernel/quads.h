@@ -1,0 +1,219 @@
+// Turns sprites into cards, a vector of them at a time. Only IEEE sums, products and quotients are used, so
+// every instruction set gives the same cards.
+#pragma once
+
+#include "raster/sprite/kernel.h"
+#include "raster/sprite/kernel/simd.h"
+
+#include <stddef.h>
+
+// A band reads the sprites out of order, so it asks for them this far ahead.
+enum { PREFETCH_DISTANCE = 32 };
+
+// What small_shape_t can hold, and a kernel look up at once.
+enum { SMALL_MOST_HALF = 10, SMALL_MOST_COLUMNS = 16, SMALL_MOST_ROWS = 8 };
+
+// A vector for each 32-bit member of a sprite_t and then of a mip_traits_t, or of a card_t up to its level.
+enum { RECORD_WORDS = 16, QUAD_BYTES = 16 };
+typedef union {
+    struct {
+        floats_t x, y, width, height, angle, depth, softness, r, g, b, a, texture;
+        floats_t columns, rows;
+        ints_t weighs, covers;
+    } sprites;
+    struct {
+        ints_t shape[8], tint[2];
+        floats_t depth, fade_rate, glow;
+        words_t layer, columns, bytes;
+    } cards;
+    lanes_t words[RECORD_WORDS];
+} records_t;
+_Static_assert(sizeof(sprite_t) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float),
+               "a record is 16 words");
+_Static_assert(offsetof(card_t, level) == RECORD_WORDS * sizeof(float), "a record is 16 words");
+
+// Where four words of one record stand before a transposition, or after one.
+INLINE uint8_t *quad_of(records_t *records, size_t record, size_t quad) {
+    return (uint8_t *)&records->words[4 * quad + record % 4] + record / 4 * QUAD_BYTES;
+}
+
+INLINE void transpose(records_t *records) {
+#pragma GCC unroll 4
+    for (lanes_t *words = records->words; words < records->words + RECORD_WORDS; words += 4) {
+        const zipped_t first = zip_32(words[0], words[1]), second = zip_32(words[2], words[3]);
+        const zipped_t low = zip_64(first.low, second.low), high = zip_64(first.high, second.high);
+        words[0] = low.low, words[1] = low.high, words[2] = high.low, words[3] = high.high;
+    }
+}
+
+INLINE floats_t rounded(floats_t values) {
+    return values + ROUNDER - ROUNDER;
+}
+
+// The low 16 bits of two rounded values, side by side.
+INLINE ints_t pair_of(floats_t first, floats_t second) {
+    return (ints_t)(((words_t)(first + ROUNDER) & UINT16_MAX) | (words_t)(second + ROUNDER) << 16);
+}
+
+// As large_shape_t, with the pixels of the band that the sprites may touch.
+typedef struct {
+    floats_t x, y, cosine, sine, half_width, half_height;
+    ints_t left, top, right, bottom; // the last two are not included
+} shapes_t;
+
+// Taylor series about the nearest right angle.
+INLINE void turn(shapes_t *shapes, floats_t angles) {
+    angles = clamp_floats(angles, -1e8F, 1e8F);
+    const floats_t quarters = rounded(angles * (1 / 90.0F));
+    const floats_t x = (angles - quarters * 90) * (float)(M_PI / 180), xx = x * x;
+    const floats_t sine = x + x * xx * (-1 / 6.0F + xx * (1 / 120.0F - xx * (1 / 5040.0F)));
+    const floats_t cosine = 1 + xx * (-0.5F + xx * (1 / 24.0F + xx * (-1 / 720.0F + xx * (1 / 40320.0F))));
+    const ints_t quarter = __builtin_convertvector(quarters, ints_t), odd = (quarter & 1) != 0;
+    const floats_t sign = choose((quarter & 2) != 0, splat_float(-1), splat_float(1));
+    shapes->cosine = choose(odd, -sine, cosine) * sign;
+    shapes->sine = choose(odd, cosine, sine) * sign;
+}
+
+// The first pixel whose centre lies past `at`.
+INLINE ints_t pixel_after(floats_t at, uint32_t least, uint32_t most) {
+    return __builtin_convertvector(clamp_floats(at + 0.5F, (float)least, (float)most), ints_t);
+}
+
+INLINE shapes_t place_sprites(const records_t *in, const image_t *image, uint32_t band) {
+    shapes_t shapes = {.x = in->sprites.x,
+                       .y = in->sprites.y,
+                       .half_width = clamp_floats(in->sprites.width, 1, CARD_MOST_SIDE) * 0.5F,
+                       .half_height = clamp_floats(in->sprites.height, 1, CARD_MOST_SIDE) * 0.5F};
+    turn(&shapes, in->sprites.angle);
+    const floats_t along = shapes.half_width + 0.5F, across = shapes.half_height + 0.5F;
+    const floats_t reach_x = absolute(shapes.cosine) * along + absolute(shapes.sine) * across;
+    const floats_t reach_y = absolute(shapes.sine) * along + absolute(shapes.cosine) * across;
+    const uint32_t top = band * TILE_HEIGHT, bottom = MIN(top + TILE_HEIGHT, image->height);
+    shapes.left = pixel_after(shapes.x - reach_x, 0, image->width);
+    shapes.right = pixel_after(shapes.x + reach_x, 0, image->width);
+    shapes.top = pixel_after(shapes.y - reach_y, top, bottom);
+    shapes.bottom = pixel_after(shapes.y + reach_y, top, bottom);
+    return shapes;
+}
+
+// Sets a texel pair or an edge pair of small_shape_t's ramps. They are exact at a pixel near the card's
+// centre, so the rounding of their steps does little.
+INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scales[2],
+                      const floats_t centres[2]) {
+    const ints_t x = (shapes->left + shapes->right) >> 1, y = (shapes->top + shapes->bottom - 1) >> 1;
+    const floats_t dx = __builtin_convertvector(x, floats_t) + 0.5F - shapes->x;
+    const floats_t dy = __builtin_convertvector(y, floats_t) + 0.5F - shapes->y;
+    const floats_t across[] = {shapes->cosine * scales[0], shapes->sine * scales[1]};
+    const floats_t down[] = {-shapes->sine * scales[0], shapes->cosine * scales[1]};
+    const ints_t values =
+        pair_of(centres[0] + dx * across[0] + dy * down[0], centres[1] + dx * across[1] + dy * down[1]);
+    const words_t row = (words_t)y % TILE_HEIGHT;
+    words[2] = pair_of(across[0], across[1]);
+    words[4] = pair_of(down[0], down[1]);
+    words[0] =
+        (ints_t)((unsigned_lanes_t)values - (unsigned_lanes_t)(x | x << 16) * (unsigned_lanes_t)words[2] -
+                 (unsigned_lanes_t)(row | row << 16) * (unsigned_lanes_t)words[4]);
+}
+
+// Returns which cards are small.
+INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *shapes) {
+    const floats_t columns = in->sprites.columns * TEXEL_ONE, rows = in->sprites.rows * TEXEL_ONE;
+    ints_t *words = out->cards.shape;
+    set_ramps(
+        &words[0], shapes, (floats_t[]){columns / (2 * shapes->half_width), rows / (2 * shapes->half_height)},
+        (floats_t[]){columns * 0.5F + TEXEL_OFFSET * TEXEL_ONE, rows * 0.5F + TEXEL_OFFSET * TEXEL_ONE});
+    set_ramps(&words[1], shapes, (floats_t[]){splat_float(EDGE_ONE), splat_float(EDGE_ONE)},
+              (floats_t[]){{0}, {0}});
+    words[6] = pair_of(columns - TEXEL_ONE, rows - TEXEL_ONE);
+    words[7] =
+        pair_of(shapes->half_width * EDGE_ONE + EDGE_MARGIN, shapes->half_height * EDGE_ONE + EDGE_MARGIN);
+
+    const ints_t small = (greater_floats(shapes->half_width, shapes->half_height) <= SMALL_MOST_HALF) &
+                         (in->sprites.columns <= SMALL_MOST_COLUMNS) & (in->sprites.rows <= SMALL_MOST_ROWS);
+    const floats_t large[] = {shapes->x,          shapes->y,          shapes->cosine,
+                              shapes->sine,       shapes->half_width, shapes->half_height,
+                              (floats_t)words[2], (floats_t)words[4]};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < COUNT_OF(large); i++)
+        words[i] = (ints_t)choose(small, (floats_t)words[i], large[i]);
+    return small;
+}
+
+INLINE floats_t shares_of(floats_t values) {
+    return clamp_floats(values, 0, 1) * SHARE_ONE;
+}
+
+// Returns the doublings.
+INLINE ints_t set_paints(records_t *out, const records_t *in, const layer_t *layer) {
+    const bool two_pass = layer->mode == LAYER_TWO_PASS;
+    const ints_t weighs = in->sprites.weighs, covers = in->sprites.covers;
+    const floats_t one = splat_float(1), zero = {0};
+    // A sprite thinner than a pixel is drawn a pixel wide and fainter, so that it neither flickers nor
+    // vanishes.
+    const floats_t presence = lesser_floats(in->sprites.width, one) * lesser_floats(in->sprites.height, one);
+    const floats_t alpha = presence * in->sprites.a,
+                   cover = choose(covers, alpha * (two_pass ? layer->base.a : 1), zero);
+    const floats_t brightest = greater_floats(greater_floats(in->sprites.r, in->sprites.g), in->sprites.b);
+    const ints_t matte = weighs & covers & (brightest <= 1) & (two_pass ? 0 : -1),
+                 subtracts = ~(weighs | covers);
+    floats_t light = choose(weighs, alpha, presence);
+    const floats_t glow =
+        choose(matte | subtracts, zero, clamp_floats(brightest * light, 0, SPRITE_MOST_BRIGHTNESS));
+    ints_t doublings = {0};
+#pragma GCC unroll 4
+    for (int limit = 1; limit < SPRITE_MOST_BRIGHTNESS; limit *= 2) {
+        doublings -= glow > (float)limit;
+        light = choose(glow > (float)limit, light * 0.5F, light);
+    }
+    out->cards.tint[0] = pair_of(shares_of(in->sprites.r * light), shares_of(in->sprites.g * light));
+    out->cards.tint[1] = pair_of(shares_of(in->sprites.b * light), shares_of(cover));
+    out->cards.depth = in->sprites.depth;
+    out->cards.fade_rate = SHARE_ONE / clamp_floats(in->sprites.softness, 1e-6F, 1e12F);
+    out->cards.glow = glow;
+    return doublings;
+}
+
+// Fills `in` with up to FLOAT_LANES sprites, and sets their cards' levels.
+INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first, card_t *cards) {
+    const sprite_t *sprites = run->frame->layers.items[run->layer].sprites;
+    const raster_texture_t *const *textures = run->frame->textures;
+    const uint32_t last = run->count - 1, *indices = run->indices;
+    for (uint32_t i = 0; i < FLOAT_LANES; i++) {
+        const sprite_t *ahead = &sprites[indices[MIN(first + i + PREFETCH_DISTANCE, last)]];
+        __builtin_prefetch(&ahead->x);
+        __builtin_prefetch(&ahead->texture);
+        const sprite_t *sprite = &sprites[indices[MIN(first + i, last)]];
+        const mip_level_t *level = mip_level(textures[sprite->texture], sprite->width, sprite->height);
+#pragma GCC unroll 3
+        for (size_t quad = 0; quad < 3; quad++)
+            memcpy(quad_of(in, i, quad), (const uint8_t *)sprite + quad * QUAD_BYTES, QUAD_BYTES);
+        memcpy(quad_of(in, i, 3), &level->traits, QUAD_BYTES);
+        cards[i].level = level;
+    }
+}
+
+static void make_cards(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles) {
+    for (uint32_t first = 0; first < run->count; first += FLOAT_LANES) {
+        records_t in, out;
+        load_sprites(&in, run, first, cards + first);
+        transpose(&in);
+        const shapes_t shapes = place_sprites(&in, run->image, band);
+        const ints_t small = set_shapes(&out, &in, &shapes);
+        const ints_t doublings = set_paints(&out, &in, &run->frame->layers.items[run->layer]);
+        const words_t left = (words_t)shapes.left / BLOCK_WIDTH,
+                      right = ((words_t)shapes.right - 1) / BLOCK_WIDTH;
+        const words_t top = (words_t)shapes.top % TILE_HEIGHT / BLOCK_HEIGHT,
+                      bottom = ((words_t)shapes.bottom - 1) % TILE_HEIGHT / BLOCK_HEIGHT;
+        out.cards.layer = (words_t){0} + run->layer;
+        out.cards.columns = left | right << 16;
+        out.cards.bytes = top | bottom << 8 | (words_t)(doublings << 16 | (small & 1 << 24));
+        transpose(&out);
+        for (uint32_t i = 0; i < FLOAT_LANES; i++)
+#pragma GCC unroll 4
+            for (size_t quad = 0; quad < 4; quad++)
+                memcpy((uint8_t *)&cards[first + i] + quad * QUAD_BYTES, quad_of(&out, i, quad), QUAD_BYTES);
+        const ints_t spans = (ints_t)(left / BLOCKS_ACROSS | (right / BLOCKS_ACROSS + 1) << 16) &
+                             (shapes.left < shapes.right) & (shapes.top < shapes.bottom);
+        memcpy(&tiles[first], &spans, sizeof spans);
+    }
+}

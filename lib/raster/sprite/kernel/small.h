@@ -1,0 +1,37 @@
+// Draws a small card. Its whole level is one window and its ramps fit 16 bits, so a block needs no set-up.
+#pragma once
+
+#include "raster/sprite/kernel.h"
+#include "raster/sprite/kernel/brush.h"
+
+INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t blocks) {
+    const small_shape_t *shape = &brush->card->small;
+    unsigned_lanes_t origins[RAMP_COUNT], across[RAMP_COUNT], down[RAMP_COUNT];
+#pragma GCC unroll 4
+    for (int ramp = 0; ramp < RAMP_COUNT; ramp++) {
+        origins[ramp] = (unsigned_lanes_t)splat(shape->origins[ramp]);
+        across[ramp] = (unsigned_lanes_t)splat(shape->across[ramp]);
+        down[ramp] = (unsigned_lanes_t)splat(shape->down[ramp]);
+    }
+    const lanes_t last_u = splat(shape->limits[RAMP_TEXEL_U]), last_v = splat(shape->limits[RAMP_TEXEL_V]);
+    const lanes_t reaches[] = {splat(shape->limits[RAMP_EDGE_U]), splat(shape->limits[RAMP_EDGE_V])};
+    for (; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        const lanes_t left = splat((int64_t)(tile->x + block % BLOCKS_ACROSS * BLOCK_WIDTH));
+        const lanes_t top = splat((int64_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT));
+        spot_t spots[BLOCK_VECTORS];
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            const unsigned_lanes_t x = (unsigned_lanes_t)(left + pixel_columns.vectors[i]);
+            const unsigned_lanes_t y = (unsigned_lanes_t)(top + pixel_rows.vectors[i]);
+            lanes_t values[RAMP_COUNT];
+#pragma GCC unroll 4
+            for (int ramp = 0; ramp < RAMP_COUNT; ramp++)
+                values[ramp] = (lanes_t)(origins[ramp] + x * across[ramp] + y * down[ramp]);
+            // A position can wrap only in a pixel that lies off the card.
+            spots[i].u = lesser(greater(values[RAMP_TEXEL_U], splat(0)), last_u);
+            spots[i].v = lesser(greater(values[RAMP_TEXEL_V], splat(0)), last_v);
+            spots[i].share = edge_share(&values[RAMP_EDGE_U], reaches);
+        }
+        brush_block(brush, block, (window_t){.texels = brush->level.texels, .partial = true}, spots);
+    }
+}

@@ -1,0 +1,206 @@
+// The top of the kernel: a tile's backdrop, its sprites, and its pixels in the image.
+#pragma once
+
+#include "raster/sprite/kernel/layers.h"
+
+// Premultiplied light and then cover, each from 0 to LIGHT_ONE.
+typedef struct {
+    plane_t planes[4];
+} picture_t;
+
+typedef struct {
+    canvas_t canvas;
+    picture_t picture, edge_picture;
+    plane_t edge_shares;
+    solid_tile_t solids;
+} workspace_t;
+
+// Where a row of a block starts in a tile that is stored row by row.
+INLINE size_t row_start(size_t block, size_t row) {
+    return (block / BLOCKS_ACROSS * BLOCK_HEIGHT + row) * TILE_WIDTH + block % BLOCKS_ACROSS * BLOCK_WIDTH;
+}
+
+INLINE void gather_block(void *block_pixels, const void *tile_pixels, size_t block, size_t pixel_bytes) {
+    for (size_t row = 0; row < BLOCK_HEIGHT; row++)
+        memcpy((uint8_t *)block_pixels + row * BLOCK_WIDTH * pixel_bytes,
+               (const uint8_t *)tile_pixels + row_start(block, row) * pixel_bytes, BLOCK_WIDTH * pixel_bytes);
+}
+
+static void load_colors(picture_t *picture, const void *colors, uint64_t blocks) {
+    for (; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        uint32_t pixels[BLOCK_PIXELS];
+        gather_block(pixels, colors, block, sizeof *pixels);
+#pragma GCC unroll 4
+        for (int channel = 0; channel < 4; channel++)
+            for (size_t i = 0; i < BLOCK_PIXELS; i++)
+                picture->planes[channel].pixels[block * BLOCK_PIXELS + i] =
+                    (uint16_t)((pixels[i] >> 8 * channel & 255) << LIGHT_SHIFT);
+    }
+}
+
+// Turns a float's bits into an integer that sorts as it does, and back. Unlike a float's, the least of
+// several integers is something that compilers vectorise.
+INLINE int32_t ordered(int32_t bits) {
+    return bits < 0 ? bits ^ INT32_MAX : bits;
+}
+
+static void load_depths(canvas_t *canvas, const float *depths) {
+    for (uint64_t blocks = canvas->live; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks);
+        int32_t bits[BLOCK_PIXELS], least = INT32_MAX, most = INT32_MIN;
+        gather_block(bits, depths, block, sizeof *depths);
+        memcpy(&canvas->depth.pixels[block * BLOCK_PIXELS], bits, sizeof bits);
+        for (size_t i = 0; i < BLOCK_PIXELS; i++) {
+            least = MIN(least, ordered(bits[i]));
+            most = MAX(most, ordered(bits[i]));
+        }
+        memcpy(&canvas->nearest.blocks[block], &(int32_t){ordered(least)}, sizeof(float));
+        memcpy(&canvas->farthest.blocks[block], &(int32_t){ordered(most)}, sizeof(float));
+    }
+}
+
+// Draws the sprites over some blocks of a picture. `depths` may be NULL.
+static void draw_over(picture_t *picture, canvas_t *canvas, const tile_t *tile, const float *depths,
+                      uint64_t blocks) {
+    if (tile->count == 0)
+        return;
+    memset(canvas->light, 0, sizeof canvas->light);
+    fill(&canvas->clear[0], SHARE_ONE);
+    canvas->tinted = false;
+    canvas->live = blocks;
+    canvas->has_depth = depths != NULL;
+    if (depths)
+        load_depths(canvas, depths);
+    draw_layers(canvas, tile);
+
+    const lanes_t one = splat(LIGHT_ONE), third = splat(SHARE_ONE / 3);
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            lanes_t *color = &picture->planes[channel].vectors[at];
+            const lanes_t sum = add_saturated(canvas->light[channel].vectors[at],
+                                              scale(*color, clear_for(canvas, at, channel)));
+            *color = one - sub_saturated(one, sum);
+        }
+        lanes_t clear = canvas->clear[0].vectors[at];
+        if (canvas->tinted)
+            clear = scale(clear, third) + scale(canvas->clear[1].vectors[at], third) +
+                    scale(canvas->clear[2].vectors[at], third);
+        lanes_t *cover = &picture->planes[3].vectors[at];
+        *cover = one - scale(one - *cover, clear);
+    }
+}
+
+// Returns the blocks that have an edge. Their other pixels take what lies behind, which is always set.
+static uint64_t load_edges(plane_t *shares, solid_tile_t *solids) {
+    uint64_t blocks = 0;
+    for (size_t block = 0; block < TILE_BLOCKS; block++) {
+        uint8_t covers[BLOCK_PIXELS];
+        gather_block(covers, solids->edge_cover, block, 1);
+        if (memcmp(covers, (uint8_t[BLOCK_PIXELS]){0}, sizeof covers) == 0)
+            continue;
+        blocks |= UINT64_C(1) << block;
+        for (size_t i = 0; i < BLOCK_PIXELS; i++) {
+            const size_t pixel = row_start(block, i / BLOCK_WIDTH) + i % BLOCK_WIDTH;
+            shares->pixels[block * BLOCK_PIXELS + i] = (uint16_t)(covers[i] * 257 / 2);
+            solids->edge_depth[pixel] = covers[i] ? solids->edge_depth[pixel] : solids->depth[pixel];
+        }
+    }
+    return blocks;
+}
+
+// A pixel on a solid's outline sees two surfaces, and different sprites in front of each. Drawing both and
+// mixing the results keeps the outline smooth, however much smoke lies between them.
+static void draw_edges(workspace_t *space, const tile_t *tile) {
+    uint64_t blocks = load_edges(&space->edge_shares, &space->solids);
+    load_colors(&space->edge_picture, space->solids.edge_color, blocks);
+    draw_over(&space->edge_picture, &space->canvas, tile, space->solids.edge_depth, blocks);
+    for (; blocks; blocks &= blocks - 1)
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
+            for (int channel = 0; channel < 4; channel++) {
+                lanes_t *color = &space->picture.planes[channel].vectors[at];
+                *color += scale(space->edge_picture.planes[channel].vectors[at] - *color,
+                                space->edge_shares.vectors[at]);
+            }
+        }
+}
+
+// Fire has light but no cover, so alpha must rise to hold it.
+static void straighten(picture_t *picture) {
+    plane_t *planes = picture->planes;
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+        lanes_t colors[] = {planes[0].vectors[at], planes[1].vectors[at], planes[2].vectors[at]};
+        planes[3].vectors[at] =
+            greater(greater(colors[0], colors[1]), greater(colors[2], planes[3].vectors[at]));
+        divide_lights(colors, planes[3].vectors[at], LIGHT_ONE);
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++)
+            planes[channel].vectors[at] = colors[channel];
+    }
+}
+
+// Two channels of a vector of pixels, as pairs of bytes.
+INLINE lanes_t byte_pairs(const picture_t *picture, int first, size_t at) {
+    const unsigned_lanes_t low =
+        (unsigned_lanes_t)picture->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    const unsigned_lanes_t high =
+        (unsigned_lanes_t)picture->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    return (lanes_t)(low >> LIGHT_SHIFT | (high << (8 - LIGHT_SHIFT) & 0xFF00));
+}
+
+// Writes a whole tile, and with RGB four bytes past the end of each row. 16 bytes of a vector are a block's
+// row.
+INLINE void store_pixels(const picture_t *picture, uint8_t *pixels, size_t row_bytes, pixel_format_t format) {
+    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
+        zipped_t halves = zip_16(byte_pairs(picture, 0, at), byte_pairs(picture, 2, at));
+        if (format == PIXELS_RGB)
+            halves = (zipped_t){drop_alphas(halves.low), drop_alphas(halves.high)};
+        const size_t start = row_start(at / BLOCK_VECTORS, at % BLOCK_VECTORS * (LANES / BLOCK_WIDTH));
+        uint8_t *to = pixels + start / TILE_WIDTH * row_bytes + start % TILE_WIDTH * format;
+#pragma GCC unroll 4
+        for (size_t row = 0; row < LANES / BLOCK_WIDTH; row++, to += row_bytes) {
+            memcpy(to, (const uint8_t *)&halves.low + 16 * row, 16);
+            memcpy(to + 4 * (size_t)format, (const uint8_t *)&halves.high + 16 * row, 16);
+        }
+    }
+}
+
+static void store_picture(const picture_t *picture, const tile_t *tile) {
+    const image_t *image = tile->image;
+    uint8_t spare[TILE_HEIGHT][TILE_WIDTH * PIXELS_RGBA];
+    // A thread draws a band from left to right, so what is written past one tile is put right by the next.
+    const bool direct = tile->x + TILE_WIDTH + 2 <= image->width && tile->y + TILE_HEIGHT <= image->height;
+    uint8_t *pixels = direct ? image_pixel(image, tile->x, tile->y) : (uint8_t *)spare;
+    const size_t row_bytes = direct ? image_row_bytes(image) : sizeof spare[0];
+    if (image->format == PIXELS_RGB)
+        store_pixels(picture, pixels, row_bytes, PIXELS_RGB);
+    else
+        store_pixels(picture, pixels, row_bytes, PIXELS_RGBA);
+    for (uint32_t y = 0; !direct && y < MIN(image->height - tile->y, TILE_HEIGHT); y++)
+        memcpy(image_pixel(image, tile->x, tile->y + y), spare[y],
+               (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
+}
+
+static void draw_tile(void *workspace, const tile_t *tile) {
+    workspace_t *space = workspace;
+    const raster_frame_t *frame = tile->frame;
+    const float *depths = NULL;
+    if (frame->solids) {
+        solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
+        load_colors(&space->picture, space->solids.color, UINT64_MAX);
+        depths = space->solids.has_depth ? space->solids.depth : NULL;
+    } else {
+        const solid_color_t color = frame->background;
+        const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
+        for (int channel = 0; channel < 4; channel++)
+            fill(&space->picture.planes[channel], splat_light(channels[channel])[0]);
+    }
+    draw_over(&space->picture, &space->canvas, tile, depths, UINT64_MAX);
+    if (depths && space->solids.has_edges)
+        draw_edges(space, tile);
+    if (tile->image->format == PIXELS_RGBA && !frame->premultiplied)
+        straighten(&space->picture);
+    store_picture(&space->picture, tile);
+}

@@ -1,0 +1,10 @@
+#include "raster/sprite/kernel.h"
+
+#ifdef __x86_64__
+#define VECTOR_BYTES 64
+#include "raster/sprite/kernel/quads.h"
+#include "raster/sprite/kernel/tile.h"
+
+const raster_kernel_t raster_kernel_avx512 = {"avx512", FETCH_LAYOUT, sizeof(workspace_t), make_cards,
+                                              draw_tile};
+#endif

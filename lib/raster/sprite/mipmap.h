@@ -1,0 +1,75 @@
+// A texture as the kernels read it: area-averaged levels, each about 1/sqrt(2) the side of the last, so
+// that a growing sprite does not pop from one to the next.
+#pragma once
+
+#include "raster/sprite/raster.h"
+
+enum { MIP_MOST_SIDE = 2048, MIP_MOST_STEPS = 24, MIP_MOST_PLANES = 4 };
+
+// A sprite is drawn from the largest level with no more texels to a pixel than this. A block of pixels
+// then spans under 9 texels at any angle, which the layouts rely on.
+#define MIP_MOST_DENSITY 1.17F
+
+// Each layout repeats the last column and row, so that no read needs a test.
+typedef enum {
+    // For kernels that load texels a pixel at a time. Columns of 8-byte entries, each holding every plane
+    // of a texel and of its right neighbour: 16 bytes are all that a bilinear sample needs.
+    LAYOUT_PAIRS,
+    // For kernels that look texels up in registers. Each plane is cut into overlapping upright strips, so
+    // that all of a block's texels lie in a few consecutive rows of one strip.
+    LAYOUT_STRIPS,
+} mip_layout_t;
+
+enum { PAIR_BYTES = 2 * MIP_MOST_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
+
+// What it takes to make cards, in the form that vectors use.
+typedef struct {
+    float columns, rows;
+    int32_t weighs, covers; // -1 or 0: whether alpha dims the light, and whether it hides what is behind
+} mip_traits_t;
+
+typedef struct {
+    mip_traits_t traits;
+    bool subtracts;
+    const uint8_t *texels;
+    uint32_t width, height;
+    uint32_t rows;        // with the padding
+    uint32_t plane_bytes; // of LAYOUT_STRIPS
+    // The light is one grey plane, or red, green and blue. The cover is the last: with 2 or 4 planes one
+    // of its own, and with 1 the grey. With 3 there is none.
+    uint32_t planes;
+    bool has_rim; // some texel of its border is not clear
+    float radius; // it is clear further than this from the centre, where 1 is half a side
+} mip_level_t;
+
+// One direction of a texture.
+typedef struct {
+    float largest;        // the side of the largest level
+    const uint8_t *steps; // by the most texels wanted: the steps down from that level
+    uint32_t sides[MIP_MOST_STEPS];
+} mip_chain_t;
+
+typedef struct mip_builder mip_builder_t;
+
+// A level is built when a sprite first needs it. Most never are, above all in a large atlas.
+struct raster_texture {
+    mip_chain_t across, down;
+    size_t stride;
+    const mip_level_t *_Atomic *levels; // by steps down x stride + steps across
+    mip_builder_t *builder;
+};
+
+// Any thread may call this.
+const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down);
+
+static inline uint32_t mip_step(const mip_chain_t *chain, float side) {
+    const float wanted = side * MIP_MOST_DENSITY;
+    return chain->steps[(int32_t)MIN(wanted, chain->largest)];
+}
+
+// The sprite's sides are in pixels, and above 0.
+static inline const mip_level_t *mip_level(const raster_texture_t *texture, float width, float height) {
+    const uint32_t across = mip_step(&texture->across, width), down = mip_step(&texture->down, height);
+    const mip_level_t *level = texture->levels[down * texture->stride + across];
+    return level ? level : mip_build_level(texture, across, down);
+}

@@ -1,0 +1,64 @@
+// A sprite made ready for the kernels: a card that faces the camera.
+#pragma once
+
+#include "raster/sprite/mipmap.h"
+
+// Every kernel works on the same grid of blocks, and skips the same ones. A bit of a uint64_t stands for
+// each block of a tile, row by row.
+enum {
+    TILE_WIDTH = SOLID_TILE_WIDTH,
+    TILE_HEIGHT = SOLID_TILE_HEIGHT,
+    TILE_PIXELS = TILE_WIDTH * TILE_HEIGHT,
+    BLOCK_WIDTH = 8,
+    BLOCK_HEIGHT = 4,
+    BLOCK_PIXELS = BLOCK_WIDTH * BLOCK_HEIGHT,
+    BLOCKS_ACROSS = TILE_WIDTH / BLOCK_WIDTH,
+    BLOCKS_DOWN = TILE_HEIGHT / BLOCK_HEIGHT,
+    TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_DOWN,
+};
+_Static_assert(BLOCKS_ACROSS == 8 && BLOCKS_DOWN == 8, "a byte of a block mask is a row");
+
+// Shares, such as a tint or a transmittance, run from 0 to SHARE_ONE. Light runs to 255 with 7 more bits.
+enum { SHARE_ONE = INT16_MAX, LIGHT_SHIFT = 7, LIGHT_ONE = 255 << LIGHT_SHIFT };
+
+// The fraction bits of a position in a level, in texels from the centre of the first, and of a distance in
+// pixels from one of a card's centre lines.
+enum { TEXEL_SHIFT = 11, TEXEL_ONE = 1 << TEXEL_SHIFT, EDGE_SHIFT = 10, EDGE_ONE = 1 << EDGE_SHIFT };
+
+// Anti-aliasing reaches half a pixel past an edge. Both of these also round what is later cut to 7 bits.
+enum { EDGE_MARGIN = EDGE_ONE / 2 + EDGE_ONE / 256 };
+#define TEXEL_OFFSET (1.0F / 256 - 0.5F)
+
+typedef struct {
+    float x, y, cosine, sine, half_width, half_height;
+    int16_t across[2], down[2]; // the steps of u and v from pixel to pixel
+} large_shape_t;
+
+enum { RAMP_TEXEL_U, RAMP_TEXEL_V, RAMP_EDGE_U, RAMP_EDGE_V, RAMP_COUNT };
+
+// At pixel (x, y) of the band, a ramp is origin + x * across + y * down, modulo 2^16.
+typedef struct {
+    int16_t origins[RAMP_COUNT], across[RAMP_COUNT], down[RAMP_COUNT];
+    int16_t limits[RAMP_COUNT]; // the last texel, or the distance at which nothing is left
+} small_shape_t;
+
+// It keeps the kernels' fixed point in range.
+#define CARD_MOST_SIDE 1e8F
+
+// kernel/cards.h writes the members up to `level` as sixteen words.
+typedef struct {
+    union {
+        large_shape_t large;
+        small_shape_t small;
+    };
+    int16_t tint[4]; // of the light and of the cover
+    float depth;
+    float fade_rate;      // shares for each unit of depth in front of a solid
+    float glow;           // no less than the light that it adds beyond what it covers
+    uint32_t layer;       // an index into the frame's
+    uint16_t left, right; // columns of blocks in the image, inclusive
+    uint8_t top, bottom;  // rows of blocks in the band, inclusive
+    uint8_t doublings;    // of the tinted light, for colours above 1
+    bool is_small;
+    const mip_level_t *level;
+} card_t;

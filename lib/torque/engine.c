@@ -1,8 +1,0 @@
-#include "torque/engine.h"
-
-#include "effect/settings.h"
-
-const char *const engine_blend_styles[] = {"NORMAL", "ADDITIVE", "PREMULTALPHA", "SUBTRACTIVE", NULL};
-
-const char *const engine_fade_fields[] = {
-    [FADES_ALPHA] = "fadeAlpha", [FADES_COLOR] = "fadeColor", [FADES_SIZE] = "fadeSize"};

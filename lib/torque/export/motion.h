@@ -1,0 +1,28 @@
+// The datablocks that move an effect: paths, modifiers and the mooring that they drive.
+#pragma once
+
+#include "torque/engine/fit.h"
+#include "torque/export/writer.h"
+
+// The name that scripts give to the place where an effect is cast.
+#define MOTION_ORIGIN "origin"
+
+const char *motion_write_path(writer_t *writer, const char *stem, const fit_path_t *path);
+
+// Adds the modifiers that follow the fit for `life` seconds.
+void motion_write_fit(writer_t *writer, const char *stem, const fit_t *fit, vec3_t end, double life,
+                      name_list_t *modifiers);
+
+void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, double delay,
+                         name_list_t *modifiers);
+
+// An invisible mooring for wrappers to move.
+const char *motion_write_mooring(writer_t *writer);
+
+// Lets other wrappers follow this one as "#effect.NAME".
+void motion_name_source(block_t *wrapper, const char *name);
+
+void motion_add_modifiers(block_t *wrapper, name_list_t modifiers);
+
+// Warns if the worst of a path's fits is beyond its tolerance.
+void motion_check_error(double error, const route_t *route, place_t place, diag_t *diag);

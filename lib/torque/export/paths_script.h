@@ -1,0 +1,17 @@
+// Paths as a script: for each route a mooring that follows it, and for each path a group of them.
+#pragma once
+
+#include "path/listing.h"
+#include "path/settings.h"
+
+enum { PATHS_MOST_SETS = 128 }; // a group's indexOffset is a signed byte
+
+typedef struct {
+    const path_settings_t *paths;
+    const bundle_t *bundles; // `sets` of them for each path
+    size_t path_count;
+    uint32_t sets;
+    bool live; // the script draws its own flights when it is loaded
+} paths_script_desc_t;
+
+status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag_t *diag);

@@ -1,0 +1,217 @@
+#include "torque/script/reader.h"
+
+#include "base/text.h"
+#include "torque/engine/engine.h"
+#include "torque/engine/engine_class.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { OBJECT_WORK = 512, SLOT_WORK = 160, LOOKUP_WORK = 4096 };
+
+object_t *script_find(const script_t *script, const char *name) {
+    if (!isdigit((uint8_t)*name))
+        return name_table_find(&script->names, name);
+    const unsigned long index = strtoul(name, NULL, 10) - (RUNNING_EFFECT_ID + 1);
+    return index < script->objects.count ? script->objects.items[index] : NULL;
+}
+
+bool object_is_adder(const char *name) {
+    const size_t length = strlen(name);
+    return length >= strlen("addEffect") && strncasecmp(name, "add", 3) == 0 &&
+           strcasecmp(name + length - strlen("Effect"), "Effect") == 0;
+}
+
+// A field without an index is the field's first item.
+static const char *slot_key(script_t *script, const char *field, const char *index) {
+    return *index && strcmp(index, "0") != 0 ? script_printf(script, "%s[%s]", field, index) : field;
+}
+
+const slot_t *object_slot(script_t *script, const object_t *object, const char *field, const char *index) {
+    return name_table_find(&object->fields, slot_key(script, field, index));
+}
+
+value_t object_get(script_t *script, value_t owner, const char *field, const char *index) {
+    // In a function, whatever has a field that starts with an underscore is taken for the running effect.
+    if (value_number(script, owner) == RUNNING_EFFECT_ID || (script->function && *field == '_'))
+        return function_parameter(script, field, index);
+    const object_t *object = script_find(script, value_text(script, owner));
+    if (!object)
+        return UNKNOWN;
+    const slot_t *slot = object_slot(script, object, field, index);
+    if (slot && slot->text)
+        return (value_t){.text = slot->text, .unknown = slot->unknown};
+    const class_field_t *known = engine_class_field(object->class, field);
+    return (value_t){.text = known ? known->fallback : ""};
+}
+
+void object_set(script_t *script, object_t *object, const char *field, const char *index, value_t value,
+                place_t place) {
+    const char *text = value_text(script, value);
+    if (!script_spend(script, SLOT_WORK))
+        return;
+    if (object_is_adder(field) && engine_class_has(object->class, field)) {
+        ARRAY_PUSH(script->arena, &object->members, (member_t){field, text, place});
+        return;
+    }
+    if (*field == '_')
+        name_table_set(script->arena, &script->declarers, field, object);
+    const slot_t *old = object_slot(script, object, field, index);
+    slot_t *slot = ARENA_NEW(script->arena, slot_t, 1);
+    if (old)
+        *slot = *old;
+    if (strncmp(text, "$$", 2) == 0) {
+        text += 2 + strspn(text + 2, " \t\n");
+        slot->substitution = *text ? text : NULL;
+        slot->substitution_place = place;
+    } else {
+        slot->text = text;
+        slot->unknown = value.unknown;
+        slot->place = place;
+    }
+    name_table_set(script->arena, &object->fields, slot_key(script, field, index), slot);
+}
+
+// A leading underscore is the custom for a field of the script's own.
+static void check_field(script_t *script, const object_t *object, const char *field, place_t place) {
+    if (!object->class || !object->class->complete || *field == '_' ||
+        engine_class_has(object->class, field) || !script_spend(script, LOOKUP_WORK))
+        return;
+    arena_t *scratch = arena_child(script->arena);
+    const char *nearest = text_nearest(engine_class_names(scratch, object->class), field);
+    script_warn(script, place, "%s has no field \"%s\", so it is ignored, as in the engine%s",
+                object->class->name, field,
+                nearest ? script_printf(script, "; did you mean \"%s\"?", nearest) : "");
+    arena_reset(scratch);
+}
+
+static void read_field(script_t *script, object_t *object) {
+    const place_t place = lexer_place(&script->at);
+    const char *field = reader_take(script, TOKEN_NAME, "a field or \"}\"");
+    if (script->at.kind == TOKEN_NAME) // the first word was a type
+        field = reader_take(script, TOKEN_NAME, "a field");
+    const char *index = expression_index(script);
+    reader_expect(script, "=");
+    const value_t value = expression_read(script);
+    reader_expect(script, ";");
+    if (!object || !reader_runs(script))
+        return;
+    check_field(script, object, field, place);
+    object_set(script, object, field, index, value, place);
+}
+
+// The engine holds each variance to its mean when a declaration ends, and a child inherits the result.
+static void settle_variances(script_t *script, object_t *object) {
+    const value_t owner = value_of(object->id);
+    for (const engine_class_t *class = object->class; class; class = class->base) {
+        for (const class_field_t *field = class->fields; field && field->name; field++) {
+            if (!field->at_most)
+                continue;
+            const slot_t *mean = object_slot(script, object, field->at_most, "");
+            const double most = value_number(script, object_get(script, owner, field->at_most, ""));
+            if (!(mean && mean->substitution) &&
+                value_number(script, object_get(script, owner, field->name, "")) > most)
+                object_set(script, object, field->name, "", value_of(MAX(most, 0)), object->place);
+        }
+    }
+}
+
+// Likewise a particle's unused keys become copies of its last.
+static void settle_keys(script_t *script, object_t *object) {
+    static const char *const lists[] = {"times", "colors", "sizes"};
+    char last[] = "1", key[] = "2";
+    for (; *key < '0' + ENGINE_MOST_KEYS && object_slot(script, object, "times", key); ++*key)
+        *last = *key;
+    for (; *key < '0' + ENGINE_MOST_KEYS; ++*key) {
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            name_table_set(script->arena, &object->fields, slot_key(script, lists[i], key),
+                           name_table_find(&object->fields, slot_key(script, lists[i], last)));
+    }
+}
+
+static void inherit(script_t *script, object_t *object, const char *parent_name) {
+    const object_t *parent = script_find(script, parent_name);
+    if (!parent) {
+        if (object->class)
+            script_warn(script, object->place,
+                        "the parent \"%s\" is not declared before this; name the script that has it too",
+                        parent_name);
+        return;
+    }
+    if (object->class && !engine_class_derives(object->class, parent->class))
+        script_warn(script, object->place, "the engine refuses this: a %s cannot start from \"%s\", a %s",
+                    object->class_name, parent_name, parent->class_name);
+    if (script_spend(script, parent->fields.capacity * sizeof(name_slot_t)))
+        object->fields = name_table_copy(script->arena, &parent->fields);
+}
+
+// Declaring a datablock again changes it, and starts its lists of effects afresh.
+static object_t *create(script_t *script, const char *class_name, const char *name, place_t place) {
+    object_t *object = name_table_find(&script->names, name);
+    if (!object || strcasecmp(object->class_name, class_name) != 0) {
+        object = ARENA_NEW(script->arena, object_t, 1);
+        *object = (object_t){.id = (uint32_t)(RUNNING_EFFECT_ID + 1 + script->objects.count),
+                             .name = name,
+                             .class_name = class_name,
+                             .class = engine_class_find(class_name)};
+        ARRAY_PUSH(script->arena, &script->objects, object);
+        if (*name)
+            name_table_set(script->arena, &script->names, name, object);
+    }
+    object->place = place;
+    object->members.count = 0;
+    return object;
+}
+
+static const char *read_class_name(script_t *script) {
+    if (!reader_accept(script, "("))
+        return reader_take(script, TOKEN_NAME, "a class");
+    const char *name = value_text(script, expression_read(script));
+    reader_expect(script, ")");
+    return name;
+}
+
+static const char *read_name(script_t *script) {
+    if (lexer_is(&script->at, "[")) // an internal name
+        expression_index(script);
+    else if (!lexer_is(&script->at, ")") && !lexer_is(&script->at, ":") && !lexer_is(&script->at, ","))
+        return value_text(script, expression_read(script));
+    return "";
+}
+
+static void read_body(script_t *script, object_t *object) {
+    while (!lexer_is(&script->at, "}") && script->at.kind != TOKEN_END) {
+        if (lexer_is(&script->at, "new") || lexer_is(&script->at, "singleton")) {
+            expression_read(script);
+            reader_expect(script, ";");
+        } else {
+            read_field(script, object);
+        }
+    }
+    reader_expect(script, "}");
+}
+
+value_t object_declare(script_t *script) {
+    const place_t place = lexer_place(&script->at);
+    const char *class_name = read_class_name(script);
+    reader_expect(script, "(");
+    const char *name = read_name(script);
+    const char *parent = reader_accept(script, ":") ? reader_take(script, TOKEN_NAME, "the parent") : "";
+    while (reader_accept(script, ","))
+        expression_read(script);
+    reader_expect(script, ")");
+    const bool made = reader_runs(script) && !script->in_field && script_spend(script, OBJECT_WORK);
+    object_t *object = made ? create(script, class_name, name, place) : NULL;
+    if (object && *parent)
+        inherit(script, object, parent);
+    if (reader_accept(script, "{"))
+        read_body(script, object);
+    if (!object)
+        return UNKNOWN;
+    settle_variances(script, object);
+    if (engine_class_kind(object->class) == CLASS_PARTICLE)
+        settle_keys(script, object);
+    return value_of(object->id);
+}

@@ -1,0 +1,72 @@
+// The objects that TorqueScript files declare. Their top-level statements are evaluated as arithmetic on
+// text and numbers; no function that they define is called, and no other file is opened.
+#pragma once
+
+#include "base/name_table.h"
+#include "torque/script/lexer.h"
+
+enum { SCRIPT_MOST_BYTES = 16 << 20, SCRIPT_MOST_DEPTH = 200 };
+
+// Work is counted in bytes read or made, and so bounds both time and memory. This is enough for several
+// thousand copies of effects, and is used up within a second. Each byte of the scripts allows a little more,
+// so that none is refused for its length alone.
+#define SCRIPT_MOST_WORK ((uint64_t)256 << 20)
+
+typedef struct {
+    const source_t *sources; // run in this order, or where one of them execs another
+    size_t source_count;     // at least 1
+    uint64_t seed;
+    uint64_t most_work;
+} script_desc_t;
+
+typedef struct object object_t;
+
+// What addEffect, addCastingEffect or their like added.
+typedef struct {
+    const char *list; // the field or method
+    const char *name;
+    place_t place;
+} member_t;
+
+struct object {
+    uint32_t id;
+    const char *name, *class_name;
+    const struct engine_class *class; // NULL if it has nothing to do with particles
+    place_t place;
+    name_table_t fields; // of slot_t
+    ARRAY_OF(member_t) members;
+};
+
+typedef ARRAY_OF(object_t *) object_list_t;
+
+// A script that is exec'd but is not among the sources.
+typedef struct {
+    const char *path;
+    place_t place;
+} unread_t;
+
+typedef ARRAY_OF(unread_t) unread_list_t;
+typedef struct script script_t;
+
+status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **result, diag_t *diag);
+
+// In the order of their declaration.
+const object_list_t *script_objects(const script_t *script);
+const unread_list_t *script_unread(const script_t *script);
+
+// By name or id. NULL if there is none.
+object_t *script_find(const script_t *script, const char *name);
+
+// Makes "%%" in substitutions stand for a new cast of this spell or effectron.
+void script_cast(script_t *script, const object_t *effect);
+
+// Counts work towards the limit, and returns whether all is still well. After a failure, which
+// script_status gives, everything returns quickly with empty results.
+bool script_spend(script_t *script, uint64_t work);
+status_t script_status(const script_t *script);
+
+// Text that counts as work.
+const char *script_printf(script_t *script, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Gives each message once, however often the evaluation comes past it.
+void script_warn(script_t *script, place_t place, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,0 +1,235 @@
+#include "torque/script/reader.h"
+
+static void run_statement(script_t *script);
+
+static bool at_end(const script_t *script) {
+    return script->at.kind == TOKEN_END;
+}
+
+static void run_if_so(script_t *script, bool so) {
+    script->skipping += !so;
+    run_statement(script);
+    script->skipping -= !so;
+}
+
+static value_t read_bracketed(script_t *script) {
+    reader_expect(script, "(");
+    const value_t value = expression_read(script);
+    reader_expect(script, ")");
+    return value;
+}
+
+static void run_block(script_t *script) {
+    while (!lexer_is(&script->at, "}") && !at_end(script))
+        run_statement(script);
+    reader_expect(script, "}");
+}
+
+// A chain of "else if" is a loop, so that its length does not count as nesting.
+static void run_if(script_t *script) {
+    const bool was_in_doubt = script->in_doubt;
+    bool taken = false, has_else = false;
+    do {
+        script->skipping += taken;
+        const value_t condition = read_bracketed(script);
+        script->skipping -= taken;
+        const bool so = !taken && value_truth(script, condition);
+        script->in_doubt |= condition.unknown;
+        run_if_so(script, so);
+        taken |= so;
+        has_else = reader_accept(script, "else");
+    } while (has_else && reader_accept(script, "if"));
+    if (has_else)
+        run_if_so(script, !taken);
+    script->in_doubt = was_in_doubt;
+}
+
+// Returns whether the loop goes on.
+static bool run_loop_body(script_t *script, bool condition) {
+    const bool entered = condition && reader_runs(script);
+    run_if_so(script, entered);
+    if (!entered || script->flow == FLOW_RETURN)
+        return false;
+    const bool broken = script->flow == FLOW_BREAK;
+    script->flow = FLOW_ON;
+    return !broken && reader_runs(script);
+}
+
+// What an unknown value ends might never end here, so it ends at once.
+static bool holds(script_t *script, value_t condition) {
+    return !condition.unknown && value_truth(script, condition);
+}
+
+static void run_while(script_t *script) {
+    const lexer_t test = script->at;
+    while (run_loop_body(script, holds(script, read_bracketed(script))))
+        reader_jump(script, test);
+}
+
+static void run_do(script_t *script) {
+    for (const lexer_t body = script->at;; reader_jump(script, body)) {
+        const bool goes_on = run_loop_body(script, true);
+        reader_expect(script, "while");
+        script->skipping += !goes_on;
+        const value_t condition = read_bracketed(script);
+        script->skipping -= !goes_on;
+        if (!goes_on || !holds(script, condition))
+            return;
+    }
+}
+
+// A part that is left out is true.
+static value_t read_clause(script_t *script, const char *closer) {
+    const value_t value = lexer_is(&script->at, closer) ? value_of(1) : expression_read(script);
+    reader_expect(script, closer);
+    return value;
+}
+
+static void run_for(script_t *script) {
+    reader_expect(script, "(");
+    read_clause(script, ";");
+    for (const lexer_t test = script->at;; reader_jump(script, test)) {
+        const bool condition = holds(script, read_clause(script, ";"));
+        const lexer_t step = script->at;
+        script->skipping++;
+        read_clause(script, ")");
+        script->skipping--;
+        if (!run_loop_body(script, condition))
+            return;
+        reader_jump(script, step);
+        read_clause(script, ")");
+    }
+}
+
+static void run_foreach(script_t *script, bool of_words) {
+    reader_expect(script, "(");
+    const char *name = reader_take(script, TOKEN_VARIABLE, "a variable");
+    reader_expect(script, "in");
+    const char *words = value_text(script, read_clause(script, ")"));
+    for (const lexer_t body = script->at;; reader_jump(script, body)) {
+        const char *word = of_words && reader_runs(script) ? value_next_word(script, &words) : NULL;
+        if (word)
+            variable_set(script, name, (value_t){.text = word});
+        if (!run_loop_body(script, word != NULL))
+            return;
+    }
+}
+
+static void run_foreach_word(script_t *script) {
+    run_foreach(script, true);
+}
+
+// The sets that this walks exist only in the engine.
+static void run_foreach_object(script_t *script) {
+    run_foreach(script, false);
+}
+
+static bool read_case_label(script_t *script, value_t subject, const char *comparison) {
+    bool matches = reader_accept(script, "default");
+    if (!matches) {
+        reader_expect(script, "case");
+        do
+            matches |= value_combine(script, comparison, subject, expression_read(script)).number != 0;
+        while (reader_accept(script, "or"));
+    }
+    reader_expect(script, ":");
+    return matches;
+}
+
+// Cases do not fall through.
+static void run_cases(script_t *script, const char *comparison) {
+    const value_t subject = read_bracketed(script);
+    const bool was_in_doubt = script->in_doubt;
+    script->in_doubt |= subject.unknown;
+    reader_expect(script, "{");
+    for (bool taken = false; !lexer_is(&script->at, "}") && !at_end(script);) {
+        const bool so = read_case_label(script, subject, comparison) && !taken;
+        while (!lexer_is(&script->at, "case") && !lexer_is(&script->at, "default") &&
+               !lexer_is(&script->at, "}") && !at_end(script))
+            run_if_so(script, so);
+        taken |= so;
+    }
+    reader_expect(script, "}");
+    script->in_doubt = was_in_doubt;
+}
+
+static void run_switch_text(script_t *script) {
+    run_cases(script, "$=");
+}
+
+static void run_switch_number(script_t *script) {
+    run_cases(script, "==");
+}
+
+static void leave(script_t *script, flow_t flow) {
+    read_clause(script, ";");
+    if (reader_runs(script))
+        script->flow = flow;
+}
+
+static void run_break(script_t *script) {
+    leave(script, FLOW_BREAK);
+}
+
+static void run_continue(script_t *script) {
+    leave(script, FLOW_CONTINUE);
+}
+
+// A guard that asks the engine something is taken to pass: its script was written to be loaded.
+static void run_return(script_t *script) {
+    leave(script, script->in_doubt ? FLOW_ON : FLOW_RETURN);
+}
+
+static void run_datablock(script_t *script) {
+    object_declare(script);
+    reader_expect(script, ";");
+}
+
+static void run_package(script_t *script) {
+    reader_take(script, TOKEN_NAME, "the package's name");
+    reader_expect(script, "{");
+    run_block(script);
+}
+
+static const struct {
+    const char *keyword;
+    void (*run)(script_t *script);
+} statements[] = {
+    {"datablock", run_datablock},
+    {"function", function_skip},
+    {"package", run_package},
+    {"{", run_block},
+    {"if", run_if},
+    {"while", run_while},
+    {"do", run_do},
+    {"for", run_for},
+    {"foreach$", run_foreach_word},
+    {"foreach", run_foreach_object},
+    {"switch$", run_switch_text},
+    {"switch", run_switch_number},
+    {"break", run_break},
+    {"continue", run_continue},
+    {"return", run_return},
+};
+
+static void run_statement(script_t *script) {
+    if (reader_enter(script)) {
+        size_t i = 0;
+        while (i < COUNT_OF(statements) && !reader_accept(script, statements[i].keyword))
+            i++;
+        if (i < COUNT_OF(statements))
+            statements[i].run(script);
+        else
+            read_clause(script, ";");
+    }
+    reader_leave(script);
+}
+
+void statements_run(script_t *script) {
+    while (!at_end(script)) {
+        run_statement(script);
+        if (script->flow != FLOW_RETURN)
+            script->flow = FLOW_ON; // a break outside any loop does nothing
+    }
+    script->flow = FLOW_ON;
+}
