@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BASELINE_VERSION = 1, MOST_BASELINE_BYTES = 256 << 20 };
+enum { BASELINE_VERSION = 1, MAX_BASELINE_BYTES = 256 << 20 };
 
 static cJSON *member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
@@ -26,8 +26,8 @@ status_t baseline_load(run_t *run, cJSON **baseline) {
         return STATUS_OK;
     }
     buffer_t text = {.arena = run->arena};
-    TRY(run->options->update ? file_read(path, MOST_BASELINE_BYTES, NOWHERE, &text, run->diag)
-                             : run_read(run, path, MOST_BASELINE_BYTES, &text));
+    TRY(run->options->update ? file_read(path, MAX_BASELINE_BYTES, NOWHERE, &text, run->diag)
+                             : run_read(run, path, MAX_BASELINE_BYTES, &text));
     TRY(json_parse(run->arena, path, buffer_text(&text), text.size, baseline, run->diag));
     if (cJSON_GetNumberValue(member(*baseline, "baseline")) != BASELINE_VERSION ||
         !cJSON_IsObject(member(*baseline, "presets")))

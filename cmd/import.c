@@ -6,18 +6,19 @@
 
 static status_t run_import(run_t *run) {
     const options_t *options = run->options;
-    source_t *sources = ARENA_NEW(run->arena, source_t, options->operands.count);
+    script_source_t *sources = ARENA_NEW(run->arena, script_source_t, options->operands.count);
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *path = options->operands.items[i];
         buffer_t text = {.arena = run->arena};
-        TRY(run_read(run, path, SCRIPT_MOST_BYTES, &text));
-        sources[i] = (source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
+        TRY(run_read(run, path, SCRIPT_MAX_BYTES, &text));
+        sources[i] =
+            (script_source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
     }
     // What goes to a pipe or a device is read back from the current folder.
     const bool to_device = options->output && file_is_stream(options->output);
     const import_desc_t desc = {
         .script = {sources, options->operands.count, options->seed.given ? options->seed.value : 1,
-                   SCRIPT_MOST_WORK},
+                   SCRIPT_MAX_WORK},
         .effect = options->effect,
         .output = to_device ? NULL : options->output,
         .textures = &run->inputs,

@@ -7,7 +7,7 @@
 #include "torque/export/paths_script.h"
 
 enum { FORMAT_TORQUE, FORMAT_STRING, FORMAT_JSON, FORMAT_CSV, FORMAT_SVG };
-enum { MOST_ROUTES = 200000, MOST_POINTS = 5000000 };
+enum { MAX_ROUTES = 200000, MAX_POINTS = 5000000 };
 
 static const format_t formats[] = {
     {"torque", .extensions = "cs tscript"}, {"string", .extensions = "txt"}, {"json", .extensions = "json"},
@@ -30,9 +30,9 @@ static status_t check_options(const run_t *run) {
     if (script && options->points)
         diag_warn(run->diag, NOWHERE,
                   "--points has no effect on -f torque, which uses the points that make a path exact");
-    if (options->format == FORMAT_STRING && options->points > FIT_MOST_POINTS)
+    if (options->format == FORMAT_STRING && options->points > FIT_MAX_POINTS)
         diag_note(run->diag, NOWHERE, "an afxPathData of more than %d points may not fit in a network packet",
-                  FIT_MOST_POINTS);
+                  FIT_MAX_POINTS);
     return STATUS_OK;
 }
 
@@ -70,11 +70,11 @@ static status_t draw_routes(const run_t *run, const selection_t *selection, uint
     uint64_t routes = 0;
     for (size_t i = 0; i < selection->count; i++)
         routes += (uint64_t)selection->items[i].count * sets;
-    if (routes > MOST_ROUTES || routes * listing->points > MOST_POINTS)
+    if (routes > MAX_ROUTES || routes * listing->points > MAX_POINTS)
         return diag_error(run->diag, (place_t){.file = run->preset.name},
                           "that makes %llu paths with %llu points, and the limits are %d and %d",
                           (unsigned long long)routes, (unsigned long long)routes * listing->points,
-                          MOST_ROUTES, MOST_POINTS);
+                          MAX_ROUTES, MAX_POINTS);
     bundle_t *bundles = ARENA_NEW(run->arena, bundle_t, selection->count * sets);
     listing->bundles.items = bundles;
     listing->bundles.count = selection->count * sets;

@@ -14,7 +14,7 @@ enum {
     BUILD_STEPS = PRESET_READERS | IN(IMPORT),
     EVERY_COMMAND = (1U << COMMAND_COUNT) - 1,
     WITH_FORMATS = C64_DATA | IN(SPEEDCODE) | IN(PATHS) | IN(RENDER) | IN(MANUAL),
-    MOST_FRAME = INT32_MAX,
+    MAX_FRAME = INT32_MAX,
 };
 
 #define CHOICES(...)                                                                                         \
@@ -46,7 +46,7 @@ const option_t option_table[] = {
     {"points", 0, OPTION_NUMBER, INTO(points), "N", IN(PATHS),
      .help = "The points on each arc, in the formats that list them.", .min = 2, .max = 100000},
     {"sets", 0, OPTION_NUMBER, INTO(sets), "N", IN(PATHS),
-     .help = "Write N sets of flights, of which the engine picks one on each cast.", .min = 1, .max = PATHS_MOST_SETS},
+     .help = "Write N sets of flights, of which the engine picks one on each cast.", .min = 1, .max = PATHS_MAX_SETS},
     {"live", 0, OPTION_FLAG, INTO(live), NULL, IN(PATHS),
      .help = "Write a script that draws new flights each time it is loaded."},
     {"up", 0, OPTION_CHOICE, INTO(up), NULL, IN(PATHS),
@@ -55,13 +55,13 @@ const option_t option_table[] = {
      .help = "The effect or emitter to import, when the scripts have several."},
 
     {"frames", 0, OPTION_PAIR, INTO(frames), "A[-B]", IN(RENDER),
-     .help = "Render one frame, or A to B inclusive. Frames count from 0.", .max = MOST_FRAME, .separators = "-"},
+     .help = "Render one frame, or A to B inclusive. Frames count from 0.", .max = MAX_FRAME, .separators = "-"},
     {"every", 0, OPTION_NUMBER, INTO(every), "N", IN(RENDER),
-     .help = "Render every Nth frame.", .fallback = "1", .min = 1, .max = MOST_FRAME},
+     .help = "Render every Nth frame.", .fallback = "1", .min = 1, .max = MAX_FRAME},
     {"shard", 0, OPTION_PAIR, INTO(shard), "I/N", IN(RENDER),
      .help = "Render part I of N of the frames. Parts count from 1.", .min = 1, .max = 1000000, .separators = "/"},
     {"jobs", 'j', OPTION_NUMBER, INTO(threads), "N", IN(RENDER) | IN(CHECK),
-     .help = "Use N threads. The default is one for each processor.", .min = 1, .max = PARALLEL_MOST_THREADS},
+     .help = "Use N threads. The default is one for each processor.", .min = 1, .max = PARALLEL_MAX_THREADS},
     {"compression", 0, OPTION_CHOICE, INTO(compression), NULL, IN(RENDER),
      .help = "Write PNG data quickly, or as small as zlib can make it.", .fallback = "fast", CHOICES("fast", "small")},
     {"grid", 0, OPTION_PAIR, INTO(grid), "CxR", IN(RENDER),
@@ -73,7 +73,7 @@ const option_t option_table[] = {
     {"camera", 0, OPTION_TEXT, INTO(camera), "NAME", IN(RENDER),
      .help = "Use this camera, not the first. With \"all\", put {camera} in the output's name.", .target = FOR_PARTICLES},
     {"size", 0, OPTION_PAIR, 0, "WxH", IN(RENDER),
-     .help = "The size of a frame, or of a sheet's cell, in pixels.", .min = 1, .max = IMAGE_MOST_SIDE, .separators = "xX",
+     .help = "The size of a frame, or of a sheet's cell, in pixels.", .min = 1, .max = IMAGE_MAX_SIDE, .separators = "xX",
      .preset_key = "size", .target = FOR_PARTICLES},
     {"fps", 0, OPTION_DECIMAL, 0, "N", IN(RENDER),
      .help = "Frames a second, as 24, 29.97 or 30000/1001.", .preset_key = "fps", .target = FOR_PARTICLES},

@@ -29,7 +29,7 @@ static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) 
     if (piped || file_exists(operand) || strpbrk(operand, "/.") ||
         (index < 0 && access(operand, F_OK) == 0)) {
         buffer_t text = {.arena = run->arena};
-        TRY(run_read(run, operand, PRESET_MOST_BYTES, &text));
+        TRY(run_read(run, operand, PRESET_MAX_BYTES, &text));
         desc->name = piped ? "<stdin>" : operand;
         desc->path = file_is_regular(operand) ? operand : NULL;
         desc->text = buffer_text(&text);

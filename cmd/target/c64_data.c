@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { PALETTE_FILE_MOST_BYTES = 1 << 16 };
+enum { PALETTE_FILE_MAX_BYTES = 1 << 16 };
 
 enum { FORMAT_C = DIALECT_COUNT, FORMAT_BINARY, FORMAT_JSON, FORMAT_PNG, FORMAT_COUNT };
 
@@ -33,7 +33,7 @@ status_t c64_palette(run_t *run, const palette_t **palette) {
                          "--palette: \"%s\" is neither a built-in palette nor a .vpl file; %s", name,
                          text_advice(run->arena, palette_names, name));
     buffer_t file = {.arena = run->arena};
-    TRY(run_read(run, name, PALETTE_FILE_MOST_BYTES, &file));
+    TRY(run_read(run, name, PALETTE_FILE_MAX_BYTES, &file));
     return palette_parse(name, buffer_text(&file), colors, run->diag);
 }
 

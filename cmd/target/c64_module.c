@@ -33,14 +33,14 @@ static uint32_t listing_cycles(run_t *run, const module_t *module) {
     return listing.timing.mean;
 }
 
-static void report_block(cJSON *memory, const char *name, block_t block) {
+static void report_block(cJSON *memory, const char *name, region_t block) {
     cJSON *object = cJSON_AddObjectToObject(memory, name);
     cJSON_AddNumberToObject(object, "first", block.first);
     cJSON_AddNumberToObject(object, "bytes", block.size);
 }
 
 static void report(cJSON *root, const module_t *module, uint32_t listing) {
-    const timing_t *timing = &module->timing;
+    const step_timing_t *timing = &module->timing;
     cJSON_AddNumberToObject(root, "level", module->level);
     cJSON *cycles = cJSON_AddObjectToObject(root, "cycles");
     cJSON_AddNumberToObject(cycles, "least", timing->least);
@@ -61,8 +61,8 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     cJSON_AddNumberToObject(root, "bytes", module_bytes(module));
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
     report_block(memory, "zeropage", module->layout.zero_page);
-    for (block_id_t id = 0; id < BLOCK_MAIN; id++)
-        report_block(memory, block_names[id], module->layout.blocks[id]);
+    for (region_id_t id = 0; id < REGION_MAIN; id++)
+        report_block(memory, region_names[id], module->layout.blocks[id]);
 }
 
 static status_t hold(run_t *run, const char *key, uint32_t budget, uint32_t value, const char *what) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 // A preview steps through every frame before the first it shows. This is over four days of fire.
-enum { PREVIEW_MOST_STEP = 19999999 };
+enum { PREVIEW_MAX_STEP = 19999999 };
 
 // An edit of a key that `rival` overrides would change nothing, which cannot be what was meant.
 static status_t refuse_idle_edits(const run_t *run, const origin_t *object, const char *const *keys,
@@ -49,7 +49,7 @@ static status_t build(run_t *run) {
     return check_edits(run, fire->settings);
 }
 
-static status_t read_cues(const run_t *run, number_list_t *cues) {
+static status_t read_cues(const run_t *run, integer_list_t *cues) {
     const text_list_t *words = &run->options->cues;
     if (words->count > 0 && !fire_has_cue(run->model))
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
@@ -58,17 +58,16 @@ static status_t read_cues(const run_t *run, number_list_t *cues) {
     uint32_t *steps = ARENA_NEW(run->arena, uint32_t, words->count);
     for (size_t i = 0; i < words->count; i++) {
         int64_t step;
-        if (!text_to_integer(words->items[i], &step) || step < 0 || step > PREVIEW_MOST_STEP)
+        if (!text_to_integer(words->items[i], &step) || step < 0 || step > PREVIEW_MAX_STEP)
             return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                             "--cue takes steps from 0 to %d, not \"%s\"", PREVIEW_MOST_STEP,
-                             words->items[i]);
+                             "--cue takes steps from 0 to %d, not \"%s\"", PREVIEW_MAX_STEP, words->items[i]);
         if (i > 0 && step <= steps[i - 1])
             return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                              "--cue takes steps in rising order, but %s follows %s", words->items[i],
                              words->items[i - 1]);
         steps[i] = (uint32_t)step;
     }
-    *cues = (number_list_t){.items = steps, .count = words->count};
+    *cues = (integer_list_t){.items = steps, .count = words->count};
     return STATUS_OK;
 }
 
@@ -76,10 +75,10 @@ static status_t views(run_t *run, uint32_t samples, view_list_t *list) {
     (void)samples;
     const options_t *options = run->options;
     const fire_t *fire = run->model;
-    if (options->frames.second > PREVIEW_MOST_STEP)
+    if (options->frames.second > PREVIEW_MAX_STEP)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "step %u is past the last that render shows, %d", options->frames.second,
-                         PREVIEW_MOST_STEP);
+                         PREVIEW_MAX_STEP);
     if (fire_has_external_source(fire))
         diag_note(run->diag, fire->settings->origin.place,
                   "a generated source stands in for the external one");

@@ -37,12 +37,13 @@ static status_t add_views(run_t *run, uint32_t samples, view_list_t *views) {
                   "the preset has no \"effects\", so the frames show only the background");
     const raster_kernel_t *kernel;
     TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
-    const studio_t *studio = studio_create(run->arena, run->model, kernel);
+    const frame_assets_t *studio = frame_assets_create(run->arena, run->model, kernel);
     for (int32_t i = 0; names[i]; i++) {
         if (chosen >= 0 && i != chosen)
             continue;
-        const film_desc_t film = {set_up_camera(run, i), samples, run->options->alpha == ALPHA_PREMULTIPLIED};
-        ARRAY_PUSH(run->arena, views, (view_t){names[i], film_create(run->arena, studio, &film)});
+        const frames_desc_t film = {set_up_camera(run, i), samples,
+                                    run->options->alpha == ALPHA_PREMULTIPLIED};
+        ARRAY_PUSH(run->arena, views, (view_t){names[i], frames_create(run->arena, studio, &film)});
     }
     return STATUS_OK;
 }

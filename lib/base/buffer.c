@@ -60,7 +60,7 @@ void buffer_number(buffer_t *buffer, double value, int decimals) {
         buffer_byte(buffer, '-');
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
-    char text[MOST_DECIMALS + 3], *start = text + sizeof text;
+    char text[MAX_DECIMALS + 3], *start = text + sizeof text;
     for (int place = -decimals; place <= 0 || digits != 0; place++, digits /= 10) {
         if (place == 0 && decimals > 0)
             *--start = '.';

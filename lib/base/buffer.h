@@ -21,7 +21,7 @@ void buffer_big_endian(buffer_t *buffer, uint32_t value, uint32_t bytes);
 void buffer_puts(buffer_t *buffer, const char *text);
 void buffer_printf(buffer_t *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 
-enum { MOST_DECIMALS = 15 };
+enum { MAX_DECIMALS = 15 };
 
 // A number with at most `decimals` places, no trailing zeros and no "-0".
 void buffer_number(buffer_t *buffer, double value, int decimals);

@@ -56,8 +56,8 @@ static void *start_worker(void *argument) {
 
 void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void *context) {
     job_t job = {.task = task, .context = context, .count = count, .next_worker = 1};
-    const uint32_t wanted = MIN(MIN(threads, count), PARALLEL_MOST_THREADS);
-    pthread_t others[PARALLEL_MOST_THREADS];
+    const uint32_t wanted = MIN(MIN(threads, count), PARALLEL_MAX_THREADS);
+    pthread_t others[PARALLEL_MAX_THREADS];
     uint32_t started = 0;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -81,5 +81,5 @@ uint32_t parallel_processors(void) {
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         count = CPU_COUNT(&allowed);
 #endif
-    return (uint32_t)CLAMP(count, 1, PARALLEL_MOST_THREADS);
+    return (uint32_t)CLAMP(count, 1, PARALLEL_MAX_THREADS);
 }

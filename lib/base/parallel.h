@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-enum { PARALLEL_MOST_THREADS = 256 };
+enum { PARALLEL_MAX_THREADS = 256 };
 
 // `worker` is below the thread count, and no two threads share one.
 typedef void (*parallel_task_fn)(void *context, uint32_t worker, uint32_t index);

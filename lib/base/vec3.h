@@ -50,7 +50,7 @@ static inline vec3_t vec3_unit(vec3_t v) {
 }
 
 // Counter-clockwise, in radians, as seen from the tip of the unit vector `axis`.
-static inline vec3_t vec3_turn(vec3_t v, vec3_t axis, double angle) {
+static inline vec3_t vec3_rotate(vec3_t v, vec3_t axis, double angle) {
     const vec3_t sideways = vec3_cross(axis, v), inward = vec3_cross(axis, sideways);
     return vec3_add_scaled(vec3_add_scaled(v, sideways, sin(angle)), inward, 1 - cos(angle));
 }

@@ -4,14 +4,14 @@
 
 #include <stdint.h>
 
-enum { IMAGE_MOST_SIDE = 16384, IMAGE_MOST_PIXELS = 1 << 26, PALETTE_MOST_COLORS = 256 };
+enum { IMAGE_MAX_SIDE = 16384, IMAGE_MAX_PIXELS = 1 << 26, PALETTE_MAX_COLORS = 256 };
 
 // The value is the bytes that a pixel takes.
 typedef enum { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 } pixel_format_t;
 
 typedef struct {
     uint32_t count;
-    uint8_t rgb[PALETTE_MOST_COLORS][3];
+    uint8_t rgb[PALETTE_MAX_COLORS][3];
 } palette_t;
 
 // Rows run from the top, with no padding between them.

@@ -36,9 +36,9 @@ static void on_read(png_structp png, png_bytep data, size_t size) {
 static void read_pixels(png_structp png, png_infop info, arena_t *arena, image_t *image) {
     png_read_info(png, info);
     const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    if (MAX(width, height) > PNG_READ_MOST_SIDE)
+    if (MAX(width, height) > PNG_READ_MAX_SIDE)
         png_error(png, arena_printf(arena, "it is %ux%u, and the limit is %d pixels a side", width, height,
-                                    PNG_READ_MOST_SIDE));
+                                    PNG_READ_MAX_SIDE));
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);

@@ -4,7 +4,7 @@
 #include "base/diag.h"
 #include "image/image.h"
 
-enum { PNG_READ_MOST_SIDE = 4096 };
+enum { PNG_READ_MAX_SIDE = 4096 };
 
 // Decodes any PNG to straight RGBA with its stored values: no gamma is applied. Messages call the
 // file `name` and point to `blame`.

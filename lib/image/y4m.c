@@ -23,8 +23,8 @@ static inline __attribute__((always_inline)) void convert(const uint8_t *restric
 }
 
 static void convert_indexed(const image_t *image, size_t count, uint8_t *restrict planes) {
-    uint8_t colors[3][PALETTE_MOST_COLORS];
-    convert((const uint8_t *)image->palette->rgb, PIXELS_RGB, PALETTE_MOST_COLORS, (uint8_t *)colors);
+    uint8_t colors[3][PALETTE_MAX_COLORS];
+    convert((const uint8_t *)image->palette->rgb, PIXELS_RGB, PALETTE_MAX_COLORS, (uint8_t *)colors);
     for (size_t plane = 0; plane < 3; plane++)
         for (size_t i = 0; i < count; i++)
             planes[plane * count + i] = colors[plane][image->pixels[i]];

@@ -4,8 +4,8 @@
 #include "path/aim.h"
 
 // Anything shorter is rounding error.
-#define LEAST_SECONDS 1e-6
-#define MOST_METRES 1e6
+#define MIN_SECONDS 1e-6
+#define MAX_METRES 1e6
 
 enum { DRAW_SPEED, DRAW_ELEVATION, DRAW_HEADING, DRAW_TIME, DRAW_APEX, DRAW_SCATTER };
 
@@ -57,7 +57,7 @@ static status_t launch(const draw_t *draw, double speed, double elevation, route
             "a launch at %g m/s and %g degrees peaks at a height of %.4g m, so it never comes down "
             "through the landing height of %g m",
             speed, elevation, flight_position(flight, flight_apex_time(flight)).z, settings->landing);
-    else if (route->duration < LEAST_SECONDS)
+    else if (route->duration < MIN_SECONDS)
         return diag_error(draw->diag, settings->origin.place,
                           "a launch at %g m/s and %g degrees has zero flight time: it starts at the landing "
                           "height and does not rise; raise \"from\" or \"elevation\", or lower \"landing\"",
@@ -102,7 +102,7 @@ static status_t aim(const draw_t *draw, route_t *route) {
         route->duration = draw_between(draw, DRAW_TIME, settings->time);
     else
         TRY(settings->has_apex ? time_by_apex(draw, target, route) : time_by_speed(draw, target, route));
-    if (route->duration < LEAST_SECONDS)
+    if (route->duration < MIN_SECONDS)
         return diag_error(
             draw->diag, key_place(draw, "target"),
             "the flight to the target has zero flight time; give it a higher \"apex\" or a \"time\"");
@@ -110,7 +110,7 @@ static status_t aim(const draw_t *draw, route_t *route) {
     route->flight.velocity = aim_velocity(&route->flight, target, route->duration);
     const double speed = vec3_length(route->flight.velocity);
     const bool limited = settings->has_speed && (settings->has_time || settings->has_apex);
-    const double most = limited ? settings->speed.high : PATH_MOST_SPEED;
+    const double most = limited ? settings->speed.high : PATH_MAX_SPEED;
     if (speed > most * (1 + 1e-9))
         return diag_error(
             draw->diag, key_place(draw, "target"),
@@ -125,13 +125,13 @@ static status_t draw_flight(const draw_t *draw, route_t *route) {
     TRY(settings->has_target ? aim(draw, route)
                              : launch(draw, draw_between(draw, DRAW_SPEED, settings->speed),
                                       draw_between(draw, DRAW_ELEVATION, settings->elevation), route));
-    if (!(route->duration <= PATH_MOST_SECONDS))
+    if (!(route->duration <= PATH_MAX_SECONDS))
         return diag_error(draw->diag, settings->origin.place, "a flight lasts %.4g s, and the limit is %d s",
-                          route->duration, PATH_MOST_SECONDS);
+                          route->duration, PATH_MAX_SECONDS);
     const double reach = vec3_length(route_position(route, route->duration));
-    if (reach > MOST_METRES)
+    if (reach > MAX_METRES)
         return diag_error(draw->diag, settings->origin.place,
-                          "a flight ends %.4g m away, and the limit is %.0f m", reach, MOST_METRES);
+                          "a flight ends %.4g m away, and the limit is %.0f m", reach, MAX_METRES);
     return STATUS_OK;
 }
 

@@ -12,7 +12,7 @@ static const char *const arc_names[] = {"low", "high", NULL};
 
 static const field_t ballistic_fields[] = {
     {"from", BALLISTIC(from), PLACE, .fallback = "[0, 0, 0]", .doc = "The launch point."},
-    {"speed", OPTIONAL(speed, RANGE(NUMBER(0, PATH_MOST_SPEED))), .fallback = "[15, 25]",
+    {"speed", OPTIONAL(speed, RANGE(NUMBER(0, PATH_MAX_SPEED))), .fallback = "[15, 25]",
      .doc = "Launch speed in metres a second. With a target it picks the arc; with an apex or a time as "
             "well, its high end is the most that the launch may need."},
     {"elevation", OPTIONAL(elevation, RANGE(NUMBER(-90, 90))), .fallback = "[45, 75]",
@@ -24,7 +24,7 @@ static const field_t ballistic_fields[] = {
             "a target, they are the directions in which hits are scattered."},
     {"landing", OPTIONAL(landing, HEIGHT), .fallback = "0",
      .doc = "The flight ends when it comes down through this height."},
-    {"time", OPTIONAL(time, RANGE(POSITIVE(PATH_MOST_SECONDS))),
+    {"time", OPTIONAL(time, RANGE(POSITIVE(PATH_MAX_SECONDS))),
      .doc = "The flight time in seconds. With a target it picks the arc; without one it ends the flight in "
             "place of a landing."},
     {"target", OPTIONAL(target, PLACE),
@@ -46,22 +46,22 @@ const value_type_t ballistic_type = {OBJECT_OF("ballistic", ballistic_settings_t
 #define PATH(member) AT(path_settings_t, member)
 
 static const field_t path_fields[] = {
-    {"count", PATH(count), INTEGER(1, PATH_MOST_COUNT), .fallback = "1",
+    {"count", PATH(count), INTEGER(1, PATH_MAX_COUNT), .fallback = "1",
      .doc = "How many paths. Ballistic ranges are drawn anew for each."},
     {"ballistic", PATH(ballistic), &ballistic_type, GIVEN(path_settings_t, has_ballistic),
      .doc = "A free flight. A path has either this or points."},
-    {"points", PATH(points), LIST(PLACE, 1, PATH_MOST_POINTS),
+    {"points", PATH(points), LIST(PLACE, 1, PATH_MAX_POINTS),
      .doc = "A spline through these points. It moves as Torque3D's do: at nearly constant speed, easing "
             "in and out."},
-    {"duration", PATH(duration), POSITIVE(PATH_MOST_SECONDS), GIVEN(path_settings_t, has_duration),
+    {"duration", PATH(duration), POSITIVE(PATH_MAX_SECONDS), GIVEN(path_settings_t, has_duration),
      .doc = "Seconds from the first point to the last."},
     {"timing", PATH(timing), CHOICE(timing_names), .fallback = "\"length\"",
      .doc = "How the duration is shared out: by the length between the points, or evenly, for points that "
             "are samples of a motion at equal steps of time."},
-    {"times", PATH(times), LIST(NUMBER(0, PATH_MOST_SECONDS), 1, PATH_MOST_POINTS),
+    {"times", PATH(times), LIST(NUMBER(0, PATH_MAX_SECONDS), 1, PATH_MAX_POINTS),
      .doc = "In place of a duration, the time at each point. As in Torque3D, the motion then runs in "
             "straight lines and halts at every point."},
-    {"time_offset", PATH(time_offset), NUMBER(-PATH_MOST_SECONDS, PATH_MOST_SECONDS), .fallback = "0",
+    {"time_offset", PATH(time_offset), NUMBER(-PATH_MAX_SECONDS, PATH_MAX_SECONDS), .fallback = "0",
      .doc = "Starts this many seconds along the points. A negative offset waits at the first point."},
     {"loop", PATH(loop), CHOICE(loop_names), .fallback = "\"constant\"",
      .doc = "After the last point: stay there, start again, or run back and forth."},

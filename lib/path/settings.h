@@ -4,7 +4,7 @@
 #include "path/route.h"
 #include "preset/field.h"
 
-enum { PATH_MOST_COUNT = 100000, PATH_MOST_POINTS = 1024, PATH_MOST_SECONDS = 86400, PATH_MOST_SPEED = 2000 };
+enum { PATH_MAX_COUNT = 100000, PATH_MAX_POINTS = 1024, PATH_MAX_SECONDS = 86400, PATH_MAX_SPEED = 2000 };
 
 typedef enum { HEADINGS_RANDOM, HEADINGS_EVEN } headings_t;
 typedef enum { ARC_LOW, ARC_HIGH } arc_t;

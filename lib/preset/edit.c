@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_STEPS = 64 };
+enum { MAX_STEPS = 64 };
 
 typedef struct {
     const char *key;
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *text;
-    step_t steps[MOST_STEPS];
+    step_t steps[MAX_STEPS];
     size_t step_count;
     const char *value;
     bool removes;
@@ -22,7 +22,7 @@ typedef struct {
 
 static bool parse_edit(arena_t *arena, edit_t *edit) {
     const char *at = edit->text;
-    while (*at != '=' && edit->step_count < MOST_STEPS) {
+    while (*at != '=' && edit->step_count < MAX_STEPS) {
         const bool quoted = strncmp(at, "[\"", 2) == 0;
         const char *closer = quoted ? "\"]" : *at == '[' ? "]" : "";
         at += *closer ? strlen(closer) : *at == '.' && edit->step_count > 0;

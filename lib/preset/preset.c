@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_NAMED_FILE_BYTES = 128 << 20 };
+enum { MAX_NAMED_FILE_BYTES = 128 << 20 };
 
 const char *const preset_target_names[] = {"c64", "particles", NULL};
 
@@ -27,7 +27,7 @@ static status_t find_target(preset_t *preset, diag_t *diag) {
                           "the key \"target\" is missing; it is \"c64\" or \"particles\"");
     reader_t reader = start_reading(preset, diag);
     read_value(&reader, CHOICE(preset_target_names),
-               (node_t){target, {.file = preset->name, .key = "target"}}, &preset->target);
+               (json_node_t){target, {.file = preset->name, .key = "target"}}, &preset->target);
     return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
@@ -44,7 +44,7 @@ status_t preset_open(arena_t *arena, const preset_desc_t *desc, preset_t *preset
 
 status_t preset_read(const preset_t *preset, const value_type_t *type, void *settings, diag_t *diag) {
     reader_t reader = start_reading(preset, diag);
-    read_object(&reader, type, (node_t){preset->root, {.file = preset->name}}, settings);
+    read_object(&reader, type, (json_node_t){preset->root, {.file = preset->name}}, settings);
     return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
@@ -62,7 +62,7 @@ status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buf
     if (*name == 0)
         return diag_error(diag, blame, "the file name is empty");
     const char *path = file_beside(preset->arena, preset->path ? preset->path : "", portable);
-    TRY(file_read(path, MOST_NAMED_FILE_BYTES, blame, contents, diag));
+    TRY(file_read(path, MAX_NAMED_FILE_BYTES, blame, contents, diag));
     ARRAY_PUSH(preset->arena, &preset->files, path);
     return STATUS_OK;
 }

@@ -9,7 +9,7 @@
 typedef enum { TARGET_C64, TARGET_PARTICLES, TARGET_COUNT } target_id_t;
 extern const char *const preset_target_names[];
 
-enum { PRESET_MOST_BYTES = 4 << 20 };
+enum { PRESET_MAX_BYTES = 4 << 20 };
 
 typedef ARRAY_OF(const char *) path_list_t;
 

@@ -8,22 +8,22 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_LIKENESSES = 32 };
+enum { MAX_LIKENESSES = 32 };
 
 // An object, followed by those that it is `like`. The first to have a key decides it.
 typedef struct {
-    node_t objects[MOST_LIKENESSES + 1];
+    json_node_t objects[MAX_LIKENESSES + 1];
     size_t count;
     bool in_map;
 } lineage_t;
 
-static node_t find_member(reader_t *reader, const lineage_t *lineage, const char *key) {
+static json_node_t find_member(reader_t *reader, const lineage_t *lineage, const char *key) {
     for (size_t i = 0; i < lineage->count; i++) {
         const cJSON *json = cJSON_GetObjectItemCaseSensitive(lineage->objects[i].json, key);
         if (json)
-            return (node_t){json, place_key(reader->arena, lineage->objects[i].place, key)};
+            return (json_node_t){json, place_key(reader->arena, lineage->objects[i].place, key)};
     }
-    return (node_t){0};
+    return (json_node_t){0};
 }
 
 void read_default(reader_t *reader, const field_t *field, place_t place, void *value) {
@@ -31,7 +31,8 @@ void read_default(reader_t *reader, const field_t *field, place_t place, void *v
     if (field->fallback) {
         const cJSON *json = json_own(reader->arena, cJSON_Parse(field->fallback));
         assert(json);
-        read_value(reader, field->type, (node_t){json, place_key(reader->arena, place, field->key)}, value);
+        read_value(reader, field->type, (json_node_t){json, place_key(reader->arena, place, field->key)},
+                   value);
     }
 }
 
@@ -72,16 +73,16 @@ static const char *describe_alternatives(reader_t *reader, const value_type_t *t
     return buffer_text(&text);
 }
 
-static void read_member(reader_t *reader, const value_type_t *type, uint32_t tag, node_t member,
+static void read_member(reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
                         uint8_t *settings) {
     const field_t *best = NULL;
     size_t rows = 0;
     for (const field_t *field = type->fields; field < type->fields + type->field_count; field++)
         if (is_row_for(field, tag, member.json->string) &&
-            (rows++ == 0 || value_fit(field->type, member.json) > value_fit(best->type, member.json)))
+            (rows++ == 0 || value_match(field->type, member.json) > value_match(best->type, member.json)))
             best = field;
     assert(best);
-    if (rows > 1 && value_fit(best->type, member.json) == FIT_NONE) {
+    if (rows > 1 && value_match(best->type, member.json) == MATCH_NONE) {
         reader_refuse_value(reader, member, describe_alternatives(reader, type, tag, best->key));
         return;
     }
@@ -90,7 +91,8 @@ static void read_member(reader_t *reader, const value_type_t *type, uint32_t tag
         settings[best->given] = true;
 }
 
-static void refuse_key(reader_t *reader, const value_type_t *type, uint32_t tag, node_t member, bool in_map) {
+static void refuse_key(reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
+                       bool in_map) {
     const char *key = member.json->string;
     const char *const *variants = type->fields[0].type->names;
     for (uint32_t other = 0; type->tagged && variants[other]; other++)
@@ -111,14 +113,14 @@ static void refuse_key(reader_t *reader, const value_type_t *type, uint32_t tag,
 }
 
 static void check_keys(reader_t *reader, const value_type_t *type, uint32_t tag, const lineage_t *lineage) {
-    const node_t object = lineage->objects[0];
+    const json_node_t object = lineage->objects[0];
     const bool top = object.json == reader->root;
     for (const cJSON *json = object.json->child; json && !reader_gave_up(reader); json = json->next) {
         const char *key = json->string;
         if (has_key(type, tag, key) || (lineage->in_map && strcmp(key, "like") == 0) ||
             (top && strcmp(key, "target") == 0))
             continue;
-        const node_t member = {json, place_key(reader->arena, object.place, key)};
+        const json_node_t member = {json, place_key(reader->arena, object.place, key)};
         if (strcmp(key, "note") != 0 && !(top && strcmp(key, "$schema") == 0))
             refuse_key(reader, type, tag, member, lineage->in_map);
         else if (!cJSON_IsString(json))
@@ -128,14 +130,14 @@ static void check_keys(reader_t *reader, const value_type_t *type, uint32_t tag,
 
 static void refuse_missing(reader_t *reader, const value_type_t *type, uint32_t tag, place_t place,
                            const char *key) {
-    reader_refuse(reader, (node_t){.place = place}, "the key \"%s\" is missing; it is %s", key,
+    reader_refuse(reader, (json_node_t){.place = place}, "the key \"%s\" is missing; it is %s", key,
                   describe_alternatives(reader, type, tag, key));
 }
 
 // Without a sound tag nothing else in the object can be judged.
 static bool read_tag(reader_t *reader, const value_type_t *type, const lineage_t *lineage, uint32_t *tag) {
     const field_t *field = &type->fields[0];
-    const node_t member = find_member(reader, lineage, field->key);
+    const json_node_t member = find_member(reader, lineage, field->key);
     *tag = UINT32_MAX;
     if (member.json)
         read_value(reader, field->type, member, tag);
@@ -162,7 +164,7 @@ static void read_lineage(reader_t *reader, const value_type_t *type, const linea
     set_defaults(reader, type, tag, place, settings);
     check_keys(reader, type, tag, lineage);
     for (const field_t *field = type->fields; field < type->fields + type->field_count; field++) {
-        const node_t member = find_member(reader, lineage, field->key);
+        const json_node_t member = find_member(reader, lineage, field->key);
         if (member.json && is_first_row(type, tag, field))
             read_member(reader, type, tag, member, settings);
         else if (field->required && is_first_row(type, tag, field))
@@ -170,14 +172,14 @@ static void read_lineage(reader_t *reader, const value_type_t *type, const linea
     }
 }
 
-void read_object(reader_t *reader, const value_type_t *type, node_t node, void *settings) {
+void read_object(reader_t *reader, const value_type_t *type, json_node_t node, void *settings) {
     read_lineage(reader, type, &(lineage_t){.objects = {node}, .count = 1}, settings);
 }
 
-static bool trace_lineage(reader_t *reader, node_t map, const char *const *names, lineage_t *lineage) {
+static bool trace_lineage(reader_t *reader, json_node_t map, const char *const *names, lineage_t *lineage) {
     for (;;) {
-        const node_t last = lineage->objects[lineage->count - 1];
-        const node_t like = find_member(reader, &(lineage_t){.objects = {last}, .count = 1}, "like");
+        const json_node_t last = lineage->objects[lineage->count - 1];
+        const json_node_t like = find_member(reader, &(lineage_t){.objects = {last}, .count = 1}, "like");
         if (!like.json)
             return true;
         if (!cJSON_IsString(like.json)) {
@@ -194,7 +196,7 @@ static bool trace_lineage(reader_t *reader, node_t map, const char *const *names
         bool cycle = false;
         for (size_t i = 0; i < lineage->count; i++)
             cycle |= lineage->objects[i].json == model;
-        if (cycle || lineage->count > MOST_LIKENESSES) {
+        if (cycle || lineage->count > MAX_LIKENESSES) {
             reader_refuse(reader, like,
                           cycle
                               ? "\"like\" makes a cycle: \"%s\" leads back to \"%s\""
@@ -203,15 +205,15 @@ static bool trace_lineage(reader_t *reader, node_t map, const char *const *names
             return false;
         }
         lineage->objects[lineage->count++] =
-            (node_t){model, place_key(reader->arena, map.place, model->string)};
+            (json_node_t){model, place_key(reader->arena, map.place, model->string)};
     }
 }
 
-void read_map_items(reader_t *reader, const value_type_t *type, node_t map, uint8_t *items) {
+void read_map_items(reader_t *reader, const value_type_t *type, json_node_t map, uint8_t *items) {
     const char *const *names = json_keys(reader->arena, map.json);
     for (const cJSON *item = map.json->child; item && !reader_gave_up(reader);
          item = item->next, items += type->size) {
-        const node_t node = {item, place_key(reader->arena, map.place, item->string)};
+        const json_node_t node = {item, place_key(reader->arena, map.place, item->string)};
         lineage_t lineage = {.objects = {node}, .count = 1, .in_map = true};
         if (!cJSON_IsObject(item))
             reader_refuse_value(reader, node, value_describe(reader->arena, type));

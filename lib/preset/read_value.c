@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FAULTS = 30, MOST_DEPTH = 64, LONGEST_QUOTE = 60 };
+enum { MAX_FAULTS = 30, MAX_DEPTH = 64, LONGEST_QUOTE = 60 };
 
 bool reader_gave_up(const reader_t *reader) {
-    return reader->fault_count >= MOST_FAULTS;
+    return reader->fault_count >= MAX_FAULTS;
 }
 
-void reader_refuse(reader_t *reader, node_t node, const char *format, ...) {
+void reader_refuse(reader_t *reader, json_node_t node, const char *format, ...) {
     if (reader_gave_up(reader))
         return;
     for (size_t i = 0; i < reader->refused.count; i++)
@@ -26,7 +26,7 @@ void reader_refuse(reader_t *reader, node_t node, const char *format, ...) {
     va_end(arguments);
     reader->fault_count++;
     if (reader_gave_up(reader))
-        diag_note(reader->diag, (place_t){.file = node.place.file}, "stopped after %d faults", MOST_FAULTS);
+        diag_note(reader->diag, (place_t){.file = node.place.file}, "stopped after %d faults", MAX_FAULTS);
 }
 
 static const char *quote(reader_t *reader, const cJSON *json) {
@@ -39,11 +39,11 @@ static const char *quote(reader_t *reader, const cJSON *json) {
     return text;
 }
 
-void reader_refuse_value(reader_t *reader, node_t node, const char *wanted) {
+void reader_refuse_value(reader_t *reader, json_node_t node, const char *wanted) {
     reader_refuse(reader, node, "must be %s, not %s", wanted, quote(reader, node.json));
 }
 
-static void refuse_type(reader_t *reader, const value_type_t *type, node_t node) {
+static void refuse_type(reader_t *reader, const value_type_t *type, json_node_t node) {
     reader_refuse_value(reader, node, value_describe(reader->arena, type));
 }
 
@@ -69,11 +69,11 @@ static int32_t choice_index(const value_type_t *type, const cJSON *json) {
     return cJSON_IsString(json) ? text_find_name(type->names, json->valuestring) : -1;
 }
 
-static fit_t exact_if(bool exact, bool shaped) {
-    return exact ? FIT_EXACT : shaped ? FIT_SHAPE : FIT_NONE;
+static match_t exact_if(bool exact, bool shaped) {
+    return exact ? MATCH_EXACT : shaped ? MATCH_SHAPE : MATCH_NONE;
 }
 
-fit_t value_fit(const value_type_t *type, const cJSON *json) {
+match_t value_match(const value_type_t *type, const cJSON *json) {
     double number;
     switch (type->kind) {
     case KIND_BOOLEAN: return exact_if(cJSON_IsBool(json), false);
@@ -85,17 +85,17 @@ fit_t value_fit(const value_type_t *type, const cJSON *json) {
     case KIND_REFERENCE: return exact_if(cJSON_IsString(json), false);
     case KIND_RANGE:
         if (cJSON_IsArray(json))
-            return exact_if(cJSON_GetArraySize(json) == 2 && value_fit(type->element, json->child), true);
-        return value_fit(type->element, json);
+            return exact_if(cJSON_GetArraySize(json) == 2 && value_match(type->element, json->child), true);
+        return value_match(type->element, json);
     case KIND_CURVE:
         return cJSON_IsArray(json) ? exact_if(cJSON_IsArray(json->child), true)
-                                   : value_fit(type->element, json);
+                                   : value_match(type->element, json);
     case KIND_TUPLE:
     case KIND_LIST: {
         const int count = cJSON_GetArraySize(json);
         const bool fits =
-            count >= type->min && count <= type->max && (!count || value_fit(type->element, json->child));
-        return cJSON_IsArray(json) ? exact_if(fits, true) : FIT_NONE;
+            count >= type->min && count <= type->max && (!count || value_match(type->element, json->child));
+        return cJSON_IsArray(json) ? exact_if(fits, true) : MATCH_NONE;
     }
     case KIND_MAP:
     case KIND_OBJECT: break;
@@ -103,7 +103,7 @@ fit_t value_fit(const value_type_t *type, const cJSON *json) {
     return exact_if(cJSON_IsObject(json), false);
 }
 
-static void read_number(reader_t *reader, const value_type_t *type, node_t node, void *value) {
+static void read_number(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     double number = node.json->valuedouble;
     const bool shaped =
         type->kind == KIND_INTEGER ? whole_number(node.json, &number) : cJSON_IsNumber(node.json);
@@ -120,7 +120,7 @@ static void read_number(reader_t *reader, const value_type_t *type, node_t node,
         *(double *)value = number;
 }
 
-static void read_choice(reader_t *reader, const value_type_t *type, node_t node, int32_t *value) {
+static void read_choice(reader_t *reader, const value_type_t *type, json_node_t node, int32_t *value) {
     const int32_t index = choice_index(type, node.json);
     const char *nearest =
         index < 0 && cJSON_IsString(node.json) ? text_nearest(type->names, node.json->valuestring) : NULL;
@@ -133,7 +133,7 @@ static void read_choice(reader_t *reader, const value_type_t *type, node_t node,
         refuse_type(reader, type, node);
 }
 
-static void read_color(reader_t *reader, const value_type_t *type, node_t node, color_t *color) {
+static void read_color(reader_t *reader, const value_type_t *type, json_node_t node, color_t *color) {
     const char *text = cJSON_IsString(node.json) ? node.json->valuestring : "";
     const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits == 6 || digits == 8) && text[1 + digits] == 0) {
@@ -162,7 +162,8 @@ static map_names_t names_in_map(reader_t *reader, const char *key) {
     return found;
 }
 
-static void read_reference(reader_t *reader, const value_type_t *type, node_t node, reference_t *reference) {
+static void read_reference(reader_t *reader, const value_type_t *type, json_node_t node,
+                           reference_t *reference) {
     const map_names_t map = names_in_map(reader, type->name);
     const char *const *names = map.names;
     int32_t index = text_find_exact(names, node.json->valuestring);
@@ -175,14 +176,14 @@ static void read_reference(reader_t *reader, const value_type_t *type, node_t no
                       text_advice(reader->arena, names, node.json->valuestring));
 }
 
-static void read_items(reader_t *reader, const value_type_t *element, node_t list, uint8_t *items) {
+static void read_items(reader_t *reader, const value_type_t *element, json_node_t list, uint8_t *items) {
     size_t index = 0;
     for (const cJSON *item = list.json->child; item && !reader_gave_up(reader); item = item->next, index++)
-        read_value(reader, element, (node_t){item, place_item(reader->arena, list.place, index)},
+        read_value(reader, element, (json_node_t){item, place_item(reader->arena, list.place, index)},
                    items + index * value_size(element));
 }
 
-static void read_range(reader_t *reader, const value_type_t *type, node_t node, uint8_t *value) {
+static void read_range(reader_t *reader, const value_type_t *type, json_node_t node, uint8_t *value) {
     const size_t size = value_size(type->element);
     if (!cJSON_IsArray(node.json)) {
         read_value(reader, type->element, node, value);
@@ -201,7 +202,7 @@ static void read_range(reader_t *reader, const value_type_t *type, node_t node, 
 }
 
 // Checks the length of a list or map before there is memory for it.
-static uint8_t *make_list(reader_t *reader, const value_type_t *type, node_t node, size_t item_size,
+static uint8_t *make_list(reader_t *reader, const value_type_t *type, json_node_t node, size_t item_size,
                           any_list_t *list) {
     const int count = cJSON_GetArraySize(node.json);
     if (count < type->min || count > type->max) {
@@ -216,7 +217,7 @@ static uint8_t *make_list(reader_t *reader, const value_type_t *type, node_t nod
     return items;
 }
 
-static void read_curve(reader_t *reader, const value_type_t *type, node_t node, any_list_t *curve) {
+static void read_curve(reader_t *reader, const value_type_t *type, json_node_t node, any_list_t *curve) {
     const size_t key_size = sizeof(double) + value_size(type->element);
     if (!cJSON_IsArray(node.json)) {
         uint8_t *key = arena_alloc(reader->arena, 1, key_size);
@@ -235,17 +236,17 @@ static void read_curve(reader_t *reader, const value_type_t *type, node_t node, 
         }
         double *at = (void *)key;
         *at = earliest;
-        read_value(reader, NUMBER(0, 1), (node_t){pair->child, place_item(reader->arena, place, 0)}, at);
-        read_value(reader, type->element, (node_t){pair->child->next, place_item(reader->arena, place, 1)},
-                   at + 1);
+        read_value(reader, NUMBER(0, 1), (json_node_t){pair->child, place_item(reader->arena, place, 0)}, at);
+        read_value(reader, type->element,
+                   (json_node_t){pair->child->next, place_item(reader->arena, place, 1)}, at + 1);
         if (*at < earliest)
-            reader_refuse(reader, (node_t){pair, place}, "a curve's keys must be in order, but %g follows %g",
-                          *at, earliest);
+            reader_refuse(reader, (json_node_t){pair, place},
+                          "a curve's keys must be in order, but %g follows %g", *at, earliest);
         earliest = *at;
     }
 }
 
-static void read_collection(reader_t *reader, const value_type_t *type, node_t node, void *value) {
+static void read_collection(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     if (type->kind == KIND_TUPLE) {
         if (cJSON_GetArraySize(node.json) == type->max)
             read_items(reader, type->element, node, value);
@@ -258,7 +259,7 @@ static void read_collection(reader_t *reader, const value_type_t *type, node_t n
         (type->kind == KIND_MAP ? read_map_items : read_items)(reader, type->element, node, items);
 }
 
-static void read_shaped(reader_t *reader, const value_type_t *type, node_t node, void *value) {
+static void read_shaped(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     switch (type->kind) {
     case KIND_BOOLEAN: *(bool *)value = cJSON_IsTrue(node.json); break;
     case KIND_INTEGER:
@@ -276,14 +277,14 @@ static void read_shaped(reader_t *reader, const value_type_t *type, node_t node,
     }
 }
 
-void read_value(reader_t *reader, const value_type_t *type, node_t node, void *value) {
+void read_value(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     // A quoted number goes on to read_number, which has better advice for it.
     const value_type_t *plain = type->kind == KIND_RANGE || type->kind == KIND_CURVE ? type->element : type;
     const bool quoted =
         cJSON_IsString(node.json) && (plain->kind == KIND_INTEGER || plain->kind == KIND_NUMBER);
-    if (++reader->depth > MOST_DEPTH)
-        reader_refuse(reader, node, "the nesting is deeper than the limit of %d levels", MOST_DEPTH);
-    else if (quoted || value_fit(type, node.json) != FIT_NONE)
+    if (++reader->depth > MAX_DEPTH)
+        reader_refuse(reader, node, "the nesting is deeper than the limit of %d levels", MAX_DEPTH);
+    else if (quoted || value_match(type, node.json) != MATCH_NONE)
         read_shaped(reader, type, node, value);
     else
         refuse_type(reader, type, node);

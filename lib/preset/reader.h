@@ -23,24 +23,24 @@ typedef struct {
 typedef struct {
     const cJSON *json;
     place_t place;
-} node_t;
+} json_node_t;
 
 // Reports a fault in `node`.
-void reader_refuse(reader_t *reader, node_t node, const char *format, ...) PRINTF_LIKE(3, 4);
+void reader_refuse(reader_t *reader, json_node_t node, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // Reports that `node` is not what `wanted` describes.
-void reader_refuse_value(reader_t *reader, node_t node, const char *wanted);
+void reader_refuse_value(reader_t *reader, json_node_t node, const char *wanted);
 
 // Whether so many faults have been found that reading should stop.
 bool reader_gave_up(const reader_t *reader);
 
 // How well a value suits a type, for choosing between alternatives.
-typedef enum { FIT_NONE, FIT_SHAPE, FIT_EXACT } fit_t;
-fit_t value_fit(const value_type_t *type, const cJSON *json);
+typedef enum { MATCH_NONE, MATCH_SHAPE, MATCH_EXACT } match_t;
+match_t value_match(const value_type_t *type, const cJSON *json);
 
-void read_value(reader_t *reader, const value_type_t *type, node_t node, void *value);
-void read_object(reader_t *reader, const value_type_t *type, node_t node, void *settings);
-void read_map_items(reader_t *reader, const value_type_t *type, node_t map, uint8_t *items);
+void read_value(reader_t *reader, const value_type_t *type, json_node_t node, void *value);
+void read_object(reader_t *reader, const value_type_t *type, json_node_t node, void *settings);
+void read_map_items(reader_t *reader, const value_type_t *type, json_node_t map, uint8_t *items);
 
 // Sets `value` to the field's default.
 void read_default(reader_t *reader, const field_t *field, place_t place, void *value);

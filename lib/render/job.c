@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
-enum { MEMORY_PER_THREAD = 90 << 20, LEAST_PER_THREAD = 4 << 20 };
+enum { MEMORY_PER_THREAD = 90 << 20, MIN_PER_THREAD = 4 << 20 };
 
 selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
     return (selection_t){first, (last - first) / every + 1, {every, 1}};
@@ -120,7 +120,7 @@ static size_t memory_to_use(const render_job_t *job) {
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
                      output_file_t *stream, diag_t *diag) {
     const size_t memory = memory_to_use(job);
-    const uint32_t threads = (uint32_t)CLAMP(memory / LEAST_PER_THREAD, 1, job->threads);
+    const uint32_t threads = (uint32_t)CLAMP(memory / MIN_PER_THREAD, 1, job->threads);
     const uint32_t count = count_workers(job, threads, memory);
     arena_t *crew_arena = arena_child(arena);
     crew_t crew = {.job = job,

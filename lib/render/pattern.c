@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIGITS = 32 };
+enum { MAX_DIGITS = 32 };
 
 static pattern_t split(arena_t *arena, const char *path, const char *start, const char *end, size_t digits) {
     return (pattern_t){arena_strndup(arena, path, (size_t)(start - path)), end, true,
-                       (uint8_t)MIN(digits, MOST_DIGITS)};
+                       (uint8_t)MIN(digits, MAX_DIGITS)};
 }
 
 pattern_t pattern_parse(arena_t *arena, const char *path) {

@@ -55,13 +55,13 @@ status_t render_sheet(const render_job_t *job, sheet_layout_t layout, buffer_t *
     sheet_t sheet = {layout, job->source->shape};
     const double width = sheet_side(layout.columns, sheet.image.width, layout);
     const double height = sheet_side(layout.rows, sheet.image.height, layout);
-    if (MAX(width, height) > IMAGE_MOST_SIDE || width * height > IMAGE_MOST_PIXELS)
+    if (MAX(width, height) > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_PIXELS)
         return diag_fail(
             diag, STATUS_BAD_USAGE, NOWHERE,
             "a sheet of %ux%u cells of %ux%u is %.0fx%.0f pixels, past the limit of %d a side and %d "
             "in all; ask for fewer or smaller cells",
-            layout.columns, layout.rows, sheet.image.width, sheet.image.height, width, height,
-            IMAGE_MOST_SIDE, IMAGE_MOST_PIXELS);
+            layout.columns, layout.rows, sheet.image.width, sheet.image.height, width, height, IMAGE_MAX_SIDE,
+            IMAGE_MAX_PIXELS);
     arena_t *scratch = arena_child(png->arena);
     sheet.image.width = (uint32_t)width;
     sheet.image.height = (uint32_t)height;

@@ -54,7 +54,7 @@ static const char *hot_rows(arena_t *arena) {
 
 static status_t load(arena_t *arena, const case_t *bench, const fire_t **fire, diag_t *diag) {
     buffer_t text = {.arena = arena};
-    TRY(file_read(bench->path, PRESET_MOST_BYTES, NOWHERE, &text, diag));
+    TRY(file_read(bench->path, PRESET_MAX_BYTES, NOWHERE, &text, diag));
     const char *edit = bench->edit == HOT_ROWS ? hot_rows(arena) : bench->edit;
     const preset_desc_t desc = {bench->path, bench->path, buffer_text(&text), text.size, &edit, edit != NULL};
     preset_t *preset = ARENA_NEW(arena, preset_t, 1);

@@ -16,7 +16,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-enum { MOST_DEPTH = 5, LONGEST_LIST = 4, MOST_LOAD = 12 };
+enum { MAX_DEPTH = 5, LONGEST_LIST = 4, MAX_LOAD = 12 };
 
 static const char *const item_names[] = {"a", "b\"; */ <&>\n\\"};
 static const char *const texts[] = {"puff", "flame", "glow", "fx_",        "0123",
@@ -55,9 +55,9 @@ static void lighten(cJSON *value) {
     if (text_find_name(loads, value->string) < 0)
         return;
     if (cJSON_IsNumber(value))
-        cJSON_SetNumberHelper(value, MIN(value->valuedouble, MOST_LOAD));
+        cJSON_SetNumberHelper(value, MIN(value->valuedouble, MAX_LOAD));
     for (cJSON *end = value->child; end; end = end->next)
-        cJSON_SetNumberHelper(end, MIN(end->valuedouble, MOST_LOAD));
+        cJSON_SetNumberHelper(end, MIN(end->valuedouble, MAX_LOAD));
 }
 
 static uint32_t choose_name(chooser_t *chooser, const char *const *names) {
@@ -88,7 +88,7 @@ static cJSON *make_object(chooser_t *chooser, const value_type_t *type, uint32_t
 
 static cJSON *make_list(chooser_t *chooser, const value_type_t *type, uint32_t depth) {
     cJSON *list = cJSON_CreateArray();
-    const double wanted = depth > MOST_DEPTH ? 0 : 1 + choose(chooser, LONGEST_LIST);
+    const double wanted = depth > MAX_DEPTH ? 0 : 1 + choose(chooser, LONGEST_LIST);
     const uint32_t count = (uint32_t)CLAMP(wanted, type->min, type->max);
     for (uint32_t i = 0; i < count; i++) {
         cJSON *item = make_value(chooser, type->element, depth + 1);

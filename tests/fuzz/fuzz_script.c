@@ -14,7 +14,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 
 // Endless loops are easy to hit on, and should not take up the run.
-enum { MOST_WORK = 2 << 20 };
+enum { MAX_WORK = 2 << 20 };
 
 static const char *const odd_values[] = {"0",
                                          "-1",
@@ -39,7 +39,7 @@ static const char *const odd_values[] = {"0",
 // to the name of a datablock.
 static const char *add_field(arena_t *arena, const char *text, uint64_t key) {
     ARRAY_OF(lexer_t) classes = {0};
-    const source_t source = {"", text, strlen(text)};
+    const script_source_t source = {"", text, strlen(text)};
     for (lexer_t at = lexer_start(&source); at.kind != TOKEN_END; lexer_advance(&at))
         if (at.kind == TOKEN_NAME && engine_class_find(lexer_text(&at, arena)))
             ARRAY_PUSH(arena, &classes, at);
@@ -91,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = ARENA_NEW(arena, char, size + 1);
     memcpy(text, data, size);
     char *cut = memchr(text, '\f', size);
-    source_t sources[] = {{"no-such-folder/main.cs", text, size}, {"no-such-folder/sub.cs", "", 0}};
+    script_source_t sources[] = {{"no-such-folder/main.cs", text, size}, {"no-such-folder/sub.cs", "", 0}};
     if (cut) {
         *cut = 0;
         sources[0].size = (size_t)(cut - text);
@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     diag_t diag = {.arena = arena};
     buffer_t preset = {.arena = arena};
-    const import_desc_t desc = {{sources, cut ? 2 : 1, 1, MOST_WORK}, .textures = &(path_list_t){0}};
+    const import_desc_t desc = {{sources, cut ? 2 : 1, 1, MAX_WORK}, .textures = &(path_list_t){0}};
     const bool imported = import_preset(arena, &desc, &preset, &diag) == STATUS_OK;
     if (imported == (diag_count(&diag, SEVERITY_ERROR) > 0))
         abort(); // a failure must say why, and only a failure

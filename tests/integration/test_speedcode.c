@@ -93,7 +93,7 @@ static void assert_shows_the_render(fixture_t *fixture, const module_t *program)
 
     assert_int_equal(result.memory[0xD011], 0x5B);
     assert_int_equal(vic_address(result.memory, result.memory[0xD018] / 16U * 0x400),
-                     program->layout.blocks[BLOCK_SCREEN].first);
+                     program->layout.blocks[REGION_SCREEN].first);
     const uint8_t *charset =
         result.memory + vic_address(result.memory, (result.memory[0xD018] & 14U) * 0x400);
     void *worker = frames.open(frames.model, fixture->arena, 1);
@@ -130,7 +130,7 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     assert_in_range(rolled_out->timing.worst, 1, 37162 - 3000);
 }
 
-static uint32_t step_taking(const timing_t *timing, uint32_t cycles) {
+static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
     uint32_t t = 0;
     while (timing->cycles[t] != cycles)
         t++;
@@ -138,7 +138,7 @@ static uint32_t step_taking(const timing_t *timing, uint32_t cycles) {
 }
 
 static void assert_mean_is_sim65s(fixture_t *fixture, const sim_machine_t *machine) {
-    const timing_t *timing = &machine->module->timing;
+    const step_timing_t *timing = &machine->module->timing;
     const uint64_t total = count_cycles(fixture, machine, 0, timing->steps - 1);
     assert_int_equal((total + timing->steps / 2) / timing->steps, timing->mean);
 }
@@ -147,7 +147,7 @@ static void test_the_reported_cycles_are_sim65s(void **state) {
     const module_t *program =
         build_program(*state, load_fire(*state, "tests/bench/bench-fire.json"), LEVEL_FASTEST);
     const sim_machine_t *machine = link_module(*state, program);
-    const timing_t *timing = &program->timing;
+    const step_timing_t *timing = &program->timing;
     assert_mean_is_sim65s(*state, machine);
     const uint32_t least = step_taking(timing, timing->least), worst = step_taking(timing, timing->worst);
     assert_int_equal(count_cycles(*state, machine, least, least), timing->least);
@@ -170,14 +170,14 @@ static void test_waits_make_every_step_as_long_as_the_slowest(void **state) {
 
 static bool may_change(const module_t *module, uint32_t address) {
     const fire_t *fire = module->fire;
-    const block_t *blocks = module->layout.blocks;
+    const region_t *blocks = module->layout.blocks;
     const uint32_t place =
-        address - (address / 0x400 == COLOR_RAM / 0x400 ? COLOR_RAM : blocks[BLOCK_SCREEN].first);
+        address - (address / 0x400 == COLOR_RAM / 0x400 ? COLOR_RAM : blocks[REGION_SCREEN].first);
     if (place < SCREEN_CELLS) {
         const uint32_t x = place % SCREEN_COLUMNS - fire->area.x, y = place / SCREEN_COLUMNS - fire->area.y;
         return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
     }
-    for (block_id_t id = BLOCK_CHARSET; id < BLOCK_COUNT; id++)
+    for (region_id_t id = REGION_CHARSET; id < REGION_COUNT; id++)
         if (address - blocks[id].first < blocks[id].size)
             return true;
     const bool is_vic = address == 0xD011 || address == 0xD016 || address == 0xD018 ||
@@ -193,12 +193,12 @@ static void assert_keeps_to_its_memory(const sim_machine_t *machine, const uint8
     for (uint32_t address = 0; address < SIM_MEMORY_END; address++)
         if (memory[address] != machine->memory[address] && !may_change(machine->module, address))
             fail_msg("$%04X was written by %s", address, name);
-    assert_memory_equal(memory + machine->module->layout.blocks[BLOCK_CHARSET].first,
+    assert_memory_equal(memory + machine->module->layout.blocks[REGION_CHARSET].first,
                         machine->module->fire->charset, CHARSET_BYTES);
 }
 
 static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, const sim_frame_t *frame) {
-    const uint32_t screen = machine->module->layout.blocks[BLOCK_SCREEN].first;
+    const uint32_t screen = machine->module->layout.blocks[REGION_SCREEN].first;
     vic_screen_t model;
     burn_screen(burn, &model);
     for (uint32_t at = 0; at < SCREEN_CELLS; at++)
@@ -213,14 +213,14 @@ static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, con
 // Cues and restarts at any time, and an external source that is at times as hot as can be.
 static sim_plan_t random_plan(uint64_t seed, uint32_t steps) {
     sim_plan_t plan = {.steps = steps};
-    for (uint32_t step = random_below(seed, 0, 30); step < steps && plan.event_count < SIM_MOST_EVENTS;) {
+    for (uint32_t step = random_below(seed, 0, 30); step < steps && plan.event_count < SIM_MAX_EVENTS;) {
         const uint64_t key = random_mix(seed, step);
         plan.events[plan.event_count++] = (sim_event_t){step, random_below(key, 0, 12) == 0};
         step += 1 + random_below(key, 1, random_below(key, 2, 3) ? 70 : 2);
     }
     const bool hottest = random_below(seed, 1, 2);
     for (size_t i = 0; i < sizeof plan.external; i++)
-        plan.external[i] = (uint8_t)(hottest ? HEAT_MOST : random_below(seed, 2 + i, HEAT_MOST + 1));
+        plan.external[i] = (uint8_t)(hottest ? HEAT_MAX : random_below(seed, 2 + i, HEAT_MAX + 1));
     return plan;
 }
 
@@ -335,7 +335,7 @@ static void test_a_fire_that_burns_everywhere_is_a_quarter_faster_than_the_listi
     cJSON *source = cJSON_Parse("{\"heat\": [34, 63], \"sides\": 1, \"grain\": 1, \"hold\": 1}");
     cJSON_ReplaceItemInObject(preset->root, "source", source);
     const module_t *module = build_module(*state, build_fire(*state, preset));
-    assert_in_range(block_end(module->layout.zero_page), 0, KERNAL_ZERO_PAGE);
+    assert_in_range(region_end(module->layout.zero_page), 0, KERNAL_ZERO_PAGE);
     const uint64_t cycles = count_cycles(*state, link_module(*state, module), 64, 383);
     assert_in_range(cycles / 320, 1, 34300);
 

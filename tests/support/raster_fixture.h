@@ -9,13 +9,13 @@
 #include <string.h>
 
 // Not a whole number of tiles or blocks.
-enum { WIDTH = 139, HEIGHT = 70, MOST_TEXTURES = 24 };
+enum { WIDTH = 139, HEIGHT = 70, MAX_TEXTURES = 24 };
 
 static const char *const kernel_names[] = {"baseline", "avx2", "avx512"};
 
 typedef struct {
     fixture_t *fixture;
-    reference_texture_t textures[MOST_TEXTURES];
+    reference_texture_t textures[MAX_TEXTURES];
     uint32_t texture_count;
     ARRAY_OF(layer_t) layers;
     raster_frame_t frame;
@@ -80,7 +80,7 @@ static layer_t *add_layer(stage_t *stage, layer_mode_t mode, const sprite_t *spr
 
 static image_t draw_with(stage_t *stage, const raster_kernel_t *kernel, uint32_t threads) {
     arena_t *arena = stage->fixture->arena;
-    const raster_texture_t *textures[MOST_TEXTURES];
+    const raster_texture_t *textures[MAX_TEXTURES];
     for (uint32_t i = 0; i < stage->texture_count; i++) {
         const reference_texture_t *texture = &stage->textures[i];
         textures[i] = raster_texture_create(arena, kernel, &texture->image, texture->cell, texture->blend);

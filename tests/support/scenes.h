@@ -63,12 +63,13 @@ static inline particle_list_t particles_at(fixture_t *fixture, const scene_t *sc
     return list;
 }
 
-static inline const staged_t *staged_at(fixture_t *fixture, const scene_t *scene, double time) {
+static inline const draw_list_t *staged_at(fixture_t *fixture, const scene_t *scene, double time) {
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    return stage_frame(stage_create(fixture->arena, scene, 1), &camera, time, ORDER_ALL_POOLS);
+    return draw_list_build(draw_list_builder_create(fixture->arena, scene, 1), &camera, time,
+                           ORDER_ALL_POOLS);
 }
 
-static inline const sprite_t *sprite_of(const staged_t *staged, size_t layer, uint32_t place) {
+static inline const sprite_t *sprite_of(const draw_list_t *staged, size_t layer, uint32_t place) {
     assert_true(layer < staged->layers.count && place < staged->layers.items[layer].count);
     return &staged->layers.items[layer].sprites[staged->layers.items[layer].order[place]];
 }

@@ -26,9 +26,9 @@ status_t sim_link(arena_t *arena, const module_t *module, sim_machine_t **machin
     buffer_t file = {.arena = arena};
     TRY(program_link(module, &file, diag));
 
-    const block_t *blocks = module->layout.blocks;
+    const region_t *blocks = module->layout.blocks;
     const uint32_t first = file.data[0] + 256U * file.data[1] - 2;
-    for (block_id_t id = BLOCK_TABLES; id <= BLOCK_CODE; id++)
+    for (region_id_t id = REGION_TABLES; id <= REGION_CODE; id++)
         memcpy(linked->memory + blocks[id].first, file.data + blocks[id].first - first, blocks[id].size);
     return STATUS_OK;
 }

@@ -5,7 +5,7 @@
 
 // The host lies in the system area, which no module may use.
 enum { SIM_HOST_START = 0x0200, SIM_HOST_END = 0x0400, SIM_MEMORY_END = 0xFFF0 };
-enum { SIM_MOST_EVENTS = 16, SIM_EXTERNAL_ROWS = 64 };
+enum { SIM_MAX_EVENTS = 16, SIM_EXTERNAL_ROWS = 64 };
 
 typedef struct {
     const module_t *module;
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     uint32_t steps;
-    sim_event_t events[SIM_MOST_EVENTS]; // in order, at most one a step
+    sim_event_t events[SIM_MAX_EVENTS]; // in order, at most one a step
     uint32_t event_count;
     // On step t, an external source's row starts at t % SIM_EXTERNAL_ROWS.
     uint8_t external[SIM_EXTERNAL_ROWS + SCREEN_COLUMNS];

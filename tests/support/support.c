@@ -40,7 +40,7 @@ preset_t *fixture_preset(fixture_t *fixture, const char *format, ...) {
 
 preset_t *fixture_preset_file(fixture_t *fixture, const char *path) {
     buffer_t text = {.arena = fixture->arena};
-    assert_ok(fixture, file_read(path, PRESET_MOST_BYTES, NOWHERE, &text, &fixture->diag));
+    assert_ok(fixture, file_read(path, PRESET_MAX_BYTES, NOWHERE, &text, &fixture->diag));
     return open_preset(fixture, path, buffer_text(&text));
 }
 

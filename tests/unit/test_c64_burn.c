@@ -105,7 +105,7 @@ static void a_show_that_does_not_repeat_is_done_after_its_last_step(void **state
 
 static void ignition_grows_from_nothing_to_the_whole(void **state) {
     fixture_t *fixture = *state;
-    const uint32_t lengths[] = {1, 2, 64, 1000, PHASE_MOST_STEPS};
+    const uint32_t lengths[] = {1, 2, 64, 1000, PHASE_MAX_STEPS};
     for (uint32_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
         const uint32_t heat = i % 2 ? 63 : 10;
         burn_t *burn = light(
@@ -135,7 +135,7 @@ static void an_external_source_is_read_on_every_step(void **state) {
 static void a_generated_source_keeps_its_shape(void **state) {
     burn_t *burn = light(*state, "'source': {'heat': [20, 60], 'sides': 0.5, 'grain': 4, 'hold': 1,"
                                  "'notch': {'width': 1, 'factor': 0.25}}");
-    const source_t *source = burn->fire->scenes.items[0].source;
+    const fire_source_t *source = burn->fire->scenes.items[0].source;
     const uint8_t column_low_high[][3] = {{0, 10, 30}, {39, 10, 30}, {18, 20, 60},
                                           {19, 5, 15}, {20, 20, 60}, {21, 20, 60}};
     for (size_t i = 0; i < COUNT_OF(column_low_high); i++) {
@@ -201,9 +201,9 @@ static void a_preview_lasts_one_pass_of_the_show(void **state) {
     preview_t preview = {
         .fire = build(*state, "'show': [{'burn': 10}, {'ignite': 5, 'burn': 'until-cue', 'burnout': 7}]")};
     assert_int_equal(preview_frames(&preview).count, 15 + PREVIEW_UNCUED_STEPS);
-    preview.cues = (number_list_t){(const uint32_t[]){0}, 1};
+    preview.cues = (integer_list_t){(const uint32_t[]){0}, 1};
     assert_int_equal(preview_frames(&preview).count, 22);
-    preview.cues = (number_list_t){(const uint32_t[]){100, 106, 107}, 3};
+    preview.cues = (integer_list_t){(const uint32_t[]){100, 106, 107}, 3};
     assert_int_equal(preview_frames(&preview).count, 107);
 
     // The cue at 106 is lost in the first burn-out.

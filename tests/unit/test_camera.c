@@ -49,7 +49,7 @@ static void sprites_fade_as_the_camera_flies_through_them(void **state) {
                                                                  "'blend': 'premultiplied'}]}");
     double before = 1;
     for (int frame = 0; frame < 90; frame++) {
-        const staged_t *staged = staged_at(fixture, scene, frame / 30.0);
+        const draw_list_t *staged = staged_at(fixture, scene, frame / 30.0);
         const sprite_t sprite = staged->layers.count ? *sprite_of(staged, 0, 0) : (sprite_t){0};
         assert_true(sprite.a <= before && sprite.a > before - 0.05 && sprite.r == sprite.a);
         before = sprite.a;
@@ -81,10 +81,10 @@ static void a_fitting_camera_holds_every_frame_and_wastes_little(void **state) {
             "{'type': 'glow', 'position': [530, 0, 0], 'size': 4, 'delay': 1, 'life': 0.05}]}",
             cameras[i]);
         const camera_t camera = camera_create(fixture->arena, scene, 0);
-        stage_t *stage = stage_create(fixture->arena, scene, 1);
+        draw_list_builder_t *stage = draw_list_builder_create(fixture->arena, scene, 1);
         double most = 0;
         for (uint32_t frame = 0; frame < scene->frame_count; frame++) {
-            const staged_t *staged = stage_frame(stage, &camera, frame / 30.0, ORDER_NONE);
+            const draw_list_t *staged = draw_list_build(stage, &camera, frame / 30.0, ORDER_NONE);
             for (uint32_t j = 0; j < staged->alive; j++) {
                 const sprite_t *sprite = sprite_of(staged, 0, j);
                 most = fmax(most, fmax((fabs(sprite->x - 320.0) + sprite->width / 2) / 320,
@@ -106,7 +106,7 @@ static void a_cropping_camera_lets_a_stray_spark_go(void **state) {
                   "{'type': 'glow', 'size': 4, 'blend': 'add'},"
                   "{'type': 'glow', 'size': 0.1, 'blend': 'add', 'position': [200, 0, 0]}]}",
                   crops[i]);
-        const staged_t *staged = staged_at(*state, scene, 0);
+        const draw_list_t *staged = staged_at(*state, scene, 0);
         assert_int_equal(staged->layers.items[0].count, i == 0 ? 2 : 1);
         widths[i] = staged->layers.items[0].sprites[0].width;
     }
@@ -124,7 +124,7 @@ static void a_cropping_camera_keeps_a_solid_whole(void **state) {
 static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) {
     const char *const eyes[] = {"[0, -10, -6]", "[0, 0, -1]"};
     for (size_t i = 0; i < COUNT_OF(eyes); i++) {
-        const staged_t *staged =
+        const draw_list_t *staged =
             staged_at(*state,
                       SCENE(*state,
                             "'cameras': {'c': {'fit': true, 'position': %s}}, 'effects': ["
@@ -139,7 +139,7 @@ static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) 
 
 static void an_empty_or_tiny_effect_can_be_fitted(void **state) {
     assert_near(vec3_length(staged_at(*state, SCENE(*state, "'effects': []}"), 0)->view.forward), 1, 1e-12);
-    const staged_t *staged =
+    const draw_list_t *staged =
         staged_at(*state, SCENE(*state, "'effects': [{'type': 'glow', 'size': 0.001}]}"), 0);
     assert_true(sprite_of(staged, 0, 0)->width > 10);
 }

@@ -141,7 +141,7 @@ static void a_trail_follows_its_rock_through_the_bounces(void **state) {
 
 // From the solid as it is drawn.
 static double distance_outside(const solid_t *solid, vec3_t point) {
-    const vec3_t arm = vec3_turn(vec3_sub(point, solid->position), solid->axis, -solid->angle);
+    const vec3_t arm = vec3_rotate(vec3_sub(point, solid->position), solid->axis, -solid->angle);
     if (solid->shape == SOLID_GROUND)
         return arm.z;
     if (solid->shape == SOLID_BOX)

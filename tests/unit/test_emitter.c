@@ -282,7 +282,7 @@ static void a_loop_joins_up(void **state) {
     assert_near(scene->instances.items[0].interval, 1.0 / 34, 1e-15);
     const particle_list_t first = particles_at(*state, scene, 0),
                           last = particles_at(*state, scene, 1 - 1e-7);
-    assert_true(last.count > 100 && (double)first.count <= scene->most_particles);
+    assert_true(last.count > 100 && (double)first.count <= scene->max_particles);
     for (const particle_t *before = last.items; before < last.items + last.count; before++) {
         size_t twins = 0;
         for (const particle_t *after = first.items; after < first.items + first.count; after++)

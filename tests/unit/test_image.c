@@ -119,7 +119,7 @@ static void assert_refused(fixture_t *fixture, const buffer_t *file, const char 
 
 static void bad_files_are_refused_by_cause(void **state) {
     fixture_t *fixture = *state;
-    image_t image = random_image(fixture->arena, 1, PNG_READ_MOST_SIDE + 1, 1);
+    image_t image = random_image(fixture->arena, 1, PNG_READ_MAX_SIDE + 1, 1);
     buffer_t file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
     assert_refused(fixture, &file, "4097x1, and the limit is 4096");
     image.width = 100;

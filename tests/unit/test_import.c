@@ -14,8 +14,8 @@ static status_t try_import(fixture_t *fixture, const char *script, const char *e
     char *text = arena_printf(fixture->arena, "%s", script);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
-    const source_t source = {"no-such-folder/test.cs", text, strlen(text)};
-    const import_desc_t desc = {{&source, 1, 1, SCRIPT_MOST_WORK / 8}, effect, .textures = &(path_list_t){0}};
+    const script_source_t source = {"no-such-folder/test.cs", text, strlen(text)};
+    const import_desc_t desc = {{&source, 1, 1, SCRIPT_MAX_WORK / 8}, effect, .textures = &(path_list_t){0}};
     return import_preset(fixture->arena, &desc, out, &fixture->diag);
 }
 

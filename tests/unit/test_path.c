@@ -221,9 +221,9 @@ static void impossible_paths_say_why(void **state) {
 // Follows the fit at other instants than those that it was measured at.
 static fit_t check_fit(fixture_t *fixture, const route_t *route, double tolerance) {
     const fit_t fit = fit_route(fixture->arena, route, route->duration);
-    const spline_t *splines[FIT_MOST_PATHS];
+    const spline_t *splines[FIT_MAX_PATHS];
     for (uint32_t i = 0; i < fit.count; i++) {
-        assert_in_range(fit.paths[i].spline.count, 2, FIT_MOST_POINTS);
+        assert_in_range(fit.paths[i].spline.count, 2, FIT_MAX_POINTS);
         splines[i] = spline_create(fixture->arena, &fit.paths[i].spline);
     }
     for (uint64_t sample = 0; sample < 400; sample++) {

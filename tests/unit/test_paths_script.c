@@ -10,8 +10,8 @@
 enum { FLIGHTS = 24, SAMPLES = 300 };
 
 typedef struct {
-    const spline_t *splines[FIT_MOST_PATHS];
-    float offsets[FIT_MOST_PATHS];
+    const spline_t *splines[FIT_MAX_PATHS];
+    float offsets[FIT_MAX_PATHS];
     size_t count;
     double seconds;
 } motion_t;
@@ -60,11 +60,10 @@ static loaded_t load(fixture_t *fixture, const char *keys, bool live, uint64_t e
               paths_script_write(&(paths_script_desc_t){scene.paths.items, &loaded.bundle, 1, 1, live}, &text,
                                  &fixture->diag));
 
-    const source_t source = {"p.cs", buffer_text(&text), text.size};
+    const script_source_t source = {"p.cs", buffer_text(&text), text.size};
     script_t *script;
-    assert_ok(fixture,
-              script_read(fixture->arena, &(script_desc_t){&source, 1, engine_seed, SCRIPT_MOST_WORK},
-                          &script, &fixture->diag));
+    assert_ok(fixture, script_read(fixture->arena, &(script_desc_t){&source, 1, engine_seed, SCRIPT_MAX_WORK},
+                                   &script, &fixture->diag));
     for (int i = 0; i < FLIGHTS; i++) {
         const object_t *wrapper = script_find(script, arena_printf(fixture->arena, "FG_p_%d_EW", i));
         loaded.motions[i] = read_motion(fixture->arena, (datablock_t){script, .object = wrapper});

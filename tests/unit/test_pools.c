@@ -14,7 +14,7 @@ static void one_stable_sort_runs_across_a_pools_emitters(void **state) {
         "'effects': ["
         "{'type': 'emitter', 'particles': ['p'], 'burst': 3000, 'spread': [0, 360], 'speed': [0, 4]}, "
         "{'type': 'emitter', 'particles': ['p'], 'rate': 3000, 'shape': 'vector', 'direction': [1, 0, 0]}]}");
-    const staged_t *staged = staged_at(*state, scene, 1);
+    const draw_list_t *staged = staged_at(*state, scene, 1);
     assert_true(staged->layers.count == 1 && staged->layers.items[0].count == 6001);
     uint32_t ties = 0;
     for (uint32_t i = 1; i < 6001; i++) {
@@ -29,7 +29,7 @@ static void particles_off_screen_are_culled_one_by_one(void **state) {
     const scene_t *scene =
         SCENE(*state, FLAT_VIEW DOT "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 100, "
                                     "'shape': 'vector', 'direction': [1, 0, 0], 'speed': 10}]}");
-    const staged_t *staged = staged_at(*state, scene, 2);
+    const draw_list_t *staged = staged_at(*state, scene, 2);
     assert_int_equal(staged->alive, 201);
     assert_in_range(staged->layers.items[0].count, 106, 109);
 }
@@ -46,7 +46,7 @@ static void check_pool_order(fixture_t *fixture, double camera_y, const char *ex
                                             "'bounds': [[-9, 0, -9], "
                                             "[9, 20, 9]]") "]}]}",
               camera_y);
-    const staged_t *staged = staged_at(fixture, scene, 0);
+    const draw_list_t *staged = staged_at(fixture, scene, 0);
     buffer_t order = {.arena = fixture->arena};
     for (size_t i = 0; i < staged->pools.count; i++)
         buffer_printf(&order, "%s ", staged->pools.items[i]->name);
@@ -100,7 +100,7 @@ static void two_pass_factors_follow_the_clouds_mean_and_deviation(void **state) 
                                                                                            "': "
                                                                                            "fals"
                                                                                            "e") "]}");
-    const staged_t *staged = staged_at(*state, scene, 0);
+    const draw_list_t *staged = staged_at(*state, scene, 0);
     const double radius = 2 * sqrt(9 + 1), depth = (radius - 3) / radius, radial = 13 / (radius * radius);
     const double factors[] = {1, depth * radial, depth, radial, radial};
     for (uint32_t i = 0; i < COUNT_OF(factors); i++) {
@@ -141,7 +141,7 @@ static void a_soft_pools_blur_is_given_or_follows_its_puffs(void **state) {
         SCENE(*state, FLAT_VIEW
               "'pools': {'a': {'mode': 'soft'}, 'b': {'mode': 'soft', 'blur': 3}}, "
               "'effects': [{'type': 'glow', 'pool': 'a', 'size': 5}, {'type': 'glow', 'pool': 'b'}]}");
-    const staged_t *staged = staged_at(*state, scene, 0);
+    const draw_list_t *staged = staged_at(*state, scene, 0);
     assert_near(staged->layers.items[0].blur, 1, 1e-6);
     assert_near(staged->layers.items[1].blur, 3, 0);
 }
@@ -149,8 +149,8 @@ static void a_soft_pools_blur_is_given_or_follows_its_puffs(void **state) {
 static frame_source_t film_of(fixture_t *fixture, const scene_t *scene, uint32_t samples) {
     const raster_kernel_t *kernel;
     assert_ok(fixture, raster_kernel_choose(NULL, &kernel, &fixture->diag));
-    const film_desc_t desc = {.camera = camera_create(fixture->arena, scene, 0), .samples = samples};
-    return film_create(fixture->arena, studio_create(fixture->arena, scene, kernel), &desc);
+    const frames_desc_t desc = {.camera = camera_create(fixture->arena, scene, 0), .samples = samples};
+    return frames_create(fixture->arena, frame_assets_create(fixture->arena, scene, kernel), &desc);
 }
 
 typedef struct {
@@ -210,10 +210,10 @@ static void threads_change_no_sprite(void **state) {
         "'effects': [{'type': 'emitter', 'pool': 'c', 'particles': ['p'], 'rate': 20000, 'speed': [0, "
         "20]}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    stage_t *stage = stage_create(fixture->arena, scene, 3);
-    stage_frame(stage, &camera, 2.5, ORDER_TO_DRAW);
-    const staged_t *one = staged_at(fixture, scene, 1),
-                   *three = stage_frame(stage, &camera, 1, ORDER_ALL_POOLS);
+    draw_list_builder_t *stage = draw_list_builder_create(fixture->arena, scene, 3);
+    draw_list_build(stage, &camera, 2.5, ORDER_TO_DRAW);
+    const draw_list_t *one = staged_at(fixture, scene, 1),
+                      *three = draw_list_build(stage, &camera, 1, ORDER_ALL_POOLS);
     assert_int_equal(one->layers.items[0].count, three->layers.items[0].count);
     for (uint32_t i = 0; i < one->layers.items[0].count; i++)
         assert_memory_equal(sprite_of(one, 0, i), sprite_of(three, 0, i), sizeof(sprite_t));

@@ -9,21 +9,21 @@
 
 enum { SMALL_WORK = 4 << 20 };
 
-static source_t source_of(fixture_t *fixture, const char *path, const char *text) {
+static script_source_t source_of(fixture_t *fixture, const char *path, const char *text) {
     char *copy = arena_printf(fixture->arena, "%s", text);
     for (char *quote = copy; (quote = strchr(quote, '\''));)
         *quote = '"';
-    return (source_t){path, copy, strlen(copy)};
+    return (script_source_t){path, copy, strlen(copy)};
 }
 
-static status_t try_sources(fixture_t *fixture, const source_t *sources, size_t count, uint64_t seed,
+static status_t try_sources(fixture_t *fixture, const script_source_t *sources, size_t count, uint64_t seed,
                             script_t **script) {
     return script_read(fixture->arena, &(script_desc_t){sources, count, seed, SMALL_WORK}, script,
                        &fixture->diag);
 }
 
 static script_t *read_seeded(fixture_t *fixture, const char *text, uint64_t seed) {
-    source_t *source = ARENA_NEW(fixture->arena, source_t, 1);
+    script_source_t *source = ARENA_NEW(fixture->arena, script_source_t, 1);
     *source = source_of(fixture, "test.cs", text);
     script_t *script = NULL;
     assert_ok(fixture, try_sources(fixture, source, 1, seed, &script));
@@ -197,16 +197,16 @@ static void substitutions_stand_beside_plain_values(void **state) {
 
 static void a_sub_script_runs_where_it_is_execd(void **state) {
     fixture_t *fixture = *state;
-    const source_t main =
+    const script_source_t main =
         source_of(fixture, "main.cs",
                   "%size = 3; exec('./parts/Sub'); exec('./sound.cs');"
                   "datablock afxMagicSpellData(S) { addCastingEffect = A; castingDur = P.sizes[0]; };"
                   "S.addImpactEffect(B); add_sparks(S);");
-    const source_t sub =
+    const script_source_t sub =
         source_of(fixture, "parts/sub.tscript",
                   "datablock ParticleData(P) { sizes[0] = %size; }; function add_sparks(%spell) {"
                   "  %spell.addLingerEffect(C); %other.addLingerEffect(D); } return;");
-    const source_t orders[][2] = {{main, sub}, {sub, main}};
+    const script_source_t orders[][2] = {{main, sub}, {sub, main}};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         script_t *script = NULL;
         assert_ok(fixture, try_sources(fixture, orders[i], 2, 1, &script));
@@ -220,7 +220,7 @@ static void a_sub_script_runs_where_it_is_execd(void **state) {
 }
 
 static void assert_refused(fixture_t *fixture, const char *text, const char *message) {
-    const source_t source = source_of(fixture, "test.cs", text);
+    const script_source_t source = source_of(fixture, "test.cs", text);
     script_t *script = NULL;
     fixture->diag.messages.count = 0;
     assert_int_equal(try_sources(fixture, &source, 1, 1, &script), STATUS_BAD_INPUT);

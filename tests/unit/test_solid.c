@@ -262,7 +262,7 @@ static solid_t wild_solid(uint64_t key) {
                      wild(key, 5),
                      wild(key, 6),
                      wild(key, 7),
-                     random_below(key, 8, SOLID_MOST_SIDES + 1),
+                     random_below(key, 8, SOLID_MAX_SIDES + 1),
                      vec3_unit(wild_point(random_mix(key, 9))),
                      wild(key, 10),
                      {1, 0.5F, 0, (float)MIN(wild(key, 11), 1)},

@@ -33,7 +33,7 @@ static void variants_differ_and_are_clear_along_the_border(void **state) {
     fixture_t *fixture = *state;
     for (uint32_t index = 0; texture_builtin_names[index]; index++) {
         const texture_t texture = texture_builtin(fixture->arena, index);
-        assert_int_equal(texture.variant_count, TEXTURE_MOST_VARIANTS);
+        assert_int_equal(texture.variant_count, TEXTURE_MAX_VARIANTS);
         for (size_t i = 0; i < texture.variant_count; i++) {
             const image_t *image = &texture.variants[i];
             check_variant(image);

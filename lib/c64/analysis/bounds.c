@@ -3,8 +3,8 @@
 #include <string.h>
 
 enum {
-    BOUNDING_MOST_STEPS = 150000, // about a tenth of a second
-    SETTLING_STEPS = 128,         // by which a burn has usually forgotten its ignition
+    BOUNDING_MAX_STEPS = 150000, // about a tenth of a second
+    SETTLING_STEPS = 128,        // by which a burn has usually forgotten its ignition
 };
 
 typedef uint8_t grid_t[SCREEN_ROWS][BURN_COLUMNS];
@@ -13,7 +13,7 @@ typedef uint8_t grid_t[SCREEN_ROWS][BURN_COLUMNS];
 typedef struct {
     uint8_t heat[SCREEN_ROWS + 1][1 + BURN_COLUMNS + 1];
     grid_t sums;
-} bounds_t;
+} heat_limits_t;
 
 static const grid_t cold_grid;
 
@@ -37,7 +37,7 @@ static bool is_cold(const uint8_t *sums) {
     return memcmp(sums, cold_grid, sizeof cold_grid) == 0;
 }
 
-static void prove_by_trace(const trace_t *trace, proof_t *proof) {
+static void prove_by_trace(const trace_t *trace, heat_bounds_t *proof) {
     const size_t count = trace->steps.count;
     const bool repeats = trace->fire->settings->repeat;
     for (size_t t = 0; t < count; t++) {
@@ -54,7 +54,7 @@ static void prove_by_trace(const trace_t *trace, proof_t *proof) {
 
 // The rule is monotonic, so a step from bounds, with each row leaning the hotter way, gives bounds.
 // Returns whether they changed.
-static bool step_bounds(const fire_t *fire, bounds_t *bounds) {
+static bool step_bounds(const fire_t *fire, heat_limits_t *bounds) {
     bool changed = false;
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
@@ -70,9 +70,9 @@ static bool step_bounds(const fire_t *fire, bounds_t *bounds) {
     return changed;
 }
 
-static uint8_t hottest_source(const source_t *source, uint32_t x) {
+static uint8_t hottest_source(const fire_source_t *source, uint32_t x) {
     if (source->kind == SOURCE_EXTERNAL)
-        return HEAT_MOST;
+        return HEAT_MAX;
     if (source->kind == SOURCE_GENERATED)
         return source->levels[x][SOURCE_LEVELS - 1];
     uint8_t most = 0;
@@ -97,8 +97,8 @@ static uint32_t wave_period(const fire_t *fire) {
 
 // Runs a scene from `start` with its wave at `phase`, to its end or until its burn repeats. Burning on is
 // at least as hot as burning out, so that covers a cue at any time. Returns false if it runs out of steps.
-static bool bound_scene(const fire_t *fire, const scene_t *scene, uint32_t phase, const bounds_t *start,
-                        uint32_t *steps_left, proof_t *proof) {
+static bool bound_scene(const fire_t *fire, const fire_scene_t *scene, uint32_t phase,
+                        const heat_limits_t *start, uint32_t *steps_left, heat_bounds_t *proof) {
     fire_t alone = *fire;
     alone.scenes.items = scene;
     alone.scenes.count = 1;
@@ -107,10 +107,10 @@ static bool bound_scene(const fire_t *fire, const scene_t *scene, uint32_t phase
     burn.show_step = phase;
     memcpy(burn.heat, start->heat, sizeof burn.heat);
 
-    const source_t *source = scene->source;
+    const fire_source_t *source = scene->source;
     const uint32_t rows = source->kind == SOURCE_ROWS ? source->row_count : SOURCE_PERIOD;
     const uint64_t cycle = least_common_multiple((uint64_t)rows * source->hold, wave_period(fire));
-    bounds_t earlier;
+    heat_limits_t earlier;
     const bool is_last = !fire->settings->repeat && scene == &fire->scenes.items[fire->scenes.count - 1];
     const uint32_t length = scene->ignite + scene->burn + scene->burnout;
     for (uint32_t t = 0; scene->until_cue || t < length || (is_last && !is_cold((const uint8_t *)burn.sums));
@@ -130,10 +130,10 @@ static bool bound_scene(const fire_t *fire, const scene_t *scene, uint32_t phase
 }
 
 // `carried` bounds the heat that any scene starts with. After a cue, the wave may be at any phase.
-static bool bound_scenes(const fire_t *fire, const bounds_t *carried, proof_t *proof) {
-    uint32_t steps_left = BOUNDING_MOST_STEPS, first_phase = 0, phases = 1;
+static bool bound_scenes(const fire_t *fire, const heat_limits_t *carried, heat_bounds_t *proof) {
+    uint32_t steps_left = BOUNDING_MAX_STEPS, first_phase = 0, phases = 1;
     for (size_t i = 0; i < fire->scenes.count; i++) {
-        const scene_t *scene = &fire->scenes.items[i];
+        const fire_scene_t *scene = &fire->scenes.items[i];
         if (scene->source->kind == SOURCE_EXTERNAL)
             return false;
         for (uint32_t phase = first_phase; phase < first_phase + phases; phase++)
@@ -147,12 +147,12 @@ static bool bound_scenes(const fire_t *fire, const bounds_t *carried, proof_t *p
 
 // First from the hottest that each column of the source can be, and then more closely if the scenes can be
 // run.
-static void prove_by_bounds(const fire_t *fire, const trace_t *sample, proof_t *proof) {
-    bounds_t bounds = {0};
+static void prove_by_bounds(const fire_t *fire, const trace_t *sample, heat_bounds_t *proof) {
+    heat_limits_t bounds = {0};
     uint8_t *source = &bounds.heat[fire->area.height][1];
-    uint32_t burnout = PHASE_MOST_STEPS;
+    uint32_t burnout = PHASE_MAX_STEPS;
     for (size_t i = 0; i < fire->scenes.count; i++) {
-        const scene_t *scene = &fire->scenes.items[i];
+        const fire_scene_t *scene = &fire->scenes.items[i];
         for (uint32_t x = 0; x < fire->area.width; x++)
             source[x] = MAX(source[x], hottest_source(scene->source, x));
         if (fire->settings->repeat || i + 1 < fire->scenes.count)
@@ -162,7 +162,7 @@ static void prove_by_bounds(const fire_t *fire, const trace_t *sample, proof_t *
     }
     while (step_bounds(fire, &bounds))
         continue;
-    const bounds_t hottest = bounds;
+    const heat_limits_t hottest = bounds;
 
     memset(source, 0, fire->area.width);
     while (burnout > 0 && step_bounds(fire, &bounds))
@@ -189,8 +189,8 @@ static uint8_t last_dark_sum(const fire_t *fire) {
     return (uint8_t)last;
 }
 
-const proof_t *proof_build(arena_t *arena, const fire_t *fire, const trace_t *trace) {
-    proof_t *proof = ARENA_NEW(arena, proof_t, 1);
+const heat_bounds_t *bounds_build(arena_t *arena, const fire_t *fire, const trace_t *trace) {
+    heat_bounds_t *proof = ARENA_NEW(arena, heat_bounds_t, 1);
     proof->changes_cold = true;
     if (trace->period)
         prove_by_trace(trace, proof);

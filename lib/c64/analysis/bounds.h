@@ -11,11 +11,11 @@ typedef struct {
 
     // A cell whose sum is no higher looks as it did before the fire was lit, in every scene.
     uint8_t dark[SCREEN_ROWS][BURN_COLUMNS];
-} proof_t;
+} heat_bounds_t;
 
-const proof_t *proof_build(arena_t *arena, const fire_t *fire, const trace_t *trace);
+const heat_bounds_t *bounds_build(arena_t *arena, const fire_t *fire, const trace_t *trace);
 
-static inline bool proof_shows(const proof_t *proof, const fire_t *fire, uint32_t x, uint32_t y) {
+static inline bool bounds_shows(const heat_bounds_t *proof, const fire_t *fire, uint32_t x, uint32_t y) {
     return !fire->masked[y][x] && proof->hottest[y][x] > proof->dark[y][x];
 }
 

@@ -66,7 +66,7 @@ static bool is_due(const trace_step_t *before, const trace_step_t *step, bool ne
 }
 
 // Strips that are all the fire's, have more than one colour, and have only screen codes that tell theirs.
-static uint32_t list_strips(const fire_t *fire, const proof_t *proof, const colors_t *colors,
+static uint32_t list_strips(const fire_t *fire, const heat_bounds_t *proof, const colors_t *colors,
                             area_t strips[STRIP_COUNT]) {
     uint32_t first_ambiguous = RAMP_SUMS, count = 0;
     for (size_t i = 0; i < fire->scenes.count; i++) {
@@ -86,7 +86,7 @@ static uint32_t list_strips(const fire_t *fire, const proof_t *proof, const colo
     return count;
 }
 
-static void study_strips(arena_t *arena, const trace_t *trace, const proof_t *proof, colors_t *colors) {
+static void study_strips(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof, colors_t *colors) {
     area_t strips[STRIP_COUNT];
     const uint32_t count = list_strips(trace->fire, proof, colors, strips);
     colors->due = arena_alloc(arena, trace->period, sizeof *colors->due);
@@ -107,7 +107,7 @@ static void study_strips(arena_t *arena, const trace_t *trace, const proof_t *pr
     }
 }
 
-const colors_t *colors_study(arena_t *arena, const trace_t *trace, const proof_t *proof, bool counted) {
+const colors_t *colors_study(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof, bool counted) {
     colors_t *colors = ARENA_NEW(arena, colors_t, 1);
     colors->steps = trace->period ? trace->period : (uint32_t)trace->steps.count;
     study_ramps(trace->fire, colors);

@@ -22,7 +22,7 @@ typedef struct {
 } colors_t;
 
 // Without `counted`, it finds only the sums.
-const colors_t *colors_study(arena_t *arena, const trace_t *trace, const proof_t *proof, bool counted);
+const colors_t *colors_study(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof, bool counted);
 
 // Fills in the colour of each screen code. Returns the lowest sum that this is wrong for, or RAMP_SUMS.
 uint32_t colors_by_code(const ramp_t *ramp, uint8_t colors[RAMP_SUMS]);

@@ -161,12 +161,12 @@ static void study_trace(const study_t *study) {
         step_back(study, t, &ranges);
 }
 
-static void find_rows(const fire_t *fire, needs_t *needs) {
-    span_t span = {(uint8_t)fire->area.width, 0};
+static void find_rows(const fire_t *fire, liveness_t *needs) {
+    columns_t span = {(uint8_t)fire->area.width, 0};
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++)
             if (needs->cells[y][x])
-                span = (span_t){(uint8_t)MIN(span.first, x), (uint8_t)MAX(span.end, x + 1)};
+                span = (columns_t){(uint8_t)MIN(span.first, x), (uint8_t)MAX(span.end, x + 1)};
         if (span.end > 0)
             needs->rows[y] = span;
         else
@@ -174,7 +174,7 @@ static void find_rows(const fire_t *fire, needs_t *needs) {
     }
 }
 
-static bool is_read(const needs_t *needs, const fire_t *fire, uint32_t x, uint32_t y) {
+static bool is_read(const liveness_t *needs, const fire_t *fire, uint32_t x, uint32_t y) {
     for (uint32_t above = x > 0 ? x - 1 : 0; y > 0 && above <= x + 1 && above < fire->area.width; above++)
         if (needs->cells[y - 1][above])
             return true;
@@ -182,21 +182,22 @@ static bool is_read(const needs_t *needs, const fire_t *fire, uint32_t x, uint32
 }
 
 // Every cell that shows, and every one that is ever warm below one that is needed.
-static needs_t *needs_by_reach(arena_t *arena, const fire_t *fire, const proof_t *proof) {
-    needs_t *needs = ARENA_NEW(arena, needs_t, 1);
+static liveness_t *liveness_by_reach(arena_t *arena, const fire_t *fire, const heat_bounds_t *proof) {
+    liveness_t *needs = ARENA_NEW(arena, liveness_t, 1);
     for (uint32_t y = 0; y < fire->area.height; y++)
         for (uint32_t x = 0; x < fire->area.width; x++)
             needs->cells[y][x] =
-                proof_shows(proof, fire, x, y) ||
+                bounds_shows(proof, fire, x, y) ||
                 (fire_cool(proof->hottest[y][x], fire->cooling[y][x]) > 0 && is_read(needs, fire, x, y));
     find_rows(fire, needs);
     return needs;
 }
 
-static needs_t *needs_by_trace(arena_t *arena, const trace_t *trace, const proof_t *proof, bool may_pass) {
+static liveness_t *liveness_by_trace(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof,
+                                     bool may_pass) {
     const fire_t *fire = trace->fire;
-    const needs_t *reach = needs_by_reach(arena, fire, proof);
-    needs_t *needs = ARENA_NEW(arena, needs_t, 1);
+    const liveness_t *reach = liveness_by_reach(arena, fire, proof);
+    liveness_t *needs = ARENA_NEW(arena, liveness_t, 1);
     needs->steps = arena_alloc(arena, trace->period, sizeof *needs->steps);
     study_t study = {.trace = trace, .rests = proof->changes_cold, .steps = needs->steps};
     memset(study.dark, UINT8_MAX, sizeof study.dark);
@@ -223,17 +224,19 @@ static needs_t *needs_by_trace(arena_t *arena, const trace_t *trace, const proof
     return needs;
 }
 
-const needs_t *needs_all(arena_t *arena, const fire_t *fire) {
-    needs_t *needs = ARENA_NEW(arena, needs_t, 1);
+const liveness_t *liveness_all(arena_t *arena, const fire_t *fire) {
+    liveness_t *needs = ARENA_NEW(arena, liveness_t, 1);
     memset(needs->cells, true, sizeof needs->cells);
     find_rows(fire, needs);
     return needs;
 }
 
-const needs_t *needs_fixed(arena_t *arena, const fire_t *fire, const trace_t *trace, const proof_t *proof) {
-    return trace->period ? needs_by_trace(arena, trace, proof, false) : needs_by_reach(arena, fire, proof);
+const liveness_t *liveness_fixed(arena_t *arena, const fire_t *fire, const trace_t *trace,
+                                 const heat_bounds_t *proof) {
+    return trace->period ? liveness_by_trace(arena, trace, proof, false)
+                         : liveness_by_reach(arena, fire, proof);
 }
 
-const needs_t *needs_by_step(arena_t *arena, const trace_t *trace, const proof_t *proof) {
-    return needs_by_trace(arena, trace, proof, true);
+const liveness_t *liveness_by_step(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof) {
+    return liveness_by_trace(arena, trace, proof, true);
 }

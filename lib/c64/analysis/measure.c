@@ -24,7 +24,7 @@ static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t 
     return wrong == 0;
 }
 
-uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, timing_t *timing) {
+uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, step_timing_t *timing) {
     cpu_t *cpu = cpu_create(arena, UNSET_BYTE);
     asm_assemble(list, cpu->memory);
     const asm_symbol_t *external = asm_find(list, "source");
@@ -33,13 +33,13 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
                   *colors = cpu->memory + address_of(list, "colors");
 
     uint32_t *each = ARENA_NEW(arena, uint32_t, measure_steps(trace));
-    *timing = (timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .cycles = each};
+    *timing = (step_timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .cycles = each};
     timing->init = cpu_call(cpu, address_of(list, "init"));
     burn_t burn;
     burn_init(&burn, trace->fire);
     uint64_t total = 0;
     for (uint32_t t = 0; t < timing->steps; t++) {
-        const source_t *source = trace->fire->scenes.items[burn.scene].source;
+        const fire_source_t *source = trace->fire->scenes.items[burn.scene].source;
         if (trace_cues(&burn)) {
             burn.cued = true;
             cpu_call(cpu, address_of(list, "cue"));

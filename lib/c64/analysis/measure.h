@@ -10,7 +10,7 @@ typedef struct {
     uint32_t steps;              // that they are taken over, from the first
     const uint32_t *cycles;      // of each, or NULL if they are all the same
     uint32_t init;
-} timing_t;
+} step_timing_t;
 
 // One more step than the trace has takes in the return to the first scene.
 static inline uint32_t measure_steps(const trace_t *trace) {
@@ -19,4 +19,4 @@ static inline uint32_t measure_steps(const trace_t *trace) {
 
 // `list` is the located module of the trace's fire. Returns the first step that goes wrong, counted from 1,
 // or 0 if none does.
-uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, timing_t *timing);
+uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, step_timing_t *timing);

@@ -9,7 +9,7 @@ enum {
     CELLS_A_MOVE = 9,
 
     // A move must save this many cell steps. Below that, the tables grow much faster than the gain.
-    LEAST_PRICE = 5,
+    MIN_PRICE = 5,
     SEARCH_ROUNDS = 4,
 };
 
@@ -73,7 +73,7 @@ static uint32_t choose_all(edge_t *edges, uint32_t price) {
 
 // At the lowest price that keeps the moves within `most`.
 static uint32_t choose_within(edge_t *edges, uint32_t most) {
-    uint32_t price = LEAST_PRICE, too_low = 0, moves;
+    uint32_t price = MIN_PRICE, too_low = 0, moves;
     while ((moves = choose_all(edges, price)) > most) {
         too_low = price;
         price *= 2;
@@ -88,7 +88,7 @@ static uint32_t choose_within(edge_t *edges, uint32_t most) {
 }
 
 // Without a wave, cells share a sum in pairs from the start of the row, which is entered between pairs.
-static uint32_t entry_for(const fire_t *fire, span_t row, uint32_t column) {
+static uint32_t entry_for(const fire_t *fire, columns_t row, uint32_t column) {
     return fire->wave_length ? column : column - (column - row.first) % 2;
 }
 
@@ -101,7 +101,7 @@ static uint32_t end_of(uint64_t cells) {
 }
 
 // The column that lies between the ends of what is needed on the most steps.
-static uint32_t find_middle(const trace_t *trace, const needs_t *needs, uint32_t y) {
+static uint32_t find_middle(const trace_t *trace, const liveness_t *needs, uint32_t y) {
     int32_t changes[SCREEN_COLUMNS + 1] = {0}, inside = 0, most = 0;
     for (uint32_t t = 0; t < trace->period; t++) {
         if (needs->steps[t][y]) {
@@ -137,7 +137,8 @@ static void fill_row(schedule_t *schedule, const edge_t *edges, uint32_t y) {
     }
 }
 
-const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const needs_t *needs, uint32_t bytes) {
+const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *needs,
+                                 uint32_t bytes) {
     const fire_t *fire = trace->fire;
     schedule_t *schedule = ARENA_NEW(arena, schedule_t, 1);
     schedule->count = trace->period;

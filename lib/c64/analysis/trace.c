@@ -45,7 +45,7 @@ static const trace_step_t *last_step(const trace_t *trace) {
 static size_t show_length(const fire_t *fire) {
     size_t length = 0;
     for (size_t i = 0; i < fire->scenes.count; i++) {
-        const scene_t *scene = &fire->scenes.items[i];
+        const fire_scene_t *scene = &fire->scenes.items[i];
         length += scene->ignite + (scene->until_cue ? sample_steps(fire) : scene->burn) + scene->burnout;
     }
     return length;
@@ -68,14 +68,14 @@ static void record_until_repeat(arena_t *arena, trace_t *trace, burn_t *burn) {
         record_pass(arena, trace, burn);
         if (same_sums(last_step(trace), start ? &trace->steps.items[start - 1] : &cold_step))
             trace->period = (uint32_t)(trace->steps.count - start);
-    } while (!trace->period && trace->steps.count <= TRACE_MOST_STEPS);
+    } while (!trace->period && trace->steps.count <= TRACE_MAX_STEPS);
 }
 
 static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
     const uint32_t most = sample_steps(fire);
-    scene_t *scenes = ARENA_NEW(arena, scene_t, fire->scenes.count);
+    fire_scene_t *scenes = ARENA_NEW(arena, fire_scene_t, fire->scenes.count);
     for (size_t i = 0; i < fire->scenes.count; i++) {
-        scene_t *scene = &scenes[i];
+        fire_scene_t *scene = &scenes[i];
         *scene = fire->scenes.items[i];
         if (scene->ignite > most) {
             scene->ignite_rate = DIVIDE_UP(scene->ignite * scene->ignite_rate, most);
@@ -92,7 +92,7 @@ static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
 
 const trace_t *trace_record(arena_t *arena, const fire_t *fire) {
     trace_t *trace = ARENA_NEW(arena, trace_t, 1);
-    trace->fire = show_length(fire) <= TRACE_MOST_STEPS ? fire : shorten(arena, fire);
+    trace->fire = show_length(fire) <= TRACE_MAX_STEPS ? fire : shorten(arena, fire);
     burn_t burn;
     burn_init(&burn, trace->fire);
     if (trace->fire == fire && !fire_has_cue(fire) && !fire_has_external_source(fire))

@@ -3,7 +3,7 @@
 
 #include "c64/model/burn.h"
 
-enum { TRACE_MOST_STEPS = 16384 };
+enum { TRACE_MAX_STEPS = 16384 };
 
 typedef struct {
     uint8_t sums[SCREEN_ROWS][BURN_COLUMNS];

@@ -63,10 +63,10 @@ typedef struct {
     uint32_t at; // from the start of the cell
 } cell_instruction_t;
 
-enum { CELL_MOST_INSTRUCTIONS = 16 };
+enum { CELL_MAX_INSTRUCTIONS = 16 };
 
 typedef struct {
-    cell_instruction_t instructions[CELL_MOST_INSTRUCTIONS];
+    cell_instruction_t instructions[CELL_MAX_INSTRUCTIONS];
     uint32_t count;
     uint32_t size, padding; // the size includes the padding
     uint32_t cycles;        // when the colour stays and no page is crossed

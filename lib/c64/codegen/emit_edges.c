@@ -33,7 +33,7 @@ static void move_edge(moves_t *moves, uint32_t y, uint32_t side, uint32_t from, 
     }
 }
 
-static void add_moves(moves_t *moves, const span_t *from, const span_t *to) {
+static void add_moves(moves_t *moves, const columns_t *from, const columns_t *to) {
     for (uint32_t y = moves->plan->top; y < moves->plan->desc.fire->area.height; y++) {
         move_edge(moves, y, 0, from[y].first, to[y].first);
         move_edge(moves, y, MOVE_RIGHT_EDGE, from[y].end, to[y].end);
@@ -57,9 +57,9 @@ static uint32_t steps_alike(const schedule_t *schedule, uint32_t t) {
 // Returns the move that the list goes back to.
 static size_t list_moves(moves_t *moves) {
     const schedule_t *schedule = moves->plan->desc.schedule;
-    span_t closed[SCREEN_ROWS];
+    columns_t closed[SCREEN_ROWS];
     for (uint32_t y = 0; y < SCREEN_ROWS; y++)
-        closed[y] = (span_t){schedule->middle[y], schedule->middle[y]};
+        closed[y] = (columns_t){schedule->middle[y], schedule->middle[y]};
     add_moves(moves, closed, schedule->steps[0]);
     size_t again = moves->codes.size;
     for (uint32_t t = 0, steps; t < schedule->count; t += steps) {
@@ -83,30 +83,30 @@ static size_t list_moves(moves_t *moves) {
 }
 
 // Tables NAME_lows and NAME_highs, of the address of a column's code in each row.
-static void emit_addresses(draft_t *draft, const moves_t *moves, const char *name, const uint8_t *columns,
+static void emit_addresses(codegen_t *draft, const moves_t *moves, const char *name, const uint8_t *columns,
                            const char *comment) {
     const plan_t *plan = draft->plan;
     for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
         asm_operand_t bytes[SCREEN_ROWS];
         for (uint32_t y = plan->top; y < draft->fire->area.height; y++)
             bytes[y] = (asm_operand_t){kernel_row(draft, y), moves->offsets[y][columns[y]], part, false};
-        draft_table(draft, &draft->tables,
-                    arena_printf(draft->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
-                    part == PART_LOW ? comment : NULL);
+        codegen_table(draft, &draft->tables,
+                      arena_printf(draft->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
+                      part == PART_LOW ? comment : NULL);
         asm_values(&draft->tables, bytes + plan->top, row_count(plan));
     }
 }
 
-static void emit_call_places(draft_t *draft) {
+static void emit_call_places(codegen_t *draft) {
     uint8_t calls[SCREEN_ROWS + 1] = {0};
     for (uint32_t row = 0; row < row_count(draft->plan); row++)
         calls[row] = (uint8_t)kernel_call_at(draft, draft->plan->top + row);
-    draft_table(draft, &draft->tables, "calls", "The place of each row's call, and 0 for a pause");
+    codegen_table(draft, &draft->tables, "calls", "The place of each row's call, and 0 for a pause");
     asm_bytes(&draft->tables, calls, row_count(draft->plan) + 1, 16);
 }
 
 // Goes through the rows in Y, and points each one's call at its address in NAME_lows and NAME_highs.
-static mark_t begin_rows(draft_t *draft, routine_t *routine, const char *name) {
+static mark_t begin_rows(codegen_t *draft, routine_t *routine, const char *name) {
     CODE(routine, "ldy #%u", row_count(draft->plan) - 1);
     const mark_t loop = routine_loop(routine, arena_printf(draft->arena, "%s_loop", routine->name));
     CODE(routine, "ldx calls,y : lda %s_lows,y : sta kernel,x : lda %s_highs,y : sta kernel+1,x", name, name);
@@ -120,12 +120,12 @@ static void end_rows(routine_t *routine, mark_t loop) {
 
 // The unroller leaves the rows open, and the work area keeps their exits. Rows that are loaded have theirs
 // at their ends.
-static void emit_opener(draft_t *draft, const moves_t *moves) {
+static void emit_opener(codegen_t *draft, const moves_t *moves) {
     const plan_t *plan = draft->plan;
-    if (draft_unrolls(draft)) {
-        draft_variable(draft, "exit_lows", row_count(plan));
-        draft_variable(draft, "exit_highs", row_count(plan));
-        draft_variable(draft, "exit_bytes", row_count(plan));
+    if (codegen_unrolls(draft)) {
+        codegen_variable(draft, "exit_lows", row_count(plan));
+        codegen_variable(draft, "exit_highs", row_count(plan));
+        codegen_variable(draft, "exit_bytes", row_count(plan));
         return;
     }
     uint8_t firsts[SCREEN_ROWS], ends[SCREEN_ROWS], covered[SCREEN_ROWS];
@@ -136,14 +136,14 @@ static void emit_opener(draft_t *draft, const moves_t *moves) {
     }
     emit_addresses(draft, moves, "start", firsts, "The start of each row");
     emit_addresses(draft, moves, "exit", ends, "Its right edge, and the byte under the rts there");
-    draft_table(draft, &draft->tables, "exit_bytes", NULL);
+    codegen_table(draft, &draft->tables, "exit_bytes", NULL);
     asm_bytes(&draft->tables, covered, row_count(plan), 16);
 
-    routine_t open = draft_routine(draft, "open_rows", "Lets every cell run.");
+    routine_t open = codegen_routine(draft, "open_rows", "Lets every cell run.");
     const mark_t loop = begin_rows(draft, &open, "start");
     CODE(&open, "lda exit_highs,y : sta opened+1 : ldx exit_lows,y : lda exit_bytes,y : opened= sta $FF00,x");
     end_rows(&open, loop);
-    draft_keep(draft, &open);
+    codegen_keep(draft, &open);
 }
 
 // To the move before `move`, as the list is advanced before it is read.
@@ -155,9 +155,9 @@ static void emit_seek(routine_t *routine, size_t move) {
          page, page, place);
 }
 
-static void emit_starter(draft_t *draft, const moves_t *moves) {
+static void emit_starter(codegen_t *draft, const moves_t *moves) {
     emit_addresses(draft, moves, "middle", draft->plan->desc.schedule->middle, "Where each row's edges meet");
-    routine_t start = draft_routine(draft, "start_edges", "Closes every row, and makes the first moves.");
+    routine_t start = codegen_routine(draft, "start_edges", "Closes every row, and makes the first moves.");
     CODE(&start, "lda #$%02X : sta move_code", MOVE_LAST);
     const mark_t loop = begin_rows(draft, &start, "middle");
     CODE(&start, "sta exit_highs,y : lda middle_lows,y : sta exit_lows,y : jsr put_exit");
@@ -166,9 +166,10 @@ static void emit_starter(draft_t *draft, const moves_t *moves) {
     ARRAY_PUSH(draft->arena, &draft->routines, start);
 }
 
-static void emit_mover(draft_t *draft, size_t again) {
-    draft_variable(draft, "move_wait", 1);
-    routine_t routine = draft_routine(draft, "move_edges", "Moves the edges of the rows for the next step.");
+static void emit_mover(codegen_t *draft, size_t again) {
+    codegen_variable(draft, "move_wait", 1);
+    routine_t routine =
+        codegen_routine(draft, "move_edges", "Moves the edges of the rows for the next step.");
     CODE(&routine,
          "dec move_wait : beq next_move : rts\n"
          "move_right: ldx exit_highs,y : stx lifted+1 : ldx exit_lows,y : bvs right_forward\n"
@@ -193,7 +194,7 @@ static void emit_mover(draft_t *draft, size_t again) {
     ARRAY_PUSH(draft->arena, &draft->routines, routine);
 }
 
-void emit_edges(draft_t *draft) {
+void emit_edges(codegen_t *draft) {
     const plan_t *plan = draft->plan;
     moves_t moves = {.plan = plan, .codes.arena = draft->arena, .sizes.arena = draft->arena};
     for (uint32_t y = plan->top; y < draft->fire->area.height; y++)
@@ -203,13 +204,15 @@ void emit_edges(draft_t *draft) {
     emit_opener(draft, &moves);
     emit_starter(draft, &moves);
     emit_call_places(draft);
-    draft_table(draft, &draft->tables, "move_codes",
-                arena_printf(draft->arena,
-                             "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
-                             "$%02X for the last\n"
-                             "of a step. $%02X is a pause.",
-                             MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, row_count(plan)));
+    codegen_table(
+        draft, &draft->tables, "move_codes",
+        arena_printf(draft->arena,
+                     "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
+                     "$%02X for the last\n"
+                     "of a step. $%02X is a pause.",
+                     MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, row_count(plan)));
     asm_bytes(&draft->tables, moves.codes.data, moves.codes.size, 16);
-    draft_table(draft, &draft->tables, "move_sizes", "Their distances in bytes, and the steps of each pause");
+    codegen_table(draft, &draft->tables, "move_sizes",
+                  "Their distances in bytes, and the steps of each pause");
     asm_bytes(&draft->tables, moves.sizes.data, moves.sizes.size, 16);
 }

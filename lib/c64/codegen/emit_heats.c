@@ -1,22 +1,22 @@
 #include "c64/codegen/emit_heats.h"
 
-asm_symbol_t *kernel_row(draft_t *draft, uint32_t y) {
+asm_symbol_t *kernel_row(codegen_t *draft, uint32_t y) {
     return asm_symbol(&draft->code, "row%02u", y);
 }
 
-static asm_symbol_t *row_heats(draft_t *draft, uint32_t y) {
+static asm_symbol_t *row_heats(codegen_t *draft, uint32_t y) {
     return y == draft->fire->area.height ? asm_symbol(&draft->code, "feed")
                                          : asm_symbol(&draft->code, "heat%02u", y);
 }
 
-asm_symbol_t *kernel_heat_label(draft_t *draft, uint32_t x, uint32_t y) {
+asm_symbol_t *kernel_heat_label(codegen_t *draft, uint32_t x, uint32_t y) {
     return asm_symbol(&draft->code, "h%02u_%02u", y, x);
 }
 
-asm_operand_t kernel_heat(draft_t *draft, int32_t x, uint32_t y) {
+asm_operand_t kernel_heat(codegen_t *draft, int32_t x, uint32_t y) {
     const plan_row_t *row = &draft->plan->rows[y];
     const int32_t along = x - row->span.first;
-    if (plan_is_strided(row) && draft_unrolls(draft))
+    if (plan_is_strided(row) && codegen_unrolls(draft))
         return asm_at(kernel_row(draft, y),
                       along * (int32_t)row->stride + (int32_t)plan_heat_offset(draft->plan, y));
     const bool inside = along >= 0 && x < row->span.end;
@@ -33,43 +33,43 @@ asm_operand_t kernel_heat(draft_t *draft, int32_t x, uint32_t y) {
     }
 }
 
-static void emit_leans(draft_t *draft) {
+static void emit_leans(codegen_t *draft) {
     const fire_t *fire = draft->fire;
     const char *comment =
         "By row plus wave_at: X for the row, which is 0 to lean left, or else the distance\n"
         "between the two heats that a cell picks from";
     for (uint32_t y = draft->plan->top; y < fire->area.height; y++) {
-        const uint32_t distance = draft_is_listing(draft) ? 1 : 2 * draft->plan->rows[y + 1].stride;
+        const uint32_t distance = codegen_is_listing(draft) ? 1 : 2 * draft->plan->rows[y + 1].stride;
         const char *name = arena_printf(draft->arena, "leans%u", distance);
         if (asm_find(&draft->tables, name))
             continue;
         uint8_t leans[sizeof fire->addpatt];
         for (size_t i = 0; i < sizeof leans; i++)
             leans[i] = (uint8_t)(fire->addpatt[i] * distance);
-        draft_table(draft, &draft->tables, name, comment);
+        codegen_table(draft, &draft->tables, name, comment);
         asm_bytes(&draft->tables, leans, fire->wave_length + fire->area.height - 1, 16);
         comment = NULL;
     }
 }
 
-void emit_heats(draft_t *draft) {
+void emit_heats(codegen_t *draft) {
     asm_list_t *constants = &draft->constants;
     if (draft->fire->wave_length) {
-        if (draft->zero_page < draft->zero_page_end && !draft_is_listing(draft))
+        if (draft->zero_page < draft->zero_page_end && !codegen_is_listing(draft))
             asm_constant(constants, asm_symbol(constants, "wave_at"),
                          asm_at(NULL, (int32_t)draft->zero_page++));
         else
-            draft_variable(draft, "wave_at", 1);
+            codegen_variable(draft, "wave_at", 1);
         emit_leans(draft);
     }
 
     // Each row of heats has a 0 before it and after it.
-    byte_run_t matrix = {asm_at(draft_variable(draft, "zero", 1), 0), 1}, zero_page = {0};
+    byte_run_t matrix = {asm_at(codegen_variable(draft, "zero", 1), 0), 1}, zero_page = {0};
     for (uint32_t y = draft->plan->top; y <= draft->fire->area.height; y++) {
         const plan_row_t *row = &draft->plan->rows[y];
         const uint32_t bytes = plan_row_bytes(row);
         if (row->home == HOME_MATRIX) {
-            draft_variable(draft, row_heats(draft, y)->name, bytes);
+            codegen_variable(draft, row_heats(draft, y)->name, bytes);
             matrix.length += bytes;
         } else if (row->home == HOME_ZERO_PAGE) {
             if (!zero_page.length)

@@ -1,26 +1,26 @@
 #include "c64/codegen/emit_kernel.h"
 
 // Otherwise each row leads straight into the next.
-static bool calls_rows(const draft_t *draft) {
-    return draft->plan->desc.schedule || draft_unrolls(draft);
+static bool calls_rows(const codegen_t *draft) {
+    return draft->plan->desc.schedule || codegen_unrolls(draft);
 }
 
 // The sums of the listing, and those without a wave, need the carry cleared once.
-static void emit_start(const draft_t *draft, asm_list_t *list) {
-    if (draft_is_listing(draft) || !draft->fire->wave_length)
+static void emit_start(const codegen_t *draft, asm_list_t *list) {
+    if (codegen_is_listing(draft) || !draft->fire->wave_length)
         asm_code(list, "clc");
 }
 
-static void emit_lean(const draft_t *draft, asm_list_t *list, uint32_t y) {
+static void emit_lean(const codegen_t *draft, asm_list_t *list, uint32_t y) {
     if (!draft->fire->wave_length)
         return;
-    if (draft_is_listing(draft))
+    if (codegen_is_listing(draft))
         asm_code(list, "ldx addpatt+%u", y);
     else
         asm_code(list, "ldy wave_at : ldx leans%u+%u,y", 2 * draft->plan->rows[y + 1].stride, y);
 }
 
-static void emit_calls(draft_t *draft, asm_list_t *list, uint32_t end) {
+static void emit_calls(codegen_t *draft, asm_list_t *list, uint32_t end) {
     emit_start(draft, list);
     for (uint32_t y = draft->plan->top; y < end; y++) {
         emit_lean(draft, list, y);
@@ -28,19 +28,19 @@ static void emit_calls(draft_t *draft, asm_list_t *list, uint32_t end) {
     }
 }
 
-uint32_t kernel_call_at(draft_t *draft, uint32_t y) {
+uint32_t kernel_call_at(codegen_t *draft, uint32_t y) {
     asm_list_t calls = asm_section(&draft->code);
     emit_calls(draft, &calls, y + 1);
     return asm_end(&calls, 0) - 2;
 }
 
-uint32_t emit_kernel_calls(draft_t *draft) {
+uint32_t emit_kernel_calls(codegen_t *draft) {
     const plan_t *plan = draft->plan;
     routine_t kernel = {.list = asm_section(&draft->code)};
     if (calls_rows(draft))
-        kernel = draft_routine(draft, "kernel", "Spreads the heat, from the top row down.");
+        kernel = codegen_routine(draft, "kernel", "Spreads the heat, from the top row down.");
     emit_calls(draft, &kernel.list, draft->fire->area.height);
-    uint32_t cycles = calls_rows(draft) ? draft_keep(draft, &kernel) : routine_close(&kernel);
+    uint32_t cycles = calls_rows(draft) ? codegen_keep(draft, &kernel) : routine_close(&kernel);
     for (uint32_t y = plan->top; y < draft->fire->area.height; y++) {
         if (calls_rows(draft))
             cycles += asm_cycles(RTS, MODE_IMPLIED);
@@ -53,7 +53,7 @@ uint32_t emit_kernel_calls(draft_t *draft) {
     return cycles;
 }
 
-static asm_operand_t fill_hole(draft_t *draft, const cell_instruction_t *instruction, uint32_t x,
+static asm_operand_t fill_hole(codegen_t *draft, const cell_instruction_t *instruction, uint32_t x,
                                uint32_t y) {
     const cell_operand_t *operand = &instruction->operand;
     switch (operand->hole) {
@@ -72,14 +72,14 @@ static asm_operand_t fill_hole(draft_t *draft, const cell_instruction_t *instruc
     return filled;
 }
 
-asm_operand_t kernel_base_operand(draft_t *draft, const cell_instruction_t *instruction) {
+asm_operand_t kernel_base_operand(codegen_t *draft, const cell_instruction_t *instruction) {
     const char *name = instruction->operand.symbol;
     return (asm_operand_t){.symbol = name ? asm_symbol(&draft->code, "%s", name) : NULL,
                            .offset = instruction->operand.offset,
                            .from_here = instruction->mode == MODE_RELATIVE};
 }
 
-static void emit_cell(draft_t *draft, uint32_t x, uint32_t y) {
+static void emit_cell(codegen_t *draft, uint32_t x, uint32_t y) {
     const cell_template_t *template = &plan_cell(draft->plan, x, y)->code;
     asm_list_t *code = &draft->code;
     const uint32_t heat_at = template->heat.hole == HOLE_CODE ? (uint32_t) template->heat.offset : 0;
@@ -131,16 +131,16 @@ static uint32_t row_size(const plan_t *plan, uint32_t y) {
     return plan_offset(plan, plan->rows[y].span.end, y);
 }
 
-static void comment_on_row(draft_t *draft, uint32_t y) {
+static void comment_on_row(codegen_t *draft, uint32_t y) {
     static const char *const homes[] = {"in memory", "in zero page", "in the operands"};
     const plan_row_t *row = &draft->plan->rows[y];
-    const bool on_screen = draft->fire->settings->display == DISPLAY_PLAIN && !draft_is_listing(draft);
+    const bool on_screen = draft->fire->settings->display == DISPLAY_PLAIN && !codegen_is_listing(draft);
     asm_blank(&draft->code);
     asm_comment(&draft->code, "Row %u, columns %u-%u, heat %s", y, row->span.first, row->span.end - 1U,
                 on_screen ? "on the screen" : homes[row->home]);
 }
 
-static void comment_on_cells(draft_t *draft) {
+static void comment_on_cells(codegen_t *draft) {
     asm_list_t *code = &draft->code;
     asm_blank(code);
     asm_comment(code, "A cell adds up four heats, and looks up the sum in Y for its new heat and its look.");
@@ -154,22 +154,22 @@ static void comment_on_cells(draft_t *draft) {
             code, "A branch skips the colour until bit 7 of the screen code changes, and is then reversed.");
 }
 
-static void reserve_rows(draft_t *draft) {
+static void reserve_rows(codegen_t *draft) {
     const plan_t *plan = draft->plan;
     asm_list_t *work = &draft->work;
-    draft_variable(draft, "rows", 1);
+    codegen_variable(draft, "rows", 1);
     uint32_t address = asm_end(work, 0);
     for (uint32_t y = plan->top; y < draft->fire->area.height; y++) {
         const uint32_t gap = gap_before(plan, y, address, 0),
                        size = row_size(plan, y) + 1 + gap_after(plan, y, 1);
         asm_space(work, gap);
-        draft_variable(draft, kernel_row(draft, y)->name, size);
+        codegen_variable(draft, kernel_row(draft, y)->name, size);
         address += gap + size;
     }
 }
 
 // Ends the row above, which falls through to this one if nothing lies between.
-static uint32_t emit_link(draft_t *draft, uint32_t y, uint32_t address, uint32_t head) {
+static uint32_t emit_link(codegen_t *draft, uint32_t y, uint32_t address, uint32_t head) {
     const plan_t *plan = draft->plan;
     if (!calls_rows(draft) && y < draft->fire->area.height && !plan_is_strided(&plan->rows[y - 1]) &&
         gap_before(plan, y, address + head, head) == 0)
@@ -183,10 +183,10 @@ static uint32_t emit_link(draft_t *draft, uint32_t y, uint32_t address, uint32_t
     return address + asm_size(mode) + gap;
 }
 
-void emit_rows(draft_t *draft, uint32_t address) {
+void emit_rows(codegen_t *draft, uint32_t address) {
     const plan_t *plan = draft->plan;
     const uint32_t height = draft->fire->area.height;
-    if (draft_unrolls(draft)) {
+    if (codegen_unrolls(draft)) {
         reserve_rows(draft);
         return;
     }

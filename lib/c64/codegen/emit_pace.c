@@ -9,25 +9,25 @@ static void emit_seek(routine_t *routine, size_t step) {
          page, page, step % ASM_PAGE);
 }
 
-static void emit_waits(draft_t *draft, size_t steps) {
-    const timing_t *unpaced = draft->unpaced;
+static void emit_waits(codegen_t *draft, size_t steps) {
+    const step_timing_t *unpaced = draft->unpaced;
     uint8_t *lows = ARENA_NEW(draft->arena, uint8_t, 2 * steps), *highs = lows + steps;
     for (size_t t = 0; t < steps; t++) {
         const uint32_t wait = unpaced ? unpaced->worst - unpaced->cycles[t] : 0;
         lows[t] = (uint8_t)wait;
         highs[t] = (uint8_t)(wait >> 8);
     }
-    draft_table(draft, &draft->tables, "pace_lows", "The cycles to wait after each step");
+    codegen_table(draft, &draft->tables, "pace_lows", "The cycles to wait after each step");
     asm_bytes(&draft->tables, lows, steps, 16);
-    draft_table(draft, &draft->tables, "pace_highs", NULL);
+    codegen_table(draft, &draft->tables, "pace_highs", NULL);
     asm_bytes(&draft->tables, highs, steps, 16);
 }
 
-void emit_pace(draft_t *draft, routine_t *init) {
+void emit_pace(codegen_t *draft, routine_t *init) {
     const trace_t *trace = draft->plan->desc.trace;
     const size_t steps = measure_steps(trace);
     emit_waits(draft, steps);
-    draft_variable(draft, "pace_at", 1);
+    codegen_variable(draft, "pace_at", 1);
     emit_seek(init, 0);
     CODE(init, "sty pace_at");
 
@@ -46,5 +46,5 @@ void emit_pace(draft_t *draft, routine_t *init) {
                    "tay : pace_eights: jmp *+3 : dey : bpl pace_eights\n"
                    "inx : pace_pages: dex : beq paced : ldy #49 : dey : bne *-1 : jmp *+3 : jmp pace_pages\n"
                    "paced:");
-    draft_keep(draft, &routine);
+    codegen_keep(draft, &routine);
 }

@@ -4,26 +4,26 @@
 #include "c64/codegen/sequencer.h"
 
 // emit_show.c: `init`, `step` and `cue`, and by way of the functions below all that they call.
-void emit_show(draft_t *draft, uint32_t unroller_zero_page);
+void emit_show(codegen_t *draft, uint32_t unroller_zero_page);
 
 // emit_source.c: what `step` does to write the row below the fire, and afterwards to move on to the next.
-void emit_source_row(script_t *script, routine_t *step);
-void emit_source_advance(script_t *script, routine_t *step);
+void emit_source_row(sequencer_t *script, routine_t *step);
+void emit_source_advance(sequencer_t *script, routine_t *step);
 
 // emit_ramps.c: what `init` does to build the charset and show the first ramp, and what `step` does to
 // change the ramp and call the kernel.
-void emit_first_ramp(draft_t *draft, routine_t *init);
-void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cycles);
+void emit_first_ramp(codegen_t *draft, routine_t *init);
+void emit_ramp_and_kernel(sequencer_t *script, routine_t *step, uint32_t kernel_cycles);
 
 // emit_edges.c: `open_rows`, which lets every cell run; `start_edges`, which sets the edges for the first
 // step; and `move_edges`, which sets them for the next.
-void emit_edges(draft_t *draft);
+void emit_edges(codegen_t *draft);
 
 // emit_strips.c: `recolor`, which recolours the strips that are due, and what `init` does for it.
-void emit_strips(draft_t *draft, routine_t *init);
+void emit_strips(codegen_t *draft, routine_t *init);
 
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
-void emit_pace(draft_t *draft, routine_t *init);
+void emit_pace(codegen_t *draft, routine_t *init);
 
 // emit_unroller.c: `unroll`, which uses UNROLLER_ZERO_PAGE bytes from `zero_page` while it runs.
-void emit_unroller(draft_t *draft, uint32_t zero_page);
+void emit_unroller(codegen_t *draft, uint32_t zero_page);

@@ -19,11 +19,11 @@ typedef struct {
     uint8_t bytes[RAMP_SUMS];
 } part_t;
 
-static bool is_plain(const draft_t *draft) {
+static bool is_plain(const codegen_t *draft) {
     return draft->fire->settings->display == DISPLAY_PLAIN;
 }
 
-static part_t part_of(const draft_t *draft, const ramp_t *ramp, ramp_part_t which) {
+static part_t part_of(const codegen_t *draft, const ramp_t *ramp, ramp_part_t which) {
     part_t part = {0};
     switch (which) {
     case RAMP_BACKGROUNDS:
@@ -44,7 +44,7 @@ static part_t part_of(const draft_t *draft, const ramp_t *ramp, ramp_part_t whic
 }
 
 // The first scene whose ramp has the same part as this scene's.
-static size_t first_with_part(const draft_t *draft, size_t scene, ramp_part_t which) {
+static size_t first_with_part(const codegen_t *draft, size_t scene, ramp_part_t which) {
     const part_t part = part_of(draft, draft->fire->scenes.items[scene].ramp, which);
     for (size_t i = 0;; i++) {
         const part_t other = part_of(draft, draft->fire->scenes.items[i].ramp, which);
@@ -53,7 +53,7 @@ static size_t first_with_part(const draft_t *draft, size_t scene, ramp_part_t wh
     }
 }
 
-static bool is_used(const draft_t *draft, ramp_part_t which) {
+static bool is_used(const codegen_t *draft, ramp_part_t which) {
     const bool watches = plan_shows(draft->plan, SHOW_CHANGE);
     switch (which) {
     case RAMP_SURROUND: return draft->standalone;
@@ -65,7 +65,7 @@ static bool is_used(const draft_t *draft, ramp_part_t which) {
     }
 }
 
-static bool varies(const draft_t *draft, ramp_part_t which) {
+static bool varies(const codegen_t *draft, ramp_part_t which) {
     for (size_t i = 1; i < draft->fire->scenes.count; i++)
         if (first_with_part(draft, i, which) > 0)
             return true;
@@ -79,29 +79,29 @@ static uint32_t first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
     return first;
 }
 
-static void emit_backgrounds(draft_t *draft, routine_t *routine, const part_t *part) {
-    if (!draft_owns_vic(draft) && !asm_find(&draft->work, "backgrounds"))
-        draft_variable(draft, "backgrounds", ECM_BACKGROUNDS)->exported = true;
+static void emit_backgrounds(codegen_t *draft, routine_t *routine, const part_t *part) {
+    if (!codegen_owns_vic(draft) && !asm_find(&draft->work, "backgrounds"))
+        codegen_variable(draft, "backgrounds", ECM_BACKGROUNDS)->exported = true;
     // The host is given four in any case.
-    const uint32_t count = is_plain(draft) && draft_owns_vic(draft) ? 1 : ECM_BACKGROUNDS;
+    const uint32_t count = is_plain(draft) && codegen_owns_vic(draft) ? 1 : ECM_BACKGROUNDS;
     for (uint32_t i = 0; i < count; i++)
-        CODE(routine, draft_owns_vic(draft) ? "lda #%u : sta $D021+%u" : "lda #%u : sta backgrounds+%u",
+        CODE(routine, codegen_owns_vic(draft) ? "lda #%u : sta $D021+%u" : "lda #%u : sta backgrounds+%u",
              part->bytes[i], i);
 }
 
-static void emit_charcodes(draft_t *draft, routine_t *routine, size_t scene) {
+static void emit_charcodes(codegen_t *draft, routine_t *routine, size_t scene) {
     const bool copied = varies(draft, RAMP_CHARCODES);
     const char *name =
         copied ? arena_printf(draft->arena, "charcodes%zu", first_with_part(draft, scene, RAMP_CHARCODES))
                : "charcodes";
     if (!asm_find(&draft->pages, name)) {
-        draft_table(draft, &draft->pages, name, "Screen code by sum");
+        codegen_table(draft, &draft->pages, name, "Screen code by sum");
         asm_bytes(&draft->pages, draft->fire->scenes.items[scene].ramp->charcodes, RAMP_SUMS, 16);
     }
     if (!copied)
         return;
     if (!asm_find(&draft->work, "charcodes"))
-        draft_work_page(draft, "charcodes");
+        codegen_work_page(draft, "charcodes");
     const uint32_t quarter = RAMP_SUMS / 4;
     CODE(routine, "ldx #%u", quarter - 1);
     const mark_t loop = routine_loop(routine, "copy_charcodes");
@@ -112,11 +112,11 @@ static void emit_charcodes(draft_t *draft, routine_t *routine, size_t scene) {
 }
 
 // These tables have few runs, so filling them is quicker and smaller than copying.
-static void emit_runs(draft_t *draft, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
+static void emit_runs(codegen_t *draft, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
     const char *name = which == RAMP_SKIPS ? "skips" : which == RAMP_COLCODES ? "colcodes" : "code_colors";
     const part_t part = part_of(draft, ramp, which);
     if (!asm_find(&draft->work, name))
-        draft_work_page(draft, name);
+        codegen_work_page(draft, name);
     uint32_t start = 0;
     for (uint32_t end = 1; end <= RAMP_SUMS; end++) {
         if (end < RAMP_SUMS && part.bytes[end] == part.bytes[start])
@@ -131,7 +131,7 @@ static void emit_runs(draft_t *draft, routine_t *routine, const ramp_t *ramp, ra
 }
 
 // Stores A in `matrix`, for each of the fire's cells or else for each of the others.
-static void emit_paint(draft_t *draft, routine_t *routine, const char *matrix, bool own) {
+static void emit_paint(codegen_t *draft, routine_t *routine, const char *matrix, bool own) {
     byte_run_t runs[SCREEN_CELLS / 2];
     size_t count = 0;
     for (uint32_t place = 0; place < SCREEN_CELLS; place++) {
@@ -144,17 +144,17 @@ static void emit_paint(draft_t *draft, routine_t *routine, const char *matrix, b
     routine_fill(routine, runs, count);
 }
 
-static routine_t painter(draft_t *draft, const char *name, const char *matrix, bool own) {
-    routine_t routine = draft_routine(draft, name,
-                                      own ? "Stores A in each of the fire's cells."
-                                          : "Colours the border and the other cells.");
+static routine_t painter(codegen_t *draft, const char *name, const char *matrix, bool own) {
+    routine_t routine = codegen_routine(draft, name,
+                                        own ? "Stores A in each of the fire's cells."
+                                            : "Colours the border and the other cells.");
     if (!own)
         CODE(&routine, "sta $D020");
     emit_paint(draft, &routine, matrix, own);
     return routine;
 }
 
-static void emit_part(draft_t *draft, routine_t *routine, size_t scene, ramp_part_t which) {
+static void emit_part(codegen_t *draft, routine_t *routine, size_t scene, ramp_part_t which) {
     const part_t part = part_of(draft, draft->fire->scenes.items[scene].ramp, which);
     switch (which) {
     case RAMP_BACKGROUNDS: emit_backgrounds(draft, routine, &part); break;
@@ -173,23 +173,23 @@ static void emit_part(draft_t *draft, routine_t *routine, size_t scene, ramp_par
     }
 }
 
-static void emit_parts(draft_t *draft, routine_t *routine, size_t scene, bool varying) {
+static void emit_parts(codegen_t *draft, routine_t *routine, size_t scene, bool varying) {
     for (ramp_part_t which = 0; which < RAMP_PART_COUNT; which++)
         if (is_used(draft, which) && varies(draft, which) == varying)
             emit_part(draft, routine, scene, which);
 }
 
 // The glyphs are nested, so the first glyph that has each pixel describes them all.
-static void emit_charset(draft_t *draft, routine_t *init) {
+static void emit_charset(codegen_t *draft, routine_t *init) {
     uint8_t firsts[GLYPH_PIXELS] = {0};
     for (uint32_t pixel = 0; pixel < GLYPH_PIXELS; pixel++)
         while (!(draft->fire->charset[firsts[pixel] * GLYPH_SIDE + pixel / GLYPH_SIDE] &
                  0x80 >> pixel % GLYPH_SIDE))
             firsts[pixel]++;
-    draft_table(draft, &draft->tables, "dither", "The first glyph that has each pixel");
+    codegen_table(draft, &draft->tables, "dither", "The first glyph that has each pixel");
     asm_bytes(&draft->tables, firsts, sizeof firsts, GLYPH_SIDE);
-    draft_variable(draft, "glyph", 1);
-    draft_variable(draft, "glyph_bits", 1);
+    codegen_variable(draft, "glyph", 1);
+    codegen_variable(draft, "glyph_bits", 1);
 
     routine_t routine = routine_open(&draft->code, false, "make_charset", "Builds the 64 glyphs.");
     CODE(&routine,
@@ -201,18 +201,18 @@ static void emit_charset(draft_t *draft, routine_t *init) {
          "cpx #%d : bne next_line\n"
          "inc glyph : cpx glyph : bne next_glyph",
          GLYPH_PIXELS);
-    draft_keep(draft, &routine);
+    codegen_keep(draft, &routine);
     CODE(init, "jsr make_charset");
 }
 
-void emit_first_ramp(draft_t *draft, routine_t *init) {
+void emit_first_ramp(codegen_t *draft, routine_t *init) {
     emit_charset(draft, init);
     routine_t painters[] = {painter(draft, "paint_colors", "colors", true),
                             painter(draft, "paint_screen", "screen", true)};
-    draft->paint_cycles = draft_keep_alike(draft, painters, COUNT_OF(painters));
+    draft->paint_cycles = codegen_keep_alike(draft, painters, COUNT_OF(painters));
     if (draft->standalone) {
         routine_t surround = painter(draft, "paint_surround", "colors", false);
-        draft->surround_cycles = draft_keep(draft, &surround);
+        draft->surround_cycles = codegen_keep(draft, &surround);
         CODE(init, "lda #%d ; solid, around the fire", GLYPH_SOLID);
         emit_paint(draft, init, "screen", false);
     }
@@ -222,27 +222,27 @@ void emit_first_ramp(draft_t *draft, routine_t *init) {
 }
 
 // Returns the cycles of the slowest.
-static uint32_t emit_ramp_routines(script_t *script) {
-    draft_t *draft = script->draft;
-    routine_t routines[SHOW_MOST_SCENES];
-    asm_operand_t addresses[SCRIPT_MOST_STAGES];
+static uint32_t emit_ramp_routines(sequencer_t *script) {
+    codegen_t *draft = script->draft;
+    routine_t routines[SHOW_MAX_SCENES];
+    asm_operand_t addresses[SCRIPT_MAX_STAGES];
     size_t count = 0;
     for (size_t i = 0; i < script->count; i++) {
         const uint32_t scene = first_with_ramp(draft->fire, script->stages[i].scene->ramp);
         const char *name = arena_printf(draft->arena, "ramp%u", scene);
         if (!asm_find(&draft->code, name)) {
-            routines[count] = draft_routine(
+            routines[count] = codegen_routine(
                 draft, name, arena_printf(draft->arena, "Changes to the ramp of scene %u.", scene));
             emit_parts(draft, &routines[count++], scene, true);
         }
         addresses[i] = asm_at(asm_find(&draft->code, name), 0);
     }
-    script_address(script, draft_variable(draft, "ramp", 2)->name, SET_EACH_STAGE, addresses);
-    return draft_keep_alike(draft, routines, count);
+    sequencer_address(script, codegen_variable(draft, "ramp", 2)->name, SET_EACH_STAGE, addresses);
+    return codegen_keep_alike(draft, routines, count);
 }
 
-void emit_ramp_and_kernel(script_t *script, routine_t *step, uint32_t kernel_cycles) {
-    draft_t *draft = script->draft;
+void emit_ramp_and_kernel(sequencer_t *script, routine_t *step, uint32_t kernel_cycles) {
+    codegen_t *draft = script->draft;
     if (!ramps_vary(draft->fire)) {
         routine_call(step, "kernel", kernel_cycles);
         return;

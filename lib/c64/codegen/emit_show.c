@@ -32,24 +32,24 @@ static uint32_t steps_of(const stage_t *stage) {
 }
 
 // The listing reads each row's lean from a fixed place, so the pattern itself is moved.
-static void emit_turned_wave(draft_t *draft, routine_t *routine) {
-    if (!draft_is_listing(draft))
+static void emit_turned_wave(codegen_t *draft, routine_t *routine) {
+    if (!codegen_is_listing(draft))
         return;
     if (!asm_find(&draft->code, "turn_wave")) {
         const uint32_t height = draft->fire->area.height;
-        draft_variable(draft, "addpatt", height);
-        routine_t turn = draft_routine(draft, "turn_wave", "Copies the lean of each row.");
+        codegen_variable(draft, "addpatt", height);
+        routine_t turn = codegen_routine(draft, "turn_wave", "Copies the lean of each row.");
         CODE(&turn, "ldy wave_at");
         for (uint32_t y = 0; y < height; y++)
             CODE(&turn, "lda leans1+%u,y : sta addpatt+%u", y, y);
-        draft_keep(draft, &turn);
+        codegen_keep(draft, &turn);
     }
     CODE(routine, "jsr turn_wave");
 }
 
-static void emit_wave_advance(draft_t *draft, routine_t *step) {
+static void emit_wave_advance(codegen_t *draft, routine_t *step) {
     const fire_t *fire = draft->fire;
-    draft_variable(draft, "wave_left", 1);
+    codegen_variable(draft, "wave_left", 1);
     CODE(step, "dec wave_left");
     const mark_t moved = routine_unless(step, BNE, "wave_stays");
     CODE(step, "lda #%u : sta wave_left : ldx wave_at : inx : cpx #%u", fire->wave_every, fire->wave_length);
@@ -62,36 +62,36 @@ static void emit_wave_advance(draft_t *draft, routine_t *step) {
 }
 
 // Returns its cycles.
-static uint32_t emit_next_stage(script_t *script) {
-    draft_t *draft = script->draft;
+static uint32_t emit_next_stage(sequencer_t *script) {
+    codegen_t *draft = script->draft;
     const fire_t *fire = draft->fire;
-    script_variable(script, "stage", 1, SET_EACH_STAGE, next_of);
-    script_variable(script, "steps", 2, SET_EACH_STAGE, steps_of);
-    if (script_any(script, is_waiting))
-        script_variable(script, "waiting", 1, SET_EACH_STAGE, is_waiting);
-    if (script_any(script, is_done))
-        script_variable(script, "done", 1, SET_EACH_STAGE, is_done);
+    sequencer_variable(script, "stage", 1, SET_EACH_STAGE, next_of);
+    sequencer_variable(script, "steps", 2, SET_EACH_STAGE, steps_of);
+    if (sequencer_any(script, is_waiting))
+        sequencer_variable(script, "waiting", 1, SET_EACH_STAGE, is_waiting);
+    if (sequencer_any(script, is_done))
+        sequencer_variable(script, "done", 1, SET_EACH_STAGE, is_done);
     else
-        draft_variable(draft, "done", 1);
+        codegen_variable(draft, "done", 1);
     asm_symbol(&draft->code, "done")->exported = true;
 
     asm_blank(&draft->tables);
     asm_comment(&draft->tables, "What each stage of the show sets");
-    routine_t routine = draft_routine(draft, "next_stage", "Starts the next ignition, burn or burn-out.");
+    routine_t routine = codegen_routine(draft, "next_stage", "Starts the next ignition, burn or burn-out.");
     CODE(&routine, "ldx stage");
-    script_emit_settings(script, &routine, SET_EACH_STAGE);
+    sequencer_emit_settings(script, &routine, SET_EACH_STAGE);
     if (!routine.even)
         CODE(&routine, "lda #1 : sta feed_due");
-    if (script_any(script, clears_cue)) {
-        script_emit_load(script, &routine, "clears_cue", clears_cue);
+    if (sequencer_any(script, clears_cue)) {
+        sequencer_emit_load(script, &routine, "clears_cue", clears_cue);
         const mark_t cleared = routine_unless(&routine, BEQ, "cue_kept");
         CODE(&routine, "lda #0 : sta cued");
         routine_end(&routine, cleared);
     }
 
     routine_t scene =
-        draft_routine(draft, "start_scene", "Starts the source again, and with the show the wave.");
-    script_emit_settings(script, &scene, SET_EACH_SCENE);
+        codegen_routine(draft, "start_scene", "Starts the source again, and with the show the wave.");
+    sequencer_emit_settings(script, &scene, SET_EACH_SCENE);
     if (fire->wave_length) {
         CODE(&scene, "txa");
         const mark_t restarted = routine_unless(&scene, BNE, "wave_runs_on");
@@ -99,11 +99,11 @@ static uint32_t emit_next_stage(script_t *script) {
         emit_turned_wave(draft, &scene);
         routine_end(&scene, restarted);
     }
-    script_emit_load(script, &routine, "starts_scene", starts_scene);
+    sequencer_emit_load(script, &routine, "starts_scene", starts_scene);
     const mark_t started = routine_unless(&routine, BEQ, "same_scene");
-    routine_call(&routine, "start_scene", draft_keep(draft, &scene));
+    routine_call(&routine, "start_scene", codegen_keep(draft, &scene));
     routine_end(&routine, started);
-    return draft_keep(draft, &routine);
+    return codegen_keep(draft, &routine);
 }
 
 static void emit_cue_check(routine_t *step, uint32_t next_stage_cycles) {
@@ -116,10 +116,10 @@ static void emit_cue_check(routine_t *step, uint32_t next_stage_cycles) {
     routine_end(step, waiting);
 }
 
-static routine_t emit_step(script_t *script) {
-    draft_t *draft = script->draft;
+static routine_t emit_step(sequencer_t *script) {
+    codegen_t *draft = script->draft;
     // The middle is written first, as it decides what a stage has to set.
-    routine_t step = draft_routine(draft, "step", "Advances the show by a step.");
+    routine_t step = codegen_routine(draft, "step", "Advances the show by a step.");
     routine_t middle = {.list = asm_section(&draft->code), .name = step.name, .even = step.even};
     emit_source_row(script, &middle);
     emit_ramp_and_kernel(script, &middle, emit_kernel_calls(draft));
@@ -132,7 +132,7 @@ static routine_t emit_step(script_t *script) {
     emit_source_advance(script, &middle);
     const uint32_t next_stage_cycles = emit_next_stage(script);
 
-    if (script_any(script, is_waiting))
+    if (sequencer_any(script, is_waiting))
         emit_cue_check(&step, next_stage_cycles);
     routine_append(&step, &middle);
     CODE(&step, "dec steps");
@@ -142,7 +142,7 @@ static routine_t emit_step(script_t *script) {
     routine_call(&step, "next_stage", next_stage_cycles);
     routine_end(&step, high);
     routine_end(&step, low);
-    if (script_any(script, waits_to_its_end))
+    if (sequencer_any(script, waits_to_its_end))
         emit_cue_check(&step, next_stage_cycles);
     if (draft->paced)
         CODE(&step, "jsr pace");
@@ -151,12 +151,12 @@ static routine_t emit_step(script_t *script) {
 }
 
 // Sets every heat to 0, and builds the subtract-and-divide tables.
-static void emit_cold_start(draft_t *draft, routine_t *init) {
+static void emit_cold_start(codegen_t *draft, routine_t *init) {
     const uint32_t most = draft->fire->cooling_max;
     CODE(init, "lda #0 : tax");
     mark_t loop = routine_loop(init, "clear_subtabs");
     for (uint32_t cooling = 0; cooling <= most; cooling++) {
-        draft_work_page(draft, arena_printf(draft->arena, "subtab%u", cooling));
+        codegen_work_page(draft, arena_printf(draft->arena, "subtab%u", cooling));
         CODE(init, "sta subtab%u,x", cooling);
     }
     CODE(init, "inx");
@@ -166,11 +166,11 @@ static void emit_cold_start(draft_t *draft, routine_t *init) {
         routine_open(&draft->code, false, "clear_heats", "Clears the heats that are not in the code.");
     CODE(&clear, "lda #0");
     routine_fill(&clear, draft->heats.items, draft->heats.count);
-    draft_keep(draft, &clear);
+    codegen_keep(draft, &clear);
     CODE(init, "jsr clear_heats");
-    if (draft->plan->desc.schedule && !draft_unrolls(draft))
+    if (draft->plan->desc.schedule && !codegen_unrolls(draft))
         CODE(init, "jsr open_rows");
-    if ((plan_has_operands(draft->plan) || plan_shows(draft->plan, SHOW_CHANGE)) && !draft_unrolls(draft))
+    if ((plan_has_operands(draft->plan) || plan_shows(draft->plan, SHOW_CHANGE)) && !codegen_unrolls(draft))
         CODE(init, "jsr kernel ; with the tables at 0, clears the heats in the code\n"
                    "jsr clear_heats\n"
                    "jsr kernel ; and then the colours that it remembers");
@@ -190,17 +190,17 @@ static void emit_vic_setup(routine_t *init) {
                "lda #d018 : sta $D018 : lda #d016 : sta $D016 : lda #d011 : sta $D011");
 }
 
-void emit_show(draft_t *draft, uint32_t unroller_zero_page) {
+void emit_show(codegen_t *draft, uint32_t unroller_zero_page) {
     routine_t init = routine_open(&draft->code, false, "init", "Sets everything up, and starts the show.");
     if (draft->under_basic)
         CODE(&init, "lda $01 ; if the BASIC ROM hides some of the module, switch it off\n"
                     "and #3 : cmp #3 : bne *+4 : dec $01");
-    if (draft_unrolls(draft)) {
+    if (codegen_unrolls(draft)) {
         emit_unroller(draft, unroller_zero_page);
         CODE(&init, "jsr unroll");
     }
     emit_first_ramp(draft, &init);
-    const routine_t step = emit_step(script_create(draft));
+    const routine_t step = emit_step(sequencer_create(draft));
     CODE(&init, "lda #0 : sta done : sta cued : sta stage : jsr next_stage");
     emit_cold_start(draft, &init);
     if (draft->standalone && fire_has_external_source(draft->fire))
@@ -213,11 +213,11 @@ void emit_show(draft_t *draft, uint32_t unroller_zero_page) {
         emit_strips(draft, &init);
     if (draft->paced)
         emit_pace(draft, &init);
-    if (draft_owns_vic(draft))
+    if (codegen_owns_vic(draft))
         emit_vic_setup(&init);
     routine_close(&init);
 
-    draft_variable(draft, "cued", 1);
+    codegen_variable(draft, "cued", 1);
     routine_t cue =
         routine_open(&draft->code, false, "cue", "Ends an until-cue burn. Changes only A and the flags.");
     CODE(&cue, "lda #1 : sta cued");

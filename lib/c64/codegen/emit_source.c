@@ -3,11 +3,11 @@
 #include <string.h>
 
 // The PRG has no host to write an external source, so it generates the stand-in.
-static source_kind_t kind_of(const draft_t *draft, const source_t *source) {
+static source_kind_t kind_of(const codegen_t *draft, const fire_source_t *source) {
     return source->kind == SOURCE_EXTERNAL && draft->standalone ? SOURCE_GENERATED : source->kind;
 }
 
-static bool has_kind(const draft_t *draft, source_kind_t kind) {
+static bool has_kind(const codegen_t *draft, source_kind_t kind) {
     for (size_t i = 0; i < draft->fire->scenes.count; i++)
         if (kind_of(draft, draft->fire->scenes.items[i].source) == kind)
             return true;
@@ -15,7 +15,7 @@ static bool has_kind(const draft_t *draft, source_kind_t kind) {
 }
 
 // Written-out rows are quickest to copy when stored by column, but X reaches only 256 of them.
-static bool stores_columns(const draft_t *draft) {
+static bool stores_columns(const codegen_t *draft) {
     for (size_t i = 0; i < draft->fire->scenes.count; i++)
         if (draft->fire->scenes.items[i].source->row_count > ASM_PAGE)
             return false;
@@ -23,7 +23,7 @@ static bool stores_columns(const draft_t *draft) {
 }
 
 // The first scene that has the source, which its symbols are numbered by.
-static uint32_t number_of(const fire_t *fire, const source_t *source) {
+static uint32_t number_of(const fire_t *fire, const fire_source_t *source) {
     uint32_t number = 0;
     while (fire->scenes.items[number].source != source)
         number++;
@@ -64,13 +64,14 @@ static uint32_t always_0(const stage_t *stage) {
     return 0;
 }
 
-static void emit_generated(draft_t *draft, routine_t *routine, const source_t *source, uint32_t number) {
+static void emit_generated(codegen_t *draft, routine_t *routine, const fire_source_t *source,
+                           uint32_t number) {
     if (!asm_find(&draft->tables, "noise")) {
-        draft_table(draft, &draft->tables, "noise", "A generated row reads a random window of this");
+        codegen_table(draft, &draft->tables, "noise", "A generated row reads a random window of this");
         asm_bytes(&draft->tables, source->noise, ASM_PAGE + source->width - 1, 16);
     }
     const char *levels = arena_printf(draft->arena, "levels%u", number);
-    draft_table(draft, &draft->tables, levels, "Heat by noise, a line for each kind of column");
+    codegen_table(draft, &draft->tables, levels, "Heat by noise, a line for each kind of column");
     uint32_t lines[SCREEN_COLUMNS], line_count = 0;
     CODE(routine, "ldx random");
     for (uint32_t x = 0; x < source->width; x++) {
@@ -89,9 +90,9 @@ static void emit_generated(draft_t *draft, routine_t *routine, const source_t *s
     }
 }
 
-static void emit_columns(draft_t *draft, routine_t *routine, const source_t *source, uint32_t number) {
+static void emit_columns(codegen_t *draft, routine_t *routine, const fire_source_t *source, uint32_t number) {
     const char *name = arena_printf(draft->arena, "columns%u", number);
-    draft_table(draft, &draft->pages, name, "The source's rows, column by column");
+    codegen_table(draft, &draft->pages, name, "The source's rows, column by column");
     CODE(routine, "ldx row");
     for (uint32_t x = 0; x < source->width; x++) {
         uint8_t column[ASM_PAGE];
@@ -102,8 +103,8 @@ static void emit_columns(draft_t *draft, routine_t *routine, const source_t *sou
     }
 }
 
-static void emit_rows(draft_t *draft, routine_t *routine, const source_t *source, uint32_t number) {
-    draft_table(draft, &draft->tables, arena_printf(draft->arena, "rows%u", number), "The source's rows");
+static void emit_rows(codegen_t *draft, routine_t *routine, const fire_source_t *source, uint32_t number) {
+    codegen_table(draft, &draft->tables, arena_printf(draft->arena, "rows%u", number), "The source's rows");
     asm_bytes(&draft->tables, source->rows, source->row_count * source->width, source->width);
     CODE(routine, "lda row : sta from%u : lda row+1 : sta from%u+1 : ldx #%u", number, number,
          source->width - 1);
@@ -112,13 +113,13 @@ static void emit_rows(draft_t *draft, routine_t *routine, const source_t *source
     routine_again(routine, loop, BPL, source->width);
 }
 
-static void emit_external(const draft_t *draft, routine_t *routine) {
+static void emit_external(const codegen_t *draft, routine_t *routine) {
     for (uint32_t x = 0; x < draft->fire->area.width; x++)
         CODE(routine, "lda source+%u : sta feed+%u", x, x);
 }
 
 // A monitor or a patch can still feed the PRG, whose `init` leaves the first byte of `source` negative.
-static void emit_external_if_written(const draft_t *draft, routine_t *routine) {
+static void emit_external_if_written(const codegen_t *draft, routine_t *routine) {
     CODE(routine, "lda source");
     const mark_t written = routine_unless(routine, BMI, "stands_in");
     CODE(routine, "ldx #%u", draft->fire->area.width - 1);
@@ -129,10 +130,10 @@ static void emit_external_if_written(const draft_t *draft, routine_t *routine) {
 }
 
 // `source` is NULL for none.
-static routine_t emit_writer(draft_t *draft, const char *name, const source_t *source) {
+static routine_t emit_writer(codegen_t *draft, const char *name, const fire_source_t *source) {
     const uint32_t width = draft->fire->area.width;
     routine_t routine =
-        draft_routine(draft, name, source ? "Writes the row below the fire." : "Puts the fire out.");
+        codegen_routine(draft, name, source ? "Writes the row below the fire." : "Puts the fire out.");
     if (!source) {
         CODE(&routine, "lda #0");
         routine_fill(
@@ -154,37 +155,39 @@ static routine_t emit_writer(draft_t *draft, const char *name, const source_t *s
 }
 
 // Returns the cycles of the slowest.
-static uint32_t emit_writers(script_t *script) {
-    draft_t *draft = script->draft;
-    routine_t writers[SHOW_MOST_SCENES + 1];
-    asm_operand_t addresses[SCRIPT_MOST_STAGES];
+static uint32_t emit_writers(sequencer_t *script) {
+    codegen_t *draft = script->draft;
+    routine_t writers[SHOW_MAX_SCENES + 1];
+    asm_operand_t addresses[SCRIPT_MAX_STAGES];
     size_t count = 0;
     for (size_t i = 0; i < script->count; i++) {
         const stage_t *stage = &script->stages[i];
-        const source_t *source = stage->phase < PHASE_BURNOUT ? stage->scene->source : NULL;
+        const fire_source_t *source = stage->phase < PHASE_BURNOUT ? stage->scene->source : NULL;
         const char *name =
             source ? arena_printf(draft->arena, "feed%u", number_of(draft->fire, source)) : "starve";
         if (!asm_find(&draft->code, name))
             writers[count++] = emit_writer(draft, name, source);
         addresses[i] = asm_at(asm_find(&draft->code, name), 0);
     }
-    script_address(script, "feeder", SET_EACH_STAGE, addresses);
-    return draft_keep_alike(draft, writers, count);
+    sequencer_address(script, "feeder", SET_EACH_STAGE, addresses);
+    return codegen_keep_alike(draft, writers, count);
 }
 
 // Returns its cycles.
-static uint32_t emit_ignition(script_t *script) {
-    draft_t *draft = script->draft;
-    script_variable(script, "igniting", 1, SET_EACH_STAGE, is_igniting);
-    script_variable(script, "fuse", 3, SET_EACH_SCENE, fuse_of);
-    script_variable(script, "fuse_rate", 3, SET_EACH_SCENE, fuse_rate_of);
-    uint8_t lacks[HEAT_MOST + 1];
-    for (uint32_t i = 0; i <= HEAT_MOST; i++)
+static uint32_t emit_ignition(sequencer_t *script) {
+    codegen_t *draft = script->draft;
+    sequencer_variable(script, "igniting", 1, SET_EACH_STAGE, is_igniting);
+    sequencer_variable(script, "fuse", 3, SET_EACH_SCENE, fuse_of);
+    sequencer_variable(script, "fuse_rate", 3, SET_EACH_SCENE, fuse_rate_of);
+    uint8_t lacks[HEAT_MAX + 1];
+    for (uint32_t i = 0; i <= HEAT_MAX; i++)
         lacks[i] = fire_ignite_lack(i);
-    draft_table(draft, &draft->tables, "lacks", "How much cooler the source is, by what is left of the fuse");
+    codegen_table(draft, &draft->tables, "lacks",
+                  "How much cooler the source is, by what is left of the fuse");
     asm_bytes(&draft->tables, lacks, sizeof lacks, 16);
 
-    routine_t routine = draft_routine(draft, "ignite", "Cools the row below the fire, by less on each step.");
+    routine_t routine =
+        codegen_routine(draft, "ignite", "Cools the row below the fire, by less on each step.");
     CODE(&routine, "ldx fuse+2 : lda lacks,x : sta lack : ldx #%u", draft->fire->area.width - 1);
     const mark_t loop = routine_loop(&routine, "cool_column");
     CODE(&routine, "lda feed,x : sec : lack= sbc #0");
@@ -197,28 +200,28 @@ static uint32_t emit_ignition(script_t *script) {
     CODE(&routine, "sec");
     for (uint32_t byte = 0; byte < 3; byte++)
         CODE(&routine, "lda fuse+%u : sbc fuse_rate+%u : sta fuse+%u", byte, byte, byte);
-    return draft_keep(draft, &routine);
+    return codegen_keep(draft, &routine);
 }
 
-void emit_source_row(script_t *script, routine_t *step) {
-    draft_t *draft = script->draft;
+void emit_source_row(sequencer_t *script, routine_t *step) {
+    codegen_t *draft = script->draft;
     if (fire_has_external_source(draft->fire)) {
-        asm_symbol_t *source = draft_variable(draft, "source", draft->fire->area.width);
+        asm_symbol_t *source = codegen_variable(draft, "source", draft->fire->area.width);
         source->exported = true;
         ARRAY_PUSH(draft->arena, &draft->heats, (byte_run_t){asm_at(source, 0), draft->fire->area.width});
     }
     const uint32_t writing = emit_writers(script);
     mark_t due = {0};
     if (!step->even) {
-        draft_variable(draft, "feed_due", 1);
+        codegen_variable(draft, "feed_due", 1);
         CODE(step, "lda feed_due");
         due = routine_unless(step, BEQ, "fed");
         CODE(step, "lda %s : sta feed_due",
-             script_operand(script, "rewritten", SET_EACH_STAGE, is_rewritten));
+             sequencer_operand(script, "rewritten", SET_EACH_STAGE, is_rewritten));
     }
     CODE(step, "feeder=");
     routine_call(step, "$FFFF", writing);
-    if (script_any(script, is_igniting)) {
+    if (sequencer_any(script, is_igniting)) {
         const uint32_t cycles = emit_ignition(script);
         CODE(step, "lda igniting");
         const mark_t igniting = routine_unless(step, BEQ, "fully_lit");
@@ -230,7 +233,7 @@ void emit_source_row(script_t *script, routine_t *step) {
 }
 
 static uint32_t outlasts_period(const stage_t *stage) {
-    const scene_t *scene = stage->scene;
+    const fire_scene_t *scene = stage->scene;
     return scene->until_cue || scene->ignite + scene->burn > SOURCE_PERIOD * scene->source->hold;
 }
 
@@ -242,15 +245,15 @@ static uint32_t period_end_of(const stage_t *stage) {
     return random;
 }
 
-static void advance_random(script_t *script, routine_t *routine) {
-    script_variable(script, "random", 2, SET_EACH_SCENE, random_of);
+static void advance_random(sequencer_t *script, routine_t *routine) {
+    sequencer_variable(script, "random", 2, SET_EACH_SCENE, random_of);
     CODE(routine, "lda random+1 ; a xorshift by 7, 9 and 8\n"
                   "lsr : lda random : ror : eor random+1 : sta random+1\n"
                   "ror : eor random : sta random : eor random+1 : sta random+1");
-    if (!script_any(script, outlasts_period))
+    if (!sequencer_any(script, outlasts_period))
         return;
-    script_variable(script, "first_random", 2, SET_EACH_SCENE, random_of);
-    script_variable(script, "last_random", 2, SET_EACH_SCENE, period_end_of);
+    sequencer_variable(script, "first_random", 2, SET_EACH_SCENE, random_of);
+    sequencer_variable(script, "last_random", 2, SET_EACH_SCENE, period_end_of);
     CODE(routine, "cmp last_random+1");
     const mark_t high = routine_unless(routine, BNE, "random_runs_on");
     CODE(routine, "lda random : cmp last_random");
@@ -260,29 +263,29 @@ static void advance_random(script_t *script, routine_t *routine) {
     routine_end(routine, high);
 }
 
-static void advance_column_index(script_t *script, routine_t *routine) {
-    script_variable(script, "row", 1, SET_EACH_SCENE, always_0);
+static void advance_column_index(sequencer_t *script, routine_t *routine) {
+    sequencer_variable(script, "row", 1, SET_EACH_SCENE, always_0);
 
     CODE(routine, "ldx row : inx : cpx %s",
-         script_operand(script, "row_count", SET_EACH_SCENE, row_count_of));
+         sequencer_operand(script, "row_count", SET_EACH_SCENE, row_count_of));
     const mark_t wrapped = routine_unless(routine, BNE, "row_in_range");
     CODE(routine, "ldx #0");
     routine_end(routine, wrapped);
     CODE(routine, "stx row");
 }
 
-static void advance_row_address(script_t *script, routine_t *routine) {
-    draft_t *draft = script->draft;
-    asm_operand_t firsts[SCRIPT_MOST_STAGES] = {0}, ends[SCRIPT_MOST_STAGES] = {0};
+static void advance_row_address(sequencer_t *script, routine_t *routine) {
+    codegen_t *draft = script->draft;
+    asm_operand_t firsts[SCRIPT_MAX_STAGES] = {0}, ends[SCRIPT_MAX_STAGES] = {0};
     for (size_t i = 0; i < script->count; i++) {
-        const source_t *source = script->stages[i].scene->source;
+        const fire_source_t *source = script->stages[i].scene->source;
         const char *name = arena_printf(draft->arena, "rows%u", number_of(draft->fire, source));
         firsts[i].symbol = asm_find(&draft->tables, name);
         ends[i] = asm_at(firsts[i].symbol, (int32_t)(source->row_count * source->width));
     }
-    script_address(script, draft_variable(draft, "row", 2)->name, SET_EACH_SCENE, firsts);
-    script_address(script, draft_variable(draft, "first_row", 2)->name, SET_EACH_SCENE, firsts);
-    script_address(script, draft_variable(draft, "rows_end", 2)->name, SET_EACH_SCENE, ends);
+    sequencer_address(script, codegen_variable(draft, "row", 2)->name, SET_EACH_SCENE, firsts);
+    sequencer_address(script, codegen_variable(draft, "first_row", 2)->name, SET_EACH_SCENE, firsts);
+    sequencer_address(script, codegen_variable(draft, "rows_end", 2)->name, SET_EACH_SCENE, ends);
     CODE(routine,
          "clc : lda row : adc #%u : sta row : lda row+1 : adc #0 : sta row+1\n"
          "lda row : cmp rows_end : lda row+1 : sbc rows_end+1",
@@ -292,13 +295,13 @@ static void advance_row_address(script_t *script, routine_t *routine) {
     routine_end(routine, wrapped);
 }
 
-void emit_source_advance(script_t *script, routine_t *step) {
-    draft_t *draft = script->draft;
+void emit_source_advance(sequencer_t *script, routine_t *step) {
+    codegen_t *draft = script->draft;
     if (!has_kind(draft, SOURCE_GENERATED) && !has_kind(draft, SOURCE_ROWS))
         return;
-    routine_t next = draft_routine(draft, "next_row", "Moves the source on.");
-    script_variable(script, "hold_left", 1, SET_EACH_SCENE, hold_of);
-    CODE(&next, "lda %s : sta hold_left", script_operand(script, "hold", SET_EACH_SCENE, hold_of));
+    routine_t next = codegen_routine(draft, "next_row", "Moves the source on.");
+    sequencer_variable(script, "hold_left", 1, SET_EACH_SCENE, hold_of);
+    CODE(&next, "lda %s : sta hold_left", sequencer_operand(script, "hold", SET_EACH_SCENE, hold_of));
     if (!next.even)
         CODE(&next, "sta feed_due");
     if (has_kind(draft, SOURCE_GENERATED))
@@ -308,6 +311,6 @@ void emit_source_advance(script_t *script, routine_t *step) {
 
     CODE(step, "dec hold_left");
     const mark_t held = routine_unless(step, BNE, "same_row");
-    routine_call(step, "next_row", draft_keep(draft, &next));
+    routine_call(step, "next_row", codegen_keep(draft, &next));
     routine_end(step, held);
 }

@@ -35,20 +35,20 @@ static void emit_seek(routine_t *routine, size_t place) {
     CODE(routine, "lda #<strips+%zu : sta strip_at : lda #>strips+%zu : sta strip_at+1", place, place);
 }
 
-void emit_strips(draft_t *draft, routine_t *init) {
+void emit_strips(codegen_t *draft, routine_t *init) {
     buffer_t list = {.arena = draft->arena};
     const size_t again = list_strips(draft->plan, &list);
-    draft_table(
+    codegen_table(
         draft, &draft->tables, "strips",
         arena_printf(draft->arena,
                      "The strips of %d cells to recolour on each step, and then $%02X plus the steps to wait",
                      STRIP_CELLS, STRIPS_WAIT));
     asm_bytes(&draft->tables, list.data, list.size, 16);
-    draft_variable(draft, "strip_wait", 1);
+    codegen_variable(draft, "strip_wait", 1);
     emit_seek(init, 0);
     CODE(init, "lda #1 : sta strip_wait");
 
-    routine_t routine = draft_routine(draft, "recolor", "Gives strips the colours of their screen codes.");
+    routine_t routine = codegen_routine(draft, "recolor", "Gives strips the colours of their screen codes.");
     CODE(&routine, "dec strip_wait : beq next_strip : rts\n"
                    "next_strip: strip_at= lda $FFFF : inc strip_at : bne *+5 : inc strip_at+1\n"
                    "asl : bcs lower_strips : asl : tax : bcs strip_page1");
@@ -65,5 +65,5 @@ void emit_strips(draft_t *draft, routine_t *init) {
          "jmp next_strip\n"
          "strips_later: lsr : lsr : sbc #%d : sta strip_wait",
          STRIPS_WAIT % (ASM_PAGE / STRIP_CELLS) - 1);
-    draft_keep(draft, &routine);
+    codegen_keep(draft, &routine);
 }

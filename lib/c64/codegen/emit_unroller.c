@@ -4,7 +4,7 @@
 #include "c64/codegen/emit_parts.h"
 
 // A byte of a row's recipe is a template to use from here on, or up to 8 cells and their cooling.
-enum { RECIPE_MOST_CELLS = 8, RECIPE_TEMPLATE = 0x80, RECIPE_END = 0xFF };
+enum { RECIPE_MAX_CELLS = 8, RECIPE_TEMPLATE = 0x80, RECIPE_END = 0xFF };
 
 typedef ARRAY_OF(asm_operand_t) values_t;
 
@@ -13,16 +13,16 @@ static uint32_t word_of(cell_hole_t hole) {
     return 2 * hole;
 }
 
-static void add_byte(draft_t *draft, values_t *values, uint32_t byte) {
+static void add_byte(codegen_t *draft, values_t *values, uint32_t byte) {
     ARRAY_PUSH(draft->arena, values, asm_at(NULL, (int32_t)byte));
 }
 
-static void add_word(draft_t *draft, values_t *values, asm_operand_t word) {
+static void add_word(codegen_t *draft, values_t *values, asm_operand_t word) {
     for (word.part = PART_LOW; word.part <= PART_HIGH; word.part++)
         ARRAY_PUSH(draft->arena, values, word);
 }
 
-static void emit_template(draft_t *draft, const cell_template_t *template) {
+static void emit_template(codegen_t *draft, const cell_template_t *template) {
     values_t holes = {0};
     add_byte(draft, &holes, word_of(template->heat.hole));
     add_word(draft, &holes, kernel_base_operand(draft, &(cell_instruction_t){.operand = template->heat}));
@@ -40,30 +40,30 @@ static void emit_template(draft_t *draft, const cell_template_t *template) {
     asm_values(&draft->tables, holes.items, holes.count);
 }
 
-static void emit_templates(draft_t *draft) {
+static void emit_templates(codegen_t *draft) {
     const plan_t *plan = draft->plan;
     values_t lows = {0}, highs = {0}, sizes = {0};
     for (size_t i = 0; i < plan->templates.count; i++) {
         const char *name = arena_printf(draft->arena, "template%zu", i);
-        draft_table(
+        codegen_table(
             draft, &draft->tables, name,
             i > 0 ? NULL
                   : "Each template is a cell's code; a hole and a word that add up to the address of its\n"
                     "heat; and a hole and a place for each operand to add it to, ending with 0");
         emit_template(draft, &plan->templates.items[i].code);
-        ARRAY_PUSH(draft->arena, &lows, draft_byte_of(draft, name, PART_LOW));
-        ARRAY_PUSH(draft->arena, &highs, draft_byte_of(draft, name, PART_HIGH));
+        ARRAY_PUSH(draft->arena, &lows, codegen_byte_of(draft, name, PART_LOW));
+        ARRAY_PUSH(draft->arena, &highs, codegen_byte_of(draft, name, PART_HIGH));
         add_byte(draft, &sizes, plan->templates.items[i].code.size);
     }
-    draft_table(draft, &draft->tables, "template_lows", NULL);
+    codegen_table(draft, &draft->tables, "template_lows", NULL);
     asm_values(&draft->tables, lows.items, lows.count);
-    draft_table(draft, &draft->tables, "template_highs", NULL);
+    codegen_table(draft, &draft->tables, "template_highs", NULL);
     asm_values(&draft->tables, highs.items, highs.count);
-    draft_table(draft, &draft->tables, "template_sizes", NULL);
+    codegen_table(draft, &draft->tables, "template_sizes", NULL);
     asm_values(&draft->tables, sizes.items, sizes.count);
 }
 
-static void emit_cells(draft_t *draft, uint32_t y) {
+static void emit_cells(codegen_t *draft, uint32_t y) {
     const plan_row_t *row = &draft->plan->rows[y];
     static const uint8_t no_cooling[SCREEN_COLUMNS];
     const uint8_t *cooling = y < draft->fire->area.height ? draft->fire->cooling[y] : no_cooling;
@@ -72,7 +72,7 @@ static void emit_cells(draft_t *draft, uint32_t y) {
     for (uint32_t x = row->span.first, cells; x < row->span.end; x += cells) {
         if (x == row->span.first || row->templates[x] != row->templates[x - 1])
             bytes[count++] = (uint8_t)(RECIPE_TEMPLATE + row->templates[x]);
-        for (cells = 1; cells < RECIPE_MOST_CELLS && x + cells < row->span.end; cells++)
+        for (cells = 1; cells < RECIPE_MAX_CELLS && x + cells < row->span.end; cells++)
             if (row->templates[x + cells] != row->templates[x] || cooling[x + cells] != cooling[x])
                 break;
         bytes[count++] = (uint8_t)((cells - 1) << 4 | cooling[x]);
@@ -81,14 +81,15 @@ static void emit_cells(draft_t *draft, uint32_t y) {
     asm_bytes(&draft->tables, bytes, count, 16);
 }
 
-static void emit_recipe(draft_t *draft) {
+static void emit_recipe(codegen_t *draft) {
     const uint32_t height = draft->fire->area.height;
-    draft_table(draft, &draft->tables, "recipe",
-                "For each row from the source up: its place among the heats, the first cell's code, screen\n"
-                "offset and heat, and the 0 before it; then templates ($80 and up) and runs of cells (16\n"
-                "times one less than the count, plus the cooling) up to $FF; then the 0 after it");
+    codegen_table(
+        draft, &draft->tables, "recipe",
+        "For each row from the source up: its place among the heats, the first cell's code, screen\n"
+        "offset and heat, and the 0 before it; then templates ($80 and up) and runs of cells (16\n"
+        "times one less than the count, plus the cooling) up to $FF; then the 0 after it");
     for (uint32_t y = height + 1; y-- > draft->plan->top;) {
-        const span_t span = draft->plan->rows[y].span;
+        const columns_t span = draft->plan->rows[y].span;
         const asm_operand_t before = kernel_heat(draft, span.first - 1, y);
         values_t start = {0}, end = {0};
         add_byte(draft, &start, 2 * (span.first + y));
@@ -106,7 +107,7 @@ static void emit_recipe(draft_t *draft) {
     asm_bytes(&draft->tables, (uint8_t[]){RECIPE_END}, 1, 1);
 }
 
-static void emit_cell_maker(draft_t *draft) {
+static void emit_cell_maker(codegen_t *draft) {
     const uint32_t code = word_of(HOLE_CODE), self = word_of(HOLE_SELF);
     routine_t routine = routine_open(&draft->code, false, "unroll_cell", "Writes one cell.");
     CODE(&routine,
@@ -135,32 +136,32 @@ static void emit_cell_maker(draft_t *draft) {
          "lda holes+%u : ldx holes+%u\n"
          "note_heat: ldy heat_at : sta heats,y : txa : sta heats+1,y : iny : iny : sty heat_at",
          self, self + 1);
-    draft_keep(draft, &routine);
+    codegen_keep(draft, &routine);
 }
 
-static void emit_helpers(draft_t *draft) {
+static void emit_helpers(codegen_t *draft) {
     routine_t margin = routine_open(&draft->code, false, "unroll_margin", "Clears the heat beside a row.");
     CODE(&margin,
          "jsr read_recipe : sta to : jsr read_recipe : sta to+1 : tax\n"
          "lda to : jsr note_heat : lda #0 : tay : sta (to),y ; last, as it may be the pointer itself");
-    draft_keep(draft, &margin);
+    codegen_keep(draft, &margin);
     routine_t aim = routine_open(&draft->code, false, "aim_at_code", NULL);
     CODE(&aim, "lda holes+%u : sta to : lda holes+%u : sta to+1", word_of(HOLE_CODE), word_of(HOLE_CODE) + 1);
-    draft_keep(draft, &aim);
+    codegen_keep(draft, &aim);
     routine_t read = routine_open(&draft->code, false, "read_recipe", NULL);
     CODE(&read, "inc recipe_at : bne *+5 : inc recipe_at+1 : recipe_at= lda $FFFF");
-    draft_keep(draft, &read);
+    codegen_keep(draft, &read);
 }
 
-void emit_unroller(draft_t *draft, uint32_t zero_page) {
+void emit_unroller(codegen_t *draft, uint32_t zero_page) {
     asm_constant(&draft->constants, asm_symbol(&draft->code, "from"), asm_at(NULL, (int32_t)zero_page));
     asm_remark(&draft->constants, "two pointers, only while the rows are rolled out");
     asm_constant(&draft->constants, asm_symbol(&draft->code, "to"), asm_at(NULL, (int32_t)zero_page + 2));
-    draft_variable(draft, "holes", word_of(HOLE_COUNT));
-    draft_variable(draft, "heats", 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3));
-    draft_variable(draft, "heat_at", 1);
-    draft_variable(draft, "template_size", 1);
-    draft_variable(draft, "cells_left", 1);
+    codegen_variable(draft, "holes", word_of(HOLE_COUNT));
+    codegen_variable(draft, "heats", 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3));
+    codegen_variable(draft, "heat_at", 1);
+    codegen_variable(draft, "template_size", 1);
+    codegen_variable(draft, "cells_left", 1);
 
     const uint32_t cooling = word_of(HOLE_COOLING);
     routine_t routine = routine_open(&draft->code, false, "unroll", "Rolls the rows out from the recipe.");
@@ -182,7 +183,7 @@ void emit_unroller(draft_t *draft, uint32_t zero_page) {
          "jsr unroll_margin : jmp unroll_row\n"
          "unrolled:",
          cooling + 1, RECIPE_END, asm_opcode(RTS, MODE_IMPLIED));
-    draft_keep(draft, &routine);
+    codegen_keep(draft, &routine);
     emit_cell_maker(draft);
     emit_helpers(draft);
     emit_templates(draft);

@@ -39,7 +39,7 @@ static bool may_watch_color(const planner_t *planner, uint32_t x, uint32_t y) {
 }
 
 static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
-    const needs_t *needs = desc->needs;
+    const liveness_t *needs = desc->needs;
     if (!needs->cells[y][x])
         return SUM_NONE;
     if (desc->level == LEVEL_LISTING)
@@ -76,7 +76,7 @@ static void keep_on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y, cell
 static cell_show_t show_of(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     const bool listing = desc->level == LEVEL_LISTING;
-    if (listing ? desc->fire->masked[y][x] : !proof_shows(desc->proof, desc->fire, x, y))
+    if (listing ? desc->fire->masked[y][x] : !bounds_shows(desc->proof, desc->fire, x, y))
         return SHOW_NOTHING;
     if (desc->fire->settings->display == DISPLAY_PLAIN)
         return SHOW_HEAT;
@@ -138,7 +138,7 @@ static uint64_t choose_watch(const planner_t *planner, uint32_t x, uint32_t y, c
 }
 
 // For the cells of one strip, which either see to their own colours or leave them to the list.
-static void choose_colors(const planner_t *planner, uint32_t y, span_t cells, row_choice_t *choice) {
+static void choose_colors(const planner_t *planner, uint32_t y, columns_t cells, row_choice_t *choice) {
     const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
     const uint64_t listing = planner->strip_price * times;
     uint64_t own = 0, listed = listing;
@@ -161,12 +161,12 @@ static void choose_colors(const planner_t *planner, uint32_t y, span_t cells, ro
 static row_choice_t choose_cells(const planner_t *planner, uint32_t y, cell_home_t home, uint32_t size) {
     row_choice_t choice = {.stride = home == HOME_OPERAND ? size : 1};
     const fire_t *fire = planner->desc->fire;
-    const span_t span = planner->plan->rows[y].span;
+    const columns_t span = planner->plan->rows[y].span;
     for (uint8_t x = span.first, first = x; x < span.end; x++) {
         choice.shapes[x] = shape_of(planner, x, y, home);
         choice.shapes[x].size = (uint8_t)size;
         if (x + 1 == span.end || strip_of(fire, x + 1, y) != strip_of(fire, x, y)) {
-            choose_colors(planner, y, (span_t){first, (uint8_t)(x + 1)}, &choice);
+            choose_colors(planner, y, (columns_t){first, (uint8_t)(x + 1)}, &choice);
             first = (uint8_t)(x + 1);
         }
     }

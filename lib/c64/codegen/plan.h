@@ -10,9 +10,9 @@ typedef enum { LEVEL_LISTING, LEVEL_CONSTANT, LEVEL_FASTEST } level_t;
 typedef struct {
     const fire_t *fire;
     const trace_t *trace;
-    const proof_t *proof;
+    const heat_bounds_t *proof;
     const colors_t *colors;
-    const needs_t *needs;
+    const liveness_t *needs;
     const schedule_t *schedule; // NULL if every cell runs on every step
     level_t level;
     bool compact;             // takes the smaller of two shapes, not the faster
@@ -21,7 +21,7 @@ typedef struct {
 } plan_desc_t;
 
 typedef struct {
-    span_t span;
+    columns_t span;
     cell_home_t home; // of a plain fire, HOME_MATRIX: its cells then say which are on the screen instead
     uint32_t stride;  // from one heat to the next; 0 if they are uneven, which only a wave forbids
     uint16_t templates[SCREEN_COLUMNS];

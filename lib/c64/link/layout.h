@@ -17,40 +17,40 @@ enum {
 };
 
 typedef enum {
-    BLOCK_SCREEN,
-    BLOCK_CHARSET,
-    BLOCK_TABLES,
-    BLOCK_CODE,
-    BLOCK_WORK, // built by fire_init, and not loaded
-    BLOCK_MAIN, // the PRG's main loop; empty in a module
-    BLOCK_COUNT
-} block_id_t;
+    REGION_SCREEN,
+    REGION_CHARSET,
+    REGION_TABLES,
+    REGION_CODE,
+    REGION_WORK, // built by fire_init, and not loaded
+    REGION_MAIN, // the PRG's main loop; empty in a module
+    REGION_COUNT
+} region_id_t;
 
 typedef struct {
     uint32_t first, size;
-} block_t;
+} region_t;
 
 typedef struct {
     const memory_settings_t *memory;
-    block_t blocks[BLOCK_COUNT];
-    block_t zero_page;
+    region_t blocks[REGION_COUNT];
+    region_t zero_page;
     uint32_t code_offset; // the place in a page that the code is written for
     bool reads_screen;    // for the heat of a plain fire, or to recolour strips
 } layout_t;
 
-extern const char *const block_names[BLOCK_COUNT];
+extern const char *const region_names[REGION_COUNT];
 
-static inline block_t block_of(address_range_t range) {
-    return (block_t){range.first, range.last - range.first + 1};
+static inline region_t region_of(address_range_t range) {
+    return (region_t){range.first, range.last - range.first + 1};
 }
 
-static inline uint32_t block_end(block_t block) {
+static inline uint32_t region_end(region_t block) {
     return block.first + block.size;
 }
 
 // The longest stretch of zero page that the preset allows. By default a module keeps clear of what the
 // KERNAL's interrupt uses, and a PRG takes it all.
-block_t layout_zero_page(const memory_settings_t *memory, bool standalone);
+region_t layout_zero_page(const memory_settings_t *memory, bool standalone);
 
 // Gives each block, which has its size, the address that the preset asks for, or else one around those.
 // With a main loop, the layout is a PRG's: low, and all of it loadable.

@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-enum { MOST_AREAS = 2 * (BLOCK_COUNT + RESERVE_MOST_RANGES) + 2, C_STACK_BYTES = 0x200 };
+enum { MAX_AREAS = 2 * (REGION_COUNT + RESERVE_MAX_RANGES) + 2, C_STACK_BYTES = 0x200 };
 
 // A MEMORY area of the file, with the segment of the same name. A gap has none.
 typedef struct {
-    block_t block;
+    region_t block;
     const char *name, *options;
 } area_of_file_t;
 
 typedef struct {
-    area_of_file_t areas[MOST_AREAS];
+    area_of_file_t areas[MAX_AREAS];
     size_t count;
     uint32_t start, end;
 } file_t;
@@ -23,18 +23,18 @@ static const char *const host_segments[][2] = {
 };
 
 static bool is_module_segment(const module_t *module, const char *name) {
-    for (block_id_t id = 0; id < BLOCK_COUNT; id++)
+    for (region_id_t id = 0; id < REGION_COUNT; id++)
         if (module->segments[id] && strcmp(module->segments[id], name) == 0)
             return true;
     return false;
 }
 
 // Adds the part of a block that lies in the file and that no area has yet, if it starts there.
-static void add_area(file_t *file, block_t block, const char *name, const char *options) {
-    uint32_t end = MIN(block_end(block), file->end);
+static void add_area(file_t *file, region_t block, const char *name, const char *options) {
+    uint32_t end = MIN(region_end(block), file->end);
     size_t at = 0;
     for (; at < file->count && file->areas[at].block.first <= block.first; at++)
-        if (block_end(file->areas[at].block) > block.first)
+        if (region_end(file->areas[at].block) > block.first)
             return;
     if (at < file->count)
         end = MIN(end, file->areas[at].block.first);
@@ -45,54 +45,54 @@ static void add_area(file_t *file, block_t block, const char *name, const char *
 }
 
 // From $0801 to the first block or reserved range above it.
-static block_t host_block(const layout_t *layout) {
+static region_t host_block(const layout_t *layout) {
     uint32_t end = BASIC_ROM;
-    for (block_id_t id = 0; id < BLOCK_MAIN; id++)
-        if (block_end(layout->blocks[id]) > BASIC_START)
+    for (region_id_t id = 0; id < REGION_MAIN; id++)
+        if (region_end(layout->blocks[id]) > BASIC_START)
             end = MIN(end, MAX(layout->blocks[id].first, BASIC_START));
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
         if (layout->memory->reserve.items[i].first > BASIC_START)
             end = MIN(end, layout->memory->reserve.items[i].first);
-    return (block_t){BASIC_START, end - BASIC_START};
+    return (region_t){BASIC_START, end - BASIC_START};
 }
 
 static file_t lay_out_file(arena_t *arena, const module_t *module) {
     const layout_t *layout = &module->layout;
-    const block_t *blocks = layout->blocks, main = blocks[BLOCK_MAIN];
-    const block_t host = main.size ? (block_t){BASIC_START, BASIC_LINE_BYTES} : host_block(layout);
-    file_t file = {.start = MIN(blocks[BLOCK_CODE].first, blocks[BLOCK_TABLES].first),
-                   .end = MAX(block_end(blocks[BLOCK_CODE]), block_end(blocks[BLOCK_TABLES]))};
+    const region_t *blocks = layout->blocks, main = blocks[REGION_MAIN];
+    const region_t host = main.size ? (region_t){BASIC_START, BASIC_LINE_BYTES} : host_block(layout);
+    file_t file = {.start = MIN(blocks[REGION_CODE].first, blocks[REGION_TABLES].first),
+                   .end = MAX(region_end(blocks[REGION_CODE]), region_end(blocks[REGION_TABLES]))};
     if (host.size > 0) {
         file.start = MIN(file.start, host.first);
-        file.end = MAX(file.end, MAX(block_end(host), block_end(main)));
+        file.end = MAX(file.end, MAX(region_end(host), region_end(main)));
     }
-    add_area(&file, blocks[BLOCK_CODE], module->segments[BLOCK_CODE], "type = rw");
-    add_area(&file, blocks[BLOCK_TABLES], module->segments[BLOCK_TABLES], "type = rw, align = $100");
+    add_area(&file, blocks[REGION_CODE], module->segments[REGION_CODE], "type = rw");
+    add_area(&file, blocks[REGION_TABLES], module->segments[REGION_TABLES], "type = rw, align = $100");
     add_area(&file, host, "MAIN", NULL);
-    add_area(&file, main, module->segments[BLOCK_MAIN], "type = rw");
+    add_area(&file, main, module->segments[REGION_MAIN], "type = rw");
     for (size_t i = 0; i < layout->memory->reserve.count && !main.size; i++) {
         const address_range_t range = layout->memory->reserve.items[i];
-        add_area(&file, block_of(range), arena_printf(arena, "RESERVE_%zu", i + 1),
+        add_area(&file, region_of(range), arena_printf(arena, "RESERVE_%zu", i + 1),
                  "type = rw, optional = yes");
     }
     for (size_t i = 0; i < file.count; i++)
-        add_area(&file, (block_t){block_end(file.areas[i].block), ASM_MEMORY},
-                 arena_printf(arena, "GAP_%04X", block_end(file.areas[i].block)), NULL);
+        add_area(&file, (region_t){region_end(file.areas[i].block), ASM_MEMORY},
+                 arena_printf(arena, "GAP_%04X", region_end(file.areas[i].block)), NULL);
     return file;
 }
 
 // Below the module's if there is any room there, as the top is the KERNAL's. Unless the preset says what is
 // whose, the host keeps clear of the KERNAL's too.
-static block_t host_zero_page(const layout_t *layout) {
-    static const block_t unused_by_roms = {0xFB, 4};
+static region_t host_zero_page(const layout_t *layout) {
+    static const region_t unused_by_roms = {0xFB, 4};
     const bool given = layout->memory->has_zeropage;
-    const block_t allowed = given ? layout_zero_page(layout->memory, false) : layout->zero_page;
-    const uint32_t end = given ? ASM_PAGE : MAX(KERNAL_ZERO_PAGE, block_end(allowed));
-    const block_t below = {2, allowed.first - 2}, above = {block_end(allowed), end - block_end(allowed)};
+    const region_t allowed = given ? layout_zero_page(layout->memory, false) : layout->zero_page;
+    const uint32_t end = given ? ASM_PAGE : MAX(KERNAL_ZERO_PAGE, region_end(allowed));
+    const region_t below = {2, allowed.first - 2}, above = {region_end(allowed), end - region_end(allowed)};
     return below.size > 0 ? below : given || above.size >= unused_by_roms.size ? above : unused_by_roms;
 }
 
-static void print_area(const char *name, block_t block, const char *options, buffer_t *out) {
+static void print_area(const char *name, region_t block, const char *options, buffer_t *out) {
     buffer_printf(out, "    %-13s start = $%04X, size = $%04X, %s;\n", arena_printf(out->arena, "%s:", name),
                   block.first, block.size, options);
 }
@@ -117,7 +117,7 @@ static void print_segments(const module_t *module, const file_t *file, buffer_t 
                     arena_printf(out->arena, "type = %s, optional = yes, define = yes", host_segments[j][1]),
                     out);
     }
-    const char *work = module->segments[BLOCK_WORK];
+    const char *work = module->segments[REGION_WORK];
     print_segment(work, work, "type = bss, align = $100", out);
     buffer_puts(out, "}\n");
 }
@@ -133,10 +133,10 @@ void listing_linker_config(const module_t *module, buffer_t *out) {
     layout_print(&module->layout, "#   ", out);
     buffer_puts(out, "MEMORY {\n");
     print_area("ZP", host_zero_page(&module->layout), "file = \"\", define = yes", out);
-    print_area("LOADADDR", (block_t){file.start - 2, 2}, "file = %O", out);
+    print_area("LOADADDR", (region_t){file.start - 2, 2}, "file = %O", out);
     for (size_t i = 0; i < file.count; i++)
         print_area(file.areas[i].name, file.areas[i].block, "file = %O, fill = yes, define = yes", out);
-    print_area(module->segments[BLOCK_WORK], module->layout.blocks[BLOCK_WORK], "file = \"\"", out);
+    print_area(module->segments[REGION_WORK], module->layout.blocks[REGION_WORK], "file = \"\"", out);
     buffer_puts(out, "}\n");
     print_segments(module, &file, out);
     buffer_puts(out, "# For a host in C, whose stack is at the top of MAIN.\nFEATURES {\n");

@@ -9,11 +9,11 @@ enum { COLOR_RAM = 0xD800 };
 
 static const char *const taken_segments[] = {"ZEROPAGE", "ZP", "LOADADDR", "MAIN", NULL};
 
-static const char *default_segment(arena_t *arena, const char *prefix, block_id_t id) {
+static const char *default_segment(arena_t *arena, const char *prefix, region_id_t id) {
     // Without a prefix, CODE would be the host's.
     prefix += strspn(prefix, "_");
     char *name =
-        arena_printf(arena, "%s%s", isalpha((unsigned char)*prefix) ? prefix : "fire_", block_names[id]);
+        arena_printf(arena, "%s%s", isalpha((unsigned char)*prefix) ? prefix : "fire_", region_names[id]);
     for (char *letter = name; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
     return name;
@@ -21,21 +21,21 @@ static const char *default_segment(arena_t *arena, const char *prefix, block_id_
 
 status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, diag_t *diag) {
     const c64_settings_t *settings = module->fire->settings;
-    const char *const given[BLOCK_COUNT] = {[BLOCK_TABLES] = settings->segments.tables,
-                                            [BLOCK_CODE] = settings->segments.code,
-                                            [BLOCK_WORK] = settings->segments.work};
-    for (block_id_t id = BLOCK_TABLES; id <= BLOCK_WORK; id++) {
+    const char *const given[REGION_COUNT] = {[REGION_TABLES] = settings->segments.tables,
+                                             [REGION_CODE] = settings->segments.code,
+                                             [REGION_WORK] = settings->segments.work};
+    for (region_id_t id = REGION_TABLES; id <= REGION_WORK; id++) {
         const char *name = given[id] && !standalone
                                ? given[id]
                                : default_segment(arena, standalone ? "" : settings->prefix, id);
-        const place_t place = place_key(arena, settings->segments.origin.place, block_names[id]);
+        const place_t place = place_key(arena, settings->segments.origin.place, region_names[id]);
         if (text_find_exact(taken_segments, name) >= 0)
             return diag_error(diag, place,
                               "the linker configuration has its own use for %s; choose another name", name);
-        for (block_id_t other = BLOCK_TABLES; other < id; other++)
+        for (region_id_t other = REGION_TABLES; other < id; other++)
             if (strcmp(name, module->segments[other]) == 0)
                 return diag_error(diag, place, "%s is the segment of the %s too; each needs its own", name,
-                                  block_names[other]);
+                                  region_names[other]);
         module->segments[id] = name;
     }
     return STATUS_OK;
@@ -49,8 +49,8 @@ static void export_constant(asm_list_t *list, const char *name, uint32_t value, 
 }
 
 static void define_layout(const module_t *module, asm_list_t *list) {
-    const uint32_t screen = module->layout.blocks[BLOCK_SCREEN].first;
-    const uint32_t charset = module->layout.blocks[BLOCK_CHARSET].first;
+    const uint32_t screen = module->layout.blocks[REGION_SCREEN].first;
+    const uint32_t charset = module->layout.blocks[REGION_CHARSET].first;
     const bool plain = module->fire->settings->display == DISPLAY_PLAIN;
     export_constant(list, "screen", screen, NULL);
     export_constant(list, "charset", charset, NULL);
@@ -62,21 +62,21 @@ static void define_layout(const module_t *module, asm_list_t *list) {
     asm_constant(list, asm_symbol(list, "colors"), asm_at(NULL, COLOR_RAM));
 }
 
-asm_list_t link_draft(const module_t *module, draft_t *draft) {
-    const block_t *blocks = module->layout.blocks;
+asm_list_t link_codegen(const module_t *module, codegen_t *draft) {
+    const region_t *blocks = module->layout.blocks;
     asm_list_t list = asm_section(&draft->code);
     define_layout(module, &list);
     asm_append(&list, &draft->constants);
     asm_blank(&list);
-    asm_segment(&list, module->segments[BLOCK_CODE], blocks[BLOCK_CODE].first);
+    asm_segment(&list, module->segments[REGION_CODE], blocks[REGION_CODE].first);
     asm_append(&list, &draft->code);
     asm_blank(&list);
-    asm_segment(&list, module->segments[BLOCK_TABLES], blocks[BLOCK_TABLES].first);
+    asm_segment(&list, module->segments[REGION_TABLES], blocks[REGION_TABLES].first);
     asm_append(&list, &draft->pages);
     asm_append(&list, &draft->tables);
     asm_blank(&list);
     asm_comment(&list, "The work area, which %sinit fills", list.prefix);
-    asm_bss(&list, module->segments[BLOCK_WORK], blocks[BLOCK_WORK].first);
+    asm_bss(&list, module->segments[REGION_WORK], blocks[REGION_WORK].first);
     asm_append(&list, &draft->work_pages);
     asm_append(&list, &draft->work);
     asm_locate(&list);

@@ -8,4 +8,4 @@
 status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, diag_t *diag);
 
 // The list takes the draft's symbols, so each draft is linked once.
-asm_list_t link_draft(const module_t *module, draft_t *draft);
+asm_list_t link_codegen(const module_t *module, codegen_t *draft);

@@ -3,7 +3,7 @@
 #include "c64/analysis/speed.h"
 
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
-    const timing_t *timing = &module->timing;
+    const step_timing_t *timing = &module->timing;
     buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,
                   timing->least, timing->mean, timing->worst, module->timed_exactly ? "" : "a sample of ",
                   timing->steps);
@@ -35,7 +35,7 @@ static void describe(const module_t *module, buffer_t *out) {
                 "\nThe routines change A, X, Y and the flags, and need decimal mode off and I/O visible.\n"
                 "They do not wait for the raster, and may be interrupted. The code modifies itself, and\n"
                 "the memory below, zero page too, is the module's between calls as well.\n");
-    if (block_end(module->layout.zero_page) > KERNAL_ZERO_PAGE && module->layout.zero_page.size > 0)
+    if (region_end(module->layout.zero_page) > KERNAL_ZERO_PAGE && module->layout.zero_page.size > 0)
         buffer_puts(out, "It takes some of the KERNAL's zero page, so the KERNAL's interrupt must be off.\n");
     if (layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST))
         buffer_puts(
@@ -57,7 +57,7 @@ static void describe_segments(const module_t *module, buffer_t *out) {
         out,
         "\nLink the segments %s (rw), %s (rw, align = $100) and %s (bss, align = $100).\n"
         "The cycles hold at the addresses above, for which --linker-config writes a configuration.\n",
-        module->segments[BLOCK_CODE], module->segments[BLOCK_TABLES], module->segments[BLOCK_WORK]);
+        module->segments[REGION_CODE], module->segments[REGION_TABLES], module->segments[REGION_WORK]);
 }
 
 // The label that starts the segment at `item`.
@@ -76,12 +76,13 @@ static void assert_segments_clear(const module_t *module, buffer_t *out) {
         if (item->kind != ITEM_SEGMENT && item->kind != ITEM_BSS)
             continue;
         buffer_printf(out, "        .segment \"%s\"\n", item->text);
-        for (block_id_t id = BLOCK_SCREEN; id <= BLOCK_CHARSET; id++)
+        for (region_id_t id = REGION_SCREEN; id <= REGION_CHARSET; id++)
             buffer_printf(
                 out,
                 "        .assert * <= %s%s || %s%s >= %s%s+%u, lderror, \"%s overlaps the %s at $%04X\"\n",
-                prefix, block_names[id], prefix, first_label(item), prefix, block_names[id],
-                module->layout.blocks[id].size, item->text, block_names[id], module->layout.blocks[id].first);
+                prefix, region_names[id], prefix, first_label(item), prefix, region_names[id],
+                module->layout.blocks[id].size, item->text, region_names[id],
+                module->layout.blocks[id].first);
     }
 }
 

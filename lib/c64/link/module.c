@@ -11,10 +11,10 @@ enum {
     STRIP_BYTES = 10000, // about what the cells save by leaving their colours to the list of strips
 
     // The unroller is to stay within 5% of the fastest form, and a plan's cycles are only an estimate.
-    UNROLLED_MOST_PERMILLE = 1045,
+    UNROLLED_MAX_PERMILLE = 1045,
     SHORTEST_LISTS_FORM = 2, // in `forms`
 
-    PACED_MOST_STEPS = 2048, // each takes two bytes
+    PACED_MAX_STEPS = 2048, // each takes two bytes
 };
 
 // A way to build the kernel.
@@ -39,17 +39,17 @@ typedef struct {
     const fire_t *fire;
     module_desc_t desc;
     const trace_t *trace;
-    const proof_t *proof;
+    const heat_bounds_t *proof;
     const colors_t *colors;
-    const needs_t *fixed_needs, *step_needs; // each found when it is first wanted
-    block_t zero_page;
+    const liveness_t *fixed_needs, *step_needs; // each found when it is first wanted
+    region_t zero_page;
 } builder_t;
 
 // What a draft is written from, besides the builder.
 typedef struct {
     const plan_t *plan;
     bool paced, under_basic;
-    const timing_t *unpaced;
+    const step_timing_t *unpaced;
 } choice_t;
 
 static bool form_applies(const builder_t *builder, form_t form) {
@@ -61,7 +61,7 @@ static bool form_applies(const builder_t *builder, form_t form) {
     if (!builder->trace->period)
         return false;
     return builder->desc.level == LEVEL_FASTEST ||
-           (settings->repeat && builder->trace->steps.count <= PACED_MOST_STEPS);
+           (settings->repeat && builder->trace->steps.count <= PACED_MAX_STEPS);
 }
 
 static choice_t choose(builder_t *builder, form_t form) {
@@ -85,35 +85,36 @@ static choice_t choose(builder_t *builder, form_t form) {
                         .strip_bytes = kernal_hides_screen ? 0 : form.strip_bytes};
     if (form.move_bytes > 0) {
         if (!builder->step_needs)
-            builder->step_needs = needs_by_step(arena, plan.trace, plan.proof);
+            builder->step_needs = liveness_by_step(arena, plan.trace, plan.proof);
         plan.schedule = schedule_build(arena, plan.trace, builder->step_needs, form.move_bytes);
     }
     if (!plan.schedule && !builder->fixed_needs)
-        builder->fixed_needs = plan.level == LEVEL_LISTING ? needs_all(arena, fire)
-                                                           : needs_fixed(arena, fire, plan.trace, plan.proof);
+        builder->fixed_needs = plan.level == LEVEL_LISTING
+                                   ? liveness_all(arena, fire)
+                                   : liveness_fixed(arena, fire, plan.trace, plan.proof);
     plan.needs = plan.schedule ? builder->step_needs : builder->fixed_needs;
     return (choice_t){.plan = plan_build(arena, &plan), .paced = paced};
 }
 
 // `fire` is the builder's, or the same with shorter phases.
-static draft_t *write_draft(const builder_t *builder, const choice_t *choice, const fire_t *fire) {
+static codegen_t *write_codegen(const builder_t *builder, const choice_t *choice, const fire_t *fire) {
     const memory_settings_t *memory = &fire->settings->memory;
     const bool standalone = builder->desc.main_bytes > 0;
     const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + builder->desc.main_bytes;
-    draft_t *draft = ARENA_NEW(builder->arena, draft_t, 1);
-    *draft = (draft_t){.arena = builder->arena,
-                       .fire = fire,
-                       .plan = choice->plan,
-                       .standalone = standalone,
-                       .under_basic = choice->under_basic,
-                       .paced = choice->paced,
-                       .unpaced = choice->unpaced,
-                       .code_address = memory->has_code ? memory->code
-                                       : standalone     ? after_main
-                                                        : 0,
-                       .zero_page = builder->zero_page.first,
-                       .zero_page_end = block_end(builder->zero_page),
-                       .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
+    codegen_t *draft = ARENA_NEW(builder->arena, codegen_t, 1);
+    *draft = (codegen_t){.arena = builder->arena,
+                         .fire = fire,
+                         .plan = choice->plan,
+                         .standalone = standalone,
+                         .under_basic = choice->under_basic,
+                         .paced = choice->paced,
+                         .unpaced = choice->unpaced,
+                         .code_address = memory->has_code ? memory->code
+                                         : standalone     ? after_main
+                                                          : 0,
+                         .zero_page = builder->zero_page.first,
+                         .zero_page_end = region_end(builder->zero_page),
+                         .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
     draft->constants = draft->pages = draft->tables = draft->work_pages = draft->work =
         asm_section(&draft->code);
     emit_heats(draft);
@@ -121,27 +122,27 @@ static draft_t *write_draft(const builder_t *builder, const choice_t *choice, co
     return draft;
 }
 
-static layout_t sized_layout(const builder_t *builder, const draft_t *draft) {
+static layout_t sized_layout(const builder_t *builder, const codegen_t *draft) {
     const uint32_t zero_page = draft->zero_page - builder->zero_page.first;
     return (layout_t){
         .memory = &draft->fire->settings->memory,
-        .blocks = {[BLOCK_SCREEN].size = SCREEN_CELLS,
-                   [BLOCK_CHARSET].size = CHARSET_BYTES,
-                   [BLOCK_TABLES].size = asm_end(&draft->tables, asm_end(&draft->pages, 0)),
-                   [BLOCK_CODE].size = asm_end(&draft->code, 0),
-                   [BLOCK_WORK].size = asm_end(&draft->work, asm_end(&draft->work_pages, 0)),
-                   [BLOCK_MAIN].size = builder->desc.main_bytes},
+        .blocks = {[REGION_SCREEN].size = SCREEN_CELLS,
+                   [REGION_CHARSET].size = CHARSET_BYTES,
+                   [REGION_TABLES].size = asm_end(&draft->tables, asm_end(&draft->pages, 0)),
+                   [REGION_CODE].size = asm_end(&draft->code, 0),
+                   [REGION_WORK].size = asm_end(&draft->work, asm_end(&draft->work_pages, 0)),
+                   [REGION_MAIN].size = builder->desc.main_bytes},
         .zero_page = {builder->zero_page.first,
-                      MAX(zero_page, draft_unrolls(draft) ? UNROLLER_ZERO_PAGE : 0)},
+                      MAX(zero_page, codegen_unrolls(draft) ? UNROLLER_ZERO_PAGE : 0)},
         .code_offset = draft->code_address % ASM_PAGE,
         .reads_screen = draft->fire->settings->display == DISPLAY_PLAIN || draft->plan->recolorings > 0,
     };
 }
 
 // Returns the draft, with the module's layout placed, or NULL.
-static draft_t *fit(const builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
+static codegen_t *fit(const builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
     for (;; choice->under_basic = true) {
-        draft_t *draft = write_draft(builder, choice, builder->fire);
+        codegen_t *draft = write_codegen(builder, choice, builder->fire);
         module->layout = sized_layout(builder, draft);
         if (layout_place(&module->layout, diag) != STATUS_OK)
             return NULL;
@@ -151,13 +152,13 @@ static draft_t *fit(const builder_t *builder, choice_t *choice, module_t *module
     }
 }
 
-static status_t link_and_measure(const builder_t *builder, const choice_t *choice, draft_t *draft,
+static status_t link_and_measure(const builder_t *builder, const choice_t *choice, codegen_t *draft,
                                  module_t *module, diag_t *diag) {
     const trace_t *trace = builder->trace;
-    module->list = link_draft(module, draft);
+    module->list = link_codegen(module, draft);
     const asm_list_t timed = trace->fire == builder->fire
                                  ? module->list
-                                 : link_draft(module, write_draft(builder, choice, trace->fire));
+                                 : link_codegen(module, write_codegen(builder, choice, trace->fire));
     const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, builder->fire->settings->origin.place,
@@ -170,14 +171,14 @@ static status_t link_and_measure(const builder_t *builder, const choice_t *choic
 static status_t settle_pace(builder_t *builder, const choice_t *choice, module_t *module, diag_t *diag) {
     choice_t even = choose(builder, (form_t){0});
     module_t even_module = *module;
-    draft_t *draft = fit(builder, &even, &even_module, &(diag_t){.arena = builder->arena});
+    codegen_t *draft = fit(builder, &even, &even_module, &(diag_t){.arena = builder->arena});
     if (draft && draft->step_cycles <= module->timing.worst) {
         *module = even_module;
         return link_and_measure(builder, &even, draft, module, diag);
     }
     choice_t paced = *choice;
     paced.unpaced = &module->timing;
-    module->list = link_draft(module, write_draft(builder, &paced, builder->fire));
+    module->list = link_codegen(module, write_codegen(builder, &paced, builder->fire));
     module->timing.least = module->timing.mean = module->timing.worst;
     module->timing.cycles = NULL;
     return STATUS_OK;
@@ -187,7 +188,7 @@ static status_t settle_pace(builder_t *builder, const choice_t *choice, module_t
 static size_t first_form(builder_t *builder) {
     if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, forms[0]))
         return 0;
-    const uint64_t most = choose(builder, forms[0]).plan->cycles * UNROLLED_MOST_PERMILLE / 1000;
+    const uint64_t most = choose(builder, forms[0]).plan->cycles * UNROLLED_MAX_PERMILLE / 1000;
     size_t first = SHORTEST_LISTS_FORM;
     while (first > 0 && choose(builder, forms[first]).plan->cycles > most)
         first--;
@@ -202,7 +203,7 @@ static status_t build_fastest_fit(builder_t *builder, module_t *module, diag_t *
             continue;
         refusals = (diag_t){.arena = builder->arena};
         choice_t choice = choose(builder, forms[i]);
-        draft_t *draft = fit(builder, &choice, module, &refusals);
+        codegen_t *draft = fit(builder, &choice, module, &refusals);
         if (!draft) {
             fastest_bytes = fastest_bytes ? fastest_bytes : module_bytes(module);
             continue;
@@ -234,13 +235,13 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     *module = (module_t){.fire = fire, .level = desc.level};
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
-    builder.proof = proof_build(arena, fire, builder.trace);
+    builder.proof = bounds_build(arena, fire, builder.trace);
     builder.colors = colors_study(arena, builder.trace, builder.proof, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
     return build_fastest_fit(&builder, module, diag);
 }
 
 uint32_t module_bytes(const module_t *module) {
-    const block_t *blocks = module->layout.blocks;
-    return blocks[BLOCK_TABLES].size + blocks[BLOCK_CODE].size + blocks[BLOCK_WORK].size;
+    const region_t *blocks = module->layout.blocks;
+    return blocks[REGION_TABLES].size + blocks[REGION_CODE].size + blocks[REGION_WORK].size;
 }

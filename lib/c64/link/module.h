@@ -15,8 +15,8 @@ typedef struct {
     level_t level;
     asm_list_t list;
     layout_t layout;
-    const char *segments[BLOCK_COUNT]; // of ca65; NULL for a block that has none
-    timing_t timing;
+    const char *segments[REGION_COUNT]; // of ca65; NULL for a block that has none
+    step_timing_t timing;
     bool timed_exactly; // over every step that it can take, not over a sample
 } module_t;
 

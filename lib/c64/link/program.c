@@ -57,15 +57,15 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
     asm_list_t trial = {.arena = arena};
     emit_main(&trial, 1, 1);
     TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0)}, program, diag));
-    const uint32_t start = program->layout.blocks[BLOCK_MAIN].first;
-    if (start + program->layout.blocks[BLOCK_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
+    const uint32_t start = program->layout.blocks[REGION_MAIN].first;
+    if (start + program->layout.blocks[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
         return diag_error(
             diag, fire->settings->memory.origin.place,
             "the only room for the main loop is at $%04X, under the BASIC ROM; leave %u bytes below $A000",
-            start, program->layout.blocks[BLOCK_MAIN].size);
-    program->segments[BLOCK_MAIN] = "FIREGEN_MAIN";
+            start, program->layout.blocks[REGION_MAIN].size);
+    program->segments[REGION_MAIN] = "FIREGEN_MAIN";
     emit_basic_line(&program->list, start);
-    asm_segment(&program->list, program->segments[BLOCK_MAIN], start);
+    asm_segment(&program->list, program->segments[REGION_MAIN], start);
     emit_main(&program->list, speed_frames(program->timing.worst, VIDEO_PAL),
               speed_frames(program->timing.worst, VIDEO_NTSC));
     asm_locate(&program->list);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const scene_t *current_scene(const burn_t *burn) {
+static const fire_scene_t *current_scene(const burn_t *burn) {
     return &burn->fire->scenes.items[burn->scene];
 }
 
@@ -26,7 +26,7 @@ static void end_scene(burn_t *burn) {
 }
 
 static bool phase_is_over(const burn_t *burn) {
-    const scene_t *scene = current_scene(burn);
+    const fire_scene_t *scene = current_scene(burn);
     switch (burn->phase) {
     case PHASE_IGNITE: return burn->phase_step == scene->ignite;
     case PHASE_BURN: return scene->until_cue ? burn->cued : burn->phase_step == scene->burn;
@@ -55,8 +55,8 @@ void burn_init(burn_t *burn, const fire_t *fire) {
 }
 
 static void set_source(burn_t *burn) {
-    const scene_t *scene = current_scene(burn);
-    const source_t *source = scene->source;
+    const fire_scene_t *scene = current_scene(burn);
+    const fire_source_t *source = scene->source;
     uint8_t *row = &burn->heat[burn->fire->area.height][1];
     if (burn->phase >= PHASE_BURNOUT) {
         memset(row, 0, source->width);
@@ -96,7 +96,7 @@ static void spread_heat(burn_t *burn) {
 
 void burn_step(burn_t *burn) {
     skip_ended_phases(burn);
-    const scene_t *scene = current_scene(burn);
+    const fire_scene_t *scene = current_scene(burn);
     burn->ramp = scene->ramp;
     set_source(burn);
     spread_heat(burn);

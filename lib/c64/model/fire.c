@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { NAME_MOST_LENGTH = 64 };
+enum { NAME_MAX_LENGTH = 64 };
 
 static status_t build_area(const area_settings_t *settings, area_t *area, diag_t *diag) {
     *area =
@@ -32,7 +32,7 @@ static void build_wave(const wave_settings_t *wave, fire_t *fire) {
         fire->addpatt[i] = (uint8_t)wave->pattern.items[i % wave->pattern.count];
 }
 
-static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t *stops, scene_t *scene,
+static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t *stops, fire_scene_t *scene,
                            diag_t *diag) {
     ramp_t *ramp = ARENA_NEW(arena, ramp_t, 1);
     scene->ramp = ramp;
@@ -40,13 +40,13 @@ static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t
 }
 
 static status_t build_source(arena_t *arena, const fire_t *fire, const source_settings_t *settings,
-                             scene_t *scene, diag_t *diag) {
-    source_t *source = ARENA_NEW(arena, source_t, 1);
+                             fire_scene_t *scene, diag_t *diag) {
+    fire_source_t *source = ARENA_NEW(arena, fire_source_t, 1);
     scene->source = source;
     return source_build(arena, settings, fire->area.width, fire->settings->seed, source, diag);
 }
 
-static uint32_t ignite_rate(const scene_t *scene) {
+static uint32_t ignite_rate(const fire_scene_t *scene) {
     uint32_t countdown = 0;
     while (fire_ignite_lack(countdown) < scene->source->peak)
         countdown++;
@@ -54,8 +54,9 @@ static uint32_t ignite_rate(const scene_t *scene) {
 }
 
 // `scene` arrives with the outer ramp and source.
-static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, scene_t *scene, diag_t *diag) {
-    const scene_settings_t *settings = &fire->settings->show.items[index];
+static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, fire_scene_t *scene,
+                            diag_t *diag) {
+    const fire_scene_settings_t *settings = &fire->settings->show.items[index];
     status_t status = STATUS_OK;
     if (settings->ramp.count > 0)
         status = build_ramp(arena, fire, &settings->ramp, scene, diag);
@@ -78,10 +79,10 @@ static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, sc
 
 static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
     const c64_settings_t *settings = fire->settings;
-    scene_t outer = {0};
+    fire_scene_t outer = {0};
     status_t status = build_ramp(arena, fire, &settings->ramp, &outer, diag);
     status = status_first(status, build_source(arena, fire, &settings->source, &outer, diag));
-    scene_t *scenes = ARENA_NEW(arena, scene_t, settings->show.count);
+    fire_scene_t *scenes = ARENA_NEW(arena, fire_scene_t, settings->show.count);
     for (size_t i = 0; i < settings->show.count; i++) {
         scenes[i] = outer;
         status = status_first(status, build_scene(arena, fire, i, &scenes[i], diag));
@@ -96,13 +97,13 @@ static status_t check_name(const char *name, const origin_t *owner, const char *
     if (name && strncmp(name, "__", 2) == 0)
         return diag_error(diag, place_key(diag->arena, owner->place, key),
                           "C, ld65 and 64tass keep names that start with two underscores for themselves");
-    if (!name || (strlen(name) <= NAME_MOST_LENGTH &&
-                  strcmp(name, escape_identifier(diag->arena, name)) == 0 && *name))
+    if (!name ||
+        (strlen(name) <= NAME_MAX_LENGTH && strcmp(name, escape_identifier(diag->arena, name)) == 0 && *name))
         return STATUS_OK;
     return diag_error(diag, place_key(diag->arena, owner->place, key),
                       "\"%.*s\" is not a name that assemblers take: use up to %d letters, digits and "
                       "underscores, with no digit first",
-                      2 * NAME_MOST_LENGTH, escape_comment(diag->arena, name), NAME_MOST_LENGTH);
+                      2 * NAME_MAX_LENGTH, escape_comment(diag->arena, name), NAME_MAX_LENGTH);
 }
 
 static status_t check_names(const c64_settings_t *settings, diag_t *diag) {

@@ -15,13 +15,13 @@ typedef struct {
     uint32_t ignite, burn, burnout; // steps; `burn` is 0 when until_cue
     bool until_cue;
     const ramp_t *ramp;
-    const source_t *source;
+    const fire_source_t *source;
     uint16_t first_random; // of the scene's first row; never 0
 
     // With n steps of ignition left, this one included, every cell of the source is cooler by
     // fire_ignite_lack((n * ignite_rate) >> 16), down to 0. That leaves nothing on the first step.
     uint32_t ignite_rate;
-} scene_t;
+} fire_scene_t;
 
 typedef struct {
     const c64_settings_t *settings;
@@ -31,12 +31,12 @@ typedef struct {
     uint8_t cooling_max; // no cell cools by more
 
     // The pattern, repeated so that row y leans by addpatt[y + t / wave_every % wave_length].
-    uint8_t addpatt[WAVE_MOST_LENGTH + SCREEN_ROWS - 1];
+    uint8_t addpatt[WAVE_MAX_LENGTH + SCREEN_ROWS - 1];
     uint32_t wave_length; // 0 for no wave
     uint32_t wave_every;  // 1-255
 
     uint8_t charset[CHARSET_BYTES];
-    LIST_OF(scene_t) scenes;
+    LIST_OF(fire_scene_t) scenes;
 } fire_t;
 
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.
@@ -64,7 +64,7 @@ bool fire_has_cue(const fire_t *fire);
 // Maps 0-63 onto itself. Cool heat does not show, so a straight line would leave the screen black for the
 // first half of an ignition.
 static inline uint8_t fire_ignite_lack(uint32_t countdown) {
-    return (uint8_t)(countdown * countdown / HEAT_MOST);
+    return (uint8_t)(countdown * countdown / HEAT_MAX);
 }
 
 static inline uint8_t fire_cool(uint8_t sum, uint8_t cooling) {

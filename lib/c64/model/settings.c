@@ -20,7 +20,7 @@ static const field_t mask_fields[] = {
 static const value_type_t mask_type = {OBJECT_OF("mask", mask_settings_t, mask_fields)};
 
 static const field_t wave_fields[] = {
-    {"pattern", AT(wave_settings_t, pattern), LIST(INTEGER(0, 1), 1, WAVE_MOST_LENGTH),
+    {"pattern", AT(wave_settings_t, pattern), LIST(INTEGER(0, 1), 1, WAVE_MAX_LENGTH),
      .fallback = "[0, 0, 0, 0, 1, 1, 1, 1]",
      .doc = "Which way each row leans, from the top and repeated: 0 is right and 1 is left."},
     {"every", AT(wave_settings_t, every), INTEGER(1, 255), .fallback = "2",
@@ -29,7 +29,7 @@ static const field_t wave_fields[] = {
 static const value_type_t wave_type = {OBJECT_OF("wave", wave_settings_t, wave_fields)};
 
 static const field_t cooling_fields[] = {
-    {"max", AT(cooling_settings_t, max), INTEGER(0, COOLING_MOST), .fallback = "3",
+    {"max", AT(cooling_settings_t, max), INTEGER(0, COOLING_MAX), .fallback = "3",
      .doc = "The most that a blob or an image takes from a cell's sum. More gives lower flames."},
     {"blob", AT(cooling_settings_t, blob), NUMBER(1, SCREEN_COLUMNS), .fallback = "3",
      .doc = "The size of the generated blobs, in cells."},
@@ -49,7 +49,7 @@ static const field_t notch_fields[] = {
 static const value_type_t notch_type = {OBJECT_OF("notch", notch_settings_t, notch_fields)};
 
 static const field_t source_fields[] = {
-    {"heat", AT(source_settings_t, heat), RANGE(INTEGER(0, HEAT_MOST)), GIVEN(source_settings_t, shaped),
+    {"heat", AT(source_settings_t, heat), RANGE(INTEGER(0, HEAT_MAX)), GIVEN(source_settings_t, shaped),
      .fallback = "[0, 63]", .doc = "The range that generated heat is drawn from."},
     {"sides", AT(source_settings_t, sides), NUMBER(0, 1), GIVEN(source_settings_t, shaped), .fallback = "1",
      .doc = "The share of the heat that is left at the edges. It rises in an arch to 1 in the middle."},
@@ -59,7 +59,7 @@ static const field_t source_fields[] = {
      .fallback = "2", .doc = "How many neighbouring cells share one random draw."},
     {"hold", AT(source_settings_t, hold), INTEGER(1, 255), .fallback = "2", .doc = "Steps that a row lasts."},
     {"rows", AT(source_settings_t, rows),
-     LIST(LIST(INTEGER(0, HEAT_MOST), 1, SCREEN_COLUMNS), 1, SOURCE_MOST_ROWS),
+     LIST(LIST(INTEGER(0, HEAT_MAX), 1, SCREEN_COLUMNS), 1, SOURCE_MAX_ROWS),
      .doc =
          "Instead of generated heat: rows as wide as the area, used in turn from the start of each scene."},
     {"external", AT(source_settings_t, external), BOOLEAN, .fallback = "false",
@@ -89,19 +89,19 @@ static const value_type_t charset_type = {OBJECT_OF("charset", charset_settings_
 
 static const char *const burn_words[] = {"until-cue", NULL};
 static const field_t scene_fields[] = {
-    {"ignite", AT(scene_settings_t, ignite), INTEGER(0, PHASE_MOST_STEPS), .fallback = "0",
+    {"ignite", AT(fire_scene_settings_t, ignite), INTEGER(0, PHASE_MAX_STEPS), .fallback = "0",
      .doc = "Steps in which the source grows from 0."},
-    {"burn", AT(scene_settings_t, burn), INTEGER(0, PHASE_MOST_STEPS), .fallback = "256",
+    {"burn", AT(fire_scene_settings_t, burn), INTEGER(0, PHASE_MAX_STEPS), .fallback = "256",
      .doc = "Steps at full heat."},
-    {"burn", AT(scene_settings_t, burn_word), CHOICE(burn_words), GIVEN(scene_settings_t, until_cue),
-     .doc = "Full heat until the host calls `fire_cue`."},
-    {"burnout", AT(scene_settings_t, burnout), INTEGER(0, PHASE_MOST_STEPS), .fallback = "0",
+    {"burn", AT(fire_scene_settings_t, burn_word), CHOICE(burn_words),
+     GIVEN(fire_scene_settings_t, until_cue), .doc = "Full heat until the host calls `fire_cue`."},
+    {"burnout", AT(fire_scene_settings_t, burnout), INTEGER(0, PHASE_MAX_STEPS), .fallback = "0",
      .doc = "Steps with a cold source. A full-screen fire needs about 40 to die."},
-    {"ramp", AT(scene_settings_t, ramp), STOPS, .doc = "Replaces the outer ramp in this scene."},
-    {"source", AT(scene_settings_t, source), &source_type, GIVEN(scene_settings_t, has_source),
+    {"ramp", AT(fire_scene_settings_t, ramp), STOPS, .doc = "Replaces the outer ramp in this scene."},
+    {"source", AT(fire_scene_settings_t, source), &source_type, GIVEN(fire_scene_settings_t, has_source),
      .doc = "Replaces the outer source, whole, in this scene."},
 };
-static const value_type_t scene_type = {OBJECT_OF("scene", scene_settings_t, scene_fields)};
+static const value_type_t scene_type = {OBJECT_OF("scene", fire_scene_settings_t, scene_fields)};
 
 static const field_t memory_fields[] = {
     {"bank", AT(memory_settings_t, bank), INTEGER(0, 3), GIVEN(memory_settings_t, has_bank),
@@ -121,7 +121,7 @@ static const field_t memory_fields[] = {
      GIVEN(memory_settings_t, has_zeropage),
      .doc = "The first and last zero-page address that the module may use. By default it is $02-$8F, "
             "which leaves the KERNAL's interrupt alone, and for `prg` $02-$FF. More makes it faster."},
-    {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, RESERVE_MOST_RANGES),
+    {"reserve", AT(memory_settings_t, reserve), LIST(TUPLE(ADDRESS(0, 0xFFFF), 2), 0, RESERVE_MAX_RANGES),
      .doc = "The first and last address of each range to keep clear, for a tune or the host."},
 };
 static const value_type_t memory_type = {OBJECT_OF("memory", memory_settings_t, memory_fields)};
@@ -173,7 +173,7 @@ static const field_t c64_fields[] = {
     {"display", AT(c64_settings_t, display), CHOICE(display_names), .fallback = "\"ecm\"",
      .doc = "`ecm` shows the whole ramp. `plain` is faster: heat is the screen code, in the ramp's first and "
             "last colours."},
-    {"show", AT(c64_settings_t, show), LIST(&scene_type, 1, SHOW_MOST_SCENES),
+    {"show", AT(c64_settings_t, show), LIST(&scene_type, 1, SHOW_MAX_SCENES),
      .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
      .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},

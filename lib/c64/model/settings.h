@@ -4,17 +4,17 @@
 #include "preset/field.h"
 
 enum {
-    HEAT_MOST = 63,
-    COOLING_MOST = 15,
-    WAVE_MOST_LENGTH = 128,
-    SOURCE_MOST_ROWS = 1024,
-    SHOW_MOST_SCENES = 64,
-    PHASE_MOST_STEPS = 65535,
-    RESERVE_MOST_RANGES = 64,
+    HEAT_MAX = 63,
+    COOLING_MAX = 15,
+    WAVE_MAX_LENGTH = 128,
+    SOURCE_MAX_ROWS = 1024,
+    SHOW_MAX_SCENES = 64,
+    PHASE_MAX_STEPS = 65535,
+    RESERVE_MAX_RANGES = 64,
 };
 
 typedef LIST_OF(char *) text_rows_t;
-typedef LIST_OF(uint32_t) number_list_t;
+typedef LIST_OF(uint32_t) integer_list_t;
 
 typedef struct {
     origin_t origin;
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     origin_t origin;
-    number_list_t pattern;
+    integer_list_t pattern;
     uint32_t every;
 } wave_settings_t;
 
@@ -54,7 +54,7 @@ typedef struct {
     notch_settings_t notch;
     bool has_notch;
     uint32_t grain, hold;
-    LIST_OF(number_list_t) rows;
+    LIST_OF(integer_list_t) rows;
     bool external;
     bool shaped; // heat, sides or grain is given
 } source_settings_t;
@@ -82,7 +82,7 @@ typedef struct {
     stop_list_t ramp; // empty for the outer one
     source_settings_t source;
     bool has_source;
-} scene_settings_t;
+} fire_scene_settings_t;
 
 typedef struct {
     uint32_t first, last;
@@ -126,7 +126,7 @@ typedef struct {
     stop_list_t ramp;
     charset_settings_t charset;
     display_t display;
-    LIST_OF(scene_settings_t) show;
+    LIST_OF(fire_scene_settings_t) show;
     bool repeat;
 
     memory_settings_t memory;

@@ -26,7 +26,7 @@ static double column_share(const source_settings_t *settings, uint32_t x, uint32
     return x >= notch_left && x < notch_left + notch_width ? share * settings->notch.factor : share;
 }
 
-static void generate(const source_settings_t *settings, uint32_t seed, source_t *source) {
+static void generate(const source_settings_t *settings, uint32_t seed, fire_source_t *source) {
     const integer_range_t heat = settings->heat;
     fill_noise(source->noise, seed);
     for (uint32_t x = 0; x < source->width; x++) {
@@ -40,7 +40,8 @@ static void generate(const source_settings_t *settings, uint32_t seed, source_t 
     }
 }
 
-static status_t copy_rows(arena_t *arena, const source_settings_t *settings, source_t *source, diag_t *diag) {
+static status_t copy_rows(arena_t *arena, const source_settings_t *settings, fire_source_t *source,
+                          diag_t *diag) {
     const place_t place = place_key(arena, settings->origin.place, "rows");
     if (settings->external)
         return diag_error(diag, place, "an external source cannot also have rows");
@@ -50,7 +51,7 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, sou
     source->rows = cells;
     source->row_count = (uint32_t)settings->rows.count;
     for (size_t i = 0; i < settings->rows.count; i++) {
-        const number_list_t *row = &settings->rows.items[i];
+        const integer_list_t *row = &settings->rows.items[i];
         TRY(cells_check_width(row->count, source->width, place_item(arena, place, i), diag));
         for (size_t x = 0; x < row->count; x++, cells++) {
             *cells = (uint8_t)row->items[x];
@@ -61,8 +62,8 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, sou
 }
 
 status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_t width, uint32_t seed,
-                      source_t *source, diag_t *diag) {
-    *source = (source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold};
+                      fire_source_t *source, diag_t *diag) {
+    *source = (fire_source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold};
     if (settings->rows.count > 0) {
         source->kind = SOURCE_ROWS;
         return copy_rows(arena, settings, source, diag);
@@ -70,12 +71,12 @@ status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_
     generate(settings, seed, source);
     if (settings->external) {
         source->kind = SOURCE_EXTERNAL;
-        source->peak = HEAT_MOST;
+        source->peak = HEAT_MAX;
     }
     return STATUS_OK;
 }
 
-void source_row(const source_t *source, uint32_t number, uint16_t random, uint8_t *row) {
+void source_row(const fire_source_t *source, uint32_t number, uint16_t random, uint8_t *row) {
     if (source->kind == SOURCE_ROWS) {
         memcpy(row, source->rows + number % source->row_count * source->width, source->width);
         return;

@@ -30,10 +30,10 @@ typedef struct {
 
     const uint8_t *rows; // row_count rows of `width` cells
     uint32_t row_count;
-} source_t;
+} fire_source_t;
 
 status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_t width, uint32_t seed,
-                      source_t *source, diag_t *diag);
+                      fire_source_t *source, diag_t *diag);
 
 // The `random` of the next row: a xorshift whose shifts (7, 9, 8) take a 6502 eleven instructions.
 static inline uint16_t source_next_random(uint16_t random) {
@@ -43,4 +43,4 @@ static inline uint16_t source_next_random(uint16_t random) {
 }
 
 // Writes the `width` cells of the row with this number and random value.
-void source_row(const source_t *source, uint32_t number, uint16_t random, uint8_t *row);
+void source_row(const fire_source_t *source, uint32_t number, uint16_t random, uint8_t *row);

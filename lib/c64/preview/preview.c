@@ -93,11 +93,11 @@ static void draw_frame(void *worker, uint32_t n, const image_t *image) {
 
 // A cue waits for its burn, but any more that come before that scene ends are lost.
 static uint32_t count_frames(const preview_t *preview) {
-    const number_list_t *cues = &preview->cues;
+    const integer_list_t *cues = &preview->cues;
     uint32_t steps = 0;
     size_t next = 0;
     for (size_t i = 0; i < preview->fire->scenes.count; i++) {
-        const scene_t *scene = &preview->fire->scenes.items[i];
+        const fire_scene_t *scene = &preview->fire->scenes.items[i];
         steps += scene->ignite + scene->burn;
         if (scene->until_cue) {
             if (next == cues->count)

@@ -11,9 +11,9 @@ typedef struct {
     const fire_t *fire;
     const palette_t *palette;
     uint32_t scale;
-    bool border;        // 384x272, as VICE shows it
-    number_list_t cues; // fire_cue is called before these steps, which rise
-    fraction_t rate;    // steps a second
+    bool border;         // 384x272, as VICE shows it
+    integer_list_t cues; // fire_cue is called before these steps, which rise
+    fraction_t rate;     // steps a second
 } preview_t;
 
 // The count is one pass of the show, but any later frame can be drawn. The frames keep `preview`.

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-// A rock that is wedged, or creeps down a slope, stops after MOST_HOPS.
-enum { MOST_HOPS = 256, MOST_HOPS_TO_REST = 2 };
-enum { MOST_HOPS_IN_ALL = 1000000 };
+// A rock that is wedged, or creeps down a slope, stops after MAX_HOPS.
+enum { MAX_HOPS = 256, MAX_HOPS_TO_REST = 2 };
+enum { MAX_HOPS_IN_ALL = 1000000 };
 
-#define LEAST_RADIUS 1e-3  // metres
+#define MIN_RADIUS 1e-3    // metres
 #define RESTING_SPEED 0.3  // metres a second: a hop of 5 mm
-#define LEAST_REBOUND 0.1  // metres a second, so that every hop takes some time
+#define MIN_REBOUND 0.1    // metres a second, so that every hop takes some time
 #define TOPPLING_SPEED 1.0 // metres a second, at which a rock leaves an edge that it overhangs
 #define SLIDING_GRIP 0.8   // the braking of a rock that slides, as a share of gravity
 #define LEVEL (1 - 1e-12)  // the cosine of the slope of a floor that a rock can slide on
@@ -21,7 +21,7 @@ typedef struct {
     wall_set_t *walls;
     double radius, until;
     size_t count;
-    hop_t hops[MOST_HOPS + MOST_HOPS_TO_REST];
+    hop_t hops[MAX_HOPS + MAX_HOPS_TO_REST];
 } course_t;
 
 static hop_t launch(const instance_t *instance) {
@@ -34,7 +34,7 @@ static hop_t launch(const instance_t *instance) {
         .start = instance->start,
         .flight = {.start = mount.position,
                    .velocity =
-                       vec3_scale(pose_turn(&mount, direction), draw_range(key, DRAW_SPEED, debris->speed)),
+                       vec3_scale(pose_rotate(&mount, direction), draw_range(key, DRAW_SPEED, debris->speed)),
                    .acceleration = {0, 0, -GRAVITY * debris->gravity}},
         .angle = random_between(key, DRAW_ANGLE, 0, 2 * M_PI),
         .spin = radians(draw_range(key, DRAW_SPIN, debris->spin)),
@@ -69,7 +69,7 @@ static hop_t rebound(const debris_settings_t *debris, const hop_t *hop, const hi
         kept = vec3_scale(
             vec3_unit(vec3_add_scaled(hit->overhang, hit->normal, -vec3_dot(hit->overhang, hit->normal))),
             TOPPLING_SPEED);
-    away = MAX(away, topples ? RESTING_SPEED : LEAST_REBOUND);
+    away = MAX(away, topples ? RESTING_SPEED : MIN_REBOUND);
     return (hop_t){
         .start = hit->time,
         .flight = {flight_position(&hop->flight, seconds), vec3_add_scaled(kept, hit->normal, away), gravity,
@@ -81,7 +81,7 @@ static hop_t rebound(const debris_settings_t *debris, const hop_t *hop, const hi
 
 static bool is_held_up(const course_t *course, vec3_t position, vec3_t gravity, double time) {
     hit_t hit;
-    const flight_t sinking = {position, vec3_scale(vec3_unit(gravity), LEAST_REBOUND), gravity, 0};
+    const flight_t sinking = {position, vec3_scale(vec3_unit(gravity), MIN_REBOUND), gravity, 0};
     return walls_hit(course->walls, &sinking, course->radius, time, time + 1e-3, &hit) &&
            vec3_length(hit.overhang) == 0;
 }
@@ -91,7 +91,7 @@ static hop_t settle(course_t *course, hop_t hop, const hit_t *landing) {
     const vec3_t gravity = hop.flight.acceleration, run = {hop.flight.velocity.x, hop.flight.velocity.y, 0};
     const double seconds = vec3_length(run) / (SLIDING_GRIP * vec3_length(gravity));
     const hop_t stopped = halted(&hop, hop.start);
-    if (fabs(landing->normal.z) < LEVEL || vec3_length(run) < LEAST_REBOUND)
+    if (fabs(landing->normal.z) < LEVEL || vec3_length(run) < MIN_REBOUND)
         return stopped;
     hop.flight = (flight_t){hop.flight.start, run, vec3_scale(run, -1 / seconds), 0};
     hop.spin_change = -hop.spin / seconds;
@@ -111,7 +111,7 @@ static void follow_course(course_t *course, const instance_t *instance) {
     const uint32_t bounces =
         debris->bounces.low +
         random_below(instance->key, DRAW_BOUNCES, debris->bounces.high - debris->bounces.low + 1);
-    course->radius = MAX(draw_range(instance->key, DRAW_RADIUS, debris->radius), LEAST_RADIUS);
+    course->radius = MAX(draw_range(instance->key, DRAW_RADIUS, debris->radius), MIN_RADIUS);
     course->until = scene->settings.loop ? instance->end : MIN(instance->end, scene->duration);
     course->count = 0;
     hop_t hop = launch(instance);
@@ -122,12 +122,12 @@ static void follow_course(course_t *course, const instance_t *instance) {
             return;
         bool rests;
         hop = rebound(debris, &hop, &hit, hits >= bounces, &rests);
-        if (!rests && course->count < MOST_HOPS)
+        if (!rests && course->count < MAX_HOPS)
             continue;
         const vec3_t gravity = hop.flight.acceleration;
         hop = rests ? settle(course, hop, &hit) : halted(&hop, hop.start);
         course->hops[course->count++] = hop;
-        if (hit.wall_ends >= course->until || course->count >= MOST_HOPS)
+        if (hit.wall_ends >= course->until || course->count >= MAX_HOPS)
             return;
         // What it lies on goes away first.
         hop.start = hit.wall_ends;
@@ -168,14 +168,14 @@ static status_t throw_rocks(arena_t *arena, wall_set_t walls, instance_t *instan
         follow_course(&course, instance);
         hops += course.count;
         const place_t place = instance->effect->settings->origin.place;
-        if (hops > MOST_HOPS_IN_ALL)
+        if (hops > MAX_HOPS_IN_ALL)
             return diag_error(diag, place, "the debris bounces too often; the limit is %d bounces in all",
-                              MOST_HOPS_IN_ALL);
-        if (walls.tests > WALL_MOST_TESTS)
+                              MAX_HOPS_IN_ALL);
+        if (walls.tests > WALL_MAX_TESTS)
             return diag_error(
                 diag, place,
                 "too many rocks bounce among %zu solids; the limit is %d tests of an arc against a face",
-                walls.walls.count, WALL_MOST_TESTS);
+                walls.walls.count, WALL_MAX_TESTS);
         if (arena)
             instance->rock = keep_rock(arena, instance, &course);
     }

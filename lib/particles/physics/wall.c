@@ -3,7 +3,7 @@
 #include "particles/scene/instance.h"
 #include "particles/view/props.h"
 
-enum { MOST_PLANES = SOLID_MOST_SIDES + 2 };
+enum { MAX_PLANES = SOLID_MAX_SIDES + 2 };
 
 #define TOUCHING 1e-7 // metres
 
@@ -17,12 +17,12 @@ struct wall {
     const instance_t *solid;
     double reach; // across the ground from its position
     uint32_t count;
-    plane_t planes[MOST_PLANES];
+    plane_t planes[MAX_PLANES];
 };
 
 // The plane is given in the solid's own axes.
 static void add_plane(wall_t *wall, const solid_t *solid, vec3_t normal, double distance) {
-    normal = vec3_turn(normal, solid->axis, solid->angle);
+    normal = vec3_rotate(normal, solid->axis, solid->angle);
     const double scale = normal.z > WALL_STEEPEST_FLOOR ? 1 / WALL_FLOOR_SHARE : 1;
     wall->planes[wall->count++] =
         (plane_t){vec3_scale(normal, scale), (vec3_dot(normal, solid->position) + distance) * scale};
@@ -38,7 +38,7 @@ static void add_box(wall_t *wall, const solid_t *box) {
 
 // Flat sides have their corners on the circle, and one of them faces +Y. A round cylinder is wrapped.
 static void add_cylinder(wall_t *wall, const solid_t *cylinder) {
-    const uint32_t sides = cylinder->sides ? cylinder->sides : SOLID_MOST_SIDES;
+    const uint32_t sides = cylinder->sides ? cylinder->sides : SOLID_MAX_SIDES;
     const double inner = cos(M_PI / sides), share = cylinder->sides ? inner : 1;
     const double base = share * cylinder->radius, top = share * cylinder->top_radius;
     const double slant = hypot(cylinder->height, base - top);
@@ -68,7 +68,7 @@ static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
         add_box(wall, &solid);
     else
         add_cylinder(wall, &solid);
-    const vec3_t leaning = vec3_turn(up, solid.axis, solid.angle);
+    const vec3_t leaning = vec3_rotate(up, solid.axis, solid.angle);
     wall->reach += height * hypot(leaning.x, leaning.y);
     return wall;
 }
@@ -175,7 +175,7 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
     const thrown_t ball = {*flight, start, radius};
     hit->time = until;
     set->tests += set->walls.count;
-    for (size_t i = 0; i < set->walls.count && set->tests <= WALL_MOST_TESTS; i++) {
+    for (size_t i = 0; i < set->walls.count && set->tests <= WALL_MAX_TESTS; i++) {
         const wall_t *wall = set->walls.items[i];
         if (!passes_near(wall, flight, radius, hit->time - start))
             continue;
@@ -186,7 +186,7 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
             try_wall(set, wall, (range_t){-INFINITY, INFINITY}, &ball, hit);
         } else {
             double shift = ceil((start - life.high) / scene->duration) * scene->duration;
-            while (life.low + shift < hit->time && set->tests <= WALL_MOST_TESTS) {
+            while (life.low + shift < hit->time && set->tests <= WALL_MAX_TESTS) {
                 try_wall(set, wall, (range_t){life.low + shift, life.high + shift}, &ball, hit);
                 shift += scene->duration;
             }

@@ -10,14 +10,14 @@
 // A rock only fits inside its ball, and would hover on it, so a floor is met at this share of the radius.
 #define WALL_FLOOR_SHARE 0.75
 
-enum { WALL_MOST_TESTS = 100000000 };
+enum { WALL_MAX_TESTS = 100000000 };
 
 typedef struct wall wall_t;
 
 typedef struct {
     const scene_t *scene;
     ARRAY_OF(const wall_t *) walls;
-    uint64_t tests; // of a flight against a face, so far. Past WALL_MOST_TESTS nothing is hit
+    uint64_t tests; // of a flight against a face, so far. Past WALL_MAX_TESTS nothing is hit
 } wall_set_t;
 
 // The solids that never move. Their poses must be set.

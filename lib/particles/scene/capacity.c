@@ -24,11 +24,11 @@ static status_t count_copies(const scene_settings_t *settings, effect_list_t eff
             carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
         tally->instances += copies;
         tally->of_kind[effect->type] += copies;
-        if (tally->instances > SCENE_MOST_INSTANCES)
+        if (tally->instances > SCENE_MAX_INSTANCES)
             return diag_error(
                 diag, effect->origin.place,
                 "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
-                tally->instances, SCENE_MOST_INSTANCES);
+                tally->instances, SCENE_MAX_INSTANCES);
         if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
             return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
                               tally->of_kind[effect->type], limits[effect->type].things,
@@ -38,7 +38,7 @@ static status_t count_copies(const scene_settings_t *settings, effect_list_t eff
     return STATUS_OK;
 }
 
-status_t crowd_count(const scene_settings_t *settings, size_t *copies, diag_t *diag) {
+status_t capacity_count(const scene_settings_t *settings, size_t *copies, diag_t *diag) {
     tally_t tally = {0};
     TRY(count_copies(settings, settings->effects, 1, &tally, diag));
     *copies = (size_t)tally.instances;
@@ -74,7 +74,7 @@ static double most_alive(const scene_t *scene, const instance_t *instance) {
            MIN(births * rounds_in(scene, longest), in_a_life * rounds_in(scene, life + longest));
 }
 
-status_t crowd_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
+status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
     event_t *events = ARENA_NEW(arena, event_t, 2 * scene->instances.count);
     place_t busiest = scene->settings.origin.place;
     double most = 0, copies = 0;
@@ -88,21 +88,21 @@ status_t crowd_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
             busiest = instance->effect->settings->origin.place;
         }
         copies += rounds_in(scene, gone - instance->start);
-        if (copies > 2 * SCENE_MOST_INSTANCES)
+        if (copies > 2 * SCENE_MAX_INSTANCES)
             return diag_error(diag, instance->effect->settings->origin.place,
                               "this lasts %g seconds in a loop of %g, so that %.0f copies of effects "
                               "overlap; the limit is %d",
-                              gone - instance->start, scene->duration, copies, 2 * SCENE_MOST_INSTANCES);
+                              gone - instance->start, scene->duration, copies, 2 * SCENE_MAX_INSTANCES);
     }
     qsort(events, 2 * scene->instances.count, sizeof *events, by_time);
     double alive = 0;
     for (size_t i = 0; i < 2 * scene->instances.count; i++) {
         alive += events[i].change;
-        scene->most_particles = MAX(scene->most_particles, alive);
+        scene->max_particles = MAX(scene->max_particles, alive);
     }
-    if (scene->most_particles > SCENE_MOST_PARTICLES)
+    if (scene->max_particles > SCENE_MAX_PARTICLES)
         return diag_error(diag, busiest,
                           "rates, bursts, counts and lives allow %.0f live particles; the limit is %d",
-                          scene->most_particles, SCENE_MOST_PARTICLES);
+                          scene->max_particles, SCENE_MAX_PARTICLES);
     return STATUS_OK;
 }

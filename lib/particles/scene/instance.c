@@ -94,9 +94,9 @@ instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most) {
 
 // Moves to a point that is given, with its velocity, in the pose's own axes.
 static void pose_move(pose_t *pose, vec3_t offset, vec3_t velocity) {
-    const vec3_t arm = pose_turn(pose, offset);
+    const vec3_t arm = pose_rotate(pose, offset);
     pose->position = vec3_add(pose->position, arm);
-    pose->velocity = vec3_add_scaled(vec3_add(pose->velocity, pose_turn(pose, velocity)),
+    pose->velocity = vec3_add_scaled(vec3_add(pose->velocity, pose_rotate(pose, velocity)),
                                      (vec3_t){arm.y, -arm.x, 0}, pose->turn_rate);
 }
 

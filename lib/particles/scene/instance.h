@@ -4,7 +4,7 @@
 #include "particles/scene/scene.h"
 
 // Makes every copy of the scene's effects, with their times drawn. It leaves `pose` and `rock` to be set.
-// `most` is from crowd_count.
+// `most` is from capacity_count.
 instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most);
 
 // An instance stands still once it has ended.
@@ -37,7 +37,7 @@ typedef struct {
 
 rounds_t instance_rounds(const scene_t *scene, const instance_t *instance, double time);
 
-static inline vec3_t pose_turn(const pose_t *pose, vec3_t v) {
+static inline vec3_t pose_rotate(const pose_t *pose, vec3_t v) {
     return (vec3_t){v.x * pose->cosine + v.y * pose->sine, v.y * pose->cosine - v.x * pose->sine, v.z};
 }
 

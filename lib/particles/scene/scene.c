@@ -13,7 +13,7 @@
 typedef struct {
     arena_t *arena;
     scene_t *scene;
-    gallery_t gallery;
+    texture_cache_t gallery;
     diag_t *diag;
     status_t status;
 } builder_t;
@@ -78,8 +78,9 @@ static const effect_t *prepare_effects(builder_t *builder, effect_list_t list) {
         if (settings->type == EFFECT_EMITTER)
             prepare_emitter(builder, effect);
         if (settings->type == EFFECT_GLOW)
-            note_status(builder, gallery_add_look(&builder->gallery, &settings->glow, settings->origin.place,
-                                                  &effect->look, builder->diag));
+            note_status(builder,
+                        texture_cache_add_look(&builder->gallery, &settings->glow, settings->origin.place,
+                                               &effect->look, builder->diag));
         effect->carried.items = prepare_effects(builder, settings->effects);
         effect->carried.count = settings->effects.count;
     }
@@ -97,8 +98,8 @@ static void prepare_named(builder_t *builder) {
     look_t *looks = ARENA_NEW(builder->arena, look_t, settings->particles.count);
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
-        note_status(builder, gallery_add_look(&builder->gallery, &kind->look, kind->origin.place, &looks[i],
-                                              builder->diag));
+        note_status(builder, texture_cache_add_look(&builder->gallery, &kind->look, kind->origin.place,
+                                                    &looks[i], builder->diag));
     }
     scene->looks = looks;
     for (size_t i = 0; i < settings->pools.count; i++) {
@@ -129,7 +130,7 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
 
 static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
     instance_t *instances = instance_expand(arena, scene, copies);
-    TRY(crowd_bound(arena, scene, diag));
+    TRY(capacity_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++)
         if (instances[i].still)
             instances[i].pose = instance_pose(&instances[i], instances[i].start);
@@ -151,7 +152,7 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     TRY(preset_read(preset, &scene_type, &scene->settings, diag));
     TRY(validate_settings(arena, settings, diag));
     size_t copies;
-    TRY(crowd_count(settings, &copies, diag));
+    TRY(capacity_count(settings, &copies, diag));
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 

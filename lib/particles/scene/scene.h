@@ -4,10 +4,10 @@
 #include "particles/sim/look.h"
 
 enum {
-    SCENE_MOST_FRAMES = 10000000,
-    SCENE_MOST_INSTANCES = 200000,
-    SCENE_MOST_ROUTES = 500000,
-    SCENE_MOST_PARTICLES = 10000000,
+    SCENE_MAX_FRAMES = 10000000,
+    SCENE_MAX_INSTANCES = 200000,
+    SCENE_MAX_ROUTES = 500000,
+    SCENE_MAX_PARTICLES = 10000000,
 };
 
 // Times that differ by rounding alone, such as 0.1 + 0.2 and frame 9 of 30, count as the same instant.
@@ -67,7 +67,7 @@ typedef struct {
     LIST_OF(instance_t) instances; // a carrier comes before what it carries
     ARRAY_OF(pool_t) pools;        // the named ones, then lone emitters, then the shared one
     instance_list_t props;         // solids, debris and lights
-    double most_particles;         // no frame has more
+    double max_particles;          // no frame has more
 } scene_t;
 
 // Reads and checks the preset, in whose arena the scene lives.

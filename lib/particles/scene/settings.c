@@ -62,9 +62,9 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
      .doc = "The name of a built-in texture, or a PNG file."},                                               \
     {"region", IN_LOOK(region), TUPLE(SHARE, 4), .fallback = "[0, 0, 1, 1]",                                 \
      .doc = "The part of a PNG to use: left, top, right and bottom, as shares of its size."},                \
-    {"atlas", IN_LOOK(atlas), TUPLE(INTEGER(1, LOOK_MOST_ATLAS_SIDE), 2), .fallback = "[1, 1]",              \
+    {"atlas", IN_LOOK(atlas), TUPLE(INTEGER(1, LOOK_MAX_ATLAS_SIDE), 2), .fallback = "[1, 1]",              \
      .doc = "The columns and rows of cells that a PNG is cut into."},                                        \
-    {"cells", IN_LOOK(cells), LIST(INTEGER(0, LOOK_MOST_CELLS - 1), 0, LOOK_MOST_CELLS),                     \
+    {"cells", IN_LOOK(cells), LIST(INTEGER(0, LOOK_MAX_CELLS - 1), 0, LOOK_MAX_CELLS),                     \
      .doc = "The cells, or the variants of a built-in texture, to use, counted row by row from 0. All of "   \
             "them by default."},                                                                             \
     {"animation", IN_LOOK(animation), CHOICE(animations), .fallback = "\"none\"",                            \
@@ -233,7 +233,7 @@ static const field_t effect_fields[] = {
      .doc = "The share of its speed and spin that a rock keeps in a bounce."},
     {"friction", DEBRIS(friction), SHARE, .fallback = "0.2",
      .doc = "The further share of its speed along the surface that it loses."},
-    {"bounces", DEBRIS(bounces), RANGE(INTEGER(0, DEBRIS_MOST_BOUNCES)), .fallback = "100",
+    {"bounces", DEBRIS(bounces), RANGE(INTEGER(0, DEBRIS_MAX_BOUNCES)), .fallback = "100",
      .doc = "How often it may bounce. After that, or when it is too slow, it comes to rest where it next "
             "lands."},
 
@@ -249,7 +249,7 @@ static const field_t effect_fields[] = {
      .doc = "Leans a box or a cylinder towards its heading, about the centre of its base."},
     {"radius", SOLID(radius), NUMBER(0, FARTHEST), .fallback = "0.5", HAS(solid.has_radius),
      .doc = "Of a cylinder's base. Given for the ground, the reach of its emissive glow around position."},
-    {"sides", SOLID(sides), INTEGER(0, SOLID_MOST_SIDES), .fallback = "0",
+    {"sides", SOLID(sides), INTEGER(0, SOLID_MAX_SIDES), .fallback = "0",
      .doc = "Cuts a cylinder into 3 or more flat sides; 0 leaves it round."},
     {"top_radius", SOLID(top_radius), NUMBER(0, FARTHEST), HAS(solid.has_top_radius),
      .doc = "Of a cylinder's top; radius by default."},
@@ -279,7 +279,7 @@ static const field_t effect_fields[] = {
     {"heading", MOORING(heading), RANGE(ANGLE), .fallback = "0",
      .doc = "Turns the path and what the mooring carries, clockwise seen from above."},
     {"spin", MOORING(spin), RANGE(TURN_RATE), .fallback = "0", .doc = "Degrees a second added to heading."},
-    {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MOST_EFFECTS),
+    {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MAX_EFFECTS),
      .variants = VARIANT(EFFECT_MOORING) | VARIANT(EFFECT_DEBRIS),
      .doc = "The effects that it carries, such as the emitter of a trail."},
 };
@@ -311,7 +311,7 @@ static const field_t scene_fields[] = {
     {"fps", IN(fps), NUMBER(0.01, 10000), .fallback = "30", .doc = "Frames a second."},
     {"loop", IN(loop), BOOLEAN, .fallback = "false",
      .doc = "Starts every effect again each duration, so that the last frame leads into the first."},
-    {"size", IN(size), TUPLE(INTEGER(1, IMAGE_MOST_SIDE), 2), .fallback = "[640, 360]",
+    {"size", IN(size), TUPLE(INTEGER(1, IMAGE_MAX_SIDE), 2), .fallback = "[640, 360]",
      .doc = "The width and height of a frame in pixels."},
     {"background", IN(background), COLOR, .fallback = "\"#000000\"", .doc = "A colour, or transparent."},
     {"horizon", IN(horizon), COLOR, GIVEN(scene_settings_t, has_horizon),
@@ -328,11 +328,11 @@ static const field_t scene_fields[] = {
     {"lighting", IN(lighting), &lighting_type, .fallback = "{}", .doc = "What lights solids and debris."},
     {"cameras", IN(cameras), MAP(&camera_type, 64),
      .doc = "Named views; the first is the default. Without any, one fits the whole effect."},
-    {"particles", IN(particles), MAP(&particle_type, SCENE_MOST_NAMED), .doc = "Named particle types."},
-    {"paths", IN(paths), MAP(&path_type, SCENE_MOST_NAMED), .doc = "Named motions."},
-    {"pools", IN(pools), MAP(&pool_type, SCENE_MOST_NAMED),
+    {"particles", IN(particles), MAP(&particle_type, SCENE_MAX_NAMED), .doc = "Named particle types."},
+    {"paths", IN(paths), MAP(&path_type, SCENE_MAX_NAMED), .doc = "Named motions."},
+    {"pools", IN(pools), MAP(&pool_type, SCENE_MAX_NAMED),
      .doc = "Named groups of sprites, each drawn as one."},
-    {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MOST_EFFECTS), .doc = "What happens."},
+    {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MAX_EFFECTS), .doc = "What happens."},
     {"budget", IN(budget), &budget_type, .fallback = "{}", .doc = "Limits that check holds the effect to."},
 };
 const value_type_t scene_type = {OBJECT_OF("particle preset", scene_settings_t, scene_fields)};

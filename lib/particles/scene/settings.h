@@ -8,11 +8,11 @@
 
 // Limits that the importer has to keep too.
 enum {
-    SCENE_MOST_NAMED = 4096,
-    SCENE_MOST_EFFECTS = 10000,
-    LOOK_MOST_CELLS = 4096,
-    LOOK_MOST_ATLAS_SIDE = 64,
-    DEBRIS_MOST_BOUNCES = 100
+    SCENE_MAX_NAMED = 4096,
+    SCENE_MAX_EFFECTS = 10000,
+    LOOK_MAX_CELLS = 4096,
+    LOOK_MAX_ATLAS_SIDE = 64,
+    DEBRIS_MAX_BOUNCES = 100
 };
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     blend_t blend;
     number_curve_t size;
     color_curve_t color;
-    range_t size_range; // gallery_add_look moves it into size and scale
+    range_t size_range; // texture_cache_add_look moves it into size and scale
     range_t scale, angle, spin;
     bool spin_either_way;
     double aspect, brightness, softness;

@@ -95,18 +95,17 @@ static void check_sizes(checker_t *checker, const scene_settings_t *settings) {
     arena_t *arena = checker->arena;
     const place_t place = settings->origin.place;
     const double frames = round(settings->duration * settings->fps);
-    require(checker, frames <= SCENE_MOST_FRAMES, place, "duration",
+    require(checker, frames <= SCENE_MAX_FRAMES, place, "duration",
             arena_printf(arena, "%g seconds at %g fps are %.0f frames; the limit is %d", settings->duration,
-                         settings->fps, frames, SCENE_MOST_FRAMES));
-    require(checker, (uint64_t)settings->size[0] * settings->size[1] <= IMAGE_MOST_PIXELS, place, "size",
+                         settings->fps, frames, SCENE_MAX_FRAMES));
+    require(checker, (uint64_t)settings->size[0] * settings->size[1] <= IMAGE_MAX_PIXELS, place, "size",
             arena_printf(arena, "%ux%u is too large; the limit is %d pixels", settings->size[0],
-                         settings->size[1], IMAGE_MOST_PIXELS));
+                         settings->size[1], IMAGE_MAX_PIXELS));
     size_t routes = 0;
     for (size_t i = 0; i < settings->paths.count; i++)
         routes += settings->paths.items[i].count;
-    require(
-        checker, routes <= SCENE_MOST_ROUTES, place, "paths",
-        arena_printf(arena, "the counts add up to %zu paths; the limit is %d", routes, SCENE_MOST_ROUTES));
+    require(checker, routes <= SCENE_MAX_ROUTES, place, "paths",
+            arena_printf(arena, "the counts add up to %zu paths; the limit is %d", routes, SCENE_MAX_ROUTES));
 }
 
 status_t validate_settings(arena_t *arena, const scene_settings_t *settings, diag_t *diag) {

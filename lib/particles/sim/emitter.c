@@ -85,8 +85,8 @@ static void keep_living(const instance_t *instance, double time, batch_t *batch)
 }
 
 static inline void leave_pose(batch_t *batch, uint32_t i, const pose_t *pose, double inherit) {
-    const vec3_t place = pose_turn(pose, vectors_get(&batch->position, i));
-    const vec3_t thrown = pose_turn(pose, vectors_get(&batch->velocity, i));
+    const vec3_t place = pose_rotate(pose, vectors_get(&batch->position, i));
+    const vec3_t thrown = pose_rotate(pose, vectors_get(&batch->velocity, i));
     vectors_set(&batch->position, i, vec3_add(pose->position, place));
     vectors_set(&batch->velocity, i, vec3_add_scaled(thrown, pose->velocity, inherit));
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_PICTURES = 16384, MOST_TEXELS = 1 << 26 };
+enum { MAX_PICTURES = 16384, MAX_TEXELS = 1 << 26 };
 
 static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
     for (size_t i = 0; i < COUNT_OF(a->region); i++)
@@ -19,7 +19,7 @@ static uint32_t cell_edge(const look_settings_t *look, uint32_t axis, uint32_t c
     return (uint32_t)lround(side * (low + (high - low) * cell / look->atlas[axis]));
 }
 
-static status_t cut_image(gallery_t *gallery, const look_settings_t *look, const image_t *image,
+static status_t cut_image(texture_cache_t *gallery, const look_settings_t *look, const image_t *image,
                           place_t place, diag_t *diag) {
     for (uint32_t row = 0; row < look->atlas[1]; row++) {
         for (uint32_t column = 0; column < look->atlas[0]; column++) {
@@ -50,10 +50,10 @@ static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t va
     return premultiplied;
 }
 
-static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_t *diag) {
+static status_t add_sheet(texture_cache_t *gallery, place_t place, look_t *look, diag_t *diag) {
     arena_t *arena = gallery->preset->arena;
     const look_settings_t *settings = look->settings;
-    if (gallery->pictures.count > MOST_PICTURES || gallery->texels > MOST_TEXELS)
+    if (gallery->pictures.count > MAX_PICTURES || gallery->texels > MAX_TEXELS)
         return STATUS_BAD_INPUT; // reported for the look that passed the limit
     if (!look->texture) {
         texture_t *texture = ARENA_NEW(arena, texture_t, 1);
@@ -64,11 +64,11 @@ static status_t add_sheet(gallery_t *gallery, place_t place, look_t *look, diag_
     look->first_picture = (uint32_t)gallery->pictures.count;
     for (uint32_t i = 0; i < look->texture->variant_count; i++)
         TRY(cut_image(gallery, settings, variant_of(arena, look, i), place, diag));
-    if (gallery->pictures.count > MOST_PICTURES || gallery->texels > MOST_TEXELS)
+    if (gallery->pictures.count > MAX_PICTURES || gallery->texels > MAX_TEXELS)
         return diag_error(
             diag, place,
             "the textures come to %zu cells and %llu pixels; the limits are %d cells and %d pixels",
-            gallery->pictures.count, (unsigned long long)gallery->texels, MOST_PICTURES, MOST_TEXELS);
+            gallery->pictures.count, (unsigned long long)gallery->texels, MAX_PICTURES, MAX_TEXELS);
     look->picture_count = (uint32_t)gallery->pictures.count - look->first_picture;
     ARRAY_PUSH(arena, &gallery->sheets, *look);
     return STATUS_OK;
@@ -86,8 +86,8 @@ static const look_settings_t *with_size_as_scale(arena_t *arena, const look_sett
     return folded;
 }
 
-status_t gallery_add_look(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
-                          diag_t *diag) {
+status_t texture_cache_add_look(texture_cache_t *gallery, const look_settings_t *settings, place_t place,
+                                look_t *look, diag_t *diag) {
     arena_t *arena = gallery->preset->arena;
     if (settings->region[0] >= settings->region[2] || settings->region[1] >= settings->region[3])
         return diag_error(diag, place_key(arena, place, "region"),

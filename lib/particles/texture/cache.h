@@ -9,7 +9,7 @@ typedef struct {
     ARRAY_OF(look_t) sheets;
     ARRAY_OF(picture_t) pictures;
     uint64_t texels;
-} gallery_t;
+} texture_cache_t;
 
-status_t gallery_add_look(gallery_t *gallery, const look_settings_t *settings, place_t place, look_t *look,
-                          diag_t *diag);
+status_t texture_cache_add_look(texture_cache_t *gallery, const look_settings_t *settings, place_t place,
+                                look_t *look, diag_t *diag);

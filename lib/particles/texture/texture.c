@@ -24,7 +24,7 @@ texture_t texture_builtin(arena_t *arena, uint32_t index) {
     const image_t shape = {
         .width = builtins[index].side, .height = builtins[index].side, .format = PIXELS_RGBA};
     const uint64_t key = random_mix_text(0, texture_builtin_names[index]);
-    texture_t texture = {.variant_count = TEXTURE_MOST_VARIANTS};
+    texture_t texture = {.variant_count = TEXTURE_MAX_VARIANTS};
     arena_t *scratch = arena_child(arena);
     for (uint32_t i = 0; i < texture.variant_count; i++) {
         texture.variants[i] = image_create(arena, shape);

@@ -4,12 +4,12 @@
 #include "image/image.h"
 #include "preset/preset.h"
 
-enum { TEXTURE_MOST_VARIANTS = 4 };
+enum { TEXTURE_MAX_VARIANTS = 4 };
 
 // Straight RGBA. The variants are all one size, and each particle keeps one of them for life.
 typedef struct {
     uint32_t variant_count;
-    image_t variants[TEXTURE_MOST_VARIANTS];
+    image_t variants[TEXTURE_MAX_VARIANTS];
 } texture_t;
 
 // Ends with NULL. The first is a fair stand-in for a texture that is missing.

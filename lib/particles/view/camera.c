@@ -132,10 +132,10 @@ solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double ti
     if (camera->orbit != 0) {
         const double heading = -radians(camera->orbit * time);
         const pose_t orbit = {.cosine = cos(heading), .sine = sin(heading)};
-        view.eye = vec3_add(pivot, pose_turn(&orbit, vec3_sub(view.eye, pivot)));
-        view.right = pose_turn(&orbit, view.right);
-        view.up = pose_turn(&orbit, view.up);
-        view.forward = pose_turn(&orbit, view.forward);
+        view.eye = vec3_add(pivot, pose_rotate(&orbit, vec3_sub(view.eye, pivot)));
+        view.right = pose_rotate(&orbit, view.right);
+        view.up = pose_rotate(&orbit, view.up);
+        view.forward = pose_rotate(&orbit, view.forward);
     }
     view.width = scene->settings.size[0];
     view.height = scene->settings.size[1];

@@ -19,8 +19,8 @@ solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double ti
 
 // The depth at which a sprite starts to fade. It is gone at CAMERA_FADED times that.
 #define CAMERA_FADED 0.1
-#define CAMERA_LEAST_FADE_DEPTH 1e-3
+#define CAMERA_MIN_FADE_DEPTH 1e-3
 static inline double camera_fade_depth(const camera_settings_t *camera, double size) {
     const double depth = camera->has_near_fade ? camera->near_fade : MIN(size, 4);
-    return MAX(depth, CAMERA_LEAST_FADE_DEPTH);
+    return MAX(depth, CAMERA_MIN_FADE_DEPTH);
 }

@@ -3,7 +3,7 @@
 #include "particles/view/project.h"
 
 #define BLUR_PER_SIZE 0.2
-#define LEAST_EXTENT 1e-4 // metres
+#define MIN_EXTENT 1e-4 // metres
 
 static bool takes_fades(const effect_settings_t *effect) {
     return effect->emitter.depth_fade || effect->emitter.radial_fade;
@@ -42,7 +42,7 @@ void cloud_merge(cloud_t *cloud, const cloud_t *part) {
 
 float cloud_blur(const cloud_t *cloud) {
     const double blur = cloud->weight > 0 ? BLUR_PER_SIZE * cloud->size / cloud->weight : 0;
-    return (float)MAX(blur, LEAST_EXTENT);
+    return (float)MAX(blur, MIN_EXTENT);
 }
 
 void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *pool,
@@ -54,8 +54,8 @@ void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *p
         middle = cloud->distance / cloud->faded_weight;
         radius = 2 * sqrt(fmax(cloud->squared_distance / cloud->faded_weight - middle * middle, 0));
     }
-    const bool by_depth = effect->emitter.depth_fade && radius > LEAST_EXTENT;
-    const bool by_radius = effect->emitter.radial_fade && radius > LEAST_EXTENT;
+    const bool by_depth = effect->emitter.depth_fade && radius > MIN_EXTENT;
+    const bool by_radius = effect->emitter.radial_fade && radius > MIN_EXTENT;
     const vec3_t core = view_point(view, pool->core);
     for (uint32_t i = 0; i < count; i++) {
         sprite_t *sprite = &sprites[indices[i]];
@@ -72,8 +72,8 @@ void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *p
         }
         // Torque3D scales both colour and alpha by the factor. The base pass needs alpha as it is.
         const float light = (float)(factor * factor);
-        sprite->r = MIN(sprite->r * light, SPRITE_MOST_BRIGHTNESS);
-        sprite->g = MIN(sprite->g * light, SPRITE_MOST_BRIGHTNESS);
-        sprite->b = MIN(sprite->b * light, SPRITE_MOST_BRIGHTNESS);
+        sprite->r = MIN(sprite->r * light, SPRITE_MAX_BRIGHTNESS);
+        sprite->g = MIN(sprite->g * light, SPRITE_MAX_BRIGHTNESS);
+        sprite->b = MIN(sprite->b * light, SPRITE_MAX_BRIGHTNESS);
     }
 }

@@ -39,15 +39,15 @@ struct stage {
     ARRAY_OF(sprite_t) sprites;
     ARRAY_OF(uint32_t) order;
     ARRAY_OF(uint64_t) sort_scratch;
-    staged_t staged;
+    draw_list_t staged;
 };
 
-stage_t *stage_create(arena_t *arena, const scene_t *scene, uint32_t threads) {
-    stage_t *stage = ARENA_NEW(arena, stage_t, 1);
-    *stage = (stage_t){.arena = arena,
-                       .scene = scene,
-                       .threads = threads,
-                       .ranked = ARENA_NEW(arena, ranked_pool_t, scene->pools.count)};
+draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads) {
+    draw_list_builder_t *stage = ARENA_NEW(arena, draw_list_builder_t, 1);
+    *stage = (draw_list_builder_t){.arena = arena,
+                                   .scene = scene,
+                                   .threads = threads,
+                                   .ranked = ARENA_NEW(arena, ranked_pool_t, scene->pools.count)};
     return stage;
 }
 
@@ -68,7 +68,7 @@ static int in_drawing_order(const void *first, const void *second) {
     return (a->pool > b->pool) - (a->pool < b->pool);
 }
 
-static void rank_pools(stage_t *stage) {
+static void rank_pools(draw_list_builder_t *stage) {
     const scene_t *scene = stage->scene;
     for (size_t i = 0; i < scene->pools.count; i++) {
         const pool_t *pool = &scene->pools.items[i];
@@ -78,7 +78,8 @@ static void rank_pools(stage_t *stage) {
 }
 
 // Older particles come first, so at one depth a newer one is in front.
-static void plan_jobs(stage_t *stage, const pool_t *pool, const instance_t *instance, double time) {
+static void plan_jobs(draw_list_builder_t *stage, const pool_t *pool, const instance_t *instance,
+                      double time) {
     const rounds_t rounds = instance_rounds(stage->scene, instance, time);
     for (uint32_t round = 0; round < rounds.count; round++) {
         const double own_time = rounds.latest - round * stage->scene->duration;
@@ -97,7 +98,7 @@ static void plan_jobs(stage_t *stage, const pool_t *pool, const instance_t *inst
 }
 
 typedef struct {
-    const stage_t *stage;
+    const draw_list_builder_t *stage;
     job_t job;
     bool shown[BIRTHS_A_JOB];
 } running_t;
@@ -105,7 +106,7 @@ typedef struct {
 static void take_batch(void *context, const batch_t *batch) {
     running_t *running = context;
     job_t *job = &running->job;
-    const stage_t *stage = running->stage;
+    const draw_list_builder_t *stage = running->stage;
     job->alive += batch->count;
     if (job->pool->settings.mode != POOL_SORTED)
         cloud_measure(&job->cloud, &stage->staged.view, job->instance->effect->settings, batch);
@@ -115,7 +116,7 @@ static void take_batch(void *context, const batch_t *batch) {
 
 static void run_job(void *context, uint32_t worker, uint32_t index) {
     (void)worker;
-    const stage_t *stage = context;
+    const draw_list_builder_t *stage = context;
     job_t *job = &stage->jobs.items[index];
     running_t running = {.stage = stage, .job = *job};
     emitter_visit(stage->scene, job->instance, job->time, job->births, take_batch, &running);
@@ -136,7 +137,7 @@ static bool needs_sorting(const pool_t *pool, order_t order) {
 }
 
 // Makes a layer of the jobs of one pool.
-static void add_layer(stage_t *stage, const job_t *first, const job_t *end, order_t wanted) {
+static void add_layer(draw_list_builder_t *stage, const job_t *first, const job_t *end, order_t wanted) {
     static const layer_mode_t modes[] = {
         [POOL_SORTED] = LAYER_SORTED, [POOL_TWO_PASS] = LAYER_TWO_PASS, [POOL_SOFT] = LAYER_SOFT};
     const pool_t *pool = first->pool;
@@ -169,8 +170,9 @@ static void add_layer(stage_t *stage, const job_t *first, const job_t *end, orde
                          .blur = pool->settings.has_blur ? (float)pool->settings.blur : cloud_blur(&cloud)});
 }
 
-const staged_t *stage_frame(stage_t *stage, const camera_t *camera, double time, order_t order) {
-    staged_t *staged = &stage->staged;
+const draw_list_t *draw_list_build(draw_list_builder_t *stage, const camera_t *camera, double time,
+                                   order_t order) {
+    draw_list_t *staged = &stage->staged;
     stage->camera = camera;
     stage->jobs.count = stage->sprites.count = staged->layers.count = staged->pools.count = staged->alive = 0;
     staged->view = camera_view(stage->scene, camera, time);

@@ -3,7 +3,7 @@
 
 #include "particles/view/camera.h"
 
-typedef struct stage stage_t;
+typedef struct stage draw_list_builder_t;
 
 typedef enum {
     ORDER_NONE,      // for counting
@@ -17,9 +17,10 @@ typedef struct {
     ARRAY_OF(layer_t) layers;       // far to near
     ARRAY_OF(const pool_t *) pools; // one for each layer
     uint32_t alive;                 // particles and glows, seen or not
-} staged_t;
+} draw_list_t;
 
 // The result does not depend on `threads`.
-stage_t *stage_create(arena_t *arena, const scene_t *scene, uint32_t threads);
+draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads);
 
-const staged_t *stage_frame(stage_t *stage, const camera_t *camera, double time, order_t order);
+const draw_list_t *draw_list_build(draw_list_builder_t *stage, const camera_t *camera, double time,
+                                   order_t order);

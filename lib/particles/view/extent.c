@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_BALLS = 150000, LEAST_STEPS = 8, MOST_STEPS = 256 };
+enum { MAX_BALLS = 150000, MIN_STEPS = 8, MAX_STEPS = 256 };
 
 typedef struct {
     arena_t *arena;
@@ -64,7 +64,7 @@ static uint64_t shown_births(const scene_t *scene, const instance_t *instance) {
 static void follow_emitter(sampler_t *sampler, const instance_t *instance) {
     const uint64_t births = shown_births(sampler->scene, instance);
     // A few particles beside a great many still count.
-    const uint64_t least = MOST_BALLS / LEAST_STEPS / sampler->scene->instances.count / 2;
+    const uint64_t least = MAX_BALLS / MIN_STEPS / sampler->scene->instances.count / 2;
     const uint64_t wanted = (uint64_t)ceil((double)births * sampler->share);
     const uint64_t followed = MIN(births, MAX(wanted, least));
     for (uint64_t i = 0; i < followed; i++)
@@ -83,7 +83,7 @@ static void add_solid(sampler_t *sampler, const solid_t *solid) {
         const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
         const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
                             top ? size.z : 0};
-        add_ball(sampler, (ball_t){vec3_add(solid->position, vec3_turn(arm, solid->axis, solid->angle)),
+        add_ball(sampler, (ball_t){vec3_add(solid->position, vec3_rotate(arm, solid->axis, solid->angle)),
                                    .is_corner = true});
     }
 }
@@ -116,8 +116,8 @@ ball_list_t extent_sample(arena_t *arena, const scene_t *scene) {
     double lives = 1;
     for (size_t i = 0; i < scene->instances.count; i++)
         lives += 1 + (double)shown_births(scene, &scene->instances.items[i]);
-    sampler.steps = (uint32_t)CLAMP(MOST_BALLS / lives, LEAST_STEPS, MOST_STEPS);
-    sampler.share = MOST_BALLS / (lives * sampler.steps);
+    sampler.steps = (uint32_t)CLAMP(MAX_BALLS / lives, MIN_STEPS, MAX_STEPS);
+    sampler.share = MAX_BALLS / (lives * sampler.steps);
     for (size_t i = 0; i < scene->pools.count; i++)
         for (size_t j = 0; j < scene->pools.items[i].members.count; j++)
             follow_emitter(&sampler, scene->pools.items[i].members.items[j]);

@@ -8,7 +8,7 @@
 enum { BYTES_A_PARTICLE = 70 };
 
 typedef struct {
-    const studio_t *studio;
+    const frame_assets_t *studio;
     camera_t camera;
     double rate;
     bool premultiplied;
@@ -17,27 +17,29 @@ typedef struct {
 typedef struct {
     const film_t *film;
     arena_t *scratch; // for one frame
-    stage_t *stage;
+    draw_list_builder_t *stage;
     raster_t *raster;
 } worker_t;
 
-const studio_t *studio_create(arena_t *arena, const scene_t *scene, const raster_kernel_t *kernel) {
+const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
+                                          const raster_kernel_t *kernel) {
     const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->pictures.count);
     for (size_t i = 0; i < scene->pictures.count; i++) {
         const picture_t *picture = &scene->pictures.items[i];
         textures[i] = raster_texture_create(arena, kernel, picture->image, picture->cell, picture->blend);
     }
-    studio_t *studio = ARENA_NEW(arena, studio_t, 1);
-    *studio =
-        (studio_t){scene, kernel, textures, scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
+    frame_assets_t *studio = ARENA_NEW(arena, frame_assets_t, 1);
+    *studio = (frame_assets_t){scene, kernel, textures,
+                               scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
     return studio;
 }
 
 static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     const film_t *film = model;
     worker_t *worker = ARENA_NEW(arena, worker_t, 1);
-    *worker = (worker_t){film, arena_child(arena), stage_create(arena, film->studio->scene, threads),
-                         raster_create(arena, film->studio->kernel, threads)};
+    *worker =
+        (worker_t){film, arena_child(arena), draw_list_builder_create(arena, film->studio->scene, threads),
+                   raster_create(arena, film->studio->kernel, threads)};
     return worker;
 }
 
@@ -63,9 +65,9 @@ static void fade_edges(const image_t *image, double share, bool premultiplied) {
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
     const worker_t *worker = state;
     const film_t *film = worker->film;
-    const studio_t *studio = film->studio;
+    const frame_assets_t *studio = film->studio;
     const double time = n / film->rate;
-    const staged_t *staged = stage_frame(worker->stage, &film->camera, time, ORDER_TO_DRAW);
+    const draw_list_t *staged = draw_list_build(worker->stage, &film->camera, time, ORDER_TO_DRAW);
     const solid_scene_t props = props_at(worker->scratch, studio->scene, &staged->view, time);
     const bool plain = props.solids.count == 0 && !props.has_horizon;
     const raster_frame_t frame = {
@@ -84,12 +86,13 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
 static void list_frame(void *state, uint32_t n, buffer_t *rows) {
     const worker_t *worker = state;
     const film_t *film = worker->film;
-    const staged_t *staged = stage_frame(worker->stage, &film->camera, n / film->rate, ORDER_ALL_POOLS);
+    const draw_list_t *staged =
+        draw_list_build(worker->stage, &film->camera, n / film->rate, ORDER_ALL_POOLS);
     listing_append(worker->scratch, film->studio->scene, staged, n, rows);
     arena_reset(worker->scratch);
 }
 
-frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_desc_t *desc) {
+frame_source_t frames_create(arena_t *arena, const frame_assets_t *studio, const frames_desc_t *desc) {
     const scene_t *scene = studio->scene;
     const scene_settings_t *settings = &scene->settings;
     const bool opaque = settings->background.a == 1 && (!settings->has_horizon || settings->horizon.a == 1);
@@ -102,7 +105,7 @@ frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_de
                   .height = settings->size[1],
                   .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
         .rate = fraction_near(film->rate, INT32_MAX),
-        .worker_bytes = (size_t)scene->most_particles * BYTES_A_PARTICLE,
+        .worker_bytes = (size_t)scene->max_particles * BYTES_A_PARTICLE,
         .premultiplied = desc->premultiplied,
         .model = film,
         .open = open_worker,

@@ -10,14 +10,15 @@ typedef struct {
     const raster_kernel_t *kernel;
     const raster_texture_t *const *textures; // by picture
     const solid_patterns_t *patterns;
-} studio_t;
+} frame_assets_t;
 
-const studio_t *studio_create(arena_t *arena, const scene_t *scene, const raster_kernel_t *kernel);
+const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
+                                          const raster_kernel_t *kernel);
 
 typedef struct {
     camera_t camera;
     uint32_t samples; // if not 0, so many frames across the duration, in place of the preset's rate
     bool premultiplied;
-} film_desc_t;
+} frames_desc_t;
 
-frame_source_t film_create(arena_t *arena, const studio_t *studio, const film_desc_t *desc);
+frame_source_t frames_create(arena_t *arena, const frame_assets_t *studio, const frames_desc_t *desc);

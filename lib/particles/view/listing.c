@@ -51,7 +51,7 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
     }
 }
 
-void listing_append(arena_t *scratch, const scene_t *scene, const staged_t *staged, uint32_t frame,
+void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *staged, uint32_t frame,
                     buffer_t *rows) {
     lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->pictures.count)};
     for (size_t i = 0; i < scene->pictures.count; i++)

@@ -4,10 +4,10 @@
 #include "particles/view/draw_list.h"
 
 // Work is counted in particles.
-enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, LEAST_FRAMES = 8, MOST_CORNERS = 8 };
+enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, MIN_FRAMES = 8, MAX_CORNERS = 8 };
 
 typedef struct {
-    double at[MOST_CORNERS][2];
+    double at[MAX_CORNERS][2];
     uint32_t count;
 } polygon_t;
 
@@ -17,11 +17,11 @@ static polygon_t clip(const polygon_t *polygon, uint32_t axis, double side, doub
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *a = polygon->at[i], *b = polygon->at[(i + 1) % polygon->count];
         const double from = side * (a[axis] - edge), to = side * (b[axis] - edge);
-        if (from >= 0 && kept.count < MOST_CORNERS) {
+        if (from >= 0 && kept.count < MAX_CORNERS) {
             kept.at[kept.count][0] = a[0];
             kept.at[kept.count++][1] = a[1];
         }
-        if ((from >= 0) != (to >= 0) && kept.count < MOST_CORNERS) {
+        if ((from >= 0) != (to >= 0) && kept.count < MAX_CORNERS) {
             kept.at[kept.count][axis] = edge;
             kept.at[kept.count++][!axis] = a[!axis] + (b[!axis] - a[!axis]) * from / (from - to);
         }
@@ -62,14 +62,14 @@ typedef struct {
     const scene_t *scene;
     const camera_t *camera;
     uint32_t step;
-    stage_t **stages; // by worker
+    draw_list_builder_t **stages; // by worker
     frame_load_t *frames;
 } survey_t;
 
 static void measure_frame(void *context, uint32_t worker, uint32_t index) {
     const survey_t *survey = context;
     const double time = index * survey->step / survey->scene->settings.fps;
-    const staged_t *staged = stage_frame(survey->stages[worker], survey->camera, time, ORDER_NONE);
+    const draw_list_t *staged = draw_list_build(survey->stages[worker], survey->camera, time, ORDER_NONE);
     const double width = staged->view.width, height = staged->view.height;
     double area = 0;
     for (size_t i = 0; i < staged->layers.count; i++) {
@@ -82,21 +82,21 @@ static void measure_frame(void *context, uint32_t worker, uint32_t index) {
 
 uint32_t load_quick_step(const scene_t *scene) {
     const double a_frame =
-        scene->most_particles + (double)(scene->instances.count + POOL_COSTS * scene->pools.count);
+        scene->max_particles + (double)(scene->instances.count + POOL_COSTS * scene->pools.count);
     const double cameras = (double)MAX(scene->settings.cameras.count, 1);
     const double step = ceil(a_frame * cameras * scene->frame_count / QUICK_PARTICLES);
     // However heavy the frames, a few are measured.
-    return (uint32_t)MIN(step, ceil((double)scene->frame_count / LEAST_FRAMES));
+    return (uint32_t)MIN(step, ceil((double)scene->frame_count / MIN_FRAMES));
 }
 
 load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
                     uint32_t threads) {
     arena_t *scratch = arena_child(arena);
     const uint32_t count = DIVIDE_UP(scene->frame_count, step);
-    survey_t survey = {scene, camera, step, ARENA_NEW(scratch, stage_t *, threads),
+    survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
                        ARENA_NEW(scratch, frame_load_t, count)};
     for (uint32_t i = 0; i < threads; i++)
-        survey.stages[i] = stage_create(arena_child(scratch), scene, 1);
+        survey.stages[i] = draw_list_builder_create(arena_child(scratch), scene, 1);
     parallel_for(threads, count, measure_frame, &survey);
     load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {

@@ -11,7 +11,7 @@ typedef struct {
 
 static void place(solid_view_t view, const batch_t *batch, placed_t *placed) {
     // These hold the depth at 1 in an orthographic view, and above 0 in any.
-    const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_LEAST_FADE_DEPTH;
+    const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_MIN_FADE_DEPTH;
     const double farthest = view.orthographic ? 1 : INFINITY;
     for (uint32_t i = 0; i < batch->count; i++) {
         const vec3_t point = view_point(&view, vectors_get(&batch->position, i));
@@ -30,7 +30,7 @@ static void align(solid_view_t view, const batch_t *batch, placed_t *placed) {
     const double stretch = batch->kind->stretch, receding = view.orthographic ? 0 : 1 / view.scale;
     column_t across, up;
     for (uint32_t i = 0; i < batch->count; i++) {
-        const vec3_t velocity = view_turn(&view, vectors_get(&batch->velocity, i));
+        const vec3_t velocity = view_rotate(&view, vectors_get(&batch->velocity, i));
         across[i] = velocity.x - placed->x[i] * velocity.z * receding;
         up[i] = velocity.y - placed->y[i] * velocity.z * receding;
         placed->width[i] += sqrt(across[i] * across[i] + up[i] * up[i]) * stretch * placed->pixels[i];

@@ -42,7 +42,8 @@ static void add_body(arena_t *arena, solid_frame_t *frame, const solid_t *solid)
     const vec3_t units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vec3_t reach = {0};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const vec3_t axis = body.axes[i] = view_turn(view, vec3_turn(units[i], solid->axis, solid->angle));
+        const vec3_t axis = body.axes[i] =
+            view_rotate(view, vec3_rotate(units[i], solid->axis, solid->angle));
         reach = vec3_add_scaled(reach, (vec3_t){fabs(axis.x), fabs(axis.y), fabs(axis.z)},
                                 vec3_dot(half, units[i]));
     }
@@ -100,8 +101,8 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
         .scene = *scene,
         .patterns = patterns,
         .ground = ground_in_sight(scene),
-        .zenith = view_turn(&scene->view, (vec3_t){0, 0, 1}),
-        .sun = view_turn(&scene->view, scene->sun),
+        .zenith = view_rotate(&scene->view, (vec3_t){0, 0, 1}),
+        .sun = view_rotate(&scene->view, scene->sun),
         .shadow_way = {cos(away), sin(away), 0},
     };
     if (scene->background.a == 0) {

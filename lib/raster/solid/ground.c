@@ -11,7 +11,7 @@ _Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of posts is lit 
 #define FARTHEST 1e7
 
 // A row's colours are in quarters of a byte's step. A tone of 1 is a quarter of 65536.
-enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, POST_WHITE = 4 * ROW_WHITE, POST_MOST = INT16_MAX };
+enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, POST_WHITE = 4 * ROW_WHITE, POST_MAX = INT16_MAX };
 
 // By post, and then by row.
 typedef struct {
@@ -72,7 +72,7 @@ static float filter_span(const ground_rows_t *rows, int32_t y, float width) {
 }
 
 static inline int16_t post_value(float value) {
-    return (int16_t)MIN(value * POST_WHITE, POST_MOST);
+    return (int16_t)MIN(value * POST_WHITE, POST_MAX);
 }
 
 static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,

@@ -3,7 +3,7 @@
 #include "base/random.h"
 
 enum { ROUND_SIDES = 32 };
-_Static_assert((int)ROUND_SIDES <= (int)SOLID_MOST_SIDES, "a round cylinder's corners must fit");
+_Static_assert((int)ROUND_SIDES <= (int)SOLID_MAX_SIDES, "a round cylinder's corners must fit");
 
 typedef struct {
     const body_t *body;
@@ -38,13 +38,13 @@ static void visit_cap(const mesher_t *mesher, const vec3_t *corners, size_t coun
 // corner repeated at the end.
 typedef struct {
     size_t sides;
-    vec3_t base[SOLID_MOST_SIDES + 1], top[SOLID_MOST_SIDES + 1];
+    vec3_t base[SOLID_MAX_SIDES + 1], top[SOLID_MAX_SIDES + 1];
     double height, bend;
 } prism_t;
 
 static void visit_prism(const mesher_t *mesher, const prism_t *prism) {
     const solid_t *solid = mesher->body->solid;
-    double widths[SOLID_MOST_SIDES][2], girth = 0;
+    double widths[SOLID_MAX_SIDES][2], girth = 0;
     for (size_t i = 0; i < prism->sides; i++) {
         widths[i][0] = vec3_distance(prism->base[i], prism->base[i + 1]);
         widths[i][1] = vec3_distance(prism->top[i], prism->top[i + 1]);
@@ -96,7 +96,7 @@ static void visit_box(const mesher_t *mesher) {
 static void visit_cylinder(const mesher_t *mesher) {
     const solid_t *solid = mesher->body->solid;
     const bool is_round = solid->sides < 3;
-    prism_t prism = {.sides = is_round ? ROUND_SIDES : MIN(solid->sides, SOLID_MOST_SIDES),
+    prism_t prism = {.sides = is_round ? ROUND_SIDES : MIN(solid->sides, SOLID_MAX_SIDES),
                      .height = solid->height};
     const double step = 2 * M_PI / (double)prism.sides, cosine = cos(step), sine = sin(step);
     prism.bend = is_round ? step : 0;

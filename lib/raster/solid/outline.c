@@ -1,16 +1,16 @@
 #include "raster/solid/outline.h"
 
 // Each cut may add a corner: the near plane, the ground and the four sides of the rectangle.
-enum { MOST_CORNERS = SOLID_MOST_SIDES + 6 };
+enum { MAX_CORNERS = SOLID_MAX_SIDES + 6 };
 
 typedef struct {
     size_t count;
-    vec3_t corners[MOST_CORNERS];
+    vec3_t corners[MAX_CORNERS];
 } polygon_t;
 
 // Keeps the part where p . normal + offset is not below 0.
 static void cut(polygon_t *polygon, vec3_t normal, double offset) {
-    double distances[MOST_CORNERS];
+    double distances[MAX_CORNERS];
     size_t outside = 0;
     for (size_t i = 0; i < polygon->count; i++) {
         distances[i] = vec3_dot(polygon->corners[i], normal) + offset;
@@ -18,7 +18,7 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
     }
     if (outside == 0)
         return;
-    vec3_t kept[2 * MOST_CORNERS];
+    vec3_t kept[2 * MAX_CORNERS];
     size_t count = 0;
     for (size_t from = polygon->count - 1, to = 0; to < polygon->count; from = to++) {
         if ((distances[from] < 0) != (distances[to] < 0))
@@ -28,7 +28,7 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
             kept[count++] = polygon->corners[to];
     }
     // Rounding can make a sliver cross the plane more than twice.
-    polygon->count = MIN(count, MOST_CORNERS);
+    polygon->count = MIN(count, MAX_CORNERS);
     for (size_t i = 0; i < polygon->count; i++)
         polygon->corners[i] = kept[i];
 }
@@ -102,7 +102,7 @@ bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t r
     if (polygon.count < 3)
         return false;
 
-    point_t points[MOST_CORNERS];
+    point_t points[MAX_CORNERS];
     float highest = (float)height, lowest = 0;
     outline->nearest = outline->farthest = (float)polygon.corners[0].z;
     for (size_t i = 0; i < polygon.count; i++) {

@@ -21,7 +21,7 @@ static void spline_weights(float at, float weights[4]) {
 static void draw_lattice_rows(relief_t rows, uint32_t cells, uint64_t seed) {
     const uint32_t step = rows.side / cells;
     for (uint32_t row = 0; row < cells; row++) {
-        float knots[RELIEF_MOST_SIDE + 3];
+        float knots[RELIEF_MAX_SIDE + 3];
         for (uint32_t i = 0; i < cells + 3; i++)
             knots[i] = (float)random_between(seed, row * cells + (i & (cells - 1)), -2, 2);
         for (uint32_t phase = 0; phase < step; phase++) {
@@ -67,7 +67,7 @@ relief_t relief_noise(arena_t *arena, uint32_t side, noise_desc_t desc, uint64_t
 static relief_t blur_and_turn(arena_t *arena, relief_t source, int32_t reach) {
     const relief_t turned = relief_create(arena, source.side);
     const float share = 1 / (float)(2 * reach + 1);
-    float sums[RELIEF_MOST_SIDE] = {0};
+    float sums[RELIEF_MAX_SIDE] = {0};
     for (int32_t y = -reach - 1; y < reach; y++) {
         const float *row = relief_at(source, 0, y);
         for (size_t x = 0; x < source.side; x++)

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { RELIEF_MOST_SIDE = 512 };
+enum { RELIEF_MAX_SIDE = 512 };
 
 typedef struct {
     uint32_t side; // a power of two
@@ -51,10 +51,10 @@ static inline float ease(float from, float to, float value) {
     return share * share * (3 - 2 * share);
 }
 
-// Interpolates between values, which lie at whole coordinates. Neither may be below -RELIEF_MOST_SIDE.
+// Interpolates between values, which lie at whole coordinates. Neither may be below -RELIEF_MAX_SIDE.
 static inline float relief_sample(relief_t relief, float x, float y) {
-    const int32_t left = (int32_t)(x + RELIEF_MOST_SIDE) - RELIEF_MOST_SIDE;
-    const int32_t top = (int32_t)(y + RELIEF_MOST_SIDE) - RELIEF_MOST_SIDE;
+    const int32_t left = (int32_t)(x + RELIEF_MAX_SIDE) - RELIEF_MAX_SIDE;
+    const int32_t top = (int32_t)(y + RELIEF_MAX_SIDE) - RELIEF_MAX_SIDE;
     const float across = x - (float)left;
     return mix(mix(*relief_at(relief, left, top), *relief_at(relief, left + 1, top), across),
                mix(*relief_at(relief, left, top + 1), *relief_at(relief, left + 1, top + 1), across),

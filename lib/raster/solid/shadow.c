@@ -72,14 +72,14 @@ static caster_t caster_of(const solid_frame_t *frame, const solid_t *solid) {
         return (caster_t){
             {.cosine = 1, .radius = radius, .end_radius = radius}, -solid->radius / 2, solid->radius / 2};
     }
-    const vec3_t up = vec3_turn((vec3_t){0, 0, 1}, solid->axis, solid->angle);
+    const vec3_t up = vec3_rotate((vec3_t){0, 0, 1}, solid->axis, solid->angle);
     if (up.z < 0.999)
         return leaning_caster(frame, solid, up);
     if (solid->shape == SOLID_BOX) {
         caster_t caster = {{.half_width = (float)solid->size.x / 2, .half_depth = (float)solid->size.y / 2},
                            0,
                            solid->size.z};
-        point_at(frame, &caster.shape, vec3_turn((vec3_t){1, 0, 0}, solid->axis, solid->angle));
+        point_at(frame, &caster.shape, vec3_rotate((vec3_t){1, 0, 0}, solid->axis, solid->angle));
         return caster;
     }
     const double buried = CLAMP((frame->ground->position.z - solid->position.z) / solid->height, 0, 1);

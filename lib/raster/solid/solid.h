@@ -13,7 +13,7 @@ enum {
     SOLID_TILE_PIXELS = SOLID_TILE_WIDTH * SOLID_TILE_HEIGHT
 };
 
-enum { SOLID_MOST_SIDES = 48 };
+enum { SOLID_MAX_SIDES = 48 };
 
 // The depth of a pixel that no solid covers.
 #define SOLID_NO_DEPTH 1e30F
@@ -33,12 +33,12 @@ typedef struct {
 } solid_view_t;
 
 // Across, up and forward from the eye.
-static inline vec3_t view_turn(const solid_view_t *view, vec3_t v) {
+static inline vec3_t view_rotate(const solid_view_t *view, vec3_t v) {
     return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
 }
 
 static inline vec3_t view_point(const solid_view_t *view, vec3_t point) {
-    return view_turn(view, vec3_sub(point, view->eye));
+    return view_rotate(view, vec3_sub(point, view->eye));
 }
 
 typedef enum { SOLID_GROUND, SOLID_BOX, SOLID_CYLINDER, SOLID_ROCK } solid_shape_t;
@@ -51,7 +51,7 @@ typedef struct {
     vec3_t size;     // of a box
     double radius; // of a cylinder's base; a rock fits inside it; the ground glows this far, or all over at 0
     double top_radius, height; // of a cylinder
-    uint32_t sides;            // of a cylinder, up to SOLID_MOST_SIDES; it is round with fewer than 3
+    uint32_t sides;            // of a cylinder, up to SOLID_MAX_SIDES; it is round with fewer than 3
     vec3_t axis;               // all but the ground are turned about this unit vector through `position`...
     double angle;              // ...by these radians, counter-clockwise as seen from its tip
     solid_color_t color;       // alpha is opacity, for fades

@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Further than any two pixels are apart.
-enum { FAR = 2 * IMAGE_MOST_SIDE - 1 };
+enum { FAR = 2 * IMAGE_MAX_SIDE - 1 };
 
 static uint32_t without_alpha(const uint8_t *pixel) {
     uint32_t color, mask;

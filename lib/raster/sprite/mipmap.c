@@ -100,7 +100,7 @@ static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *tex
     for (uint32_t x = 0; x < columns; x++)
         for (uint32_t y = 0; y < level->rows; y++, to += PAIR_BYTES) {
             const uint8_t *from = image_pixel(texels, x, y);
-            for (int plane = 0; plane < MIP_MOST_PLANES; plane++) {
+            for (int plane = 0; plane < MIP_MAX_PLANES; plane++) {
                 to[2 * plane] = from[plane];
                 to[2 * plane + 1] = from[4 + plane];
             }
@@ -162,10 +162,10 @@ const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t acr
 }
 
 static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
-    side = MIN(side, MIP_MOST_SIDE);
+    side = MIN(side, MIP_MAX_SIDE);
     uint8_t *steps = ARENA_NEW(arena, uint8_t, side + 1);
     mip_chain_t chain = {.largest = (float)side, .steps = steps, .sides = {side}};
-    for (int step = 1; step < MIP_MOST_STEPS; step++) {
+    for (int step = 1; step < MIP_MAX_STEPS; step++) {
         const uint32_t larger = chain.sides[step - 1];
         chain.sides[step] = (larger * 5 + 3) / 7;
         if (larger > 1)

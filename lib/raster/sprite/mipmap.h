@@ -4,11 +4,11 @@
 
 #include "raster/sprite/raster.h"
 
-enum { MIP_MOST_SIDE = 2048, MIP_MOST_STEPS = 24, MIP_MOST_PLANES = 4 };
+enum { MIP_MAX_SIDE = 2048, MIP_MAX_STEPS = 24, MIP_MAX_PLANES = 4 };
 
 // A sprite is drawn from the largest level with no more texels to a pixel than this. A block of pixels
 // then spans under 9 texels at any angle, which the layouts rely on.
-#define MIP_MOST_DENSITY 1.17F
+#define MIP_MAX_DENSITY 1.17F
 
 // Each layout repeats the last column and row, so that no read needs a test.
 typedef enum {
@@ -20,7 +20,7 @@ typedef enum {
     LAYOUT_STRIPS,
 } mip_layout_t;
 
-enum { PAIR_BYTES = 2 * MIP_MOST_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
+enum { PAIR_BYTES = 2 * MIP_MAX_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
 
 // What it takes to make cards, in the form that vectors use.
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     float largest;        // the side of the largest level
     const uint8_t *steps; // by the most texels wanted: the steps down from that level
-    uint32_t sides[MIP_MOST_STEPS];
+    uint32_t sides[MIP_MAX_STEPS];
 } mip_chain_t;
 
 typedef struct mip_builder mip_builder_t;
@@ -63,7 +63,7 @@ struct raster_texture {
 const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down);
 
 static inline uint32_t mip_step(const mip_chain_t *chain, float side) {
-    const float wanted = side * MIP_MOST_DENSITY;
+    const float wanted = side * MIP_MAX_DENSITY;
     return chain->steps[(int32_t)MIN(wanted, chain->largest)];
 }
 

@@ -43,7 +43,7 @@ typedef struct {
 } small_shape_t;
 
 // It keeps the kernels' fixed point in range.
-#define CARD_MOST_SIDE 1e8F
+#define CARD_MAX_SIDE 1e8F
 
 // kernel/cards.h writes the members up to `level` as sixteen words.
 typedef struct {

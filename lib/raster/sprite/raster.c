@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_BANDS = IMAGE_MOST_SIDE / TILE_HEIGHT, MOST_COLUMNS = IMAGE_MOST_SIDE / TILE_WIDTH };
+enum { MAX_BANDS = IMAGE_MAX_SIDE / TILE_HEIGHT, MAX_COLUMNS = IMAGE_MAX_SIDE / TILE_WIDTH };
 
 // Enough work to be worth a thread.
 enum { BATCH_SPRITES = 16384 };
@@ -20,7 +20,7 @@ typedef struct {
     arena_t *arena;
     uint32_t layer, first, count;
     indices_t dealt;
-    uint32_t starts[MOST_BANDS + 2]; // of each band in `dealt`
+    uint32_t starts[MAX_BANDS + 2]; // of each band in `dealt`
 } batch_t;
 
 typedef struct {
@@ -156,7 +156,7 @@ static void draw_band(void *context, uint32_t thread, uint32_t band) {
         add_cards(raster, worker, &raster->batches.items[i], band);
 
     const uint32_t columns = DIVIDE_UP(raster->image->width, TILE_WIDTH);
-    uint32_t starts[MOST_COLUMNS + 2];
+    uint32_t starts[MAX_COLUMNS + 2];
     deal(worker->arena, NULL, worker->spans.items, (uint32_t)worker->cards.count, columns, starts,
          &worker->dealt);
     for (uint32_t column = 0; column < columns; column++) {

@@ -43,7 +43,7 @@ typedef struct {
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend);
 
-enum { SPRITE_MOST_BRIGHTNESS = 16 };
+enum { SPRITE_MAX_BRIGHTNESS = 16 };
 
 // A textured rectangle with anti-aliased edges. It may lie off the image, and one with no area is skipped.
 // Every number must be finite.
@@ -53,7 +53,7 @@ typedef struct {
     float angle;         // degrees counter-clockwise; at 0 the texture is upright
     float depth;         // as solid_view_t measures it
     float softness;      // it fades out over this much depth in front of a solid; 0 cuts it sharply
-    float r, g, b, a;    // straight; rgb from 0 to SPRITE_MOST_BRIGHTNESS, alpha from 0 to 1
+    float r, g, b, a;    // straight; rgb from 0 to SPRITE_MAX_BRIGHTNESS, alpha from 0 to 1
     uint32_t texture;    // an index into the frame's textures, which gives the blend too
 } sprite_t;
 

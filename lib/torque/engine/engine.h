@@ -4,23 +4,23 @@
 #include "preset/field.h"
 
 enum {
-    ENGINE_MOST_DATABLOCKS = 16384,
-    ENGINE_MOST_NAME_LIST = 255, // characters of `paths`, `particles` and `animTexFrames`
-    ENGINE_MOST_MODIFIERS = 32,
-    ENGINE_MOST_KEYS = 8,
-    ENGINE_MOST_PERIOD_MS = 2047,
-    ENGINE_MOST_TILES = 256,
-    ENGINE_MOST_FRAME_RATE = 255,
-    ENGINE_MOST_DRAWN = 16384, // particles in one pool or emitter
-    ENGINE_MOST_DRAG = 5,
-    ENGINE_MOST_GRAVITY = 10,
-    ENGINE_MOST_SIZE = 50,
-    ENGINE_MOST_SPIN = 1000,
+    ENGINE_MAX_DATABLOCKS = 16384,
+    ENGINE_MAX_NAME_LIST = 255, // characters of `paths`, `particles` and `animTexFrames`
+    ENGINE_MAX_MODIFIERS = 32,
+    ENGINE_MAX_KEYS = 8,
+    ENGINE_MAX_PERIOD_MS = 2047,
+    ENGINE_MAX_TILES = 256,
+    ENGINE_MAX_FRAME_RATE = 255,
+    ENGINE_MAX_DRAWN = 16384, // particles in one pool or emitter
+    ENGINE_MAX_DRAG = 5,
+    ENGINE_MAX_GRAVITY = 10,
+    ENGINE_MAX_SIZE = 50,
+    ENGINE_MAX_SPIN = 1000,
 };
 
-#define ENGINE_MOST_SPREAD 179.5
-#define ENGINE_MOST_EJECTION 655.35 // of a velocity or an offset
-#define ENGINE_MOST_VELOCITY_VARIANCE 163.83
+#define ENGINE_MAX_SPREAD 179.5
+#define ENGINE_MAX_EJECTION 655.35 // of a velocity or an offset
+#define ENGINE_MAX_VELOCITY_VARIANCE 163.83
 
 // By blend_t, ending with NULL.
 extern const char *const engine_blend_styles[];

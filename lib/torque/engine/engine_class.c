@@ -20,7 +20,7 @@
 #define SPAN(field, value) SIGNED(field, value, DAY) /* below 0 it is endless */
 #define LOOPS(field) SIGNED(field, "1", 10000)
 #define DAY 86400
-#define MOST_MS 86400000
+#define MAX_MS 86400000
 
 static const engine_class_t object = {
     .others = "name inheritFrom Prototype internalName parentGroup class superClass className hidden locked "
@@ -28,31 +28,31 @@ static const engine_class_t object = {
 
 static const engine_class_t particle = {
     "ParticleData", CLASS_PARTICLE, true, &object,
-    FIELDS(WITHIN("lifetimeMS", "1000", 1, MOST_MS / 2.0),
-           VARIANCE("lifetimeVarianceMS", "0", MOST_MS / 2.0, "lifetimeMS"),
-           WITHIN("dragCoefficient", "0", 0, ENGINE_MOST_DRAG),
-           SIGNED("gravityCoefficient", "0", ENGINE_MOST_GRAVITY), SIGNED("windCoefficient", "0", 100),
+    FIELDS(WITHIN("lifetimeMS", "1000", 1, MAX_MS / 2.0),
+           VARIANCE("lifetimeVarianceMS", "0", MAX_MS / 2.0, "lifetimeMS"),
+           WITHIN("dragCoefficient", "0", 0, ENGINE_MAX_DRAG),
+           SIGNED("gravityCoefficient", "0", ENGINE_MAX_GRAVITY), SIGNED("windCoefficient", "0", 100),
            SIGNED("constantAcceleration", "0", 100), WITHIN("inheritedVelFactor", "0", 0, 1),
-           SIGNED("spinSpeed", "1", ENGINE_MOST_SPIN), SIGNED("spinRandomMin", "0", ENGINE_MOST_SPIN),
-           SIGNED("spinRandomMax", "0", ENGINE_MOST_SPIN), SIGNED("spinBias", "1", 1000),
+           SIGNED("spinSpeed", "1", ENGINE_MAX_SPIN), SIGNED("spinRandomMin", "0", ENGINE_MAX_SPIN),
+           SIGNED("spinRandomMax", "0", ENGINE_MAX_SPIN), SIGNED("spinBias", "1", 1000),
            FLAG("randomizeSpinDir"), WITHIN("sizeBias", "1", 0, 1000), WITHIN("times", "", 0, 1),
-           WORDS("colors", "1 1 1 1"), WITHIN("sizes", "1", 0, ENGINE_MOST_SIZE), FLAG("useInvAlpha"),
+           WORDS("colors", "1 1 1 1"), WITHIN("sizes", "1", 0, ENGINE_MAX_SIZE), FLAG("useInvAlpha"),
            EMPTY("textureName"), EMPTY("texture"), EMPTY("textureAsset"), EMPTY("animTexName"),
            EMPTY("textureCoords"), FLAG("animateTexture"), WORDS("animTexTiling", "0 0"),
-           EMPTY("animTexFrames"), WITHIN("framesPerSec", "1", 0, ENGINE_MOST_FRAME_RATE),
+           EMPTY("animTexFrames"), WITHIN("framesPerSec", "1", 0, ENGINE_MAX_FRAME_RATE),
            FLAG("constrainPos")),
     .others = "textureExtName textureExt textureExtAsset angle angleVariance"};
 
 static const engine_class_t emitter = {
     "ParticleEmitterData", CLASS_EMITTER, true, &object,
-    FIELDS(EMPTY("particles"), WITHIN("ejectionPeriodMS", "100", 1, ENGINE_MOST_PERIOD_MS),
-           WITHIN("ejectionVelocity", "2", 0, ENGINE_MOST_EJECTION),
-           VARIANCE("velocityVariance", "1", ENGINE_MOST_VELOCITY_VARIANCE, "ejectionVelocity"),
-           WITHIN("ejectionOffset", "0", 0, ENGINE_MOST_EJECTION),
-           WITHIN("ejectionOffsetVariance", "0", 0, ENGINE_MOST_EJECTION), FLAG("ejectionInvert"),
+    FIELDS(EMPTY("particles"), WITHIN("ejectionPeriodMS", "100", 1, ENGINE_MAX_PERIOD_MS),
+           WITHIN("ejectionVelocity", "2", 0, ENGINE_MAX_EJECTION),
+           VARIANCE("velocityVariance", "1", ENGINE_MAX_VELOCITY_VARIANCE, "ejectionVelocity"),
+           WITHIN("ejectionOffset", "0", 0, ENGINE_MAX_EJECTION),
+           WITHIN("ejectionOffsetVariance", "0", 0, ENGINE_MAX_EJECTION), FLAG("ejectionInvert"),
            VARIANCE("thetaMin", "0", 180, "thetaMax"), WITHIN("thetaMax", "90", 0, 180),
            WITHIN("phiVariance", "360", 0, 360), 
-           WITHIN("lifetimeMS", "0", 0, MOST_MS), 
+           WITHIN("lifetimeMS", "0", 0, MAX_MS), 
            FLAG("orientParticles"), EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
            FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
@@ -79,7 +79,7 @@ static const engine_class_t weighted = {
 static const engine_class_t projectile = {
     .base = &object,
     FIELDS(WITHIN("muzzleVelocity", "50", 0, 2000), FLAG("isBallistic"), SIGNED("gravityMod", "1", 100),
-           WITHIN("lifetime", "20000", 0, MOST_MS), EMPTY("particleEmitter"))};
+           WITHIN("lifetime", "20000", 0, MAX_MS), EMPTY("particleEmitter"))};
 
 #define CLASS(...) (&(const engine_class_t){__VA_ARGS__})
 
@@ -121,7 +121,7 @@ static const engine_class_t *const classes[] = {
                  WITHIN("debrisPhiMin", "0", 0, 360), WITHIN("debrisPhiMax", "360", 0, 360),
                  WITHIN("debrisNum", "1", 0, 1000), WITHIN("debrisVelocity", "2", 0, 5000),
                  WITHIN("debrisVelocityVariance", "0", 0, 5000), EMPTY("subExplosion"),
-                 WITHIN("delayMS", "0", 0, MOST_MS), WITHIN("lifetimeMS", "1000", 0, MOST_MS)),
+                 WITHIN("delayMS", "0", 0, MAX_MS), WITHIN("lifetimeMS", "1000", 0, MAX_MS)),
           .others = "explosionShape explosionShapeAsset sound soundAsset soundFile soundProfile faceViewer "
                     "debrisNumVariance explosionScale playSpeed delayVariance lifetimeVariance times sizes "
                     "shakeCamera camShakeFreq camShakeAmp camShakeDuration camShakeRadius camShakeFalloff "

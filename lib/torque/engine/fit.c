@@ -5,13 +5,13 @@
 
 #include "base/random.h"
 
-enum { MOST_SEGMENTS = FIT_MOST_POINTS - 4, MOST_LAYERS = FIT_MOST_PATHS / 2 };
+enum { MAX_SEGMENTS = FIT_MAX_POINTS - 4, MAX_LAYERS = FIT_MAX_PATHS / 2 };
 
 enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000, CLOSEST_SAMPLES = 60000 };
 
 typedef struct {
     fit_t fit;
-    const spline_t *splines[FIT_MOST_PATHS];
+    const spline_t *splines[FIT_MAX_PATHS];
     double window; // the time at the start in which it has its detail
 } candidate_t;
 
@@ -147,7 +147,7 @@ static void add_pair(const search_t *search, candidate_t *candidate, const sampl
     const double step = sampling->window / sampling->segments, start = -step * layer / sampling->layers;
     const size_t count = sampling->segments + (layer > 0 ? 4 : 3);
     vec3_t *left = ARENA_NEW(search->arena, vec3_t, count), *right = ARENA_NEW(search->arena, vec3_t, count);
-    vec3_t shares[FIT_MOST_POINTS];
+    vec3_t shares[FIT_MAX_POINTS];
     double chord = 0.01; // not 0, which the engine would divide by
     for (size_t i = 0; i < count; i++) {
         shares[i] =
@@ -196,11 +196,11 @@ static void search_samples(search_t *search) {
     sampling_t sampling = plan_sampling(search, search->aim / 4);
     const size_t own = search->route->spline ? spline_description(search->route->spline)->count - 1 : 0;
     sampling.segments = (uint32_t)own;
-    if (own > 0 && own <= MOST_SEGMENTS && try_samples(search, &sampling))
+    if (own > 0 && own <= MAX_SEGMENTS && try_samples(search, &sampling))
         return;
     // With its outer two, a power of two of segments has parameters that floats hold exactly.
-    static const uint32_t steps[] = {1, 2, 6, 14, 30, MOST_SEGMENTS};
-    for (; sampling.layers <= MOST_LAYERS; sampling.layers++) {
+    static const uint32_t steps[] = {1, 2, 6, 14, 30, MAX_SEGMENTS};
+    for (; sampling.layers <= MAX_LAYERS; sampling.layers++) {
         // A parabola needs no detail. Its layers only average out the rounding, which grows with the points.
         const bool any = sampling.layers == 1 || is_parabola(search->route);
         for (size_t i = any ? 0 : COUNT_OF(steps) - 1; i < COUNT_OF(steps); i++) {
@@ -211,8 +211,8 @@ static void search_samples(search_t *search) {
     }
     // As a last resort, some of the tolerance goes on ending the samples early, which brings them closer.
     sampling = plan_sampling(search, fit_tolerance(search->route) / 2);
-    sampling.segments = MOST_SEGMENTS;
-    sampling.layers = MOST_LAYERS;
+    sampling.segments = MAX_SEGMENTS;
+    sampling.layers = MAX_LAYERS;
     if (sampling.window < search->seconds)
         try_samples(search, &sampling);
 }
@@ -221,7 +221,7 @@ static void search_samples(search_t *search) {
 static bool take_spline(search_t *search) {
     const route_t *route = search->route;
     spline_desc_t spline = *spline_description(route->spline);
-    if (spline.timing != TIMING_LENGTH || spline.count > FIT_MOST_POINTS)
+    if (spline.timing != TIMING_LENGTH || spline.count > FIT_MAX_POINTS)
         return false;
     vec3_t *points = ARENA_NEW(search->arena, vec3_t, spline.count);
     double length = 0, error = 0;

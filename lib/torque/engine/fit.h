@@ -4,7 +4,7 @@
 #include "path/route.h"
 
 // More points could overflow the packet that carries a datablock.
-enum { FIT_MOST_POINTS = 48, FIT_MOST_PATHS = 7, FIT_DECIMALS = 4 };
+enum { FIT_MAX_POINTS = 48, FIT_MAX_PATHS = 7, FIT_DECIMALS = 4 };
 
 typedef struct {
     spline_desc_t spline; // timed by length or by times; points are rounded to FIT_DECIMALS
@@ -13,7 +13,7 @@ typedef struct {
 } fit_path_t;
 
 typedef struct {
-    fit_path_t paths[FIT_MOST_PATHS];
+    fit_path_t paths[FIT_MAX_PATHS];
     uint32_t count;
     double seconds; // that it holds for; after them the route stands still, and the paths need not
     double error;   // the worst distance from the route, measured in the engine's arithmetic

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMED = 4 };
+enum { MAX_NAMED = 4 };
 
 void export_caveat(exporter_t *exporter, bool applies, const origin_t *origin, const char *key,
                    const char *text) {
@@ -19,7 +19,7 @@ void export_caveat(exporter_t *exporter, bool applies, const origin_t *origin, c
         if (strcmp(caveat->places.items[i].key, place.key) == 0)
             return;
     // One more than are named is enough to know that there are others.
-    if (caveat->places.count <= MOST_NAMED)
+    if (caveat->places.count <= MAX_NAMED)
         ARRAY_PUSH(exporter->arena, &caveat->places, place);
 }
 
@@ -27,9 +27,9 @@ void export_warn_of_caveats(const exporter_t *exporter) {
     for (size_t i = 0; i < exporter->caveats.count; i++) {
         const caveat_t *caveat = &exporter->caveats.items[i];
         buffer_t others = {.arena = exporter->arena};
-        for (size_t j = 1; j < MIN(caveat->places.count, MOST_NAMED); j++)
+        for (size_t j = 1; j < MIN(caveat->places.count, MAX_NAMED); j++)
             buffer_printf(&others, "%s%s", j == 1 ? "\nalso " : ", ", caveat->places.items[j].key);
         diag_warn(exporter->diag, caveat->places.items[0], "%s%s%s", caveat->text, buffer_text(&others),
-                  caveat->places.count > MOST_NAMED ? " and others" : "");
+                  caveat->places.count > MAX_NAMED ? " and others" : "");
     }
 }

@@ -54,7 +54,7 @@ static void thin_variants(name_list_t *lists, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < lists[i].count; j++)
             length += strlen(lists[i].items[j]) + 1;
-    for (size_t i = 0; length > ENGINE_MOST_NAME_LIST && i < count; i++) {
+    for (size_t i = 0; length > ENGINE_MAX_NAME_LIST && i < count; i++) {
         if (lists[i].count != 4)
             continue;
         const char *first = lists[i].items[i % 2], *second = lists[i].items[3 - i % 2];
@@ -146,10 +146,10 @@ static void write_jets(job_t *job, const load_t *load) {
     const emitter_settings_t *emitter = &job->effect->emitter;
     const double rate = emitter_rate(emitter) * load->share / (double)load->births;
     if (rate > 0) {
-        const bool too_slow = rate * ENGINE_MOST_PERIOD_MS < 1000;
+        const bool too_slow = rate * ENGINE_MAX_PERIOD_MS < 1000;
         export_caveat(job->exporter, too_slow, &job->effect->origin, "rate",
                       "an emitter in Torque3D gives birth at least every 2.047 s");
-        write_jet(job, load, too_slow ? (pace_t){1, ENGINE_MOST_PERIOD_MS} : find_pace(rate), 0);
+        write_jet(job, load, too_slow ? (pace_t){1, ENGINE_MAX_PERIOD_MS} : find_pace(rate), 0);
     }
     // Rounding the running total keeps a small burst from being lost among its jets.
     const double before = round(emitter->burst * job->shares_so_far);

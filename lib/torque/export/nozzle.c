@@ -27,9 +27,9 @@ static block_t *begin(const job_t *job, const char *class_name) {
 }
 
 static range_t within_ejection(const job_t *job, range_t range, const char *key) {
-    caveat(job, range.low < 0 || range.high > ENGINE_MOST_EJECTION, key,
+    caveat(job, range.low < 0 || range.high > ENGINE_MAX_EJECTION, key,
            "Torque3D keeps speeds and offsets to one sign and below 655");
-    return (range_t){CLAMP(range.low, 0, ENGINE_MOST_EJECTION), CLAMP(range.high, 0, ENGINE_MOST_EJECTION)};
+    return (range_t){CLAMP(range.low, 0, ENGINE_MAX_EJECTION), CLAMP(range.high, 0, ENGINE_MAX_EJECTION)};
 }
 
 static void add_speed(const job_t *job) {
@@ -38,10 +38,10 @@ static void add_speed(const job_t *job) {
     const bool inward = range.low + range.high < 0;
     const varied_t speed =
         engine_varied(within_ejection(job, inward ? (range_t){-range.high, -range.low} : range, "speed"));
-    caveat(job, speed.variance > ENGINE_MOST_VELOCITY_VARIANCE, "speed",
+    caveat(job, speed.variance > ENGINE_MAX_VELOCITY_VARIANCE, "speed",
            "Torque3D varies a speed by at most 163 either way");
     block_number(block, "ejectionVelocity", speed.mean);
-    block_number(block, "velocityVariance", fmin(speed.variance, ENGINE_MOST_VELOCITY_VARIANCE));
+    block_number(block, "velocityVariance", fmin(speed.variance, ENGINE_MAX_VELOCITY_VARIANCE));
     if (inward)
         block_code(block, "ejectionInvert", "true");
 }
@@ -94,8 +94,8 @@ static void write_cone(const job_t *job, range_t spread) {
         begin_afx(job, "afxParticleEmitterVectorData");
     } else if (tangent) {
         block_t *block = begin_afx(job, "afxParticleEmitterConeData");
-        block_number(block, "spreadMin", fmin(spread.low, ENGINE_MOST_SPREAD));
-        block_number(block, "spreadMax", fmin(spread.high, ENGINE_MOST_SPREAD));
+        block_number(block, "spreadMin", fmin(spread.low, ENGINE_MAX_SPREAD));
+        block_number(block, "spreadMax", fmin(spread.high, ENGINE_MAX_SPREAD));
     } else {
         write_stock(job, (range_t){spread.low / 2, spread.high / 2}, emitter->offset);
     }
@@ -123,7 +123,7 @@ static void write_disc(const job_t *job) {
 static const char *write_birth_path(const job_t *job, const route_t *route) {
     const spline_desc_t *own = route->spline ? spline_description(route->spline) : NULL;
     const bool kept =
-        own && own->count > 1 && own->count <= FIT_MOST_POINTS && route->time_offset == 0 && !own->times;
+        own && own->count > 1 && own->count <= FIT_MAX_POINTS && route->time_offset == 0 && !own->times;
     caveat(job, !kept || own->timing != TIMING_LENGTH, "path",
            "Torque3D spreads births along a path by its length, not by its timing");
     const size_t count = kept ? own->count : PATH_SAMPLES;

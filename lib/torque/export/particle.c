@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The engine picks among particle types, but draws neither a picture nor a size within one.
-enum { SIZE_VARIANTS = 4, MOST_VARIANTS = 16 };
+enum { SIZE_VARIANTS = 4, MAX_VARIANTS = 16 };
 enum { RED, GREEN, BLUE, ALPHA, SIZE, CHANNELS };
 
 // Clients get the times of keys in eight bits.
@@ -92,7 +92,7 @@ static key_list_t merge_keys(const job_t *job) {
     for (size_t i = 0; i < look->color.count; i++)
         add_key(job, &keys, key_time(look->color.items[i].at, i > 0 ? look->color.items[i - 1].at : -1));
     qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
-    while (keys.count > ENGINE_MOST_KEYS)
+    while (keys.count > ENGINE_MAX_KEYS)
         drop_least_key(job, &keys);
     return keys;
 }
@@ -102,7 +102,7 @@ static void add_keys(const job_t *job, block_t *block) {
     for (size_t i = 0; i < keys.count; i++) {
         block_number(block, block_item(block, "times", i), keys.items[i].at);
         block_number(block, block_item(block, "sizes", i),
-                     keys.items[i].values[SIZE] * fmin(job->largest, ENGINE_MOST_SIZE));
+                     keys.items[i].values[SIZE] * fmin(job->largest, ENGINE_MAX_SIZE));
         block_numbers(block, block_item(block, "colors", i), keys.items[i].values, SIZE);
     }
 }
@@ -114,8 +114,8 @@ static void add_motion(const job_t *job, block_t *block) {
     block_number(block, "lifetimeMS", life_ms);
     block_optional(block, "lifetimeVarianceMS", fmin(round(life.variance * 1000), life_ms - 1));
     block_optional(block, "gravityCoefficient",
-                   CLAMP(kind->gravity, -ENGINE_MOST_GRAVITY, ENGINE_MOST_GRAVITY));
-    block_optional(block, "dragCoefficient", fmin(kind->drag, ENGINE_MOST_DRAG));
+                   CLAMP(kind->gravity, -ENGINE_MAX_GRAVITY, ENGINE_MAX_GRAVITY));
+    block_optional(block, "dragCoefficient", fmin(kind->drag, ENGINE_MAX_DRAG));
     block_optional(block, "constantAcceleration", kind->acceleration);
     const bool blown = kind->wind != 0 && vec3_length(job->exporter->scene->settings.wind) > 0;
     block_number(block, "windCoefficient", blown ? kind->wind : 0);
@@ -124,9 +124,8 @@ static void add_motion(const job_t *job, block_t *block) {
 
     export_caveat(job->exporter, blown, &job->exporter->scene->settings.origin, "wind",
                   "in Torque3D the wind belongs to the level, so the script does not set it");
-    caveat(job, fabs(kind->gravity) > ENGINE_MOST_GRAVITY, "gravity",
-           "Torque3D limits gravity to 10 times g");
-    caveat(job, kind->drag > ENGINE_MOST_DRAG, "drag", "Torque3D limits drag to 5");
+    caveat(job, fabs(kind->gravity) > ENGINE_MAX_GRAVITY, "gravity", "Torque3D limits gravity to 10 times g");
+    caveat(job, kind->drag > ENGINE_MAX_DRAG, "drag", "Torque3D limits drag to 5");
     caveat(job, kind->inherit != 0, "inherit", "under AFX, particles inherit no velocity");
     caveat(job, kind->turbulence != 0, "turbulence", "Torque3D has no turbulence");
 }
@@ -137,9 +136,9 @@ static void add_turning(const job_t *job, block_t *block) {
     const double fastest = fmax(fabs(look->spin.low), fabs(look->spin.high));
     if (fastest > 0) {
         // Clients get the two limits as whole numbers.
-        const double unit = fastest > ENGINE_MOST_SPIN ? ceil(fastest / ENGINE_MOST_SPIN)
-                            : fastest < 10             ? 0.01
-                                                       : 1;
+        const double unit = fastest > ENGINE_MAX_SPIN ? ceil(fastest / ENGINE_MAX_SPIN)
+                            : fastest < 10            ? 0.01
+                                                      : 1;
         block_number(block, "spinSpeed", unit);
         block_number(block, "spinRandomMin", round(look->spin.low / unit));
         block_number(block, "spinRandomMax", round(look->spin.high / unit));
@@ -187,7 +186,7 @@ static bool add_animation(const job_t *job, uint32_t frames, block_t *block) {
     const patch_t *patch = job->patch;
     const char *list = list_frames(job, frames);
     const bool fits =
-        patch->columns * patch->rows <= ENGINE_MOST_TILES && strlen(list) <= ENGINE_MOST_NAME_LIST;
+        patch->columns * patch->rows <= ENGINE_MAX_TILES && strlen(list) <= ENGINE_MAX_NAME_LIST;
     caveat(
         job, !fits, "animation",
         "Torque3D plays at most 256 cells, listed in 255 characters, so these particles each keep one cell");
@@ -196,8 +195,7 @@ static bool add_animation(const job_t *job, uint32_t frames, block_t *block) {
     // Rounded down, so that an animation over the life does not start again just before the end.
     const bool once = look->animation == ANIMATION_LIFE;
     const double rate = once ? frames / fmax(job->kind->life.high, 1e-3) : look->frame_rate;
-    const double whole_rate =
-        CLAMP(once ? floor(rate + 1e-6) : round(rate), rate > 0, ENGINE_MOST_FRAME_RATE);
+    const double whole_rate = CLAMP(once ? floor(rate + 1e-6) : round(rate), rate > 0, ENGINE_MAX_FRAME_RATE);
     caveat(job,
            fabs(whole_rate - rate) > 0.02 * rate || (once && job->kind->life.low != job->kind->life.high),
            "animation",
@@ -243,16 +241,16 @@ name_list_t export_particle(exporter_t *exporter, const effect_t *emitter, uint3
     const uint32_t cells = look->cells.count ? (uint32_t)look->cells.count : job.patch->count;
     const bool animated =
         look->animation != ANIMATION_NONE && cells > 1 && add_animation(&job, cells, &block);
-    const uint32_t pictures = animated ? 1 : MIN(cells, MOST_VARIANTS);
+    const uint32_t pictures = animated ? 1 : MIN(cells, MAX_VARIANTS);
     const uint32_t variants = look->scale.low == look->scale.high || pictures > 2 ? pictures : SIZE_VARIANTS;
-    caveat(&job, !animated && cells > MOST_VARIANTS, "atlas",
+    caveat(&job, !animated && cells > MAX_VARIANTS, "atlas",
            "each cell takes a datablock, so only 16 of them are used");
 
     name_list_t names = {0};
     const char *stem = writer_stem(&exporter->writer, kind->origin.name);
     for (uint32_t i = 0; i < variants; i++) {
         const double scale = look->scale.low + (look->scale.high - look->scale.low) * (i + 0.5) / variants;
-        const double bias = scale * fmax(job.largest / ENGINE_MOST_SIZE, 1);
+        const double bias = scale * fmax(job.largest / ENGINE_MAX_SIZE, 1);
         if (bias != 1 || look->scale.low != look->scale.high)
             block_number(&block, "sizeBias", bias);
         if (!animated)

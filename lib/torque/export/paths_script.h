@@ -4,7 +4,7 @@
 #include "path/listing.h"
 #include "path/settings.h"
 
-enum { PATHS_MOST_SETS = 128 }; // a group's indexOffset is a signed byte
+enum { PATHS_MAX_SETS = 128 }; // a group's indexOffset is a signed byte
 
 typedef struct {
     const path_settings_t *paths;

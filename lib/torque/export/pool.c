@@ -69,7 +69,7 @@ static status_t write_groups(exporter_t *exporter, const pool_t *pool, draw_grou
         export_caveat(
             exporter, ++blends > 1, origin, NULL,
             "Torque3D draws a pool with one blend, so the particles of each blend are sorted apart");
-        export_caveat(exporter, group->pooled && group->particles > ENGINE_MOST_DRAWN, origin, NULL,
+        export_caveat(exporter, group->pooled && group->particles > ENGINE_MAX_DRAWN, origin, NULL,
                       "the pool may hold more than the 16384 particles that Torque3D draws at once");
         export_caveat(exporter, mode == POOL_SOFT, origin, "mode",
                       "Torque3D has no soft pools; this one is sorted");

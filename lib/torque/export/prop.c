@@ -2,7 +2,7 @@
 #include "torque/engine/engine.h"
 #include "torque/export/exporter.h"
 
-enum { GLOW_SAMPLES = 16, DEBRIS_MOST_SECONDS = 1000, DEBRIS_MOST_SPIN = 10000 };
+enum { GLOW_SAMPLES = 16, DEBRIS_MAX_SECONDS = 1000, DEBRIS_MAX_SPIN = 10000 };
 
 // A mesh that every project made from the engine's template has.
 #define STAND_IN_ROCK "Core_GameObjects:octahedron"
@@ -87,13 +87,13 @@ static const char *write_debris(exporter_t *exporter, const effect_settings_t *e
     export_caveat(exporter, debris->radius.high > 0, &effect->origin, NULL,
                   "debris in Torque3D is a mesh; set shapeAsset to a rock of your own, in place of the stock "
                   "octahedron");
-    export_caveat(exporter, life.high > DEBRIS_MOST_SECONDS, &effect->origin, "life",
+    export_caveat(exporter, life.high > DEBRIS_MAX_SECONDS, &effect->origin, "life",
                   "debris in Torque3D lasts at most 1000 s");
     export_caveat(exporter, effect->fade_in > 0, &effect->origin, "fade_in",
                   "debris in Torque3D does not fade in");
     export_caveat(exporter, effect->fade_out > 0 && effect->fade_out != 1, &effect->origin, "fade_out",
                   "debris in Torque3D fades over its last second");
-    export_caveat(exporter, fmax(-debris->spin.low, debris->spin.high) > DEBRIS_MOST_SPIN, &effect->origin,
+    export_caveat(exporter, fmax(-debris->spin.low, debris->spin.high) > DEBRIS_MAX_SPIN, &effect->origin,
                   "spin", "debris in Torque3D spins at most 10000 degrees a second");
 
     block_t block = writer_begin(&exporter->writer, "DebrisData");
@@ -104,12 +104,12 @@ static const char *write_debris(exporter_t *exporter, const effect_settings_t *e
     block_number(&block, "velocity", fmax(speed.mean, 0.001)); // 0 would mean 1 m/s
     block_optional(&block, "velocityVariance", speed.variance);
     const varied_t lifetime = engine_debris_lifetime(
-        (range_t){fmin(life.low, DEBRIS_MOST_SECONDS), fmin(life.high, DEBRIS_MOST_SECONDS)});
+        (range_t){fmin(life.low, DEBRIS_MAX_SECONDS), fmin(life.high, DEBRIS_MAX_SECONDS)});
     block_number(&block, "lifetime", lifetime.mean);
     block_optional(&block, "lifetimeVariance", lifetime.variance);
     block_code(&block, "fade", effect->fade_out > 0 || debris_fades_by_default(effect) ? "true" : "false");
-    block_optional(&block, "minSpinSpeed", CLAMP(debris->spin.low, -DEBRIS_MOST_SPIN, DEBRIS_MOST_SPIN));
-    block_optional(&block, "maxSpinSpeed", CLAMP(debris->spin.high, -DEBRIS_MOST_SPIN, DEBRIS_MOST_SPIN));
+    block_optional(&block, "minSpinSpeed", CLAMP(debris->spin.low, -DEBRIS_MAX_SPIN, DEBRIS_MAX_SPIN));
+    block_optional(&block, "maxSpinSpeed", CLAMP(debris->spin.high, -DEBRIS_MAX_SPIN, DEBRIS_MAX_SPIN));
     block_number(&block, "gravModifier", debris->gravity);
     block_number(&block, "elasticity", debris->elasticity);
     block_number(&block, "friction", debris->friction);

@@ -39,7 +39,7 @@ static bool same_patches(const sheet_t *a, const sheet_t *b) {
 
 static uint32_t power_of_two_from(double least) {
     uint32_t power = 1;
-    while (power < least && power <= IMAGE_MOST_SIDE)
+    while (power < least && power <= IMAGE_MAX_SIDE)
         power *= 2;
     return power;
 }
@@ -117,11 +117,11 @@ status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, sh
     uint64_t pixels = (uint64_t)wanted->image.width * wanted->image.height;
     for (size_t i = 0; i < exporter->sheets.count; i++)
         pixels += (uint64_t)exporter->sheets.items[i]->image.width * exporter->sheets.items[i]->image.height;
-    if (MAX(wanted->image.width, wanted->image.height) > IMAGE_MOST_SIDE || pixels > IMAGE_MOST_PIXELS)
+    if (MAX(wanted->image.width, wanted->image.height) > IMAGE_MAX_SIDE || pixels > IMAGE_MAX_PIXELS)
         return diag_error(exporter->diag, place,
                           "a pool's textures have to share one image, and the images come to more than %d "
                           "pixels a side or %d in all",
-                          IMAGE_MOST_SIDE, IMAGE_MOST_PIXELS);
+                          IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
     wanted->image = image_create(exporter->arena, wanted->image);
     for (size_t i = 0; i < wanted->patches.count; i++)
         paint(&wanted->patches.items[i], &wanted->image);

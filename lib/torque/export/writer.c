@@ -13,7 +13,7 @@ enum {
     LONGEST_TEXT = 28,
     LONGEST_COMMENT = 400, // well within the lexer's buffer
     // The engine counts to 1023, but at two bytes each they must also fit in a packet.
-    MOST_EFFECTS = 256,
+    MAX_EFFECTS = 256,
 };
 
 const char *writer_claim(writer_t *writer, const char *wanted) {
@@ -80,30 +80,30 @@ const char *writer_end(writer_t *writer, block_t *block, const char *stem, const
 const char *writer_name_list(const writer_t *writer, name_list_t names, size_t *next) {
     buffer_t list = {.arena = writer->arena};
     buffer_puts(&list, names.items[(*next)++]);
-    while (*next < names.count && list.size + strlen(names.items[*next]) < ENGINE_MOST_NAME_LIST)
+    while (*next < names.count && list.size + strlen(names.items[*next]) < ENGINE_MAX_NAME_LIST)
         buffer_printf(&list, " %s", names.items[(*next)++]);
     return buffer_text(&list);
 }
 
 void writer_add_effects(writer_t *writer, block_t *block, const char *stem, name_list_t effects) {
-    if (effects.count <= MOST_EFFECTS) {
+    if (effects.count <= MAX_EFFECTS) {
         for (size_t i = 0; i < effects.count; i++)
             block_code(block, "addEffect", effects.items[i]);
         return;
     }
     name_list_t groups = {0};
-    for (size_t first = 0; first < effects.count; first += MOST_EFFECTS) {
+    for (size_t first = 0; first < effects.count; first += MAX_EFFECTS) {
         block_t group = writer_begin(writer, "afxEffectGroupData");
         writer_add_effects(
             writer, &group, stem,
-            (name_list_t){.items = effects.items + first, .count = MIN(MOST_EFFECTS, effects.count - first)});
+            (name_list_t){.items = effects.items + first, .count = MIN(MAX_EFFECTS, effects.count - first)});
         ARRAY_PUSH(writer->arena, &groups, writer_end(writer, &group, stem, "Part"));
     }
     writer_add_effects(writer, block, stem, groups);
 }
 
 bool writer_is_full(const writer_t *writer) {
-    return writer->blocks > ENGINE_MOST_DATABLOCKS;
+    return writer->blocks > ENGINE_MAX_DATABLOCKS;
 }
 
 status_t writer_check(const writer_t *writer, place_t place, diag_t *diag) {
@@ -111,7 +111,7 @@ status_t writer_check(const writer_t *writer, place_t place, diag_t *diag) {
         return diag_error(
             diag, place,
             "the script would have more than the %d datablocks that Torque3D holds; lower a count",
-            ENGINE_MOST_DATABLOCKS);
+            ENGINE_MAX_DATABLOCKS);
     return STATUS_OK;
 }
 

@@ -53,7 +53,7 @@ static void link_cues(importer_t *importer) {
 }
 
 static bool shows_at_caster(const cue_t *cue) {
-    for (uint32_t depth = 0; cue->position.cue && depth < IMPORT_MOST_DEPTH; depth++)
+    for (uint32_t depth = 0; cue->position.cue && depth < IMPORT_MAX_DEPTH; depth++)
         cue = cue->position.cue;
     return is_source(cue->position.constraint, "caster");
 }
@@ -75,9 +75,9 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level);
 
 // Returns whether the anchor is there.
 static bool settle_anchor(importer_t *importer, cue_t *cue, anchor_t *anchor, uint32_t level) {
-    if (anchor->cue && level < IMPORT_MOST_DEPTH)
+    if (anchor->cue && level < IMPORT_MAX_DEPTH)
         settle(importer, anchor->cue, level + 1);
-    if (anchor->cue && anchor->cue->state == CUE_SETTLED && anchor->cue->depth < IMPORT_MOST_DEPTH) {
+    if (anchor->cue && anchor->cue->state == CUE_SETTLED && anchor->cue->depth < IMPORT_MAX_DEPTH) {
         cue->depth = MAX(cue->depth, anchor->cue->depth + 1);
         return true;
     }

@@ -23,7 +23,7 @@ static const char *const link_fields[] = {
 
 // About how many visible things the object plays, going by plain values.
 static double worth_of(script_t *script, const object_t *object, choice_t *choices, uint32_t depth) {
-    if (!object || !object->class || depth > 4 * IMPORT_MOST_DEPTH)
+    if (!object || !object->class || depth > 4 * IMPORT_MAX_DEPTH)
         return 0;
     choice_t *choice = &choices[object->id - RUNNING_EFFECT_ID - 1];
     if (choice->worth != UNSEEN)

@@ -136,7 +136,7 @@ static void end_by(cue_t *cue, double life) {
 static void unfold(importer_t *importer, cue_t *cue) {
     const datablock_t effect = cue->effect;
     const class_kind_t kind = datablock_kind(effect);
-    if (importer->depth >= IMPORT_MOST_DEPTH || !goes_on(importer))
+    if (importer->depth >= IMPORT_MAX_DEPTH || !goes_on(importer))
         return;
     importer->depth++;
     if (class_is_emitter(kind) && datablock_integer(effect, "lifetimeMS") > 0) {
@@ -233,9 +233,9 @@ static void play(importer_t *importer, datablock_t block, phase_t phase) {
     if (!block.object)
         return;
     block.copy = ++importer->copies;
-    if (importer->depth >= IMPORT_MOST_DEPTH) {
+    if (importer->depth >= IMPORT_MAX_DEPTH) {
         script_warn(importer->script, block.object->place,
-                    "groups nest more than %d deep here; the rest is left out", IMPORT_MOST_DEPTH);
+                    "groups nest more than %d deep here; the rest is left out", IMPORT_MAX_DEPTH);
         return;
     }
     importer->depth++;

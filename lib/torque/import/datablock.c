@@ -58,7 +58,7 @@ bool datablock_is_substituted(datablock_t block, const char *field) {
     return slot && slot->substitution;
 }
 
-static const source_t *expand(datablock_t block, const slot_t *slot) {
+static const script_source_t *expand(datablock_t block, const slot_t *slot) {
     buffer_t text = {.arena = block.script->arena};
     for (const char *at = slot->substitution; *at && script_spend(block.script, 16); at++) {
         if ((*at == '%' || *at == '#') && at[1] == *at)
@@ -66,15 +66,15 @@ static const source_t *expand(datablock_t block, const slot_t *slot) {
         else
             buffer_byte(&text, (uint8_t)*at);
     }
-    source_t *source = ARENA_NEW(block.script->arena, source_t, 1);
-    *source = (source_t){slot->substitution_place.file, buffer_text(&text), text.size};
+    script_source_t *source = ARENA_NEW(block.script->arena, script_source_t, 1);
+    *source = (script_source_t){slot->substitution_place.file, buffer_text(&text), text.size};
     return source;
 }
 
 // The same field of the same copy always draws the same numbers, however often it is read.
 static value_t substitute(datablock_t block, const char *field, const slot_t *slot) {
     script_t *script = block.script;
-    const source_t *source = expand(block, slot);
+    const script_source_t *source = expand(block, slot);
     if (!script_spend(script, 8 * FIELD_WORK))
         return UNKNOWN;
     script->random_key = random_mix(script->desc.seed, block.object->id);

@@ -32,8 +32,8 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
     // Without a flag the count does nothing. With one, the hit that spends the last bounce stops the rock.
     if (datablock_flag(block, "staticOnMaxBounce") || datablock_flag(block, "explodeOnMaxBounce")) {
         const range_t hits = varied(block, "numBounces", "bounceVariance");
-        debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, DEBRIS_MOST_BOUNCES),
-                                            (int32_t)CLAMP(hits.high - 1, 0, DEBRIS_MOST_BOUNCES)};
+        debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, DEBRIS_MAX_BOUNCES),
+                                            (int32_t)CLAMP(hits.high - 1, 0, DEBRIS_MAX_BOUNCES)};
     }
     effect->fade_out = datablock_flag(block, "fade") ? 1 : 0;
     effect->has_fade_out = true;

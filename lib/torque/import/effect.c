@@ -3,7 +3,7 @@
 
 #include "torque/engine/engine.h"
 
-enum { MOST_PARTICLE_NAMES = 256, MARKERS_A_SECOND = 120 };
+enum { MAX_PARTICLE_NAMES = 256, MARKERS_A_SECOND = 120 };
 
 double cue_linger(const cue_t *cue) {
     if (!cue->is_marker && !class_is_emitter(datablock_kind(cue->effect)))
@@ -26,8 +26,8 @@ static void read_cone(datablock_t block, emitter_settings_t *emitter) {
             script_warn(block.script, datablock_place(block, "phiVariance"),
                         "a preset's cone goes all the way round, so phiVariance is left out");
     } else {
-        spread = tidy_range(fmin(datablock_number(block, "spreadMin"), ENGINE_MOST_SPREAD),
-                            fmin(datablock_number(block, "spreadMax"), ENGINE_MOST_SPREAD));
+        spread = tidy_range(fmin(datablock_number(block, "spreadMin"), ENGINE_MAX_SPREAD),
+                            fmin(datablock_number(block, "spreadMax"), ENGINE_MAX_SPREAD));
         emitter->distribution = DISTRIBUTION_TANGENT;
     }
     emitter->spread = spread;
@@ -167,7 +167,7 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
     const blend_t own = (blend_t)datablock_choice(block, "blendStyle", engine_blend_styles, usual);
     const blend_t blend = read_order(importer, cue, own, effect);
     const particle_use_t use = {block, blend, effect->pool.name != NULL, cue->is_trail};
-    const size_t count = MIN(particles.count, MOST_PARTICLE_NAMES);
+    const size_t count = MIN(particles.count, MAX_PARTICLE_NAMES);
     reference_t *references = ARENA_NEW(importer->arena, reference_t, count);
     for (size_t i = 0; i < count; i++)
         references[i] = import_particle(importer, particles.items[i], use);
@@ -223,13 +223,13 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
     const bool fixed = !stock && datablock_flag(block, "vectorIsWorld");
     const bool has_reach = emitter->speed.low != 0 || emitter->speed.high != 0 || emitter->offset.high != 0 ||
                            emitter->shape == EMITTER_DISC;
-    const vec3_t facing = emitter->shape == EMITTER_PATH ? NO_TURN.y
+    const vec3_t facing = emitter->shape == EMITTER_PATH ? MAT3_IDENTITY.y
                           : has_reach && !fixed          ? axis
                                                          : (vec3_t){0};
     const mount_t mount = cue_mount(importer, cue, facing);
     node->settings.position = tidy_vector(mount.stance.position, 4);
     if (has_reach)
-        emitter->direction = tidy_vector(vec3_unit(fixed ? axis : turn_vector(mount.stance.turn, axis)), 4);
+        emitter->direction = tidy_vector(vec3_unit(fixed ? axis : mat3_apply(mount.stance.turn, axis)), 4);
     else
         emitter->has_spread = false;
     if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))

@@ -5,8 +5,8 @@
 #include "preset/json.h"
 
 #define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
-#define LEAST_SKIPPED 0.5     // seconds
-enum { MOST_LISTED = 100 };
+#define MIN_SKIPPED 0.5       // seconds
+enum { MAX_LISTED = 100 };
 
 // A spell may open with seconds of models and sounds alone.
 static void skip_opening(importer_t *importer) {
@@ -16,7 +16,7 @@ static void skip_opening(importer_t *importer) {
         if (cue_is_visible(cue) || (cue_is_free(cue) && cue->state == CUE_SETTLED))
             first = fmin(first, cue->start);
     }
-    if (importer->left_out_count == 0 || importer->loop > 0 || first < LEAST_SKIPPED || first == ENDLESS)
+    if (importer->left_out_count == 0 || importer->loop > 0 || first < MIN_SKIPPED || first == ENDLESS)
         return;
     importer->skipped = floor(first * 10) / 10;
     for (size_t i = 0; i < importer->cues.count; i++) {
@@ -121,26 +121,26 @@ static size_t widest_list(const node_t *node) {
 
 static status_t write_preset(importer_t *importer, const object_t *root, buffer_t *out, diag_t *diag) {
     const size_t named = MAX(importer->particles.count, MAX(importer->paths.count, importer->pools.count));
-    const bool fits = named <= SCENE_MOST_NAMED && widest_list(&importer->top) < SCENE_MOST_EFFECTS;
+    const bool fits = named <= SCENE_MAX_NAMED && widest_list(&importer->top) < SCENE_MAX_EFFECTS;
     if (fits)
         print_preset(importer, root, out);
-    if (!fits || out->size > PRESET_MOST_BYTES)
+    if (!fits || out->size > PRESET_MAX_BYTES)
         return diag_error(diag, root->place,
                           "\"%.60s\" is too large for a preset, which holds %d effects, %d particle types or "
                           "paths, and %d MB",
-                          root->name, SCENE_MOST_EFFECTS, SCENE_MOST_NAMED, PRESET_MOST_BYTES >> 20);
+                          root->name, SCENE_MAX_EFFECTS, SCENE_MAX_NAMED, PRESET_MAX_BYTES >> 20);
     return STATUS_OK;
 }
 
 // Wrappers can be chosen too, but they would only repeat the emitters.
 static const char *const *choice_names(arena_t *arena, const object_list_t *choices, const object_t *except) {
-    const char **names = ARENA_NEW(arena, const char *, MOST_LISTED + 2);
+    const char **names = ARENA_NEW(arena, const char *, MAX_LISTED + 2);
     size_t count = 0, left_out = 0;
     for (size_t i = 0; i < choices->count; i++) {
         const object_t *object = choices->items[i];
         if (object == except || object->class->kind == CLASS_WRAPPER || !*object->name)
             continue;
-        if (count < MOST_LISTED)
+        if (count < MAX_LISTED)
             names[count++] = escape_comment(arena, arena_strndup(arena, object->name, 80));
         else
             left_out++;
@@ -170,7 +170,7 @@ static status_t narrow_choices(arena_t *arena, script_t *script, const char *nam
 static void note_unread(arena_t *arena, const script_t *script, diag_t *diag) {
     const unread_list_t *unread = script_unread(script);
     name_table_t seen = {0};
-    for (size_t i = 0; i < unread->count && seen.count < MOST_LISTED; i++) {
+    for (size_t i = 0; i < unread->count && seen.count < MAX_LISTED; i++) {
         const char *path = escape_comment(arena, arena_strndup(arena, unread->items[i].path, 200));
         if (!name_table_find(&seen, path))
             diag_note(diag, unread->items[i].place, "\"%s\" is not read unless it is named too", path);

@@ -11,7 +11,7 @@
 #define IMPORT_SHORTEST 2.0 // seconds of a preset
 #define IMPORT_LONGEST 60.0
 #define TARGET_DISTANCE 8.0 // metres from a spell's caster
-enum { IMPORT_MOST_DEPTH = 12 };
+enum { IMPORT_MAX_DEPTH = 12 };
 
 typedef struct cue cue_t;
 typedef struct node node_t;
@@ -154,7 +154,7 @@ void cues_anchor(importer_t *importer);
 void cue_prepare(importer_t *importer, cue_t *cue);
 
 // After the first `modifiers` of a settled cue; SIZE_MAX for all.
-stance_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
+transform_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
 
 // import_track.c
 
@@ -167,13 +167,13 @@ typedef struct {
 bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t *track);
 
 // The track's settings with its points turned, and rounded.
-path_settings_t track_turned(importer_t *importer, const track_t *track, turn_t turn);
+path_settings_t track_turned(importer_t *importer, const track_t *track, mat3_t turn);
 
 // import_mooring.c
 
 typedef struct {
     node_t *parent;
-    stance_t stance; // in the parent
+    transform_t stance; // in the parent
 } mount_t;
 
 // Makes such moorings as the cue's motion takes. `facing` is the one of its own directions that has to

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTICLE_WORK = 16384, MOST_GLOW_KEYS = 256 };
+enum { PARTICLE_WORK = 16384, MAX_GLOW_KEYS = 256 };
 
 range_t particle_life(datablock_t particle) {
     const double mean = datablock_integer(particle, "lifetimeMS");
@@ -16,10 +16,10 @@ range_t particle_life(datablock_t particle) {
 }
 
 // The list ends at the first time that is not set. Keys that the engine never reaches are left out.
-static size_t read_times(datablock_t particle, double times[ENGINE_MOST_KEYS]) {
+static size_t read_times(datablock_t particle, double times[ENGINE_MAX_KEYS]) {
     size_t count = 1;
     times[0] = 0;
-    for (uint32_t i = 1; i < ENGINE_MOST_KEYS; i++) {
+    for (uint32_t i = 1; i < ENGINE_MAX_KEYS; i++) {
         const char *field = datablock_item(particle, "times", i);
         const bool set = *datablock_text(particle, field) != 0;
         if (!set && i > 1)
@@ -35,7 +35,7 @@ static bool same_color(color_t a, color_t b) {
 }
 
 static void read_curves(importer_t *importer, datablock_t particle, look_settings_t *look) {
-    double times[ENGINE_MOST_KEYS];
+    double times[ENGINE_MAX_KEYS];
     const size_t count = read_times(particle, times);
     number_key_t *sizes = ARENA_NEW(importer->arena, number_key_t, count);
     color_key_t *colors = ARENA_NEW(importer->arena, color_key_t, count);
@@ -80,7 +80,7 @@ static void read_frames(importer_t *importer, const char *text, uint32_t tiles, 
     for (char *end = NULL; *(text += strspn(text, " \t")); text = end + strcspn(end, " \t")) {
         const long first = strtol(text, &end, 10), last = *end == '-' ? strtol(end + 1, &end, 10) : first;
         const long from = CLAMP(first, 0, tiles - 1), to = CLAMP(last, 0, tiles - 1);
-        for (long step = 0; step <= labs(to - from) && cells.count < LOOK_MOST_CELLS; step++) {
+        for (long step = 0; step <= labs(to - from) && cells.count < LOOK_MAX_CELLS; step++) {
             const uint32_t cell = (uint32_t)(to > from ? from + step : from - step);
             in_order &= cell == cells.count;
             ARRAY_PUSH(importer->arena, &cells, cell);
@@ -97,8 +97,8 @@ static void read_animation(importer_t *importer, datablock_t particle, found_tex
     const double columns = trunc(tiling.x), rows = trunc(tiling.y);
     const double width = (look->region[2] - look->region[0]) * texture.width;
     const double height = (look->region[3] - look->region[1]) * texture.height;
-    if (columns < 1 || rows < 1 || columns > MIN(width, LOOK_MOST_ATLAS_SIDE) ||
-        rows > MIN(height, LOOK_MOST_ATLAS_SIDE) || columns * rows > ENGINE_MOST_TILES) {
+    if (columns < 1 || rows < 1 || columns > MIN(width, LOOK_MAX_ATLAS_SIDE) ||
+        rows > MIN(height, LOOK_MAX_ATLAS_SIDE) || columns * rows > ENGINE_MAX_TILES) {
         script_warn(importer->script, datablock_place(particle, "animTexTiling"),
                     "the texture cannot be cut into %g by %g tiles, so it is not animated", columns, rows);
         return;
@@ -209,7 +209,7 @@ static color_curve_t read_glow_color(importer_t *importer, const cue_t *cue) {
     const color_t color = datablock_color(cue->effect, "color");
     ARRAY_OF(color_key_t) keys = {0};
     char *end = NULL;
-    for (const char *text = datablock_text(cue->wrapper, "visibilityKeys"); keys.count < MOST_GLOW_KEYS;
+    for (const char *text = datablock_text(cue->wrapper, "visibilityKeys"); keys.count < MAX_GLOW_KEYS;
          text = end) {
         const double at = tidy((cue->zero + strtod(text, &end) - cue->start) / (cue->end - cue->start), 4);
         if (*end != ':')

@@ -6,7 +6,7 @@
 #define CLOSE 0.00025 // metres: rounding may cost this much
 #define NEAR 0.002    // a form may be this far out
 #define BAKED 0.01    // and points this far
-enum { SAMPLES = 40, MOST_STEPS = 512 };
+enum { SAMPLES = 40, MAX_STEPS = 512 };
 
 typedef struct {
     importer_t *importer;
@@ -14,7 +14,7 @@ typedef struct {
     node_t *parent;
     double span;
     double ages[SAMPLES];
-    stance_t stances[SAMPLES]; // in the parent; the first is at age 0
+    transform_t stances[SAMPLES]; // in the parent; the first is at age 0
 } motion_t;
 
 // Where the preset will put the node: a position, and a heading in degrees.
@@ -32,13 +32,13 @@ static vec3_t node_frame(const node_t *node, double time, double *heading) {
     return position;
 }
 
-static stance_t local_stance(const motion_t *motion, double age, size_t modifiers) {
+static transform_t local_stance(const motion_t *motion, double age, size_t modifiers) {
     const double time = motion->cue->start + age;
-    const stance_t stance = cue_stance(motion->importer, motion->cue, time, modifiers);
+    const transform_t stance = cue_stance(motion->importer, motion->cue, time, modifiers);
     double heading = 0;
     const vec3_t offset = vec3_sub(stance.position, node_frame(motion->parent, time, &heading));
-    const turn_t back = turn_about(UP, -heading);
-    return (stance_t){turn_vector(back, offset), turn_within(back, stance.turn)};
+    const mat3_t back = mat3_rotation(UP, -heading);
+    return (transform_t){mat3_apply(back, offset), mat3_multiply(back, stance.turn)};
 }
 
 static vec3_t local_position(const motion_t *motion, double age) {
@@ -55,9 +55,9 @@ static void sample(motion_t *motion) {
 
 // Whether `facing` turns about the vertical at just this rate.
 static bool faces(const motion_t *motion, vec3_t facing, double rate) {
-    const vec3_t first = turn_vector(motion->stances[0].turn, facing);
+    const vec3_t first = mat3_apply(motion->stances[0].turn, facing);
     for (uint32_t i = 0; i < SAMPLES; i++)
-        if (vec3_distance(turn_vector(motion->stances[i].turn, facing),
+        if (vec3_distance(mat3_apply(motion->stances[i].turn, facing),
                           vector_about(first, UP, rate * motion->ages[i])) > BAKED)
             return false;
     return true;
@@ -75,8 +75,8 @@ static bool circles(const motion_t *motion, vec3_t centre, vec3_t arm, double ra
 // Degrees a second about the vertical, at the start.
 static double turn_rate(const motion_t *motion) {
     const double step = MIN(1e-3, motion->span / 2);
-    const turn_t first = motion->stances[0].turn, next = local_stance(motion, step, SIZE_MAX).turn;
-    const vec3_t east = turn_vector(next, (vec3_t){first.x.x, first.y.x, first.z.x});
+    const mat3_t first = motion->stances[0].turn, next = local_stance(motion, step, SIZE_MAX).turn;
+    const vec3_t east = mat3_apply(next, (vec3_t){first.x.x, first.y.x, first.z.x});
     return tidy(degrees(atan2(-east.y, east.x)) / step, 3);
 }
 
@@ -134,7 +134,7 @@ static bool fit_flight(const motion_t *motion, path_settings_t *path) {
     const double fall = (2 * local_position(motion, step).z - from.z - last.z) / (step * step);
     const vec3_t velocity = vec3_add_scaled(vec3_scale(vec3_sub(last, from), 0.5 / step), UP, fall * step);
     const double level = hypot(velocity.x, velocity.y);
-    if (!(vec3_length(velocity) < PATH_MOST_SPEED && fabs(fall) < 99 * GRAVITY && time > 0.001))
+    if (!(vec3_length(velocity) < PATH_MAX_SPEED && fabs(fall) < 99 * GRAVITY && time > 0.001))
         return false;
     path->has_ballistic = true;
     ballistic_settings_t *flight = &path->ballistic;
@@ -159,8 +159,8 @@ static bool fit_track(const motion_t *motion, path_settings_t *path, vec3_t *ori
         if (cue->modifiers.items[i].tracks.count != 1)
             continue;
         track_t track = cue->modifiers.items[i].tracks.items[0];
-        const turn_t turn = local_stance(motion, 0, i).turn;
-        const vec3_t first = turn_vector(turn, route_position(&track.route, cue->start - cue->zero));
+        const mat3_t turn = local_stance(motion, 0, i).turn;
+        const vec3_t first = mat3_apply(turn, route_position(&track.route, cue->start - cue->zero));
         track.settings.time_offset += cue->start - cue->zero;
         *path = track_turned(motion->importer, &track, turn);
         *origin = vec3_sub(motion->stances[0].position, first);
@@ -173,7 +173,7 @@ static void bake(const motion_t *motion, path_settings_t *path) {
     path->timing = TIMING_EVEN;
     path->has_duration = true;
     path->duration = MAX(tidy(motion->span, 5), 0.001);
-    for (uint32_t steps = 4; steps <= MOST_STEPS; steps *= 2) {
+    for (uint32_t steps = 4; steps <= MAX_STEPS; steps *= 2) {
         vec3_t *points = ARENA_NEW(motion->importer->arena, vec3_t, steps + 1);
         for (uint32_t i = 0; i <= steps; i++) // the last falls just short, as weights end there
             points[i] = tidy_vector(local_position(motion, motion->span * MIN(i, steps - 1e-6) / steps), 3);

@@ -11,7 +11,7 @@ static void read_weight(modifier_t *modifier) {
     const datablock_t block = modifier->block;
     const double bias = datablock_number(block, "lifetimeBias"), life = datablock_number(block, "lifetime");
     modifier->delay = datablock_number(block, "delay");
-    modifier->life = life < 0 ? PATH_MOST_SECONDS : life * bias;
+    modifier->life = life < 0 ? PATH_MAX_SECONDS : life * bias;
     modifier->fade_in = MIN(datablock_number(block, "fadeInTime") * bias, modifier->life);
     modifier->fade_out = datablock_number(block, "fadeOutTime") * bias;
 }
@@ -111,50 +111,50 @@ static double weighted_time(const modifier_t *modifier, double clock) {
            rising + (falling > 0 ? falling - falling * falling / (2 * modifier->fade_out) : 0);
 }
 
-static void conform(const modifier_t *modifier, double clock, stance_t *stance) {
+static void conform(const modifier_t *modifier, double clock, transform_t *stance) {
     for (size_t i = 0; i < modifier->tracks.count; i++) {
         const vec3_t point = route_position(&modifier->tracks.items[i].route, clock);
         stance->position =
-            vec3_add_scaled(stance->position, turn_vector(stance->turn, point), weight_at(modifier, clock));
+            vec3_add_scaled(stance->position, mat3_apply(stance->turn, point), weight_at(modifier, clock));
     }
     if (modifier->flag && modifier->tracks.count > 0)
-        stance->turn =
-            turn_within(stance->turn, turn_towards(route_velocity(&modifier->tracks.items[0].route, clock)));
+        stance->turn = mat3_multiply(
+            stance->turn, mat3_look_along(route_velocity(&modifier->tracks.items[0].route, clock)));
 }
 
-static void oscillate(const modifier_t *modifier, double clock, stance_t *stance) {
+static void oscillate(const modifier_t *modifier, double clock, transform_t *stance) {
     const vec3_t value =
         vec3_scale(vec3_add_scaled(modifier->vector, modifier->swing, sin(modifier->rate * clock)),
                    weight_at(modifier, clock));
     if (modifier->rocks)
-        stance->turn = turn_within(stance->turn, turn_about(modifier->axis, value.x));
+        stance->turn = mat3_multiply(stance->turn, mat3_rotation(modifier->axis, value.x));
     else
         stance->position =
-            vec3_add(stance->position, modifier->flag ? turn_vector(stance->turn, value) : value);
+            vec3_add(stance->position, modifier->flag ? mat3_apply(stance->turn, value) : value);
 }
 
-static void modify(const modifier_t *modifier, double clock, stance_t *stance, vec3_t *aim) {
+static void modify(const modifier_t *modifier, double clock, transform_t *stance, vec3_t *aim) {
     const double weight = weight_at(modifier, clock);
     vec3_t *moved = modifier->flag ? aim : &stance->position;
     vec3_t sight = vec3_sub(*aim, stance->position);
     switch (modifier->kind) {
     case CLASS_LOCAL_OFFSET:
         *moved = vec3_add_scaled(
-            *moved, turn_vector(modifier->flag ? NO_TURN : stance->turn, modifier->vector), weight);
+            *moved, mat3_apply(modifier->flag ? MAT3_IDENTITY : stance->turn, modifier->vector), weight);
         break;
     case CLASS_WORLD_OFFSET: *moved = vec3_add_scaled(*moved, modifier->vector, weight); break;
     case CLASS_SPIN:
-        stance->turn = turn_within(
+        stance->turn = mat3_multiply(
             stance->turn,
-            turn_about(modifier->axis, modifier->angle + modifier->rate * weighted_time(modifier, clock)));
+            mat3_rotation(modifier->axis, modifier->angle + modifier->rate * weighted_time(modifier, clock)));
         break;
-    case CLASS_RANDOM_TURN: stance->turn = turn_towards(modifier->vector); break;
+    case CLASS_RANDOM_TURN: stance->turn = mat3_look_along(modifier->vector); break;
     case CLASS_PATH_CONFORM: conform(modifier, clock, stance); break;
     case CLASS_OSCILLATE: oscillate(modifier, clock, stance); break;
     case CLASS_AIM:
         sight.z = modifier->flag ? 0 : sight.z;
         if (weight > 0)
-            stance->turn = turn_towards(vec3_lerp(stance->turn.y, vec3_unit(sight), weight));
+            stance->turn = mat3_look_along(vec3_lerp(stance->turn.y, vec3_unit(sight), weight));
         break;
     case CLASS_GROUND_CONFORM:
         stance->position.z += (modifier->vector.z - stance->position.z) * weight;
@@ -163,25 +163,25 @@ static void modify(const modifier_t *modifier, double clock, stance_t *stance, v
     }
 }
 
-static stance_t anchor_stance(importer_t *importer, const anchor_t *anchor, double time) {
-    stance_t stance =
-        anchor->cue ? cue_stance(importer, anchor->cue, time, SIZE_MAX) : (stance_t){.turn = NO_TURN};
+static transform_t anchor_stance(importer_t *importer, const anchor_t *anchor, double time) {
+    transform_t stance = anchor->cue ? cue_stance(importer, anchor->cue, time, SIZE_MAX)
+                                     : (transform_t){.turn = MAT3_IDENTITY};
     stance.position = vec3_add(stance.position, anchor->point);
     return stance;
 }
 
-stance_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers) {
+transform_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers) {
     if (!script_spend(importer->script, STANCE_WORK))
-        return (stance_t){.turn = NO_TURN};
+        return (transform_t){.turn = MAT3_IDENTITY};
     // Debris and explosions stay where they start: a rock's flight is the preset's own affair.
     const class_kind_t kind = datablock_kind(cue->effect);
     time = kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION
                ? cue->start
                : CLAMP(time, cue->start, MAX(cue->end, cue->start));
     if (cue->flies)
-        return (stance_t){flight_position(&cue->flight, time - cue->start),
-                          turn_towards(flight_velocity(&cue->flight, time - cue->start))};
-    stance_t stance = anchor_stance(importer, &cue->position, time);
+        return (transform_t){flight_position(&cue->flight, time - cue->start),
+                             mat3_look_along(flight_velocity(&cue->flight, time - cue->start))};
+    transform_t stance = anchor_stance(importer, &cue->position, time);
     if (cue->orientation.cue != cue->position.cue)
         stance.turn = anchor_stance(importer, &cue->orientation, time).turn;
     vec3_t aim = anchor_stance(importer, &cue->aim, time).position;
@@ -197,7 +197,7 @@ static void launch(importer_t *importer, cue_t *cue) {
     static const char *const methods[] = {"towardPos2Constraint", "orientConstraint", "launchDirField", NULL};
     const datablock_t effect = cue->effect;
     const bool guided = datablock_kind(effect) == CLASS_MISSILE;
-    const stance_t stance = cue_stance(importer, cue, cue->start, SIZE_MAX);
+    const transform_t stance = cue_stance(importer, cue, cue->start, SIZE_MAX);
     const vec3_t sight = vec3_sub(anchor_stance(importer, &cue->aim, cue->start).position, stance.position);
     const vec3_t directions[] = {vec3_unit(sight), stance.turn.z, UP};
     const vec3_t direction = vec3_add(directions[datablock_choice(effect, "launchDirMethod", methods, 0)],
@@ -218,7 +218,7 @@ void cue_prepare(importer_t *importer, cue_t *cue) {
     const datablock_t wrapper = cue->wrapper;
     const uint64_t key = random_mix(importer->desc->script.seed, wrapper.copy);
     datablock_warn_of_losses(wrapper);
-    for (uint32_t i = 0; wrapper.object && i < ENGINE_MOST_MODIFIERS; i++) {
+    for (uint32_t i = 0; wrapper.object && i < ENGINE_MAX_MODIFIERS; i++) {
         const datablock_t block =
             datablock_link(wrapper, datablock_item(wrapper, "xfmModifiers", i), CLASS_OTHER, CLASS_SCALE);
         if (!block.object || !script_spend(importer->script, 2 * sizeof(modifier_t)))

@@ -15,8 +15,8 @@
 
 enum {
     LONGEST_PATH = 1024,
-    MOST_IMAGE_BYTES = 64 << 20,
-    MOST_ASSET_BYTES = 1 << 16,
+    MAX_IMAGE_BYTES = 64 << 20,
+    MAX_ASSET_BYTES = 1 << 16,
     FOLDER_WORK = 4096,
     MODULE_DEPTH = 6
 };
@@ -147,7 +147,7 @@ static const char *find_asset(search_t *search, const char *folder, const char *
                : NULL;
     buffer_t text = {.arena = search->arena};
     if (!asset || !file_is_regular(asset) ||
-        file_read(asset, MOST_ASSET_BYTES, NOWHERE, &text, &search->diag) != STATUS_OK)
+        file_read(asset, MAX_ASSET_BYTES, NOWHERE, &text, &search->diag) != STATUS_OK)
         return NULL;
     const char *image = strstr(buffer_text(&text), attribute);
     if (!image)
@@ -166,7 +166,7 @@ static found_texture_t open_image(search_t *search, const char *path) {
     buffer_t file = {.arena = search->arena};
     image_t image;
     if (text_valid_utf8(name, strlen(name)) < strlen(name) || !file_is_regular(path) ||
-        file_read(path, MOST_IMAGE_BYTES, NOWHERE, &file, &search->diag) != STATUS_OK ||
+        file_read(path, MAX_IMAGE_BYTES, NOWHERE, &file, &search->diag) != STATUS_OK ||
         png_decode(search->arena, &file, path, NOWHERE, &image, &search->diag) != STATUS_OK)
         return (found_texture_t){0};
     script_spend(importer->script, image.width * image.height / 8);

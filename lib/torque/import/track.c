@@ -7,7 +7,7 @@ static bool read_times(datablock_t path, size_t point_count, double delay, path_
     const number_list_t times = datablock_numbers(path, "times");
     bool usable = times.count == point_count;
     for (size_t i = 0; i < times.count; i++) {
-        times.items[i] = tidy(CLAMP(times.items[i] + delay, 0, PATH_MOST_SECONDS), 6);
+        times.items[i] = tidy(CLAMP(times.items[i] + delay, 0, PATH_MAX_SECONDS), 6);
         usable &= i == 0 || times.items[i] >= times.items[i - 1];
     }
     usable = usable && times.items[times.count - 1] > 0;
@@ -25,11 +25,11 @@ static bool read_times(datablock_t path, size_t point_count, double delay, path_
 bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t *track) {
     const number_list_t numbers = datablock_numbers(path, "points");
     const size_t count = numbers.count / 3;
-    if (count == 0 || count > PATH_MOST_POINTS || numbers.count % 3 != 0) {
+    if (count == 0 || count > PATH_MAX_POINTS || numbers.count % 3 != 0) {
         script_warn(importer->script, datablock_place(path, "points"),
                     "points has %zu numbers where it needs three for each of 1 to %d points, so the path is "
                     "left out",
-                    numbers.count, PATH_MOST_POINTS);
+                    numbers.count, PATH_MAX_POINTS);
         return false;
     }
     script_spend(importer->script, (count + 8) * POINT_WORK);
@@ -51,7 +51,7 @@ bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t
     const bool timed = read_times(path, count, delay, settings);
     settings->has_duration = !timed;
     settings->duration = timed ? settings->times.items[count - 1]
-                               : CLAMP(lifetime > 0 ? lifetime : use.span, 0.001, PATH_MOST_SECONDS);
+                               : CLAMP(lifetime > 0 ? lifetime : use.span, 0.001, PATH_MAX_SECONDS);
     settings->time_offset = use.time_offset + datablock_number(path, "timeOffset") - (timed ? 0 : delay);
     const spline_desc_t spline = {points, count, settings->duration, TIMING_LENGTH, settings->times.items};
     track->route = (route_t){.duration = settings->duration - settings->time_offset,
@@ -61,13 +61,13 @@ bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t
     return true;
 }
 
-path_settings_t track_turned(importer_t *importer, const track_t *track, turn_t turn) {
+path_settings_t track_turned(importer_t *importer, const track_t *track, mat3_t turn) {
     path_settings_t path = track->settings;
     vec3_t *points = ARENA_NEW(importer->arena, vec3_t, path.points.count);
     for (size_t i = 0; i < path.points.count; i++)
-        points[i] = tidy_vector(turn_vector(turn, path.points.items[i]), 4);
+        points[i] = tidy_vector(mat3_apply(turn, path.points.items[i]), 4);
     path.points.items = points;
     path.duration = tidy(path.duration, 6);
-    path.time_offset = tidy(CLAMP(path.time_offset, -PATH_MOST_SECONDS, PATH_MOST_SECONDS), 6);
+    path.time_offset = tidy(CLAMP(path.time_offset, -PATH_MAX_SECONDS, PATH_MAX_SECONDS), 6);
     return path;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_ARGUMENTS = 8, LEVEL_OR = 1, LEVEL_AND = 2 };
+enum { MAX_ARGUMENTS = 8, LEVEL_OR = 1, LEVEL_AND = 2 };
 
 typedef struct {
     const char *symbol;
@@ -71,13 +71,13 @@ static value_t store(script_t *script, target_t target, value_t value) {
     return value;
 }
 
-// Keeps the first MOST_ARGUMENTS, which is more than any function known here takes.
-static size_t read_list(script_t *script, const char *closer, value_t values[MOST_ARGUMENTS]) {
+// Keeps the first MAX_ARGUMENTS, which is more than any function known here takes.
+static size_t read_list(script_t *script, const char *closer, value_t values[MAX_ARGUMENTS]) {
     size_t count = 0;
     if (!lexer_is(&script->at, closer)) {
         do {
             const value_t value = expression_read(script);
-            if (count < MOST_ARGUMENTS)
+            if (count < MAX_ARGUMENTS)
                 values[count++] = value;
         } while (reader_accept(script, ","));
     }
@@ -88,7 +88,7 @@ static size_t read_list(script_t *script, const char *closer, value_t values[MOS
 // Gives the target's value, after the assignment to it if one follows.
 static value_t read_use(script_t *script, target_t target) {
     if (reader_accept(script, "=")) {
-        value_t ignored[MOST_ARGUMENTS];
+        value_t ignored[MAX_ARGUMENTS];
         if (!target.owner || !reader_accept(script, "{"))
             return store(script, target, expression_read(script));
         read_list(script, "}", ignored); // the grammar allows this, and the engine does nothing with it
@@ -105,7 +105,7 @@ static value_t read_use(script_t *script, target_t target) {
 }
 
 static value_t read_call(script_t *script, const char *name, place_t place) {
-    value_t arguments[MOST_ARGUMENTS];
+    value_t arguments[MAX_ARGUMENTS];
     const size_t count = read_list(script, ")", arguments);
     if (!reader_runs(script))
         return EMPTY;
@@ -119,7 +119,7 @@ static value_t read_call(script_t *script, const char *name, place_t place) {
 }
 
 static value_t read_method(script_t *script, value_t owner, const char *name, place_t place) {
-    value_t arguments[MOST_ARGUMENTS];
+    value_t arguments[MAX_ARGUMENTS];
     const size_t count = read_list(script, ")", arguments);
     const object_t *object = reader_runs(script) ? script_find(script, value_text(script, owner)) : NULL;
     if (object && count > 0 && object_is_adder(name))

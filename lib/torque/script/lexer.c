@@ -115,7 +115,7 @@ void lexer_advance(lexer_t *lexer) {
         lexer->length += lexer_is(lexer, "switch") || lexer_is(lexer, "foreach");
 }
 
-lexer_t lexer_start(const source_t *source) {
+lexer_t lexer_start(const script_source_t *source) {
     const char *start = source->text + (strncmp(source->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     lexer_t lexer = {.source = source, .start = start, .line = 1};
     lexer_advance(&lexer);

@@ -9,7 +9,7 @@
 typedef struct {
     const char *path, *text;
     size_t size;
-} source_t;
+} script_source_t;
 
 typedef enum {
     TOKEN_END,
@@ -25,7 +25,7 @@ typedef enum {
 } token_kind_t;
 
 typedef struct {
-    const source_t *source;
+    const script_source_t *source;
     token_kind_t kind;
     const char *start;
     size_t length;
@@ -33,7 +33,7 @@ typedef struct {
 } lexer_t;
 
 // At the first token, past any byte-order mark.
-lexer_t lexer_start(const source_t *source);
+lexer_t lexer_start(const script_source_t *source);
 void lexer_advance(lexer_t *lexer);
 
 // Whether the token is this keyword or symbol.

@@ -122,9 +122,9 @@ static void settle_variances(script_t *script, object_t *object) {
 static void settle_keys(script_t *script, object_t *object) {
     static const char *const lists[] = {"times", "colors", "sizes"};
     char last[] = "1", key[] = "2";
-    for (; *key < '0' + ENGINE_MOST_KEYS && object_slot(script, object, "times", key); ++*key)
+    for (; *key < '0' + ENGINE_MAX_KEYS && object_slot(script, object, "times", key); ++*key)
         *last = *key;
-    for (; *key < '0' + ENGINE_MOST_KEYS; ++*key) {
+    for (; *key < '0' + ENGINE_MAX_KEYS; ++*key) {
         for (size_t i = 0; i < COUNT_OF(lists); i++)
             name_table_set(script->arena, &object->fields, slot_key(script, lists[i], key),
                            name_table_find(&object->fields, slot_key(script, lists[i], last)));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The work of a token or an allocation, besides its length.
-enum { TOKEN_WORK = 32, ALLOCATION_WORK = 64, MOST_WARNINGS = 1000 };
+enum { TOKEN_WORK = 32, ALLOCATION_WORK = 64, MAX_WARNINGS = 1000 };
 
 static const char nothing[] = "";
 
@@ -31,7 +31,7 @@ static void fail(script_t *script, const char *cause) {
 
 bool script_spend(script_t *script, uint64_t work) {
     script->work += work;
-    if (script->work > script->desc.most_work && script->status == STATUS_OK) {
+    if (script->work > script->desc.max_work && script->status == STATUS_OK) {
         script->status = diag_error(script->diag, lexer_place(&script->at),
                                     "the script is too much work: it has an endless loop, or makes many "
                                     "thousands of copies of effects");
@@ -45,7 +45,7 @@ status_t script_status(const script_t *script) {
 }
 
 void script_warn(script_t *script, place_t place, const char *format, ...) {
-    if (script->warnings.count > MOST_WARNINGS || script->status != STATUS_OK)
+    if (script->warnings.count > MAX_WARNINGS || script->status != STATUS_OK)
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -59,7 +59,7 @@ void script_warn(script_t *script, place_t place, const char *format, ...) {
         return;
     name_table_set(script->arena, &script->warnings, key, text);
     diag_warn(script->diag, place, "%s",
-              script->warnings.count > MOST_WARNINGS ? "further warnings are left out" : text);
+              script->warnings.count > MAX_WARNINGS ? "further warnings are left out" : text);
 }
 
 bool reader_runs(const script_t *script) {
@@ -113,8 +113,8 @@ void reader_jump(script_t *script, lexer_t bookmark) {
 }
 
 bool reader_enter(script_t *script) {
-    if (++script->depth > SCRIPT_MOST_DEPTH && !has_halted(script))
-        fail(script, script_printf(script, "this is nested more than %d deep", SCRIPT_MOST_DEPTH));
+    if (++script->depth > SCRIPT_MAX_DEPTH && !has_halted(script))
+        fail(script, script_printf(script, "this is nested more than %d deep", SCRIPT_MAX_DEPTH));
     return !has_halted(script);
 }
 

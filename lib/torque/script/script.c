@@ -53,7 +53,7 @@ void script_exec(script_t *script, const char *path, place_t place) {
 
 // Marks the sources that `source` execs by a name that is written out. They wait for their turn there,
 // whatever their order on the command line.
-static void mark_sub_scripts(script_t *script, const source_t *source, bool *waits) {
+static void mark_sub_scripts(script_t *script, const script_source_t *source, bool *waits) {
     bool in_exec = false;
     for (reader_jump(script, lexer_start(source)); script->at.kind != TOKEN_END;) {
         if (!in_exec || script->at.kind != TOKEN_STRING) {
@@ -68,7 +68,7 @@ static void mark_sub_scripts(script_t *script, const source_t *source, bool *wai
     }
 }
 
-static status_t check_text(const source_t *source, diag_t *diag) {
+static status_t check_text(const script_source_t *source, diag_t *diag) {
     const place_t place = {.file = source->path};
     if (strncmp(source->text, "\xFF\xFE", 2) == 0 || strncmp(source->text, "\xFE\xFF", 2) == 0)
         return diag_error(diag, place, "the file is UTF-16; save it as UTF-8");
@@ -90,7 +90,7 @@ status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **resul
                          .started = ARENA_NEW(arena, bool, desc->source_count),
                          .random_key = random_mix(0, desc->seed)};
     for (size_t i = 0; i < desc->source_count; i++)
-        script->desc.most_work += (uint64_t)WORK_A_BYTE * desc->sources[i].size;
+        script->desc.max_work += (uint64_t)WORK_A_BYTE * desc->sources[i].size;
     for (size_t i = 0; i < COUNT_OF(globals); i++)
         variable_set(script, globals[i].name, (value_t){.text = globals[i].text});
     bool *waits = ARENA_NEW(arena, bool, desc->source_count);

@@ -5,18 +5,18 @@
 #include "base/name_table.h"
 #include "torque/script/lexer.h"
 
-enum { SCRIPT_MOST_BYTES = 16 << 20, SCRIPT_MOST_DEPTH = 200 };
+enum { SCRIPT_MAX_BYTES = 16 << 20, SCRIPT_MAX_DEPTH = 200 };
 
 // Work is counted in bytes read or made, and so bounds both time and memory. This is enough for several
 // thousand copies of effects, and is used up within a second. Each byte of the scripts allows a little more,
 // so that none is refused for its length alone.
-#define SCRIPT_MOST_WORK ((uint64_t)256 << 20)
+#define SCRIPT_MAX_WORK ((uint64_t)256 << 20)
 
 typedef struct {
-    const source_t *sources; // run in this order, or where one of them execs another
-    size_t source_count;     // at least 1
+    const script_source_t *sources; // run in this order, or where one of them execs another
+    size_t source_count;            // at least 1
     uint64_t seed;
-    uint64_t most_work;
+    uint64_t max_work;
 } script_desc_t;
 
 typedef struct object object_t;

@@ -16,7 +16,7 @@ typedef union {
     float blocks[TILE_BLOCKS];
 } per_block_t;
 
-enum { SOFT_MOST_DITHER = 15 };
+enum { SOFT_MAX_DITHER = 15 };
 
 // A soft layer weighs each sprite by `visible`, which follows the layer's `clear` with a lag in depth.
 // Sprites at one depth then get one weight, whichever comes first.

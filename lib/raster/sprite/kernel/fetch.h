@@ -91,7 +91,7 @@ INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
 }
 
 INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
-    return (taps_t){column_of(fetched, plane), column_of(fetched, MIP_MOST_PLANES + plane)};
+    return (taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 // 16 bits reach only 32 pixels or 16 texels, so the middle of a wider card is left out of its distances, and
 // a block that lies far outside is moved nearer.
-enum { EDGE_MOST_HALF = 15, EDGE_MOST_DISTANCE = 24, TEXEL_MOST_DISTANCE = 10 };
+enum { EDGE_MAX_HALF = 15, EDGE_MAX_DISTANCE = 24, TEXEL_MAX_DISTANCE = 10 };
 
 // No pixel of a block is further than this from its centre.
 #define BLOCK_RADIUS 3.81F
@@ -101,7 +101,7 @@ INLINE crossing_t cross_blocks(const gauge_t *gauge, int vector) {
     const floats_t distances = block_distances(&gauge->line, vector),
                    centres = absolute(distances + gauge->to_centre);
     const floats_t positions = clamp_floats(distances * gauge->density + gauge->to_least_position,
-                                            -TEXEL_MOST_DISTANCE * TEXEL_ONE, gauge->last_position);
+                                            -TEXEL_MAX_DISTANCE * TEXEL_ONE, gauge->last_position);
     return (crossing_t){.reached = less_bits(centres, splat_float(gauge->line.half + 0.5F + gauge->radius)),
                         .inner = less_bits(centres, splat_float(gauge->line.half - 0.5F - gauge->radius)),
                         .centres = centres * gauge->inverse_half,
@@ -147,15 +147,15 @@ static uint64_t place_large(placement_t *restrict placement, const card_t *card,
 // Sets what stamp_large needs for partial blocks.
 static void place_edges(axis_t *axis, uint64_t blocks) {
     const line_t line = axis->line;
-    const float half = MIN(line.half, EDGE_MOST_HALF), middle = line.half - half;
+    const float half = MIN(line.half, EDGE_MAX_HALF), middle = line.half - half;
     axis->reach = nearest(half * EDGE_ONE) + EDGE_MARGIN;
     for (int i = 0; i < BLOCK_VECTORS; i++)
         axis->distance_lanes[i] = pixel_columns.vectors[i] * nearest(line.across * EDGE_ONE) +
                                   pixel_rows.vectors[i] * nearest(line.down * EDGE_ONE);
     for (int i = first_vector(blocks); i <= last_vector(blocks); i++) {
         floats_t distances = block_distances(&line, i);
-        distances = clamp_floats(distances - clamp_floats(distances, -middle, middle), -EDGE_MOST_DISTANCE,
-                                 EDGE_MOST_DISTANCE);
+        distances = clamp_floats(distances - clamp_floats(distances, -middle, middle), -EDGE_MAX_DISTANCE,
+                                 EDGE_MAX_DISTANCE);
         axis->distances.vectors[i] = twice_over((ints_t)(distances * EDGE_ONE + ROUNDER));
     }
 }

@@ -156,7 +156,7 @@ static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, 
     memset(soft->light, 0, sizeof soft->light);
     for (size_t block = 0; block < TILE_BLOCKS; block++) {
         soft->lag.blocks[block] = 0;
-        soft->gains[block] = SHARE_ONE - SOFT_MOST_DITHER;
+        soft->gains[block] = SHARE_ONE - SOFT_MAX_DITHER;
     }
     for (float depth = pass->tile->cards[*first].depth; first < end && canvas->live; first++) {
         const card_t *card = &pass->tile->cards[*first];
@@ -167,7 +167,7 @@ static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, 
         for (size_t i = 0; i < COUNT_OF(soft->lag.vectors); i++)
             soft->lag.vectors[i] = soft->lag.vectors[i] * lag + 1e-12F;
         depth = card->depth;
-        soft->dither = (int16_t)((end - first) & SOFT_MOST_DITHER);
+        soft->dither = (int16_t)((end - first) & SOFT_MAX_DITHER);
         draw_card(pass, card, INK_SOFT);
     }
     cover_with_means(canvas);

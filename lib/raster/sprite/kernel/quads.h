@@ -11,7 +11,7 @@
 enum { PREFETCH_DISTANCE = 32 };
 
 // What small_shape_t can hold, and a kernel look up at once.
-enum { SMALL_MOST_HALF = 10, SMALL_MOST_COLUMNS = 16, SMALL_MOST_ROWS = 8 };
+enum { SMALL_MAX_HALF = 10, SMALL_MAX_COLUMNS = 16, SMALL_MAX_ROWS = 8 };
 
 // A vector for each 32-bit member of a sprite_t and then of a mip_traits_t, or of a card_t up to its level.
 enum { RECORD_WORDS = 16, QUAD_BYTES = 16 };
@@ -82,8 +82,8 @@ INLINE ints_t pixel_after(floats_t at, uint32_t least, uint32_t most) {
 INLINE shapes_t place_sprites(const records_t *in, const image_t *image, uint32_t band) {
     shapes_t shapes = {.x = in->sprites.x,
                        .y = in->sprites.y,
-                       .half_width = clamp_floats(in->sprites.width, 1, CARD_MOST_SIDE) * 0.5F,
-                       .half_height = clamp_floats(in->sprites.height, 1, CARD_MOST_SIDE) * 0.5F};
+                       .half_width = clamp_floats(in->sprites.width, 1, CARD_MAX_SIDE) * 0.5F,
+                       .half_height = clamp_floats(in->sprites.height, 1, CARD_MAX_SIDE) * 0.5F};
     turn(&shapes, in->sprites.angle);
     const floats_t along = shapes.half_width + 0.5F, across = shapes.half_height + 0.5F;
     const floats_t reach_x = absolute(shapes.cosine) * along + absolute(shapes.sine) * across;
@@ -128,8 +128,8 @@ INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *sh
     words[7] =
         pair_of(shapes->half_width * EDGE_ONE + EDGE_MARGIN, shapes->half_height * EDGE_ONE + EDGE_MARGIN);
 
-    const ints_t small = (greater_floats(shapes->half_width, shapes->half_height) <= SMALL_MOST_HALF) &
-                         (in->sprites.columns <= SMALL_MOST_COLUMNS) & (in->sprites.rows <= SMALL_MOST_ROWS);
+    const ints_t small = (greater_floats(shapes->half_width, shapes->half_height) <= SMALL_MAX_HALF) &
+                         (in->sprites.columns <= SMALL_MAX_COLUMNS) & (in->sprites.rows <= SMALL_MAX_ROWS);
     const floats_t large[] = {shapes->x,          shapes->y,          shapes->cosine,
                               shapes->sine,       shapes->half_width, shapes->half_height,
                               (floats_t)words[2], (floats_t)words[4]};
@@ -158,10 +158,10 @@ INLINE ints_t set_paints(records_t *out, const records_t *in, const layer_t *lay
                  subtracts = ~(weighs | covers);
     floats_t light = choose(weighs, alpha, presence);
     const floats_t glow =
-        choose(matte | subtracts, zero, clamp_floats(brightest * light, 0, SPRITE_MOST_BRIGHTNESS));
+        choose(matte | subtracts, zero, clamp_floats(brightest * light, 0, SPRITE_MAX_BRIGHTNESS));
     ints_t doublings = {0};
 #pragma GCC unroll 4
-    for (int limit = 1; limit < SPRITE_MOST_BRIGHTNESS; limit *= 2) {
+    for (int limit = 1; limit < SPRITE_MAX_BRIGHTNESS; limit *= 2) {
         doublings -= glow > (float)limit;
         light = choose(glow > (float)limit, light * 0.5F, light);
     }
