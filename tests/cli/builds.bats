@@ -130,13 +130,13 @@ NINJA
     run -1 firegen check slow.json bad.json torch --report report.json
     [[ $output == *'sede'*'area.x'*'torch: particles'* ]]
     jq -e '[.status, [.presets[].status], (.messages | length)] == [1, [4, 1, 0], 3]' report.json
-    [ -z "$(firegen check -q torch 2>&1)" ]
+    silent firegen check -q torch
 }
 
 @test "--strict makes a warning fatal, and -q hides it" {
     run -0 firegen export fire-tower -o a/tower.tscript
     [[ $output == *warning:* ]]
-    [ -z "$(firegen export fire-tower -q -o a/tower.tscript 2>&1)" ]
+    silent firegen export fire-tower -q -o a/tower.tscript
     refused 1 '--strict' firegen export fire-tower --strict -o b/tower.tscript
     [ ! -e b ]
 }

@@ -4,10 +4,12 @@ load common
 
 # assemble FORMAT: builds the file `data` into got.bin with the real tools.
 assemble() {
+    rm -f got.bin
     case $1 in
     ca65)
         echo 'MEMORY { M: start = 4096, size = 32768; } SEGMENTS { CODE: load = M, align = 256; }' >link.cfg
-        ca65 data -o data.o && ld65 -C link.cfg data.o -o got.bin
+        ca65 data -o data.o
+        ld65 -C link.cfg data.o -o got.bin
         ;;
     acme) acme --setpc 4096 -f plain -o got.bin data ;;
     64tass) 64tass -q -b -o got.bin data ;;
@@ -17,7 +19,8 @@ assemble() {
             sed -n 's/^const unsigned char \([a-z0-9_]*\).*/fwrite(\1, 1, sizeof \1, stdout);/p' data
             echo '}'
         } >dump.c
-        cc -Wall -Werror dump.c -o dump && ./dump >got.bin
+        cc -Wall -Werror dump.c -o dump
+        ./dump >got.bin
         ;;
     esac
 }
@@ -41,6 +44,7 @@ picture() { ffmpeg -v error -f rawvideo -s "$1" -pix_fmt "$2" -i - "$3"; }
 @test "every source format assembles to the bytes of -f bin" {
     for command in tables charset; do
         firegen $command gumbo -o expected.bin
+        [ -s expected.bin ]
         [ "$(firegen $command gumbo -f json | jq '.[][]' | xargs)" = "$(bytes <expected.bin)" ]
         for format in ca65 acme 64tass c; do
             for literals in hex decimal binary; do
@@ -55,7 +59,8 @@ picture() { ffmpeg -v error -f rawvideo -s "$1" -pix_fmt "$2" -i - "$3"; }
 @test "KickAssembler source has its syntax, and the bytes of -f bin" {
     firegen tables gumbo -f kickass --literals decimal --set prefix=part2_ -o data
     run -1 grep -vE '^(//.*|part2_[a-z0-9_]+:| +\.(byte|align|errorif) .*|)$' data
-    [ "$(sed -n 's/\.byte//p' data | tr , ' ' | xargs)" = "$(firegen tables gumbo -f bin | bytes)" ]
+    firegen tables gumbo -o tables.bin
+    [ "$(sed -n 's/\.byte//p' data | tr , ' ' | xargs)" = "$(bytes <tables.bin)" ]
 }
 
 @test "cc65 compiles the C format" {
@@ -95,7 +100,8 @@ picture() { ffmpeg -v error -f rawvideo -s "$1" -pix_fmt "$2" -i - "$3"; }
     [ "$(table cooling --set "$cooling" --set 'area={"width": 2, "height": 1}')" = '6 0' ]
     [ "$(table cooling --set "$cooling" --set 'area={"width": 6, "height": 2}')" = '9 9 0 0 0 0 9 9 0 0 0 0' ]
     for mask in '["##...."]' strip.png '{"image": "strip.png"}' '["......"]'; do
-        firegen render gumbo --frames 99 --set 'source={"heat": 63}' --set 'area={"width": 6, "height": 1}' --set "mask=$mask" | cksum
+        firegen render gumbo --frames 99 --set 'source={"heat": 63}' --set 'area={"width": 6, "height": 1}' --set "mask=$mask" -o masked.png
+        cksum <masked.png
     done >sums
     [ "$(uniq -c sums | awk '{ print $1 }' | xargs)" = '3 1' ]
 }
@@ -179,7 +185,8 @@ END
     white=$(ffmpeg -v error -i glyphs.png -f rawvideo -pix_fmt gray - | LC_ALL=C tr -cd '\377' | wc -c)
     [ "$white" -eq $(((62 * 63 / 2 + 64) * 8 * 8)) ]
     for edit in note=plain 'show[1].ramp[1].color=green' seed=2; do
-        firegen tables gumbo -f png --set "$edit" | cksum
+        firegen tables gumbo --set "$edit" -o tables.png
+        cksum <tables.png
     done >sums
     [ "$(sort -u sums | wc -l)" -eq 3 ]
 }
@@ -211,7 +218,7 @@ END
             printf '%s\n' '* = 0x7F5' '!text "sim65", 2, 0, 0 : !word 0x801, host : !binary "fire.prg",, 2' '* = 0xE000' \
                 "host ldx #255 : txs : jsr fire_init : $1 : jsr fire_step : lda fire_screen : jmp 0xFFF9"
         } >host.a
-        acme -f plain -o host host.a && sim65 host
+        acme -f plain -o host host.a && sim65 -x 10000000 host
     }
     run -4 first_cell nop
     run -15 first_cell 'lda #30 : sta fire_source : sta fire_source+1'

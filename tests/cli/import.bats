@@ -110,7 +110,8 @@ texture_of() {
         firegen import --strict flights.tscript --seed 1 -o one.json
         jq -e '[.paths[].ballistic | select(.speed >= 18 and .speed <= 28 and (.gravity // 1) == 1)] | length == 3' one.json
         firegen import flights.tscript --seed 1 | cmp - one.json
-        [ "$(firegen import flights.tscript --seed 2 | jq -c .paths)" != "$(jq -c .paths one.json)" ]
+        firegen import flights.tscript --seed 2 -o two.json
+        other_output jq -ce .paths one.json -- jq -ce .paths two.json
     done
 }
 

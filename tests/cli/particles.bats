@@ -35,7 +35,7 @@ END
     firegen render p.json --frames 0 --camera all -o '{camera}.png'
     firegen render p.json --frames 0 --camera Top -f png | cmp - top.png
     firegen render p.json --frames 0 -f png | cmp - flat.png
-    run ! cmp flat.png top.png
+    run -1 cmp flat.png top.png
     refused 2 'did you mean "flat"' firegen render p.json --camera falt -f csv
 }
 
@@ -79,7 +79,7 @@ END
 @test "a range of sizes is drawn and exported as a scale is" {
     preset "particles: {p: {texture: \"glow\", size: [1, 4]}}, effects: [{$EMITTER, burst: 9}, {type: \"glow\", size: [1, 2]}]"
     jq '.particles.p += {size: 4, scale: [0.25, 1]} | .effects[1] += {size: 2, scale: [0.5, 1]}' p.json >q.json
-    cmp <(firegen render p.json -f csv) <(firegen render q.json -f csv)
+    same_output firegen render p.json -f csv -- firegen render q.json -f csv
     firegen export p.json -q -o p/e.tscript
     firegen export q.json -q -o q/e.tscript
     diff -r p q

@@ -10,7 +10,7 @@ preset() {
     firegen paths ballistic --count 20 -f string >arcs.txt
     [ "$(awk 'NF == 21 && $1 $2 $3 == "000" && $21 == 0' arcs.txt | sort -u | wc -l)" -eq 20 ]
     [ "$(firegen paths ballistic --count 1 --points 12 -f string | wc -w)" -eq 36 ]
-    [ "$(firegen paths ballistic --seed 2 -f string | head -1)" != "$(head -1 arcs.txt)" ]
+    other_output firegen paths ballistic --count 1 --seed 2 -f string -- head -1 arcs.txt
 }
 
 @test "the formats list the same points, and --up y turns them" {
@@ -41,6 +41,7 @@ preset() {
 END
     listed=$(firegen paths p.json --points 3 -f string | awk '{printf "%.1f %.1f", 500 + $4, 500 - $6}')
     drawn=$(firegen render p.json -f csv --frames 2 | awk -F, 'NR == 2 {printf "%.1f %.1f", $5, $6}')
+    [ -n "$listed" ]
     [ "$listed" = "$drawn" ]
 }
 
@@ -55,7 +56,8 @@ END
     [ "$(grep -c 'effectName = "FG_arc_1";' sets.cs)" -eq 3 ]
     [ "$(grep -c 'groupEnabled = "[$][$] ## == [012]";' sets.cs)" -eq 3 ]
     grep 'indexOffset = "[$][$] getRandom(0, 2)";' sets.cs
-    [ "$(firegen paths ballistic --count 2 --sets 3 -f string | head -2)" = "$(firegen paths ballistic --count 2 -f string)" ]
+    firegen paths ballistic --count 2 --sets 3 -f string -o sets.txt
+    same_output head -2 sets.txt -- firegen paths ballistic --count 2 -f string
 }
 
 @test "--live refuses what its script could not fly" {

@@ -15,7 +15,7 @@ load common
     printf '\357\273\277' >windows.json
     firegen presets gumbo | sed -e 's/"c64"/"C64"/; s/light-blue/Light Blue/; s/bayer/BAYER/; s/$/\r/' \
         -e 's/"ignite"/"note": "déjà vu", &/' >>windows.json
-    cmp <(firegen tables windows.json -f bin) <(firegen tables gumbo -f bin)
+    same_output firegen tables windows.json -f bin -- firegen tables gumbo -f bin
 }
 
 @test "a syntax error shows its place and its line" {
@@ -48,7 +48,7 @@ load common
     firegen presets gumbo | jq '.seed = 9 | .ramp[1].color = "purple" | .wave.every = 5' >edited.json
     firegen speedcode gumbo --seed 9 --set 'ramp[1].color=purple' --set wave.every=5 >by-options
     firegen speedcode edited.json | cmp by-options
-    run -1 cmp -s by-options <(firegen speedcode gumbo)
+    other_output cat by-options -- firegen speedcode gumbo
 }
 
 @test "--set finds a name in any spelling, and warns of a slip in one" {

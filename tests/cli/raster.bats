@@ -1,19 +1,24 @@
 #!/usr/bin/env bats
+# The rasteriser's kernels, forced from the command line.
 load common
 
-@test "every kernel that the processor has draws the same Fire Tower" {
-    local mode kernel frames=(fire-tower --camera close --size 333x187 --frames 45-135 --every 45 -f apng)
+# draws_as_baseline KERNEL
+draws_as_baseline() {
+    local mode frames=(firegen render fire-tower --camera close --size 333x187 --frames 45-135 --every 45 -f apng)
+    run env FIREGEN_KERNEL="$1" firegen render torch --size 8x8 --frames 0 -o probe.png
+    [[ $output != *"$1 needs an x86-64 processor with AVX"* ]] || skip "this processor cannot run it"
     for mode in two-pass soft; do
-        firegen render "${frames[@]}" --set "pools.cloud.mode=$mode" -o fastest.png
-        for kernel in baseline avx2 avx512; do
-            FIREGEN_KERNEL=$kernel run firegen render "${frames[@]}" --set "pools.cloud.mode=$mode" -o forced.png
-            if [ "$status" -eq 0 ]; then
-                cmp fastest.png forced.png
-            else
-                [[ $output == *"$kernel needs an x86-64 processor with AVX"* ]]
-            fi
-        done
+        same_output env FIREGEN_KERNEL=baseline "${frames[@]}" --set "pools.cloud.mode=$mode" \
+            -- env FIREGEN_KERNEL="$1" "${frames[@]}" --set "pools.cloud.mode=$mode"
     done
+}
+
+@test "the AVX2 kernel draws the baseline kernel's Fire Tower" {
+    draws_as_baseline avx2
+}
+
+@test "the AVX-512 kernel draws the baseline kernel's Fire Tower" {
+    draws_as_baseline avx512
 }
 
 @test "a kernel that does not exist is refused" {

@@ -44,8 +44,8 @@ probe() {
         firegen render "${words[@]}" --frames 40-44 -o '##.png'
         firegen render "${words[@]}" --frames 40-44 -o fast.apng
         firegen render "${words[@]}" --frames 40-44 -o small.apng --compression small
-        cmp <(pixels rgba -start_number 40 -i %02d.png) <(pixels rgba -i fast.apng)
-        cmp <(pixels rgba -i small.apng) <(pixels rgba -i fast.apng)
+        same_output pixels rgba -start_number 40 -i %02d.png -- pixels rgba -i fast.apng
+        same_output pixels rgba -i small.apng -- pixels rgba -i fast.apng
         [ "$(wc -c <small.apng)" -lt "$(wc -c <fast.apng)" ]
     done
     firegen render "${TORCH[@]}" --fps 24 --every 2 --frames 0-9 -o slow.apng
@@ -70,11 +70,12 @@ probe() {
     jq -e '.meta.image == "../art/sheet.png" and .meta.size == {w: 156, h: 136} and ([.frames[].duration] | add) == 2000
            and .animations.sheet == ["0", "1", "2", "3", "4", "5"] and .frames["4"].frame == {x: 54, y: 70, w: 48, h: 64}' data/sheet.json
     firegen render "${TORCH[@]}" --set duration=2 --frames 40 -o cell.png
-    cmp <(pixels rgba -i art/sheet.png -vf crop=48:64:54:70) <(pixels rgba -i cell.png)
-    cmp <(pixels rgba -i art/sheet.png -vf crop=48:1:54:135) <(pixels rgba -i cell.png -vf crop=48:1:0:63)
+    same_output pixels rgba -i art/sheet.png -vf crop=48:64:54:70 -- pixels rgba -i cell.png
+    same_output pixels rgba -i art/sheet.png -vf crop=48:1:54:135 -- pixels rgba -i cell.png -vf crop=48:1:0:63
 
     firegen render gumbo --frames 100-101 --grid 4x1 -o c64.png
-    cmp <(pixels rgb24 -i c64.png -vf crop=320:200:960:0) <(pixels rgb24 -i <(firegen render gumbo --frames 101))
+    firegen render gumbo --frames 101 -o cell.png
+    same_output pixels rgb24 -i c64.png -vf crop=320:200:960:0 -- pixels rgb24 -i cell.png
 }
 
 @test "a frame rate may be a fraction" {
@@ -107,13 +108,10 @@ probe() {
     echo old >old.apng
     for output in 'frames/###.png' old.apng; do
         firegen render gumbo --scale 4 --compression small -o "$output" &
-        until [ -n "$(find . -name '.firegen*' -o -name 003.png)" ]; do sleep 0.02; done
-        kill -TERM $!
-        wait $! || code=$?
-        [ "$code" -eq 143 ]
+        if [ "$output" = old.apng ]; then await_file -name '.firegen*'; else await_file -name 003.png; fi
+        terminate $!
         [ -z "$(find . -name '.firegen*')" ]
         for frame in frames/*; do tail -c 8 "$frame" | grep -qa IEND; done
-        mv frames/003.png frames/last.png || true
     done
     [ "$(cat old.apng)" = old ]
 }
@@ -123,9 +121,7 @@ probe() {
            "particles": {"haze": {"size": 20, "color": "#01010101", "blend": "premultiplied"}},
            "effects": [{"type": "emitter", "burst": 50000, "particles": ["haze"]}]}' >slow.json
     firegen render slow.json -j 1 --frames 1 -o slow.apng &
-    until [ -n "$(find . -name '.firegen*')" ]; do sleep 0.02; done
-    kill -TERM $!
-    wait $! || code=$?
-    [ "$code" -eq 143 ]
+    await_file -name '.firegen*'
+    terminate $!
     [ "$(find . -type f)" = ./slow.json ]
 }

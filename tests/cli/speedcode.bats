@@ -9,13 +9,10 @@ assembles_alike() {
     firegen speedcode "$@" -o fire.s --linker-config fire.cfg --report report.json
     firegen speedcode "$@" -o fire.a
     firegen speedcode "$@" -o fire.tas --literals decimal
-    {
-        ca65 fire.s
-        ld65 -C fire.cfg -o ca65.bin fire.o
-        acme -f plain -o acme.bin fire.a
-        64tass -q -b -o 64tass.bin fire.tas
-    } 2>&1 | tee messages
-    [ ! -s messages ]
+    silent ca65 fire.s
+    silent ld65 -C fire.cfg -o ca65.bin fire.o
+    silent acme -f plain -o acme.bin fire.a
+    silent 64tass -q -b -o 64tass.bin fire.tas
     cmp acme.bin 64tass.bin
     tail -c "$(wc -c <acme.bin)" ca65.bin | cmp - acme.bin
 }

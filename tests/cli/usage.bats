@@ -5,7 +5,7 @@ load common
 @test "the version and the help go to standard output" {
     [[ $(firegen --version) =~ ^firegen\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
     firegen --help | grep -q '^  speedcode '
-    diff <(firegen help render) <(firegen render --help)
+    same_output firegen help render -- firegen render --help
     refused 2 'usage: firegen COMMAND' firegen
 }
 
@@ -38,7 +38,7 @@ load common
     firegen charset gumbo -o c.unknown
     [ "$(wc -c <a.BIN)" -eq 512 ]
     jq -e . b.bin
-    cmp c.unknown <(firegen charset gumbo -f ca65)
+    same_output cat c.unknown -- firegen charset gumbo -f ca65
 }
 
 @test "slips that would write the wrong file are caught" {
@@ -96,5 +96,5 @@ zpty -w shell $'firegen rend\t--compr\tsm\tlong-r\t'
 zpty -r shell seen '*<rend*>*'
 print -r -- $seen
 ZSH
-    zsh drive.zsh | grep -F '<render --compression=small long-ramp>'
+    timeout 60 zsh drive.zsh | grep -F '<render --compression=small long-ramp>'
 }

@@ -28,6 +28,6 @@ END
     run_c64 pal usual greedy
     rendered gumbo --frames 80 >expected
     cmp usual/screens expected
-    [ -n "$(cmp greedy/screens expected)" ]
+    run -1 cmp greedy/screens expected
     grep -q "the KERNAL's interrupt must be off" greedy/fire.a
 }

@@ -26,7 +26,7 @@ use_every_command() {
         'render torch --frames 1 --size 32x32' 'export torch -o torch.tscript' 'import torch.tscript'; do
         read -ra words <<<"$command"
         alone "${words[@]}" >output
-        [ -s output ] || [ -s torch.tscript ]
+        [[ -s output || $command == export* ]]
     done
     run -3 alone prg gumbo -o gumbo.prg
     [[ $output == *install*cc65* ]]
