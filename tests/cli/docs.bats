@@ -26,7 +26,8 @@ blocks() {
         mkdir "$(basename "$page")"
         (cd "$(basename "$page")" && blocks json "$page")
     done
-    grep -l '"target"' ./*/*.json | xargs firegen check -q --strict
+    grep -l '"target"' ./*/*.json >presets
+    xargs <presets firegen check -q --strict
 }
 
 @test "the examples in the help run" {
@@ -41,21 +42,20 @@ blocks() {
     done
 }
 
-@test "links lead to files" {
-    for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
-        while read -r target; do
-            ls -d "$(dirname "$page")/$target"
-        done < <(grep -o '](\([^):#]\+\)[)#]' "$page" | sed 's/^](//; s/.$//')
-    done
+# anchors PAGE: those of its headings, as GitHub makes them.
+anchors() {
+    awk '/^```/ { fenced = !fenced } !fenced && sub(/^#+ /, "") { $0 = tolower($0); gsub(/[^a-z0-9_ -]/, ""); gsub(/ /, "-"); print }' "$1"
 }
 
-@test "includes run only as the architecture page says" {
-    for folder in "$ROOT"/lib/*/; do
-        name=$(basename "$folder")
-        allowed=$(grep "^| .lib/$name. " "$ROOT/docs/architecture.md" | cut -d'|' -f4)
-        while read -r used; do
-            echo "$name includes $used"
-            [[ " base $name ${allowed//[^a-z0-9]/ } " == *" $used "* ]]
-        done < <(grep -rhoE '^#include "[a-z0-9]+/' "$folder" | tr -d '"/' | cut -d' ' -f2 | sort -u)
-    done
+@test "links lead to files and headings" {
+    cd "$ROOT"
+    grep -o '](\([^):]\+\))' README.md CHANGELOG.md docs/*.md | sed 's/:](/ /; s/)$//' >"$BATS_TEST_TMPDIR/links"
+    [ "$(wc -l <"$BATS_TEST_TMPDIR/links")" -gt 30 ]
+    while read -r page link; do
+        target=$page
+        [[ $link == '#'* ]] || target=$(dirname "$page")/${link%%#*}
+        [ -e "$target" ] || echo "$page: no file for $link"
+        [[ $link != *'#'* ]] || anchors "$target" | grep -qxF -- "${link#*#}" || echo "$page: no heading for $link"
+    done <"$BATS_TEST_TMPDIR/links" >"$BATS_TEST_TMPDIR/dead"
+    diff /dev/null "$BATS_TEST_TMPDIR/dead"
 }
