@@ -29,15 +29,14 @@ else
 say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' '$1' '$2';)
 endif
 
-LIBRARIES := libcjson libpng zlib libisal
+LIBRARIES := libcjson libpng zlib libisal libutf8proc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
 # -ffp-contract=off: a fused multiply-add would make the output depend on the processor.
 PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -DFIREGEN_VERSION='"$(VERSION)"' -Ilib -pthread \
 	-ffp-contract=off -fno-math-errno -ftree-vectorize $(WARNINGS) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread \
-	$(if $(filter Darwin,$(shell uname)),-liconv)
+PROJECT_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES)) -lm -pthread
 COMPILE = $(call say,CC,$<) $(CC) $(PROJECT_FLAGS) $(FOLDER_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
 LINK = $(call say,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(FILE_LIBS) $(PROJECT_LIBS) $(LDLIBS) -o $@
 

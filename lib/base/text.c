@@ -3,50 +3,48 @@
 #include "base/buffer.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-enum { LONGEST_NAME = 127 };
+enum { LONGEST_NAME = 127, UTF8_MAX_BYTES = 4 };
 
+// A name in lower case and without separators, as it is compared.
 typedef struct {
     char letters[LONGEST_NAME + 1];
     size_t length;
-    bool whole;
+    bool whole; // false if the name was too long, and was cut short
 } folded_t;
-
-// The Latin, Greek and Cyrillic capitals that take two bytes of UTF-8. towlower would depend on the locale.
-static const struct {
-    uint16_t first, last, stride, shift;
-} capitals[] = {{0xC0, 0xD6, 1, 32},   {0xD8, 0xDE, 1, 32},   {0x100, 0x12E, 2, 1},
-                {0x139, 0x147, 2, 1},  {0x14A, 0x176, 2, 1},  {0x179, 0x17D, 2, 1},
-                {0x391, 0x3AB, 1, 32}, {0x400, 0x40F, 1, 80}, {0x410, 0x42F, 1, 32}};
-
-static void lower_pair(char bytes[2]) {
-    uint32_t code = (bytes[0] & 0x1Fu) << 6 | (bytes[1] & 0x3Fu);
-    for (size_t i = 0; i < COUNT_OF(capitals); i++)
-        if (code >= capitals[i].first && code <= capitals[i].last &&
-            (code - capitals[i].first) % capitals[i].stride == 0) {
-            code += capitals[i].shift;
-            bytes[0] = (char)(0xC0 | code >> 6);
-            bytes[1] = (char)(0x80 | (code & 0x3F));
-            return;
-        }
-}
 
 static bool is_separator(char letter) {
     return letter == ' ' || letter == '-' || letter == '_';
 }
 
+// Puts the first character of `text` in `lower`, in lower case, and returns the bytes that it took in `text`.
+// A byte that is not UTF-8 is copied.
+static size_t lower_first(const char *text, char lower[UTF8_MAX_BYTES + 1]) {
+    utf8proc_int32_t code;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, UTF8_MAX_BYTES), &code);
+    if (size < 0) {
+        lower[0] = text[0];
+        return 1;
+    }
+    utf8proc_encode_char(utf8proc_tolower(code), (uint8_t *)lower);
+    return (size_t)size;
+}
+
 static folded_t fold(const char *name) {
     folded_t folded = {0};
-    for (; *name && folded.length < LONGEST_NAME; name++)
-        if (!is_separator(*name))
-            folded.letters[folded.length++] = (char)tolower((uint8_t)*name);
-    for (size_t i = 1; i < folded.length; i++)
-        if ((folded.letters[i - 1] & 0xE0) == 0xC0)
-            lower_pair(&folded.letters[i - 1]);
+    while (*name && folded.length < LONGEST_NAME) {
+        char lower[UTF8_MAX_BYTES + 1] = "";
+        const size_t taken = lower_first(name, lower), size = is_separator(*name) ? 0 : strlen(lower);
+        if (folded.length + size > LONGEST_NAME)
+            break;
+        memcpy(folded.letters + folded.length, lower, size);
+        folded.length += size;
+        name += taken;
+    }
     folded.whole = *name == 0;
     char *gray = strstr(folded.letters, "gray");
     if (gray)
@@ -147,13 +145,10 @@ bool text_to_integer(const char *text, int64_t *value) {
 }
 
 size_t text_valid_utf8(const char *text, size_t size) {
-    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
-    char *rest = (char *)text;
-    for (bool more = true; more;) {
-        char discarded[4096], *out = discarded;
-        size_t room = sizeof discarded;
-        more = iconv(decoder, &rest, &size, &out, &room) == (size_t)-1 && errno == E2BIG;
-    }
-    iconv_close(decoder);
-    return (size_t)(rest - text);
+    size_t valid = 0;
+    utf8proc_int32_t code;
+    for (utf8proc_ssize_t length; (length = utf8proc_iterate((const uint8_t *)text + valid,
+                                                             (utf8proc_ssize_t)(size - valid), &code)) > 0;)
+        valid += (size_t)length;
+    return valid;
 }

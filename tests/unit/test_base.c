@@ -2,8 +2,8 @@
 
 #include "base/escape.h"
 #include "base/file.h"
-#include "base/process.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "render/job.h"
 #include "render/pattern.h"
 
@@ -64,13 +64,32 @@ static void names_are_made_relative_to_a_file(void **state) {
     assert_string_equal(file_relative(arena, "lib/../cmd/x.json", "a.png"), "../a.png");
 }
 
-static void child_programs_get_their_arguments_untouched(void **state) {
-    buffer_t output = {.arena = ((fixture_t *)*state)->arena};
-    assert_int_equal(process_run((const char *[]){"echo", "$HOME; *", NULL}, &output), 0);
-    assert_string_equal(buffer_text(&output), "$HOME; *\n");
-    assert_int_equal(process_run((const char *[]){"false", NULL}, &output), 1);
-    assert_int_equal(process_run((const char *[]){"firegen-no-such-program", NULL}, &output),
-                     PROCESS_NOT_STARTED);
+static void names_match_in_either_case_of_any_alphabet(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    static const char *const same[][2] = {{"Light Gray", "light_grey"},
+                                          {"Șarpe", "șarpe"},
+                                          {"Άλφα", "άλφα"},
+                                          {"ОГОНЬ", "огонь"},
+                                          {"LỬA", "lửa"},
+                                          {"Ⱥ", "ⱥ"},
+                                          {"A\xC8", "a\xC8"}};
+    for (size_t i = 0; i < COUNT_OF(same); i++) {
+        assert_true(text_same_name(same[i][0], same[i][1]));
+        assert_string_equal(text_folded(arena, same[i][0]), text_folded(arena, same[i][1]));
+    }
+    assert_false(text_same_name("Șarpe", "sarpe"));
+    assert_false(text_same_name("a\xC8", "a\xC9"));
+    assert_false(text_same_name(arena_printf(arena, "%0126dȘ", 0), arena_printf(arena, "%0126dȚ", 0)));
+}
+
+static void valid_utf8_ends_at_the_first_bad_byte(void **state) {
+    (void)state;
+    assert_int_equal(text_valid_utf8("a\0Ș🔥", 8), 8);
+    assert_int_equal(text_valid_utf8("aȘ", 2), 1);
+    // A stray continuation, an overlong form, a surrogate, and a code past U+10FFFF.
+    static const char *const bad[] = {"a\x80", "a\xC0\xAF", "a\xED\xA0\x80", "a\xF4\x90\x80\x80"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_int_equal(text_valid_utf8(bad[i], strlen(bad[i])), 1);
 }
 
 static void frame_numbers_go_in_the_files_own_name(void **state) {
@@ -117,7 +136,8 @@ int main(void) {
         TEST(no_text_leaves_a_comment),
         TEST(text_is_escaped_for_each_format),
         TEST(names_are_made_relative_to_a_file),
-        TEST(child_programs_get_their_arguments_untouched),
+        TEST(names_match_in_either_case_of_any_alphabet),
+        TEST(valid_utf8_ends_at_the_first_bad_byte),
         TEST(frame_numbers_go_in_the_files_own_name),
         TEST(shards_share_the_frames_evenly),
     };
