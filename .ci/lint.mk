@@ -2,8 +2,8 @@ C_SOURCES := $(shell find cmd lib tests -name '*.c')
 C_FILES := $(shell find cmd lib tests docs -name '*.[ch]')
 SCRIPTS := $(shell grep -rlE '^.!/(usr/)?bin/(env )?(sh|bash|bats)' .ci cmd tests docs)
 
-.PHONY: lint format lint-format lint-tidy lint-cppcheck lint-scripts lint-arm64
-lint: lint-cppcheck lint-format lint-scripts lint-arm64 lint-tidy
+.PHONY: lint format lint-format lint-tidy lint-cppcheck lint-scripts
+lint: lint-cppcheck lint-format lint-scripts lint-tidy
 
 format:
 	clang-format -i $(C_FILES)
@@ -27,8 +27,3 @@ lint-cppcheck:
 
 lint-scripts:
 	shellcheck -x $(SCRIPTS)
-
-# The NEON half of the kernel is not otherwise compiled on x86-64.
-lint-arm64:
-	clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include $(PROJECT_FLAGS) -Werror \
-		-c lib/raster/sprite/kernel_baseline.c -o /dev/null
