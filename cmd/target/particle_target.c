@@ -1,6 +1,7 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "export.h"
+#include "particles/build.h"
 #include "particles/view/frames.h"
 #include "particles/view/load.h"
 #include "preset/json.h"
@@ -65,7 +66,7 @@ static status_t check_particles(run_t *run, peak_t peak, buffer_t *summary) {
     return STATUS_OK;
 }
 
-static status_t check_overdraw(run_t *run, const char *camera, const load_t *load, cJSON *cameras,
+static status_t check_overdraw(run_t *run, const char *camera, const scene_load_t *load, cJSON *cameras,
                                buffer_t *summary) {
     const load_budget_t *budget = &((const scene_t *)run->model)->settings.budget;
     const peak_t peak = load->overdraw;
@@ -103,7 +104,7 @@ static status_t check(run_t *run, buffer_t *summary) {
     double overdraw = 0;
     for (uint32_t i = 0; names[i]; i++) {
         const camera_t camera = set_up_camera(run, i);
-        const load_t load = load_measure(run->arena, scene, &camera, step, run->options->threads);
+        const scene_load_t load = load_measure(run->arena, scene, &camera, step, run->options->threads);
         if (i == 0)
             status = check_particles(run, load.particles, summary);
         status = status_first(status, check_overdraw(run, names[i], &load, cameras, summary));

@@ -22,13 +22,13 @@ typedef struct {
     pixel_format_t format;
 } stage_t;
 
-static stage_t stage_over(void **state, solid_color_t background) {
+static stage_t stage_over(void **state, rgba_t background) {
     return (stage_t){.fixture = *state,
                      .frame = {.background = background, .premultiplied = true},
                      .format = background.a < 1 ? PIXELS_RGBA : PIXELS_RGB};
 }
 
-static const solid_color_t black = {0, 0, 0, 1}, white = {1, 1, 1, 1}, nothing = {0};
+static const rgba_t black = {0, 0, 0, 1}, white = {1, 1, 1, 1}, nothing = {0};
 
 static image_t blank(stage_t *stage, uint32_t width, uint32_t height, pixel_format_t format) {
     return image_create(stage->fixture->arena, (image_t){.width = width, .height = height, .format = format});
@@ -133,7 +133,7 @@ static double red_sum(const image_t *image) {
     return sum;
 }
 
-static sprite_t square(uint32_t texture, float side, solid_color_t color) {
+static sprite_t square(uint32_t texture, float side, rgba_t color) {
     return (sprite_t){.x = 64,
                       .y = 32,
                       .width = side,

@@ -219,7 +219,7 @@ float_image_t reference_draw(arena_t *arena, const raster_frame_t *frame, const 
     shape_t **shapes = ARENA_NEW(arena, shape_t *, frame->layers.count);
     for (size_t i = 0; i < frame->layers.count; i++)
         shapes[i] = list_shapes(arena, &frame->layers.items[i], textures);
-    const solid_color_t sky = frame->background;
+    const rgba_t sky = frame->background;
     solid_tile_t *tiles = arena_alloc_aligned(arena, DIVIDE_UP(width, SOLID_TILE_WIDTH), sizeof *tiles);
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++) {

@@ -1,6 +1,7 @@
 // Small particle scenes for tests. Include it after support.h.
 #pragma once
 
+#include "particles/build.h"
 #include "particles/scene/instance.h"
 #include "particles/sim/emitter.h"
 #include "particles/view/draw_list.h"

@@ -116,7 +116,7 @@ static void a_cropping_camera_lets_a_stray_spark_go(void **state) {
 static void a_cropping_camera_keeps_a_solid_whole(void **state) {
     const scene_t *scene = SCENE(*state, "'cameras': {'c': {'fit': true, 'crop': 0.02}}, 'effects': ["
                                          "{'type': 'glow'}, {'type': 'solid', 'size': [2, 2, 30]}]}");
-    const solid_view_t *view = &staged_at(*state, scene, 0)->view;
+    const camera_view_t *view = &staged_at(*state, scene, 0)->view;
     const vec3_t top = view_point(view, (vec3_t){0, 0, 30});
     assert_true(top.z > 0 && top.y * view->scale / top.z < view->height / 2.0);
 }
@@ -152,7 +152,7 @@ static void overdraw_counts_what_lies_in_the_frame(void **state) {
         "{'type': 'glow', 'size': 4, 'angle': 45, 'position': [10, 0, 0], 'delay': 1, 'life': 1}, "
         "{'type': 'glow', 'size': 2, 'count': 5, 'delay': 1.5}, {'type': 'glow', 'position': [99, 0, 0]}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    const load_t load = load_measure(fixture->arena, scene, &camera, 1, 2);
+    const scene_load_t load = load_measure(fixture->arena, scene, &camera, 1, 2);
     assert_near(load.overdraw.value, 1 + (8.0 + 20) / 200, 1e-6);
     assert_near(load.mean_overdraw, 1 + (8.0 / 3 + 20.0 / 2) / 200, 1e-6);
     assert_near(load.particles.value, 8, 0);

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "particles/physics/debris.h"
 #include "particles/physics/wall.h"
+#include "particles/scene/solid.h"
 #include "particles/view/props.h"
 #include "support/scenes.h"
 
@@ -106,10 +106,10 @@ static void a_rock_that_overhangs_an_edge_falls_off(void **state) {
 static void a_rock_with_a_life_fades_unless_told_otherwise(void **state) {
     const scene_t *scene = SCENE(*state, "'effects': [{'type': 'debris', 'life': 2.9}, {'type': 'debris', "
                                          "'life': 2.9, 'fade_out': 0}, {'type': 'debris'}]}");
-    assert_near(prop_solid(&scene->instances.items[0], 1.9).color.a, 1, 1e-6);
-    assert_near(prop_solid(&scene->instances.items[0], 2.65).color.a, 0.25, 1e-6);
-    assert_near(prop_solid(&scene->instances.items[1], 2.65).color.a, 1, 0);
-    assert_near(prop_solid(&scene->instances.items[2], 2.65).color.a, 1, 0);
+    assert_near(instance_solid(&scene->instances.items[0], 1.9).color.a, 1, 1e-6);
+    assert_near(instance_solid(&scene->instances.items[0], 2.65).color.a, 0.25, 1e-6);
+    assert_near(instance_solid(&scene->instances.items[1], 2.65).color.a, 1, 0);
+    assert_near(instance_solid(&scene->instances.items[2], 2.65).color.a, 1, 0);
 }
 
 static void a_rock_can_throw_rocks(void **state) {
@@ -210,7 +210,7 @@ static void no_rock_passes_through_a_wall_and_all_come_to_rest(void **state) {
             "'elasticity': %f, "
             "'friction': %f, 'bounces': [0, 12]}]}",
             seed, buffer_text(&solids), seed % 5 ? 25 : 200, random_unit(seed, 8), random_unit(seed, 9));
-        const solid_scene_t props = props_at(fixture->arena, scene, &(solid_view_t){0}, 0);
+        const solid_scene_t props = props_at(fixture->arena, scene, &(camera_view_t){0}, 0);
         for (size_t i = 9; i < scene->instances.count; i++, rocks++) {
             const rock_t *rock = scene->instances.items[i].rock;
             check_stays_outside(rock, &props, 600);

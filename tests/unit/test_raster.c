@@ -3,9 +3,9 @@
 static void blends_follow_their_formulas(void **state) {
     const double behind[] = {0.2, 0.4, 0.6}, source[] = {0.5 * 0.8, 0.25 * 1, 1 * 0.2}, alpha = 0.5 * 0.6;
     for (blend_t blend = 0; blend < BLEND_COUNT; blend++) {
-        stage_t stage = stage_over(state, (solid_color_t){0.2F, 0.4F, 0.6F, 1});
+        stage_t stage = stage_over(state, (rgba_t){0.2F, 0.4F, 0.6F, 1});
         const uint32_t texture = add_flat_texture(&stage, (uint8_t[]){204, 255, 51, 153}, blend);
-        const sprite_t sprite = square(texture, 20, (solid_color_t){0.5F, 0.25F, 1, 0.5F});
+        const sprite_t sprite = square(texture, 20, (rgba_t){0.5F, 0.25F, 1, 0.5F});
         add_layer(&stage, LAYER_SORTED, &sprite, 1);
         double expected[3];
         for (int c = 0; c < 3; c++)
@@ -39,8 +39,8 @@ static void light_is_clamped_only_at_the_end(void **state) {
                    smoke = add_white_texture(&stage, BLEND_ALPHA);
     sprite_t sprites[14];
     for (size_t i = 0; i < COUNT_OF(sprites); i++)
-        sprites[i] = i < 4 ? square(fire, 500, (solid_color_t){16, 8, 0, 1})
-                           : square(smoke, 500, (solid_color_t){0, 0, 0, 0.5F});
+        sprites[i] =
+            i < 4 ? square(fire, 500, (rgba_t){16, 8, 0, 1}) : square(smoke, 500, (rgba_t){0, 0, 0, 0.5F});
     add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
     const image_t image = draw(&stage);
     assert_pixel(&image, 10, 10, (double[]){1.0 / 16, 1.0 / 32, 0});
@@ -86,7 +86,7 @@ static void small_sprites_keep_their_light_as_they_move_and_grow(void **state) {
 
 static void random_frames_match_the_reference(void **state) {
     for (uint32_t seed = 0; seed < 12; seed++) {
-        stage_t stage = stage_over(state, (solid_color_t){0.3F, 0.5F, 0.7F, seed % 2 ? 1 : 0.25F});
+        stage_t stage = stage_over(state, (rgba_t){0.3F, 0.5F, 0.7F, seed % 2 ? 1 : 0.25F});
         fill_at_random(&stage, seed, 1 + seed / 3);
         assert_like_reference(&stage, 52);
     }
@@ -107,7 +107,7 @@ static void an_outline_stays_smooth_against_thick_smoke(void **state) {
     sprite_t sprites[40];
     const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
     for (size_t i = 0; i < COUNT_OF(sprites); i++)
-        sprites[i] = square(texture, 500, (solid_color_t){0, 0, 1, 0.5F});
+        sprites[i] = square(texture, 500, (rgba_t){0, 0, 1, 0.5F});
     add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
     add_solids(&stage, 1);
     const image_t image = draw(&stage);
@@ -158,7 +158,7 @@ static void thousands_of_sprites_keep_their_order(void **state) {
     for (uint32_t i = 0; i < COUNT; i++) {
         const uint32_t x = random_below(i, 0, WIDTH), y = random_below(i, 1, HEIGHT);
         expected[y][x] = (float)random_unit(i, 2);
-        sprites[i] = square(texture, 1, (solid_color_t){expected[y][x], 0, 0, 1});
+        sprites[i] = square(texture, 1, (rgba_t){expected[y][x], 0, 0, 1});
         sprites[i].x = (float)x + 0.5F;
         sprites[i].y = (float)y + 0.5F;
     }
@@ -176,7 +176,7 @@ static void odd_sprites_do_no_harm(void **state) {
     const uint32_t texture = add_texture(&stage, noise(&stage, 2, 90, 33, LOOK_COLORED, false), BLEND_ADD);
     sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
     for (uint32_t i = 0; i < COUNT; i++) {
-        sprites[i] = square(texture, 0, (solid_color_t){0, 1, 1, 0.02F});
+        sprites[i] = square(texture, 0, (rgba_t){0, 1, 1, 0.02F});
         float *fields[] = {&sprites[i].x,     &sprites[i].y,     &sprites[i].width,   &sprites[i].height,
                            &sprites[i].angle, &sprites[i].depth, &sprites[i].softness};
         for (size_t field = 0; field < COUNT_OF(fields); field++)
@@ -196,9 +196,9 @@ static void cross_puffs(void **state, layer_mode_t mode, double reds[31]) {
     add_layer(&stage, mode, sprites, 2)->blur = 0.8F;
     for (int step = 0; step <= 30; step++) {
         const int light = step > 15;
-        sprites[light] = square(texture, 9, (solid_color_t){0.8F, 0, 0, 0.95F});
+        sprites[light] = square(texture, 9, (rgba_t){0.8F, 0, 0, 0.95F});
         sprites[light].depth += 3 - 0.2F * (float)step;
-        sprites[!light] = square(texture, 9, (solid_color_t){0.1F, 0, 0, 0.95F});
+        sprites[!light] = square(texture, 9, (rgba_t){0.1F, 0, 0, 0.95F});
         const image_t image = draw(&stage);
         reds[step] = image_pixel(&image, 64, 32)[0];
     }
@@ -226,11 +226,11 @@ static void a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through(void **s
                    fire = add_white_texture(&stage, BLEND_ADD);
     sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
     for (uint32_t i = 0; i < COUNT; i++)
-        sprites[i] = square(smoke, 9, (solid_color_t){0.4F, 0.3F, 0.2F, 1});
+        sprites[i] = square(smoke, 9, (rgba_t){0.4F, 0.3F, 0.2F, 1});
     add_layer(&stage, LAYER_SOFT, sprites, COUNT);
     image_t image = draw(&stage);
     assert_pixel(&image, 64, 32, (double[]){0.4, 0.3, 0.2});
-    sprites[0] = square(fire, 9, (solid_color_t){0.5F, 0, 0, 1});
+    sprites[0] = square(fire, 9, (rgba_t){0.5F, 0, 0, 1});
     sprites[0].depth += 1;
     stage.layers.items[0].count = 100;
     image = draw(&stage);
@@ -246,7 +246,7 @@ static void transparent_frames_match_opaque_ones(void **state) {
     stage.format = PIXELS_RGB;
     stage.frame.background = black;
     const image_t over_black = draw(&stage);
-    stage.frame.background = (solid_color_t){0.2F, 1, 0.6F, 1};
+    stage.frame.background = (rgba_t){0.2F, 1, 0.6F, 1};
     const image_t over_green = draw(&stage);
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++) {
         const uint8_t *light = &premultiplied.pixels[4 * i], *color = &straight.pixels[4 * i];
@@ -266,8 +266,8 @@ static void clear_pixels_take_the_nearest_color(void **state) {
     assert_pixel(&image, 70, 30, (double[]){0, 0, 0, 0});
 
     const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
-    sprite_t sprites[] = {square(texture, 4, (solid_color_t){1, 0.6F, 0, 0.2F}),
-                          square(texture, 4, (solid_color_t){0, 0, 1, 1})};
+    sprite_t sprites[] = {square(texture, 4, (rgba_t){1, 0.6F, 0, 0.2F}),
+                          square(texture, 4, (rgba_t){0, 0, 1, 1})};
     sprites[1].x = 120;
     sprites[1].y = 28;
     add_layer(&stage, LAYER_SORTED, sprites, 2);

@@ -5,7 +5,7 @@
 
 enum { WIDTH = 2 * SOLID_TILE_WIDTH, HEIGHT = 3 * SOLID_TILE_HEIGHT };
 
-static const solid_color_t white = {1, 1, 1, 1}, grey = {0.5F, 0.5F, 0.5F, 1};
+static const rgba_t white = {1, 1, 1, 1}, grey = {0.5F, 0.5F, 0.5F, 1};
 
 // Both layers of every tile, flattened.
 typedef struct {
@@ -66,7 +66,7 @@ static solid_scene_t from_above(void) {
     return scene_from((vec3_t){0, 0, 20}, (vec3_t){0, 0, -1}, 10, true);
 }
 
-static solid_t box(vec3_t position, vec3_t size, solid_color_t color) {
+static solid_t box(vec3_t position, vec3_t size, rgba_t color) {
     return (solid_t){SOLID_BOX, position, size, .axis = {0, 0, 1}, .color = color, .grain = 1};
 }
 
@@ -152,7 +152,7 @@ static void the_ground_cuts_off_what_is_under_it(void **state) {
 
 static void an_outline_survives_what_is_drawn_behind_it(void **state) {
     // The long box reaches nearer than the small one, so it is drawn later, and yet lies behind it.
-    solid_t solids[] = {box((vec3_t){0.05, -4, -1}, (vec3_t){2, 1, 2}, (solid_color_t){0, 0, 0, 1}),
+    solid_t solids[] = {box((vec3_t){0.05, -4, -1}, (vec3_t){2, 1, 2}, (rgba_t){0, 0, 0, 1}),
                         box((vec3_t){0, 2, -4}, (vec3_t){30, 1, 8}, white)};
     solids[1].angle = 0.7;
     const picture_t *picture = draw(*state, from_the_side(), solids, COUNT_OF(solids));
@@ -162,7 +162,7 @@ static void an_outline_survives_what_is_drawn_behind_it(void **state) {
 }
 
 static void a_fading_solid_is_an_edge_all_over(void **state) {
-    const solid_t solid = box((vec3_t){0, 0, -1}, (vec3_t){2, 2, 2}, (solid_color_t){1, 1, 1, 0.4F});
+    const solid_t solid = box((vec3_t){0, 0, -1}, (vec3_t){2, 2, 2}, (rgba_t){1, 1, 1, 0.4F});
     const picture_t *picture = draw(*state, from_the_side(), &solid, 1);
     assert_int_equal(picture->edge_cover[HEIGHT / 2][WIDTH / 2], 102);
     assert_true(picture->depth[HEIGHT / 2][WIDTH / 2] == SOLID_NO_DEPTH);

@@ -41,11 +41,6 @@ static hop_t launch(const instance_t *instance) {
     };
 }
 
-static double hop_angle(const hop_t *hop, double time) {
-    const double seconds = time - hop->start;
-    return hop->angle + (hop->spin + hop->spin_change * seconds / 2) * seconds;
-}
-
 static hop_t halted(const hop_t *hop, double time) {
     return (hop_t){
         time, {.start = flight_position(&hop->flight, time - hop->start)}, .angle = hop_angle(hop, time)};
@@ -189,22 +184,4 @@ status_t debris_throw(arena_t *arena, const scene_t *scene, instance_t *instance
     TRY(throw_rocks(arena, walls, instances, diag));
     arena_reset(scratch);
     return STATUS_OK;
-}
-
-static const hop_t *hop_at(const rock_t *rock, double time) {
-    const hop_t *hop = rock->hops.items, *last = hop + rock->hops.count - 1;
-    while (hop < last && hop[1].start <= time)
-        hop++;
-    return hop;
-}
-
-pose_t rock_pose(const rock_t *rock, double time) {
-    const hop_t *hop = hop_at(rock, time);
-    return (pose_t){.position = flight_position(&hop->flight, time - hop->start),
-                    .velocity = flight_velocity(&hop->flight, time - hop->start),
-                    .cosine = 1};
-}
-
-double rock_angle(const rock_t *rock, double time) {
-    return hop_angle(hop_at(rock, time), time);
 }

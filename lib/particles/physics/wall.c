@@ -1,7 +1,7 @@
 #include "particles/physics/wall.h"
 
 #include "particles/scene/instance.h"
-#include "particles/view/props.h"
+#include "particles/scene/solid.h"
 
 enum { MAX_PLANES = SOLID_MAX_SIDES + 2 };
 
@@ -15,6 +15,7 @@ typedef struct {
 
 struct wall {
     const instance_t *solid;
+    vec3_t position;
     double reach; // across the ground from its position
     uint32_t count;
     plane_t planes[MAX_PLANES];
@@ -51,10 +52,11 @@ static void add_cylinder(wall_t *wall, const solid_t *cylinder) {
 }
 
 static const wall_t *wall_create(arena_t *arena, const instance_t *instance) {
-    const solid_t solid = prop_solid(instance, instance->start);
+    const solid_t solid = instance_solid(instance, instance->start);
     const vec3_t up = {0, 0, 1};
     wall_t *wall = ARENA_NEW(arena, wall_t, 1);
     wall->solid = instance;
+    wall->position = solid.position;
     if (solid.shape == SOLID_GROUND) {
         add_plane(wall, &solid, up, 0);
         wall->reach = INFINITY;
@@ -141,7 +143,7 @@ static void enter(wall_set_t *set, const wall_t *wall, const thrown_t *ball, hit
 
 // Gravity is vertical and friction only brakes, so the flight runs straight across the ground.
 static bool passes_near(const wall_t *wall, const flight_t *flight, double radius, double seconds) {
-    const vec3_t to = vec3_sub(wall->solid->pose.position, flight->start), run = flight->velocity;
+    const vec3_t to = vec3_sub(wall->position, flight->start), run = flight->velocity;
     const double square = run.x * run.x + run.y * run.y;
     const double time = square > 0 ? CLAMP((to.x * run.x + to.y * run.y) / square, 0, seconds) : 0;
     const double x = to.x - run.x * time, y = to.y - run.y * time, reach = wall->reach + 2 * radius;

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t tests; // of a flight against a face, so far. Past WALL_MAX_TESTS nothing is hit
 } wall_set_t;
 
-// The solids that never move. Their poses must be set.
+// The solids that never move.
 wall_set_t walls_create(arena_t *arena, const scene_t *scene);
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "particles/scene/instance.h"
 
-#include "particles/physics/debris.h"
+#include "base/smoothstep.h"
 
 enum { FLICKERS_A_SECOND = 8 };
 
@@ -9,6 +9,44 @@ typedef struct {
     instance_t *instances;
     size_t count;
 } expansion_t;
+
+// Moves to a point that is given, with its velocity, in the pose's own axes.
+static void pose_move(pose_t *pose, vec3_t offset, vec3_t velocity) {
+    const vec3_t arm = pose_rotate(pose, offset);
+    pose->position = vec3_add(pose->position, arm);
+    pose->velocity = vec3_add_scaled(vec3_add(pose->velocity, pose_rotate(pose, velocity)),
+                                     (vec3_t){arm.y, -arm.x, 0}, pose->turn_rate);
+}
+
+pose_t instance_mount(const instance_t *instance, double time) {
+    const instance_t *carrier = instance->carrier;
+    pose_t pose = {.cosine = 1};
+    if (carrier)
+        pose = instance_pose(carrier, time);
+    pose_move(&pose, instance->effect->settings->position, (vec3_t){0});
+    return pose;
+}
+
+static pose_t compute_pose(const instance_t *instance, double time) {
+    time = CLAMP(time, instance->start, instance->end);
+    if (instance->rock)
+        return rock_pose(instance->rock, time);
+    pose_t pose = instance_mount(instance, time);
+    const double age = time - instance->start;
+    if (instance->heading != 0 || instance->spin != 0) {
+        pose.heading += radians(instance->heading + instance->spin * age);
+        pose.turn_rate += radians(instance->spin);
+        pose.cosine = cos(pose.heading);
+        pose.sine = sin(pose.heading);
+    }
+    if (instance->route)
+        pose_move(&pose, route_position(instance->route, age), route_velocity(instance->route, age));
+    return pose;
+}
+
+pose_t instance_pose(const instance_t *instance, double time) {
+    return instance->still ? instance->pose : compute_pose(instance, time);
+}
 
 static const route_list_t *mooring_routes(const scene_t *scene, const effect_settings_t *effect) {
     return effect->type == EFFECT_MOORING && effect->path.name ? &scene->routes[effect->path.index] : NULL;
@@ -57,6 +95,8 @@ static void draw_instance(const scene_t *scene, instance_t *instance) {
     instance->still = (!carrier || carrier->still) && !instance->route && instance->spin == 0 &&
                       effect->type != EFFECT_DEBRIS;
     instance->fades = (carrier && carrier->fades) || effect->fade_in > 0 || effect->fade_out > 0;
+    if (instance->still)
+        instance->pose = compute_pose(instance, instance->start);
 }
 
 static void expand(expansion_t *expansion, const effect_t *effect, const instance_t *carrier) {
@@ -92,40 +132,6 @@ instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most) {
     return expansion.instances;
 }
 
-// Moves to a point that is given, with its velocity, in the pose's own axes.
-static void pose_move(pose_t *pose, vec3_t offset, vec3_t velocity) {
-    const vec3_t arm = pose_rotate(pose, offset);
-    pose->position = vec3_add(pose->position, arm);
-    pose->velocity = vec3_add_scaled(vec3_add(pose->velocity, pose_rotate(pose, velocity)),
-                                     (vec3_t){arm.y, -arm.x, 0}, pose->turn_rate);
-}
-
-pose_t instance_mount(const instance_t *instance, double time) {
-    const instance_t *carrier = instance->carrier;
-    pose_t pose = {.cosine = 1};
-    if (carrier)
-        pose = carrier->still ? carrier->pose : instance_pose(carrier, time);
-    pose_move(&pose, instance->effect->settings->position, (vec3_t){0});
-    return pose;
-}
-
-pose_t instance_pose(const instance_t *instance, double time) {
-    time = CLAMP(time, instance->start, instance->end);
-    if (instance->rock)
-        return rock_pose(instance->rock, time);
-    pose_t pose = instance_mount(instance, time);
-    const double age = time - instance->start;
-    if (instance->heading != 0 || instance->spin != 0) {
-        pose.heading += radians(instance->heading + instance->spin * age);
-        pose.turn_rate += radians(instance->spin);
-        pose.cosine = cos(pose.heading);
-        pose.sine = sin(pose.heading);
-    }
-    if (instance->route)
-        pose_move(&pose, route_position(instance->route, age), route_velocity(instance->route, age));
-    return pose;
-}
-
 double instance_fade(const instance_t *instance, double time) {
     double fade = 1;
     for (; instance && instance->fades; instance = instance->rock ? NULL : instance->carrier) {
@@ -150,8 +156,7 @@ double instance_glimmer(const scene_t *scene, const instance_t *instance, double
     }
     const uint64_t key = random_mix(instance->key, DRAW_FLICKER), knot = (uint64_t)place;
     const double from = random_unit(key, knot % knots), to = random_unit(key, (knot + 1) % knots);
-    const double share = place - (double)knot;
-    return fade * (1 - flicker * (from + (to - from) * share * share * (3 - 2 * share)));
+    return fade * (1 - flicker * (from + (to - from) * smoothstep(place - (double)knot)));
 }
 
 bool instance_fills_loop(const scene_t *scene, const instance_t *instance) {

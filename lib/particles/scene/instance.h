@@ -3,7 +3,7 @@
 
 #include "particles/scene/scene.h"
 
-// Makes every copy of the scene's effects, with their times drawn. It leaves `pose` and `rock` to be set.
+// Makes every copy of the scene's effects, with their times drawn. It leaves `rock` to be set.
 // `most` is from capacity_count.
 instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most);
 
@@ -36,10 +36,6 @@ typedef struct {
 } rounds_t;
 
 rounds_t instance_rounds(const scene_t *scene, const instance_t *instance, double time);
-
-static inline vec3_t pose_rotate(const pose_t *pose, vec3_t v) {
-    return (vec3_t){v.x * pose->cosine + v.y * pose->sine, v.y * pose->cosine - v.x * pose->sine, v.z};
-}
 
 // The share of its life that has passed.
 static inline double instance_progress(const instance_t *instance, double time) {

@@ -1,7 +1,10 @@
 // The model of a particle preset: all that can be settled before a time and a camera are chosen.
 #pragma once
 
-#include "particles/sim/look.h"
+#include "particles/scene/curve.h"
+#include "particles/scene/draw.h"
+#include "particles/scene/look.h"
+#include "particles/scene/rock.h"
 
 enum {
     SCENE_MAX_FRAMES = 10000000,
@@ -13,23 +16,19 @@ enum {
 // Times that differ by rounding alone, such as 0.1 + 0.2 and frame 9 of 30, count as the same instant.
 #define TIME_SLACK 1e-9
 
+// Stands for the shared pool, whose index is not known until every other pool has been made.
+#define SHARED_POOL UINT32_MAX
+
 // An item of `effects`, at any depth.
 typedef struct effect {
     const effect_settings_t *settings;
     uint64_t key;
-    uint32_t pool;               // of an emitter or a glow
+    uint32_t pool;               // of an emitter or a glow; read it with scene_pool_index
     look_t look;                 // of a glow
     double longest;              // of the lives of an emitter's particles
     const struct nozzle *nozzle; // of an emitter
     LIST_OF(struct effect) carried;
 } effect_t;
-
-// Effects turn only about the vertical.
-typedef struct {
-    vec3_t position, velocity;
-    double heading, turn_rate; // radians, clockwise from above
-    double cosine, sine;       // of the heading
-} pose_t;
 
 // One of the copies of an effect, with its ranges drawn. Times are those of the preset.
 typedef struct instance {
@@ -37,13 +36,13 @@ typedef struct instance {
     const struct instance *carrier; // NULL at the top
     uint64_t key;
     double start, end;
-    const route_t *route;    // of a mooring that has one
-    double heading, spin;    // of a mooring: degrees, and degrees a second
-    const struct rock *rock; // of debris
-    uint64_t births;         // of an emitter, after its burst...
-    double interval;         // ...and the seconds between them
-    bool still, fades;       // these take its carriers into account
-    pose_t pose;             // of a still one
+    const route_t *route; // of a mooring that has one
+    double heading, spin; // of a mooring: degrees, and degrees a second
+    const rock_t *rock;   // of debris
+    uint64_t births;      // of an emitter, after its burst...
+    double interval;      // ...and the seconds between them
+    bool still, fades;    // these take its carriers into account
+    pose_t pose;          // what instance_pose returns for a still one
 } instance_t;
 
 typedef ARRAY_OF(const instance_t *) instance_list_t;
@@ -70,5 +69,12 @@ typedef struct {
     double max_particles;          // no frame has more
 } scene_t;
 
-// Reads and checks the preset, in whose arena the scene lives.
-status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag);
+// The pool of the emitters and glows that have no other.
+static inline const pool_t *scene_shared_pool(const scene_t *scene) {
+    return &scene->pools.items[scene->pools.count - 1];
+}
+
+// Where the pool of an emitter or a glow is in `pools`.
+static inline size_t scene_pool_index(const scene_t *scene, const effect_t *effect) {
+    return effect->pool == SHARED_POOL ? scene->pools.count - 1 : effect->pool;
+}

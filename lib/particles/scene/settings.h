@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/vec3.h"
+#include "graphics/color.h"
+#include "graphics/shape.h"
 #include "path/settings.h"
 #include "preset/field.h"
-#include "raster/sprite/raster.h"
 
 // Limits that the importer has to keep too.
 enum {
@@ -14,6 +15,9 @@ enum {
     LOOK_MAX_ATLAS_SIDE = 64,
     DEBRIS_MAX_BOUNCES = 100
 };
+
+// How long a rock with a life takes to fade by default, as in Torque3D.
+#define DEBRIS_FADE_SECONDS 1.0
 
 typedef struct {
     vec3_t low, high;
@@ -205,6 +209,11 @@ range_t emitter_spread(const emitter_settings_t *emitter);
 double solid_top_radius(const solid_settings_t *solid);
 bool debris_fades_by_default(const effect_settings_t *effect);
 vec3_t camera_position(const camera_settings_t *camera);
+
+// The metres over which a sprite of this size fades where it meets a solid.
+static inline double look_softness(const look_settings_t *look, double size) {
+    return look->has_softness ? look->softness : 0.25 * size;
+}
 
 // Whether it turns to follow its velocity.
 static inline bool particle_is_aligned(const particle_settings_t *kind) {

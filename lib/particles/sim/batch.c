@@ -5,7 +5,7 @@ void column_fill(double *column, uint32_t count, double value) {
         column[i] = value;
 }
 
-void column_draw(double *column, const batch_t *batch, draw_t purpose, range_t range) {
+void column_draw(double *column, const batch_t *batch, draw_purpose_t purpose, range_t range) {
     if (range.low == range.high) {
         column_fill(column, batch->count, range.low);
         return;
@@ -29,7 +29,7 @@ void column_circles(circles_t *restrict circles, const double *restrict turns, u
     }
 }
 
-void column_draw_circles(circles_t *circles, const batch_t *batch, draw_t purpose) {
+void column_draw_circles(circles_t *circles, const batch_t *batch, draw_purpose_t purpose) {
     column_t turns;
     column_draw(turns, batch, purpose, (range_t){0, 1});
     column_circles(circles, turns, batch->count);

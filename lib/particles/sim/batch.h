@@ -2,8 +2,8 @@
 // loops over columns, with the type's settings tested outside them, which the compiler vectorises.
 #pragma once
 
-#include "base/random.h"
-#include "particles/scene/settings.h"
+#include "particles/scene/draw.h"
+#include "particles/scene/look.h"
 
 // Enough to hide the cost of setting up, and few enough to stay in the first-level cache.
 enum { BATCH_SIZE = 128 };
@@ -15,7 +15,7 @@ typedef struct {
 } vectors_t;
 
 typedef struct {
-    const struct look *look;
+    const look_t *look;
     const particle_settings_t *kind; // NULL for a glow
     uint32_t count;
     uint64_t birth[BATCH_SIZE], key[BATCH_SIZE];
@@ -35,38 +35,10 @@ static inline void vectors_set(vectors_t *vectors, uint32_t i, vec3_t value) {
     vectors->z[i] = value.z;
 }
 
-// The purposes of random numbers. Add new ones at the end, or every effect changes.
-typedef enum {
-    DRAW_DELAY,
-    DRAW_LIFE,
-    DRAW_KIND,
-    DRAW_SCALE,
-    DRAW_ANGLE,
-    DRAW_SPIN,
-    DRAW_SPIN_SIDE,
-    DRAW_CELL,
-    DRAW_ELEVATION,
-    DRAW_HEADING,
-    DRAW_SPEED,
-    DRAW_OFFSET,
-    DRAW_RADIUS,
-    DRAW_PLACE,
-    DRAW_ROUTE,
-    DRAW_BOUNCES,
-    DRAW_AXIS,
-    DRAW_BIRTHS,
-    DRAW_FLICKER,
-    DRAW_TURBULENCE,
-} draw_t;
-
-static inline double draw_range(uint64_t key, draw_t purpose, range_t range) {
-    return random_between(key, purpose, range.low, range.high);
-}
-
 void column_fill(double *column, uint32_t count, double value);
 
 // draw_range for each particle.
-void column_draw(double *column, const batch_t *batch, draw_t purpose, range_t range);
+void column_draw(double *column, const batch_t *batch, draw_purpose_t purpose, range_t range);
 
 typedef struct {
     column_t cosine, sine;
@@ -76,4 +48,4 @@ typedef struct {
 void column_circles(circles_t *restrict circles, const double *restrict turns, uint32_t count);
 
 // The same, anywhere on the circle.
-void column_draw_circles(circles_t *circles, const batch_t *batch, draw_t purpose);
+void column_draw_circles(circles_t *circles, const batch_t *batch, draw_purpose_t purpose);

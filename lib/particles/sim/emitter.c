@@ -1,6 +1,7 @@
 #include "particles/sim/emitter.h"
 
 #include "particles/scene/instance.h"
+#include "particles/sim/appearance.h"
 #include "particles/sim/motion.h"
 #include "particles/sim/nozzle.h"
 
@@ -94,7 +95,7 @@ static inline void leave_pose(batch_t *batch, uint32_t i, const pose_t *pose, do
 // From the emitter's axes to the world's.
 static void release(const instance_t *instance, double time, batch_t *batch) {
     if (instance->still || batch->kind->attached) {
-        const pose_t pose = instance->still ? instance->pose : instance_pose(instance, time);
+        const pose_t pose = instance_pose(instance, time);
         for (uint32_t i = 0; i < batch->count; i++)
             leave_pose(batch, i, &pose, 0);
         return;

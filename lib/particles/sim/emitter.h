@@ -2,6 +2,7 @@
 #pragma once
 
 #include "particles/scene/scene.h"
+#include "particles/sim/batch.h"
 
 // Births are numbered from 0, the burst first. A glow has one.
 typedef struct {

@@ -1,8 +1,8 @@
 // The painters of the built-in textures. Each fills a square RGBA image, differently for each seed.
 #pragma once
 
+#include "graphics/heightmap.h"
 #include "image/image.h"
-#include "raster/solid/relief.h"
 
 typedef void (*texture_painter_fn)(arena_t *scratch, uint64_t seed, const image_t *image);
 

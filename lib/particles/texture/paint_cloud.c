@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct {
-    relief_t height, thickness; // in halves of the texture's side
+    heightmap_t height, thickness; // in halves of the texture's side
 } heap_t;
 
 typedef struct {
@@ -23,8 +23,8 @@ static void stamp_ball(heap_t heap, ball_t ball) {
     const int32_t last = (int32_t)heap.height.side - 1;
     const int32_t left = MAX((int32_t)(x - radius), 0), right = MIN((int32_t)(x + radius), last);
     for (int32_t row = MAX((int32_t)(y - radius), 0); row <= MIN((int32_t)(y + radius), last); row++) {
-        float *restrict heights = relief_at(heap.height, 0, row);
-        float *restrict thicknesses = relief_at(heap.thickness, 0, row);
+        float *restrict heights = heightmap_at(heap.height, 0, row);
+        float *restrict thicknesses = heightmap_at(heap.thickness, 0, row);
         const float chord = radius * radius - ((float)row - y) * ((float)row - y);
         for (int32_t column = left; column <= right; column++) {
             const float inside = MAX(chord - ((float)column - x) * ((float)column - x), 0);
@@ -57,71 +57,73 @@ static void grow_ball(heap_t heap, ball_t ball, vec3_t outward, uint32_t generat
 }
 
 typedef struct {
-    relief_t light; // about 0.5 on level ground, less in creases and under overhangs
-    relief_t bulge; // how far a place stands out from what is round it, -1 to 1
-    relief_t thickness;
-    relief_t haze; // the thickness, blurred
+    heightmap_t light; // about 0.5 on level ground, less in creases and under overhangs
+    heightmap_t bulge; // how far a place stands out from what is round it, -1 to 1
+    heightmap_t thickness;
+    heightmap_t haze; // the thickness, blurred
 } billow_t;
 
-static relief_t noise(arena_t *scratch, const image_t *image, noise_desc_t desc, uint64_t seed,
-                      uint32_t purpose) {
-    return relief_noise(scratch, image->width, desc, random_mix(seed, purpose));
+static heightmap_t noise(arena_t *scratch, const image_t *image, noise_desc_t desc, uint64_t seed,
+                         uint32_t purpose) {
+    return heightmap_noise(scratch, image->width, desc, random_mix(seed, purpose));
 }
 
 static billow_t shape_billow(arena_t *scratch, const image_t *image, uint64_t seed) {
     const int32_t side = (int32_t)image->width;
-    const heap_t heap = {relief_create(scratch, side), relief_create(scratch, side)};
+    const heap_t heap = {heightmap_create(scratch, side), heightmap_create(scratch, side)};
     grow_ball(heap, (ball_t){{0, 0, 0.15}, 0.53}, (vec3_t){0, 0, 0}, 3, seed);
 
     // Eddies tear the balls' outlines.
-    const relief_t eddies = noise(scratch, image, (noise_desc_t){8, 64, 0.62F, 0}, seed, 1);
-    const relief_t height = relief_create(scratch, side);
-    billow_t billow = {.light = relief_create(scratch, side),
-                       .bulge = relief_create(scratch, side),
-                       .thickness = relief_create(scratch, side)};
+    const heightmap_t eddies = noise(scratch, image, (noise_desc_t){8, 64, 0.62F, 0}, seed, 1);
+    const heightmap_t height = heightmap_create(scratch, side);
+    billow_t billow = {.light = heightmap_create(scratch, side),
+                       .bulge = heightmap_create(scratch, side),
+                       .thickness = heightmap_create(scratch, side)};
     const float tear = (float)side / 56;
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
-            const float from_x = (float)x + tear * *relief_at(eddies, x, y);
-            const float from_y = (float)y + tear * *relief_at(eddies, x + side / 2, y + side / 3);
-            *relief_at(height, x, y) = relief_sample(heap.height, from_x, from_y);
-            *relief_at(billow.thickness, x, y) = relief_sample(heap.thickness, from_x, from_y);
+            const float from_x = (float)x + tear * *heightmap_at(eddies, x, y);
+            const float from_y = (float)y + tear * *heightmap_at(eddies, x + side / 2, y + side / 3);
+            *heightmap_at(height, x, y) = heightmap_sample(heap.height, from_x, from_y);
+            *heightmap_at(billow.thickness, x, y) = heightmap_sample(heap.thickness, from_x, from_y);
         }
 
     const int32_t step = side / 64;
-    const relief_t near = relief_blur(scratch, height, step), far = relief_blur(scratch, near, 3 * step);
+    const heightmap_t near = heightmap_blur(scratch, height, step),
+                      far = heightmap_blur(scratch, near, 3 * step);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
-            const float here = mix(*relief_at(height, x, y), *relief_at(near, x, y), 0.4F);
-            const float fine = here - *relief_at(near, x - step / 2, y - step);
-            const float broad = here - *relief_at(far, x - step, y - 4 * step);
-            const float bulge = here - *relief_at(far, x, y);
-            *relief_at(billow.light, x, y) =
+            const float here = mix(*heightmap_at(height, x, y), *heightmap_at(near, x, y), 0.4F);
+            const float fine = here - *heightmap_at(near, x - step / 2, y - step);
+            const float broad = here - *heightmap_at(far, x - step, y - 4 * step);
+            const float bulge = here - *heightmap_at(far, x, y);
+            *heightmap_at(billow.light, x, y) =
                 0.5F + 0.16F * fine / (fabsf(fine) + 0.05F) + 0.36F * broad / (fabsf(broad) + 0.12F);
-            *relief_at(billow.bulge, x, y) = bulge / (fabsf(bulge) + 0.05F);
+            *heightmap_at(billow.bulge, x, y) = bulge / (fabsf(bulge) + 0.05F);
         }
-    billow.haze = relief_blur(scratch, billow.thickness, side / 20);
+    billow.haze = heightmap_blur(scratch, billow.thickness, side / 20);
     return billow;
 }
 
 // 1 in the middle and 0 along the border, so that no sprite shows its square.
 static float vignette(const image_t *image, int32_t x, int32_t y) {
     const float u = texel_place(image, x), v = texel_place(image, y);
-    return ease(0.96F, 0.6F, u * u + v * v);
+    return smoothstepf(0.96F, 0.6F, u * u + v * v);
 }
 
 void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
-    const relief_t fray = noise(scratch, image, (noise_desc_t){8, 64, 0.65F, 0.5F}, seed, 2);
+    const heightmap_t fray = noise(scratch, image, (noise_desc_t){8, 64, 0.65F, 0.5F}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
-            const float grain = *relief_at(fray, x, y);
-            const float mass = mix(*relief_at(billow.thickness, x, y), *relief_at(billow.haze, x, y), 0.22F);
+            const float grain = *heightmap_at(fray, x, y);
+            const float mass =
+                mix(*heightmap_at(billow.thickness, x, y), *heightmap_at(billow.haze, x, y), 0.22F);
             const float depth = mass * MAX(1 + 0.4F * grain, 0.2F) * 3;
             const float alpha = 1 - 1 / (1 + depth * (0.15F + depth * (0.8F + depth * 0.7F)));
             // Light passes through the thin rim, which shows little of the shading.
-            const float light = mix(0.5F, *relief_at(billow.light, x, y), ease(0, 0.45F, alpha));
+            const float light = mix(0.5F, *heightmap_at(billow.light, x, y), smoothstepf(0, 0.45F, alpha));
             const float grey = 0.17F + 1.04F * light - 0.24F * texel_place(image, y) + 0.03F * grain;
             paint_grey(image, x, y, grey, alpha * vignette(image, x, y));
         }
@@ -140,15 +142,15 @@ static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, f
 void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
-    const relief_t veins = noise(scratch, image, (noise_desc_t){8, 64, 0.6F, 1}, seed, 2);
+    const heightmap_t veins = noise(scratch, image, (noise_desc_t){8, 64, 0.6F, 1}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
-            const float grain = *relief_at(veins, x, y), mass = *relief_at(billow.thickness, x, y);
-            const float alpha =
-                ease(0, 0.8F, mix(mass, *relief_at(billow.haze, x, y), 0.45F) * (1 + 0.45F * grain));
-            const float core = ease(0, 1.7F, *relief_at(billow.haze, x, y));
+            const float grain = *heightmap_at(veins, x, y), mass = *heightmap_at(billow.thickness, x, y);
+            const float alpha = smoothstepf(
+                0, 0.8F, mix(mass, *heightmap_at(billow.haze, x, y), 0.45F) * (1 + 0.45F * grain));
+            const float core = smoothstepf(0, 1.7F, *heightmap_at(billow.haze, x, y));
             const float heat = 0.12F + 0.56F * core +
-                               (0.24F + 0.26F * core) * *relief_at(billow.bulge, x, y) + 0.09F * grain;
+                               (0.24F + 0.26F * core) * *heightmap_at(billow.bulge, x, y) + 0.09F * grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
         }
 }
@@ -156,16 +158,16 @@ void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {
 // Sheets of smoke seen edge on: the creases of one noise, dragged about by another.
 void paint_wisp(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
-    const relief_t eddies = noise(scratch, image, (noise_desc_t){4, 16, 0.5F, 0}, seed, 1);
-    const relief_t sheets = noise(scratch, image, (noise_desc_t){4, 64, 0.56F, 1}, seed, 2);
+    const heightmap_t eddies = noise(scratch, image, (noise_desc_t){4, 16, 0.5F, 0}, seed, 1);
+    const heightmap_t sheets = noise(scratch, image, (noise_desc_t){4, 64, 0.56F, 1}, seed, 2);
     const float drag = (float)side / 9;
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
-            const float across = *relief_at(eddies, x, y),
-                        down = *relief_at(eddies, x + side / 2, y + side / 3);
-            const float sheet = -relief_sample(sheets, (float)x + drag * across, (float)y + drag * down);
+            const float across = *heightmap_at(eddies, x, y),
+                        down = *heightmap_at(eddies, x + side / 2, y + side / 3);
+            const float sheet = -heightmap_sample(sheets, (float)x + drag * across, (float)y + drag * down);
             const float u = texel_place(image, x) + 0.15F * across, v = texel_place(image, y) + 0.15F * down;
-            const float body = ease(0.95F, 0.05F, sqrtf(u * u + v * v));
+            const float body = smoothstepf(0.95F, 0.05F, sqrtf(u * u + v * v));
             const float density = saturate(0.48F + 0.3F * sheet);
             paint_grey(image, x, y, 0.82F + 0.1F * sheet,
                        body * (0.15F + 1.1F * density * density) * vignette(image, x, y));
@@ -175,19 +177,20 @@ void paint_wisp(arena_t *scratch, uint64_t seed, const image_t *image) {
 // A drop that stands on its round end. The higher, the more it sways and splits into licks.
 void paint_tongue(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
-    const relief_t sway = noise(scratch, image, (noise_desc_t){4, 16, 0.62F, 0}, seed, 1);
-    const relief_t licks = noise(scratch, image, (noise_desc_t){8, 64, 0.55F, 0.7F}, seed, 2);
+    const heightmap_t sway = noise(scratch, image, (noise_desc_t){4, 16, 0.62F, 0}, seed, 1);
+    const heightmap_t licks = noise(scratch, image, (noise_desc_t){8, 64, 0.55F, 0.7F}, seed, 2);
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float rise = (1 - texel_place(image, y)) / 2;
-            const float u = texel_place(image, x) + (0.05F + 0.24F * rise) * *relief_at(sway, x, y);
-            const float lick = -relief_sample(licks, u * (float)side * 0.45F, (float)y * 0.3F);
+            const float u = texel_place(image, x) + (0.05F + 0.24F * rise) * *heightmap_at(sway, x, y);
+            const float lick = -heightmap_sample(licks, u * (float)side * 0.45F, (float)y * 0.3F);
             const float across = u / (0.66F - 0.36F * rise);
             const float fuel =
                 1 - across * across - 0.95F * rise * rise + (0.15F + 0.5F * rise) * (lick - 0.25F);
-            const float foot = ease(0.02F, 0.38F, rise - 0.3F * u * u);
-            const float rim = ease(0.97F, 0.8F, rise) * ease(0.96F, 0.75F, fabsf(texel_place(image, x)));
+            const float foot = smoothstepf(0.02F, 0.38F, rise - 0.3F * u * u);
+            const float rim =
+                smoothstepf(0.97F, 0.8F, rise) * smoothstepf(0.96F, 0.75F, fabsf(texel_place(image, x)));
             paint_heat(image, x, y, 0.28F + 0.62F * fuel,
-                       ease(0, 0.3F, fuel) * (0.72F + 0.28F * lick) * foot * rim);
+                       smoothstepf(0, 0.3F, fuel) * (0.72F + 0.28F * lick) * foot * rim);
         }
 }

@@ -10,13 +10,13 @@ static float halo(float distance_squared, float tightness) {
 }
 
 // Noise that changes with the direction from the centre and not with the distance: rays.
-static float ray(relief_t noise, float u, float v) {
+static float ray(heightmap_t noise, float u, float v) {
     const float circle = (float)noise.side * 0.45F / sqrtf(u * u + v * v);
-    return relief_sample(noise, u * circle, v * circle);
+    return heightmap_sample(noise, u * circle, v * circle);
 }
 
 void paint_glow(arena_t *scratch, uint64_t seed, const image_t *image) {
-    const relief_t rays = relief_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
+    const heightmap_t rays = heightmap_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
     for (int32_t y = 0; y < (int32_t)image->height; y++)
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const float u = texel_place(image, x), v = texel_place(image, y);
@@ -25,7 +25,7 @@ void paint_glow(arena_t *scratch, uint64_t seed, const image_t *image) {
 }
 
 void paint_spark(arena_t *scratch, uint64_t seed, const image_t *image) {
-    const relief_t rays = relief_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
+    const heightmap_t rays = heightmap_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
     for (int32_t y = 0; y < (int32_t)image->height; y++)
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const float u = texel_place(image, x), v = texel_place(image, y);
@@ -35,15 +35,17 @@ void paint_spark(arena_t *scratch, uint64_t seed, const image_t *image) {
 
 // A sharp front with a streaked wake inside it.
 void paint_ring(arena_t *scratch, uint64_t seed, const image_t *image) {
-    const relief_t rays = relief_noise(scratch, 64, (noise_desc_t){8, 64, 0.8F, 0}, seed);
-    const relief_t dust = relief_noise(scratch, image->width, (noise_desc_t){8, 64, 0.6F, 0.5F}, seed + 1);
+    const heightmap_t rays = heightmap_noise(scratch, 64, (noise_desc_t){8, 64, 0.8F, 0}, seed);
+    const heightmap_t dust =
+        heightmap_noise(scratch, image->width, (noise_desc_t){8, 64, 0.6F, 0.5F}, seed + 1);
     for (int32_t y = 0; y < (int32_t)image->height; y++)
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
-            const float u = texel_place(image, x), v = texel_place(image, y), grain = *relief_at(dust, x, y);
+            const float u = texel_place(image, x), v = texel_place(image, y),
+                        grain = *heightmap_at(dust, x, y);
             const float distance = sqrtf(u * u + v * v) + 0.01F * grain;
             const float wake = MAX(0.87F - distance, 0) * (13 + 4 * ray(rays, u, v));
             const float shape =
-                ease(0.95F, 0.87F, distance) * ease(0.3F, 0.75F, distance) / (1 + wake * wake);
+                smoothstepf(0.95F, 0.87F, distance) * smoothstepf(0.3F, 0.75F, distance) / (1 + wake * wake);
             paint_grey(image, x, y, 1, shape * (0.85F + 0.15F * grain));
         }
 }

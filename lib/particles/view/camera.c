@@ -18,12 +18,12 @@ const char *const *camera_names(arena_t *arena, const scene_t *scene) {
 }
 
 // Looking straight down or up, +X is to the right. A camera that passes through its target faces +Y.
-static solid_view_t aim(vec3_t eye, vec3_t target) {
+static camera_view_t aim(vec3_t eye, vec3_t target) {
     const vec3_t forward =
         vec3_distance(eye, target) > 1e-12 ? vec3_unit(vec3_sub(target, eye)) : (vec3_t){0, 1, 0};
     const vec3_t level = {forward.y, -forward.x, 0};
     const vec3_t right = vec3_length(level) > 1e-9 ? vec3_unit(level) : (vec3_t){1, 0, 0};
-    return (solid_view_t){.eye = eye, .right = right, .up = vec3_cross(right, forward), .forward = forward};
+    return (camera_view_t){.eye = eye, .right = right, .up = vec3_cross(right, forward), .forward = forward};
 }
 
 typedef struct {
@@ -61,7 +61,7 @@ static span_t press(const fit_t *fit, vec3_t axis, vec3_t forward, double slope)
 
 static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, camera_t *camera) {
     const fit_t fit = {camera, balls};
-    const solid_view_t view = aim((vec3_t){0}, forward);
+    const camera_view_t view = aim((vec3_t){0}, forward);
     const double aspect = (double)scene->settings.size[0] / scene->settings.size[1];
     const bool flat = camera->settings->projection == PROJECTION_ORTHOGRAPHIC;
     const double slope = flat ? 0 : FIT_FILLS * tan(radians(camera->settings->fov / 2));
@@ -124,11 +124,11 @@ static vec3_t along(const scene_t *scene, reference_t path, double time) {
     return path.name ? route_position(&scene->routes[path.index].items[0], time) : (vec3_t){0};
 }
 
-solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double time) {
+camera_view_t camera_view(const scene_t *scene, const camera_t *camera, double time) {
     const camera_settings_t *settings = camera->settings;
     const vec3_t followed = along(scene, settings->follow, time), pivot = vec3_add(camera->pivot, followed);
-    solid_view_t view = aim(vec3_add(camera->position, along(scene, settings->path, time)),
-                            vec3_add(camera->look_at, followed));
+    camera_view_t view = aim(vec3_add(camera->position, along(scene, settings->path, time)),
+                             vec3_add(camera->look_at, followed));
     if (camera->orbit != 0) {
         const double heading = -radians(camera->orbit * time);
         const pose_t orbit = {.cosine = cos(heading), .sine = sin(heading)};

@@ -1,5 +1,7 @@
+// A preset's cameras: fitting one to the effect, and the view that it has at a time.
 #pragma once
 
+#include "graphics/view.h"
 #include "particles/scene/scene.h"
 
 typedef struct {
@@ -15,7 +17,7 @@ const char *const *camera_names(arena_t *arena, const scene_t *scene);
 // `index` is into camera_names.
 camera_t camera_create(arena_t *arena, const scene_t *scene, uint32_t index);
 
-solid_view_t camera_view(const scene_t *scene, const camera_t *camera, double time);
+camera_view_t camera_view(const scene_t *scene, const camera_t *camera, double time);
 
 // The depth at which a sprite starts to fade. It is gone at CAMERA_FADED times that.
 #define CAMERA_FADED 0.1

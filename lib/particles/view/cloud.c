@@ -9,11 +9,11 @@ static bool takes_fades(const effect_settings_t *effect) {
     return effect->emitter.depth_fade || effect->emitter.radial_fade;
 }
 
-static double distance_from_camera(const solid_view_t *view, vec3_t point) {
+static double distance_from_camera(const camera_view_t *view, vec3_t point) {
     return view->orthographic ? point.z : vec3_length(point);
 }
 
-void cloud_measure(cloud_t *cloud, const solid_view_t *view, const effect_settings_t *effect,
+void cloud_measure(cloud_t *cloud, const camera_view_t *view, const effect_settings_t *effect,
                    const batch_t *batch) {
     cloud_t part = {0};
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -45,7 +45,7 @@ float cloud_blur(const cloud_t *cloud) {
     return (float)MAX(blur, MIN_EXTENT);
 }
 
-void cloud_light(const cloud_t *cloud, const solid_view_t *view, const pool_t *pool,
+void cloud_light(const cloud_t *cloud, const camera_view_t *view, const pool_t *pool,
                  const effect_settings_t *effect, sprite_t *sprites, const uint32_t *indices,
                  uint32_t count) {
     // The cloud runs from two standard deviations before its mean distance to two after it.

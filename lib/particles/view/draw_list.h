@@ -2,6 +2,7 @@
 #pragma once
 
 #include "particles/view/camera.h"
+#include "raster/sprite/sprite.h"
 
 typedef struct stage draw_list_builder_t;
 
@@ -13,7 +14,7 @@ typedef enum {
 
 // Valid until the stage's next frame.
 typedef struct {
-    solid_view_t view;
+    camera_view_t view;
     ARRAY_OF(layer_t) layers;       // far to near
     ARRAY_OF(const pool_t *) pools; // one for each layer
     uint32_t alive;                 // particles and glows, seen or not

@@ -1,8 +1,8 @@
 #include "particles/view/extent.h"
 
 #include "particles/scene/instance.h"
+#include "particles/scene/solid.h"
 #include "particles/sim/emitter.h"
-#include "particles/view/props.h"
 
 #include <stdlib.h>
 
@@ -98,7 +98,8 @@ static void follow_prop(sampler_t *sampler, const instance_t *instance) {
         !is_shown(sampler->scene, instance->start) || instance->end <= instance->start)
         return;
     for (uint32_t step = 0; step <= (instance->still ? 0 : sampler->steps); step++) {
-        const solid_t solid = prop_solid(instance, step_time(sampler, instance->start, instance->end, step));
+        const solid_t solid =
+            instance_solid(instance, step_time(sampler, instance->start, instance->end, step));
         add_solid(sampler, &solid);
     }
 }
@@ -107,7 +108,7 @@ double extent_ground(const scene_t *scene) {
     double height = -INFINITY;
     for (size_t i = 0; i < scene->props.count; i++)
         if (is_ground(scene->props.items[i]) && scene->props.items[i]->still)
-            height = MAX(height, scene->props.items[i]->pose.position.z);
+            height = MAX(height, instance_pose(scene->props.items[i], 0).position.z);
     return height;
 }
 

@@ -1,6 +1,7 @@
 #include "particles/view/frames.h"
 
 #include "base/fraction.h"
+#include "base/smoothstep.h"
 #include "particles/view/listing.h"
 #include "particles/view/props.h"
 
@@ -45,8 +46,7 @@ static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
 
 // 0 on the outermost pixels.
 static double edge_opacity(uint32_t at, uint32_t side, double margin) {
-    const double share = MIN(MIN(at, side - 1 - at) / margin, 1);
-    return share * share * (3 - 2 * share);
+    return smoothstep(MIN(MIN(at, side - 1 - at) / margin, 1));
 }
 
 static void fade_edges(const image_t *image, double share, bool premultiplied) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "particles/view/camera.h"
+#include "raster/sprite/raster.h"
 #include "render/frame_source.h"
 
 // What the films of one scene share.

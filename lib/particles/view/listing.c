@@ -8,7 +8,7 @@ typedef struct {
     const char **textures; // by picture
 } lister_t;
 
-static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t blend, solid_color_t color) {
+static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t blend, rgba_t color) {
     const struct {
         float value;
         int decimals;
@@ -29,7 +29,7 @@ static void append_base_pass(const lister_t *lister, const scene_t *scene, const
     for (uint32_t i = 0; i < layer->count; i++) {
         const sprite_t *sprite = &layer->sprites[layer->order[i]];
         const blend_t blend = scene->pictures.items[sprite->texture].blend;
-        solid_color_t base = layer->base;
+        rgba_t base = layer->base;
         base.a *= sprite->a;
         if (blend_covers(blend))
             append_row(lister, sprite, BLEND_ALPHA, base);
@@ -42,7 +42,7 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
     for (uint32_t i = 0; i < layer->count; i++) {
         const sprite_t *sprite = &layer->sprites[layer->order[i]];
         blend_t blend = scene->pictures.items[sprite->texture].blend;
-        solid_color_t color = {sprite->r, sprite->g, sprite->b, sprite->a};
+        rgba_t color = {sprite->r, sprite->g, sprite->b, sprite->a};
         if (layer->mode == LAYER_TWO_PASS && blend == BLEND_PREMULTIPLIED)
             color.a = 0; // its light alone
         else if (layer->mode == LAYER_TWO_PASS && blend == BLEND_ALPHA)

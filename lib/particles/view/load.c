@@ -89,8 +89,8 @@ uint32_t load_quick_step(const scene_t *scene) {
     return (uint32_t)MIN(step, ceil((double)scene->frame_count / MIN_FRAMES));
 }
 
-load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
-                    uint32_t threads) {
+scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
+                          uint32_t threads) {
     arena_t *scratch = arena_child(arena);
     const uint32_t count = DIVIDE_UP(scene->frame_count, step);
     survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
@@ -98,7 +98,7 @@ load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera
     for (uint32_t i = 0; i < threads; i++)
         survey.stages[i] = draw_list_builder_create(arena_child(scratch), scene, 1);
     parallel_for(threads, count, measure_frame, &survey);
-    load_t load = {0};
+    scene_load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {
         const frame_load_t frame = survey.frames[i];
         if (frame.particles > load.particles.value)

@@ -12,11 +12,11 @@ typedef struct {
     peak_t particles; // alive, with glows
     peak_t overdraw;  // the area of the sprites that lies in the frame, over the frame's
     double mean_overdraw;
-} load_t;
+} scene_load_t;
 
 // A step between frames that keeps load_measure to a fraction of a second. It is 1 for most scenes.
 uint32_t load_quick_step(const scene_t *scene);
 
 // Measures every `step`th frame. The result does not depend on `threads`.
-load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
-                    uint32_t threads);
+scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
+                          uint32_t threads);

@@ -1,6 +1,6 @@
 #include "particles/view/project.h"
 
-#define USUAL_SOFTNESS 0.25 // of a sprite's size
+#include "base/smoothstep.h"
 
 typedef struct {
     column_t x, y; // pixels right of and above the middle of the frame
@@ -9,7 +9,7 @@ typedef struct {
     column_t width, angle;
 } placed_t;
 
-static void place(solid_view_t view, const batch_t *batch, placed_t *placed) {
+static void place(camera_view_t view, const batch_t *batch, placed_t *placed) {
     // These hold the depth at 1 in an orthographic view, and above 0 in any.
     const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_MIN_FADE_DEPTH;
     const double farthest = view.orthographic ? 1 : INFINITY;
@@ -26,7 +26,7 @@ static void place(solid_view_t view, const batch_t *batch, placed_t *placed) {
 }
 
 // Turns and lengthens the sprites along their motion across the frame.
-static void align(solid_view_t view, const batch_t *batch, placed_t *placed) {
+static void align(camera_view_t view, const batch_t *batch, placed_t *placed) {
     const double stretch = batch->kind->stretch, receding = view.orthographic ? 0 : 1 / view.scale;
     column_t across, up;
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -40,11 +40,10 @@ static void align(solid_view_t view, const batch_t *batch, placed_t *placed) {
 }
 
 static double near_fade(double depth, double fade_depth) {
-    const double share = (depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED);
-    return share * share * (3 - 2 * share);
+    return smoothstep((depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED));
 }
 
-void project_batch(const solid_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+void project_batch(const camera_view_t *view, const camera_settings_t *camera, const batch_t *batch,
                    slots_t slots) {
     const look_settings_t look = *batch->look->settings;
     const camera_settings_t lens = *camera;
@@ -76,7 +75,7 @@ void project_batch(const solid_view_t *view, const camera_settings_t *camera, co
             .height = (float)height,
             .angle = (float)placed.angle[i],
             .depth = (float)depth,
-            .softness = (float)(look.has_softness ? look.softness : USUAL_SOFTNESS * size),
+            .softness = (float)look_softness(&look, size),
             .r = (float)color.r,
             .g = (float)color.g,
             .b = (float)color.b,

@@ -1,7 +1,9 @@
 // Particles to sprites.
 #pragma once
 
+#include "particles/sim/batch.h"
 #include "particles/view/camera.h"
+#include "raster/sprite/sprite.h"
 
 // Room for the sprite of each of a run of births.
 typedef struct {
@@ -11,11 +13,11 @@ typedef struct {
 } slots_t;
 
 // Fills, and marks as shown, the slot of each particle that can be seen.
-void project_batch(const solid_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+void project_batch(const camera_view_t *view, const camera_settings_t *camera, const batch_t *batch,
                    slots_t slots);
 
 // Where the sprite's particle is, as view_point gives it.
-static inline vec3_t sprite_point(const solid_view_t *view, const sprite_t *sprite) {
+static inline vec3_t sprite_point(const camera_view_t *view, const sprite_t *sprite) {
     const double metres = (view->orthographic ? 1 : sprite->depth) / view->scale;
     return (vec3_t){(sprite->x - view->width / 2.0) * metres, (view->height / 2.0 - sprite->y) * metres,
                     sprite->depth};

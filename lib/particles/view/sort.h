@@ -1,6 +1,7 @@
+// The depth sort of a pool's sprites.
 #pragma once
 
-#include "raster/sprite/raster.h"
+#include "raster/sprite/sprite.h"
 
 // Orders `count` indices into `sprites` from far to near. Sprites at one depth keep their order. Depths must
 // be positive. `scratch` has room for twice `count`.

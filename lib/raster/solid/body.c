@@ -1,14 +1,17 @@
-// Draws one body in one tile. The pixels of its faces are gathered and shaded a batch at a time, however
+// The pixels of a body's faces are gathered and shaded a batch at a time, however
 // thin the faces are, and added up by their cover, so that no seam shows between them.
-#include "raster/solid/outline.h"
+#include "raster/solid/body.h"
 
 #include "base/random.h"
+#include "raster/solid/light.h"
+#include "raster/solid/outline.h"
+#include "raster/solid/pixel.h"
 
 enum { BATCH = SOLID_TILE_WIDTH };
 
 // Weighted by cover, which is the colour's alpha.
 typedef struct {
-    solid_color_t color;
+    rgba_t color;
     float depth;
 } pixel_sum_t;
 
@@ -57,10 +60,11 @@ static void shade_batch(painter_t *painter, int32_t count) {
         frame->ground ? (float)(frame->scene.view.eye.z - frame->ground->position.z) : SOLID_NO_DEPTH;
     const float foot = (float)solid_grain(solid), roughness = (float)solid->roughness,
                 thickness = frame->thickness;
-    const solid_color_t emissive = solid->emissive, air = frame->air;
+    const rgba_t emissive = solid->emissive, air = frame->air;
     for (size_t i = 0; i < (size_t)runs * SOLID_RUN; i++) {
         const float height = eye_height + dot(zenith, (float3_t){points->x[i], points->y[i], points->z[i]});
-        const float lit = surface_tone(tone[i], roughness) * (1 - 0.35F * roughness * ease(foot, 0, height));
+        const float lit =
+            surface_tone(tone[i], roughness) * (1 - 0.35F * roughness * smoothstepf(foot, 0, height));
         const float glow = vein_glow(veins[i], roughness), clear = clearness(thickness, points->z[i]);
         points->r[i] = saturate(mix(air.r, points->r[i] * lit + emissive.r * glow, clear));
         points->g[i] = saturate(mix(air.g, points->g[i] * lit + emissive.g * glow, clear));
@@ -79,7 +83,7 @@ static void shade_batch(painter_t *painter, int32_t count) {
 
 // Finds the surface under the waiting pixels from `first` to `end`, whose x and y say where they look.
 static void place_pixels(painter_t *painter, shading_t face, int32_t first, int32_t end) {
-    const solid_view_t *view = &painter->frame->scene.view;
+    const camera_view_t *view = &painter->frame->scene.view;
     lit_points_t *points = &painter->points;
     const float perspective = view->orthographic ? 0 : 1, flat = 1 - perspective;
     const float plane = dot(face.normal, face.centre), pixel_texels = face.texels / (float)view->scale;
@@ -107,7 +111,7 @@ static void place_pixels(painter_t *painter, shading_t face, int32_t first, int3
 
 static void draw_face(void *context, const face_t *face) {
     painter_t *painter = context;
-    const solid_view_t *view = &painter->frame->scene.view;
+    const camera_view_t *view = &painter->frame->scene.view;
     const solid_t *solid = painter->body->solid;
     const pixel_rect_t rect = painter->rect;
     outline_t outline;
@@ -156,7 +160,7 @@ static void draw_face(void *context, const face_t *face) {
 
 // `span` is the pixel's width in metres. Surfaces less than that apart share the pixel, which smooths the
 // line where two bodies cut through each other.
-static void merge_pixel(solid_tile_t *tile, size_t pixel, solid_color_t color, float depth, float span) {
+static void merge_pixel(solid_tile_t *tile, size_t pixel, rgba_t color, float depth, float span) {
     const float gap = tile->depth[pixel] - depth;
     if (gap < span)
         color.a *= saturate(0.5F + 0.5F * gap / span);
@@ -195,8 +199,8 @@ void body_draw(const solid_frame_t *frame, const body_t *body, pixel_rect_t rect
             if (sum->color.a < 1e-3F)
                 continue;
             const float share = 1 / sum->color.a, depth = sum->depth * share;
-            const solid_color_t color = {sum->color.r * share, sum->color.g * share, sum->color.b * share,
-                                         MIN(sum->color.a, 1) * body->solid->color.a};
+            const rgba_t color = {sum->color.r * share, sum->color.g * share, sum->color.b * share,
+                                  MIN(sum->color.a, 1) * body->solid->color.a};
             merge_pixel(tile, (size_t)y * SOLID_TILE_WIDTH + x, color, depth, flat_span + span_rate * depth);
         }
 }

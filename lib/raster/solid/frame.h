@@ -1,8 +1,8 @@
 // What the parts that draw solids share. View space has the eye at 0, X to the right, Y up and Z ahead.
 #pragma once
 
+#include "graphics/shader_math.h"
 #include "raster/solid/pattern.h"
-#include "raster/solid/relief.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ typedef struct {
     extent_t extent;
     float3_t position; // in view space
     float radius;
-    solid_color_t color;
+    rgba_t color;
 } lamp_t;
 
 // A solid other than the ground, in view space.
@@ -56,7 +56,7 @@ struct solid_frame {
     const solid_t *ground; // NULL if none is in sight
     vec3_t zenith, sun;    // in view space
     vec3_t shadow_way;     // level, in the world
-    solid_color_t air;     // the colour of the haze
+    rgba_t air;            // the colour of the haze
     float thickness;       // of the haze: 1 over the depth that hides half
     const sky_t *sky;
     ARRAY_OF(lamp_t) lamps;  // those that shade come first
@@ -82,7 +82,7 @@ static inline bool solid_shows(const solid_frame_t *frame, const solid_t *solid)
 }
 
 // The metres that a pixel spans at a depth.
-static inline double pixel_span(const solid_view_t *view, double depth) {
+static inline double pixel_span(const camera_view_t *view, double depth) {
     return (view->orthographic ? 1 : depth) / view->scale;
 }
 
@@ -111,26 +111,6 @@ static inline bool solid_glows(const solid_t *solid) {
     return solid->emissive.r + solid->emissive.g + solid->emissive.b > 0;
 }
 
-// The share of a light that is left at a distance, given squared and in its radii.
-static inline float light_falloff(float squared) {
-    const float window = MAX(1 - squared, 0);
-    return window * window / (1 + 8 * squared);
-}
-
-// Places on a surface, in view space, with their unit normals and the light on them.
-typedef struct {
-    float x[SOLID_TILE_WIDTH], y[SOLID_TILE_WIDTH], z[SOLID_TILE_WIDTH];
-    float normal_x[SOLID_TILE_WIDTH], normal_y[SOLID_TILE_WIDTH], normal_z[SOLID_TILE_WIDTH];
-    float r[SOLID_TILE_WIDTH], g[SOLID_TILE_WIDTH], b[SOLID_TILE_WIDTH];
-} lit_points_t;
-
-// Sets r, g and b of the first `runs` runs of points, which lie within `extent`, to what `color` reflects.
-void light_points(const solid_frame_t *frame, solid_color_t color, extent_t extent, uint32_t runs,
-                  lit_points_t *points);
-
-// Adds the shadows that a solid throws on the ground.
-void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid);
-
 // A tile's rows on the ground, in the world, in metres from the eye.
 typedef struct {
     int32_t first, end;                                // the rows that see it
@@ -139,34 +119,3 @@ typedef struct {
     float stride[SOLID_TILE_HEIGHT];                   // from one row to the next
     float depth[SOLID_TILE_HEIGHT], cover[SOLID_TILE_HEIGHT];
 } ground_rows_t;
-
-// Returns whether any shadow falls on the rows. Only then does it set `light`, the share that each pixel
-// keeps.
-bool shadows_draw(const solid_frame_t *frame, const ground_rows_t *rows, float light[SOLID_TILE_PIXELS]);
-
-ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect);
-
-const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame);
-
-// The colour that far solids turn to.
-solid_color_t sky_haze(const sky_t *sky);
-
-// Draws the rows that the ground, which may be NULL, does not fill.
-void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile);
-
-// Draws over the sky, and leaves the tile's depth alone.
-void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
-                 solid_tile_t *tile);
-
-void body_draw(const solid_frame_t *frame, const body_t *body, pixel_rect_t rect, solid_tile_t *tile);
-
-// Lays a colour, whose alpha is its cover, over a pixel of the tile's back layer or into its edge layer.
-void tile_blend(solid_tile_t *tile, size_t pixel, solid_color_t color);
-void tile_add_edge(solid_tile_t *tile, size_t pixel, solid_color_t color, float depth);
-
-// An opaque pixel.
-static inline void set_pixel(uint8_t pixel[4], float r, float g, float b) {
-    const uint32_t packed = unit_byte(r) | unit_byte(g) << 8 | unit_byte(b) << 16 | 0xFFU << 24;
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red is packed as the low byte");
-    memcpy(pixel, &packed, sizeof packed);
-}

@@ -1,7 +1,11 @@
 // The view is level, so a row of pixels sees a straight line on the ground at one depth. The ground may fill
 // the frame, so its surface is sampled at every second pixel, its light and broad patches only at posts
 // one run apart, and the pixels themselves are worked out in 16 bits.
-#include "raster/solid/frame.h"
+#include "raster/solid/ground.h"
+
+#include "raster/solid/light.h"
+#include "raster/solid/pixel.h"
+#include "raster/solid/shadow.h"
 
 enum { RUNS = SOLID_TILE_WIDTH / SOLID_RUN, POSTS = RUNS + 1, ROW_RUNS = SOLID_TILE_HEIGHT / SOLID_RUN };
 _Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of posts is lit in one call");
@@ -25,7 +29,7 @@ typedef struct {
     double depth, stride, cover;
 } sighting_t;
 
-static sighting_t sight_ground(const solid_view_t *view, double height, double up) {
+static sighting_t sight_ground(const camera_view_t *view, double height, double up) {
     const double rise = view->up.z / view->scale; // from one row to the one above
     if (!view->orthographic) {
         const double fall = -view->forward.z - up * view->up.z;
@@ -41,7 +45,7 @@ static sighting_t sight_ground(const solid_view_t *view, double height, double u
 }
 
 ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect) {
-    const solid_view_t *view = &frame->scene.view;
+    const camera_view_t *view = &frame->scene.view;
     ground_rows_t rows = {0};
     if (!frame->ground)
         return rows;
@@ -77,7 +81,7 @@ static inline int16_t post_value(float value) {
 
 static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
                         posts_t *posts) {
-    const solid_view_t *view = &frame->scene.view;
+    const camera_view_t *view = &frame->scene.view;
     const solid_t *ground = frame->ground;
     const vec3_t offset = vec3_sub(view->eye, ground->position);
     const float3_t right = to_float3(view->right), zenith = to_float3(frame->zenith);
@@ -116,7 +120,7 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
             posts->color[1][post][i] = post_value(points.g[i] * clear * (1 + 0.69F * pale));
             posts->color[2][post][i] = post_value(points.b[i] * clear * (1 + 0.62F * pale));
             const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
-            posts->heat[post][i] = clear * ease(1, 0.15F, out * (1 + MAX(pale, 0)));
+            posts->heat[post][i] = clear * smoothstepf(1, 0.15F, out * (1 + MAX(pale, 0)));
         }
     }
     for (size_t channel = 0; channel < 3; channel++)
@@ -231,9 +235,9 @@ void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_row
             continue;
         }
         for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
-            const solid_color_t color = {(float)row.channels[0][x] / ROW_WHITE,
-                                         (float)row.channels[1][x] / ROW_WHITE,
-                                         (float)row.channels[2][x] / ROW_WHITE, rows->cover[y]};
+            const rgba_t color = {(float)row.channels[0][x] / ROW_WHITE,
+                                  (float)row.channels[1][x] / ROW_WHITE,
+                                  (float)row.channels[2][x] / ROW_WHITE, rows->cover[y]};
             // The horizon has nothing behind it, so it needs no edge.
             if (frame->ground->color.a >= 1 && !frame->scene.view.orthographic)
                 tile_blend(tile, start + x, color);

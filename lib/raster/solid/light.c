@@ -1,8 +1,8 @@
-#include "raster/solid/frame.h"
+#include "raster/solid/light.h"
 
 static void add_daylight(const solid_frame_t *frame, size_t count, lit_points_t *p) {
     const float3_t sun = to_float3(frame->sun), zenith = to_float3(frame->zenith);
-    const solid_color_t sunlight = frame->scene.sunlight, ambient = frame->scene.ambient;
+    const rgba_t sunlight = frame->scene.sunlight, ambient = frame->scene.ambient;
     for (size_t i = 0; i < count; i++) {
         const float facing = p->normal_x[i] * sun.x + p->normal_y[i] * sun.y + p->normal_z[i] * sun.z;
         const float direct = MAX(facing, 0);
@@ -44,7 +44,7 @@ static void add_shade(lamp_t lamp, size_t count, lit_points_t *p) {
 }
 
 // Bright light is eased off in all three channels alike. If red clipped first, firelight would turn lemon.
-static void reflect(solid_color_t color, size_t count, lit_points_t *p) {
+static void reflect(rgba_t color, size_t count, lit_points_t *p) {
     const float knee = 0.6F, headroom = 0.6F;
     for (size_t i = 0; i < count; i++) {
         const float r = p->r[i] * color.r, g = p->g[i] * color.g, b = p->b[i] * color.b;
@@ -57,7 +57,7 @@ static void reflect(solid_color_t color, size_t count, lit_points_t *p) {
     }
 }
 
-void light_points(const solid_frame_t *frame, solid_color_t color, extent_t extent, uint32_t runs,
+void light_points(const solid_frame_t *frame, rgba_t color, extent_t extent, uint32_t runs,
                   lit_points_t *points) {
     const size_t count = (size_t)runs * SOLID_RUN;
     add_daylight(frame, count, points);

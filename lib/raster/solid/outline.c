@@ -34,7 +34,7 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
 }
 
 // Keeps what lands at least `pixels` from the middle of the image in the direction (x, y).
-static void cut_at_pixel(const solid_view_t *view, polygon_t *polygon, double x, double y, double pixels) {
+static void cut_at_pixel(const camera_view_t *view, polygon_t *polygon, double x, double y, double pixels) {
     const double metres = pixels / view->scale;
     cut(polygon, (vec3_t){x, y, view->orthographic ? 0 : -metres}, view->orthographic ? -metres : 0);
 }
@@ -84,7 +84,7 @@ static void add_side(outline_t *outline, point_t from, point_t to, int32_t width
 }
 
 bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect, outline_t *outline) {
-    const solid_view_t *view = &frame->scene.view;
+    const camera_view_t *view = &frame->scene.view;
     if ((view->orthographic ? face->normal.z : vec3_dot(face->normal, face->centre)) > -1e-9)
         return false;
     polygon_t polygon;

@@ -1,7 +1,5 @@
 #include "raster/solid/pattern.h"
 
-#include "raster/solid/surface.h"
-
 #include <string.h>
 
 // The low byte is the level's own, and the high byte the next coarser level's at the same place, so that
@@ -14,20 +12,20 @@ struct solid_patterns {
     texel_t texels[PATTERN_COUNT][3 * PATTERN_SIDE * ROW_TEXELS];
 };
 
-static relief_t halve(arena_t *arena, relief_t fine) {
-    const relief_t coarse = relief_create(arena, fine.side / 2);
+static heightmap_t halve(arena_t *arena, heightmap_t fine) {
+    const heightmap_t coarse = heightmap_create(arena, fine.side / 2);
     for (int32_t y = 0; y < (int32_t)coarse.side; y++) {
-        const float *upper = relief_at(fine, 0, 2 * y), *lower = relief_at(fine, 0, 2 * y + 1);
-        float *restrict out = relief_at(coarse, 0, y);
+        const float *upper = heightmap_at(fine, 0, 2 * y), *lower = heightmap_at(fine, 0, 2 * y + 1);
+        float *restrict out = heightmap_at(coarse, 0, y);
         for (size_t x = 0; x < coarse.side; x++)
             out[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
     }
     return coarse;
 }
 
-static void store_row(relief_t fine, relief_t coarse, int32_t y, texel_t *restrict texels) {
-    const float *own = relief_at(fine, 0, y);
-    const float *near = relief_at(coarse, 0, y / 2), *far = relief_at(coarse, 0, y / 2 + y % 2 * 2 - 1);
+static void store_row(heightmap_t fine, heightmap_t coarse, int32_t y, texel_t *restrict texels) {
+    const float *own = heightmap_at(fine, 0, y);
+    const float *near = heightmap_at(coarse, 0, y / 2), *far = heightmap_at(coarse, 0, y / 2 + y % 2 * 2 - 1);
     float between[PATTERN_SIDE / 2 + 2] = {0};
     for (size_t x = 0; x < coarse.side; x++)
         between[x + 1] = mix(near[x], far[x], 0.25F);
@@ -42,9 +40,9 @@ static void store_row(relief_t fine, relief_t coarse, int32_t y, texel_t *restri
     texels[fine.side] = texels[0];
 }
 
-static void store_levels(arena_t *scratch, relief_t fine, texel_t *texels) {
+static void store_levels(arena_t *scratch, heightmap_t fine, texel_t *texels) {
     while (fine.side > 1) {
-        const relief_t coarse = halve(scratch, fine);
+        const heightmap_t coarse = halve(scratch, fine);
         for (uint32_t y = 0; y <= fine.side; y++)
             store_row(fine, coarse, (int32_t)y, texels + (3 * (PATTERN_SIDE - fine.side) + y) * ROW_TEXELS);
         fine = coarse;
@@ -54,7 +52,7 @@ static void store_levels(arena_t *scratch, relief_t fine, texel_t *texels) {
 const solid_patterns_t *solid_patterns_create(arena_t *arena) {
     solid_patterns_t *patterns = ARENA_NEW(arena, solid_patterns_t, 1);
     arena_t *scratch = arena_child(arena);
-    relief_t pictures[PATTERN_COUNT];
+    heightmap_t pictures[PATTERN_COUNT];
     surfaces_paint(scratch, pictures);
     for (size_t i = 0; i < PATTERN_COUNT; i++)
         store_levels(scratch, pictures[i], patterns->texels[i]);

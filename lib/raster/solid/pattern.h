@@ -2,13 +2,9 @@
 #pragma once
 
 #include "raster/solid/solid.h"
-
-enum { PATTERN_SIDE = 256, PATTERN_STONES = 8, PATTERN_TEXELS_A_STONE = PATTERN_SIDE / PATTERN_STONES };
+#include "raster/solid/surface.h"
 
 enum { PATTERN_WHITE = 255 << 8 };
-
-// The first ones are the solid_surface_t. They and the patches average 0.5.
-typedef enum { PATTERN_VEINS = SURFACE_COUNT, PATTERN_PATCHES, PATTERN_COUNT } pattern_id_t;
 
 // Work is done on runs of this many values, which suits any vector.
 enum { SOLID_RUN = 8 };

@@ -1,5 +1,6 @@
-// Shadows on the ground: one from the sun and one of contact for each solid, as soft distance fields.
-#include "raster/solid/frame.h"
+#include "raster/solid/shadow.h"
+
+#include "raster/solid/light.h"
 
 // A low sun would throw shadows without end.
 #define LOWEST_SUN 0.2
@@ -19,7 +20,7 @@ static void add_shadow(arena_t *arena, solid_frame_t *frame, shadow_t shadow) {
         ARRAY_PUSH(arena, &frame->shadows, shadow);
 }
 
-static float brightness(solid_color_t color) {
+static float brightness(rgba_t color) {
     return color.r + color.g + color.b;
 }
 
@@ -105,12 +106,12 @@ void shadows_cast(arena_t *arena, solid_frame_t *frame, const solid_t *solid) {
         return;
     const float girth = MIN(shape.half_width, shape.half_depth) + MAX(shape.radius, shape.end_radius);
     const float bulk = (float)MAX(MIN(girth, top - bottom), SOLID_NEAR);
-    const float opacity = solid->color.a * ease(0, 0.2F * girth + 1e-6F, (float)top);
+    const float opacity = solid->color.a * smoothstepf(0, 0.2F * girth + 1e-6F, (float)top);
 
     shadow_t contact = shape;
     contact.end_radius = shape.radius;
     contact.blur = contact.end_blur = 0.6F * bulk;
-    contact.darkness = opacity * ease(1.5F * bulk, 0, (float)bottom);
+    contact.darkness = opacity * smoothstepf(1.5F * bulk, 0, (float)bottom);
     add_shadow(arena, frame, contact);
 
     const double slant = hypot(scene->sun.x, scene->sun.y) / MAX(scene->sun.z, LOWEST_SUN);
@@ -159,7 +160,8 @@ static void darken_row(shadow_t shadow, shadow_row_t row, float *light) {
         const float distance =
             sqrtf(out_x * out_x + out_y * out_y) + MIN(in, 0) - mix(shadow.radius, shadow.end_radius, share);
         const float kept =
-            1 - darkness * ease(1, -1, distance / (mix(shadow.blur, shadow.end_blur, share) + row.blur));
+            1 -
+            darkness * smoothstepf(1, -1, distance / (mix(shadow.blur, shadow.end_blur, share) + row.blur));
         light[i] = MIN(light[i], kept);
     }
 }

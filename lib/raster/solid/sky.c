@@ -1,7 +1,7 @@
-// What is too far away to have a depth: the sky, and ridges of hills along the horizon.
-#include "raster/solid/frame.h"
+#include "raster/solid/sky.h"
 
 #include "base/random.h"
+#include "raster/solid/pixel.h"
 
 enum { RIDGES = 3, RIDGE_OCTAVES = 6 };
 
@@ -22,13 +22,13 @@ struct sky {
     size_t ridge_count;     // 0 when they are out of sight
     ridge_t ridges[RIDGES]; // far to near
     float horizon;          // in rows from the top
-    solid_color_t air, land;
+    rgba_t air, land;
 };
 
 // How much of the horizon's colour a row has. An orthographic view has no horizon, and takes the bottom
 // of the frame for one.
 static float horizon_share(const solid_scene_t *scene, int32_t row) {
-    const solid_view_t *view = &scene->view;
+    const camera_view_t *view = &scene->view;
     if (!scene->has_horizon)
         return 0;
     const double up = (view->height / 2.0 - (row + 0.5)) / view->scale;
@@ -41,7 +41,7 @@ static float horizon_share(const solid_scene_t *scene, int32_t row) {
 // An ordered dither keeps the slow change from showing as bands, and leaves whole values as they are.
 static sky_row_t color_row(const solid_scene_t *scene, int32_t row) {
     static const uint8_t thresholds[2][2] = {{1, 5}, {7, 3}};
-    const solid_color_t high = scene->background, low = scene->horizon;
+    const rgba_t high = scene->background, low = scene->horizon;
     const float share = horizon_share(scene, row);
     const float color[4] = {mix(high.r * high.a, low.r * low.a, share),
                             mix(high.g * high.a, low.g * low.a, share),
@@ -69,7 +69,7 @@ static double skyline(uint64_t ridge, double bearing) {
 }
 
 static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) {
-    const solid_view_t *view = &scene->view;
+    const camera_view_t *view = &scene->view;
     if (view->up.z < 0.01)
         return;
     const double level = view->up.z, rows_high = view->scale * tan(radians(scene->hills)) / level;
@@ -96,13 +96,13 @@ static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) 
 }
 
 // Mist lies in the valleys, so a ridge is darkest at the top. `height` is a share of the ridge's.
-static solid_color_t ridge_color(const sky_t *sky, size_t ridge, float height) {
-    const float dark = (0.3F + 0.2F * (float)ridge) * mix(0.6F, 1, ease(0, 0.7F, height));
-    return (solid_color_t){mix(sky->air.r, sky->land.r, dark), mix(sky->air.g, sky->land.g, dark),
-                           mix(sky->air.b, sky->land.b, dark), 1};
+static rgba_t ridge_color(const sky_t *sky, size_t ridge, float height) {
+    const float dark = (0.3F + 0.2F * (float)ridge) * mix(0.6F, 1, smoothstepf(0, 0.7F, height));
+    return (rgba_t){mix(sky->air.r, sky->land.r, dark), mix(sky->air.g, sky->land.g, dark),
+                    mix(sky->air.b, sky->land.b, dark), 1};
 }
 
-solid_color_t sky_haze(const sky_t *sky) {
+rgba_t sky_haze(const sky_t *sky) {
     return sky->has_hills ? ridge_color(sky, RIDGES - 1, 0) : sky->air;
 }
 
@@ -116,9 +116,9 @@ const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame) {
     sky->air = scene->has_horizon ? scene->horizon : scene->background;
     sky->has_hills = scene->hills > 0 && frame->ground && !scene->view.orthographic;
     if (sky->has_hills) {
-        const solid_color_t ground = frame->ground->color, ambient = scene->ambient, high = scene->background;
-        sky->land = (solid_color_t){(ground.r * ambient.r + high.r) / 2, (ground.g * ambient.g + high.g) / 2,
-                                    (ground.b * ambient.b + high.b) / 2, ground.a};
+        const rgba_t ground = frame->ground->color, ambient = scene->ambient, high = scene->background;
+        sky->land = (rgba_t){(ground.r * ambient.r + high.r) / 2, (ground.g * ambient.g + high.g) / 2,
+                             (ground.b * ambient.b + high.b) / 2, ground.a};
         raise_hills(arena, scene, sky);
     }
     return sky;
@@ -130,7 +130,7 @@ static void draw_ridge_row(const sky_t *sky, size_t index, pixel_rect_t rect, in
     const float bottom = (float)(rect.top + row + 1);
     if (bottom <= ridge->top)
         return;
-    solid_color_t color = ridge_color(sky, index, (sky->horizon - bottom) / (ridge->height + 1));
+    rgba_t color = ridge_color(sky, index, (sky->horizon - bottom) / (ridge->height + 1));
     uint8_t filled[4];
     set_pixel(filled, color.r, color.g, color.b);
     for (int32_t x = 0; x < SOLID_TILE_WIDTH; x++) {

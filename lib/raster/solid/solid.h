@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/vec3.h"
+#include "graphics/shape.h"
+#include "graphics/view.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,72 +14,25 @@ enum {
     SOLID_TILE_PIXELS = SOLID_TILE_WIDTH * SOLID_TILE_HEIGHT
 };
 
-enum { SOLID_MAX_SIDES = 48 };
-
 // The depth of a pixel that no solid covers.
 #define SOLID_NO_DEPTH 1e30F
-
-typedef struct {
-    float r, g, b, a;
-} solid_color_t;
-
-// A point p has the depth d = (p - eye) . forward and lands at x = width / 2 + (p - eye) . right * scale / d,
-// y = height / 2 - (p - eye) . up * scale / d. An orthographic view does not divide by d. Pixel centres
-// lie at halves. The axes are unit vectors, and `right` is level.
-typedef struct {
-    uint32_t width, height;
-    vec3_t eye, right, up, forward;
-    double scale;
-    bool orthographic;
-} solid_view_t;
-
-// Across, up and forward from the eye.
-static inline vec3_t view_rotate(const solid_view_t *view, vec3_t v) {
-    return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
-}
-
-static inline vec3_t view_point(const solid_view_t *view, vec3_t point) {
-    return view_rotate(view, vec3_sub(point, view->eye));
-}
-
-typedef enum { SOLID_GROUND, SOLID_BOX, SOLID_CYLINDER, SOLID_ROCK } solid_shape_t;
-
-typedef enum { SURFACE_EARTH, SURFACE_ROCK, SURFACE_MASONRY, SURFACE_COUNT } solid_surface_t;
-
-typedef struct {
-    solid_shape_t shape;
-    vec3_t position; // the centre of the base; of a rock, its centre
-    vec3_t size;     // of a box
-    double radius; // of a cylinder's base; a rock fits inside it; the ground glows this far, or all over at 0
-    double top_radius, height; // of a cylinder
-    uint32_t sides;            // of a cylinder, up to SOLID_MAX_SIDES; it is round with fewer than 3
-    vec3_t axis;               // all but the ground are turned about this unit vector through `position`...
-    double angle;              // ...by these radians, counter-clockwise as seen from its tip
-    solid_color_t color;       // alpha is opacity, for fades
-    solid_color_t emissive;    // added to the lit colour; it gathers in the cracks of a rough surface
-    solid_surface_t surface;
-    double roughness; // how strongly the surface shows: 0 is plain paint, 1 is in full
-    double grain;     // metres across one of its stones; above 0
-    uint64_t seed;    // picks a rock's shape and the place in the surface pattern
-    bool backdrop;    // not drawn on a transparent background; a ground keeps its depth
-} solid_t;
 
 // Falls smoothly to nothing at `radius`. A negative colour shades.
 typedef struct {
     vec3_t position;
     double radius;
-    solid_color_t color; // alpha is not used
+    rgba_t color; // alpha is not used
 } solid_light_t;
 
 typedef struct {
-    solid_view_t view;
-    solid_color_t background; // straight; a transparent one has no horizon, hills or haze
-    bool has_horizon;         // the sky turns to `horizon` low down, and so do solids far away
-    solid_color_t horizon;
+    camera_view_t view;
+    rgba_t background; // straight; a transparent one has no horizon, hills or haze
+    bool has_horizon;  // the sky turns to `horizon` low down, and so do solids far away
+    rgba_t horizon;
     double hills; // degrees above the horizon that distant ridges reach, in a perspective view with a ground
     double haze;  // metres at which the air hides half of a solid; 0 for clear air
     vec3_t sun;   // the unit vector towards it
-    solid_color_t sunlight, ambient;
+    rgba_t sunlight, ambient;
     LIST_OF(solid_t) solids;
     LIST_OF(solid_light_t) lights;
 } solid_scene_t;

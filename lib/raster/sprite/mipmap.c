@@ -1,6 +1,5 @@
 #include "raster/sprite/mipmap.h"
 
-#include "raster/sprite/kernel.h"
 #include "raster/sprite/shrink.h"
 
 #include <pthread.h>
@@ -174,8 +173,8 @@ static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
     return chain;
 }
 
-const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
-                                              const image_t *image, texel_rect_t cell, blend_t blend) {
+const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, const image_t *image,
+                                           texel_rect_t cell, blend_t blend) {
     mip_builder_t *builder = ARENA_NEW(arena, mip_builder_t, 1);
     *builder = (mip_builder_t){.lock = PTHREAD_MUTEX_INITIALIZER,
                                .arena = arena_child(arena),
@@ -183,7 +182,7 @@ const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kerne
                                .image = *image,
                                .cell = cell,
                                .blend = blend,
-                               .layout = kernel->layout};
+                               .layout = layout};
     raster_texture_t *texture = ARENA_NEW(arena, raster_texture_t, 1);
     *texture = (raster_texture_t){
         .across = chain_of(arena, cell.width), .down = chain_of(arena, cell.height), .builder = builder};

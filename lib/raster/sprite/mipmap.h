@@ -2,7 +2,9 @@
 // that a growing sprite does not pop from one to the next.
 #pragma once
 
-#include "raster/sprite/raster.h"
+#include "graphics/texel_rect.h"
+#include "image/image.h"
+#include "raster/sprite/sprite.h"
 
 enum { MIP_MAX_SIDE = 2048, MIP_MAX_STEPS = 24, MIP_MAX_PLANES = 4 };
 
@@ -58,6 +60,10 @@ struct raster_texture {
     const mip_level_t *_Atomic *levels; // by steps down x stride + steps across
     mip_builder_t *builder;
 };
+
+// As raster_texture_create, for a kernel that reads this layout.
+const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, const image_t *image,
+                                           texel_rect_t cell, blend_t blend);
 
 // Any thread may call this.
 const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down);

@@ -43,6 +43,11 @@ struct raster {
     const image_t *image;
 };
 
+const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
+                                              const image_t *image, texel_rect_t cell, blend_t blend) {
+    return mip_texture_create(arena, kernel->layout, image, cell, blend);
+}
+
 raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t threads) {
     raster_t *raster = ARENA_NEW(arena, raster_t, 1);
     *raster = (raster_t){.arena = arena, .kernel = kernel, .threads = threads, .bleed = {.arena = arena}};

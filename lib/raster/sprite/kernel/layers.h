@@ -104,7 +104,7 @@ INLINE lanes_t splat_light(float value) {
     return splat(nearest(CLAMP(value, 0, 1) * LIGHT_ONE));
 }
 
-static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, solid_color_t base) {
+static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, rgba_t base) {
     canvas_t *canvas = pass->canvas;
     for (; first < end; first++)
         if (!pass->tile->cards[*first].level->subtracts)

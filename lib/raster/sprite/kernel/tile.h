@@ -192,7 +192,7 @@ static void draw_tile(void *workspace, const tile_t *tile) {
         load_colors(&space->picture, space->solids.color, UINT64_MAX);
         depths = space->solids.has_depth ? space->solids.depth : NULL;
     } else {
-        const solid_color_t color = frame->background;
+        const rgba_t color = frame->background;
         const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
         for (int channel = 0; channel < 4; channel++)
             fill(&space->picture.planes[channel], splat_light(channels[channel])[0]);

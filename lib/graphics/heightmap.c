@@ -1,11 +1,11 @@
-#include "raster/solid/relief.h"
+#include "graphics/heightmap.h"
 
 #include "base/random.h"
 
 #include <math.h>
 
-relief_t relief_create(arena_t *arena, uint32_t side) {
-    return (relief_t){side, ARENA_NEW(arena, float, (size_t)side *side)};
+heightmap_t heightmap_create(arena_t *arena, uint32_t side) {
+    return (heightmap_t){side, ARENA_NEW(arena, float, (size_t)side *side)};
 }
 
 // The cubic B-spline's weights, which leave no trace of the lattice.
@@ -18,10 +18,10 @@ static void spline_weights(float at, float weights[4]) {
 }
 
 // Draws a random value for each cell, and stretches each row of them to `side` values.
-static void draw_lattice_rows(relief_t rows, uint32_t cells, uint64_t seed) {
+static void draw_lattice_rows(heightmap_t rows, uint32_t cells, uint64_t seed) {
     const uint32_t step = rows.side / cells;
     for (uint32_t row = 0; row < cells; row++) {
-        float knots[RELIEF_MAX_SIDE + 3];
+        float knots[HEIGHTMAP_MAX_SIDE + 3];
         for (uint32_t i = 0; i < cells + 3; i++)
             knots[i] = (float)random_between(seed, row * cells + (i & (cells - 1)), -2, 2);
         for (uint32_t phase = 0; phase < step; phase++) {
@@ -35,7 +35,7 @@ static void draw_lattice_rows(relief_t rows, uint32_t cells, uint64_t seed) {
     }
 }
 
-static void add_octave(relief_t sum, relief_t rows, uint32_t cells, float strength, float creases) {
+static void add_octave(heightmap_t sum, heightmap_t rows, uint32_t cells, float strength, float creases) {
     const uint32_t step = sum.side / cells;
     for (uint32_t y = 0; y < sum.side; y++) {
         float w[4];
@@ -51,9 +51,9 @@ static void add_octave(relief_t sum, relief_t rows, uint32_t cells, float streng
     }
 }
 
-relief_t relief_noise(arena_t *arena, uint32_t side, noise_desc_t desc, uint64_t seed) {
-    const relief_t sum = relief_create(arena, side);
-    const relief_t rows = relief_create(arena, side);
+heightmap_t heightmap_noise(arena_t *arena, uint32_t side, noise_desc_t desc, uint64_t seed) {
+    const heightmap_t sum = heightmap_create(arena, side);
+    const heightmap_t rows = heightmap_create(arena, side);
     float strength = 1;
     for (uint32_t cells = desc.first; cells <= desc.last; cells *= 2) {
         draw_lattice_rows(rows, cells, random_mix(seed, cells));
@@ -64,18 +64,18 @@ relief_t relief_noise(arena_t *arena, uint32_t side, noise_desc_t desc, uint64_t
 }
 
 // Averages down the columns and writes them as rows, so that doing it twice blurs both ways.
-static relief_t blur_and_turn(arena_t *arena, relief_t source, int32_t reach) {
-    const relief_t turned = relief_create(arena, source.side);
+static heightmap_t blur_and_turn(arena_t *arena, heightmap_t source, int32_t reach) {
+    const heightmap_t turned = heightmap_create(arena, source.side);
     const float share = 1 / (float)(2 * reach + 1);
-    float sums[RELIEF_MAX_SIDE] = {0};
+    float sums[HEIGHTMAP_MAX_SIDE] = {0};
     for (int32_t y = -reach - 1; y < reach; y++) {
-        const float *row = relief_at(source, 0, y);
+        const float *row = heightmap_at(source, 0, y);
         for (size_t x = 0; x < source.side; x++)
             sums[x] += row[x];
     }
     for (int32_t y = 0; y < (int32_t)source.side; y++) {
-        const float *entering = relief_at(source, 0, y + reach);
-        const float *leaving = relief_at(source, 0, y - reach - 1);
+        const float *entering = heightmap_at(source, 0, y + reach);
+        const float *leaving = heightmap_at(source, 0, y - reach - 1);
         for (size_t x = 0; x < source.side; x++)
             sums[x] += entering[x] - leaving[x];
         for (size_t x = 0; x < source.side; x++)
@@ -84,6 +84,6 @@ static relief_t blur_and_turn(arena_t *arena, relief_t source, int32_t reach) {
     return turned;
 }
 
-relief_t relief_blur(arena_t *arena, relief_t source, uint32_t reach) {
+heightmap_t heightmap_blur(arena_t *arena, heightmap_t source, uint32_t reach) {
     return blur_and_turn(arena, blur_and_turn(arena, source, (int32_t)reach), (int32_t)reach);
 }

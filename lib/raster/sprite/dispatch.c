@@ -1,3 +1,5 @@
+#include "raster/sprite/dispatch.h"
+
 #include "raster/sprite/kernel.h"
 
 #include <strings.h>

@@ -1,7 +1,7 @@
 // Loads the textures of a preset's looks, and cuts them into pictures.
 #pragma once
 
-#include "particles/sim/look.h"
+#include "particles/scene/look.h"
 
 // Looks that are cut from a texture in the same way share their pictures. Start with `{.preset = preset}`.
 typedef struct {

@@ -1,14 +1,11 @@
-#include "particles/scene/scene.h"
+#include "particles/build.h"
 
 #include "particles/physics/debris.h"
 #include "particles/scene/capacity.h"
 #include "particles/scene/instance.h"
+#include "particles/scene/texture_cache.h"
 #include "particles/scene/validate.h"
 #include "particles/sim/nozzle.h"
-#include "particles/texture/cache.h"
-
-// Stands for the shared pool until the lone emitters, which come before it, are known.
-#define SHARED_POOL UINT32_MAX
 
 typedef struct {
     arena_t *arena;
@@ -116,7 +113,7 @@ static bool only_adds(const scene_t *scene, const effect_settings_t *effect) {
 }
 
 static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance) {
-    pool_t *pool = &scene->pools.items[MIN(instance->effect->pool, scene->pools.count - 1)];
+    pool_t *pool = &scene->pools.items[scene_pool_index(scene, instance->effect)];
     if (pool->members.count == 0) {
         const bounds_t bounds = pool->settings.bounds;
         const vec3_t middle = vec3_lerp(bounds.low, bounds.high, 0.5);
@@ -131,9 +128,6 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
 static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
     instance_t *instances = instance_expand(arena, scene, copies);
     TRY(capacity_bound(arena, scene, diag));
-    for (size_t i = 0; i < scene->instances.count; i++)
-        if (instances[i].still)
-            instances[i].pose = instance_pose(&instances[i], instances[i].start);
     TRY(debris_throw(arena, scene, instances, diag));
     for (size_t i = 0; i < scene->instances.count; i++) {
         const effect_kind_t type = instances[i].effect->settings->type;

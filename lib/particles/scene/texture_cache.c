@@ -1,4 +1,4 @@
-#include "particles/texture/cache.h"
+#include "particles/scene/texture_cache.h"
 
 #include "base/text.h"
 

@@ -1,5 +1,7 @@
 // Sets a scene up for one view: what is in sight, where, and in what order.
 #include "raster/solid/frame.h"
+#include "raster/solid/shadow.h"
+#include "raster/solid/sky.h"
 
 #include <stdlib.h>
 
@@ -8,7 +10,7 @@ static int32_t clamp_to_image(double pixel, uint32_t side) {
 }
 
 // Of the box that reaches `half` each way from `centre` along the view's own axes.
-static extent_t extent_of(const solid_view_t *view, vec3_t centre, vec3_t half) {
+static extent_t extent_of(const camera_view_t *view, vec3_t centre, vec3_t half) {
     const double nearest = MAX(centre.z - half.z, SOLID_NEAR), farthest = centre.z + half.z;
     if (farthest <= nearest)
         return (extent_t){0};
@@ -34,7 +36,7 @@ static vec3_t half_size(const solid_t *solid) {
 }
 
 static void add_body(arena_t *arena, solid_frame_t *frame, const solid_t *solid) {
-    const solid_view_t *view = &frame->scene.view;
+    const camera_view_t *view = &frame->scene.view;
     const vec3_t half = half_size(solid);
     if (half.x <= 0 || half.y <= 0 || half.z <= 0)
         return;
@@ -64,7 +66,7 @@ static int farther_first(const void *a, const void *b) {
 }
 
 static void add_lamps(arena_t *arena, solid_frame_t *frame, bool shading) {
-    const solid_view_t *view = &frame->scene.view;
+    const camera_view_t *view = &frame->scene.view;
     for (size_t i = 0; i < frame->scene.lights.count; i++) {
         const solid_light_t *light = &frame->scene.lights.items[i];
         const float sum = light->color.r + light->color.g + light->color.b;
@@ -81,7 +83,7 @@ static void add_lamps(arena_t *arena, solid_frame_t *frame, bool shading) {
 
 // The highest ground hides the others. From below it is not there, as no solid is from inside.
 static const solid_t *ground_in_sight(const solid_scene_t *scene) {
-    const solid_view_t *view = &scene->view;
+    const camera_view_t *view = &scene->view;
     const solid_t *ground = NULL;
     for (size_t i = 0; i < scene->solids.count; i++) {
         const solid_t *solid = &scene->solids.items[i];

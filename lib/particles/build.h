@@ -1,0 +1,7 @@
+// Turns a particle preset into a scene. Every command starts here.
+#pragma once
+
+#include "particles/scene/scene.h"
+
+// Reads and checks the preset, in whose arena the scene lives.
+status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag);

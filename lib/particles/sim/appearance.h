@@ -1,0 +1,10 @@
+// The size, angle, colour and texture cell of particles and glows, over their lives.
+#pragma once
+
+#include "particles/sim/batch.h"
+
+// Degrees a second.
+double look_spin(const look_settings_t *look, uint64_t key);
+
+// Sets size, angle, colour and picture from look, key, age, life and fade.
+void look_apply(batch_t *batch);

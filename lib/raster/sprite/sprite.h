@@ -1,0 +1,56 @@
+// What the rasteriser is given to draw: a frame, made of layers of sprites in front of the solids.
+#pragma once
+
+#include "raster/solid/solid.h"
+
+// The code for one instruction set.
+typedef struct raster_kernel raster_kernel_t;
+
+// One picture with its mip levels, laid out for one kernel and one blend. Any thread may read it.
+typedef struct raster_texture raster_texture_t;
+
+enum { SPRITE_MAX_BRIGHTNESS = 16 };
+
+// A textured rectangle with anti-aliased edges. It may lie off the image, and one with no area is skipped.
+// Every number must be finite.
+typedef struct {
+    float x, y;          // the centre, in pixels from the top left corner of the image
+    float width, height; // in pixels, along the texture's rows and columns
+    float angle;         // degrees counter-clockwise; at 0 the texture is upright
+    float depth;         // as camera_view_t measures it
+    float softness;      // it fades out over this much depth in front of a solid; 0 cuts it sharply
+    float r, g, b, a;    // straight; rgb from 0 to SPRITE_MAX_BRIGHTNESS, alpha from 0 to 1
+    uint32_t texture;    // an index into the frame's textures, which gives the blend too
+} sprite_t;
+
+// In the two-pass and soft modes, sprites that subtract darken only what lies behind the whole layer.
+typedef enum {
+    // Each sprite is blended over those before it. If they all add, their order makes no difference.
+    LAYER_SORTED,
+    // Every sprite first covers what is behind with `base`, by base.a x a, and then adds its light (Sa, or
+    // S if premultiplied). A sprite that adds has no base. Any fixed order will do.
+    LAYER_TWO_PASS,
+    // Sprites hide what is behind the layer as if sorted, but hide each other only gradually, as their
+    // depths part by `blur`. The smoke's colour is a weighted mean of theirs, and light beyond a sprite's
+    // own cover glows through it. The order must be that of depth.
+    LAYER_SOFT,
+} layer_mode_t;
+
+typedef struct {
+    layer_mode_t mode;
+    const sprite_t *sprites;
+    const uint32_t *order; // `count` indices into `sprites`, far to near; NULL if they stand in that order
+    uint32_t count;
+    rgba_t base; // of a two-pass layer; straight
+    float blur;  // of a soft layer: the depth over which a hidden sprite dims to 1/e; above 0
+} layer_t;
+
+typedef struct {
+    LIST_OF(layer_t) layers; // far to near
+    const raster_texture_t *const *textures;
+    const solid_frame_t *solids; // with the sky; NULL for a plain background
+    rgba_t background;           // straight; used only without `solids`
+    // How an RGBA image is written. Premultiplied: the light, and the cover as alpha. Straight: alpha is
+    // the greatest of the cover, r, g and b, and clear pixels take the colour of the nearest that is not.
+    bool premultiplied;
+} raster_frame_t;
