@@ -62,7 +62,7 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
     report_block(memory, "zeropage", module->layout.zero_page);
     for (region_id_t id = 0; id < REGION_MAIN; id++)
-        report_block(memory, region_names[id], module->layout.blocks[id]);
+        report_block(memory, region_names[id], module->layout.regions[id]);
 }
 
 static status_t hold(run_t *run, const char *key, uint32_t budget, uint32_t value, const char *what) {

@@ -13,7 +13,7 @@ typedef struct {
     const char *title, *path, *edit;
     level_t level;
     uint32_t must, goal;
-} case_t;
+} speedcode_case_t;
 
 #define BENCH_FIRE "tests/bench/bench-fire.json"
 #define GUMBO "presets/gumbo.json"
@@ -21,7 +21,7 @@ typedef struct {
 // Stands for an edit that is too long to write here.
 static const char HOT_ROWS[] = "";
 
-static const case_t cases[] = {
+static const speedcode_case_t cases[] = {
     {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST, 27600, 21400},
     {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST,
      34300, 31000},
@@ -52,7 +52,7 @@ static const char *hot_rows(arena_t *arena) {
     return buffer_text(&edit);
 }
 
-static status_t load(arena_t *arena, const case_t *bench, const fire_t **fire, diag_t *diag) {
+static status_t load(arena_t *arena, const speedcode_case_t *bench, const fire_t **fire, diag_t *diag) {
     buffer_t text = {.arena = arena};
     TRY(file_read(bench->path, PRESET_MAX_BYTES, NOWHERE, &text, diag));
     const char *edit = bench->edit == HOT_ROWS ? hot_rows(arena) : bench->edit;
@@ -71,7 +71,7 @@ static status_t mean_cycles(arena_t *arena, const module_t *module, double *mean
     return STATUS_OK;
 }
 
-static status_t run_case(arena_t *arena, const case_t *bench, diag_t *diag) {
+static status_t run_case(arena_t *arena, const speedcode_case_t *bench, diag_t *diag) {
     const fire_t *fire;
     module_t listing, module, program;
     double baseline, mean, prg_mean;

@@ -93,7 +93,7 @@ static void assert_shows_the_render(fixture_t *fixture, const module_t *program)
 
     assert_int_equal(result.memory[0xD011], 0x5B);
     assert_int_equal(vic_address(result.memory, result.memory[0xD018] / 16U * 0x400),
-                     program->layout.blocks[REGION_SCREEN].first);
+                     program->layout.regions[REGION_SCREEN].first);
     const uint8_t *charset =
         result.memory + vic_address(result.memory, (result.memory[0xD018] & 14U) * 0x400);
     void *worker = frames.open(frames.model, fixture->arena, 1);
@@ -114,7 +114,7 @@ static void test_every_level_shows_the_rendered_pixels(void **state) {
 
 static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     fixture_t *fixture = *state;
-    const module_t *rolled_out =
+    const module_t *unrolled =
         build_program(fixture, load_fire(fixture, "presets/gumbo.json"), LEVEL_FASTEST);
     const module_t *program = build_program(fixture, unrolling(fixture, "presets/gumbo.json"), LEVEL_FASTEST);
     assert_shows_the_render(fixture, program);
@@ -122,12 +122,12 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     assert_ok(fixture, program_link(program, &prg, &fixture->diag));
     assert_in_range(prg.size, 1, 8191);
     assert_in_range(program->timing.init, 1, 2 * 50 * 18581);
-    assert_in_range(program->timing.mean, 1, rolled_out->timing.mean * 105 / 100);
+    assert_in_range(program->timing.mean, 1, unrolled->timing.mean * 105 / 100);
     assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
-                    count_cycles(fixture, link_module(fixture, rolled_out), 64, 383) * 105 / 100);
-    assert_in_range(program->timing.worst, 1, rolled_out->timing.worst * 105 / 100);
+                    count_cycles(fixture, link_module(fixture, unrolled), 64, 383) * 105 / 100);
+    assert_in_range(program->timing.worst, 1, unrolled->timing.worst * 105 / 100);
     // Two PAL frames, with room for music.
-    assert_in_range(rolled_out->timing.worst, 1, 37162 - 3000);
+    assert_in_range(unrolled->timing.worst, 1, 37162 - 3000);
 }
 
 static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
@@ -170,15 +170,15 @@ static void test_waits_make_every_step_as_long_as_the_slowest(void **state) {
 
 static bool may_change(const module_t *module, uint32_t address) {
     const fire_t *fire = module->fire;
-    const region_t *blocks = module->layout.blocks;
+    const region_t *regions = module->layout.regions;
     const uint32_t place =
-        address - (address / 0x400 == COLOR_RAM / 0x400 ? COLOR_RAM : blocks[REGION_SCREEN].first);
+        address - (address / 0x400 == COLOR_RAM / 0x400 ? COLOR_RAM : regions[REGION_SCREEN].first);
     if (place < SCREEN_CELLS) {
         const uint32_t x = place % SCREEN_COLUMNS - fire->area.x, y = place / SCREEN_COLUMNS - fire->area.y;
         return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
     }
     for (region_id_t id = REGION_CHARSET; id < REGION_COUNT; id++)
-        if (address - blocks[id].first < blocks[id].size)
+        if (address - regions[id].first < regions[id].size)
             return true;
     const bool is_vic = address == 0xD011 || address == 0xD016 || address == 0xD018 ||
                         address - 0xD021 < ECM_BACKGROUNDS || address == 0xDD00 || address == 0xDD02;
@@ -193,12 +193,12 @@ static void assert_keeps_to_its_memory(const sim_machine_t *machine, const uint8
     for (uint32_t address = 0; address < SIM_MEMORY_END; address++)
         if (memory[address] != machine->memory[address] && !may_change(machine->module, address))
             fail_msg("$%04X was written by %s", address, name);
-    assert_memory_equal(memory + machine->module->layout.blocks[REGION_CHARSET].first,
+    assert_memory_equal(memory + machine->module->layout.regions[REGION_CHARSET].first,
                         machine->module->fire->charset, CHARSET_BYTES);
 }
 
 static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, const sim_frame_t *frame) {
-    const uint32_t screen = machine->module->layout.blocks[REGION_SCREEN].first;
+    const uint32_t screen = machine->module->layout.regions[REGION_SCREEN].first;
     vic_screen_t model;
     burn_screen(burn, &model);
     for (uint32_t at = 0; at < SCREEN_CELLS; at++)
@@ -246,7 +246,7 @@ static void assert_follows_the_model(fixture_t *fixture, const sim_machine_t *ma
 }
 
 // A crossed page adds a cycle to one read of each cell at most, and to a few of the rest.
-static void assert_is_even(const module_t *module, const char *name) {
+static void assert_is_constant_time(const module_t *module, const char *name) {
     const area_t area = module->fire->area;
     if (module->timing.worst - module->timing.least >
         area.width * area.height / 4 + area.width + area.height + 16)
@@ -274,7 +274,7 @@ static void test_random_fires_follow_the_model(void **state) {
             if (module.timed_exactly && seed % 2)
                 assert_mean_is_sim65s(&one, machine);
             if (level == LEVEL_CONSTANT)
-                assert_is_even(&module, name);
+                assert_is_constant_time(&module, name);
             built++;
         } else if (strstr(fixture_messages(&one), "bug")) {
             fail_msg("%s in %s", fixture_messages(&one), name);

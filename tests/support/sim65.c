@@ -10,7 +10,7 @@
 
 enum { SIM_WRITE = 0xFFF7, SIM_EXIT = 0xFFF9, STANDARD_OUTPUT = 1 };
 
-typedef enum { RUN_DUMPING, RUN_COUNTING, RUN_WITHOUT_STEPS } run_kind_t;
+typedef enum { RUN_DUMPING, RUN_COUNTING, RUN_WITHOUT_STEPS } sim_mode_t;
 
 static uint32_t address_of(const sim_machine_t *machine, const char *name) {
     return (uint32_t)asm_find(&machine->module->list, name)->value;
@@ -26,29 +26,58 @@ status_t sim_link(arena_t *arena, const module_t *module, sim_machine_t **machin
     buffer_t file = {.arena = arena};
     TRY(program_link(module, &file, diag));
 
-    const region_t *blocks = module->layout.blocks;
+    const region_t *regions = module->layout.regions;
     const uint32_t first = file.data[0] + 256U * file.data[1] - 2;
     for (region_id_t id = REGION_TABLES; id <= REGION_CODE; id++)
-        memcpy(linked->memory + blocks[id].first, file.data + blocks[id].first - first, blocks[id].size);
+        memcpy(linked->memory + regions[id].first, file.data + regions[id].first - first, regions[id].size);
     return STATUS_OK;
 }
 
 static void write_dump(asm_list_t *host, uint32_t address, uint32_t size) {
-    asm_code(host, "lda #<%u : sta arguments : lda #>%u : sta arguments+1 : lda #<%u : ldx #>%u : jsr write",
+    asm_code(host,
+             "lda #<%u\n"
+             "sta arguments\n"
+             "lda #>%u\n"
+             "sta arguments+1\n"
+             "lda #<%u\n"
+             "ldx #>%u\n"
+             "jsr write",
              address, address, size, size);
 }
 
 static void write_events(asm_list_t *host, const sim_machine_t *machine) {
-    asm_code(
-        host,
-        "event_at= ldx #0 : lda t : cmp events,x : bne no_event : lda t+1 : cmp events+1,x : bne no_event\n"
-        "lda events+2,x : inx : inx : inx : stx event_at : lsr : bcs restart\n"
-        "jsr %u : jmp no_event : restart: jsr %u : no_event:",
-        address_of(machine, "cue"), address_of(machine, "init"));
+    asm_code(host,
+             "event_at= ldx #0\n"
+             "          lda t\n"
+             "          cmp events,x\n"
+             "          bne no_event\n"
+             "          lda t+1\n"
+             "          cmp events+1,x\n"
+             "          bne no_event\n"
+             "          lda events+2,x\n"
+             "          inx\n"
+             "          inx\n"
+             "          inx\n"
+             "          stx event_at\n"
+             "          lsr\n"
+             "          bcs restart\n"
+             "          jsr %u\n"
+             "          jmp no_event\n"
+             "restart:  jsr %u\n"
+             "no_event:",
+             address_of(machine, "cue"), address_of(machine, "init"));
     if (asm_find(&machine->module->list, "source"))
         asm_code(host,
-                 "lda t : and #%d : tay : ldx #0\n"
-                 "feed: lda external,y : sta %u,x : iny : inx : cpx #%u : bne feed",
+                 "        lda t\n"
+                 "        and #%d\n"
+                 "        tay\n"
+                 "        ldx #0\n"
+                 "feed:   lda external,y\n"
+                 "        sta %u,x\n"
+                 "        iny\n"
+                 "        inx\n"
+                 "        cpx #%u\n"
+                 "        bne feed",
                  SIM_EXTERNAL_ROWS - 1, address_of(machine, "source"), machine->module->fire->area.width);
 }
 
@@ -68,10 +97,16 @@ static void write_data(asm_list_t *host, const sim_plan_t *plan) {
 
 // sim65 takes a call's arguments from a stack, whose pointer is at $00 here.
 static asm_list_t write_host(arena_t *arena, const sim_machine_t *machine, const sim_plan_t *plan,
-                             run_kind_t kind) {
+                             sim_mode_t kind) {
     asm_list_t host = {.arena = arena};
     asm_segment(&host, "HOST", SIM_HOST_START);
-    asm_code(&host, "ldx #$FF : txs : cld : jsr %u : again:", address_of(machine, "init"));
+    asm_code(&host,
+             "        ldx #$FF\n"
+             "        txs\n"
+             "        cld\n"
+             "        jsr %u\n"
+             "again:",
+             address_of(machine, "init"));
     write_events(&host, machine);
     asm_code(&host, "%s %u", kind == RUN_WITHOUT_STEPS ? "bit" : "jsr", address_of(machine, "step"));
     if (kind == RUN_DUMPING) {
@@ -81,22 +116,38 @@ static asm_list_t write_host(arena_t *arena, const sim_machine_t *machine, const
         write_dump(&host, exported ? address_of(machine, "backgrounds") : 0xD021, ECM_BACKGROUNDS);
         write_dump(&host, address_of(machine, "done"), 1);
     }
-    asm_code(&host, "inc t : bne *+5 : inc t+1 : lda t : cmp #<%u : lda t+1 : sbc #>%u : bcs *+5 : jmp again",
+    asm_code(&host,
+             "          inc t\n"
+             "          bne @compare\n"
+             "          inc t+1\n"
+             "@compare: lda t\n"
+             "          cmp #<%u\n"
+             "          lda t+1\n"
+             "          sbc #>%u\n"
+             "          bcs @done\n"
+             "          jmp again\n"
+             "@done:",
              plan->steps, plan->steps);
     if (kind == RUN_DUMPING) {
         write_dump(&host, 0, ASM_MEMORY / 2);
         write_dump(&host, ASM_MEMORY / 2, SIM_MEMORY_END - ASM_MEMORY / 2);
     }
     asm_code(&host,
-             "lda #0 : jmp %d\n"
-             "write: ldy #<arguments : sty $00 : ldy #>arguments : sty $01 : jsr %d : rts",
+             "        lda #0\n"
+             "        jmp %d\n"
+             "write:  ldy #<arguments\n"
+             "        sty $00\n"
+             "        ldy #>arguments\n"
+             "        sty $01\n"
+             "        jsr %d\n"
+             "        rts",
              SIM_EXIT, SIM_WRITE);
     write_data(&host, plan);
     asm_locate(&host);
     return host;
 }
 
-static status_t simulate(const sim_machine_t *machine, const sim_plan_t *plan, run_kind_t kind,
+static status_t simulate(const sim_machine_t *machine, const sim_plan_t *plan, sim_mode_t kind,
                          buffer_t *output, diag_t *diag) {
     arena_t *arena = output->arena;
     uint8_t *memory = memcpy(ARENA_NEW(arena, uint8_t, ASM_MEMORY), machine->memory, ASM_MEMORY);
@@ -111,9 +162,8 @@ static status_t simulate(const sim_machine_t *machine, const sim_plan_t *plan, r
     const char *path = arena_printf(arena, "%s/image", machine->folder);
     TRY(file_write(arena, path, image.data, image.size, diag));
     const char *limit = arena_printf(arena, "%llu", 60000ULL * plan->steps + 40000000);
-    const char *const dumping[] = {"sim65", "-x", limit, path, NULL}, *const counting[] = {"sim65", "-c",
-                                                                                           "-x",    limit,
-                                                                                           path,    NULL};
+    const char *const dumping[] = {"sim65", "-x", limit, path, NULL};
+    const char *const counting[] = {"sim65", "-c", "-x", limit, path, NULL};
     const int32_t status = process_run(kind == RUN_DUMPING ? dumping : counting, output);
     return status == 0 ? STATUS_OK
                        : diag_fail(diag, STATUS_IO, NOWHERE, "sim65 ended with status %d", status);

@@ -14,7 +14,7 @@ typedef struct {
 } sim_machine_t;
 
 typedef struct {
-    uint32_t step; // that it comes before
+    uint32_t step; // the event happens just before this step
     bool restarts; // calls fire_init, not fire_cue
 } sim_event_t;
 

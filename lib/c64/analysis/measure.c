@@ -2,8 +2,10 @@
 
 #include "c64/asm/cpu.h"
 
-// Memory starts as something that fire_init would be wrong to rely on.
-enum { UNSET_BYTE = 0xA5 };
+enum {
+    UNSET_BYTE = 0xA5,          // fills memory at first, to show up code that counts on zeros
+    MAX_CALL_CYCLES = 20000000, // stops a runaway; the longest call, an unrolling fire_init, takes a tenth
+};
 
 static uint16_t address_of(const asm_list_t *list, const char *name) {
     return (uint16_t)asm_find(list, name)->value;
@@ -34,7 +36,9 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
 
     uint32_t *each = ARENA_NEW(arena, uint32_t, measure_steps(trace));
     *timing = (step_timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .cycles = each};
-    timing->init = cpu_call(cpu, address_of(list, "init"));
+    timing->init = cpu_call(cpu, address_of(list, "init"), MAX_CALL_CYCLES);
+    if (timing->init == 0)
+        return 1;
     burn_t burn;
     burn_init(&burn, trace->fire);
     uint64_t total = 0;
@@ -42,14 +46,14 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
         const fire_source_t *source = trace->fire->scenes.items[burn.scene].source;
         if (trace_cues(&burn)) {
             burn.cued = true;
-            cpu_call(cpu, address_of(list, "cue"));
+            cpu_call(cpu, address_of(list, "cue"), MAX_CALL_CYCLES);
         }
         if (external) {
             source_row(source, burn.scene_step / source->hold, burn.random, cpu->memory + external->value);
             burn.external = cpu->memory + external->value;
         }
         burn_step(&burn);
-        const uint32_t cycles = cpu_call(cpu, step);
+        const uint32_t cycles = cpu_call(cpu, step, MAX_CALL_CYCLES);
         if (cycles == 0 || !shows_step(&burn, screen, colors))
             return t + 1;
         timing->least = MIN(timing->least, cycles);

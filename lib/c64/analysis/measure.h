@@ -1,18 +1,18 @@
-// Runs a module, to count its cycles and to hold its picture against the model's.
+// Runs a module on the emulated 6502, to count its cycles and to compare its screen with the model's.
 #pragma once
 
 #include "c64/analysis/trace.h"
 #include "c64/asm/list.h"
 
-// Each counts the `jsr` that calls the routine.
+// Cycle counts, which include the `jsr` that calls the routine.
 typedef struct {
     uint32_t least, mean, worst; // of fire_step
-    uint32_t steps;              // that they are taken over, from the first
-    const uint32_t *cycles;      // of each, or NULL if they are all the same
-    uint32_t init;
+    uint32_t steps;              // how many were run, from the start of the show
+    const uint32_t *cycles;      // of each step, or NULL if they are all the same
+    uint32_t init;               // of fire_init
 } step_timing_t;
 
-// One more step than the trace has takes in the return to the first scene.
+// One step more than the trace has, so that the return to the first scene is timed too.
 static inline uint32_t measure_steps(const trace_t *trace) {
     return (uint32_t)trace->steps.count + 1;
 }

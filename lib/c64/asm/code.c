@@ -5,6 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The definition of a local label, or a use of it.
+typedef struct {
+    const char *name;
+    size_t item; // the index in the list of the instruction that has the label, or uses it
+} local_label_t;
+
+typedef struct {
+    ARRAY_OF(local_label_t) definitions, uses;
+} local_labels_t;
+
 static bool take(const char **text, const char *word) {
     const size_t length = strlen(word);
     if (strncmp(*text, word, length) != 0)
@@ -29,7 +39,14 @@ static int32_t take_number(const char **text) {
     return value;
 }
 
-static asm_operand_t take_operand(asm_list_t *list, const char **text) {
+static local_label_t take_local_label(const asm_list_t *list, const char **text) {
+    const int32_t length = name_length(*text);
+    const local_label_t label = {arena_strndup(list->arena, *text, (size_t)length), list->items.count};
+    *text += length;
+    return label;
+}
+
+static asm_operand_t take_operand(asm_list_t *list, local_labels_t *locals, const char **text) {
     asm_operand_t operand = {0};
     if (take(text, "<"))
         operand.part = PART_LOW;
@@ -40,7 +57,9 @@ static asm_operand_t take_operand(asm_list_t *list, const char **text) {
         const int32_t length = name_length(*text);
         operand.symbol = asm_symbol(list, "%.*s", length, *text);
         *text += length;
-    } else if (take(text, "*")) {
+    } else if (take(text, "@")) {
+        const local_label_t use = take_local_label(list, text);
+        ARRAY_PUSH(list->arena, &locals->uses, use);
         operand.from_here = true;
     } else {
         operand.offset = take_number(text);
@@ -61,10 +80,10 @@ static asm_mnemonic_t take_mnemonic(const char **text) {
     return mnemonic;
 }
 
-static asm_mode_t take_address(asm_list_t *list, const char **text, asm_mnemonic_t mnemonic,
-                               asm_operand_t *operand) {
+static asm_mode_t take_address(asm_list_t *list, local_labels_t *locals, const char **text,
+                               asm_mnemonic_t mnemonic, asm_operand_t *operand) {
     const bool immediate = take(text, "#"), indirect = take(text, "(");
-    *operand = take_operand(list, text);
+    *operand = take_operand(list, locals, text);
     if (immediate)
         return MODE_IMMEDIATE;
     if (indirect)
@@ -78,20 +97,66 @@ static asm_mode_t take_address(asm_list_t *list, const char **text, asm_mnemonic
                       *operand);
 }
 
-static void take_statement(asm_list_t *list, const char **text) {
+static void take_label(asm_list_t *list, local_labels_t *locals, const char **text) {
     const int32_t length = name_length(*text);
     const char after = (*text)[length];
-    if (after == ':' || after == '=') {
+    if (take(text, "@")) {
+        const local_label_t definition = take_local_label(list, text);
+        ARRAY_PUSH(list->arena, &locals->definitions, definition);
+        assert(**text == ':');
+        (*text)++;
+    } else if (after == ':' || after == '=') {
         (after == ':' ? asm_label : asm_operand_label)(list, asm_symbol(list, "%.*s", length, *text));
         *text += length + 1;
-        return;
     }
-    const asm_mnemonic_t mnemonic = take_mnemonic(text);
+}
+
+// Skips spaces, and says whether the line has any more code.
+static bool has_more_code(const char **text) {
     *text += strspn(*text, " ");
-    asm_operand_t operand = {0};
-    const asm_mode_t mode =
-        strchr(":;\n", **text) ? MODE_IMPLIED : take_address(list, text, mnemonic, &operand);
-    asm_instruction(list, mnemonic, mode, operand);
+    return **text != '\0' && **text != '\n' && **text != ';';
+}
+
+static void take_line(asm_list_t *list, local_labels_t *locals, const char **text) {
+    take_label(list, locals, text);
+    if (has_more_code(text)) {
+        const asm_mnemonic_t mnemonic = take_mnemonic(text);
+        asm_operand_t operand = {0};
+        const asm_mode_t mode =
+            has_more_code(text) ? take_address(list, locals, text, mnemonic, &operand) : MODE_IMPLIED;
+        asm_instruction(list, mnemonic, mode, operand);
+    }
+    *text += strspn(*text, " ");
+    if (take(text, "; ")) {
+        const size_t length = strcspn(*text, "\n");
+        asm_remark(list, arena_strndup(list->arena, *text, length));
+        *text += length;
+    }
+    assert(**text == '\0' || **text == '\n');
+}
+
+// The bytes from one item to another, negative if `to` comes first.
+static int32_t distance(const asm_list_t *list, size_t from, size_t to) {
+    int32_t bytes = 0;
+    for (size_t i = MIN(from, to); i < MAX(from, to); i++)
+        if (list->items.items[i].kind == ITEM_INSTRUCTION)
+            bytes += (int32_t)asm_size(list->items.items[i].mode);
+    return to < from ? -bytes : bytes;
+}
+
+static void resolve_local_labels(asm_list_t *list, const local_labels_t *locals) {
+    for (size_t i = 0; i < locals->uses.count; i++) {
+        const local_label_t *use = &locals->uses.items[i];
+        size_t matches = 0;
+        for (size_t j = 0; j < locals->definitions.count; j++) {
+            const local_label_t *definition = &locals->definitions.items[j];
+            if (strcmp(definition->name, use->name) == 0) {
+                list->items.items[use->item].operand.offset += distance(list, use->item, definition->item);
+                matches++;
+            }
+        }
+        assert(matches == 1);
+    }
 }
 
 void asm_code(asm_list_t *list, const char *format, ...) {
@@ -100,13 +165,8 @@ void asm_code(asm_list_t *list, const char *format, ...) {
     const char *text = arena_vprintf(list->arena, format, arguments);
     va_end(arguments);
 
-    while (*(text += strspn(text, " :\n"))) {
-        if (take(&text, "; ")) {
-            const size_t length = strcspn(text, "\n");
-            asm_remark(list, arena_strndup(list->arena, text, length));
-            text += length;
-        } else {
-            take_statement(list, &text);
-        }
-    }
+    local_labels_t locals = {0};
+    while (*(text += strspn(text, " \n")))
+        take_line(list, &locals, &text);
+    resolve_local_labels(list, &locals);
 }

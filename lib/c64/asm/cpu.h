@@ -1,5 +1,5 @@
-// A 6502 with 64 KB of RAM that counts cycles, to time and check generated code. It has no interrupts and
-// no decimal mode, and runs only what the generator writes.
+// A 6502 emulator with 64 KB of RAM that counts cycles, to time and check generated code. It has no
+// interrupts and no decimal mode, and only the instructions that the generator uses.
 #pragma once
 
 #include "c64/asm/list.h"
@@ -10,13 +10,12 @@ typedef struct {
 
 typedef struct {
     uint8_t memory[ASM_MEMORY];
-    cpu_decoded_t decoded[256];
-    uint8_t opcodes[MNEMONIC_COUNT][MODE_COUNT];
+    cpu_decoded_t decoded[256]; // by opcode
 } cpu_t;
 
 // With every byte of memory set to `fill`.
 cpu_t *cpu_create(arena_t *arena, uint8_t fill);
 
-// Runs a subroutine and returns its cycles, the `jsr` included, or 0 if it meets an instruction that is
-// not known.
-uint32_t cpu_call(cpu_t *cpu, uint16_t address);
+// Runs a subroutine and returns its cycles, the `jsr` included. Returns 0 if it takes more than
+// `max_cycles`, or meets an instruction that is not emulated.
+uint32_t cpu_call(cpu_t *cpu, uint16_t address, uint32_t max_cycles);

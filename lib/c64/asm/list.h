@@ -1,4 +1,4 @@
-// A 6502 program as a list of instructions, labels and data that know their size.
+// A 6502 program as a list of instructions, labels and data, to measure, assemble or print.
 //
 //     asm_list_t list = {.arena = arena, .prefix = "fire_"};
 //     asm_comment(&list, "Screen code by sum");
@@ -16,7 +16,7 @@ typedef struct asm_symbol {
     const char *name; // without the list's prefix
     int32_t value;    // a label has one after asm_locate
     bool defined;     // by an item of the list
-    bool constant;    // its value does not wait for asm_locate
+    bool constant;    // its value is known before asm_locate
     bool exported;
     struct asm_symbol *next; // in its hash bucket
 } asm_symbol_t;
@@ -59,10 +59,10 @@ typedef struct {
     uint32_t address; // set by asm_locate
 } asm_item_t;
 
-// Start one with its arena and prefix.
+// To make an empty list, set `arena` and `prefix` and leave the rest 0.
 typedef struct {
     arena_t *arena;
-    const char *prefix;
+    const char *prefix; // printed before every symbol
     ARRAY_OF(asm_item_t) items;
     asm_symbol_t **buckets;
 } asm_list_t;
@@ -99,10 +99,10 @@ void asm_values(asm_list_t *list, const asm_operand_t *values, size_t count);
 
 void asm_space(asm_list_t *list, uint32_t count);
 
-// The label that follows is asserted to start a page.
+// Pads to the next page. The printed source asserts that the label which follows starts one.
 void asm_align(asm_list_t *list);
 
-// What follows goes to `address`: by that origin, or under ca65 by the named segment.
+// What follows goes to `address`. ca65 is given the named segment, and other assemblers an origin.
 void asm_segment(asm_list_t *list, const char *name, uint32_t address);
 void asm_bss(asm_list_t *list, const char *name, uint32_t address);
 
@@ -113,7 +113,7 @@ void asm_blank(asm_list_t *list);
 // A comment after the last item.
 void asm_remark(asm_list_t *list, const char *text);
 
-// The address after a list without segments that starts at `address`.
+// The address at which the list ends if it starts at `address`. It must have no segments.
 uint32_t asm_end(const asm_list_t *list, uint32_t address);
 
 // Gives every item its address and every label its value.

@@ -1,13 +1,13 @@
 #include "c64/asm/opcode.h"
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_MODIFY } access_t;
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_MODIFY } memory_access_t;
 
 typedef struct {
     char name[4];
-    uint8_t opcodes[MODE_COUNT]; // 0 for a mode that it lacks, BRK's own aside
-    access_t access;
-    uint8_t cycles; // when the mode does not decide them
-} row_t;
+    uint8_t opcodes[MODE_COUNT]; // 0 for a mode that it lacks (and for BRK, whose opcode is 0)
+    memory_access_t access;
+    uint8_t cycles; // 0 if they follow from the mode and the access
+} opcode_row_t;
 
 // The eight instructions that work on the accumulator and memory share one layout, as do the shifts.
 #define ALU(base, immediate)                                                                                 \
@@ -16,7 +16,7 @@ typedef struct {
     {accumulator, 0, base, (base) + 16, 0, (base) + 8, (base) + 24}, ACCESS_MODIFY
 #define BRANCH(opcode) .opcodes = {[MODE_RELATIVE] = (opcode)}
 
-static const row_t rows[MNEMONIC_COUNT] = {
+static const opcode_row_t rows[MNEMONIC_COUNT] = {
     [ADC] = {"adc", .opcodes = ALU(0x61, 0x69)},
     [AND] = {"and", .opcodes = ALU(0x21, 0x29)},
     [ASL] = {"asl", .opcodes = MODIFY(0x06, 0x0A)},
@@ -100,6 +100,6 @@ uint32_t asm_cycles(asm_mnemonic_t mnemonic, asm_mode_t mode) {
     };
     if (mnemonic == JMP && mode == MODE_ABS)
         return 3;
-    const row_t *row = &rows[mnemonic];
+    const opcode_row_t *row = &rows[mnemonic];
     return row->cycles ? row->cycles : cycles[row->access][mode];
 }

@@ -1,4 +1,4 @@
-// The documented instructions of the NMOS 6502.
+// The opcodes, sizes and cycles of the documented instructions of the NMOS 6502.
 #pragma once
 
 #include <stdbool.h>
@@ -34,5 +34,5 @@ bool asm_has_mode(asm_mnemonic_t mnemonic, asm_mode_t mode);
 uint8_t asm_opcode(asm_mnemonic_t mnemonic, asm_mode_t mode);
 uint32_t asm_size(asm_mode_t mode);
 
-// Before a crossed page or a taken branch adds to them.
+// Without the extra cycles of a crossed page or a taken branch.
 uint32_t asm_cycles(asm_mnemonic_t mnemonic, asm_mode_t mode);

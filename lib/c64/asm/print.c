@@ -12,11 +12,11 @@ typedef struct {
     const char *constant, *operand_label;
     const char *segment; // NULL where the source sets its own origin
     const char *export, *export_zero_page;
-    const char *wide; // after a mnemonic, keeps an address below $100 at two bytes
-    bool names_accumulator;
-} dialect_t;
+    const char *wide;       // follows a mnemonic, to force absolute addressing of an address below $100
+    bool names_accumulator; // writes `lsr a`, not `lsr`
+} dialect_syntax_t;
 
-static const dialect_t dialects[DIALECT_COUNT] = {
+static const dialect_syntax_t dialects[DIALECT_COUNT] = {
     [DIALECT_CA65] = {.comment = ";",
                       .bytes = ".byte ",
                       .space = ".res @, 0",
@@ -56,13 +56,13 @@ static const dialect_t dialects[DIALECT_COUNT] = {
 };
 
 typedef struct {
-    const dialect_t *dialect;
+    const dialect_syntax_t *dialect;
     asm_literals_t literals;
     const char *prefix;
     buffer_t *out;
-} printer_t;
+} asm_printer_t;
 
-// A module has some ten thousand lines, so its numbers do not go through printf.
+// A module has some ten thousand lines, and printf would be slow for their numbers.
 static void print_digits(buffer_t *out, uint32_t value, uint32_t base, uint32_t least_digits) {
     char digits[32];
     uint32_t count = 0;
@@ -76,7 +76,7 @@ static void print_hex(buffer_t *out, uint32_t value, uint32_t least_digits) {
     print_digits(out, value, 16, least_digits);
 }
 
-static void print_pattern(const printer_t *printer, const char *pattern, const char *prefix,
+static void print_pattern(const asm_printer_t *printer, const char *pattern, const char *prefix,
                           const char *text) {
     for (; *pattern; pattern++) {
         if (*pattern == '@') {
@@ -88,7 +88,7 @@ static void print_pattern(const printer_t *printer, const char *pattern, const c
     }
 }
 
-static void print_with_name(const printer_t *printer, const char *pattern, const asm_symbol_t *symbol) {
+static void print_with_name(const asm_printer_t *printer, const char *pattern, const asm_symbol_t *symbol) {
     print_pattern(printer, pattern, printer->prefix, symbol->name);
 }
 
@@ -97,7 +97,7 @@ static void print_offset(buffer_t *out, int32_t offset) {
     print_digits(out, (uint32_t)(offset < 0 ? -offset : offset), 10, 1);
 }
 
-static void print_operand(const printer_t *printer, asm_operand_t operand) {
+static void print_operand(const asm_printer_t *printer, asm_operand_t operand) {
     buffer_t *out = printer->out;
     if (!operand.symbol) {
         const uint32_t value = (uint32_t)asm_evaluate(operand);
@@ -115,7 +115,7 @@ static void print_operand(const printer_t *printer, asm_operand_t operand) {
         buffer_byte(out, ')');
 }
 
-static void print_instruction(const printer_t *printer, const asm_item_t *item) {
+static void print_instruction(const asm_printer_t *printer, const asm_item_t *item) {
     static const char *const around[MODE_COUNT][2] = {
         [MODE_IMMEDIATE] = {"#", ""},     [MODE_ZP] = {"", ""},         [MODE_ZP_X] = {"", ",x"},
         [MODE_ZP_Y] = {"", ",y"},         [MODE_ABS] = {"", ""},        [MODE_ABS_X] = {"", ",x"},
@@ -144,7 +144,7 @@ static void print_instruction(const printer_t *printer, const asm_item_t *item) 
     buffer_puts(out, around[item->mode][1]);
 }
 
-static void print_byte(const printer_t *printer, uint8_t byte) {
+static void print_byte(const asm_printer_t *printer, uint8_t byte) {
     if (printer->literals == LITERALS_HEX) {
         print_hex(printer->out, byte, 2);
     } else if (printer->literals == LITERALS_BINARY) {
@@ -155,7 +155,7 @@ static void print_byte(const printer_t *printer, uint8_t byte) {
     }
 }
 
-static void print_data(const printer_t *printer, const asm_item_t *item) {
+static void print_data(const asm_printer_t *printer, const asm_item_t *item) {
     for (uint32_t i = 0; i < item->count; i++) {
         if (i % item->per_line == 0) {
             buffer_puts(printer->out, i == 0 ? INDENT : "\n" INDENT);
@@ -170,7 +170,7 @@ static void print_data(const printer_t *printer, const asm_item_t *item) {
     }
 }
 
-static void print_comment(const printer_t *printer, const char *text) {
+static void print_comment(const asm_printer_t *printer, const char *text) {
     for (;;) {
         const size_t length = strcspn(text, "\n");
         buffer_puts(printer->out, printer->dialect->comment);
@@ -184,8 +184,8 @@ static void print_comment(const printer_t *printer, const char *text) {
     }
 }
 
-static void print_item(const printer_t *printer, const asm_item_t *item) {
-    const dialect_t *dialect = printer->dialect;
+static void print_item(const asm_printer_t *printer, const asm_item_t *item) {
+    const dialect_syntax_t *dialect = printer->dialect;
     buffer_t *out = printer->out;
     switch (item->kind) {
     case ITEM_INSTRUCTION: print_instruction(printer, item); break;
@@ -215,7 +215,7 @@ static void print_item(const printer_t *printer, const asm_item_t *item) {
     }
 }
 
-static void print_line(const printer_t *printer, const asm_item_t *item) {
+static void print_line(const asm_printer_t *printer, const asm_item_t *item) {
     buffer_t *out = printer->out;
     const size_t start = out->size;
     print_item(printer, item);
@@ -229,14 +229,14 @@ static void print_line(const printer_t *printer, const asm_item_t *item) {
     buffer_byte(out, '\n');
 }
 
-static void print_directive(const printer_t *printer, const char *pattern, const asm_symbol_t *symbol) {
+static void print_directive(const asm_printer_t *printer, const char *pattern, const asm_symbol_t *symbol) {
     buffer_puts(printer->out, INDENT);
     print_with_name(printer, pattern, symbol);
     buffer_byte(printer->out, '\n');
 }
 
-// An assembler without a linker would fill a segment that is not loaded, so it gets only the addresses.
-static void print_reserved(const printer_t *printer, const asm_item_t *item) {
+// An assembler without a linker would write a bss segment into the file, so it gets only the labels' values.
+static void print_reserved(const asm_printer_t *printer, const asm_item_t *item) {
     asm_item_t constant = *item;
     constant.kind = ITEM_CONSTANT;
     constant.operand = (asm_operand_t){.offset = (int32_t)item->address};
@@ -247,7 +247,7 @@ static void print_reserved(const printer_t *printer, const asm_item_t *item) {
 }
 
 void asm_print(const asm_list_t *list, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out) {
-    const printer_t printer = {&dialects[dialect], literals, list->prefix, out};
+    const asm_printer_t printer = {&dialects[dialect], literals, list->prefix, out};
     bool aligned = false, loaded = true;
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];

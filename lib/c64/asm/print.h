@@ -1,4 +1,4 @@
-// A list as source text for an assembler.
+// Prints a list as source text, in one assembler's dialect.
 #pragma once
 
 #include "base/buffer.h"
@@ -9,5 +9,5 @@ typedef enum { DIALECT_CA65, DIALECT_KICKASS, DIALECT_ACME, DIALECT_64TASS, DIAL
 // How data bytes are written. Operands are always hexadecimal or small and decimal.
 typedef enum { LITERALS_HEX, LITERALS_DECIMAL, LITERALS_BINARY } asm_literals_t;
 
-// A list with a bss segment must have been located.
+// If the list has a bss segment, call asm_locate first.
 void asm_print(const asm_list_t *list, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out);

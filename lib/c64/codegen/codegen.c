@@ -1,43 +1,43 @@
 #include "c64/codegen/codegen.h"
 
-routine_t codegen_routine(codegen_t *draft, const char *name, const char *comment) {
-    return routine_open(&draft->code, codegen_is_even(draft), name, comment);
+routine_t codegen_routine(codegen_t *gen, const char *name, const char *comment) {
+    return routine_open(&gen->code, codegen_is_constant_time(gen), name, comment);
 }
 
-uint32_t codegen_keep(codegen_t *draft, routine_t *routine) {
-    return codegen_keep_alike(draft, routine, 1);
+uint32_t codegen_add_routine(codegen_t *gen, routine_t *routine) {
+    return codegen_add_alternatives(gen, routine, 1);
 }
 
-uint32_t codegen_keep_alike(codegen_t *draft, routine_t *routines, size_t count) {
-    const uint32_t cycles = routine_close_alike(routines, count);
+uint32_t codegen_add_alternatives(codegen_t *gen, routine_t *routines, size_t count) {
+    const uint32_t cycles = routine_close_alternatives(routines, count);
     for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(draft->arena, &draft->routines, routines[i]);
+        ARRAY_PUSH(gen->arena, &gen->routines, routines[i]);
     return cycles;
 }
 
-asm_symbol_t *codegen_variable(codegen_t *draft, const char *name, uint32_t size) {
-    asm_symbol_t *symbol = asm_symbol(&draft->work, "%s", name);
-    asm_label(&draft->work, symbol);
-    asm_space(&draft->work, size);
+asm_symbol_t *codegen_variable(codegen_t *gen, const char *name, uint32_t size) {
+    asm_symbol_t *symbol = asm_symbol(&gen->work, "%s", name);
+    asm_label(&gen->work, symbol);
+    asm_space(&gen->work, size);
     return symbol;
 }
 
-void codegen_work_page(codegen_t *draft, const char *name) {
-    asm_align(&draft->work_pages);
-    asm_label(&draft->work_pages, asm_symbol(&draft->work, "%s", name));
-    asm_space(&draft->work_pages, ASM_PAGE);
+void codegen_work_page(codegen_t *gen, const char *name) {
+    asm_align(&gen->work_pages);
+    asm_label(&gen->work_pages, asm_symbol(&gen->work, "%s", name));
+    asm_space(&gen->work_pages, ASM_PAGE);
 }
 
-void codegen_table(codegen_t *draft, asm_list_t *list, const char *name, const char *comment) {
+void codegen_table(codegen_t *gen, asm_list_t *list, const char *name, const char *comment) {
     if (comment) {
         asm_blank(list);
         asm_comment(list, "%s", comment);
     }
-    if (list == &draft->pages)
+    if (list == &gen->pages)
         asm_align(list);
     asm_label(list, asm_symbol(list, "%s", name));
 }
 
-asm_operand_t codegen_byte_of(codegen_t *draft, const char *name, asm_part_t part) {
-    return (asm_operand_t){.symbol = asm_symbol(&draft->code, "%s", name), .part = part};
+asm_operand_t codegen_byte_of(codegen_t *gen, const char *name, asm_part_t part) {
+    return (asm_operand_t){.symbol = asm_symbol(&gen->code, "%s", name), .part = part};
 }

@@ -1,86 +1,85 @@
 #include "c64/codegen/emit_heats.h"
 
-asm_symbol_t *kernel_row(codegen_t *draft, uint32_t y) {
-    return asm_symbol(&draft->code, "row%02u", y);
+asm_symbol_t *kernel_row(codegen_t *gen, uint32_t y) {
+    return asm_symbol(&gen->code, "row%02u", y);
 }
 
-static asm_symbol_t *row_heats(codegen_t *draft, uint32_t y) {
-    return y == draft->fire->area.height ? asm_symbol(&draft->code, "feed")
-                                         : asm_symbol(&draft->code, "heat%02u", y);
+static asm_symbol_t *row_heats(codegen_t *gen, uint32_t y) {
+    return y == gen->fire->area.height ? asm_symbol(&gen->code, "feed")
+                                       : asm_symbol(&gen->code, "heat%02u", y);
 }
 
-asm_symbol_t *kernel_heat_label(codegen_t *draft, uint32_t x, uint32_t y) {
-    return asm_symbol(&draft->code, "h%02u_%02u", y, x);
+asm_symbol_t *kernel_heat_label(codegen_t *gen, uint32_t x, uint32_t y) {
+    return asm_symbol(&gen->code, "h%02u_%02u", y, x);
 }
 
-asm_operand_t kernel_heat(codegen_t *draft, int32_t x, uint32_t y) {
-    const plan_row_t *row = &draft->plan->rows[y];
+asm_operand_t kernel_heat(codegen_t *gen, int32_t x, uint32_t y) {
+    const plan_row_t *row = &gen->plan->rows[y];
     const int32_t along = x - row->span.first;
-    if (plan_is_strided(row) && codegen_unrolls(draft))
-        return asm_at(kernel_row(draft, y),
-                      along * (int32_t)row->stride + (int32_t)plan_heat_offset(draft->plan, y));
+    if (plan_is_strided(row) && codegen_unrolls(gen))
+        return asm_at(kernel_row(gen, y),
+                      along * (int32_t)row->stride + (int32_t)plan_heat_offset(gen->plan, y));
     const bool inside = along >= 0 && x < row->span.end;
     if (!inside && plan_is_strided(row))
-        return asm_at(kernel_heat_label(draft, row->span.first, y), along * (int32_t)row->stride);
+        return asm_at(kernel_heat_label(gen, row->span.first, y), along * (int32_t)row->stride);
 
     const cell_hole_t outside = row->home == HOME_OPERAND ? HOLE_NONE : HOLE_MATRIX;
-    switch (inside ? plan_cell(draft->plan, x, y)->code.heat.hole : outside) {
-    case HOLE_CODE: return asm_at(kernel_heat_label(draft, x, y), 0);
-    case HOLE_MATRIX: return asm_at(row_heats(draft, y), along);
-    case HOLE_PLACE:
-        return asm_at(asm_symbol(&draft->code, "screen"), (int32_t)fire_place(draft->fire, x, y));
-    default: return asm_at(asm_symbol(&draft->code, "zero"), 0);
+    switch (inside ? plan_cell(gen->plan, x, y)->code.heat.hole : outside) {
+    case HOLE_CODE: return asm_at(kernel_heat_label(gen, x, y), 0);
+    case HOLE_MATRIX: return asm_at(row_heats(gen, y), along);
+    case HOLE_PLACE: return asm_at(asm_symbol(&gen->code, "screen"), (int32_t)fire_place(gen->fire, x, y));
+    default: return asm_at(asm_symbol(&gen->code, "zero"), 0);
     }
 }
 
-static void emit_leans(codegen_t *draft) {
-    const fire_t *fire = draft->fire;
+static void emit_leans(codegen_t *gen) {
+    const fire_t *fire = gen->fire;
     const char *comment =
         "By row plus wave_at: X for the row, which is 0 to lean left, or else the distance\n"
         "between the two heats that a cell picks from";
-    for (uint32_t y = draft->plan->top; y < fire->area.height; y++) {
-        const uint32_t distance = codegen_is_listing(draft) ? 1 : 2 * draft->plan->rows[y + 1].stride;
-        const char *name = arena_printf(draft->arena, "leans%u", distance);
-        if (asm_find(&draft->tables, name))
+    for (uint32_t y = gen->plan->top; y < fire->area.height; y++) {
+        const uint32_t distance = codegen_is_listing(gen) ? 1 : 2 * gen->plan->rows[y + 1].stride;
+        const char *name = arena_printf(gen->arena, "leans%u", distance);
+        if (asm_find(&gen->tables, name))
             continue;
         uint8_t leans[sizeof fire->addpatt];
         for (size_t i = 0; i < sizeof leans; i++)
             leans[i] = (uint8_t)(fire->addpatt[i] * distance);
-        codegen_table(draft, &draft->tables, name, comment);
-        asm_bytes(&draft->tables, leans, fire->wave_length + fire->area.height - 1, 16);
+        codegen_table(gen, &gen->tables, name, comment);
+        asm_bytes(&gen->tables, leans, fire->wave_length + fire->area.height - 1, 16);
         comment = NULL;
     }
 }
 
-void emit_heats(codegen_t *draft) {
-    asm_list_t *constants = &draft->constants;
-    if (draft->fire->wave_length) {
-        if (draft->zero_page < draft->zero_page_end && !codegen_is_listing(draft))
+void emit_heats(codegen_t *gen) {
+    asm_list_t *constants = &gen->constants;
+    if (gen->fire->wave_length) {
+        if (gen->zero_page < gen->zero_page_end && !codegen_is_listing(gen))
             asm_constant(constants, asm_symbol(constants, "wave_at"),
-                         asm_at(NULL, (int32_t)draft->zero_page++));
+                         asm_at(NULL, (int32_t)gen->zero_page++));
         else
-            codegen_variable(draft, "wave_at", 1);
-        emit_leans(draft);
+            codegen_variable(gen, "wave_at", 1);
+        emit_leans(gen);
     }
 
     // Each row of heats has a 0 before it and after it.
-    byte_run_t matrix = {asm_at(codegen_variable(draft, "zero", 1), 0), 1}, zero_page = {0};
-    for (uint32_t y = draft->plan->top; y <= draft->fire->area.height; y++) {
-        const plan_row_t *row = &draft->plan->rows[y];
+    byte_run_t matrix = {asm_at(codegen_variable(gen, "zero", 1), 0), 1}, zero_page = {0};
+    for (uint32_t y = gen->plan->top; y <= gen->fire->area.height; y++) {
+        const plan_row_t *row = &gen->plan->rows[y];
         const uint32_t bytes = plan_row_bytes(row);
         if (row->home == HOME_MATRIX) {
-            codegen_variable(draft, row_heats(draft, y)->name, bytes);
+            codegen_variable(gen, row_heats(gen, y)->name, bytes);
             matrix.length += bytes;
         } else if (row->home == HOME_ZERO_PAGE) {
             if (!zero_page.length)
-                zero_page = (byte_run_t){asm_at(row_heats(draft, y), -1), 1};
-            asm_constant(constants, row_heats(draft, y),
-                         asm_at(NULL, (int32_t)(draft->zero_page + zero_page.length)));
+                zero_page = (byte_run_t){asm_at(row_heats(gen, y), -1), 1};
+            asm_constant(constants, row_heats(gen, y),
+                         asm_at(NULL, (int32_t)(gen->zero_page + zero_page.length)));
             zero_page.length += bytes;
         }
     }
-    draft->zero_page += zero_page.length;
-    draft->source_row = asm_at(row_heats(draft, draft->fire->area.height), 0);
-    ARRAY_PUSH(draft->arena, &draft->heats, matrix);
-    ARRAY_PUSH(draft->arena, &draft->heats, zero_page);
+    gen->zero_page += zero_page.length;
+    gen->source_row = asm_at(row_heats(gen, gen->fire->area.height), 0);
+    ARRAY_PUSH(gen->arena, &gen->heats, matrix);
+    ARRAY_PUSH(gen->arena, &gen->heats, zero_page);
 }

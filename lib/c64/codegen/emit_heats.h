@@ -1,16 +1,16 @@
-// Where the kernel keeps its heats, and the names that it knows them by.
+// Allocates the memory for the cells' heats, and gives the symbols by which code refers to them.
 #pragma once
 
 #include "c64/codegen/codegen.h"
 
-// Comes first: it defines what lies in zero page.
-void emit_heats(codegen_t *draft);
+// Call this first: zero-page symbols must be defined before any code uses them.
+void emit_heats(codegen_t *gen);
 
-// The heat of a cell from one before the row's span to one after it.
-asm_operand_t kernel_heat(codegen_t *draft, int32_t x, uint32_t y);
+// The address of a cell's heat. `x` may be one column outside the row's span, where the heat is always 0.
+asm_operand_t kernel_heat(codegen_t *gen, int32_t x, uint32_t y);
 
-// The label of a heat that lies in the code.
-asm_symbol_t *kernel_heat_label(codegen_t *draft, uint32_t x, uint32_t y);
+// The label of a heat that is stored in an operand of the kernel's code.
+asm_symbol_t *kernel_heat_label(codegen_t *gen, uint32_t x, uint32_t y);
 
 // The start of a row's code.
-asm_symbol_t *kernel_row(codegen_t *draft, uint32_t y);
+asm_symbol_t *kernel_row(codegen_t *gen, uint32_t y);

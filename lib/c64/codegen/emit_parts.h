@@ -1,29 +1,37 @@
-// The parts of a module around its kernel, each in the file that is named above it.
+// Writes the parts of a module other than its kernel. Each comment names the file and the 6502 routines.
 #pragma once
 
 #include "c64/codegen/sequencer.h"
 
 // emit_show.c: `init`, `step` and `cue`, and by way of the functions below all that they call.
-void emit_show(codegen_t *draft, uint32_t unroller_zero_page);
+void emit_show(codegen_t *gen, uint32_t unroller_zero_page);
 
-// emit_source.c: what `step` does to write the row below the fire, and afterwards to move on to the next.
-void emit_source_row(sequencer_t *script, routine_t *step);
-void emit_source_advance(sequencer_t *script, routine_t *step);
+// emit_source.c: what `step` does to write the row below the fire.
+void emit_source_row(sequencer_t *sequencer, routine_t *step);
 
-// emit_ramps.c: what `init` does to build the charset and show the first ramp, and what `step` does to
-// change the ramp and call the kernel.
-void emit_first_ramp(codegen_t *draft, routine_t *init);
-void emit_ramp_and_kernel(sequencer_t *script, routine_t *step, uint32_t kernel_cycles);
+// emit_source_advance.c: what `step` does afterwards to move on to the next row.
+void emit_source_advance(sequencer_t *sequencer, routine_t *step);
+
+// emit_charset.c: `make_charset`, and the call of it in `init`.
+void emit_charset(codegen_t *gen, routine_t *init);
+
+// emit_ramps.c: what `init` does to show the first ramp, and what `step` does to change the ramp and call
+// the kernel.
+void emit_first_ramp(codegen_t *gen, routine_t *init);
+void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles);
 
 // emit_edges.c: `open_rows`, which lets every cell run; `start_edges`, which sets the edges for the first
 // step; and `move_edges`, which sets them for the next.
-void emit_edges(codegen_t *draft);
+void emit_edges(codegen_t *gen);
 
 // emit_strips.c: `recolor`, which recolours the strips that are due, and what `init` does for it.
-void emit_strips(codegen_t *draft, routine_t *init);
+void emit_strips(codegen_t *gen, routine_t *init);
 
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
-void emit_pace(codegen_t *draft, routine_t *init);
+void emit_pace(codegen_t *gen, routine_t *init);
 
 // emit_unroller.c: `unroll`, which uses UNROLLER_ZERO_PAGE bytes from `zero_page` while it runs.
-void emit_unroller(codegen_t *draft, uint32_t zero_page);
+void emit_unroller(codegen_t *gen, uint32_t zero_page);
+
+// emit_recipe.c: the tables that `unroll` reads.
+void emit_unroller_tables(codegen_t *gen);

@@ -1,191 +1,213 @@
 // The run-time unroller copies the same templates that the generator prints, and fills their holes. It goes
 // from the bottom row up, so that it knows where the heats below each cell lie.
-#include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/recipe.h"
 
-// A byte of a row's recipe is a template to use from here on, or up to 8 cells and their cooling.
-enum { RECIPE_MAX_CELLS = 8, RECIPE_TEMPLATE = 0x80, RECIPE_END = 0xFF };
-
-typedef ARRAY_OF(asm_operand_t) values_t;
-
-// The unroller keeps a word for each hole.
-static uint32_t word_of(cell_hole_t hole) {
-    return 2 * hole;
+// Puts the addresses of the three heats below the cell in `holes`, and copies its template.
+static void emit_copy_template(routine_t *routine) {
+    CODE(routine,
+         "              ldy heat_at\n"
+         "              ldx #0\n"
+         "unroll_below: lda heats,y\n"
+         "              sta holes+%u,x\n"
+         "              iny\n"
+         "              inx\n"
+         "              cpx #6\n"
+         "              bne unroll_below\n"
+         "              jsr aim_at_code\n"
+         "              ldy template_size\n"
+         "              beq unroll_heat\n"
+         "unroll_copy:  dey\n"
+         "              lda (from),y\n"
+         "              sta (to),y\n"
+         "              tya\n"
+         "              bne unroll_copy",
+         hole_word(HOLE_LEFT));
 }
 
-static void add_byte(codegen_t *draft, values_t *values, uint32_t byte) {
-    ARRAY_PUSH(draft->arena, values, asm_at(NULL, (int32_t)byte));
-}
-
-static void add_word(codegen_t *draft, values_t *values, asm_operand_t word) {
-    for (word.part = PART_LOW; word.part <= PART_HIGH; word.part++)
-        ARRAY_PUSH(draft->arena, values, word);
-}
-
-static void emit_template(codegen_t *draft, const cell_template_t *template) {
-    values_t holes = {0};
-    add_byte(draft, &holes, word_of(template->heat.hole));
-    add_word(draft, &holes, kernel_base_operand(draft, &(cell_instruction_t){.operand = template->heat}));
-    for (uint32_t i = 0; i < template->count; i++) {
-        const cell_instruction_t *instruction = &template->instructions[i];
-        asm_instruction(&draft->tables, instruction->mnemonic, instruction->mode,
-                        kernel_base_operand(draft, instruction));
-        if (instruction->operand.hole != HOLE_NONE) {
-            add_byte(draft, &holes, word_of(instruction->operand.hole));
-            add_byte(draft, &holes, instruction->at + 1);
-        }
-    }
-    add_byte(draft, &holes, word_of(HOLE_NONE));
-    asm_space(&draft->tables, template->padding);
-    asm_values(&draft->tables, holes.items, holes.count);
-}
-
-static void emit_templates(codegen_t *draft) {
-    const plan_t *plan = draft->plan;
-    values_t lows = {0}, highs = {0}, sizes = {0};
-    for (size_t i = 0; i < plan->templates.count; i++) {
-        const char *name = arena_printf(draft->arena, "template%zu", i);
-        codegen_table(
-            draft, &draft->tables, name,
-            i > 0 ? NULL
-                  : "Each template is a cell's code; a hole and a word that add up to the address of its\n"
-                    "heat; and a hole and a place for each operand to add it to, ending with 0");
-        emit_template(draft, &plan->templates.items[i].code);
-        ARRAY_PUSH(draft->arena, &lows, codegen_byte_of(draft, name, PART_LOW));
-        ARRAY_PUSH(draft->arena, &highs, codegen_byte_of(draft, name, PART_HIGH));
-        add_byte(draft, &sizes, plan->templates.items[i].code.size);
-    }
-    codegen_table(draft, &draft->tables, "template_lows", NULL);
-    asm_values(&draft->tables, lows.items, lows.count);
-    codegen_table(draft, &draft->tables, "template_highs", NULL);
-    asm_values(&draft->tables, highs.items, highs.count);
-    codegen_table(draft, &draft->tables, "template_sizes", NULL);
-    asm_values(&draft->tables, sizes.items, sizes.count);
-}
-
-static void emit_cells(codegen_t *draft, uint32_t y) {
-    const plan_row_t *row = &draft->plan->rows[y];
-    static const uint8_t no_cooling[SCREEN_COLUMNS];
-    const uint8_t *cooling = y < draft->fire->area.height ? draft->fire->cooling[y] : no_cooling;
-    uint8_t bytes[2 * SCREEN_COLUMNS + 1];
-    size_t count = 0;
-    for (uint32_t x = row->span.first, cells; x < row->span.end; x += cells) {
-        if (x == row->span.first || row->templates[x] != row->templates[x - 1])
-            bytes[count++] = (uint8_t)(RECIPE_TEMPLATE + row->templates[x]);
-        for (cells = 1; cells < RECIPE_MAX_CELLS && x + cells < row->span.end; cells++)
-            if (row->templates[x + cells] != row->templates[x] || cooling[x + cells] != cooling[x])
-                break;
-        bytes[count++] = (uint8_t)((cells - 1) << 4 | cooling[x]);
-    }
-    bytes[count++] = RECIPE_END;
-    asm_bytes(&draft->tables, bytes, count, 16);
-}
-
-static void emit_recipe(codegen_t *draft) {
-    const uint32_t height = draft->fire->area.height;
-    codegen_table(
-        draft, &draft->tables, "recipe",
-        "For each row from the source up: its place among the heats, the first cell's code, screen\n"
-        "offset and heat, and the 0 before it; then templates ($80 and up) and runs of cells (16\n"
-        "times one less than the count, plus the cooling) up to $FF; then the 0 after it");
-    for (uint32_t y = height + 1; y-- > draft->plan->top;) {
-        const columns_t span = draft->plan->rows[y].span;
-        const asm_operand_t before = kernel_heat(draft, span.first - 1, y);
-        values_t start = {0}, end = {0};
-        add_byte(draft, &start, 2 * (span.first + y));
-        // The source has no code, but it is given an rts like any row.
-        add_word(draft, &start,
-                 asm_at(y < height ? kernel_row(draft, y) : asm_symbol(&draft->code, "rows"), 0));
-        add_word(draft, &start, asm_at(NULL, (int32_t)fire_place(draft->fire, span.first, y)));
-        add_word(draft, &start, asm_at(before.symbol, before.offset + 1));
-        add_word(draft, &start, before);
-        asm_values(&draft->tables, start.items, start.count);
-        emit_cells(draft, y);
-        add_word(draft, &end, kernel_heat(draft, span.end, y));
-        asm_values(&draft->tables, end.items, end.count);
-    }
-    asm_bytes(&draft->tables, (uint8_t[]){RECIPE_END}, 1, 1);
-}
-
-static void emit_cell_maker(codegen_t *draft) {
-    const uint32_t code = word_of(HOLE_CODE), self = word_of(HOLE_SELF);
-    routine_t routine = routine_open(&draft->code, false, "unroll_cell", "Writes one cell.");
-    CODE(&routine,
-         "ldy heat_at : ldx #0\n"
-         "unroll_below: lda heats,y : sta holes+%u,x : iny : inx : cpx #6 : bne unroll_below\n"
-         "jsr aim_at_code : ldy template_size : beq unroll_heat\n"
-         "unroll_copy: dey : lda (from),y : sta (to),y : tya : bne unroll_copy",
-         word_of(HOLE_LEFT));
-    CODE(&routine,
-         "unroll_heat: ldy template_size : lda (from),y : tax : clc\n"
-         "iny : lda (from),y : adc holes,x : sta holes+%u\n"
-         "iny : lda (from),y : adc holes+1,x : sta holes+%u\n"
-         "unroll_hole: iny : lda (from),y : beq unroll_filled\n"
-         "tax : iny : sty hole_at : lda (from),y : tay : clc\n"
-         "lda (to),y : adc holes,x : sta (to),y : iny\n"
-         "lda (to),y : adc holes+1,x : sta (to),y ; adds 0 to the opcode after a zero-page operand\n"
-         "hole_at= ldy #0 : bne unroll_hole",
+// Works out the address of the cell's own heat, and adds each hole's word to the operands that have it.
+static void emit_fill_holes(routine_t *routine) {
+    const uint32_t self = hole_word(HOLE_SELF);
+    CODE(routine,
+         "unroll_heat: ldy template_size\n"
+         "             lda (from),y\n"
+         "             tax\n"
+         "             clc\n"
+         "             iny\n"
+         "             lda (from),y\n"
+         "             adc holes,x\n"
+         "             sta holes+%u\n"
+         "             iny\n"
+         "             lda (from),y\n"
+         "             adc holes+1,x\n"
+         "             sta holes+%u\n"
+         "unroll_hole: iny\n"
+         "             lda (from),y\n"
+         "             beq unroll_filled\n"
+         "             tax\n"
+         "             iny\n"
+         "             sty hole_at\n"
+         "             lda (from),y\n"
+         "             tay\n"
+         "             clc\n"
+         "             lda (to),y\n"
+         "             adc holes,x\n"
+         "             sta (to),y\n"
+         "             iny\n"
+         "             lda (to),y\n"
+         "             adc holes+1,x\n"
+         "             sta (to),y ; adds 0 to the opcode after a zero-page operand\n"
+         "hole_at=     ldy #0\n"
+         "             bne unroll_hole",
          self, self + 1);
+}
+
+static void emit_unroll_cell(codegen_t *gen) {
+    const uint32_t code = hole_word(HOLE_CODE), self = hole_word(HOLE_SELF);
+    routine_t routine = routine_open(&gen->code, false, "unroll_cell", "Writes one cell.");
+    emit_copy_template(&routine);
+    emit_fill_holes(&routine);
     CODE(&routine,
-         "unroll_filled: clc : lda holes+%u : adc template_size : sta holes+%u : bcc *+5 : inc holes+%u",
+         "unroll_filled: clc\n"
+         "               lda holes+%u\n"
+         "               adc template_size\n"
+         "               sta holes+%u\n"
+         "               bcc @no_carry\n"
+         "               inc holes+%u\n"
+         "@no_carry:",
          code, code, code + 1);
     for (cell_hole_t hole = HOLE_PLACE; hole <= HOLE_MATRIX; hole++)
-        CODE(&routine, "inc holes+%u : bne *+5 : inc holes+%u", word_of(hole), word_of(hole) + 1);
-    // Each row's addresses lie one place before those of the row below, and overwrite what is done with.
+        CODE(&routine,
+             "           inc holes+%u\n"
+             "           bne @no_carry\n"
+             "           inc holes+%u\n"
+             "@no_carry:",
+             hole_word(hole), hole_word(hole) + 1);
+    // `heats` lists the addresses of the heats in the row below. This row's are stored one entry earlier,
+    // over entries that no later cell needs.
     CODE(&routine,
-         "lda holes+%u : ldx holes+%u\n"
-         "note_heat: ldy heat_at : sta heats,y : txa : sta heats+1,y : iny : iny : sty heat_at",
+         "           lda holes+%u\n"
+         "           ldx holes+%u\n"
+         "note_heat: ldy heat_at\n"
+         "           sta heats,y\n"
+         "           txa\n"
+         "           sta heats+1,y\n"
+         "           iny\n"
+         "           iny\n"
+         "           sty heat_at",
          self, self + 1);
-    codegen_keep(draft, &routine);
+    codegen_add_routine(gen, &routine);
 }
 
-static void emit_helpers(codegen_t *draft) {
-    routine_t margin = routine_open(&draft->code, false, "unroll_margin", "Clears the heat beside a row.");
-    CODE(&margin,
-         "jsr read_recipe : sta to : jsr read_recipe : sta to+1 : tax\n"
-         "lda to : jsr note_heat : lda #0 : tay : sta (to),y ; last, as it may be the pointer itself");
-    codegen_keep(draft, &margin);
-    routine_t aim = routine_open(&draft->code, false, "aim_at_code", NULL);
-    CODE(&aim, "lda holes+%u : sta to : lda holes+%u : sta to+1", word_of(HOLE_CODE), word_of(HOLE_CODE) + 1);
-    codegen_keep(draft, &aim);
-    routine_t read = routine_open(&draft->code, false, "read_recipe", NULL);
-    CODE(&read, "inc recipe_at : bne *+5 : inc recipe_at+1 : recipe_at= lda $FFFF");
-    codegen_keep(draft, &read);
+static void emit_helpers(codegen_t *gen) {
+    routine_t margin = routine_open(&gen->code, false, "unroll_margin", "Clears the heat beside a row.");
+    CODE(&margin, "jsr read_recipe\n"
+                  "sta to\n"
+                  "jsr read_recipe\n"
+                  "sta to+1\n"
+                  "tax\n"
+                  "lda to\n"
+                  "jsr note_heat\n"
+                  "lda #0\n"
+                  "tay\n"
+                  "sta (to),y ; last, as it may be the pointer itself");
+    codegen_add_routine(gen, &margin);
+    routine_t aim = routine_open(&gen->code, false, "aim_at_code", NULL);
+    CODE(&aim,
+         "lda holes+%u\n"
+         "sta to\n"
+         "lda holes+%u\n"
+         "sta to+1",
+         hole_word(HOLE_CODE), hole_word(HOLE_CODE) + 1);
+    codegen_add_routine(gen, &aim);
+    routine_t read = routine_open(&gen->code, false, "read_recipe", NULL);
+    CODE(&read, "           inc recipe_at\n"
+                "           bne @read\n"
+                "           inc recipe_at+1\n"
+                "@read:\n"
+                "recipe_at= lda $FFFF");
+    codegen_add_routine(gen, &read);
 }
 
-void emit_unroller(codegen_t *draft, uint32_t zero_page) {
-    asm_constant(&draft->constants, asm_symbol(&draft->code, "from"), asm_at(NULL, (int32_t)zero_page));
-    asm_remark(&draft->constants, "two pointers, only while the rows are rolled out");
-    asm_constant(&draft->constants, asm_symbol(&draft->code, "to"), asm_at(NULL, (int32_t)zero_page + 2));
-    codegen_variable(draft, "holes", word_of(HOLE_COUNT));
-    codegen_variable(draft, "heats", 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3));
-    codegen_variable(draft, "heat_at", 1);
-    codegen_variable(draft, "template_size", 1);
-    codegen_variable(draft, "cells_left", 1);
+// Rewinds the recipe, and at `unroll_row` reads the start of a row's entry.
+static void emit_row_start(routine_t *routine) {
+    CODE(routine,
+         "              lda #<recipe-1\n"
+         "              sta recipe_at\n"
+         "              lda #>recipe-1\n"
+         "              sta recipe_at+1\n"
+         "              lda #0\n"
+         "              sta holes\n"
+         "              sta holes+1\n"
+         "              sta holes+%u\n"
+         "unroll_row:   jsr read_recipe\n"
+         "              cmp #$%02X\n"
+         "              beq unrolled\n"
+         "              sta heat_at\n"
+         "              ldx #0\n"
+         "unroll_start: jsr read_recipe\n"
+         "              sta holes+%u,x\n"
+         "              inx\n"
+         "              cpx #6\n"
+         "              bne unroll_start\n"
+         "              jsr unroll_margin",
+         hole_word(HOLE_COOLING), RECIPE_END, hole_word(HOLE_CODE));
+}
 
-    const uint32_t cooling = word_of(HOLE_COOLING);
-    routine_t routine = routine_open(&draft->code, false, "unroll", "Rolls the rows out from the recipe.");
-    CODE(&routine,
-         "lda #<recipe-1 : sta recipe_at : lda #>recipe-1 : sta recipe_at+1\n"
-         "lda #0 : sta holes : sta holes+1 : sta holes+%u\n"
-         "unroll_row: jsr read_recipe : cmp #$%02X : beq unrolled : sta heat_at : ldx #0\n"
-         "unroll_start: jsr read_recipe : sta holes+%u,x : inx : cpx #6 : bne unroll_start\n"
-         "jsr unroll_margin",
-         cooling, RECIPE_END, word_of(HOLE_CODE));
-    CODE(&routine,
-         "unroll_next: jsr read_recipe : tax : bmi unroll_template\n"
-         "and #15 : sta holes+%u : txa : lsr : lsr : lsr : lsr : sta cells_left\n"
-         "unroll_run: jsr unroll_cell : dec cells_left : bpl unroll_run : bmi unroll_next\n"
-         "unroll_template: cmp #$%02X : beq unroll_end : and #$7F : tax\n"
-         "lda template_lows,x : sta from : lda template_highs,x : sta from+1\n"
-         "lda template_sizes,x : sta template_size : jmp unroll_next\n"
-         "unroll_end: jsr aim_at_code : ldy #0 : lda #$%02X : sta (to),y\n"
-         "jsr unroll_margin : jmp unroll_row\n"
+// Reads the row's templates and runs of cells, and ends it with an `rts`.
+static void emit_row_cells(routine_t *routine) {
+    CODE(routine,
+         "unroll_next:     jsr read_recipe\n"
+         "                 tax\n"
+         "                 bmi unroll_template\n"
+         "                 and #15\n"
+         "                 sta holes+%u\n"
+         "                 txa\n"
+         "                 lsr\n"
+         "                 lsr\n"
+         "                 lsr\n"
+         "                 lsr\n"
+         "                 sta cells_left\n"
+         "unroll_run:      jsr unroll_cell\n"
+         "                 dec cells_left\n"
+         "                 bpl unroll_run\n"
+         "                 bmi unroll_next\n"
+         "unroll_template: cmp #$%02X\n"
+         "                 beq unroll_end\n"
+         "                 and #$7F\n"
+         "                 tax\n"
+         "                 lda template_lows,x\n"
+         "                 sta from\n"
+         "                 lda template_highs,x\n"
+         "                 sta from+1\n"
+         "                 lda template_sizes,x\n"
+         "                 sta template_size\n"
+         "                 jmp unroll_next\n"
+         "unroll_end:      jsr aim_at_code\n"
+         "                 ldy #0\n"
+         "                 lda #$%02X\n"
+         "                 sta (to),y\n"
+         "                 jsr unroll_margin\n"
+         "                 jmp unroll_row\n"
          "unrolled:",
-         cooling + 1, RECIPE_END, asm_opcode(RTS, MODE_IMPLIED));
-    codegen_keep(draft, &routine);
-    emit_cell_maker(draft);
-    emit_helpers(draft);
-    emit_templates(draft);
-    emit_recipe(draft);
+         hole_word(HOLE_COOLING) + 1, RECIPE_END, asm_opcode(RTS, MODE_IMPLIED));
+}
+
+void emit_unroller(codegen_t *gen, uint32_t zero_page) {
+    asm_constant(&gen->constants, asm_symbol(&gen->code, "from"), asm_at(NULL, (int32_t)zero_page));
+    asm_remark(&gen->constants, "two pointers, only while the rows are rolled out");
+    asm_constant(&gen->constants, asm_symbol(&gen->code, "to"), asm_at(NULL, (int32_t)zero_page + 2));
+    codegen_variable(gen, "holes", hole_word(HOLE_COUNT));
+    codegen_variable(gen, "heats", 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3));
+    codegen_variable(gen, "heat_at", 1);
+    codegen_variable(gen, "template_size", 1);
+    codegen_variable(gen, "cells_left", 1);
+
+    routine_t routine = routine_open(&gen->code, false, "unroll", "Rolls the rows out from the recipe.");
+    emit_row_start(&routine);
+    emit_row_cells(&routine);
+    codegen_add_routine(gen, &routine);
+    emit_unroll_cell(gen);
+    emit_helpers(gen);
+    emit_unroller_tables(gen);
 }

@@ -6,18 +6,18 @@ enum {
     SHORTEST_DELAY = 2,
     LOOP_TURN_CYCLES = 5, // dey, bne
     FILL_CHUNK = 64,      // bytes that one store of a loop covers
-    FILL_STORES = 16,     // a loop ends with the run that brings it to this many, so that its branch spans it
+    FILL_STORES = 16,     // a loop takes no more runs once it has this many, to keep its branch in range
 };
 
-routine_t routine_open(asm_list_t *symbols, bool even, const char *name, const char *comment) {
-    routine_t routine = {.list = asm_section(symbols), .name = name, .even = even};
+routine_t routine_open(asm_list_t *symbols, bool constant_time, const char *name, const char *comment) {
+    routine_t routine = {.list = asm_section(symbols), .name = name, .constant_time = constant_time};
     if (comment)
         asm_comment(&routine.list, "%s", comment);
     asm_label(&routine.list, asm_symbol(symbols, "%s", name));
     return routine;
 }
 
-// So far, by the longest way, with no page crossed.
+// The cycles so far, along the slowest path and with no page crossed.
 static uint32_t routine_cycles(routine_t *routine) {
     for (; routine->counted < routine->list.items.count; routine->counted++) {
         const asm_item_t *item = &routine->list.items.items[routine->counted];
@@ -58,11 +58,20 @@ static void delay(routine_t *routine, uint32_t cycles) {
     const size_t start = routine->list.items.count;
     while (cycles >= 3 * LOOP_TURN_CYCLES) {
         const uint32_t turns = MIN((cycles - 1 - SHORTEST_DELAY) / LOOP_TURN_CYCLES, UINT8_MAX);
-        CODE(routine, "ldy #%u : dey : bne *-1", turns);
+        CODE(routine,
+             "        ldy #%u\n"
+             "@wait:  dey\n"
+             "        bne @wait",
+             turns);
         cycles -= 1 + turns * LOOP_TURN_CYCLES;
     }
-    for (; cycles > 0; cycles -= cycles % 2 ? 3 : 2)
-        CODE(routine, cycles % 2 ? "jmp *+3" : "nop");
+    if (cycles % 2) {
+        CODE(routine, "        jmp @next\n"
+                      "@next:");
+        cycles -= asm_cycles(JMP, MODE_ABS);
+    }
+    for (; cycles > 0; cycles -= asm_cycles(NOP, MODE_IMPLIED))
+        CODE(routine, "nop");
     if (routine->list.items.count > start)
         routine->list.items.items[start].text = "wait, to take the same time either way";
     set_cycles(routine, end);
@@ -73,18 +82,19 @@ uint32_t routine_close(routine_t *routine) {
     return routine_cycles(routine);
 }
 
-uint32_t routine_close_alike(routine_t *routines, size_t count) {
+uint32_t routine_close_alternatives(routine_t *routines, size_t count) {
     uint32_t longest = 0, cycles = 0;
     for (size_t i = 0; i < count; i++)
         longest = MAX(longest, routine_cycles(&routines[i]));
+    // No delay takes a single cycle, so if one would need that, all wait longer.
     for (size_t i = 0; i < count; i++) {
-        if (routines[i].even && routines[i].cycles + 1 == longest) {
+        if (routines[i].constant_time && routines[i].cycles + 1 == longest) {
             longest += SHORTEST_DELAY;
             break;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (routines[i].even)
+        if (routines[i].constant_time)
             delay(&routines[i], longest - routines[i].cycles);
         const uint32_t own = routine_close(&routines[i]);
         cycles = MAX(cycles, own);
@@ -103,17 +113,17 @@ void routine_call(routine_t *routine, const char *name, uint32_t cycles) {
     routine->cycles += cycles;
 }
 
-mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name) {
+routine_mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name) {
     asm_symbol_t *label = new_label(routine, name, "");
     asm_instruction(&routine->list, skip, MODE_RELATIVE, asm_at(label, 0));
-    return (mark_t){.label = label, .cycles = routine_cycles(routine)};
+    return (routine_mark_t){.label = label, .cycles = routine_cycles(routine)};
 }
 
 static void jump(routine_t *routine, const asm_symbol_t *label) {
     asm_instruction(&routine->list, JMP, MODE_ABS, asm_at(label, 0));
 }
 
-void routine_else(routine_t *routine, mark_t *condition) {
+void routine_else(routine_t *routine, routine_mark_t *condition) {
     condition->end = new_label(routine, condition->label->name, "_end");
     jump(routine, condition->end);
     condition->first_cycles = routine_cycles(routine);
@@ -121,22 +131,22 @@ void routine_else(routine_t *routine, mark_t *condition) {
     set_cycles(routine, condition->cycles + 1);
 }
 
-void routine_end(routine_t *routine, mark_t condition) {
-    if (routine->even && !condition.end)
+void routine_end(routine_t *routine, routine_mark_t condition) {
+    if (routine->constant_time && !condition.end)
         routine_else(routine, &condition);
     if (!condition.end) {
         end_at(routine, condition.label);
         return;
     }
     const uint32_t first = condition.first_cycles, second = routine_cycles(routine);
-    if (!routine->even) {
+    if (!routine->constant_time) {
         end_at(routine, condition.end);
         set_cycles(routine, MAX(first, second));
     } else if (first == second || first >= second + SHORTEST_DELAY) {
         delay(routine, first - second);
         asm_label(&routine->list, condition.end);
     } else {
-        // The first way comes by a delay of its own, which the second jumps over.
+        // The first path needs the delay, so it jumps to one here, which the second path jumps over.
         asm_symbol_t *joined = new_label(routine, condition.label->name, "_joined");
         jump(routine, joined);
         const uint32_t both = routine_cycles(routine);
@@ -147,13 +157,13 @@ void routine_end(routine_t *routine, mark_t condition) {
     }
 }
 
-mark_t routine_loop(routine_t *routine, const char *name) {
+routine_mark_t routine_loop(routine_t *routine, const char *name) {
     asm_symbol_t *label = new_label(routine, name, "");
     asm_label(&routine->list, label);
-    return (mark_t){.label = label, .cycles = routine_cycles(routine)};
+    return (routine_mark_t){.label = label, .cycles = routine_cycles(routine)};
 }
 
-void routine_again(routine_t *routine, mark_t loop, asm_mnemonic_t branch, uint32_t times) {
+void routine_end_loop(routine_t *routine, routine_mark_t loop, asm_mnemonic_t branch, uint32_t times) {
     asm_instruction(&routine->list, branch, MODE_RELATIVE, asm_at(loop.label, 0));
     const uint32_t turn = routine_cycles(routine) - loop.cycles + 1;
     routine->cycles += (times - 1) * turn;
@@ -165,7 +175,7 @@ static uint32_t chunk_of(byte_run_t run) {
 }
 
 static void fill_chunks(routine_t *routine, const byte_run_t *runs, size_t count, uint32_t chunk) {
-    mark_t loop = {0};
+    routine_mark_t loop = {0};
     uint32_t stores = 0;
     for (size_t i = 0; i <= count; i++) {
         const uint32_t length = i < count && chunk_of(runs[i]) == chunk ? runs[i].length : 0;
@@ -181,7 +191,7 @@ static void fill_chunks(routine_t *routine, const byte_run_t *runs, size_t count
         }
         if (stores >= FILL_STORES || (i == count && stores > 0)) {
             CODE(routine, "dex");
-            routine_again(routine, loop, BPL, chunk);
+            routine_end_loop(routine, loop, BPL, chunk);
             stores = 0;
         }
     }
@@ -197,9 +207,9 @@ void routine_fill(routine_t *routine, const byte_run_t *runs, size_t count) {
 
 typedef struct {
     uint32_t at, target; // from the start of the routine
-} branch_t;
+} branch_site_t;
 
-typedef ARRAY_OF(branch_t) branch_list_t;
+typedef ARRAY_OF(branch_site_t) branch_list_t;
 
 static branch_list_t find_branches(const routine_t *routine) {
     asm_list_t list = routine->list;
@@ -210,16 +220,18 @@ static branch_list_t find_branches(const routine_t *routine) {
         const uint32_t base = item->operand.from_here ? item->address : 0;
         if (item->kind == ITEM_INSTRUCTION && item->mode == MODE_RELATIVE)
             ARRAY_PUSH(list.arena, &branches,
-                       (branch_t){item->address, base + (uint32_t)asm_evaluate(item->operand)});
+                       (branch_site_t){item->address, base + (uint32_t)asm_evaluate(item->operand)});
     }
     return branches;
 }
 
-static uint32_t placement_faults(const branch_list_t *branches, bool even, uint32_t address) {
+// A branch that sim65 would miscount outweighs all those that merely cross a page.
+static uint32_t placement_faults(const branch_list_t *branches, bool constant_time, uint32_t address) {
     uint32_t faults = 0;
     for (size_t i = 0; i < branches->count; i++) {
         const uint32_t at = address + branches->items[i].at, target = address + branches->items[i].target;
-        faults += branch_is_miscounted(at) ? ASM_PAGE : even && target / ASM_PAGE != (at + 2) / ASM_PAGE;
+        faults +=
+            branch_is_miscounted(at) ? ASM_PAGE : constant_time && target / ASM_PAGE != (at + 2) / ASM_PAGE;
     }
     return faults;
 }
@@ -228,7 +240,7 @@ void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address
     const branch_list_t branches = find_branches(routine);
     uint32_t best = 0, fewest = UINT32_MAX;
     for (uint32_t shift = 0; shift < ASM_PAGE && fewest > 0; shift++) {
-        const uint32_t faults = placement_faults(&branches, routine->even, *address + shift);
+        const uint32_t faults = placement_faults(&branches, routine->constant_time, *address + shift);
         if (faults < fewest) {
             fewest = faults;
             best = shift;

@@ -1,5 +1,6 @@
-// A subroutine being written, which counts its cycles. An even routine takes the same time whichever way
-// its branches go: the shorter way of each is given a delay, which may change Y.
+// Builds a 6502 subroutine, with conditions and loops, and counts its cycles as it grows.
+// A constant-time routine takes the same time whichever way its branches go: the quicker path of each
+// condition is padded with a delay, which may change Y.
 #pragma once
 
 #include "c64/asm/code.h"
@@ -7,18 +8,18 @@
 typedef struct {
     asm_list_t list;
     const char *name;
-    bool even;
-    size_t counted; // items whose cycles are in `cycles`
+    bool constant_time;
+    size_t counted; // how many of the items `cycles` includes so far
     uint32_t cycles;
 } routine_t;
 
-// A place to come back to: the start of a loop or a condition.
+// An open loop or condition, to pass to the function that ends it.
 typedef struct {
     asm_symbol_t *label;
-    uint32_t cycles;
-    asm_symbol_t *end;     // after routine_else
-    uint32_t first_cycles; // of the way before it
-} mark_t;
+    uint32_t cycles;       // of the routine, up to here
+    asm_symbol_t *end;     // set by routine_else: where the two paths join
+    uint32_t first_cycles; // set by routine_else: of the routine, up to the end of the first path
+} routine_mark_t;
 
 typedef struct {
     asm_operand_t start;
@@ -26,38 +27,39 @@ typedef struct {
 } byte_run_t;
 
 // `comment` may be NULL.
-routine_t routine_open(asm_list_t *symbols, bool even, const char *name, const char *comment);
+routine_t routine_open(asm_list_t *symbols, bool constant_time, const char *name, const char *comment);
 
+// Adds source text, in the syntax of asm/code.h.
 #define CODE(routine, ...) asm_code(&(routine)->list, __VA_ARGS__)
 
 // Adds `rts`, and returns the routine's cycles.
 uint32_t routine_close(routine_t *routine);
 
-// Closes routines that stand in for each other, making even ones equally long. Returns the cycles of the
-// longest.
-uint32_t routine_close_alike(routine_t *routines, size_t count);
+// Closes routines of which the caller runs any one, and pads constant-time ones to the same time. Returns
+// the cycles of the slowest.
+uint32_t routine_close_alternatives(routine_t *routines, size_t count);
 
-// Adds code that was written apart.
+// Adds the code of `part`, which has not been closed.
 void routine_append(routine_t *routine, routine_t *part);
 
-// `cycles` is what routine_close gave.
+// Adds a `jsr`. `cycles` is what routine_close returned for the routine that is called.
 void routine_call(routine_t *routine, const char *name, uint32_t cycles);
 
-// What comes before routine_end, or before routine_else, is skipped when `skip` branches to
-// the label `name`. One that is in use gets a number.
-mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name);
-void routine_else(routine_t *routine, mark_t *condition);
-void routine_end(routine_t *routine, mark_t condition);
+// Starts a condition: the branch `skip` jumps over the code up to routine_else, or else up to routine_end.
+// Its label is `name`, with a number added if that is taken.
+routine_mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const char *name);
+void routine_else(routine_t *routine, routine_mark_t *condition);
+void routine_end(routine_t *routine, routine_mark_t condition);
 
-// routine_again branches back to the mark, so that the loop runs `times` times.
-mark_t routine_loop(routine_t *routine, const char *name);
-void routine_again(routine_t *routine, mark_t loop, asm_mnemonic_t branch, uint32_t times);
+// routine_end_loop adds the branch back to the start. `times` is how often the body runs, for the count.
+routine_mark_t routine_loop(routine_t *routine, const char *name);
+void routine_end_loop(routine_t *routine, routine_mark_t loop, asm_mnemonic_t branch, uint32_t times);
 
 // Stores A in every byte of the runs. Changes X.
 void routine_fill(routine_t *routine, const byte_run_t *runs, size_t count);
 
-// Appends a closed routine to code that starts at `*address`, and moves that on. It is put where no branch
-// sits at the end of a page and, if it is even, as few branches as possible cross one.
+// Appends a closed routine to `code` at `*address`, and advances that. Padding before it keeps its branches
+// off the last two bytes of a page and, if it is constant-time, lets as few as possible cross one.
 void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address);
 
 // sim65 miscounts the cycles of a branch in the last two bytes of a page.

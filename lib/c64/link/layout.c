@@ -8,32 +8,33 @@ enum {
     SCREEN_ALIGNMENT = 0x400,
     CHARSET_ALIGNMENT = 0x800,
     BANKS = 4,
-    LOWEST_BLOCK = 0x0900, // leaves room for a BASIC line and a main loop
-    ABOVE_HOST = 0x2000,   // leaves room for a host program, or a tune at $1000
-    MAX_CLAIMS = REGION_COUNT + RESERVE_MAX_RANGES + 8,
+    LOWEST_REGION = 0x0900, // leaves room for a BASIC line and a main loop
+    ABOVE_HOST = 0x2000,    // leaves room for a host program, or a tune at $1000
+    MAX_ALLOCATIONS = REGION_COUNT + RESERVE_MAX_RANGES + 8,
 };
 
 const char *const region_names[REGION_COUNT] = {"screen", "charset", "tables", "code", "work", "main loop"};
 
-typedef enum { BARS_ALL, BARS_VIC, BARS_LOADING } bars_t;
+// Which regions may not overlap an allocation: all, the screen and charset, or those loaded from the file.
+typedef enum { EXCLUDES_ALL, EXCLUDES_VIC, EXCLUDES_LOADED } exclusion_t;
 
-// Memory that is taken.
+// Memory that is taken, by the machine, a reserved range or a region already placed.
 typedef struct {
-    region_t block;
+    region_t region;
     const char *name;
-    bars_t bars;
-    bool for_host; // the PRG's main loop may lie in it
-} claim_t;
+    exclusion_t excludes;
+    bool for_host; // a reserved range; if it covers $0801, a PRG's main loop may lie in it
+} allocation_t;
 
 typedef struct {
     layout_t *layout;
     bool placed[REGION_COUNT];
-    claim_t claims[MAX_CLAIMS];
+    allocation_t allocations[MAX_ALLOCATIONS];
     size_t count;
-} map_t;
+} memory_map_t;
 
 static bool is_program(const layout_t *layout) {
-    return layout->blocks[REGION_MAIN].size > 0;
+    return layout->regions[REGION_MAIN].size > 0;
 }
 
 static bool is_loaded(region_id_t id) {
@@ -59,73 +60,76 @@ region_t layout_zero_page(const memory_settings_t *memory, bool standalone) {
     return longest;
 }
 
-static map_t empty_map(arena_t *arena, layout_t *layout) {
-    static const claim_t machine[] = {
-        {{0x0000, 0x0400}, "the system area", BARS_ALL, false},
-        {{0x1000, 0x1000}, "the VIC's view of the character ROM", BARS_VIC, false},
-        {{0x9000, 0x1000}, "the VIC's view of the character ROM", BARS_VIC, false},
-        {{IO_START, 0x1000}, "the I/O area", BARS_ALL, false},
-        {{0xFFFA, 6}, "the interrupt vectors", BARS_ALL, false},
+static memory_map_t empty_map(arena_t *arena, layout_t *layout) {
+    static const allocation_t machine[] = {
+        {{0x0000, 0x0400}, "the system area", EXCLUDES_ALL, false},
+        {{0x1000, 0x1000}, "the VIC's view of the character ROM", EXCLUDES_VIC, false},
+        {{0x9000, 0x1000}, "the VIC's view of the character ROM", EXCLUDES_VIC, false},
+        {{IO_START, 0x1000}, "the I/O area", EXCLUDES_ALL, false},
+        {{0xFFFA, 6}, "the interrupt vectors", EXCLUDES_ALL, false},
     };
-    map_t map = {.layout = layout};
+    memory_map_t map = {.layout = layout};
     for (size_t i = 0; i < COUNT_OF(machine); i++)
-        map.claims[map.count++] = machine[i];
+        map.allocations[map.count++] = machine[i];
     if (is_program(layout)) {
-        map.claims[map.count++] = (claim_t){
-            {0, BASIC_START + BASIC_LINE_BYTES}, "the BASIC line and all below it", BARS_LOADING, false};
-        map.claims[map.count++] =
-            (claim_t){{IO_START, ASM_MEMORY - IO_START}, "what a PRG cannot load", BARS_LOADING, false};
+        map.allocations[map.count++] = (allocation_t){
+            {0, BASIC_START + BASIC_LINE_BYTES}, "the BASIC line and all below it", EXCLUDES_LOADED, false};
+        map.allocations[map.count++] = (allocation_t){
+            {IO_START, ASM_MEMORY - IO_START}, "what a PRG cannot load", EXCLUDES_LOADED, false};
     }
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
-        map.claims[map.count++] = (claim_t){region_of(layout->memory->reserve.items[i]),
-                                            arena_printf(arena, "reserve[%zu]", i), BARS_ALL, true};
+        map.allocations[map.count++] =
+            (allocation_t){region_of(layout->memory->reserve.items[i]),
+                           arena_printf(arena, "reserve[%zu]", i), EXCLUDES_ALL, true};
     return map;
 }
 
-// The lowest claim that is in the way of the block.
-static const claim_t *obstacle(const map_t *map, region_id_t id, region_t block) {
-    const claim_t *lowest = NULL;
+// The lowest allocation that is in the way of the region, or NULL.
+static const allocation_t *obstacle(const memory_map_t *map, region_id_t id, region_t region) {
+    const allocation_t *lowest = NULL;
     for (size_t i = 0; i < map->count; i++) {
-        const claim_t *claim = &map->claims[i];
-        const bool applies =
-            claim->bars == BARS_ALL || (claim->bars == BARS_VIC ? id <= REGION_CHARSET : is_loaded(id));
+        const allocation_t *taken = &map->allocations[i];
+        const bool applies = taken->excludes == EXCLUDES_ALL ||
+                             (taken->excludes == EXCLUDES_VIC ? id <= REGION_CHARSET : is_loaded(id));
         const bool hosts =
-            claim->for_host && id == REGION_MAIN && overlap(claim->block, (region_t){BASIC_START, 1});
-        if (applies && !hosts && overlap(claim->block, block) &&
-            (!lowest || claim->block.first < lowest->block.first))
-            lowest = claim;
+            taken->for_host && id == REGION_MAIN && overlap(taken->region, (region_t){BASIC_START, 1});
+        if (applies && !hosts && overlap(taken->region, region) &&
+            (!lowest || taken->region.first < lowest->region.first))
+            lowest = taken;
     }
     return lowest;
 }
 
-static void claim(map_t *map, region_id_t id, uint32_t first) {
-    map->layout->blocks[id].first = first;
+static void allocate(memory_map_t *map, region_id_t id, uint32_t first) {
+    map->layout->regions[id].first = first;
     map->placed[id] = true;
-    map->claims[map->count++] = (claim_t){map->layout->blocks[id], region_names[id], BARS_ALL, false};
+    map->allocations[map->count++] =
+        (allocation_t){map->layout->regions[id], region_names[id], EXCLUDES_ALL, false};
 }
 
 static int by_address(const void *a, const void *b) {
-    const region_t left = ((const claim_t *)a)->block, right = ((const claim_t *)b)->block;
+    const region_t left = ((const allocation_t *)a)->region, right = ((const allocation_t *)b)->region;
     return left.first != right.first ? (int)left.first - (int)right.first : (int)left.size - (int)right.size;
 }
 
 static void print_map(const layout_t *layout, const bool *placed, const char *indent, buffer_t *out) {
-    claim_t lines[MAX_CLAIMS];
+    allocation_t lines[MAX_ALLOCATIONS];
     size_t count = 0;
-    lines[count++] = (claim_t){.block = layout->zero_page, .name = "zero page"};
+    lines[count++] = (allocation_t){.region = layout->zero_page, .name = "zero page"};
     for (region_id_t id = 0; id < REGION_COUNT; id++)
         if (!placed || placed[id])
-            lines[count++] = (claim_t){.block = layout->blocks[id], .name = region_names[id]};
+            lines[count++] = (allocation_t){.region = layout->regions[id], .name = region_names[id]};
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
-        lines[count++] = (claim_t){.block = region_of(layout->memory->reserve.items[i]), .name = "reserved"};
+        lines[count++] =
+            (allocation_t){.region = region_of(layout->memory->reserve.items[i]), .name = "reserved"};
     qsort(lines, count, sizeof *lines, by_address);
     for (size_t i = 0; i < count; i++)
-        if (lines[i].block.size > 0)
-            buffer_printf(out, "%s$%04X-$%04X %6u  %s\n", indent, lines[i].block.first,
-                          region_end(lines[i].block) - 1, lines[i].block.size, lines[i].name);
+        if (lines[i].region.size > 0)
+            buffer_printf(out, "%s$%04X-$%04X %6u  %s\n", indent, lines[i].region.first,
+                          region_end(lines[i].region) - 1, lines[i].region.size, lines[i].name);
     for (region_id_t id = 0; placed && id < REGION_COUNT; id++)
-        if (!placed[id] && layout->blocks[id].size > 0)
-            buffer_printf(out, "%s%-11s %6u  %s\n", indent, "not placed", layout->blocks[id].size,
+        if (!placed[id] && layout->regions[id].size > 0)
+            buffer_printf(out, "%s%-11s %6u  %s\n", indent, "not placed", layout->regions[id].size,
                           region_names[id]);
 }
 
@@ -133,7 +137,7 @@ void layout_print(const layout_t *layout, const char *indent, buffer_t *out) {
     print_map(layout, NULL, indent, out);
 }
 
-static status_t refuse(const map_t *map, const char *key, const char *why, diag_t *diag) {
+static status_t layout_error(const memory_map_t *map, const char *key, const char *why, diag_t *diag) {
     buffer_t text = {.arena = diag->arena};
     print_map(map->layout, map->placed, "  ", &text);
     text.size -= text.size > 0;
@@ -149,81 +153,85 @@ static uint32_t alignment_of(region_id_t id) {
                                   : ASM_PAGE;
 }
 
-// What is wrong with a block that the preset places, or NULL. `bank` is BANKS if nothing has set it yet.
-static const char *fault_of(arena_t *arena, const map_t *map, region_id_t id, region_t block, uint32_t bank) {
-    const uint32_t excess = id == REGION_CODE ? 0 : block.first % alignment_of(id);
+// What is wrong with a region that the preset places, or NULL. `bank` is BANKS if nothing has set it yet.
+static const char *placement_error(arena_t *arena, const memory_map_t *map, region_id_t id, region_t region,
+                                   uint32_t bank) {
+    const uint32_t excess = id == REGION_CODE ? 0 : region.first % alignment_of(id);
     if (excess > 0)
-        return arena_printf(arena, "$%04X must be a multiple of $%X, and is %u bytes past one", block.first,
+        return arena_printf(arena, "$%04X must be a multiple of $%X, and is %u bytes past one", region.first,
                             alignment_of(id), excess);
-    if (id <= REGION_CHARSET && bank < BANKS && block.first / VIC_BANK_BYTES != bank)
+    if (id <= REGION_CHARSET && bank < BANKS && region.first / VIC_BANK_BYTES != bank)
         return arena_printf(arena,
                             "$%04X is outside VIC bank %u, $%04X-$%04X, which holds both screen and charset",
-                            block.first, bank, bank * VIC_BANK_BYTES, (bank + 1) * VIC_BANK_BYTES - 1);
-    const claim_t *other = obstacle(map, id, block);
+                            region.first, bank, bank * VIC_BANK_BYTES, (bank + 1) * VIC_BANK_BYTES - 1);
+    const allocation_t *other = obstacle(map, id, region);
     if (!other)
         return NULL;
-    const bool runs_into = block.first < other->block.first;
-    return arena_printf(arena, "$%04X-$%04X %s %s at $%04X-$%04X by %u bytes", block.first,
-                        region_end(block) - 1, runs_into ? "runs into" : "overlaps", other->name,
-                        other->block.first, region_end(other->block) - 1,
-                        runs_into ? region_end(block) - other->block.first
-                                  : MIN(region_end(block), region_end(other->block)) - block.first);
+    const bool runs_into = region.first < other->region.first;
+    return arena_printf(arena, "$%04X-$%04X %s %s at $%04X-$%04X by %u bytes", region.first,
+                        region_end(region) - 1, runs_into ? "runs into" : "overlaps", other->name,
+                        other->region.first, region_end(other->region) - 1,
+                        runs_into ? region_end(region) - other->region.first
+                                  : MIN(region_end(region), region_end(other->region)) - region.first);
 }
 
-static status_t place_given(map_t *map, uint32_t *bank, diag_t *diag) {
+static status_t place_given(memory_map_t *map, uint32_t *bank, diag_t *diag) {
     const memory_settings_t *memory = map->layout->memory;
     const bool given[] = {memory->has_screen, memory->has_charset, memory->has_tables, memory->has_code,
                           memory->has_work};
     const uint32_t firsts[] = {memory->screen, memory->charset, memory->tables, memory->code, memory->work};
-    const char *faults[COUNT_OF(given)] = {0};
+    const char *errors[COUNT_OF(given)] = {0};
     *bank = memory->has_bank ? memory->bank : BANKS;
     for (region_id_t id = 0; id < COUNT_OF(given); id++) {
         if (!given[id])
             continue;
-        faults[id] =
-            fault_of(diag->arena, map, id, (region_t){firsts[id], map->layout->blocks[id].size}, *bank);
-        claim(map, id, firsts[id]);
+        errors[id] = placement_error(diag->arena, map, id,
+                                     (region_t){firsts[id], map->layout->regions[id].size}, *bank);
+        allocate(map, id, firsts[id]);
         if (id <= REGION_CHARSET && *bank == BANKS)
             *bank = firsts[id] / VIC_BANK_BYTES;
     }
     status_t status = STATUS_OK;
     for (region_id_t id = 0; id < COUNT_OF(given); id++)
-        if (faults[id])
-            status = refuse(map, region_names[id], faults[id], diag);
+        if (errors[id])
+            status = layout_error(map, region_names[id], errors[id], diag);
     return status;
 }
 
-// Returns the bytes that the block lacks in the longest gap, or 0 once it is placed.
-static uint32_t place_lowest(map_t *map, region_id_t id, uint32_t floor) {
-    const uint32_t size = map->layout->blocks[id].size, alignment = alignment_of(id);
+// Places a region at the lowest free address from `floor` up, and returns 0. If there is none, returns the
+// bytes by which the longest gap is too short.
+static uint32_t place_lowest(memory_map_t *map, region_id_t id, uint32_t floor) {
+    const uint32_t size = map->layout->regions[id].size, alignment = alignment_of(id);
     const uint32_t offset = id == REGION_CODE ? map->layout->code_offset : 0;
     uint32_t longest = 0;
     for (uint32_t first = floor - -offset % alignment; !map->placed[id] && first < IO_START;) {
-        const claim_t *other = obstacle(map, id, (region_t){first, size});
+        const allocation_t *other = obstacle(map, id, (region_t){first, size});
         if (!other) {
-            claim(map, id, first);
+            allocate(map, id, first);
         } else {
-            longest = MAX(longest, MAX(other->block.first, first) - first);
-            first = region_end(other->block) + (offset - region_end(other->block)) % alignment;
+            longest = MAX(longest, MAX(other->region.first, first) - first);
+            first = region_end(other->region) + (offset - region_end(other->region)) % alignment;
         }
     }
     return map->placed[id] ? 0 : size - longest;
 }
 
+// Whether the 6502 reads the region, so that no ROM may lie over it.
 static bool is_read(const layout_t *layout, region_id_t id) {
     return id > REGION_CHARSET || (id == REGION_SCREEN && layout->reads_screen);
 }
 
 // One way to place what the preset leaves open.
 typedef struct {
-    uint32_t floor, bank;
-    bool high;         // screen and charset go to the top of the bank
-    bool under_kernal; // or there, where the VIC sees the RAM and writes reach it
-    const region_id_t *order;
-} attempt_t;
+    uint32_t floor; // the lowest address for tables, code and work area
+    uint32_t bank;
+    bool high;                // screen and charset go to the top of the bank
+    bool under_kernal;        // they go under the KERNAL ROM, where the VIC sees RAM and writes reach it
+    const region_id_t *order; // in which the other regions are placed
+} layout_attempt_t;
 
-// At one end of the bank, which leaves the longest stretch for the code.
-static bool place_for_vic(map_t *map, region_id_t id, attempt_t attempt) {
+// Places the screen or the charset at one end of the bank, which leaves the longest stretch for the code.
+static bool place_for_vic(memory_map_t *map, region_id_t id, layout_attempt_t attempt) {
     const bool under_kernal = attempt.under_kernal && !is_read(map->layout, id);
     const uint32_t step = alignment_of(id), places = VIC_BANK_BYTES / step;
     for (uint32_t i = 0; i < places && !map->placed[id]; i++) {
@@ -232,71 +240,96 @@ static bool place_for_vic(map_t *map, region_id_t id, attempt_t attempt) {
         const bool awkward = first / CHARSET_ALIGNMENT == BASIC_START / CHARSET_ALIGNMENT ||
                              (first >= IO_START) != under_kernal ||
                              (id == REGION_CHARSET && first % VIC_BANK_BYTES == 0x3800);
-        if (!awkward && !obstacle(map, id, (region_t){first, map->layout->blocks[id].size}))
-            claim(map, id, first);
+        if (!awkward && !obstacle(map, id, (region_t){first, map->layout->regions[id].size}))
+            allocate(map, id, first);
     }
     return map->placed[id];
 }
 
 typedef struct {
-    region_id_t id;   // the block that lacks the most
-    uint32_t lacking; // bytes, of that block
-    uint32_t total;   // and of all
-} failure_t;
+    region_id_t id;   // the region that is furthest from fitting
+    uint32_t lacking; // the bytes that it lacks
+    uint32_t total;   // the bytes that all regions lack; 0 if they fit
+} layout_failure_t;
 
-static failure_t try_attempt(map_t *map, attempt_t attempt) {
+static layout_failure_t try_attempt(memory_map_t *map, layout_attempt_t attempt) {
     for (region_id_t id = REGION_CHARSET + 1; id-- > REGION_SCREEN;)
         if (!place_for_vic(map, id, attempt))
-            return (failure_t){.id = id, .total = UINT32_MAX - 1};
-    failure_t failure = {0};
+            return (layout_failure_t){.id = id, .total = UINT32_MAX - 1};
+    layout_failure_t failure = {0};
     for (size_t i = 0; i < REGION_COUNT - REGION_TABLES; i++) {
         const region_id_t id = attempt.order[i];
         // Where the preset places the code, the work area follows it if it can.
         if (id == REGION_WORK && map->layout->memory->has_code)
             place_lowest(map, id,
-                         DIVIDE_UP(region_end(map->layout->blocks[REGION_CODE]), ASM_PAGE) * ASM_PAGE);
+                         DIVIDE_UP(region_end(map->layout->regions[REGION_CODE]), ASM_PAGE) * ASM_PAGE);
         const uint32_t lacking = place_lowest(map, id, id == REGION_MAIN ? BASIC_START : attempt.floor);
         failure.total += lacking;
         if (lacking > failure.lacking)
-            failure = (failure_t){id, lacking, failure.total};
+            failure = (layout_failure_t){id, lacking, failure.total};
     }
     return failure;
 }
 
-static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
+// The best attempt so far: the first that fits, or else the one that lacks the fewest bytes.
+typedef struct {
+    layout_attempt_t attempt;
+    uint32_t lacking;
+} best_attempt_t;
+
+static void try_each_order(const memory_map_t *given, layout_attempt_t attempt, best_attempt_t *best) {
     static const region_id_t orders[][REGION_COUNT - REGION_TABLES] = {
         {REGION_TABLES, REGION_CODE, REGION_WORK, REGION_MAIN},
         {REGION_CODE, REGION_TABLES, REGION_WORK, REGION_MAIN},
         {REGION_WORK, REGION_CODE, REGION_TABLES, REGION_MAIN},
     };
-    const uint32_t ways = 2 * COUNT_OF(orders), attempts = ways * BANKS;
-    attempt_t nearest = {0};
-    uint32_t least = UINT32_MAX;
-    // A round of attempts above the host, one from the lowest address, and the same under the KERNAL.
-    for (uint32_t i = is_program(given->layout) ? attempts : 0; i < 3 * attempts && least > 0; i++) {
-        // Bank 3 comes first, as its 4 KB below the I/O area are of least use to anything else.
-        const attempt_t attempt = {.floor = i < attempts ? ABOVE_HOST : LOWEST_BLOCK,
-                                   .bank = bank < BANKS ? bank : (i / ways + BANKS - 1) % BANKS,
-                                   .high = (i % ways < COUNT_OF(orders)) != (i >= 2 * attempts),
-                                   .under_kernal = i >= 2 * attempts,
-                                   .order = orders[(i + is_program(given->layout)) % COUNT_OF(orders)]};
-        map_t map = *given;
+    // A PRG starts with the code, which can then follow the main loop with no gap in the file.
+    const size_t first = is_program(given->layout) ? 1 : 0;
+    for (size_t i = 0; i < COUNT_OF(orders) && best->lacking > 0; i++) {
+        attempt.order = orders[(first + i) % COUNT_OF(orders)];
+        memory_map_t map = *given;
         const uint32_t lacking = try_attempt(&map, attempt).total;
-        if (lacking < least) {
-            least = lacking;
-            nearest = attempt;
-        }
+        if (lacking < best->lacking)
+            *best = (best_attempt_t){attempt, lacking};
     }
-    map_t map = *given;
-    const failure_t failure = try_attempt(&map, nearest);
+}
+
+// Tries both ends of `bank`, or of every bank if that is BANKS. `attempt.high` says which end comes first.
+static void try_each_bank(const memory_map_t *given, uint32_t bank, layout_attempt_t attempt,
+                          best_attempt_t *best) {
+    // Bank 3 comes first, as its 4 KB below the I/O area are of least use to anything else.
+    static const uint32_t banks[BANKS] = {3, 0, 1, 2};
+    for (size_t i = 0; i < BANKS; i++) {
+        if (bank < BANKS && bank != banks[i])
+            continue;
+        attempt.bank = banks[i];
+        layout_attempt_t other_end = attempt;
+        other_end.high = !attempt.high;
+        try_each_order(given, attempt, best);
+        try_each_order(given, other_end, best);
+    }
+}
+
+static layout_attempt_t find_best_attempt(const memory_map_t *given, uint32_t bank) {
+    best_attempt_t best = {.lacking = UINT32_MAX};
+    if (!is_program(given->layout))
+        try_each_bank(given, bank, (layout_attempt_t){.floor = ABOVE_HOST, .high = true}, &best);
+    try_each_bank(given, bank, (layout_attempt_t){.floor = LOWEST_REGION, .high = true}, &best);
+    try_each_bank(given, bank, (layout_attempt_t){.floor = LOWEST_REGION, .under_kernal = true}, &best);
+    return best.attempt;
+}
+
+static status_t place_rest(const memory_map_t *given, uint32_t bank, diag_t *diag) {
+    const layout_attempt_t best = find_best_attempt(given, bank);
+    memory_map_t map = *given;
+    const layout_failure_t failure = try_attempt(&map, best);
     if (failure.total == 0)
         return STATUS_OK;
     const char *name = region_names[failure.id];
-    return refuse(
+    return layout_error(
         &map, NULL,
         failure.id <= REGION_CHARSET
-            ? arena_printf(diag->arena, "there is no free place for the %s in VIC bank %u", name,
-                           nearest.bank)
+            ? arena_printf(diag->arena, "there is no free place for the %s in VIC bank %u", name, best.bank)
             : arena_printf(diag->arena,
                            "there is no room for the %s: the longest gap below $D000 is %u bytes too short; "
                            "reserve less, or burn a smaller area",
@@ -305,7 +338,7 @@ static status_t place_rest(const map_t *given, uint32_t bank, diag_t *diag) {
 }
 
 status_t layout_place(layout_t *layout, diag_t *diag) {
-    map_t map = empty_map(diag->arena, layout);
+    memory_map_t map = empty_map(diag->arena, layout);
     map.placed[REGION_MAIN] = !is_program(layout);
     uint32_t bank;
     TRY(place_given(&map, &bank, diag));
@@ -314,7 +347,7 @@ status_t layout_place(layout_t *layout, diag_t *diag) {
 
 bool layout_reads(const layout_t *layout, uint32_t first, uint32_t last) {
     for (region_id_t id = 0; id < REGION_COUNT; id++)
-        if (is_read(layout, id) && overlap(layout->blocks[id], region_of((address_range_t){first, last})))
+        if (is_read(layout, id) && overlap(layout->regions[id], region_of((address_range_t){first, last})))
             return true;
     return false;
 }

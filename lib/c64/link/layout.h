@@ -1,4 +1,4 @@
-// Where the parts of a module lie in the C64's memory.
+// Decides where the regions of a module lie in the C64's memory, and prints the memory map.
 #pragma once
 
 #include "base/buffer.h"
@@ -32,9 +32,9 @@ typedef struct {
 
 typedef struct {
     const memory_settings_t *memory;
-    region_t blocks[REGION_COUNT];
+    region_t regions[REGION_COUNT];
     region_t zero_page;
-    uint32_t code_offset; // the place in a page that the code is written for
+    uint32_t code_offset; // the offset within a page at which the code must start
     bool reads_screen;    // for the heat of a plain fire, or to recolour strips
 } layout_t;
 
@@ -44,20 +44,20 @@ static inline region_t region_of(address_range_t range) {
     return (region_t){range.first, range.last - range.first + 1};
 }
 
-static inline uint32_t region_end(region_t block) {
-    return block.first + block.size;
+static inline uint32_t region_end(region_t region) {
+    return region.first + region.size;
 }
 
 // The longest stretch of zero page that the preset allows. By default a module keeps clear of what the
 // KERNAL's interrupt uses, and a PRG takes it all.
 region_t layout_zero_page(const memory_settings_t *memory, bool standalone);
 
-// Gives each block, which has its size, the address that the preset asks for, or else one around those.
-// With a main loop, the layout is a PRG's: low, and all of it loadable.
+// Given each region's size, sets its address: the one that the preset asks for, or else a free one. A layout
+// with a main loop is a PRG's, which is kept low in memory and must all be loadable.
 status_t layout_place(layout_t *layout, diag_t *diag);
 
-// Whether the 6502 reads any block from between these addresses.
+// Whether the 6502 reads any region from between these addresses.
 bool layout_reads(const layout_t *layout, uint32_t first, uint32_t last);
 
-// A line for each block and reserved range, in order of address, each after `indent`.
+// A line for each region and reserved range, in order of address, each after `indent`.
 void layout_print(const layout_t *layout, const char *indent, buffer_t *out);

@@ -1,3 +1,4 @@
+// Writes the ld65 configuration that puts a module, and a host program, at the addresses of its layout.
 #include "c64/link/listing.h"
 
 #include <string.h>
@@ -6,15 +7,15 @@ enum { MAX_AREAS = 2 * (REGION_COUNT + RESERVE_MAX_RANGES) + 2, C_STACK_BYTES = 
 
 // A MEMORY area of the file, with the segment of the same name. A gap has none.
 typedef struct {
-    region_t block;
+    region_t region;
     const char *name, *options;
-} area_of_file_t;
+} ld65_area_t;
 
 typedef struct {
-    area_of_file_t areas[MAX_AREAS];
+    ld65_area_t areas[MAX_AREAS];
     size_t count;
     uint32_t start, end;
-} file_t;
+} prg_file_t;
 
 // The segments of cc65's C64 target, which an assembly program may also use.
 static const char *const host_segments[][2] = {
@@ -29,45 +30,46 @@ static bool is_module_segment(const module_t *module, const char *name) {
     return false;
 }
 
-// Adds the part of a block that lies in the file and that no area has yet, if it starts there.
-static void add_area(file_t *file, region_t block, const char *name, const char *options) {
-    uint32_t end = MIN(region_end(block), file->end);
+// Adds a region, cut short at the next area or the end of the file. One that starts outside the file, or
+// inside another area, is left out.
+static void add_area(prg_file_t *file, region_t region, const char *name, const char *options) {
+    uint32_t end = MIN(region_end(region), file->end);
     size_t at = 0;
-    for (; at < file->count && file->areas[at].block.first <= block.first; at++)
-        if (region_end(file->areas[at].block) > block.first)
+    for (; at < file->count && file->areas[at].region.first <= region.first; at++)
+        if (region_end(file->areas[at].region) > region.first)
             return;
     if (at < file->count)
-        end = MIN(end, file->areas[at].block.first);
-    if (block.first < file->start || block.first >= end)
+        end = MIN(end, file->areas[at].region.first);
+    if (region.first < file->start || region.first >= end)
         return;
     memmove(&file->areas[at + 1], &file->areas[at], (file->count++ - at) * sizeof *file->areas);
-    file->areas[at] = (area_of_file_t){{block.first, end - block.first}, name, options};
+    file->areas[at] = (ld65_area_t){{region.first, end - region.first}, name, options};
 }
 
-// From $0801 to the first block or reserved range above it.
-static region_t host_block(const layout_t *layout) {
+// The memory for the host program: from $0801 to the first region or reserved range above it.
+static region_t host_region(const layout_t *layout) {
     uint32_t end = BASIC_ROM;
     for (region_id_t id = 0; id < REGION_MAIN; id++)
-        if (region_end(layout->blocks[id]) > BASIC_START)
-            end = MIN(end, MAX(layout->blocks[id].first, BASIC_START));
+        if (region_end(layout->regions[id]) > BASIC_START)
+            end = MIN(end, MAX(layout->regions[id].first, BASIC_START));
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
         if (layout->memory->reserve.items[i].first > BASIC_START)
             end = MIN(end, layout->memory->reserve.items[i].first);
     return (region_t){BASIC_START, end - BASIC_START};
 }
 
-static file_t lay_out_file(arena_t *arena, const module_t *module) {
+static prg_file_t lay_out_file(arena_t *arena, const module_t *module) {
     const layout_t *layout = &module->layout;
-    const region_t *blocks = layout->blocks, main = blocks[REGION_MAIN];
-    const region_t host = main.size ? (region_t){BASIC_START, BASIC_LINE_BYTES} : host_block(layout);
-    file_t file = {.start = MIN(blocks[REGION_CODE].first, blocks[REGION_TABLES].first),
-                   .end = MAX(region_end(blocks[REGION_CODE]), region_end(blocks[REGION_TABLES]))};
+    const region_t *regions = layout->regions, main = regions[REGION_MAIN];
+    const region_t host = main.size ? (region_t){BASIC_START, BASIC_LINE_BYTES} : host_region(layout);
+    prg_file_t file = {.start = MIN(regions[REGION_CODE].first, regions[REGION_TABLES].first),
+                       .end = MAX(region_end(regions[REGION_CODE]), region_end(regions[REGION_TABLES]))};
     if (host.size > 0) {
         file.start = MIN(file.start, host.first);
         file.end = MAX(file.end, MAX(region_end(host), region_end(main)));
     }
-    add_area(&file, blocks[REGION_CODE], module->segments[REGION_CODE], "type = rw");
-    add_area(&file, blocks[REGION_TABLES], module->segments[REGION_TABLES], "type = rw, align = $100");
+    add_area(&file, regions[REGION_CODE], module->segments[REGION_CODE], "type = rw");
+    add_area(&file, regions[REGION_TABLES], module->segments[REGION_TABLES], "type = rw, align = $100");
     add_area(&file, host, "MAIN", NULL);
     add_area(&file, main, module->segments[REGION_MAIN], "type = rw");
     for (size_t i = 0; i < layout->memory->reserve.count && !main.size; i++) {
@@ -76,13 +78,13 @@ static file_t lay_out_file(arena_t *arena, const module_t *module) {
                  "type = rw, optional = yes");
     }
     for (size_t i = 0; i < file.count; i++)
-        add_area(&file, (region_t){region_end(file.areas[i].block), ASM_MEMORY},
-                 arena_printf(arena, "GAP_%04X", region_end(file.areas[i].block)), NULL);
+        add_area(&file, (region_t){region_end(file.areas[i].region), ASM_MEMORY},
+                 arena_printf(arena, "GAP_%04X", region_end(file.areas[i].region)), NULL);
     return file;
 }
 
-// Below the module's if there is any room there, as the top is the KERNAL's. Unless the preset says what is
-// whose, the host keeps clear of the KERNAL's too.
+// The host's zero page lies below the module's if there is room there, and else above it. Unless the preset
+// gives `zeropage`, it also keeps clear of what the KERNAL uses.
 static region_t host_zero_page(const layout_t *layout) {
     static const region_t unused_by_roms = {0xFB, 4};
     const bool given = layout->memory->has_zeropage;
@@ -92,21 +94,21 @@ static region_t host_zero_page(const layout_t *layout) {
     return below.size > 0 ? below : given || above.size >= unused_by_roms.size ? above : unused_by_roms;
 }
 
-static void print_area(const char *name, region_t block, const char *options, buffer_t *out) {
+static void print_area(const char *name, region_t region, const char *options, buffer_t *out) {
     buffer_printf(out, "    %-13s start = $%04X, size = $%04X, %s;\n", arena_printf(out->arena, "%s:", name),
-                  block.first, block.size, options);
+                  region.first, region.size, options);
 }
 
 static void print_segment(const char *name, const char *area, const char *options, buffer_t *out) {
     buffer_printf(out, "    %-13s load = %s, %s;\n", arena_printf(out->arena, "%s:", name), area, options);
 }
 
-static void print_segments(const module_t *module, const file_t *file, buffer_t *out) {
+static void print_segments(const module_t *module, const prg_file_t *file, buffer_t *out) {
     buffer_puts(out, "SEGMENTS {\n");
     print_segment("ZEROPAGE", "ZP", "type = zp, optional = yes", out);
     print_segment("LOADADDR", "LOADADDR", "type = ro, optional = yes", out);
     for (size_t i = 0; i < file->count; i++) {
-        const area_of_file_t *area = &file->areas[i];
+        const ld65_area_t *area = &file->areas[i];
         if (area->options)
             print_segment(area->name, area->name, area->options, out);
         for (size_t j = 0; !area->options && strcmp(area->name, "MAIN") == 0 && j < COUNT_OF(host_segments);
@@ -123,7 +125,7 @@ static void print_segments(const module_t *module, const file_t *file, buffer_t 
 }
 
 void listing_linker_config(const module_t *module, buffer_t *out) {
-    const file_t file = lay_out_file(out->arena, module);
+    const prg_file_t file = lay_out_file(out->arena, module);
     buffer_puts(
         out,
         "# An ld65 configuration for a PRG with a fire from firegen. The host program goes in MAIN and ZP.\n"
@@ -135,8 +137,8 @@ void listing_linker_config(const module_t *module, buffer_t *out) {
     print_area("ZP", host_zero_page(&module->layout), "file = \"\", define = yes", out);
     print_area("LOADADDR", (region_t){file.start - 2, 2}, "file = %O", out);
     for (size_t i = 0; i < file.count; i++)
-        print_area(file.areas[i].name, file.areas[i].block, "file = %O, fill = yes, define = yes", out);
-    print_area(module->segments[REGION_WORK], module->layout.blocks[REGION_WORK], "file = \"\"", out);
+        print_area(file.areas[i].name, file.areas[i].region, "file = %O, fill = yes, define = yes", out);
+    print_area(module->segments[REGION_WORK], module->layout.regions[REGION_WORK], "file = \"\"", out);
     buffer_puts(out, "}\n");
     print_segments(module, &file, out);
     buffer_puts(out, "# For a host in C, whose stack is at the top of MAIN.\nFEATURES {\n");

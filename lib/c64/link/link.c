@@ -49,8 +49,8 @@ static void export_constant(asm_list_t *list, const char *name, uint32_t value, 
 }
 
 static void define_layout(const module_t *module, asm_list_t *list) {
-    const uint32_t screen = module->layout.blocks[REGION_SCREEN].first;
-    const uint32_t charset = module->layout.blocks[REGION_CHARSET].first;
+    const uint32_t screen = module->layout.regions[REGION_SCREEN].first;
+    const uint32_t charset = module->layout.regions[REGION_CHARSET].first;
     const bool plain = module->fire->settings->display == DISPLAY_PLAIN;
     export_constant(list, "screen", screen, NULL);
     export_constant(list, "charset", charset, NULL);
@@ -62,23 +62,23 @@ static void define_layout(const module_t *module, asm_list_t *list) {
     asm_constant(list, asm_symbol(list, "colors"), asm_at(NULL, COLOR_RAM));
 }
 
-asm_list_t link_codegen(const module_t *module, codegen_t *draft) {
-    const region_t *blocks = module->layout.blocks;
-    asm_list_t list = asm_section(&draft->code);
+asm_list_t link_codegen(const module_t *module, codegen_t *gen) {
+    const region_t *regions = module->layout.regions;
+    asm_list_t list = asm_section(&gen->code);
     define_layout(module, &list);
-    asm_append(&list, &draft->constants);
+    asm_append(&list, &gen->constants);
     asm_blank(&list);
-    asm_segment(&list, module->segments[REGION_CODE], blocks[REGION_CODE].first);
-    asm_append(&list, &draft->code);
+    asm_segment(&list, module->segments[REGION_CODE], regions[REGION_CODE].first);
+    asm_append(&list, &gen->code);
     asm_blank(&list);
-    asm_segment(&list, module->segments[REGION_TABLES], blocks[REGION_TABLES].first);
-    asm_append(&list, &draft->pages);
-    asm_append(&list, &draft->tables);
+    asm_segment(&list, module->segments[REGION_TABLES], regions[REGION_TABLES].first);
+    asm_append(&list, &gen->pages);
+    asm_append(&list, &gen->tables);
     asm_blank(&list);
     asm_comment(&list, "The work area, which %sinit fills", list.prefix);
-    asm_bss(&list, module->segments[REGION_WORK], blocks[REGION_WORK].first);
-    asm_append(&list, &draft->work_pages);
-    asm_append(&list, &draft->work);
+    asm_bss(&list, module->segments[REGION_WORK], regions[REGION_WORK].first);
+    asm_append(&list, &gen->work_pages);
+    asm_append(&list, &gen->work);
     asm_locate(&list);
     return list;
 }

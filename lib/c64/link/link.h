@@ -1,11 +1,11 @@
-// Joins the parts of a draft into one list, at the addresses of a module's layout.
+// Joins the code generator's sections into one list, at the addresses of a module's layout.
 #pragma once
 
 #include "c64/codegen/codegen.h"
 #include "c64/link/module.h"
 
-// Sets the module's segments. Those of a PRG are seen by no one, so it ignores the preset's.
+// Names the module's ca65 segments. A PRG is linked at once, so it ignores the preset's names.
 status_t link_name_segments(arena_t *arena, module_t *module, bool standalone, diag_t *diag);
 
-// The list takes the draft's symbols, so each draft is linked once.
-asm_list_t link_codegen(const module_t *module, codegen_t *draft);
+// The list shares the symbols of `gen` and defines more, so call this only once for each `gen`.
+asm_list_t link_codegen(const module_t *module, codegen_t *gen);

@@ -81,8 +81,8 @@ static void assert_segments_clear(const module_t *module, buffer_t *out) {
                 out,
                 "        .assert * <= %s%s || %s%s >= %s%s+%u, lderror, \"%s overlaps the %s at $%04X\"\n",
                 prefix, region_names[id], prefix, first_label(item), prefix, region_names[id],
-                module->layout.blocks[id].size, item->text, region_names[id],
-                module->layout.blocks[id].first);
+                module->layout.regions[id].size, item->text, region_names[id],
+                module->layout.regions[id].first);
     }
 }
 

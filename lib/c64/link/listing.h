@@ -1,16 +1,16 @@
-// A module as files for other tools.
+// Writes a module as files for other tools: source, a linker configuration and labels.
 #pragma once
 
 #include "c64/asm/print.h"
 #include "c64/link/module.h"
 
-// With a header on how to call it, what memory it takes and how long it runs.
+// Assembler source, with a header on how to call it, what memory it takes and how long it runs.
 void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out);
 
 // For ld65: a PRG of the module and a host program, or of the module and its own main loop.
 void listing_linker_config(const module_t *module, buffer_t *out);
 
-// For VICE's monitor.
+// A label file for VICE's monitor.
 void listing_labels(const module_t *module, buffer_t *out);
 
 // The cycles, raster lines and rates, a line each after `indent`.

@@ -5,33 +5,43 @@
 #include "c64/link/link.h"
 
 enum {
-    // What the moves of the rows' edges may take. The smaller keeps a PRG that unrolls itself under 8 KB.
+    // Size limits for the list that moves the rows' edges. The smaller keeps a PRG that unrolls itself under
+    // 8 KB.
     AMPLE_MOVE_BYTES = 6000,
     FEW_MOVE_BYTES = 2350,
-    STRIP_BYTES = 10000, // about what the cells save by leaving their colours to the list of strips
+    STRIP_BYTES = 10000, // limits the list of strips, to about the bytes of code that it saves
 
-    // The unroller is to stay within 5% of the fastest form, and a plan's cycles are only an estimate.
+    // Code that is unrolled at run time may be 5% slower than the fastest limits. This leaves a margin, as a
+    // plan's cycles are only an estimate.
     UNROLLED_MAX_PERMILLE = 1045,
-    SHORTEST_LISTS_FORM = 2, // in `forms`
 
-    PACED_MAX_STEPS = 2048, // each takes two bytes
+    PACED_MAX_STEPS = 2048, // the table of waits takes two bytes a step
 };
 
-// A way to build the kernel.
+// The ways to build the kernel, from the fastest to the smallest.
+typedef enum {
+    FORM_LONG_LISTS,
+    FORM_SHORT_LISTS,
+    FORM_NO_STRIPS,
+    FORM_NO_STRIPS_COMPACT,
+    FORM_NO_LISTS,
+    FORM_NO_LISTS_COMPACT,
+    FORM_COUNT
+} kernel_form_t;
+
 typedef struct {
     uint32_t move_bytes; // 0 to run every cell on every step
     uint32_t strip_bytes;
     bool compact;
-} form_t;
+} kernel_limits_t;
 
-// From the fastest to the smallest.
-static const form_t forms[] = {
-    {.move_bytes = AMPLE_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
-    {.move_bytes = FEW_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
-    {.move_bytes = FEW_MOVE_BYTES},
-    {.move_bytes = FEW_MOVE_BYTES, .compact = true},
-    {.compact = false},
-    {.compact = true},
+static const kernel_limits_t form_limits[FORM_COUNT] = {
+    [FORM_LONG_LISTS] = {.move_bytes = AMPLE_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
+    [FORM_SHORT_LISTS] = {.move_bytes = FEW_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
+    [FORM_NO_STRIPS] = {.move_bytes = FEW_MOVE_BYTES},
+    [FORM_NO_STRIPS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES, .compact = true},
+    [FORM_NO_LISTS] = {.compact = false},
+    [FORM_NO_LISTS_COMPACT] = {.compact = true},
 };
 
 typedef struct {
@@ -39,24 +49,26 @@ typedef struct {
     const fire_t *fire;
     module_desc_t desc;
     const trace_t *trace;
-    const heat_bounds_t *proof;
+    const heat_bounds_t *bounds;
     const colors_t *colors;
-    const liveness_t *fixed_needs, *step_needs; // each found when it is first wanted
+    const liveness_t *fixed_liveness, *step_liveness; // computed on first use
+    const plan_t *plans[FORM_COUNT];                  // likewise
     region_t zero_page;
-} builder_t;
+} module_builder_t;
 
-// What a draft is written from, besides the builder.
+// The decisions that code is generated from. The fields are those of codegen_t.
 typedef struct {
     const plan_t *plan;
     bool paced, under_basic;
     const step_timing_t *unpaced;
-} choice_t;
+} kernel_choice_t;
 
-static bool form_applies(const builder_t *builder, form_t form) {
+static bool form_applies(const module_builder_t *builder, kernel_form_t form) {
+    const kernel_limits_t limits = form_limits[form];
     const c64_settings_t *settings = builder->fire->settings;
     if (builder->desc.level == LEVEL_LISTING)
-        return form.move_bytes == 0 && !form.compact;
-    if (form.move_bytes == 0)
+        return limits.move_bytes == 0 && !limits.compact;
+    if (limits.move_bytes == 0)
         return true;
     if (!builder->trace->period)
         return false;
@@ -64,101 +76,114 @@ static bool form_applies(const builder_t *builder, form_t form) {
            (settings->repeat && builder->trace->steps.count <= PACED_MAX_STEPS);
 }
 
-static choice_t choose(builder_t *builder, form_t form) {
+// At -O1, a form whose steps differ in time is made constant-time by a table of waits.
+static bool is_paced(const module_builder_t *builder, kernel_form_t form) {
+    return builder->desc.level == LEVEL_CONSTANT && form_limits[form].move_bytes > 0;
+}
+
+static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
+    const kernel_limits_t limits = form_limits[form];
     arena_t *arena = builder->arena;
     const fire_t *fire = builder->fire;
-    const bool paced = builder->desc.level == LEVEL_CONSTANT && form.move_bytes > 0;
-    // A byte goes to the wave's place in its pattern.
+    // One byte of zero page holds the wave's position.
     const uint32_t zero_page =
         builder->zero_page.size - (builder->zero_page.size > 0 && fire->wave_length > 0);
-    // Strips are recoloured from the screen, and a host that only writes it may leave the ROM over it.
+    // Recolouring strips reads the screen, which fails if a host leaves the KERNAL ROM over it.
     const memory_settings_t *memory = &fire->settings->memory;
     const bool kernal_hides_screen =
         memory->has_screen && memory->screen >= KERNAL_ROM && !builder->desc.main_bytes;
     plan_desc_t plan = {.fire = fire,
                         .trace = builder->trace,
-                        .proof = builder->proof,
+                        .bounds = builder->bounds,
                         .colors = builder->colors,
-                        .level = paced ? LEVEL_FASTEST : builder->desc.level,
-                        .compact = form.compact,
+                        .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->desc.level,
+                        .compact = limits.compact,
                         .zero_page_bytes = zero_page,
-                        .strip_bytes = kernal_hides_screen ? 0 : form.strip_bytes};
-    if (form.move_bytes > 0) {
-        if (!builder->step_needs)
-            builder->step_needs = liveness_by_step(arena, plan.trace, plan.proof);
-        plan.schedule = schedule_build(arena, plan.trace, builder->step_needs, form.move_bytes);
+                        .strip_bytes = kernal_hides_screen ? 0 : limits.strip_bytes};
+    if (limits.move_bytes > 0) {
+        if (!builder->step_liveness)
+            builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
+        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness, limits.move_bytes);
     }
-    if (!plan.schedule && !builder->fixed_needs)
-        builder->fixed_needs = plan.level == LEVEL_LISTING
-                                   ? liveness_all(arena, fire)
-                                   : liveness_fixed(arena, fire, plan.trace, plan.proof);
-    plan.needs = plan.schedule ? builder->step_needs : builder->fixed_needs;
-    return (choice_t){.plan = plan_build(arena, &plan), .paced = paced};
+    if (!plan.schedule && !builder->fixed_liveness)
+        builder->fixed_liveness = plan.level == LEVEL_LISTING
+                                      ? liveness_all(arena, fire)
+                                      : liveness_fixed(arena, fire, plan.trace, plan.bounds);
+    plan.liveness = plan.schedule ? builder->step_liveness : builder->fixed_liveness;
+    return plan_build(arena, &plan);
 }
 
-// `fire` is the builder's, or the same with shorter phases.
-static codegen_t *write_codegen(const builder_t *builder, const choice_t *choice, const fire_t *fire) {
+static kernel_choice_t choose(module_builder_t *builder, kernel_form_t form) {
+    if (!builder->plans[form])
+        builder->plans[form] = plan_form(builder, form);
+    return (kernel_choice_t){.plan = builder->plans[form], .paced = is_paced(builder, form)};
+}
+
+// `fire` is the builder's, or the trace's copy of it, whose long phases are cut short for timing.
+static codegen_t *generate(const module_builder_t *builder, const kernel_choice_t *choice,
+                           const fire_t *fire) {
     const memory_settings_t *memory = &fire->settings->memory;
     const bool standalone = builder->desc.main_bytes > 0;
     const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + builder->desc.main_bytes;
-    codegen_t *draft = ARENA_NEW(builder->arena, codegen_t, 1);
-    *draft = (codegen_t){.arena = builder->arena,
-                         .fire = fire,
-                         .plan = choice->plan,
-                         .standalone = standalone,
-                         .under_basic = choice->under_basic,
-                         .paced = choice->paced,
-                         .unpaced = choice->unpaced,
-                         .code_address = memory->has_code ? memory->code
-                                         : standalone     ? after_main
-                                                          : 0,
-                         .zero_page = builder->zero_page.first,
-                         .zero_page_end = region_end(builder->zero_page),
-                         .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
-    draft->constants = draft->pages = draft->tables = draft->work_pages = draft->work =
-        asm_section(&draft->code);
-    emit_heats(draft);
-    emit_show(draft, builder->zero_page.first);
-    return draft;
+    codegen_t *gen = ARENA_NEW(builder->arena, codegen_t, 1);
+    *gen = (codegen_t){.arena = builder->arena,
+                       .fire = fire,
+                       .plan = choice->plan,
+                       .standalone = standalone,
+                       .under_basic = choice->under_basic,
+                       .paced = choice->paced,
+                       .unpaced = choice->unpaced,
+                       .code_address = memory->has_code ? memory->code
+                                       : standalone     ? after_main
+                                                        : 0,
+                       .zero_page = builder->zero_page.first,
+                       .zero_page_end = region_end(builder->zero_page),
+                       .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
+    gen->constants = gen->pages = gen->tables = gen->work_pages = gen->work = asm_section(&gen->code);
+    emit_heats(gen);
+    emit_show(gen, builder->zero_page.first);
+    return gen;
 }
 
-static layout_t sized_layout(const builder_t *builder, const codegen_t *draft) {
-    const uint32_t zero_page = draft->zero_page - builder->zero_page.first;
+static layout_t sized_layout(const module_builder_t *builder, const codegen_t *gen) {
+    const uint32_t zero_page = gen->zero_page - builder->zero_page.first;
     return (layout_t){
-        .memory = &draft->fire->settings->memory,
-        .blocks = {[REGION_SCREEN].size = SCREEN_CELLS,
-                   [REGION_CHARSET].size = CHARSET_BYTES,
-                   [REGION_TABLES].size = asm_end(&draft->tables, asm_end(&draft->pages, 0)),
-                   [REGION_CODE].size = asm_end(&draft->code, 0),
-                   [REGION_WORK].size = asm_end(&draft->work, asm_end(&draft->work_pages, 0)),
-                   [REGION_MAIN].size = builder->desc.main_bytes},
+        .memory = &gen->fire->settings->memory,
+        .regions = {[REGION_SCREEN].size = SCREEN_CELLS,
+                    [REGION_CHARSET].size = CHARSET_BYTES,
+                    [REGION_TABLES].size = asm_end(&gen->tables, asm_end(&gen->pages, 0)),
+                    [REGION_CODE].size = asm_end(&gen->code, 0),
+                    [REGION_WORK].size = asm_end(&gen->work, asm_end(&gen->work_pages, 0)),
+                    [REGION_MAIN].size = builder->desc.main_bytes},
         .zero_page = {builder->zero_page.first,
-                      MAX(zero_page, codegen_unrolls(draft) ? UNROLLER_ZERO_PAGE : 0)},
-        .code_offset = draft->code_address % ASM_PAGE,
-        .reads_screen = draft->fire->settings->display == DISPLAY_PLAIN || draft->plan->recolorings > 0,
+                      MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
+        .code_offset = gen->code_address % ASM_PAGE,
+        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN || gen->plan->recolorings > 0,
     };
 }
 
-// Returns the draft, with the module's layout placed, or NULL.
-static codegen_t *fit(const builder_t *builder, choice_t *choice, module_t *module, diag_t *diag) {
+// Generates the code and places the module's layout. Returns NULL if it does not fit. Code that lands under
+// the BASIC ROM is generated again, as it must then switch that ROM off.
+static codegen_t *generate_and_place(const module_builder_t *builder, kernel_choice_t *choice,
+                                     module_t *module, diag_t *diag) {
     for (;; choice->under_basic = true) {
-        codegen_t *draft = write_codegen(builder, choice, builder->fire);
-        module->layout = sized_layout(builder, draft);
+        codegen_t *gen = generate(builder, choice, builder->fire);
+        module->layout = sized_layout(builder, gen);
         if (layout_place(&module->layout, diag) != STATUS_OK)
             return NULL;
-        if (choice->under_basic || draft->standalone ||
+        if (choice->under_basic || gen->standalone ||
             !layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST))
-            return draft;
+            return gen;
     }
 }
 
-static status_t link_and_measure(const builder_t *builder, const choice_t *choice, codegen_t *draft,
-                                 module_t *module, diag_t *diag) {
+static status_t link_and_measure(const module_builder_t *builder, const kernel_choice_t *choice,
+                                 codegen_t *gen, module_t *module, diag_t *diag) {
     const trace_t *trace = builder->trace;
-    module->list = link_codegen(module, draft);
+    module->list = link_codegen(module, gen);
     const asm_list_t timed = trace->fire == builder->fire
                                  ? module->list
-                                 : link_codegen(module, write_codegen(builder, choice, trace->fire));
+                                 : link_codegen(module, generate(builder, choice, trace->fire));
     const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, builder->fire->settings->origin.place,
@@ -167,67 +192,70 @@ static status_t link_and_measure(const builder_t *builder, const choice_t *choic
     return STATUS_OK;
 }
 
-// Fills in the waits, unless code with no branches to wait for is as fast and fits too.
-static status_t settle_pace(builder_t *builder, const choice_t *choice, module_t *module, diag_t *diag) {
-    choice_t even = choose(builder, (form_t){0});
-    module_t even_module = *module;
-    codegen_t *draft = fit(builder, &even, &even_module, &(diag_t){.arena = builder->arena});
-    if (draft && draft->step_cycles <= module->timing.worst) {
-        *module = even_module;
-        return link_and_measure(builder, &even, draft, module, diag);
+// Fills in the table of waits, unless code that is constant-time without one is as fast and fits too.
+static status_t finish_pacing(module_builder_t *builder, const kernel_choice_t *choice, module_t *module,
+                              diag_t *diag) {
+    kernel_choice_t constant = choose(builder, FORM_NO_LISTS);
+    module_t constant_module = *module;
+    codegen_t *gen =
+        generate_and_place(builder, &constant, &constant_module, &(diag_t){.arena = builder->arena});
+    if (gen && gen->step_cycles <= module->timing.worst) {
+        *module = constant_module;
+        return link_and_measure(builder, &constant, gen, module, diag);
     }
-    choice_t paced = *choice;
+    kernel_choice_t paced = *choice;
     paced.unpaced = &module->timing;
-    module->list = link_codegen(module, write_codegen(builder, &paced, builder->fire));
+    module->list = link_codegen(module, generate(builder, &paced, builder->fire));
     module->timing.least = module->timing.mean = module->timing.worst;
     module->timing.cycles = NULL;
     return STATUS_OK;
 }
 
-// A file that unrolls itself is mostly its lists, so it takes the shortest that leave it nearly as fast.
-static size_t first_form(builder_t *builder) {
-    if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, forms[0]))
-        return 0;
-    const uint64_t most = choose(builder, forms[0]).plan->cycles * UNROLLED_MAX_PERMILLE / 1000;
-    size_t first = SHORTEST_LISTS_FORM;
-    while (first > 0 && choose(builder, forms[first]).plan->cycles > most)
+// The form to try first. With `unroll: runtime` the lists are most of the file, so that is the form with the
+// shortest lists that is nearly as fast as the fastest.
+static kernel_form_t first_form(module_builder_t *builder) {
+    if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, FORM_LONG_LISTS))
+        return FORM_LONG_LISTS;
+    const uint64_t max_cycles = choose(builder, FORM_LONG_LISTS).plan->cycles * UNROLLED_MAX_PERMILLE / 1000;
+    kernel_form_t first = FORM_NO_STRIPS;
+    while (first > FORM_LONG_LISTS && choose(builder, first).plan->cycles > max_cycles)
         first--;
     return first;
 }
 
-static status_t build_fastest_fit(builder_t *builder, module_t *module, diag_t *diag) {
-    diag_t refusals = {0};
+static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
+    diag_t errors = {0};
     uint32_t fastest_bytes = 0;
-    for (size_t i = first_form(builder); i < COUNT_OF(forms); i++) {
-        if (!form_applies(builder, forms[i]))
+    for (kernel_form_t form = first_form(builder); form < FORM_COUNT; form++) {
+        if (!form_applies(builder, form))
             continue;
-        refusals = (diag_t){.arena = builder->arena};
-        choice_t choice = choose(builder, forms[i]);
-        codegen_t *draft = fit(builder, &choice, module, &refusals);
-        if (!draft) {
+        errors = (diag_t){.arena = builder->arena};
+        kernel_choice_t choice = choose(builder, form);
+        codegen_t *gen = generate_and_place(builder, &choice, module, &errors);
+        if (!gen) {
             fastest_bytes = fastest_bytes ? fastest_bytes : module_bytes(module);
             continue;
         }
-        TRY(link_and_measure(builder, &choice, draft, module, diag));
+        TRY(link_and_measure(builder, &choice, gen, module, diag));
         if (choice.paced)
-            TRY(settle_pace(builder, &choice, module, diag));
+            TRY(finish_pacing(builder, &choice, module, diag));
         if (fastest_bytes > 0)
             diag_note(diag, builder->fire->settings->memory.origin.place,
                       "the fastest form of the code takes %u bytes and does not fit; this one takes %u",
                       fastest_bytes, module_bytes(module));
         return STATUS_OK;
     }
-    diag_merge(diag, &refusals);
+    diag_merge(diag, &errors);
     return STATUS_BAD_INPUT;
 }
 
 status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module,
                       diag_t *diag) {
     const memory_settings_t *memory = &fire->settings->memory;
-    builder_t builder = {.arena = arena,
-                         .fire = fire,
-                         .desc = desc,
-                         .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
+    module_builder_t builder = {.arena = arena,
+                                .fire = fire,
+                                .desc = desc,
+                                .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
     if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
                           "the run-time unroller needs %d bytes in a row, and this leaves it %u",
@@ -235,13 +263,13 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     *module = (module_t){.fire = fire, .level = desc.level};
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
-    builder.proof = bounds_build(arena, fire, builder.trace);
-    builder.colors = colors_study(arena, builder.trace, builder.proof, desc.level != LEVEL_LISTING);
+    builder.bounds = bounds_build(arena, fire, builder.trace);
+    builder.colors = colors_study(arena, builder.trace, builder.bounds, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
     return build_fastest_fit(&builder, module, diag);
 }
 
 uint32_t module_bytes(const module_t *module) {
-    const region_t *blocks = module->layout.blocks;
-    return blocks[REGION_TABLES].size + blocks[REGION_CODE].size + blocks[REGION_WORK].size;
+    const region_t *regions = module->layout.regions;
+    return regions[REGION_TABLES].size + regions[REGION_CODE].size + regions[REGION_WORK].size;
 }

@@ -1,4 +1,4 @@
-// A fire as a 6502 module: generated, placed in memory, timed, and checked against the model.
+// Builds a fire as a 6502 module: generated, placed in memory, timed, and checked against the model.
 #pragma once
 
 #include "c64/analysis/measure.h"
@@ -15,9 +15,9 @@ typedef struct {
     level_t level;
     asm_list_t list;
     layout_t layout;
-    const char *segments[REGION_COUNT]; // of ca65; NULL for a block that has none
+    const char *segments[REGION_COUNT]; // of ca65; NULL for a region that has none
     step_timing_t timing;
-    bool timed_exactly; // over every step that it can take, not over a sample
+    bool timed_exactly; // the timing covers every step that the show can take, not a sample
 } module_t;
 
 // Takes the fastest code that fits the memory, and adds a note if a faster one did not.

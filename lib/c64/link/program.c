@@ -14,34 +14,91 @@ enum {
     BASIC_LINE_NUMBER = 10,
 };
 
-// An interrupt counts the frames, so that steps are evenly spaced however long each one takes.
-static void emit_main(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
-    asm_code(list, "main: sei : cld : ldx #$FF : txs\n"
-                   "lda #$7F : sta $DC0D : sta $DD0D ; no interrupts from the CIAs\n"
-                   "sta $DC00 ; the keyboard row with the space bar\n"
-                   "lda $DC0D : lda $DD0D\n"
-                   "lda #$35 : sta $01 ; no ROMs\n"
-                   "lda #<frame : sta $FFFE : lda #>frame : sta $FFFF\n"
-                   "lda #<ignore : sta $FFFA : lda #>ignore : sta $FFFB\n"
-                   "lda #0 : sta $D011 : sta $D015 ; blank until all is set up\n"
-                   "jsr init");
+static void emit_machine_setup(asm_list_t *list) {
+    asm_code(list, "main:   sei\n"
+                   "        cld\n"
+                   "        ldx #$FF\n"
+                   "        txs\n"
+                   "        lda #$7F\n"
+                   "        sta $DC0D\n"
+                   "        sta $DD0D ; no interrupts from the CIAs\n"
+                   "        sta $DC00 ; the keyboard row with the space bar\n"
+                   "        lda $DC0D\n"
+                   "        lda $DD0D\n"
+                   "        lda #$35\n"
+                   "        sta $01   ; no ROMs\n"
+                   "        lda #<frame\n"
+                   "        sta $FFFE\n"
+                   "        lda #>frame\n"
+                   "        sta $FFFF\n"
+                   "        lda #<ignore\n"
+                   "        sta $FFFA\n"
+                   "        lda #>ignore\n"
+                   "        sta $FFFB\n"
+                   "        lda #0\n"
+                   "        sta $D011\n"
+                   "        sta $D015 ; blank until all is set up\n"
+                   "        jsr init");
+}
+
+// Tells PAL from NTSC by the last raster line, and starts the raster interrupt.
+static void emit_frame_timer(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
     asm_code(list,
-             "find_top: lda $D011 : bmi find_top\n"
-             "find_bottom: lda $D011 : bpl find_bottom\n"
-             "ldx #%u\n"
-             "find_last: lda $D012 : cmp #32 : bcc *+4 ; only PAL has a line 288\n"
-             "ldx #%u : lda $D011 : bmi find_last\n"
-             "stx step_frames\n"
-             "lda #%d : sta $D012 : lda #1 : sta $D01A : sta $D019 : sta frames_left : cli",
+             "find_top:    lda $D011\n"
+             "             bmi find_top\n"
+             "find_bottom: lda $D011\n"
+             "             bpl find_bottom\n"
+             "             ldx #%u\n"
+             "find_last:   lda $D012\n"
+             "             cmp #32\n"
+             "             bcc @not_pal ; only PAL has a line 288\n"
+             "             ldx #%u\n"
+             "@not_pal:    lda $D011\n"
+             "             bmi find_last\n"
+             "             stx step_frames\n"
+             "             lda #%d\n"
+             "             sta $D012\n"
+             "             lda #1\n"
+             "             sta $D01A\n"
+             "             sta $D019\n"
+             "             sta frames_left\n"
+             "             cli",
              ntsc_frames, pal_frames, FIRST_BORDER_LINE);
-    asm_code(list, "main_loop: frames_left= lda #0 : bne main_loop\n"
-                   "step_frames= lda #0 : sta frames_left\n"
-                   "jsr step\n"
-                   "lda $DC01 : and #$10 : tax : beq *+4 : bne key_read ; cue when the space bar goes down\n"
-                   "key_up= lda #0 : beq key_read : jsr cue\n"
-                   "key_read: stx key_up : jmp main_loop\n"
-                   "frame: pha : lda #1 : sta $D019 : lda frames_left : beq *+5 : dec frames_left : pla\n"
-                   "ignore: rti");
+}
+
+// The interrupt counts the frames, so that steps are evenly spaced however long each one takes.
+static void emit_main_loop(asm_list_t *list) {
+    asm_code(list, "main_loop:\n"
+                   "frames_left= lda #0\n"
+                   "             bne main_loop\n"
+                   "step_frames= lda #0\n"
+                   "             sta frames_left\n"
+                   "             jsr step\n"
+                   "             lda $DC01\n"
+                   "             and #$10\n"
+                   "             tax\n"
+                   "             beq @pressed\n"
+                   "             bne key_read ; cue when the space bar goes down\n"
+                   "@pressed:\n"
+                   "key_up=      lda #0\n"
+                   "             beq key_read\n"
+                   "             jsr cue\n"
+                   "key_read:    stx key_up\n"
+                   "             jmp main_loop\n"
+                   "frame:       pha\n"
+                   "             lda #1\n"
+                   "             sta $D019\n"
+                   "             lda frames_left\n"
+                   "             beq @late\n"
+                   "             dec frames_left\n"
+                   "@late:       pla\n"
+                   "ignore:      rti");
+}
+
+static void emit_main(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
+    emit_machine_setup(list);
+    emit_frame_timer(list, pal_frames, ntsc_frames);
+    emit_main_loop(list);
 }
 
 static void emit_basic_line(asm_list_t *list, uint32_t start) {
@@ -57,12 +114,12 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
     asm_list_t trial = {.arena = arena};
     emit_main(&trial, 1, 1);
     TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0)}, program, diag));
-    const uint32_t start = program->layout.blocks[REGION_MAIN].first;
-    if (start + program->layout.blocks[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
+    const uint32_t start = program->layout.regions[REGION_MAIN].first;
+    if (start + program->layout.regions[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
         return diag_error(
             diag, fire->settings->memory.origin.place,
             "the only room for the main loop is at $%04X, under the BASIC ROM; leave %u bytes below $A000",
-            start, program->layout.blocks[REGION_MAIN].size);
+            start, program->layout.regions[REGION_MAIN].size);
     program->segments[REGION_MAIN] = "FIREGEN_MAIN";
     emit_basic_line(&program->list, start);
     asm_segment(&program->list, program->segments[REGION_MAIN], start);
@@ -73,8 +130,8 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
 }
 
 static status_t run_tool(arena_t *arena, const char *const *argv, diag_t *diag) {
-    buffer_t said = {.arena = arena};
-    const int32_t status = process_run(argv, &said);
+    buffer_t output = {.arena = arena};
+    const int32_t status = process_run(argv, &output);
     if (status == PROCESS_NOT_STARTED)
         return diag_fail(diag, STATUS_IO, NOWHERE,
                          "cannot run %s, which is part of cc65: install that with `apt install cc65` or "
@@ -82,7 +139,7 @@ static status_t run_tool(arena_t *arena, const char *const *argv, diag_t *diag) 
                          argv[0]);
     if (status != 0)
         return diag_fail(diag, STATUS_IO, NOWHERE, "%s failed with status %d\n%s", argv[0], status,
-                         buffer_text(&said));
+                         buffer_text(&output));
     return STATUS_OK;
 }
 

@@ -1,4 +1,4 @@
-// A fire as a program of its own: a BASIC line, a frame-locked main loop and the module.
+// Builds a fire as a program of its own: a BASIC line, a frame-locked main loop and the module.
 #pragma once
 
 #include "c64/link/module.h"

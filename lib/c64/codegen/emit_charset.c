@@ -1,0 +1,43 @@
+// The code that builds the charset on the C64, from a table that is far smaller than the charset.
+#include "c64/codegen/emit_parts.h"
+
+// Each glyph has all the pixels of the one before, so it is enough to know where each pixel first appears.
+void emit_charset(codegen_t *gen, routine_t *init) {
+    uint8_t firsts[GLYPH_PIXELS] = {0};
+    for (uint32_t pixel = 0; pixel < GLYPH_PIXELS; pixel++)
+        while (!(gen->fire->charset[firsts[pixel] * GLYPH_SIDE + pixel / GLYPH_SIDE] &
+                 0x80 >> pixel % GLYPH_SIDE))
+            firsts[pixel]++;
+    codegen_table(gen, &gen->tables, "dither", "The first glyph that has each pixel");
+    asm_bytes(&gen->tables, firsts, sizeof firsts, GLYPH_SIDE);
+    codegen_variable(gen, "glyph", 1);
+    codegen_variable(gen, "glyph_bits", 1);
+
+    routine_t routine = routine_open(&gen->code, false, "make_charset", "Builds the 64 glyphs.");
+    CODE(&routine,
+         "            lda #>charset\n"
+         "            sta glyph_at+1\n"
+         "            ldy #0\n"
+         "            sty glyph\n"
+         "next_glyph: ldx #0\n"
+         "next_line:  lda #1\n"
+         "            sta glyph_bits\n"
+         "next_pixel: lda glyph\n"
+         "            cmp dither,x\n"
+         "            inx\n"
+         "            rol glyph_bits\n"
+         "            bcc next_pixel\n"
+         "            lda glyph_bits\n"
+         "glyph_at=   sta charset,y\n"
+         "            iny\n"
+         "            bne @same_page\n"
+         "            inc glyph_at+1\n"
+         "@same_page: cpx #%d\n"
+         "            bne next_line\n"
+         "            inc glyph\n"
+         "            cpx glyph\n"
+         "            bne next_glyph",
+         GLYPH_PIXELS);
+    codegen_add_routine(gen, &routine);
+    CODE(init, "jsr make_charset");
+}
