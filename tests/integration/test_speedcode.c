@@ -13,6 +13,9 @@
 
 enum { COLOR_RAM = 0xD800, RANDOM_FIRES = 60 };
 
+// The generator is deterministic, so its sizes and cycles are held exactly: a change that improves one
+// records the new figure here.
+
 static const fire_t *build_fire(fixture_t *fixture, preset_t *preset) {
     const fire_t *fire;
     assert_ok(fixture, fire_build(preset, &fire, &fixture->diag));
@@ -120,14 +123,13 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     assert_shows_the_render(fixture, program);
     buffer_t prg = {.arena = fixture->arena};
     assert_ok(fixture, program_link(program, &prg, &fixture->diag));
-    assert_in_range(prg.size, 1, 8191);
-    assert_in_range(program->timing.init, 1, 2 * 50 * 18581);
+    assert_int_equal(prg.size, 8135);                // must stay under 8 KB
+    assert_int_equal(program->timing.init, 1306549); // must stay under two seconds
     assert_in_range(program->timing.mean, 1, unrolled->timing.mean * 105 / 100);
     assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
                     count_cycles(fixture, link_module(fixture, unrolled), 64, 383) * 105 / 100);
     assert_in_range(program->timing.worst, 1, unrolled->timing.worst * 105 / 100);
-    // Two PAL frames, with room for music.
-    assert_in_range(unrolled->timing.worst, 1, 37162 - 3000);
+    assert_int_equal(unrolled->timing.worst, 29299); // two PAL frames are 37,162, and music needs 3,000
 }
 
 static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
@@ -152,7 +154,7 @@ static void test_the_reported_cycles_are_sim65s(void **state) {
     const uint32_t least = step_taking(timing, timing->least), worst = step_taking(timing, timing->worst);
     assert_int_equal(count_cycles(*state, machine, least, least), timing->least);
     assert_int_equal(count_cycles(*state, machine, worst, worst), timing->worst);
-    assert_in_range(count_cycles(*state, machine, 64, 383) / 320, 1, 27600);
+    assert_int_equal(count_cycles(*state, machine, 64, 383) / 320, 24988);
 }
 
 static void test_waits_make_every_step_as_long_as_the_slowest(void **state) {
@@ -245,11 +247,12 @@ static void assert_follows_the_model(fixture_t *fixture, const sim_machine_t *ma
     assert_keeps_to_its_memory(machine, result.memory, name);
 }
 
-// A crossed page adds a cycle to one read of each cell at most, and to a few of the rest.
+// Only crossed pages make steps differ: by a cycle a column in copying the source, a cycle a row, and a
+// cycle in the odd cell.
 static void assert_is_constant_time(const module_t *module, const char *name) {
     const area_t area = module->fire->area;
     if (module->timing.worst - module->timing.least >
-        area.width * area.height / 4 + area.width + area.height + 16)
+        area.width + area.height + area.width * area.height / 16)
         fail_msg("steps take %u to %u cycles in %s", module->timing.least, module->timing.worst, name);
 }
 
@@ -281,7 +284,7 @@ static void test_random_fires_follow_the_model(void **state) {
         }
         arena_reset(one.arena);
     }
-    assert_in_range(built, count * 3 / 4, count);
+    assert_in_range(built, count * 9 / 10, count);
 }
 
 static void test_a_show_too_long_to_record_is_bounded(void **state) {
@@ -301,7 +304,7 @@ static void test_a_cue_costs_little_and_may_come_at_any_time(void **state) {
     cJSON_ReplaceItemInObject(cJSON_GetObjectItem(preset->root, "show")->child, "burn",
                               cJSON_CreateString("until-cue"));
     const module_t *module = build_module(*state, build_fire(*state, preset));
-    assert_in_range(module->timing.worst, 1, 37162 - 3000);
+    assert_int_equal(module->timing.worst, 32042);
     const sim_plan_t plan = {.steps = 1100, .events = {{.step = 611}, {.step = 1070}}, .event_count = 2};
     assert_follows_the_model(*state, link_module(*state, module), plan, "gumbo with a cue");
 }
@@ -337,7 +340,7 @@ static void test_a_fire_that_burns_everywhere_is_a_quarter_faster_than_the_listi
     const module_t *module = build_module(*state, build_fire(*state, preset));
     assert_in_range(region_end(module->layout.zero_page), 0, KERNAL_ZERO_PAGE);
     const uint64_t cycles = count_cycles(*state, link_module(*state, module), 64, 383);
-    assert_in_range(cycles / 320, 1, 34300);
+    assert_int_equal(cycles / 320, 32732);
 
     // The shortest lists would leave the unroller too far behind here.
     preset = fixture_preset_file(*state, "tests/bench/bench-fire.json");

@@ -4,7 +4,7 @@
 
 enum {
     UNSET_BYTE = 0xA5,          // fills memory at first, to show up code that counts on zeros
-    MAX_CALL_CYCLES = 20000000, // stops a runaway; the longest call, an unrolling fire_init, takes a tenth
+    MAX_CALL_CYCLES = 20000000, // stops a runaway; even a fire_init that unrolls takes about a tenth of this
 };
 
 static uint16_t address_of(const asm_list_t *list, const char *name) {

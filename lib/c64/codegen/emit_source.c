@@ -130,7 +130,7 @@ static routine_t emit_writer(codegen_t *gen, const char *name, const fire_source
 
 // Returns the cycles of the slowest.
 static uint32_t emit_writers(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->gen;
+    codegen_t *gen = sequencer->draft;
     routine_t writers[SHOW_MAX_SCENES + 1];
     asm_operand_t addresses[SCRIPT_MAX_STAGES];
     size_t count = 0;
@@ -164,7 +164,7 @@ static void emit_clamp_to_0(routine_t *routine) {
 
 // Returns its cycles.
 static uint32_t emit_ignition(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->gen;
+    codegen_t *gen = sequencer->draft;
     sequencer_variable(sequencer, "igniting", 1, SET_EACH_STAGE, is_igniting);
     sequencer_variable(sequencer, "fuse", 3, SET_EACH_SCENE, fuse_of);
     sequencer_variable(sequencer, "fuse_rate", 3, SET_EACH_SCENE, fuse_rate_of);
@@ -200,7 +200,7 @@ static uint32_t emit_ignition(sequencer_t *sequencer) {
 }
 
 void emit_source_row(sequencer_t *sequencer, routine_t *step) {
-    codegen_t *gen = sequencer->gen;
+    codegen_t *gen = sequencer->draft;
     if (fire_has_external_source(gen->fire)) {
         asm_symbol_t *source = codegen_variable(gen, "source", gen->fire->area.width);
         source->exported = true;

@@ -89,9 +89,9 @@ static void emit_main_loop(asm_list_t *list) {
                    "             lda #1\n"
                    "             sta $D019\n"
                    "             lda frames_left\n"
-                   "             beq @late\n"
+                   "             beq @return\n"
                    "             dec frames_left\n"
-                   "@late:       pla\n"
+                   "@return:       pla\n"
                    "ignore:      rti");
 }
 
