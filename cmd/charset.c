@@ -2,7 +2,7 @@
 #include "target/c64_data.h"
 
 static status_t run_charset(run_t *run) {
-    return c64_data_write(run, tables_of_charset(run->arena, run->model), picture_of_charset);
+    return c64_data_write(run, tables_of_charset(run->arena, run->model.fire), picture_of_charset);
 }
 
 static const example_t examples[] = {

@@ -1,20 +1,81 @@
 #include "base/file.h"
-#include "baseline.h"
-#include "cli/command.h"
-#include "preset/json.h"
+#include "check/baseline.h"
+#include "run/progress.h"
 #include "target/target.h"
 
 #include <string.h>
 
-static status_t examine(run_t *run, const char *operand, cJSON *baseline, buffer_t *summary) {
-    TRY(run_load(run, operand));
+static status_t load_baseline(run_t *run, baseline_t *baseline) {
+    const char *path = run->options->check.baseline;
+    const bool update = run->options->check.update;
+    if (!file_exists(path) && !update)
+        return diag_error(run->diag, NOWHERE, "the baseline %s does not exist; make it with --update", path);
+    if (!file_exists(path)) {
+        *baseline = baseline_create(run->arena, path);
+        return STATUS_OK;
+    }
+    // With --update the file is an output, so it must not be noted as an input.
+    buffer_t text = {.arena = run->arena};
+    TRY(update ? file_read(path, BASELINE_MAX_BYTES, NOWHERE, &text, run->diag)
+               : run_read(run, path, BASELINE_MAX_BYTES, &text));
+    return baseline_parse(run->arena, path, &text, baseline, run->diag);
+}
+
+// The generator's messages are shown only if it fails: its warnings belong to `speedcode` and `export`.
+static status_t generate_code(const run_t *run, buffer_t *code) {
+    diag_t messages = {.arena = run->arena};
+    run_t silent = *run;
+    silent.diag = &messages;
+    const status_t status = target_of(run)->generate(&silent, code);
+    if (status != STATUS_OK)
+        diag_merge(run->diag, &messages);
+    return status;
+}
+
+static status_t hash_view(const run_t *run, const target_view_t *view, baseline_entry_t *entry) {
+    progress_t progress = progress_start(view->frames.count, run->options->common.quiet);
+    const render_job_t job = {.source = &view->frames,
+                              .selection = selection_of_range(0, view->frames.count - 1, 1),
+                              .threads = run->options->render.threads,
+                              .progress = progress_advance,
+                              .progress_context = &progress};
+    const status_t status = baseline_entry_add_frames(entry, view->name, &job, run->diag);
+    progress_end(&progress);
+    return status;
+}
+
+static status_t hash_every_camera(const run_t *run, baseline_entry_t *entry) {
+    options_t options = *run->options;
+    options.particle_view.camera = "all";
+    run_t all_cameras = *run;
+    all_cameras.options = &options;
+    target_view_list_t views = {0};
+    TRY(target_of(run)->views(&all_cameras, 0, &views));
+    for (size_t i = 0; i < views.count; i++)
+        TRY(hash_view(run, &views.items[i], entry));
+    return STATUS_OK;
+}
+
+static status_t hold_baseline(const run_t *run, baseline_t *baseline) {
+    buffer_t code = {.arena = run->arena};
+    TRY(generate_code(run, &code));
+    baseline_entry_t entry = baseline_entry_create(&run->preset, &code);
+    TRY(hash_every_camera(run, &entry));
+    if (!run->options->check.update)
+        return baseline_compare(baseline, &entry, run->diag);
+    baseline_update(baseline, &entry);
+    return STATUS_OK;
+}
+
+static status_t examine(run_t *run, const char *operand, baseline_t *baseline, buffer_t *summary) {
+    TRY(target_load(run, operand));
     buffer_printf(summary, "%s: %s\n", run->preset.name, preset_target_names[run->preset.target]);
-    TRY(run->target->check(run, summary));
-    return baseline ? baseline_hold(run, baseline) : STATUS_OK;
+    TRY(target_of(run)->check(run, summary));
+    return run->options->check.baseline ? hold_baseline(run, baseline) : STATUS_OK;
 }
 
 // Each preset has an arena of its own, so that a long batch takes no more memory than its largest member.
-static status_t check_preset(run_t *batch, const char *operand, cJSON *baseline, buffer_t *summary) {
+static status_t check_preset(run_t *batch, const char *operand, baseline_t *baseline, buffer_t *summary) {
     run_t run = {.arena = arena_child(batch->arena),
                  .diag = batch->diag,
                  .command = batch->command,
@@ -33,31 +94,31 @@ static status_t check_preset(run_t *batch, const char *operand, cJSON *baseline,
 
 static status_t run_check(run_t *run) {
     const options_t *options = run->options;
-    if (options->update && !options->baseline)
+    if (options->check.update && !options->check.baseline)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE, "--update needs --baseline FILE");
-    cJSON *baseline = NULL;
-    if (options->baseline)
-        TRY(baseline_load(run, &baseline));
+    baseline_t baseline = {0};
+    if (options->check.baseline)
+        TRY(load_baseline(run, &baseline));
     cJSON_AddArrayToObject(run->report, "presets");
-    const bool printing =
-        !options->output && !options->quiet && !(options->report && strcmp(options->report, "-") == 0);
+    const bool printing = !options->output.path && !options->common.quiet &&
+                          !(options->common.report && strcmp(options->common.report, "-") == 0);
     buffer_t summary = {.arena = run->arena};
     status_t worst = STATUS_OK;
     for (size_t i = 0; i < options->operands.count; i++) {
         const size_t start = summary.size;
-        const status_t status = check_preset(run, options->operands.items[i], baseline, &summary);
+        const status_t status = check_preset(run, options->operands.items[i], &baseline, &summary);
         // A preset that does not load outweighs a missed budget.
         worst = worst == STATUS_MISSED ? status_first(status, worst) : status_first(worst, status);
         if (printing && summary.size > start)
             TRY(file_write(run->arena, "-", summary.data + start, summary.size - start, run->diag));
         run_print_messages(run);
     }
-    if (options->output)
+    if (options->output.path)
         run_output(run, &summary);
-    if (options->update) {
+    if (options->check.update) {
         buffer_t text = {.arena = run->arena};
-        json_print(baseline, &text);
-        run_output_to(run, options->baseline, &text);
+        baseline_print(&baseline, &text);
+        run_output_to(run, options->check.baseline, &text);
     }
     return worst;
 }

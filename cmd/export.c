@@ -1,29 +1,16 @@
-#include "export.h"
-
-#include "base/file.h"
-#include "cli/command.h"
-#include "image/png_write.h"
 #include "torque/export/export.h"
+#include "base/file.h"
+#include "image/png_write.h"
+#include "target/target.h"
 
 #include <string.h>
 
-#define NAME_WITHOUT_FILE "effect"
-
-// An effect that is too large for the engine has no script, but it still has frames to hold to a baseline.
-status_t export_generate(run_t *run, buffer_t *code) {
-    export_t result;
-    if (export_scene(run->arena, run->model, NAME_WITHOUT_FILE, &result, &(diag_t){.arena = run->arena}) ==
-        STATUS_OK)
-        buffer_append(code, result.script.data, result.script.size);
-    return STATUS_OK;
-}
-
 static status_t run_export(run_t *run) {
-    const char *path = run->options->output, *name = file_name(path);
+    const char *path = run->options->output.path, *name = file_name(path);
     const bool streamed = file_is_stream(path);
     export_t result;
-    TRY(export_scene(run->arena, run->model,
-                     streamed ? NAME_WITHOUT_FILE : arena_strndup(run->arena, name, strcspn(name, ".")),
+    TRY(export_scene(run->arena, run->model.scene,
+                     streamed ? DEFAULT_EFFECT_NAME : arena_strndup(run->arena, name, strcspn(name, ".")),
                      &result, run->diag));
     run_output(run, &result.script);
     if (streamed && result.textures.count > 0) {

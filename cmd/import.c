@@ -1,6 +1,6 @@
 #include "torque/import/import.h"
 #include "base/file.h"
-#include "cli/command.h"
+#include "run/run.h"
 
 #include <string.h>
 
@@ -14,13 +14,13 @@ static status_t run_import(run_t *run) {
         sources[i] =
             (script_source_t){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_text(&text), text.size};
     }
-    // What goes to a pipe or a device is read back from the current folder.
-    const bool to_device = options->output && file_is_stream(options->output);
+    // A preset that goes to a pipe or a device has no folder, so it names its textures from the current one.
+    const bool to_device = options->output.path && file_is_stream(options->output.path);
     const import_desc_t desc = {
-        .script = {sources, options->operands.count, options->seed.given ? options->seed.value : 1,
-                   SCRIPT_MAX_WORK},
-        .effect = options->effect,
-        .output = to_device ? NULL : options->output,
+        .script = {sources, options->operands.count,
+                   options->common.seed.given ? options->common.seed.value : 1, SCRIPT_MAX_WORK},
+        .effect = options->import.effect,
+        .output = to_device ? NULL : options->output.path,
         .textures = &run->inputs,
     };
     buffer_t preset = {.arena = run->arena};

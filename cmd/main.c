@@ -4,6 +4,7 @@
 #include "cli/parse.h"
 #include "preset/json.h"
 #include "run/signals.h"
+#include "target/target.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static void out_of_memory(void) {
     _Exit(STATUS_IO);
 }
 
-// Left to itself, cJSON would drop the item that it has no memory for.
+// When malloc fails, cJSON would silently leave an item out.
 static void *allocate_json(size_t size) {
     void *memory = malloc(size);
     if (!memory)
@@ -48,7 +49,7 @@ static status_t execute(run_t *run) {
     cJSON_AddStringToObject(run->report, "firegen", FIREGEN_VERSION);
     cJSON_AddStringToObject(run->report, "command", run->command->name);
     if (run->command->operands <= TAKES_ANY_PRESET)
-        TRY(run_load(run, run->options->operands.items[0]));
+        TRY(target_load(run, run->options->operands.items[0]));
     return run->command->run(run);
 }
 
@@ -69,7 +70,7 @@ static status_t dispatch(run_t *run, options_t *options, int argc, char **argv) 
     TRY(find_command(run, argv[asks_help]));
     if (!asks_help)
         TRY(parse_options(run->arena, run->command, argc, argv, options, run->diag));
-    if (asks_help || options->help)
+    if (asks_help || options->common.help)
         return print(run, help_for_command(run->arena, run->command));
     return run_finish(run, execute(run));
 }

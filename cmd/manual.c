@@ -1,8 +1,8 @@
-#include "cli/command.h"
 #include "cli/completions.h"
 #include "cli/help.h"
 #include "cli/man_page.h"
 #include "preset/reference.h"
+#include "run/builtin_presets.h"
 #include "target/target.h"
 
 typedef enum {
@@ -24,10 +24,10 @@ static void write_command_reference(buffer_t *out) {
 
 static status_t run_manual(run_t *run) {
     buffer_t out = {.arena = run->arena};
-    switch ((manual_format_t)run->options->format) {
+    switch ((manual_format_t)run->options->output.format) {
     case MANUAL_MAN: man_page_write(&out); break;
-    case MANUAL_BASH: completions_write_bash(&out); break;
-    case MANUAL_ZSH: completions_write_zsh(&out); break;
+    case MANUAL_BASH: completions_write_bash(builtin_preset_names(run->arena), &out); break;
+    case MANUAL_ZSH: completions_write_zsh(builtin_preset_names(run->arena), &out); break;
     case MANUAL_COMMANDS: write_command_reference(&out); break;
     case MANUAL_C64: preset_reference(TARGET_C64, targets[TARGET_C64]->settings, &out); break;
     case MANUAL_PARTICLES:

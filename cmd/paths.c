@@ -1,42 +1,47 @@
 #include "base/text.h"
-#include "cli/command.h"
 #include "particles/scene/scene.h"
 #include "path/plot.h"
 #include "preset/json.h"
+#include "run/run.h"
 #include "torque/engine/fit.h"
 #include "torque/export/paths_script.h"
 
-enum { FORMAT_TORQUE, FORMAT_STRING, FORMAT_JSON, FORMAT_CSV, FORMAT_SVG };
+typedef enum { FORMAT_TORQUE, FORMAT_STRING, FORMAT_JSON, FORMAT_CSV, FORMAT_SVG } paths_format_t;
 enum { MAX_ROUTES = 200000, MAX_POINTS = 5000000 };
 
 static const format_t formats[] = {
-    {"torque", .extensions = "cs tscript"}, {"string", .extensions = "txt"}, {"json", .extensions = "json"},
-    {"csv", .extensions = "csv"},           {"svg", .extensions = "svg"},    {0},
+    [FORMAT_TORQUE] = {"torque", .extensions = "cs tscript"},
+    [FORMAT_STRING] = {"string", .extensions = "txt"},
+    [FORMAT_JSON] = {"json", .extensions = "json"},
+    [FORMAT_CSV] = {"csv", .extensions = "csv"},
+    [FORMAT_SVG] = {"svg", .extensions = "svg"},
+    {0},
 };
 static const uint32_t default_points[] = {
     [FORMAT_STRING] = 7, [FORMAT_JSON] = 25, [FORMAT_CSV] = 25, [FORMAT_SVG] = 65};
 
-typedef ARRAY_OF(path_settings_t) selection_t;
+typedef ARRAY_OF(path_settings_t) path_selection_t;
 
 static status_t check_options(const run_t *run) {
     const options_t *options = run->options;
-    const bool script = options->format == FORMAT_TORQUE;
-    if (options->live && !script)
+    const bool script = options->output.format == FORMAT_TORQUE;
+    if (options->paths.live && !script)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--live writes a script, so it needs -f torque");
-    if (script && options->up != UP_Z)
+    if (script && options->paths.up != UP_Z)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "Torque3D has Z up; --up y needs -f string, json, csv or svg");
-    if (script && options->points)
+    if (script && options->paths.points)
         diag_warn(run->diag, NOWHERE,
                   "--points has no effect on -f torque, which uses the points that make a path exact");
-    if (options->format == FORMAT_STRING && options->points > FIT_MAX_POINTS)
+    if (options->output.format == FORMAT_STRING && options->paths.points > FIT_MAX_POINTS)
         diag_note(run->diag, NOWHERE, "an afxPathData of more than %d points may not fit in a network packet",
                   FIT_MAX_POINTS);
     return STATUS_OK;
 }
 
-static status_t select_paths(const run_t *run, const scene_settings_t *settings, selection_t *selection) {
+static status_t select_paths(const run_t *run, const scene_settings_t *settings,
+                             path_selection_t *selection) {
     const options_t *options = run->options;
     const size_t count = settings->paths.count;
     if (count == 0)
@@ -46,8 +51,8 @@ static status_t select_paths(const run_t *run, const scene_settings_t *settings,
     bool *wanted = ARENA_NEW(run->arena, bool, count);
     for (size_t i = 0; i < count; i++)
         names[i] = settings->paths.items[i].origin.name;
-    for (size_t i = 0; i < options->only.count; i++) {
-        const char *name = options->only.items[i];
+    for (size_t i = 0; i < options->output.only.count; i++) {
+        const char *name = options->output.only.items[i];
         const int32_t index = text_find_name(names, name);
         if (index < 0)
             return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
@@ -57,15 +62,15 @@ static status_t select_paths(const run_t *run, const scene_settings_t *settings,
     }
     for (size_t i = 0; i < count; i++) {
         path_settings_t path = settings->paths.items[i];
-        if (options->count && path.has_ballistic)
-            path.count = options->count;
-        if (wanted[i] || options->only.count == 0)
+        if (options->paths.count && path.has_ballistic)
+            path.count = options->paths.count;
+        if (wanted[i] || options->output.only.count == 0)
             ARRAY_PUSH(run->arena, selection, path);
     }
     return STATUS_OK;
 }
 
-static status_t draw_routes(const run_t *run, const selection_t *selection, uint32_t seed, uint32_t sets,
+static status_t draw_routes(const run_t *run, const path_selection_t *selection, uint32_t seed, uint32_t sets,
                             listing_t *listing) {
     uint64_t routes = 0;
     for (size_t i = 0; i < selection->count; i++)
@@ -89,7 +94,7 @@ static status_t draw_routes(const run_t *run, const selection_t *selection, uint
 }
 
 static void report_route(const run_t *run, const route_t *route, arena_t *scratch, cJSON *entry) {
-    if (run->options->live && !route->spline) {
+    if (run->options->paths.live && !route->spline) {
         cJSON_AddTrueToObject(entry, "live");
         return;
     }
@@ -119,26 +124,27 @@ static void report_routes(const run_t *run, const listing_t *listing) {
 
 static status_t run_paths(run_t *run) {
     const options_t *options = run->options;
-    const scene_t *scene = run->model;
-    const uint32_t sets = MAX(options->sets, 1);
-    listing_t listing = {.points = options->points ? options->points : default_points[options->format],
-                         .up = options->up};
-    selection_t selection = {0};
+    const scene_t *scene = run->model.scene;
+    const uint32_t sets = MAX(options->paths.sets, 1);
+    listing_t listing = {.points = options->paths.points ? options->paths.points
+                                                         : default_points[options->output.format],
+                         .up = options->paths.up};
+    path_selection_t selection = {0};
     TRY(check_options(run));
     TRY(select_paths(run, &scene->settings, &selection));
     TRY(draw_routes(run, &selection, scene->settings.seed, sets, &listing));
 
     buffer_t out = {.arena = run->arena};
     const paths_script_desc_t script = {selection.items, listing.bundles.items, selection.count, sets,
-                                        options->live};
-    switch (options->format) {
+                                        options->paths.live};
+    switch ((paths_format_t)options->output.format) {
     case FORMAT_STRING: listing_write_strings(&listing, &out); break;
     case FORMAT_JSON: listing_write_json(&listing, &out); break;
     case FORMAT_CSV: listing_write_csv(&listing, &out); break;
     case FORMAT_SVG: plot_write(&listing, &out); break;
-    default: TRY(paths_script_write(&script, &out, run->diag));
+    case FORMAT_TORQUE: TRY(paths_script_write(&script, &out, run->diag)); break;
     }
-    if (options->report)
+    if (options->common.report)
         report_routes(run, &listing);
     run_output(run, &out);
     return STATUS_OK;

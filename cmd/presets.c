@@ -1,15 +1,8 @@
 #include "base/text.h"
-#include "cli/command.h"
 #include "run/builtin_presets.h"
+#include "run/run.h"
 
 #include <string.h>
-
-const char *const *builtin_preset_names(arena_t *arena) {
-    const char **names = ARENA_NEW(arena, const char *, builtin_preset_count + 1);
-    for (size_t i = 0; i < builtin_preset_count; i++)
-        names[i] = builtin_presets[i].name;
-    return names;
-}
 
 static status_t list(const run_t *run, buffer_t *out) {
     for (const builtin_preset_t *builtin = builtin_presets; builtin < builtin_presets + builtin_preset_count;

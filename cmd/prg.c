@@ -1,22 +1,21 @@
 #include "c64/link/listing.h"
 #include "c64/link/program.h"
-#include "cli/command.h"
 #include "run/signals.h"
 #include "target/c64_module.h"
 
 static status_t run_prg(run_t *run) {
     const options_t *options = run->options;
     module_t program;
-    TRY(program_build(run->arena, run->model, (level_t)options->level, &program, run->diag));
+    TRY(program_build(run->arena, run->model.fire, options->c64_code.level, &program, run->diag));
     TRY(c64_module_finish(run, &program));
     buffer_t prg = {.arena = run->arena};
     signals_defer(); // ca65 and ld65 work in a temporary folder
     TRY(program_link(&program, &prg, run->diag));
     run_output(run, &prg);
-    if (options->labels) {
+    if (options->c64_code.labels) {
         buffer_t labels = {.arena = run->arena};
         listing_labels(&program, &labels);
-        run_output_to(run, options->labels, &labels);
+        run_output_to(run, options->c64_code.labels, &labels);
     }
     return STATUS_OK;
 }

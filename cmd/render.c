@@ -1,4 +1,3 @@
-#include "cli/command.h"
 #include "preset/json.h"
 #include "render/outputs.h"
 #include "render/sheet.h"
@@ -10,9 +9,10 @@
 
 static status_t write_sheet(run_t *run, const render_task_t *task) {
     const options_t *options = run->options;
-    const sheet_layout_t layout =
-        options->grid.given ? (sheet_layout_t){options->grid.first, options->grid.second, options->padding}
-                            : sheet_fit(&task->job, options->padding);
+    const sheet_layout_t layout = options->render.grid.given
+                                      ? (sheet_layout_t){options->render.grid.first,
+                                                         options->render.grid.second, options->render.padding}
+                                      : sheet_fit(&task->job, options->render.padding);
     buffer_t png = {.arena = run->arena}, json = {.arena = run->arena};
     TRY(render_sheet(&task->job, layout, &png, run->diag));
     run_output_to(run, task->path, &png);
@@ -81,7 +81,7 @@ static status_t run_render(run_t *run) {
     TRY(run_approve(run));
     run_print_messages(run);
     signals_defer();
-    progress_t progress = progress_start(total, run->options->quiet);
+    progress_t progress = progress_start(total, run->options->common.quiet);
     status_t status = STATUS_OK;
     for (size_t i = 0; i < plan.tasks.count && status == STATUS_OK; i++) {
         plan.tasks.items[i].job.progress = progress_advance;

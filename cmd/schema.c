@@ -1,6 +1,5 @@
 #include "preset/schema.h"
 
-#include "cli/command.h"
 #include "preset/json.h"
 #include "target/target.h"
 

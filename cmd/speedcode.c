@@ -1,24 +1,19 @@
 #include "c64/link/listing.h"
-#include "cli/command.h"
+#include "target/c64_dialects.h"
 #include "target/c64_module.h"
 
 static status_t run_speedcode(run_t *run) {
     const options_t *options = run->options;
     module_t module;
-    TRY(module_build(run->arena, run->model, (module_desc_t){.level = (level_t)options->level}, &module,
+    TRY(module_build(run->arena, run->model.fire, (module_desc_t){.level = options->c64_code.level}, &module,
                      run->diag));
     buffer_t source = {.arena = run->arena};
-    listing_source(&module, (asm_dialect_t)options->format, (asm_literals_t)options->literals, &source);
+    listing_source(&module, (asm_dialect_t)options->output.format, options->c64_code.literals, &source);
     run_output(run, &source);
     return c64_module_finish(run, &module);
 }
 
-static const format_t formats[DIALECT_COUNT + 1] = {
-    [DIALECT_CA65] = {"ca65", "s inc", false},
-    [DIALECT_KICKASS] = {"kickass", "asm", false},
-    [DIALECT_ACME] = {"acme", "a acme", false},
-    [DIALECT_64TASS] = {"64tass", "tas", false},
-};
+static const format_t formats[DIALECT_COUNT + 1] = {DIALECT_FORMATS};
 
 static const example_t examples[] = {
     {"firegen speedcode gumbo -o fire.s --linker-config fire.cfg", "A module for ca65, and how to link it."},

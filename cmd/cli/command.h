@@ -1,25 +1,13 @@
-// A subcommand. Each has a file of its own, and a row in commands.c.
+// How a subcommand is described. Each has a file in cmd/, a command_id_t and a row in commands.c.
 #pragma once
 
-#include "run/run.h"
+#include "options/command_id.h"
+#include "preset/preset.h"
 
-typedef enum {
-    COMMAND_TABLES,
-    COMMAND_CHARSET,
-    COMMAND_SPEEDCODE,
-    COMMAND_PRG,
-    COMMAND_PATHS,
-    COMMAND_RENDER,
-    COMMAND_EXPORT,
-    COMMAND_IMPORT,
-    COMMAND_CHECK,
-    COMMAND_PRESETS,
-    COMMAND_SCHEMA,
-    COMMAND_MANUAL,
-    COMMAND_COUNT
-} command_id_t;
+struct run;
 
-// For the first three, the preset is loaded into the run before the command starts.
+// What a command takes besides options. The order is relied on: the first three are one preset, which is
+// loaded before the command starts; the first four are presets; and the first five are files.
 typedef enum {
     TAKES_C64_PRESET = TARGET_C64,
     TAKES_PARTICLE_PRESET = TARGET_PARTICLES,
@@ -32,15 +20,15 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *extensions; // that select it, with spaces between; NULL for none
-    bool binary;            // refused on a terminal
+    const char *extensions; // of -o that select this format, with spaces between; NULL for none
+    bool binary;            // so it is not written to a terminal
 } format_t;
 
 typedef struct {
     const char *command_line, *purpose;
 } example_t;
 
-typedef struct command {
+typedef struct {
     command_id_t id;
     const char *name;
     const char *summary; // one line, lower case, no full stop
@@ -48,7 +36,7 @@ typedef struct command {
     bool needs_output;
     const format_t *formats;   // the first is the default; ends with {0}; NULL if there is no -f
     const example_t *examples; // ends with {0}; a test runs them
-    status_t (*run)(run_t *run);
+    status_t (*run)(struct run *run);
 } command_t;
 
 extern const command_t tables_command, charset_command, speedcode_command, prg_command, paths_command,

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "target/target.h"
 
 const command_t *const commands[] = {
     &tables_command,
@@ -16,9 +15,6 @@ const command_t *const commands[] = {
     &manual_command,
     NULL,
 };
-
-const target_t *const targets[TARGET_COUNT] = {
-    [TARGET_C64] = &c64_target, [TARGET_PARTICLES] = &particle_target};
 
 const char *const *command_names(arena_t *arena) {
     const char **names = ARENA_NEW(arena, const char *, COMMAND_COUNT + 1);

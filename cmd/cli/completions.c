@@ -1,7 +1,6 @@
 #include "cli/completions.h"
 
-#include "cli/option_table.h"
-#include "run/builtin_presets.h"
+#include "cli/option_text.h"
 
 #include <string.h>
 
@@ -16,17 +15,16 @@ static bool takes_file(const option_t *option) {
     return option->placeholder && strstr(option->placeholder, "FILE");
 }
 
-static const char *operand_words(arena_t *arena, const command_t *command) {
+static const char *operand_words(arena_t *arena, const command_t *command, const char *const *presets) {
     const bool named = command->operands <= TAKES_PRESETS || command->operands == TAKES_OPTIONAL_NAME;
-    return named ? words(arena, builtin_preset_names(arena)) : "";
+    return named ? words(arena, presets) : "";
 }
 
-static void put_bash_command(const command_t *command, buffer_t *out) {
+static void put_bash_command(const command_t *command, const char *const *presets, buffer_t *out) {
     buffer_t names = {.arena = out->arena};
     buffer_printf(out, "    %s)\n        case $previous in\n", command->name);
-    for (const option_t *option = option_table; option < option_table + option_count; option++) {
-        if (!option_applies(option, command))
-            continue;
+    const option_list_t options = option_table_of(out->arena, command->id);
+    for (const option_t *option = options.items; option < options.items + options.count; option++) {
         buffer_printf(&names, "%s--%s", names.size ? " " : "", option->name);
         if (option->kind == OPTION_FLAG)
             continue;
@@ -36,11 +34,11 @@ static void put_bash_command(const command_t *command, buffer_t *out) {
                       takes_file(option) ? "yes" : "no");
     }
     buffer_printf(out, "        *) words='%s' files=%s options='%s' ;;\n        esac\n        ;;\n",
-                  operand_words(out->arena, command), command->operands <= TAKES_SCRIPTS ? "yes" : "no",
-                  buffer_text(&names));
+                  operand_words(out->arena, command, presets),
+                  command->operands <= TAKES_SCRIPTS ? "yes" : "no", buffer_text(&names));
 }
 
-void completions_write_bash(buffer_t *out) {
+void completions_write_bash(const char *const *presets, buffer_t *out) {
     buffer_puts(out, "# bash completion for firegen\n"
                      "_firegen() {\n"
                      "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
@@ -50,7 +48,7 @@ void completions_write_bash(buffer_t *out) {
     buffer_printf(out, "    help) words='%s' options='--help --version' ;;\n",
                   words(out->arena, command_names(out->arena)));
     for (const command_t *const *command = commands; *command; command++)
-        put_bash_command(*command, out);
+        put_bash_command(*command, presets, out);
     buffer_puts(out, "    esac\n"
                      "    [[ $current != -* ]] || words=$options files=no\n"
                      "    COMPREPLY=()\n"
@@ -62,7 +60,7 @@ void completions_write_bash(buffer_t *out) {
                      "complete -o filenames -F _firegen firegen\n");
 }
 
-// For a description inside single quotes in a specification for _arguments or _describe.
+// Escapes a description for a single-quoted argument of zsh's _arguments or _describe.
 static const char *zsh_text(arena_t *arena, const char *text) {
     buffer_t safe = {.arena = arena};
     for (; *text; text++) {
@@ -91,7 +89,7 @@ static void put_zsh_option(const option_t *option, const command_t *command, buf
                   flag ? "" : "=", rest);
 }
 
-void completions_write_zsh(buffer_t *out) {
+void completions_write_zsh(const char *const *presets, buffer_t *out) {
     arena_t *arena = out->arena;
     buffer_puts(out, "#compdef firegen\n\nif ((CURRENT == 2)); then\n    local -a subcommands=(\n");
     for (const command_t *const *command = commands; *command; command++)
@@ -100,12 +98,12 @@ void completions_write_zsh(buffer_t *out) {
                      "words\n((CURRENT--))\ncase $words[1] in\n");
     for (const command_t *const *command = commands; *command; command++) {
         buffer_printf(out, "%s)\n    _arguments -s -S", (*command)->name);
-        for (const option_t *option = option_table; option < option_table + option_count; option++)
-            if (option_applies(option, *command))
-                put_zsh_option(option, *command, out);
-        buffer_printf(
-            out, " \\\n        '*:argument:%s'\n    ;;\n",
-            zsh_action(arena, operand_words(arena, *command), (*command)->operands <= TAKES_SCRIPTS));
+        const option_list_t options = option_table_of(arena, (*command)->id);
+        for (const option_t *option = options.items; option < options.items + options.count; option++)
+            put_zsh_option(option, *command, out);
+        buffer_printf(out, " \\\n        '*:argument:%s'\n    ;;\n",
+                      zsh_action(arena, operand_words(arena, *command, presets),
+                                 (*command)->operands <= TAKES_SCRIPTS));
     }
     buffer_puts(out, "esac\n");
 }

@@ -1,6 +1,8 @@
+// Completion scripts for bash and zsh.
 #pragma once
 
 #include "base/buffer.h"
 
-void completions_write_bash(buffer_t *out);
-void completions_write_zsh(buffer_t *out);
+// `presets` are the names to offer where a preset is expected, ending with NULL.
+void completions_write_bash(const char *const *presets, buffer_t *out);
+void completions_write_zsh(const char *const *presets, buffer_t *out);

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "cli/option_table.h"
+#include "cli/option_text.h"
 
 #include <string.h>
 
@@ -17,19 +17,19 @@ const char HELP_EXIT_STATUS[] =
 static void put_wrapped(const char *heading, const char *text, size_t indent, buffer_t *out) {
     buffer_puts(out, heading);
     size_t column = strlen(heading);
-    bool fresh = true;
+    bool starts_line = true;
     for (; *text; text += strspn(text, " ")) {
         const size_t length = strcspn(text, " ");
-        if (fresh ? column > 0 && column + 2 > indent : column + 1 + length > WIDTH) {
+        if (starts_line ? column > 0 && column + 2 > indent : column + 1 + length > WIDTH) {
             buffer_byte(out, '\n');
             column = 0;
-            fresh = true;
+            starts_line = true;
         }
-        const size_t gap = fresh ? indent - column : 1;
+        const size_t gap = starts_line ? indent - column : 1;
         buffer_printf(out, "%*s%.*s", (int)gap, "", (int)length, text);
         column += gap + length;
         text += length;
-        fresh = false;
+        starts_line = false;
     }
     buffer_byte(out, '\n');
 }
@@ -53,10 +53,10 @@ const char *help_for_command(arena_t *arena, const command_t *command) {
     if (command->operands <= TAKES_PRESETS)
         buffer_printf(&out, "\n%s\n", HELP_PRESET);
     buffer_puts(&out, "\nOptions:\n");
-    for (const option_t *option = option_table; option < option_table + option_count; option++)
-        if (option_applies(option, command))
-            put_wrapped(arena_printf(arena, "  %s", option_synopsis(arena, option, command)),
-                        option_description(arena, option), DESCRIPTION_COLUMN, &out);
+    const option_list_t options = option_table_of(arena, command->id);
+    for (const option_t *option = options.items; option < options.items + options.count; option++)
+        put_wrapped(arena_printf(arena, "  %s", option_synopsis(arena, option, command)),
+                    option_description(arena, option), DESCRIPTION_COLUMN, &out);
     buffer_puts(&out, "\nExamples:\n");
     for (const example_t *example = command->examples; example->command_line; example++)
         put_wrapped(arena_printf(arena, "  %s", example->command_line), example->purpose, 6, &out);

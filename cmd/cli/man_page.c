@@ -1,9 +1,9 @@
 #include "cli/man_page.h"
 
 #include "cli/help.h"
-#include "cli/option_table.h"
+#include "cli/option_text.h"
 
-// One line of text, with what roff would restyle or obey spelt out.
+// Writes a line of text, escaping the characters that roff would restyle or take for commands.
 static void put_line(const char *macro, const char *text, buffer_t *out) {
     buffer_printf(out, "%s\\&", macro);
     for (; *text; text++) {
@@ -27,9 +27,9 @@ static void put_command(const command_t *command, buffer_t *out) {
     arena_t *arena = out->arena;
     put_line(".SS ", command_usage(arena, command), out);
     put_line("", arena_printf(arena, "%s: %s.", command->name, command->summary), out);
-    for (const option_t *option = option_table; option < option_table + option_count; option++)
-        if (option_applies(option, command))
-            put_entry(option_synopsis(arena, option, command), option_description(arena, option), out);
+    const option_list_t options = option_table_of(arena, command->id);
+    for (const option_t *option = options.items; option < options.items + options.count; option++)
+        put_entry(option_synopsis(arena, option, command), option_description(arena, option), out);
     buffer_puts(out, ".PP\nExamples:\n");
     for (const example_t *example = command->examples; example->command_line; example++)
         put_entry(example->command_line, example->purpose, out);
@@ -43,10 +43,8 @@ void man_page_write(buffer_t *out) {
     put_line("", HELP_PRESET, out);
     put_line("",
              "Files that a preset names are relative to the preset. Output goes to standard output unless -o "
-             "is given; "
-             "messages and progress go to standard error. \"firegen manual -f c64\" and \"firegen manual -f "
-             "particles\" "
-             "list every key of a preset.",
+             "is given; messages and progress go to standard error. \"firegen manual -f c64\" and "
+             "\"firegen manual -f particles\" list every key of a preset.",
              out);
     buffer_puts(out, ".SH COMMANDS\n");
     for (const command_t *const *command = commands; *command; command++)

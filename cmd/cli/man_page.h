@@ -1,3 +1,4 @@
+// The man page, in roff.
 #pragma once
 
 #include "base/buffer.h"

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "cli/option_table.h"
+#include "cli/option_text.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+// What getopt_long returns for an operand, and for the first row of the option table.
 enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
 
 typedef struct {
@@ -19,7 +20,9 @@ typedef struct {
     const command_t *command;
     options_t *options;
     diag_t *diag;
-} parser_t;
+    option_list_t table; // of all commands, so that an option of another can be named as such
+    bool *given;
+} option_parser_t;
 
 #define misuse(parser, ...) diag_fail((parser)->diag, STATUS_BAD_USAGE, NOWHERE, __VA_ARGS__)
 
@@ -40,7 +43,8 @@ static bool to_pair(arena_t *arena, const option_t *option, const char *text, pa
            to_number(option, second, &pair->second);
 }
 
-static status_t choose(const parser_t *parser, const option_t *option, const char *text, uint32_t *index) {
+static status_t choose(const option_parser_t *parser, const option_t *option, const char *text,
+                       uint32_t *index) {
     const char *const *choices = option_choices(parser->arena, option, parser->command);
     const int32_t found = text_find_name(choices, text);
     if (found < 0)
@@ -60,7 +64,7 @@ static void split_names(arena_t *arena, const char *text, text_list_t *names) {
     }
 }
 
-static status_t store_numbers(const parser_t *parser, const option_t *option, const char *text,
+static status_t store_numbers(const option_parser_t *parser, const option_t *option, const char *text,
                               void *member) {
     pair_t pair = {0};
     if (option->kind == OPTION_PAIR && !to_pair(parser->arena, option, text, &pair))
@@ -71,7 +75,7 @@ static status_t store_numbers(const parser_t *parser, const option_t *option, co
                       option->min, option->max, text);
     if (option->preset_key)
         ARRAY_PUSH(
-            parser->arena, &parser->options->edits,
+            parser->arena, &parser->options->common.edits,
             option->kind == OPTION_PAIR
                 ? arena_printf(parser->arena, "%s=[%u,%u]", option->preset_key, pair.first, pair.second)
                 : arena_printf(parser->arena, "%s=%u", option->preset_key, pair.first));
@@ -79,12 +83,12 @@ static status_t store_numbers(const parser_t *parser, const option_t *option, co
         *(uint32_t *)member = pair.first;
     else if (option->kind == OPTION_OPTIONAL)
         *(optional_t *)member = (optional_t){true, pair.first};
-    else if (option->offset)
+    else if (option->size)
         *(pair_t *)member = pair;
     return STATUS_OK;
 }
 
-static status_t store_decimal(const parser_t *parser, const option_t *option, const char *text) {
+static status_t store_decimal(const option_parser_t *parser, const option_t *option, const char *text) {
     char *end;
     double value = strtod(text, &end);
     if (*end == '/')
@@ -92,12 +96,12 @@ static status_t store_decimal(const parser_t *parser, const option_t *option, co
     if (*end || !isfinite(value) || text[strspn(text, "0123456789./")] != 0)
         return misuse(parser, "--%s takes a number such as 24, 29.97 or 30000/1001, not \"%s\"", option->name,
                       text);
-    ARRAY_PUSH(parser->arena, &parser->options->edits,
+    ARRAY_PUSH(parser->arena, &parser->options->common.edits,
                arena_printf(parser->arena, "%s=%.17g", option->preset_key, value));
     return STATUS_OK;
 }
 
-static status_t store(const parser_t *parser, const option_t *option, const char *text) {
+static status_t store(const option_parser_t *parser, const option_t *option, const char *text) {
     void *member = (uint8_t *)parser->options + option->offset;
     // An empty value is usually an unset shell variable.
     if (option->kind != OPTION_FLAG && text[strspn(text, ", ")] == 0)
@@ -117,18 +121,18 @@ static status_t store(const parser_t *parser, const option_t *option, const char
     return STATUS_OK;
 }
 
-static const option_t *option_of_code(int code) {
-    for (size_t i = 0; i < option_count; i++)
-        if (code == FIRST_LONG_CODE + (int)i || (code != 0 && code == option_table[i].letter))
-            return &option_table[i];
+static const option_t *option_of_code(const option_parser_t *parser, int code) {
+    for (size_t i = 0; i < parser->table.count; i++)
+        if (code == FIRST_LONG_CODE + (int)i || (code != 0 && code == parser->table.items[i].letter))
+            return &parser->table.items[i];
     return NULL;
 }
 
-static status_t refuse_unknown(const parser_t *parser, const char *word) {
-    const char **names = ARENA_NEW(parser->arena, const char *, option_count + 1);
-    for (size_t i = 0, count = 0; i < option_count; i++)
-        if (option_applies(&option_table[i], parser->command))
-            names[count++] = option_table[i].name;
+static status_t refuse_unknown(const option_parser_t *parser, const char *word) {
+    const char **names = ARENA_NEW(parser->arena, const char *, parser->table.count + 1);
+    for (size_t i = 0, count = 0; i < parser->table.count; i++)
+        if (option_applies(&parser->table.items[i], parser->command->id))
+            names[count++] = parser->table.items[i].name;
     word = arena_strndup(parser->arena, word, strcspn(word, "="));
     const char *nearest = text_nearest(names, word);
     if (nearest)
@@ -139,32 +143,32 @@ static status_t refuse_unknown(const parser_t *parser, const char *word) {
 }
 
 // getopt would read -output as -o utput.
-static bool lacks_a_dash(const char *word) {
-    for (size_t i = 0; i < option_count; i++)
-        if (strcmp(word + 1, option_table[i].name) == 0)
+static bool lacks_a_dash(const option_parser_t *parser, const char *word) {
+    for (size_t i = 0; i < parser->table.count; i++)
+        if (strcmp(word + 1, parser->table.items[i].name) == 0)
             return true;
     return false;
 }
 
-static status_t take(const parser_t *parser, int code, const char *word) {
-    const option_t *option = option_of_code(code == ':' || code == '?' ? optopt : code);
-    if (!option || lacks_a_dash(word))
+static status_t take(const option_parser_t *parser, int code, const char *word) {
+    const option_t *option = option_of_code(parser, code == ':' || code == '?' ? optopt : code);
+    if (!option || lacks_a_dash(parser, word))
         return refuse_unknown(parser, word);
-    if (!option_applies(option, parser->command))
+    if (!option_applies(option, parser->command->id))
         return misuse(parser, "%s has no option --%s; see firegen %s --help", parser->command->name,
                       option->name, parser->command->name);
     if (code == ':' || code == '?')
         return misuse(parser, "--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
-    parser->options->given |= UINT64_C(1) << (option - option_table);
+    parser->given[option - parser->table.items] = true;
     return store(parser, option, optarg);
 }
 
-static status_t scan(const parser_t *parser, int argc, char **argv) {
-    struct option *long_options = ARENA_NEW(parser->arena, struct option, option_count + 1);
+static status_t scan(const option_parser_t *parser, int argc, char **argv) {
+    struct option *long_options = ARENA_NEW(parser->arena, struct option, parser->table.count + 1);
     buffer_t letters = {.arena = parser->arena};
-    buffer_puts(&letters, "-:"); // operands come in order, and errors are ours to word
-    for (size_t i = 0; i < option_count; i++) {
-        const option_t *option = &option_table[i];
+    buffer_puts(&letters, "-:"); // getopt returns operands in order, and prints no errors
+    for (size_t i = 0; i < parser->table.count; i++) {
+        const option_t *option = &parser->table.items[i];
         const bool has_value = option->kind != OPTION_FLAG;
         long_options[i] = (struct option){option->name, has_value, NULL, FIRST_LONG_CODE + (int)i};
         if (option->letter)
@@ -184,24 +188,24 @@ static status_t scan(const parser_t *parser, int argc, char **argv) {
     return STATUS_OK;
 }
 
-static status_t check_operands(const parser_t *parser) {
+static status_t check_operands(const option_parser_t *parser) {
     const command_t *command = parser->command;
     const text_list_t *operands = &parser->options->operands;
     const char *usage = command_usage(parser->arena, command);
     const bool many = command->operands == TAKES_PRESETS || command->operands == TAKES_SCRIPTS;
-    const size_t most = command->operands == TAKES_NOTHING ? 0 : many ? SIZE_MAX : 1;
-    if (operands->count == 0 && most > 0 && command->operands != TAKES_OPTIONAL_NAME)
+    const size_t max_count = command->operands == TAKES_NOTHING ? 0 : many ? SIZE_MAX : 1;
+    if (operands->count == 0 && max_count > 0 && command->operands != TAKES_OPTIONAL_NAME)
         return misuse(parser, "name a %s\nusage: %s",
                       command->operands == TAKES_SCRIPTS ? "script" : "preset", usage);
-    if (operands->count > most)
-        return misuse(parser, "unexpected argument \"%s\"\nusage: %s", operands->items[most], usage);
-    if (command->needs_output && !parser->options->output)
+    if (operands->count > max_count)
+        return misuse(parser, "unexpected argument \"%s\"\nusage: %s", operands->items[max_count], usage);
+    if (command->needs_output && !parser->options->output.path)
         return misuse(parser, "name the file to write with -o\nusage: %s", usage);
     return STATUS_OK;
 }
 
-static uint32_t format_of_extension(const parser_t *parser, const char *path) {
-    // These promise what the first format never is.
+static uint32_t format_of_extension(const option_parser_t *parser, const char *path) {
+    // A file with one of these extensions is never in a command's default format, so that earns a warning.
     static const char other_contents[] = " prg d64 64c bin o png apng bmp tga tif tiff dds exr svg csv json ";
     const format_t *formats = parser->command->formats;
     char *word = arena_printf(parser->arena, " %s ", file_extension(path));
@@ -216,28 +220,31 @@ static uint32_t format_of_extension(const parser_t *parser, const char *path) {
     return 0;
 }
 
-static status_t settle_format(const parser_t *parser) {
+static status_t settle_format(const option_parser_t *parser) {
     options_t *options = parser->options;
     const format_t *formats = parser->command->formats;
     if (!formats)
         return STATUS_OK;
-    if (options->format_name)
-        TRY(choose(parser, option_of_code('f'), options->format_name, &options->format));
-    else if (options->output)
-        options->format = format_of_extension(parser, options->output);
-    if (formats[options->format].binary && (!options->output || strcmp(options->output, "-") == 0) &&
-        isatty(STDOUT_FILENO))
+    if (options->output.format_name)
+        TRY(choose(parser, option_of_code(parser, 'f'), options->output.format_name,
+                   &options->output.format));
+    else if (options->output.path)
+        options->output.format = format_of_extension(parser, options->output.path);
+    if (formats[options->output.format].binary &&
+        (!options->output.path || strcmp(options->output.path, "-") == 0) && isatty(STDOUT_FILENO))
         return misuse(parser, "%s is binary and standard output is a terminal; use -o FILE or a pipe",
-                      formats[options->format].name);
+                      formats[options->output.format].name);
     return STATUS_OK;
 }
 
 status_t parse_options(arena_t *arena, const command_t *command, int argc, char **argv, options_t *options,
                        diag_t *diag) {
-    const parser_t parser = {arena, command, options, diag};
-    *options = (options_t){.threads = parallel_processors()};
+    const option_list_t table = option_table(arena);
+    const option_parser_t parser = {arena, command, options,
+                                    diag,  table,   ARENA_NEW(arena, bool, table.count)};
+    *options = (options_t){.given = parser.given, .render.threads = parallel_processors()};
     TRY(scan(&parser, argc, argv));
-    if (options->help)
+    if (options->common.help)
         return STATUS_OK;
     TRY(check_operands(&parser));
     return settle_format(&parser);
@@ -245,10 +252,11 @@ status_t parse_options(arena_t *arena, const command_t *command, int argc, char 
 
 status_t check_option_targets(const options_t *options, const preset_t *preset, diag_t *diag) {
     const option_target_t other = preset->target == TARGET_C64 ? FOR_PARTICLES : FOR_C64;
-    for (size_t i = 0; i < option_count; i++)
-        if ((options->given >> i & 1) && option_table[i].target == other)
+    const option_list_t table = option_table(preset->arena);
+    for (size_t i = 0; i < table.count; i++)
+        if (options->given[i] && table.items[i].target == other)
             return diag_fail(diag, STATUS_BAD_USAGE, (place_t){.file = preset->name},
-                             "--%s does not apply to a %s preset", option_table[i].name,
+                             "--%s does not apply to a %s preset", table.items[i].name,
                              preset_target_names[preset->target]);
     return STATUS_OK;
 }

@@ -1,6 +1,8 @@
+// Arguments to options_t, with a message for each kind of bad usage.
 #pragma once
 
 #include "cli/command.h"
+#include "options/options.h"
 
 // Parses the arguments that follow the command's name, which is argv[0].
 status_t parse_options(arena_t *arena, const command_t *command, int argc, char **argv, options_t *options,

@@ -17,12 +17,13 @@ static status_t put_name(const run_t *run, const char *path, bool is_target, buf
 
 static status_t put_targets(const run_t *run, buffer_t *rule) {
     const options_t *options = run->options;
-    if (options->depfile_target)
-        return put_name(run, options->depfile_target, true, rule);
-    if (run->written.count == 0 && options->report && strcmp(options->report, "-") != 0)
-        return put_name(run, options->report, true, rule);
-    if (run->written.count == 0 && options->shard.given && options->output) // a shard with no frames
-        return put_name(run, options->output, true, rule);
+    if (options->common.depfile_target)
+        return put_name(run, options->common.depfile_target, true, rule);
+    if (run->written.count == 0 && options->common.report && strcmp(options->common.report, "-") != 0)
+        return put_name(run, options->common.report, true, rule);
+    if (run->written.count == 0 && options->render.shard.given &&
+        options->output.path) // a shard with no frames
+        return put_name(run, options->output.path, true, rule);
     if (run->written.count == 0)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--depfile needs a target for its rule; give -o FILE or --depfile-target NAME");

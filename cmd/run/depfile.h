@@ -1,3 +1,4 @@
+// The dependency file that --depfile writes for make and ninja.
 #pragma once
 
 #include "run/run.h"

@@ -5,7 +5,6 @@
 #include "cli/command.h"
 #include "cli/parse.h"
 #include "run/builtin_presets.h"
-#include "target/target.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -24,7 +23,7 @@ static status_t find_text(run_t *run, const char *operand, preset_desc_t *desc) 
     if (!file_exists(operand) && strchr(operand, '.') && text_find_name(names, stem) >= 0)
         return diag_error(run->diag, NOWHERE, "there is no file %s; for the built-in preset, write %s",
                           operand, stem);
-    // A folder does not hide the built-in preset that its frames came from.
+    // A folder named gumbo, as `render gumbo -o gumbo/####.png` makes, must not hide the built-in preset.
     const int32_t index = text_find_name(names, operand);
     if (piped || file_exists(operand) || strpbrk(operand, "/.") ||
         (index < 0 && access(operand, F_OK) == 0)) {
@@ -55,16 +54,12 @@ static status_t check_target(const run_t *run) {
     return takes == TAKES_PRESETS ? STATUS_OK : check_option_targets(run->options, &run->preset, run->diag);
 }
 
-status_t run_load(run_t *run, const char *operand) {
-    preset_desc_t desc = {.edits = run->options->edits.items, .edit_count = run->options->edits.count};
+status_t run_open_preset(run_t *run, const char *operand) {
+    preset_desc_t desc = {.edits = run->options->common.edits.items,
+                          .edit_count = run->options->common.edits.count};
     TRY(find_text(run, operand, &desc));
     TRY(preset_open(run->arena, &desc, &run->preset, run->diag));
     cJSON_AddStringToObject(run->report, "preset", desc.name);
     cJSON_AddStringToObject(run->report, "target", preset_target_names[run->preset.target]);
-    TRY(check_target(run));
-    run->target = targets[run->preset.target];
-    const status_t status = run->target->build(run);
-    for (size_t i = 0; i < run->preset.files.count; i++)
-        ARRAY_PUSH(run->arena, &run->inputs, run->preset.files.items[i]);
-    return status;
+    return check_target(run);
 }

@@ -26,7 +26,7 @@ static bool use_color(void) {
     return messages_on_terminal() && !(no_color && *no_color);
 }
 
-// Text from a preset must not steer the terminal.
+// Spells out control characters, so that text from a preset cannot send escape codes to the terminal.
 static void put_visible(const char *text, bool keep_lines, buffer_t *line) {
     for (; *text; text++) {
         if (iscntrl((uint8_t)*text) && !(keep_lines && *text == '\n'))
@@ -36,7 +36,7 @@ static void put_visible(const char *text, bool keep_lines, buffer_t *line) {
     }
 }
 
-// The compilers' form, which editors and CI logs link to the file.
+// file:line:column: as compilers write it, which editors and CI logs link to the file.
 static void format_message(const message_t *message, bool color, buffer_t *line) {
     put_visible(message->place.file ? message->place.file : "firegen", false, line);
     if (message->place.line)

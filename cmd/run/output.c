@@ -13,14 +13,15 @@ void run_output_to(run_t *run, const char *path, const buffer_t *contents) {
 }
 
 void run_output(run_t *run, const buffer_t *contents) {
-    const char *path = run->options->output ? run->options->output : "-";
+    const char *path = run->options->output.path ? run->options->output.path : "-";
     run_output_to(run, path, contents);
     if (strcmp(path, "-") != 0)
         ARRAY_PUSH(run->arena, &run->written, path);
 }
 
 void run_print_messages(run_t *run) {
-    run->printed = messages_print(run->diag, run->printed, run->options->quiet && !run->options->strict);
+    run->printed =
+        messages_print(run->diag, run->printed, run->options->common.quiet && !run->options->common.strict);
 }
 
 static status_t protect_inputs(const run_t *run, const char *path) {
@@ -42,9 +43,9 @@ static status_t keep_apart(const run_t *run, const char *path, const char *other
 }
 
 status_t run_claim(run_t *run, const char *path) {
-    TRY(keep_apart(run, path, run->options->report));
-    TRY(keep_apart(run, path, run->options->depfile));
-    if (run->options->depfile && strcmp(path, "-") != 0)
+    TRY(keep_apart(run, path, run->options->common.report));
+    TRY(keep_apart(run, path, run->options->common.depfile));
+    if (run->options->common.depfile && strcmp(path, "-") != 0)
         ARRAY_PUSH(run->arena, &run->written, arena_printf(run->arena, "%s", path));
     return protect_inputs(run, path);
 }
@@ -52,15 +53,15 @@ status_t run_claim(run_t *run, const char *path) {
 status_t run_approve(run_t *run) {
     run->approved = true;
     const size_t warnings = diag_count(run->diag, SEVERITY_WARNING);
-    if (run->options->strict && warnings > 0)
+    if (run->options->common.strict && warnings > 0)
         return diag_error(run->diag, NOWHERE, "%zu warning%s, which --strict does not allow", warnings,
                           warnings == 1 ? "" : "s");
-    if (run->options->report)
-        TRY(protect_inputs(run, run->options->report));
-    if (run->options->depfile) {
+    if (run->options->common.report)
+        TRY(protect_inputs(run, run->options->common.report));
+    if (run->options->common.depfile) {
         buffer_t rule = {.arena = run->arena};
         TRY(depfile_rule(run, &rule));
-        run_output_to(run, run->options->depfile, &rule);
+        run_output_to(run, run->options->common.depfile, &rule);
     }
     return STATUS_OK;
 }
@@ -79,7 +80,7 @@ status_t run_open(run_t *run, const char *path, output_file_t **file) {
     return STATUS_OK;
 }
 
-// Every file is complete under its temporary name before any takes its own.
+// All files are written in full under temporary names before any is renamed.
 static status_t write_outputs(run_t *run) {
     const size_t count = run->outputs.count;
     for (size_t i = 0; i < count; i++)
@@ -103,7 +104,7 @@ static void queue_report(run_t *run, status_t status) {
     cJSON_AddItemToObject(run->report, "messages", messages_as_json(run->diag));
     buffer_t text = {.arena = run->arena};
     json_print(run->report, &text);
-    run_output_to(run, run->options->report, &text);
+    run_output_to(run, run->options->common.report, &text);
 }
 
 status_t run_finish(run_t *run, status_t status) {
@@ -111,10 +112,10 @@ status_t run_finish(run_t *run, status_t status) {
         status = run_approve(run);
     if (status != STATUS_OK)
         run->outputs.count = run->opened.count = 0;
-    // A missed budget, or a fault that `check` found, is the very thing that a report is read for.
+    // A missed budget, or a fault that `check` found, still gets its report, which CI reads.
     const bool has_findings =
-        status == STATUS_MISSED || (status == STATUS_BAD_INPUT && run->command == &check_command);
-    if (run->options->report && (status == STATUS_OK || has_findings))
+        status == STATUS_MISSED || (status == STATUS_BAD_INPUT && run->command->id == COMMAND_CHECK);
+    if (run->options->common.report && (status == STATUS_OK || has_findings))
         queue_report(run, status);
     return status_first(write_outputs(run), status);
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 progress_t progress_start(uint64_t total, bool quiet);
 
-// Counts a frame of a progress_t. Returns false once the run is interrupted.
+// Counts one frame; `context` is a progress_t. Returns false once the run is interrupted.
 bool progress_advance(void *context);
 
 // Removes the bar.

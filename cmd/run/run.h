@@ -3,7 +3,10 @@
 #pragma once
 
 #include "base/file.h"
-#include "cli/options.h"
+#include "c64/model/fire.h"
+#include "cli/command.h"
+#include "options/options.h"
+#include "particles/scene/scene.h"
 #include "preset/preset.h"
 
 typedef struct {
@@ -11,25 +14,31 @@ typedef struct {
     buffer_t contents;
 } pending_output_t;
 
+// What a preset is built into. The preset's target says which member is set.
+typedef union {
+    const fire_t *fire;
+    const scene_t *scene;
+} target_model_t;
+
 typedef struct run {
     arena_t *arena;
     diag_t *diag;
-    const struct command *command;
+    const command_t *command;
     const options_t *options;
     preset_t preset;
-    const struct target *target;
-    const void *model;   // what the target's `build` made of the preset
+    target_model_t model;
     cJSON *report;       // an object to add figures to; --report writes it
     path_list_t inputs;  // the files read, for --depfile
     path_list_t written; // the files of the main output
     ARRAY_OF(pending_output_t) outputs;
-    ARRAY_OF(output_file_t *) opened; // under their temporary names
-    bool approved;
-    size_t printed; // messages
+    ARRAY_OF(output_file_t *) opened; // still under their temporary names
+    bool approved;                    // run_approve has been called
+    size_t printed;                   // how many of the messages have been shown
 } run_t;
 
-// Opens a preset (a file, "-" or a built-in name) with the options' edits, and builds its model.
-status_t run_load(run_t *run, const char *operand);
+// Opens a preset (a file, "-" or a built-in name) with the options' edits, and checks that it suits the
+// command and the options.
+status_t run_open_preset(run_t *run, const char *operand);
 
 // Reads a file that the user named, and notes it for --depfile.
 status_t run_read(run_t *run, const char *path, size_t limit, buffer_t *contents);
@@ -43,14 +52,14 @@ void run_output_to(run_t *run, const char *path, const buffer_t *contents);
 // Prints the messages not yet seen.
 void run_print_messages(run_t *run);
 
-// For a command that writes its main output itself, and must know beforehand that the run will stand.
-// The first fails if the file is an input or another output. The second, called once they are all
-// claimed, holds --strict and queues the dependency file.
+// These two are for a command that writes its main output as it goes, and so must find every reason to fail
+// first. It claims each file, which fails if that is an input or another output. Then it calls run_approve,
+// which fails on a warning under --strict, and queues the dependency file.
 status_t run_claim(run_t *run, const char *path);
 status_t run_approve(run_t *run);
 
-// Opens a file that takes its name along with the queued ones.
+// Opens a file under a temporary name. run_finish renames it, together with the queued outputs.
 status_t run_open(run_t *run, const char *path, output_file_t **file);
 
-// Writes what is queued, with the dependency file and the report, and returns the run's last word.
+// Writes what is queued, with the dependency file and the report, and returns the exit status.
 status_t run_finish(run_t *run, status_t status);

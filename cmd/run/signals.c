@@ -22,7 +22,7 @@ static void note(int number) {
         alarm(GRACE_SECONDS);
 }
 
-// One frame can take minutes.
+// Ends the program when the grace time is over, since the frame in hand could take minutes more.
 static void stop_waiting(int number) {
     (void)number;
     for (const guard_t *guard = guards; guard; guard = guard->next)

@@ -8,11 +8,11 @@
 // A closed pipe ends the program quietly, and a file size limit becomes a write error.
 void signals_set_up(void);
 
-// From now on an interrupt or a closed pipe is only noted, unless the program is still running a second or
-// two later.
+// From now on an interrupt or a closed pipe only sets signals_interrupted, so that the program can clean up.
+// If it is still running two seconds later, it is ended.
 void signals_defer(void);
 
-// Names a temporary file, if there is one, to be removed in that case. It lasts as long as `arena`.
+// Names a temporary file (or NULL) to remove if the program is ended that way before `arena` is released.
 void signals_guard(arena_t *arena, const char *temporary);
 
 bool signals_interrupted(void);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "c64/tables/tables.h"
-#include "cli/command.h"
 #include "image/image.h"
+#include "run/run.h"
 
 extern const format_t c64_data_formats[];
 

@@ -3,14 +3,16 @@
 #include "c64/analysis/speed.h"
 #include "c64/link/listing.h"
 #include "c64/link/program.h"
+#include "check/c64_budget.h"
 #include "preset/json.h"
 
 static status_t build(run_t *run, module_t *module) {
-    return module_build(run->arena, run->model, (module_desc_t){.level = (level_t)run->options->level},
+    return module_build(run->arena, run->model.fire, (module_desc_t){.level = run->options->c64_code.level},
                         module, run->diag);
 }
 
-// The fire as it would be with all of the memory to itself.
+// A copy of the fire without the preset's memory map, and unrolled by firegen, so that it fits if anything
+// can.
 static const fire_t *unconfined(arena_t *arena, const fire_t *fire) {
     c64_settings_t *settings = ARENA_NEW(arena, c64_settings_t, 1);
     *settings = *fire->settings;
@@ -33,10 +35,10 @@ static uint32_t listing_cycles(run_t *run, const module_t *module) {
     return listing.timing.mean;
 }
 
-static void report_block(cJSON *memory, const char *name, region_t block) {
+static void report_region(cJSON *memory, const char *name, region_t region) {
     cJSON *object = cJSON_AddObjectToObject(memory, name);
-    cJSON_AddNumberToObject(object, "first", block.first);
-    cJSON_AddNumberToObject(object, "bytes", block.size);
+    cJSON_AddNumberToObject(object, "first", region.first);
+    cJSON_AddNumberToObject(object, "bytes", region.size);
 }
 
 static void report(cJSON *root, const module_t *module, uint32_t listing) {
@@ -60,38 +62,20 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     }
     cJSON_AddNumberToObject(root, "bytes", module_bytes(module));
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
-    report_block(memory, "zeropage", module->layout.zero_page);
+    report_region(memory, "zeropage", module->layout.zero_page);
     for (region_id_t id = 0; id < REGION_MAIN; id++)
-        report_block(memory, region_names[id], module->layout.regions[id]);
-}
-
-static status_t hold(run_t *run, const char *key, uint32_t budget, uint32_t value, const char *what) {
-    if (budget == 0 || value <= budget)
-        return STATUS_OK;
-    const fire_t *fire = run->model;
-    return diag_fail(
-        run->diag, STATUS_MISSED, place_key(run->arena, fire->settings->budget.origin.place, key),
-        "%s takes %u %s, which is %u over the budget of %u", what, value, key, value - budget, budget);
-}
-
-static status_t hold_budget(run_t *run, const module_t *module) {
-    const fire_budget_t *budget = &module->fire->settings->budget;
-    const uint32_t worst = module->timing.worst;
-    status_t status = hold(run, "cycles", budget->cycles, worst, "the slowest step");
-    status = status_first(status, hold(run, "frames", budget->frames, speed_frames(worst, VIDEO_PAL),
-                                       "on PAL the slowest step"));
-    return status_first(status, hold(run, "bytes", budget->bytes, module_bytes(module), "the module"));
+        report_region(memory, region_names[id], module->layout.regions[id]);
 }
 
 status_t c64_module_finish(run_t *run, const module_t *module) {
-    if (run->options->linker_config) {
+    if (run->options->c64_code.linker_config) {
         buffer_t config = {.arena = run->arena};
         listing_linker_config(module, &config);
-        run_output_to(run, run->options->linker_config, &config);
+        run_output_to(run, run->options->c64_code.linker_config, &config);
     }
-    if (run->options->report)
+    if (run->options->common.report)
         report(run->report, module, listing_cycles(run, module));
-    return hold_budget(run, module);
+    return c64_budget_hold(run->arena, module, run->diag);
 }
 
 status_t c64_module_check(run_t *run, buffer_t *summary) {
@@ -106,14 +90,14 @@ status_t c64_module_check(run_t *run, buffer_t *summary) {
                   module.layout.zero_page.size);
     layout_print(&module.layout, "    ", summary);
     report(run->report, &module, listing);
-    return hold_budget(run, &module);
+    return c64_budget_hold(run->arena, &module, run->diag);
 }
 
 status_t c64_module_generate(run_t *run, buffer_t *code) {
     module_t module;
     diag_t already_said = {.arena = run->arena};
-    const module_desc_t desc = {.level = (level_t)run->options->level};
-    if (module_build(run->arena, run->model, desc, &module, &already_said) != STATUS_OK) {
+    const module_desc_t desc = {.level = run->options->c64_code.level};
+    if (module_build(run->arena, run->model.fire, desc, &module, &already_said) != STATUS_OK) {
         diag_merge(run->diag, &already_said);
         return STATUS_BAD_INPUT;
     }
@@ -122,14 +106,14 @@ status_t c64_module_generate(run_t *run, buffer_t *code) {
 }
 
 fraction_t c64_module_rate(run_t *run) {
-    const video_t video = (video_t)run->options->video;
-    const level_t level = (level_t)run->options->level;
+    const video_t video = run->options->c64_view.video;
+    const level_t level = run->options->c64_code.level;
     diag_t ignored = {.arena = run->arena};
     module_t program;
     // A fire that fits no C64 can still be previewed, at the rate of a full screen.
-    const bool built =
-        program_build(run->arena, run->model, level, &program, &ignored) == STATUS_OK ||
-        program_build(run->arena, unconfined(run->arena, run->model), level, &program, &ignored) == STATUS_OK;
+    const bool built = program_build(run->arena, run->model.fire, level, &program, &ignored) == STATUS_OK ||
+                       program_build(run->arena, unconfined(run->arena, run->model.fire), level, &program,
+                                     &ignored) == STATUS_OK;
     const uint32_t frames = built ? speed_frames(program.timing.worst, video) : 2;
     const video_standard_t *standard = &video_standards[video];
     return (fraction_t){standard->hertz, frames * standard->lines * standard->line_cycles};

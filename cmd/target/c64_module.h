@@ -9,8 +9,7 @@
 status_t c64_module_check(run_t *run, buffer_t *summary);
 status_t c64_module_generate(run_t *run, buffer_t *code);
 
-// The steps a second of the PRG, for -O and --video. It builds and times the code, so it is not for every
-// render.
+// The steps a second of the PRG, for -O and --video. This is slow: it builds and times the code.
 fraction_t c64_module_rate(run_t *run);
 
 // Queues --linker-config, adds the figures to --report, and holds the preset's budget.

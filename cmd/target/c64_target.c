@@ -7,13 +7,13 @@
 
 #include <string.h>
 
-// A preview steps through every frame before the first it shows. This is over four days of fire.
+// A preview must compute every step before the first that it shows. The limit is over four days of fire.
 enum { PREVIEW_MAX_STEP = 19999999 };
 
-// An edit of a key that `rival` overrides would change nothing, which cannot be what was meant.
-static status_t refuse_idle_edits(const run_t *run, const origin_t *object, const char *const *keys,
-                                  const char *rival) {
-    const text_list_t *edits = &run->options->edits;
+// Refuses a --set of any of `keys`, which would change nothing because the object has the key `winner`.
+static status_t refuse_overridden_edits(const run_t *run, const origin_t *object, const char *const *keys,
+                                        const char *winner) {
+    const text_list_t *edits = &run->options->common.edits;
     for (; *keys; keys++) {
         const place_t place = place_key(run->arena, object->place, *keys);
         const size_t length = strlen(place.key);
@@ -21,7 +21,7 @@ static status_t refuse_idle_edits(const run_t *run, const origin_t *object, cons
             const char *edit = edits->items[i];
             if (strncmp(edit, place.key, length) == 0 && strcmp(edit + length, "=null") != 0)
                 return diag_error(run->diag, place, "this has no effect beside \"%s\"; add --set %s.%s=null",
-                                  rival, object->place.key, rival);
+                                  winner, object->place.key, winner);
         }
     }
     return STATUS_OK;
@@ -31,13 +31,13 @@ static status_t check_edits(const run_t *run, const c64_settings_t *settings) {
     static const char *const shapes[] = {"heat", "sides", "notch", "grain", NULL};
     static const char *const blobs[] = {"max", "blob", NULL};
     if (settings->cooling.map.count > 0)
-        TRY(refuse_idle_edits(run, &settings->cooling.origin, blobs, "map"));
+        TRY(refuse_overridden_edits(run, &settings->cooling.origin, blobs, "map"));
     if (settings->cooling.image)
-        TRY(refuse_idle_edits(run, &settings->cooling.origin, blobs + 1, "image"));
+        TRY(refuse_overridden_edits(run, &settings->cooling.origin, blobs + 1, "image"));
     for (size_t i = 0; i <= settings->show.count; i++) {
         const source_settings_t *source = i == 0 ? &settings->source : &settings->show.items[i - 1].source;
         if (source->rows.count > 0)
-            TRY(refuse_idle_edits(run, &source->origin, shapes, "rows"));
+            TRY(refuse_overridden_edits(run, &source->origin, shapes, "rows"));
     }
     return STATUS_OK;
 }
@@ -45,13 +45,13 @@ static status_t check_edits(const run_t *run, const c64_settings_t *settings) {
 static status_t build(run_t *run) {
     const fire_t *fire = NULL;
     TRY(fire_build(&run->preset, &fire, run->diag));
-    run->model = fire;
+    run->model.fire = fire;
     return check_edits(run, fire->settings);
 }
 
 static status_t read_cues(const run_t *run, integer_list_t *cues) {
-    const text_list_t *words = &run->options->cues;
-    if (words->count > 0 && !fire_has_cue(run->model))
+    const text_list_t *words = &run->options->c64_view.cues;
+    if (words->count > 0 && !fire_has_cue(run->model.fire))
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "--cue needs a scene with \"burn\": \"until-cue\", and %s has none",
                          run->preset.name);
@@ -71,27 +71,28 @@ static status_t read_cues(const run_t *run, integer_list_t *cues) {
     return STATUS_OK;
 }
 
-static status_t views(run_t *run, uint32_t samples, view_list_t *list) {
+static status_t views(run_t *run, uint32_t samples, target_view_list_t *list) {
     (void)samples;
     const options_t *options = run->options;
-    const fire_t *fire = run->model;
-    if (options->frames.second > PREVIEW_MAX_STEP)
+    const fire_t *fire = run->model.fire;
+    if (options->render.frames.second > PREVIEW_MAX_STEP)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                         "step %u is past the last that render shows, %d", options->frames.second,
+                         "step %u is past the last that render shows, %d", options->render.frames.second,
                          PREVIEW_MAX_STEP);
     if (fire_has_external_source(fire))
         diag_note(run->diag, fire->settings->origin.place,
                   "a generated source stands in for the external one");
     preview_t *preview = ARENA_NEW(run->arena, preview_t, 1);
-    *preview = (preview_t){.fire = fire, .scale = options->scale, .border = options->border};
+    *preview =
+        (preview_t){.fire = fire, .scale = options->c64_view.scale, .border = options->c64_view.border};
     TRY(read_cues(run, &preview->cues));
     // The rate takes building and timing the code, so it is left out where nothing would show it.
-    const bool timed = options->format != RENDER_PNG || options->sheet_json;
+    const bool timed = options->output.format != RENDER_PNG || options->render.sheet_json;
     preview->rate = timed ? c64_module_rate(run) : (fraction_t){1, 1};
     TRY(c64_palette(run, &preview->palette));
-    view_t view = {.frames = preview_frames(preview)};
-    // The machine goes on after one pass of the show, and so may --frames.
-    view.frames.count = MAX(view.frames.count, options->frames.second + 1);
+    target_view_t view = {.frames = preview_frames(preview)};
+    // The C64 keeps running after one pass of the show, so --frames may go past its end.
+    view.frames.count = MAX(view.frames.count, options->render.frames.second + 1);
     ARRAY_PUSH(run->arena, list, view);
     return STATUS_OK;
 }

@@ -1,25 +1,24 @@
 #include "base/escape.h"
 #include "base/text.h"
-#include "export.h"
+#include "check/particle_budget.h"
 #include "particles/build.h"
 #include "particles/view/frames.h"
 #include "particles/view/load.h"
 #include "preset/json.h"
 #include "target/target.h"
+#include "torque/export/export.h"
 
 #include <stdlib.h>
-
-enum { ALPHA_PREMULTIPLIED = 1 };
 
 static status_t build(run_t *run) {
     const scene_t *scene;
     TRY(scene_build(&run->preset, &scene, run->diag));
-    run->model = scene;
+    run->model.scene = scene;
     return STATUS_OK;
 }
 
 static camera_t set_up_camera(run_t *run, uint32_t index) {
-    const camera_t camera = camera_create(run->arena, run->model, index);
+    const camera_t camera = camera_create(run->arena, run->model.scene, index);
     if (fabs(camera.orbit - camera.settings->orbit) > 0.01 * fabs(camera.settings->orbit))
         diag_warn(run->diag, place_key(run->arena, camera.settings->origin.place, "orbit"),
                   "a loop needs a whole number of orbits, so the camera turns %g degrees a second, not %g",
@@ -27,48 +26,40 @@ static camera_t set_up_camera(run_t *run, uint32_t index) {
     return camera;
 }
 
-static status_t add_views(run_t *run, uint32_t samples, view_list_t *views) {
-    const char *const *names = camera_names(run->arena, run->model), *wanted = run->options->camera;
+static status_t add_views(run_t *run, uint32_t samples, target_view_list_t *views) {
+    const char *const *names = camera_names(run->arena, run->model.scene),
+                      *wanted = run->options->particle_view.camera;
     const int32_t chosen = wanted ? text_find_name(names, wanted) : 0;
     if (chosen < 0 && !text_same_name(wanted, "all"))
         return diag_fail(run->diag, STATUS_BAD_USAGE, (place_t){.file = run->preset.name},
                          "there is no camera \"%s\"; %s", wanted, text_advice(run->arena, names, wanted));
-    if (((const scene_t *)run->model)->settings.effects.count == 0)
+    if (run->model.scene->settings.effects.count == 0)
         diag_warn(run->diag, (place_t){.file = run->preset.name},
                   "the preset has no \"effects\", so the frames show only the background");
     const raster_kernel_t *kernel;
     TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
-    const frame_assets_t *studio = frame_assets_create(run->arena, run->model, kernel);
+    const frame_assets_t *assets = frame_assets_create(run->arena, run->model.scene, kernel);
     for (int32_t i = 0; names[i]; i++) {
         if (chosen >= 0 && i != chosen)
             continue;
-        const frames_desc_t film = {set_up_camera(run, i), samples,
-                                    run->options->alpha == ALPHA_PREMULTIPLIED};
-        ARRAY_PUSH(run->arena, views, (view_t){names[i], frames_create(run->arena, studio, &film)});
+        const frames_desc_t desc = {set_up_camera(run, i), samples,
+                                    run->options->particle_view.alpha == ALPHA_OPTION_PREMULTIPLIED};
+        ARRAY_PUSH(run->arena, views, (target_view_t){names[i], frames_create(run->arena, assets, &desc)});
     }
     return STATUS_OK;
 }
 
-static place_t budget_place(const run_t *run, const char *key) {
-    const scene_t *scene = run->model;
-    return place_key(run->arena, scene->settings.budget.origin.place, key);
-}
-
 static status_t check_particles(run_t *run, peak_t peak, buffer_t *summary) {
-    const load_budget_t *budget = &((const scene_t *)run->model)->settings.budget;
+    const load_budget_t *budget = &run->model.scene->settings.budget;
     buffer_printf(summary, "  particles: at most %.0f alive, in frame %u\n", peak.value, peak.frame);
     cJSON_AddNumberToObject(run->report, "particles", peak.value);
     cJSON_AddNumberToObject(run->report, "particles_frame", peak.frame);
-    if (budget->has_particles && peak.value > budget->particles)
-        return diag_fail(run->diag, STATUS_MISSED, budget_place(run, "particles"),
-                         "%.0f particles are alive in frame %u, which is %.0f over the budget of %u",
-                         peak.value, peak.frame, peak.value - budget->particles, budget->particles);
-    return STATUS_OK;
+    return particle_budget_hold_count(run->arena, budget, peak, run->diag);
 }
 
 static status_t check_overdraw(run_t *run, const char *camera, const scene_load_t *load, cJSON *cameras,
                                buffer_t *summary) {
-    const load_budget_t *budget = &((const scene_t *)run->model)->settings.budget;
+    const load_budget_t *budget = &run->model.scene->settings.budget;
     const peak_t peak = load->overdraw;
     buffer_printf(summary, "  overdraw from %s: at most %.2f, in frame %u; %.2f on average\n",
                   escape_comment(run->arena, camera), peak.value, peak.frame, load->mean_overdraw);
@@ -76,20 +67,13 @@ static status_t check_overdraw(run_t *run, const char *camera, const scene_load_
     cJSON_AddItemToObject(figures, "overdraw", json_rounded(peak.value, 4));
     cJSON_AddNumberToObject(figures, "overdraw_frame", peak.frame);
     cJSON_AddItemToObject(figures, "mean_overdraw", json_rounded(load->mean_overdraw, 4));
-    if (budget->has_overdraw && peak.value > budget->overdraw)
-        return diag_fail(
-            run->diag, STATUS_MISSED, budget_place(run, "overdraw"),
-            "the overdraw is %.4g in frame %u from camera \"%s\", which is over the budget of %g", peak.value,
-            peak.frame, camera, budget->overdraw);
-    return STATUS_OK;
+    return particle_budget_hold_overdraw(run->arena, budget, peak, camera, run->diag);
 }
 
 static status_t check(run_t *run, buffer_t *summary) {
-    const scene_t *scene = run->model;
+    const scene_t *scene = run->model.scene;
     const scene_settings_t *settings = &scene->settings;
-    // A budget is held in every frame, however long that takes.
-    const uint32_t step =
-        settings->budget.has_particles || settings->budget.has_overdraw ? 1 : load_quick_step(scene);
+    const uint32_t step = particle_budget_step(scene);
     buffer_printf(summary, "  %u frames of %ux%u at %g fps", scene->frame_count, settings->size[0],
                   settings->size[1], settings->fps);
     if (step > 1)
@@ -104,7 +88,8 @@ static status_t check(run_t *run, buffer_t *summary) {
     double overdraw = 0;
     for (uint32_t i = 0; names[i]; i++) {
         const camera_t camera = set_up_camera(run, i);
-        const scene_load_t load = load_measure(run->arena, scene, &camera, step, run->options->threads);
+        const scene_load_t load =
+            load_measure(run->arena, scene, &camera, step, run->options->render.threads);
         if (i == 0)
             status = check_particles(run, load.particles, summary);
         status = status_first(status, check_overdraw(run, names[i], &load, cameras, summary));
@@ -114,10 +99,19 @@ static status_t check(run_t *run, buffer_t *summary) {
     return status;
 }
 
+// An effect that is too large for the engine has no script, but it still has frames to hold to a baseline.
+static status_t generate(run_t *run, buffer_t *code) {
+    export_t result;
+    if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, &result,
+                     &(diag_t){.arena = run->arena}) == STATUS_OK)
+        buffer_append(code, result.script.data, result.script.size);
+    return STATUS_OK;
+}
+
 const target_t particle_target = {
     .settings = &scene_type,
     .build = build,
     .views = add_views,
     .check = check,
-    .generate = export_generate,
+    .generate = generate,
 };

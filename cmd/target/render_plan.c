@@ -12,41 +12,44 @@ static const char CAMERA_MARK[] = "{camera}";
 
 static status_t choose_format(const run_t *run, render_format_t *format) {
     const options_t *options = run->options;
-    const bool wants_sheet = options->grid.given || options->padding || options->sheet_json;
-    *format = wants_sheet && !options->format_name && options->format == RENDER_PNG
+    const bool wants_sheet =
+        options->render.grid.given || options->render.padding || options->render.sheet_json;
+    *format = wants_sheet && !options->output.format_name && options->output.format == RENDER_PNG
                   ? RENDER_SHEET
-                  : (render_format_t)options->format;
+                  : (render_format_t)options->output.format;
     if (wants_sheet && *format != RENDER_SHEET)
         return misuse(run, "--grid, --padding and --sheet-json are for -f sheet");
-    if (options->grid.given && options->every > 1)
+    if (options->render.grid.given && options->render.every > 1)
         return misuse(run, "--grid chooses the frames itself; leave out --every");
-    if (options->shard.given && *format != RENDER_PNG && *format != RENDER_CSV)
+    if (options->render.shard.given && *format != RENDER_PNG && *format != RENDER_CSV)
         return misuse(run,
                       "--shard is for PNG sequences and CSV; the other formats cannot be joined afterwards");
-    if (options->shard.first > options->shard.second)
-        return misuse(run, "--shard %u/%u: the part must be from 1 to %u", options->shard.first,
-                      options->shard.second, options->shard.second);
-    const char *extension = file_extension(options->output ? options->output : "");
+    if (options->render.shard.first > options->render.shard.second)
+        return misuse(run, "--shard %u/%u: the part must be from 1 to %u", options->render.shard.first,
+                      options->render.shard.second, options->render.shard.second);
+    const char *extension = file_extension(options->output.path ? options->output.path : "");
     static const char *const encoded_elsewhere[] = {"gif", "mp4",  "webm", "mov",  "mkv",
                                                     "avi", "webp", "jpg",  "jpeg", NULL};
-    if (!options->format_name && text_find_name(encoded_elsewhere, extension) >= 0)
+    if (!options->output.format_name && text_find_name(encoded_elsewhere, extension) >= 0)
         return misuse(
             run, "firegen does not write .%s; pipe it to ffmpeg: firegen render ... -f y4m | ffmpeg -i - %s",
-            extension, options->output);
+            extension, options->output.path);
     return STATUS_OK;
 }
 
-static status_t select_frames(const run_t *run, const frame_source_t *source, selection_t *selection) {
+static status_t select_frames(const run_t *run, const frame_source_t *source, frame_selection_t *selection) {
     const options_t *options = run->options;
-    const pair_t frames = options->frames.given ? options->frames : (pair_t){.second = source->count - 1};
+    const pair_t frames =
+        options->render.frames.given ? options->render.frames : (pair_t){.second = source->count - 1};
     if (frames.first > frames.second)
         return misuse(run, "--frames %u-%u runs backwards", frames.first, frames.second);
     if (frames.second >= source->count)
         return misuse(run, "--frames goes to %u, but the frames of %s are 0-%u", frames.second,
                       run->preset.name, source->count - 1);
-    *selection = options->grid.given ? selection_of_samples(frames.first, frames.second,
-                                                            options->grid.first * options->grid.second)
-                                     : selection_of_range(frames.first, frames.second, options->every);
+    *selection = options->render.grid.given
+                     ? selection_of_samples(frames.first, frames.second,
+                                            options->render.grid.first * options->render.grid.second)
+                     : selection_of_range(frames.first, frames.second, options->render.every);
     return STATUS_OK;
 }
 
@@ -68,7 +71,7 @@ static const char *fill_in_camera(arena_t *arena, const char *path, const char *
 }
 
 static status_t check_paths(const run_t *run, const render_plan_t *plan, const render_task_t *task) {
-    const char *output = run->options->output;
+    const char *output = run->options->output.path;
     for (size_t i = 0; i < plan->tasks.count; i++)
         if (strcmp(plan->tasks.items[i].path, task->path) == 0)
             return misuse(
@@ -93,23 +96,24 @@ static status_t check_paths(const run_t *run, const render_plan_t *plan, const r
 status_t render_plan(run_t *run, render_plan_t *plan) {
     const options_t *options = run->options;
     TRY(choose_format(run, &plan->format));
-    view_list_t views = {0};
-    TRY(run->target->views(run, options->frames.given ? 0 : options->grid.first * options->grid.second,
-                           &views));
-    for (const view_t *view = views.items; view < views.items + views.count; view++) {
+    target_view_list_t views = {0};
+    TRY(target_of(run)->views(
+        run, options->render.frames.given ? 0 : options->render.grid.first * options->render.grid.second,
+        &views));
+    for (const target_view_t *view = views.items; view < views.items + views.count; view++) {
         render_task_t task = {
             .camera = view->name,
             .job = {.source = &view->frames,
-                    .threads = options->threads,
-                    .compression = (compression_t)options->compression},
-            .path = fill_in_camera(run->arena, options->output ? options->output : "-", view->name),
-            .sheet_json = fill_in_camera(run->arena, options->sheet_json, view->name),
+                    .threads = options->render.threads,
+                    .compression = options->render.compression},
+            .path = fill_in_camera(run->arena, options->output.path ? options->output.path : "-", view->name),
+            .sheet_json = fill_in_camera(run->arena, options->render.sheet_json, view->name),
         };
         TRY(select_frames(run, &view->frames, &task.job.selection));
         TRY(check_paths(run, plan, &task));
-        if (options->shard.given)
-            task.job.selection =
-                selection_shard(task.job.selection, options->shard.first - 1, options->shard.second);
+        if (options->render.shard.given)
+            task.job.selection = selection_shard(task.job.selection, options->render.shard.first - 1,
+                                                 options->render.shard.second);
         ARRAY_PUSH(run->arena, &plan->tasks, task);
     }
     return STATUS_OK;

@@ -1,4 +1,4 @@
-// What the commands that serve both targets need from each.
+// The two targets behind one interface, for the commands that serve both.
 #pragma once
 
 #include "render/frame_source.h"
@@ -7,11 +7,11 @@
 typedef struct {
     const char *name; // of the camera; NULL for the C64
     frame_source_t frames;
-} view_t;
+} target_view_t;
 
-typedef ARRAY_OF(view_t) view_list_t;
+typedef ARRAY_OF(target_view_t) target_view_list_t;
 
-typedef struct target {
+typedef struct {
     const value_type_t *settings;
 
     // Sets run->model from run->preset.
@@ -19,7 +19,7 @@ typedef struct target {
 
     // Adds a view for each camera that the options ask for. When `samples` is not 0, a target that
     // can show any instant gives that many frames, spread evenly over its duration.
-    status_t (*views)(run_t *run, uint32_t samples, view_list_t *views);
+    status_t (*views)(run_t *run, uint32_t samples, target_view_list_t *views);
 
     // Describes the preset's costs in `summary`, as lines indented by two spaces, and in run->report.
     // Returns STATUS_MISSED when a budget is missed.
@@ -29,7 +29,16 @@ typedef struct target {
     status_t (*generate)(run_t *run, buffer_t *code);
 } target_t;
 
+// The name of an exported effect whose script has no file to be named after.
+#define DEFAULT_EFFECT_NAME "effect"
+
 extern const target_t c64_target, particle_target;
 
 // By target_id_t.
 extern const target_t *const targets[TARGET_COUNT];
+
+// The target of the run's preset.
+const target_t *target_of(const run_t *run);
+
+// Opens the preset that `operand` names, and builds its model.
+status_t target_load(run_t *run, const char *operand);

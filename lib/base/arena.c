@@ -9,15 +9,15 @@
 enum { CACHE_LINE = 64 };
 
 // Each allocation is its own malloc block, so it can grow in place and ASan sees its bounds.
-typedef struct block {
-    alignas(max_align_t) struct block *newer;
-    struct block *older;
+typedef struct allocation {
+    alignas(max_align_t) struct allocation *newer;
+    struct allocation *older;
     void (*release)(void *);
     void *resource;
-} block_t;
+} allocation_t;
 
 struct arena {
-    block_t ring;
+    allocation_t ring;
     arena_exhausted_fn exhausted;
 };
 
@@ -31,11 +31,11 @@ static void *checked(arena_exhausted_fn exhausted, void *memory) {
 
 // SIZE_MAX / 2 on overflow, which no allocator grants.
 static size_t padded_size(size_t count, size_t size, size_t padding) {
-    const size_t most = SIZE_MAX / 2;
-    return size != 0 && count > (most - padding) / size ? most : count * size + padding;
+    const size_t too_large = SIZE_MAX / 2;
+    return size != 0 && count > (too_large - padding) / size ? too_large : count * size + padding;
 }
 
-static void *link_between(block_t *block, block_t *newer, block_t *older) {
+static void *link_between(allocation_t *block, allocation_t *newer, allocation_t *older) {
     block->newer = newer;
     block->older = older;
     newer->older = block;
@@ -61,8 +61,8 @@ arena_t *arena_child(arena_t *parent) {
 }
 
 void arena_reset(arena_t *arena) {
-    for (block_t *block = arena->ring.older; block != &arena->ring;) {
-        block_t *older = block->older;
+    for (allocation_t *block = arena->ring.older; block != &arena->ring;) {
+        allocation_t *older = block->older;
         if (block->release)
             block->release(block->resource);
         free(block);
@@ -77,7 +77,8 @@ void arena_destroy(arena_t *arena) {
 }
 
 void *arena_alloc(arena_t *arena, size_t count, size_t size) {
-    block_t *block = checked(arena->exhausted, calloc(1, padded_size(count, size, sizeof(block_t))));
+    allocation_t *block =
+        checked(arena->exhausted, calloc(1, padded_size(count, size, sizeof(allocation_t))));
     return link_between(block, &arena->ring, arena->ring.older);
 }
 
@@ -87,13 +88,13 @@ void *arena_alloc_aligned(arena_t *arena, size_t count, size_t size) {
 }
 
 void *arena_resize(arena_t *arena, void *memory, size_t count, size_t size) {
-    block_t *block = (block_t *)(memory ? memory : arena_alloc(arena, 0, 0)) - 1;
-    block = checked(arena->exhausted, realloc(block, padded_size(count, size, sizeof(block_t))));
+    allocation_t *block = (allocation_t *)(memory ? memory : arena_alloc(arena, 0, 0)) - 1;
+    block = checked(arena->exhausted, realloc(block, padded_size(count, size, sizeof(allocation_t))));
     return link_between(block, block->newer, block->older);
 }
 
 void arena_defer(arena_t *arena, void (*release)(void *), void *resource) {
-    block_t *block = (block_t *)arena_alloc(arena, 0, 0) - 1;
+    allocation_t *block = (allocation_t *)arena_alloc(arena, 0, 0) - 1;
     block->release = release;
     block->resource = resource;
 }

@@ -1,4 +1,4 @@
-// Users' text, made safe to stand in generated files.
+// Users' text, escaped for use in generated files.
 #pragma once
 
 #include "base/arena.h"

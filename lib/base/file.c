@@ -66,7 +66,7 @@ bool file_same(const char *a, const char *b) {
            is_same_node(&first, &second);
 }
 
-// Also as /dev/stdout, behind which may be a file that must be added to, not replaced.
+// /dev/stdout counts too: it may be redirected to a file, which must be appended to and not replaced.
 static bool is_standard_output(const char *path) {
     struct stat info, output;
     return is_standard_stream(path) ||
@@ -93,7 +93,7 @@ static bool make_folders(arena_t *arena, const char *path) {
     return true;
 }
 
-// O_EXCL keeps threads and parallel runs apart, also on a folder that several machines share.
+// O_EXCL gives each thread and each run a temporary name of its own, even in a folder that machines share.
 static void open_temporary(arena_t *arena, output_file_t *file) {
     for (uint32_t attempt = 0;; attempt++) {
         const char *name = arena_printf(arena, ".firegen-%ld-%u.tmp", (long)getpid(), attempt);
@@ -134,7 +134,7 @@ status_t output_open(arena_t *arena, const char *path, output_file_t **file, dia
             fchmod(opened->descriptor, info.st_mode & 0777);
     } else {
         char link[PATH_MAX] = "";
-        if (readlink(path, link, sizeof link - 1) > 0) // to a file that is yet to be made
+        if (readlink(path, link, sizeof link - 1) > 0) // a link to a file that does not exist yet
             opened->target = file_beside(arena, path, link);
         open_temporary(arena, opened);
         if (!opened->temporary && errno == ENOENT && make_folders(arena, opened->target))

@@ -6,11 +6,11 @@
 
 #include <stdbool.h>
 
-// Appends the file to `contents`. `blame` is where its name came from. A file that is missing,
+// Appends the file to `contents`. Errors point to `blame`, where the file was named. A file that is missing,
 // unreadable or longer than `limit` is bad input.
 status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *contents, diag_t *diag);
 
-// A pipe or a device exists but is not regular; a folder is neither.
+// For a pipe or a device only the first is true. For a folder both are false.
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 
@@ -30,7 +30,7 @@ const char *file_relative(arena_t *arena, const char *from, const char *path);
 const char *file_name(const char *path);
 const char *file_extension(const char *path);
 
-// A file that is written under a temporary name and takes its own on commit. Devices and pipes
+// A file that is written under a temporary name and renamed on commit. Devices and pipes
 // are written directly.
 typedef struct output_file output_file_t;
 
@@ -38,7 +38,7 @@ typedef struct output_file output_file_t;
 status_t output_open(arena_t *arena, const char *path, output_file_t **file, diag_t *diag);
 status_t output_write(output_file_t *file, const void *data, size_t size, diag_t *diag);
 
-// Closing shows the last write errors. A commit closes the file if that has not been done.
+// Some write errors show only on closing. A commit closes the file if that has not been done.
 status_t output_close(output_file_t *file, diag_t *diag);
 status_t output_commit(output_file_t *file, diag_t *diag);
 

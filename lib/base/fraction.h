@@ -1,3 +1,4 @@
+// Exact ratios, for frame rates and frame steps.
 #pragma once
 
 #include <stdint.h>
@@ -6,6 +7,6 @@ typedef struct {
     uint32_t numerator, denominator;
 } fraction_t;
 
-// The simplest fraction that is as good as exact, so 29.97 is 2997/100; or the nearest that is found
-// before a term would pass `most`.
-fraction_t fraction_near(double value, uint32_t most);
+// The simplest fraction that equals `value` but for rounding, so 29.97 is 2997/100. If that needs a numerator
+// or denominator above `max_term`, a near one that does not.
+fraction_t fraction_near(double value, uint32_t max_term);

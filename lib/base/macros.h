@@ -1,3 +1,4 @@
+// Small macros that all of the code uses.
 #pragma once
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

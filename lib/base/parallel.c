@@ -15,8 +15,8 @@ enum { STACK_BYTES = 512 << 10 };
 typedef cpu_set_t processors_t;
 
 // Linux often queues a new thread and its creator on one processor for some milliseconds, while another
-// idles. So a thread starts barred from its creator's, and lifts the bar itself.
-static void bar_this_processor(processors_t *allowed, pthread_attr_t *attributes) {
+// idles. So a thread starts with an affinity that leaves out its creator's processor, and then resets it.
+static void avoid_this_processor(processors_t *allowed, pthread_attr_t *attributes) {
     if (sched_getaffinity(0, sizeof *allowed, allowed) != 0)
         return;
     processors_t others = *allowed;
@@ -25,13 +25,13 @@ static void bar_this_processor(processors_t *allowed, pthread_attr_t *attributes
         pthread_attr_setaffinity_np(attributes, sizeof others, &others);
 }
 
-static void lift_bar(const processors_t *allowed) {
+static void restore_affinity(const processors_t *allowed) {
     sched_setaffinity(0, sizeof *allowed, allowed);
 }
 #else
 typedef char processors_t;
-#define bar_this_processor(allowed, attributes) ((void)0)
-#define lift_bar(allowed) ((void)0)
+#define avoid_this_processor(allowed, attributes) ((void)0)
+#define restore_affinity(allowed) ((void)0)
 #endif
 
 typedef struct {
@@ -40,22 +40,22 @@ typedef struct {
     uint32_t count;
     atomic_uint next_index, next_worker;
     processors_t allowed;
-} job_t;
+} parallel_loop_t;
 
-static void work(job_t *job, uint32_t worker) {
-    for (uint32_t index; (index = atomic_fetch_add(&job->next_index, 1)) < job->count;)
-        job->task(job->context, worker, index);
+static void work(parallel_loop_t *loop, uint32_t worker) {
+    for (uint32_t index; (index = atomic_fetch_add(&loop->next_index, 1)) < loop->count;)
+        loop->task(loop->context, worker, index);
 }
 
 static void *start_worker(void *argument) {
-    job_t *job = argument;
-    lift_bar(&job->allowed);
-    work(job, atomic_fetch_add(&job->next_worker, 1));
+    parallel_loop_t *loop = argument;
+    restore_affinity(&loop->allowed);
+    work(loop, atomic_fetch_add(&loop->next_worker, 1));
     return NULL;
 }
 
 void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void *context) {
-    job_t job = {.task = task, .context = context, .count = count, .next_worker = 1};
+    parallel_loop_t loop = {.task = task, .context = context, .count = count, .next_worker = 1};
     const uint32_t wanted = MIN(MIN(threads, count), PARALLEL_MAX_THREADS);
     pthread_t others[PARALLEL_MAX_THREADS];
     uint32_t started = 0;
@@ -63,12 +63,12 @@ void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void 
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     if (wanted > 1)
-        bar_this_processor(&job.allowed, &attributes);
+        avoid_this_processor(&loop.allowed, &attributes);
     // If a thread cannot start, the others do its share.
-    while (started + 1 < wanted && pthread_create(&others[started], &attributes, start_worker, &job) == 0)
+    while (started + 1 < wanted && pthread_create(&others[started], &attributes, start_worker, &loop) == 0)
         started++;
     pthread_attr_destroy(&attributes);
-    work(&job, 0);
+    work(&loop, 0);
     while (started > 0)
         pthread_join(others[--started], NULL);
 }
@@ -76,7 +76,7 @@ void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void 
 uint32_t parallel_processors(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
-    // A CI or Slurm job is often confined to a few processors of a large machine.
+    // A CI or Slurm loop is often confined to a few processors of a large machine.
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         count = CPU_COUNT(&allowed);

@@ -1,4 +1,4 @@
-// Stateless random numbers: a key is folded with whatever identifies a draw (seed, effect, particle,
+// Stateless random numbers: a key is hashed with whatever identifies a draw (seed, effect, particle,
 // purpose), so any draw can be made in any order on any thread.
 #pragma once
 

@@ -1,3 +1,4 @@
+// The result of a function that can fail, and ways to pass it on.
 #pragma once
 
 // How an operation ended. The values are the program's exit statuses.

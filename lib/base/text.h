@@ -9,7 +9,7 @@
 // Ignores letter case, spaces, hyphens and underscores, and takes "gray" for "grey".
 bool text_same_name(const char *a, const char *b);
 
-// Text that is equal for names that text_same_name takes for the same.
+// A key for comparing with strcmp: two names have the same key when text_same_name matches them.
 const char *text_folded(arena_t *arena, const char *name);
 
 // The index of `name` in `names`, or -1. The second falls back on text_same_name.

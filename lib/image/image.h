@@ -1,3 +1,4 @@
+// Pictures in memory: indexed, RGB or RGBA.
 #pragma once
 
 #include "base/arena.h"

@@ -1,4 +1,4 @@
-// ISA-L, made safe to call between other code.
+// Helpers for ISA-L, Intel's library of fast deflate and CRC routines.
 #pragma once
 
 #include <stddef.h>

@@ -9,7 +9,8 @@
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
-// A fast strip stays in the level 2 cache between filtering and compression.
+// For fast compression, a strip is small enough to stay in the level 2 cache between filtering and
+// compression.
 enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
 
 typedef struct {

@@ -1,3 +1,4 @@
+// The compression step of the PNG writer.
 // An image's scanlines as a zlib stream. It is cut into strips that depend only on the image's size and
 // are compressed apart, so threads can share an image without changing its bytes.
 #pragma once

@@ -1,3 +1,4 @@
+// Reads PNG files, with libpng.
 #pragma once
 
 #include "base/buffer.h"

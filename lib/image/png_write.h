@@ -14,7 +14,7 @@ png_writer_t *png_writer_create(arena_t *arena, compression_t compression, uint3
 // Appends a whole PNG file.
 void png_write(png_writer_t *writer, const image_t *image, buffer_t *out);
 
-// For a single image that is kept: as small as the writer can make it.
+// Appends a PNG file without the need for a writer, at the smallest compression.
 void png_encode(const image_t *image, buffer_t *out);
 
 typedef struct {

@@ -1,4 +1,4 @@
-// The object types that a target's settings reach, for the schema and the reference.
+// A list of every object type within a target's settings, for the schema and the reference.
 #pragma once
 
 #include "preset/field.h"

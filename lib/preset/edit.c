@@ -58,7 +58,7 @@ static cJSON *put_child(cJSON *parent, step_t step, cJSON *child) {
     return child;
 }
 
-// A slip in one of the user's own names would otherwise add an item that nothing uses, or remove none.
+// Catches a misspelt item name, which would otherwise add an item that nothing uses, or remove nothing.
 static void match_key(arena_t *arena, edit_t *edit, size_t depth, const cJSON *parent, diag_t *diag) {
     if (!cJSON_IsObject(parent))
         return;

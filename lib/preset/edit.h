@@ -1,3 +1,4 @@
+// Changes to a preset's JSON before it is read, as --set makes them.
 #pragma once
 
 #include "base/diag.h"

@@ -27,7 +27,7 @@ typedef struct {
     int32_t low, high;
 } integer_range_t;
 
-// Straight colour, 0-1.
+// Each channel is from 0 to 1, and not premultiplied.
 typedef struct {
     double r, g, b, a;
 } color_t;
@@ -38,7 +38,7 @@ typedef struct {
     uint32_t index;
 } reference_t;
 
-// Keys rise from 0 to 1. A plain value is one key.
+// A curve's keyframes, whose `at` rises from 0 to 1. A plain value is read as a curve of one keyframe.
 typedef struct {
     double at, value;
 } number_key_t;
@@ -121,8 +121,8 @@ struct field {
 #define CURVE(of) VALUE_TYPE(.kind = KIND_CURVE, .element = (of), .min = 1, .max = 256)
 #define TUPLE(of, length) VALUE_TYPE(.kind = KIND_TUPLE, .element = (of), .min = (length), .max = (length))
 #define VECTOR(limit) TUPLE(NUMBER(-(limit), limit), 3)
-#define LIST(of, least, most) VALUE_TYPE(.kind = KIND_LIST, .element = (of), .min = (least), .max = (most))
-#define MAP(of, most) VALUE_TYPE(.kind = KIND_MAP, .element = (of), .max = (most))
+#define LIST(of, low, high) VALUE_TYPE(.kind = KIND_LIST, .element = (of), .min = (low), .max = (high))
+#define MAP(of, high) VALUE_TYPE(.kind = KIND_MAP, .element = (of), .max = (high))
 #define OBJECT_OF(title, owner, table)                                                                       \
     .kind = KIND_OBJECT, .name = (title), .size = sizeof(owner), .fields = (table),                          \
     .field_count = COUNT_OF(table)

@@ -56,7 +56,7 @@ static const char *find_repeated_key(arena_t *arena, const cJSON *node, const ch
     return NULL;
 }
 
-// cJSON ends a string, without a word, at \u0000 and at a \u with no digits, as in "out\users".
+// cJSON silently cuts a string short at \u0000 and at a \u with no digits, as in "out\users".
 static const char *find_lossy_escape(const char *text) {
     for (const char *escape = text; (escape = strchr(escape, '\\')); escape += 2)
         if (escape[1] == 'u' &&

@@ -9,7 +9,9 @@
 // Ties a tree's life to the arena, and returns it.
 cJSON *json_own(arena_t *arena, cJSON *tree);
 
-// Strict JSON with no repeated keys. `text` has a terminator after `size` bytes. The arena owns the tree.
+// Parses JSON as cJSON does, which also takes a number such as `1.` and a raw tab in a string. Repeated keys
+// and text that is not UTF-8 are refused. `text` has a terminator after `size` bytes. The arena owns the
+// tree.
 status_t json_parse(arena_t *arena, const char *file, const char *text, size_t size, cJSON **tree,
                     diag_t *diag);
 

@@ -19,25 +19,25 @@ static void print_key(const cJSON *parent, const cJSON *member, buffer_t *out) {
     }
 }
 
-// Gives up, and returns false, once `out` has grown past `most` bytes.
-static bool print_on_one_line(const cJSON *node, size_t most, buffer_t *out) {
+// Gives up, and returns false, once `out` has grown past `max_size` bytes.
+static bool print_on_one_line(const cJSON *node, size_t max_size, buffer_t *out) {
     if (!cJSON_IsObject(node) && !cJSON_IsArray(node)) {
         print_leaf(node, out);
-        return out->size <= most;
+        return out->size <= max_size;
     }
     buffer_byte(out, cJSON_IsObject(node) ? '{' : '[');
     const cJSON *child;
     cJSON_ArrayForEach (child, node) {
         print_key(node, child, out);
-        if (!print_on_one_line(child, most, out))
+        if (!print_on_one_line(child, max_size, out))
             return false;
         buffer_puts(out, child->next ? ", " : "");
     }
     buffer_byte(out, cJSON_IsObject(node) ? '}' : ']');
-    return out->size <= most;
+    return out->size <= max_size;
 }
 
-// The room that a number, a short word or a point is given on a line that it shares; 0 for anything else.
+// The width to allow for a list item that can share a line (a number, a short word or a point); else 0.
 static size_t shared_width(const cJSON *node) {
     if (cJSON_IsNumber(node) || (cJSON_IsString(node) && strlen(node->valuestring) <= SHORT_TEXT))
         return SHORT_TEXT;

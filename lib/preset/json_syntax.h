@@ -1,4 +1,4 @@
-// Messages for text that cJSON refused. It gives only an offset, so the cause is read from what stands there.
+// Messages for text that cJSON refused. It gives only an offset, so the cause is inferred from the text.
 #pragma once
 
 #include "base/diag.h"

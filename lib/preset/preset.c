@@ -12,8 +12,8 @@ enum { MAX_NAMED_FILE_BYTES = 128 << 20 };
 
 const char *const preset_target_names[] = {"c64", "particles", NULL};
 
-static reader_t start_reading(const preset_t *preset, diag_t *diag) {
-    return (reader_t){.arena = preset->arena, .diag = diag, .root = preset->root};
+static preset_reader_t start_reading(const preset_t *preset, diag_t *diag) {
+    return (preset_reader_t){.arena = preset->arena, .diag = diag, .root = preset->root};
 }
 
 static status_t find_target(preset_t *preset, diag_t *diag) {
@@ -25,7 +25,7 @@ static status_t find_target(preset_t *preset, diag_t *diag) {
     if (!target)
         return diag_error(diag, (place_t){.file = preset->name},
                           "the key \"target\" is missing; it is \"c64\" or \"particles\"");
-    reader_t reader = start_reading(preset, diag);
+    preset_reader_t reader = start_reading(preset, diag);
     read_value(&reader, CHOICE(preset_target_names),
                (json_node_t){target, {.file = preset->name, .key = "target"}}, &preset->target);
     return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
@@ -43,7 +43,7 @@ status_t preset_open(arena_t *arena, const preset_desc_t *desc, preset_t *preset
 }
 
 status_t preset_read(const preset_t *preset, const value_type_t *type, void *settings, diag_t *diag) {
-    reader_t reader = start_reading(preset, diag);
+    preset_reader_t reader = start_reading(preset, diag);
     read_object(&reader, type, (json_node_t){preset->root, {.file = preset->name}}, settings);
     return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
 }

@@ -10,14 +10,15 @@
 
 enum { MAX_LIKENESSES = 32 };
 
-// An object, followed by those that it is `like`. The first to have a key decides it.
+// An object, followed by those that it inherits from through `like`. A key is read from the first that has
+// it.
 typedef struct {
     json_node_t objects[MAX_LIKENESSES + 1];
     size_t count;
     bool in_map;
 } lineage_t;
 
-static json_node_t find_member(reader_t *reader, const lineage_t *lineage, const char *key) {
+static json_node_t find_member(preset_reader_t *reader, const lineage_t *lineage, const char *key) {
     for (size_t i = 0; i < lineage->count; i++) {
         const cJSON *json = cJSON_GetObjectItemCaseSensitive(lineage->objects[i].json, key);
         if (json)
@@ -26,7 +27,7 @@ static json_node_t find_member(reader_t *reader, const lineage_t *lineage, const
     return (json_node_t){0};
 }
 
-void read_default(reader_t *reader, const field_t *field, place_t place, void *value) {
+void read_default(preset_reader_t *reader, const field_t *field, place_t place, void *value) {
     assert(field->size == value_size(field->type));
     if (field->fallback) {
         const cJSON *json = json_own(reader->arena, cJSON_Parse(field->fallback));
@@ -36,7 +37,7 @@ void read_default(reader_t *reader, const field_t *field, place_t place, void *v
     }
 }
 
-static void set_defaults(reader_t *reader, const value_type_t *type, uint32_t tag, place_t place,
+static void set_defaults(preset_reader_t *reader, const value_type_t *type, uint32_t tag, place_t place,
                          uint8_t *settings) {
     memset(settings, 0, type->size);
     memcpy(settings, &(origin_t){.place = place}, sizeof(origin_t));
@@ -49,7 +50,7 @@ static void set_defaults(reader_t *reader, const value_type_t *type, uint32_t ta
 
 void preset_defaults(arena_t *arena, const value_type_t *type, uint32_t tag, void *settings) {
     diag_t ignored = {.arena = arena};
-    set_defaults(&(reader_t){.arena = arena, .diag = &ignored}, type, tag, NOWHERE, settings);
+    set_defaults(&(preset_reader_t){.arena = arena, .diag = &ignored}, type, tag, NOWHERE, settings);
 }
 
 static bool is_row_for(const field_t *field, uint32_t tag, const char *key) {
@@ -63,7 +64,7 @@ static bool has_key(const value_type_t *type, uint32_t tag, const char *key) {
     return false;
 }
 
-static const char *describe_alternatives(reader_t *reader, const value_type_t *type, uint32_t tag,
+static const char *describe_alternatives(preset_reader_t *reader, const value_type_t *type, uint32_t tag,
                                          const char *key) {
     buffer_t text = {.arena = reader->arena};
     for (const field_t *field = type->fields; field < type->fields + type->field_count; field++)
@@ -73,7 +74,7 @@ static const char *describe_alternatives(reader_t *reader, const value_type_t *t
     return buffer_text(&text);
 }
 
-static void read_member(reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
+static void read_member(preset_reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
                         uint8_t *settings) {
     const field_t *best = NULL;
     size_t rows = 0;
@@ -91,7 +92,7 @@ static void read_member(reader_t *reader, const value_type_t *type, uint32_t tag
         settings[best->given] = true;
 }
 
-static void refuse_key(reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
+static void refuse_key(preset_reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,
                        bool in_map) {
     const char *key = member.json->string;
     const char *const *variants = type->fields[0].type->names;
@@ -112,7 +113,8 @@ static void refuse_key(reader_t *reader, const value_type_t *type, uint32_t tag,
     reader_refuse(reader, member, "unknown key; %s", text_advice(reader->arena, known, key));
 }
 
-static void check_keys(reader_t *reader, const value_type_t *type, uint32_t tag, const lineage_t *lineage) {
+static void check_keys(preset_reader_t *reader, const value_type_t *type, uint32_t tag,
+                       const lineage_t *lineage) {
     const json_node_t object = lineage->objects[0];
     const bool top = object.json == reader->root;
     for (const cJSON *json = object.json->child; json && !reader_gave_up(reader); json = json->next) {
@@ -128,14 +130,15 @@ static void check_keys(reader_t *reader, const value_type_t *type, uint32_t tag,
     }
 }
 
-static void refuse_missing(reader_t *reader, const value_type_t *type, uint32_t tag, place_t place,
+static void refuse_missing(preset_reader_t *reader, const value_type_t *type, uint32_t tag, place_t place,
                            const char *key) {
     reader_refuse(reader, (json_node_t){.place = place}, "the key \"%s\" is missing; it is %s", key,
                   describe_alternatives(reader, type, tag, key));
 }
 
-// Without a sound tag nothing else in the object can be judged.
-static bool read_tag(reader_t *reader, const value_type_t *type, const lineage_t *lineage, uint32_t *tag) {
+// The tag says which fields apply, so the rest cannot be checked without a valid one.
+static bool read_tag(preset_reader_t *reader, const value_type_t *type, const lineage_t *lineage,
+                     uint32_t *tag) {
     const field_t *field = &type->fields[0];
     const json_node_t member = find_member(reader, lineage, field->key);
     *tag = UINT32_MAX;
@@ -155,7 +158,7 @@ static bool is_first_row(const value_type_t *type, uint32_t tag, const field_t *
     return field_applies(field, tag);
 }
 
-static void read_lineage(reader_t *reader, const value_type_t *type, const lineage_t *lineage,
+static void read_lineage(preset_reader_t *reader, const value_type_t *type, const lineage_t *lineage,
                          void *settings) {
     const place_t place = lineage->objects[0].place;
     uint32_t tag = 0;
@@ -172,11 +175,12 @@ static void read_lineage(reader_t *reader, const value_type_t *type, const linea
     }
 }
 
-void read_object(reader_t *reader, const value_type_t *type, json_node_t node, void *settings) {
+void read_object(preset_reader_t *reader, const value_type_t *type, json_node_t node, void *settings) {
     read_lineage(reader, type, &(lineage_t){.objects = {node}, .count = 1}, settings);
 }
 
-static bool trace_lineage(reader_t *reader, json_node_t map, const char *const *names, lineage_t *lineage) {
+static bool trace_lineage(preset_reader_t *reader, json_node_t map, const char *const *names,
+                          lineage_t *lineage) {
     for (;;) {
         const json_node_t last = lineage->objects[lineage->count - 1];
         const json_node_t like = find_member(reader, &(lineage_t){.objects = {last}, .count = 1}, "like");
@@ -209,7 +213,7 @@ static bool trace_lineage(reader_t *reader, json_node_t map, const char *const *
     }
 }
 
-void read_map_items(reader_t *reader, const value_type_t *type, json_node_t map, uint8_t *items) {
+void read_map_items(preset_reader_t *reader, const value_type_t *type, json_node_t map, uint8_t *items) {
     const char *const *names = json_keys(reader->arena, map.json);
     for (const cJSON *item = map.json->child; item && !reader_gave_up(reader);
          item = item->next, items += type->size) {

@@ -9,11 +9,11 @@
 
 enum { MAX_FAULTS = 30, MAX_DEPTH = 64, LONGEST_QUOTE = 60 };
 
-bool reader_gave_up(const reader_t *reader) {
+bool reader_gave_up(const preset_reader_t *reader) {
     return reader->fault_count >= MAX_FAULTS;
 }
 
-void reader_refuse(reader_t *reader, json_node_t node, const char *format, ...) {
+void reader_refuse(preset_reader_t *reader, json_node_t node, const char *format, ...) {
     if (reader_gave_up(reader))
         return;
     for (size_t i = 0; i < reader->refused.count; i++)
@@ -29,7 +29,7 @@ void reader_refuse(reader_t *reader, json_node_t node, const char *format, ...) 
         diag_note(reader->diag, (place_t){.file = node.place.file}, "stopped after %d faults", MAX_FAULTS);
 }
 
-static const char *quote(reader_t *reader, const cJSON *json) {
+static const char *quote(preset_reader_t *reader, const cJSON *json) {
     if (cJSON_IsNumber(json) && !isfinite(json->valuedouble))
         return "an infinite number";
     char *whole = cJSON_PrintUnformatted(json);
@@ -39,11 +39,11 @@ static const char *quote(reader_t *reader, const cJSON *json) {
     return text;
 }
 
-void reader_refuse_value(reader_t *reader, json_node_t node, const char *wanted) {
+void reader_refuse_value(preset_reader_t *reader, json_node_t node, const char *wanted) {
     reader_refuse(reader, node, "must be %s, not %s", wanted, quote(reader, node.json));
 }
 
-static void refuse_type(reader_t *reader, const value_type_t *type, json_node_t node) {
+static void refuse_type(preset_reader_t *reader, const value_type_t *type, json_node_t node) {
     reader_refuse_value(reader, node, value_describe(reader->arena, type));
 }
 
@@ -103,7 +103,7 @@ match_t value_match(const value_type_t *type, const cJSON *json) {
     return exact_if(cJSON_IsObject(json), false);
 }
 
-static void read_number(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
+static void read_number(preset_reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     double number = node.json->valuedouble;
     const bool shaped =
         type->kind == KIND_INTEGER ? whole_number(node.json, &number) : cJSON_IsNumber(node.json);
@@ -120,7 +120,7 @@ static void read_number(reader_t *reader, const value_type_t *type, json_node_t 
         *(double *)value = number;
 }
 
-static void read_choice(reader_t *reader, const value_type_t *type, json_node_t node, int32_t *value) {
+static void read_choice(preset_reader_t *reader, const value_type_t *type, json_node_t node, int32_t *value) {
     const int32_t index = choice_index(type, node.json);
     const char *nearest =
         index < 0 && cJSON_IsString(node.json) ? text_nearest(type->names, node.json->valuestring) : NULL;
@@ -133,7 +133,7 @@ static void read_choice(reader_t *reader, const value_type_t *type, json_node_t 
         refuse_type(reader, type, node);
 }
 
-static void read_color(reader_t *reader, const value_type_t *type, json_node_t node, color_t *color) {
+static void read_color(preset_reader_t *reader, const value_type_t *type, json_node_t node, color_t *color) {
     const char *text = cJSON_IsString(node.json) ? node.json->valuestring : "";
     const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits == 6 || digits == 8) && text[1 + digits] == 0) {
@@ -148,7 +148,7 @@ static void read_color(reader_t *reader, const value_type_t *type, json_node_t n
     }
 }
 
-static map_names_t names_in_map(reader_t *reader, const char *key) {
+static map_names_t names_in_map(preset_reader_t *reader, const char *key) {
     for (size_t i = 0; i < reader->maps.count; i++)
         if (strcmp(reader->maps.items[i].key, key) == 0)
             return reader->maps.items[i];
@@ -162,7 +162,7 @@ static map_names_t names_in_map(reader_t *reader, const char *key) {
     return found;
 }
 
-static void read_reference(reader_t *reader, const value_type_t *type, json_node_t node,
+static void read_reference(preset_reader_t *reader, const value_type_t *type, json_node_t node,
                            reference_t *reference) {
     const map_names_t map = names_in_map(reader, type->name);
     const char *const *names = map.names;
@@ -176,14 +176,15 @@ static void read_reference(reader_t *reader, const value_type_t *type, json_node
                       text_advice(reader->arena, names, node.json->valuestring));
 }
 
-static void read_items(reader_t *reader, const value_type_t *element, json_node_t list, uint8_t *items) {
+static void read_items(preset_reader_t *reader, const value_type_t *element, json_node_t list,
+                       uint8_t *items) {
     size_t index = 0;
     for (const cJSON *item = list.json->child; item && !reader_gave_up(reader); item = item->next, index++)
         read_value(reader, element, (json_node_t){item, place_item(reader->arena, list.place, index)},
                    items + index * value_size(element));
 }
 
-static void read_range(reader_t *reader, const value_type_t *type, json_node_t node, uint8_t *value) {
+static void read_range(preset_reader_t *reader, const value_type_t *type, json_node_t node, uint8_t *value) {
     const size_t size = value_size(type->element);
     if (!cJSON_IsArray(node.json)) {
         read_value(reader, type->element, node, value);
@@ -201,9 +202,9 @@ static void read_range(reader_t *reader, const value_type_t *type, json_node_t n
     }
 }
 
-// Checks the length of a list or map before there is memory for it.
-static uint8_t *make_list(reader_t *reader, const value_type_t *type, json_node_t node, size_t item_size,
-                          any_list_t *list) {
+// Checks the length of a list or map before memory is allocated for it.
+static uint8_t *make_list(preset_reader_t *reader, const value_type_t *type, json_node_t node,
+                          size_t item_size, any_list_t *list) {
     const int count = cJSON_GetArraySize(node.json);
     if (count < type->min || count > type->max) {
         reader_refuse(reader, node, "has %d item%s; it must be %s", count, count == 1 ? "" : "s",
@@ -217,7 +218,8 @@ static uint8_t *make_list(reader_t *reader, const value_type_t *type, json_node_
     return items;
 }
 
-static void read_curve(reader_t *reader, const value_type_t *type, json_node_t node, any_list_t *curve) {
+static void read_curve(preset_reader_t *reader, const value_type_t *type, json_node_t node,
+                       any_list_t *curve) {
     const size_t key_size = sizeof(double) + value_size(type->element);
     if (!cJSON_IsArray(node.json)) {
         uint8_t *key = arena_alloc(reader->arena, 1, key_size);
@@ -246,7 +248,8 @@ static void read_curve(reader_t *reader, const value_type_t *type, json_node_t n
     }
 }
 
-static void read_collection(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
+static void read_collection(preset_reader_t *reader, const value_type_t *type, json_node_t node,
+                            void *value) {
     if (type->kind == KIND_TUPLE) {
         if (cJSON_GetArraySize(node.json) == type->max)
             read_items(reader, type->element, node, value);
@@ -259,7 +262,7 @@ static void read_collection(reader_t *reader, const value_type_t *type, json_nod
         (type->kind == KIND_MAP ? read_map_items : read_items)(reader, type->element, node, items);
 }
 
-static void read_shaped(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
+static void read_shaped(preset_reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     switch (type->kind) {
     case KIND_BOOLEAN: *(bool *)value = cJSON_IsTrue(node.json); break;
     case KIND_INTEGER:
@@ -277,7 +280,7 @@ static void read_shaped(reader_t *reader, const value_type_t *type, json_node_t 
     }
 }
 
-void read_value(reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
+void read_value(preset_reader_t *reader, const value_type_t *type, json_node_t node, void *value) {
     // A quoted number goes on to read_number, which has better advice for it.
     const value_type_t *plain = type->kind == KIND_RANGE || type->kind == KIND_CURVE ? type->element : type;
     const bool quoted =

@@ -1,3 +1,4 @@
+// The reference page of a target's presets, made from its field tables.
 #pragma once
 
 #include "preset/preset.h"

@@ -11,9 +11,9 @@ typedef struct {
     arena_t *arena;
     const char *target;
     catalogue_t catalogue;
-} writer_t;
+} schema_writer_t;
 
-static cJSON *type_schema(const writer_t *writer, const value_type_t *type);
+static cJSON *type_schema(const schema_writer_t *writer, const value_type_t *type);
 
 static cJSON *with(cJSON *object, const char *key, cJSON *value) {
     cJSON_AddItemToObject(object, key, value);
@@ -43,9 +43,9 @@ static cJSON *either(cJSON *first, cJSON *second) {
     return just("anyOf", pair(first, second));
 }
 
-static cJSON *list_schema(cJSON *items, double least, double most) {
+static cJSON *list_schema(cJSON *items, double min, double max) {
     cJSON *schema = with(of_type("array"), "items", items);
-    return with(with(schema, "minItems", cJSON_CreateNumber(least)), "maxItems", cJSON_CreateNumber(most));
+    return with(with(schema, "minItems", cJSON_CreateNumber(min)), "maxItems", cJSON_CreateNumber(max));
 }
 
 // The spellings that text_same_name accepts. Schema patterns have no flag for ignoring case.
@@ -80,13 +80,13 @@ static cJSON *choice_schema(arena_t *arena, const char *const *names, bool numbe
     return numbered ? either(schema, number_schema(INTEGER(0, (double)count - 1))) : schema;
 }
 
-static const char *definition_name(const writer_t *writer, const value_type_t *type) {
+static const char *definition_name(const schema_writer_t *writer, const value_type_t *type) {
     const char *path = catalogue_find(&writer->catalogue, type)->path;
     return path ? arena_printf(writer->arena, "%s-%s", writer->target, escape_identifier(writer->arena, path))
                 : writer->target;
 }
 
-static cJSON *type_schema(const writer_t *writer, const value_type_t *type) {
+static cJSON *type_schema(const schema_writer_t *writer, const value_type_t *type) {
     switch (type->kind) {
     case KIND_BOOLEAN: return of_type("boolean");
     case KIND_INTEGER:
@@ -119,7 +119,7 @@ static cJSON *requiring(const char *key) {
     return just("required", cJSON_CreateStringArray(&key, 1));
 }
 
-static void add_property(const writer_t *writer, const field_t *field, cJSON *properties) {
+static void add_property(const schema_writer_t *writer, const field_t *field, cJSON *properties) {
     cJSON *schema = type_schema(writer, field->type);
     // Draft 7 ignores whatever stands beside a $ref.
     if (field->type->kind == KIND_OBJECT)
@@ -132,7 +132,7 @@ static void add_property(const writer_t *writer, const field_t *field, cJSON *pr
     with(properties, field->key, alternative ? either(alternative, schema) : schema);
 }
 
-static cJSON *variant_schema(const writer_t *writer, const catalogue_entry_t *entry, uint32_t tag) {
+static cJSON *variant_schema(const schema_writer_t *writer, const catalogue_entry_t *entry, uint32_t tag) {
     const value_type_t *type = entry->type;
     cJSON *properties = just("note", of_type("string")), *required = cJSON_CreateArray();
     if (!entry->path)
@@ -166,7 +166,7 @@ static cJSON *tagged_schema(arena_t *arena, const char *key, const char *const *
     return with(with(schema, "properties", just(key, choice_schema(arena, names, false))), "allOf", cases);
 }
 
-static cJSON *object_schema(const writer_t *writer, const catalogue_entry_t *entry) {
+static cJSON *object_schema(const schema_writer_t *writer, const catalogue_entry_t *entry) {
     if (!entry->type->tagged)
         return variant_schema(writer, entry, 0);
     const field_t *tag = &entry->type->fields[0];
@@ -184,8 +184,8 @@ static cJSON *object_schema(const writer_t *writer, const catalogue_entry_t *ent
 cJSON *preset_schema(arena_t *arena, const value_type_t *const settings[TARGET_COUNT]) {
     cJSON *cases = cJSON_CreateArray(), *definitions = cJSON_CreateObject();
     for (size_t target = 0; target < TARGET_COUNT; target++) {
-        const writer_t writer = {arena, preset_target_names[target],
-                                 catalogue_build(arena, settings[target])};
+        const schema_writer_t writer = {arena, preset_target_names[target],
+                                        catalogue_build(arena, settings[target])};
         cJSON_AddItemToArray(
             cases, when(arena, "target", writer.target, false, type_schema(&writer, settings[target])));
         for (size_t i = 0; i < writer.catalogue.count; i++)

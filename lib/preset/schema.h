@@ -1,3 +1,4 @@
+// The JSON Schema of presets, made from the field tables.
 #pragma once
 
 #include "preset/preset.h"

@@ -58,7 +58,7 @@ static cJSON *write_curve(arena_t *arena, const value_type_t *element, any_list_
 static bool is_default(arena_t *arena, const field_t *field, const cJSON *json) {
     diag_t ignored = {.arena = arena};
     void *value = arena_alloc(arena, 1, field->size);
-    read_default(&(reader_t){.arena = arena, .diag = &ignored}, field, NOWHERE, value);
+    read_default(&(preset_reader_t){.arena = arena, .diag = &ignored}, field, NOWHERE, value);
     return cJSON_Compare(json, json_own(arena, write_value(arena, field->type, value)), true);
 }
 

@@ -15,11 +15,11 @@ typedef struct {
     size_t worker_bytes; // about the most that a worker's state grows to
     const void *model;
 
-    // Makes a worker's private state in `arena`, which also closes it. The worker may use `threads`
-    // threads for each frame.
+    // Makes a worker's private state in `arena`, and is done with it when that is released. The worker may
+    // use `threads` threads for each frame.
     void *(*open)(const void *model, arena_t *arena, uint32_t threads);
 
-    // Sets every pixel. A worker's n only rises.
+    // Draws frame `n`, setting every pixel. A worker is never asked for an earlier frame than its last.
     void (*draw)(void *worker, uint32_t n, const image_t *image);
 
     // Appends the CSV rows of a frame. NULL for a target that has no sprites.

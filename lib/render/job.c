@@ -7,23 +7,23 @@
 
 enum { MEMORY_PER_THREAD = 90 << 20, MIN_PER_THREAD = 4 << 20 };
 
-selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
-    return (selection_t){first, (last - first) / every + 1, {every, 1}};
+frame_selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
+    return (frame_selection_t){first, (last - first) / every + 1, {every, 1}};
 }
 
-selection_t selection_of_samples(uint32_t first, uint32_t last, uint32_t count) {
-    return (selection_t){first, count, {last - first + 1, count}};
+frame_selection_t selection_of_samples(uint32_t first, uint32_t last, uint32_t count) {
+    return (frame_selection_t){first, count, {last - first + 1, count}};
 }
 
-selection_t selection_shard(selection_t whole, uint32_t index, uint32_t parts) {
+frame_selection_t selection_shard(frame_selection_t whole, uint32_t index, uint32_t parts) {
     if (index >= whole.count)
-        return (selection_t){.step = whole.step};
-    return (selection_t){selection_frame(whole, index),
-                         DIVIDE_UP(whole.count - index, parts),
-                         {whole.step.numerator * MIN(parts, whole.count), 1}};
+        return (frame_selection_t){.step = whole.step};
+    return (frame_selection_t){selection_frame(whole, index),
+                               DIVIDE_UP(whole.count - index, parts),
+                               {whole.step.numerator * MIN(parts, whole.count), 1}};
 }
 
-uint32_t selection_frame(selection_t selection, uint32_t position) {
+uint32_t selection_frame(frame_selection_t selection, uint32_t position) {
     return selection.first +
            (uint32_t)((uint64_t)position * selection.step.numerator / selection.step.denominator);
 }
@@ -55,7 +55,7 @@ typedef struct {
     pthread_cond_t advanced;
     uint32_t finished;
     status_t status;
-    const render_worker_t *failed; // the first that did
+    const render_worker_t *failed; // the first worker that failed
 } crew_t;
 
 static void open_worker(const render_job_t *job, render_worker_t *worker) {
@@ -103,7 +103,7 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
     finish_frame(crew, worker, status);
 }
 
-// Threads take whole frames. When frames are too few, or too heavy to hold one each, they share them.
+// Each thread draws whole frames. When frames are too few, or need too much memory, threads share a frame.
 static uint32_t count_workers(const render_job_t *job, uint32_t threads, size_t memory) {
     const image_t *shape = &job->source->shape;
     const size_t each = job->source->worker_bytes + 2 * image_row_bytes(shape) * shape->height;

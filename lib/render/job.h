@@ -9,23 +9,23 @@
 typedef struct {
     uint32_t first, count;
     fraction_t step;
-} selection_t;
+} frame_selection_t;
 
 // Every `every`th frame from `first` to `last`.
-selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every);
+frame_selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every);
 
 // Exactly `count` frames, spread evenly from `first` to `last`.
-selection_t selection_of_samples(uint32_t first, uint32_t last, uint32_t count);
+frame_selection_t selection_of_samples(uint32_t first, uint32_t last, uint32_t count);
 
 // Part `index` (from 0) of `parts` of a range. Parts are interleaved, since a frame costs about what
 // its neighbours do.
-selection_t selection_shard(selection_t whole, uint32_t index, uint32_t parts);
+frame_selection_t selection_shard(frame_selection_t whole, uint32_t index, uint32_t parts);
 
-uint32_t selection_frame(selection_t selection, uint32_t position);
+uint32_t selection_frame(frame_selection_t selection, uint32_t position);
 
 typedef struct {
     const frame_source_t *source;
-    selection_t selection;
+    frame_selection_t selection;
     uint32_t threads;
     compression_t compression;
     // Called after each frame, by one thread at a time. Returning false ends the job with STATUS_IO.
@@ -42,7 +42,7 @@ typedef struct {
     arena_t *scratch; // reset after each frame
     diag_t diag;
     uint32_t threads; // that it may use within a frame
-    void *state;      // the source's
+    void *state;      // what the source's `open` returned
     image_t image;
     uint32_t drawn; // the frame in `image`
     png_writer_t *png;

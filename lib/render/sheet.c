@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     sheet_layout_t layout;
     image_t image;
-} sheet_t;
+} sheet_canvas_t;
 
 sheet_layout_t sheet_fit(const render_job_t *job, uint32_t padding) {
     const image_t *cell = &job->source->shape;
@@ -34,7 +34,7 @@ static double sheet_side(uint32_t cells, uint32_t cell_side, sheet_layout_t layo
 
 static status_t place_frame(const render_job_t *job, render_worker_t *worker, uint32_t position,
                             const void *context) {
-    const sheet_t *sheet = context;
+    const sheet_canvas_t *sheet = context;
     const image_t *frame = render_draw(job, worker, position);
     const rectangle_t cell = cell_at(job, sheet->layout, position);
     const uint32_t padding = sheet->layout.padding;
@@ -52,7 +52,7 @@ static status_t place_frame(const render_job_t *job, render_worker_t *worker, ui
 }
 
 status_t render_sheet(const render_job_t *job, sheet_layout_t layout, buffer_t *png, diag_t *diag) {
-    sheet_t sheet = {layout, job->source->shape};
+    sheet_canvas_t sheet = {layout, job->source->shape};
     const double width = sheet_side(layout.columns, sheet.image.width, layout);
     const double height = sheet_side(layout.rows, sheet.image.height, layout);
     if (MAX(width, height) > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_PIXELS)

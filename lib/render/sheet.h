@@ -7,8 +7,7 @@
 
 typedef struct {
     uint32_t columns, rows;
-    uint32_t
-        padding; // on each side of a cell; its edge pixels repeated, so that filtering reads no neighbour
+    uint32_t padding; // each cell's edge is repeated this far, so that filtering reads no neighbour
 } sheet_layout_t;
 
 // A layout that holds the job's frames and is near to square.

@@ -1,5 +1,5 @@
 // Presets through to every generator. Mutated text would seldom get past the reader, so the fuzzer's
-// bytes instead make the choices of a walk over the field tables, with a taste for limits.
+// bytes instead make the choices of a walk over the field tables, favouring the limits.
 // To see the preset behind a crash file, run it with FUZZ_SHOW_PRESET=1.
 #include "base/file.h"
 #include "base/random.h"
@@ -29,7 +29,7 @@ typedef struct {
     uint64_t key;
 } chooser_t;
 
-// Once the input runs out, its hash goes on choosing.
+// A number below `count`. Once the input runs out, choices come from a hash of it.
 static uint32_t choose(chooser_t *chooser, uint32_t count) {
     const size_t at = chooser->used++;
     if (at >= chooser->size)
@@ -155,7 +155,7 @@ static bool remove_member(cJSON *root, const char *path) {
 static bool build_model(run_t *run) {
     for (bool removed = true; removed;) {
         run->diag->messages.count = 0;
-        if (run->target->build(run) == STATUS_OK)
+        if (target_of(run)->build(run) == STATUS_OK)
             return true;
         if (diag_count(run->diag, SEVERITY_ERROR) == 0)
             abort(); // a failure must say why
@@ -167,7 +167,7 @@ static bool build_model(run_t *run) {
     return false;
 }
 
-static void run_command(const run_t *loaded, const command_t *command, uint32_t format, uint32_t level) {
+static void run_command(const run_t *loaded, const command_t *command, uint32_t format, level_t level) {
     arena_t *arena = loaded->arena;
     char *argv[] = {arena_printf(arena, "%s", command->name), arena_printf(arena, "-"),
                     arena_printf(arena, "-o/dev/null")};
@@ -175,20 +175,20 @@ static void run_command(const run_t *loaded, const command_t *command, uint32_t 
     optind = 0; // restarts getopt
     if (parse_options(arena, command, COUNT_OF(argv), argv, &options, loaded->diag) != STATUS_OK)
         abort();
-    options.format = format;
-    options.level = level;
-    options.threads = 1;
-    options.quiet = true;
+    options.output.format = format;
+    options.c64_code.level = level;
+    options.render.threads = 1;
+    options.common.quiet = true;
     run_t run = *loaded;
     run.command = command;
     run.options = &options;
     run.report = json_own(arena, cJSON_CreateObject());
-    view_list_t views = {0};
+    target_view_list_t views = {0};
     if (command == &check_command) {
-        run.target->check(&run, &(buffer_t){.arena = arena});
+        target_of(&run)->check(&run, &(buffer_t){.arena = arena});
     } else if (command != &render_command) {
         command->run(&run);
-    } else if (run.target->views(&run, 0, &views) == STATUS_OK) {
+    } else if (target_of(&run)->views(&run, 0, &views) == STATUS_OK) {
         const frame_source_t *source = &views.items[0].frames;
         const image_t image = image_create(arena, source->shape);
         void *worker = source->open(source->model, arena, 1);
@@ -211,7 +211,7 @@ static void run_generators(chooser_t *chooser, const run_t *run) {
             run_command(run, command,
                         command->formats ? choose_name(chooser, command_format_names(run->arena, command))
                                          : 0,
-                        choose(chooser, 3));
+                        (level_t)choose(chooser, LEVEL_FASTEST + 1));
     }
 }
 
@@ -220,13 +220,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     chooser_t chooser = {.arena = arena, .data = data, .size = size};
     const target_id_t target = (target_id_t)choose(&chooser, TARGET_COUNT);
     diag_t diag = {.arena = arena};
-    const options_t options = {.level = 2, .scale = 1, .every = 1, .threads = 1};
+    const options_t options = {
+        .c64_code.level = LEVEL_FASTEST, .c64_view.scale = 1, .render = {.every = 1, .threads = 1}};
     run_t run = {.arena = arena,
                  .diag = &diag,
                  .options = &options,
-                 .target = targets[target],
                  .preset = {.arena = arena, .name = "fuzzed", .target = target}};
-    cJSON *root = run.preset.root = json_own(arena, make_object(&chooser, run.target->settings, 0));
+    cJSON *root = run.preset.root = json_own(arena, make_object(&chooser, target_of(&run)->settings, 0));
     cJSON_AddStringToObject(root, "target", preset_target_names[target]);
     if (target == TARGET_PARTICLES) {
         cJSON_DeleteItemFromObject(root, "size");

@@ -1,4 +1,4 @@
-// What every unit test needs. Include it first: cmocka.h depends on the headers above it.
+// The fixture and assertions that the C tests share. cmocka.h needs the four headers above it.
 #pragma once
 
 #include <setjmp.h>

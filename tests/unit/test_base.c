@@ -35,6 +35,7 @@ static void rates_become_simple_fractions(void **state) {
 
 static void no_text_leaves_a_comment(void **state) {
     const fixture_t *fixture = *state;
+    assert_string_equal(escape_comment(fixture->arena, "a * b / c?"), "a * b / c?");
     static const char letters[] = "*/\\?\n\ra";
     for (uint32_t trial = 0; trial < 2000; trial++) {
         char text[7] = "";
@@ -116,10 +117,10 @@ static void shards_share_the_frames_evenly(void **state) {
     for (uint32_t trial = 0; trial < 500; trial++) {
         const uint32_t first = random_below(trial, 0, 20), last = first + random_below(trial, 1, 40);
         const uint32_t every = 1 + random_below(trial, 2, 4), parts = 1 + random_below(trial, 3, 12);
-        const selection_t whole = selection_of_range(first, last, every);
+        const frame_selection_t whole = selection_of_range(first, last, every);
         uint8_t seen[60] = {0};
         for (uint32_t part = 0; part < parts; part++) {
-            const selection_t shard = selection_shard(whole, part, parts);
+            const frame_selection_t shard = selection_shard(whole, part, parts);
             assert_in_range(shard.count, whole.count / parts, DIVIDE_UP(whole.count, parts));
             for (uint32_t position = 0; position < shard.count; position++)
                 seen[selection_frame(shard, position)]++;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-typedef enum { SHADE_BLACK, SHADE_DARK_GREY, SHADE_LIGHT_RED } shade_t;
+typedef enum { SHADE_BLACK, SHADE_DARK_GREY, SHADE_LIGHT_RED } sample_shade_t;
 static const char *const shades[] = {"black", "dark-grey", "light-red", NULL};
 
 typedef struct {
@@ -32,15 +32,15 @@ typedef struct part {
     part_kind_t kind;
     reference_t puff;
     LIST_OF(struct part) parts;
-} part_t;
+} sample_part_t;
 
 static const value_type_t part_type;
 static const field_t part_fields[] = {
-    {"type", AT(part_t, kind), CHOICE(part_kinds), .required = true},
-    {"puff", AT(part_t, puff), REFERENCE("puffs"), .variants = VARIANT(PART_JET), .required = true},
-    {"parts", AT(part_t, parts), LIST(&part_type, 0, 4), .variants = VARIANT(PART_GROUP)},
+    {"type", AT(sample_part_t, kind), CHOICE(part_kinds), .required = true},
+    {"puff", AT(sample_part_t, puff), REFERENCE("puffs"), .variants = VARIANT(PART_JET), .required = true},
+    {"parts", AT(sample_part_t, parts), LIST(&part_type, 0, 4), .variants = VARIANT(PART_GROUP)},
 };
-static const value_type_t part_type = {OBJECT_OF("part", part_t, part_fields), .tagged = true};
+static const value_type_t part_type = {OBJECT_OF("part", sample_part_t, part_fields), .tagged = true};
 
 typedef struct {
     origin_t origin;
@@ -48,10 +48,10 @@ typedef struct {
     bool has_screen;
     int32_t lean;
     bool leans;
-    shade_t shade;
+    sample_shade_t shade;
     vec3_t wind;
     LIST_OF(puff_t) puffs;
-    LIST_OF(part_t) parts;
+    LIST_OF(sample_part_t) parts;
 } sample_t;
 
 static const field_t sample_fields[] = {
@@ -278,6 +278,12 @@ static void syntax_errors_name_their_cause_and_place(void **state) {
     }
 }
 
+// Strict JSON has neither, but stored presets may.
+static void a_bare_decimal_point_and_a_raw_tab_are_read(void **state) {
+    const cJSON *root = fixture_preset(*state, "{'target': 'c64', 'a': [1., 'x\ty']}")->root;
+    assert_contains(printed(*state, root), "[1, \"x\\ty\"]");
+}
+
 static void damaged_text_is_read_or_refused_with_one_message(void **state) {
     fixture_t *fixture = *state;
     static const char sound[] = "{\"a\": [1, 2.5, {\"b\": \"x\\n\"}],\n \"c\": null}",
@@ -305,6 +311,7 @@ int main(void) {
         TEST(writing_gives_back_what_was_not_a_default),
         TEST(edits_reach_any_key),
         TEST(syntax_errors_name_their_cause_and_place),
+        TEST(a_bare_decimal_point_and_a_raw_tab_are_read),
         TEST(damaged_text_is_read_or_refused_with_one_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,31 @@
+// The options for pictures of a particle effect.
+#pragma once
+
+#include "image/image.h"
+#include "options/option.h"
+
+typedef enum { ALPHA_OPTION_STRAIGHT, ALPHA_OPTION_PREMULTIPLIED } alpha_option_t;
+
+typedef struct {
+    const char *camera;
+    alpha_option_t alpha;
+} particle_view_options_t;
+
+// clang-format off
+static const option_t particle_view_option_rows[] = {
+    {"camera", 0, OPTION_TEXT, INTO(particle_view_options_t, camera), "NAME", IN(RENDER),
+     .help = "Use this camera, not the first. With \"all\", put {camera} in the output's name.",
+     .target = FOR_PARTICLES},
+    {"size", 0, OPTION_PAIR, NOT_STORED, "WxH", IN(RENDER),
+     .help = "The size of a frame, or of a sheet's cell, in pixels.",
+     .min = 1, .max = IMAGE_MAX_SIDE, .separators = "xX", .preset_key = "size", .target = FOR_PARTICLES},
+    {"fps", 0, OPTION_DECIMAL, NOT_STORED, "N", IN(RENDER),
+     .help = "Frames a second, as 24, 29.97 or 30000/1001.",
+     .preset_key = "fps", .target = FOR_PARTICLES},
+    {"alpha", 0, OPTION_CHOICE, INTO(particle_view_options_t, alpha), NULL, IN(RENDER),
+     .help = "How colour is stored when the background is transparent.",
+     .fallback = "straight",
+     CHOICES([ALPHA_OPTION_STRAIGHT] = "straight", [ALPHA_OPTION_PREMULTIPLIED] = "premultiplied"),
+     .target = FOR_PARTICLES},
+};
+// clang-format on

@@ -1,0 +1,45 @@
+// The options of `render` that serve both targets.
+#pragma once
+
+#include "base/parallel.h"
+#include "image/png_write.h"
+#include "options/option.h"
+
+enum { OPTION_MAX_FRAME = INT32_MAX };
+
+typedef struct {
+    pair_t frames, shard, grid;
+    uint32_t every;
+    uint32_t threads; // one for each processor, unless given
+    compression_t compression;
+    uint32_t padding;
+    const char *sheet_json;
+} render_options_t;
+
+// clang-format off
+static const option_t render_option_rows[] = {
+    {"frames", 0, OPTION_PAIR, INTO(render_options_t, frames), "A[-B]", IN(RENDER),
+     .help = "Render one frame, or A to B inclusive. Frames count from 0.",
+     .max = OPTION_MAX_FRAME, .separators = "-"},
+    {"every", 0, OPTION_NUMBER, INTO(render_options_t, every), "N", IN(RENDER),
+     .help = "Render every Nth frame.",
+     .fallback = "1", .min = 1, .max = OPTION_MAX_FRAME},
+    {"shard", 0, OPTION_PAIR, INTO(render_options_t, shard), "I/N", IN(RENDER),
+     .help = "Render part I of N of the frames. Parts count from 1.",
+     .min = 1, .max = 1000000, .separators = "/"},
+    {"jobs", 'j', OPTION_NUMBER, INTO(render_options_t, threads), "N", IN(RENDER) | IN(CHECK),
+     .help = "Use N threads. The default is one for each processor.",
+     .min = 1, .max = PARALLEL_MAX_THREADS},
+    {"compression", 0, OPTION_CHOICE, INTO(render_options_t, compression), NULL, IN(RENDER),
+     .help = "Write PNG data quickly, or as small as zlib can make it.",
+     .fallback = "fast", CHOICES([COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small")},
+    {"grid", 0, OPTION_PAIR, INTO(render_options_t, grid), "CxR", IN(RENDER),
+     .help = "Make a sheet of C columns and R rows, spread evenly over the frames.",
+     .min = 1, .max = 1024, .separators = "xX"},
+    {"padding", 0, OPTION_NUMBER, INTO(render_options_t, padding), "N", IN(RENDER),
+     .help = "Repeat the edge of each cell of a sheet N pixels outwards.",
+     .max = 256},
+    {"sheet-json", 0, OPTION_FILE, INTO(render_options_t, sheet_json), "FILE", IN(RENDER),
+     .help = "Also write the sheet's frames as JSON for PixiJS, Phaser and Aseprite importers."},
+};
+// clang-format on
