@@ -209,7 +209,7 @@ static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, con
             return false;
     const size_t backgrounds = burn->fire->settings->display == DISPLAY_PLAIN ? 1 : ECM_BACKGROUNDS;
     return memcmp(frame->backgrounds, model.backgrounds, backgrounds) == 0 &&
-           (frame->done != 0) == (burn->phase == PHASE_DONE);
+           (frame->done != 0) == (burn->playhead.stage->phase == PHASE_DONE);
 }
 
 // Cues and restarts at any time, and an external source that is at times as hot as can be.
@@ -235,7 +235,7 @@ static void assert_follows_the_model(fixture_t *fixture, const sim_machine_t *ma
     burn_init(&burn, module->fire);
     for (uint32_t t = 0, next = 0; t < plan.steps; t++) {
         if (next < plan.event_count && plan.events[next].step == t) {
-            burn.cued = true;
+            burn.playhead.cued = true;
             if (plan.events[next++].restarts)
                 burn_init(&burn, module->fire);
         }

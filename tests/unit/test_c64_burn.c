@@ -13,7 +13,7 @@ static const fire_t *build(fixture_t *fixture, const char *keys) {
     return fire;
 }
 
-static burn_t *light(fixture_t *fixture, const char *keys) {
+static burn_t *start_burn(fixture_t *fixture, const char *keys) {
     burn_t *burn = ARENA_NEW(fixture->arena, burn_t, 1);
     burn_init(burn, build(fixture, keys));
     return burn;
@@ -28,7 +28,7 @@ static const uint8_t *step_source(burn_t *burn) {
 static void assert_source(burn_t *burn, const char *expected) {
     for (; *expected; expected++) {
         if (*expected == '!')
-            burn->cued = true;
+            burn->playhead.cued = true;
         else
             assert_int_equal(step_source(burn)[0], *expected - '0');
     }
@@ -69,16 +69,16 @@ static void random_fires_follow_the_rule_through_a_restart(void **state) {
             "'show': [{'ignite': 7, 'burn': 11}, {'burn': 20, 'burnout': 3, 'source': {'heat': 63}}]",
             key, key < 4 ? 40 : 1 + random_below(key, 0, 40), key < 4 ? 25 : 1 + random_below(key, 1, 25),
             waves[key % 4], random_below(key, 2, 16));
-        assert_follows_rule(light(fixture, keys), 41);
+        assert_follows_rule(start_burn(fixture, keys), 41);
     }
 }
 
 #define ONE_CELL "'area': {'width': 1, 'height': 1}, "
 
 static void rows_are_held_and_start_again_with_each_scene(void **state) {
-    assert_source(light(*state, ONE_CELL "'source': {'rows': [[1], [2], [3]], 'hold': 2}, 'show': ["
-                                         "{'burn': 7, 'burnout': 1}, {'burn': 3},"
-                                         "{'burn': 3, 'source': {'rows': [[8], [9]], 'hold': 1}}]"),
+    assert_source(start_burn(*state, ONE_CELL "'source': {'rows': [[1], [2], [3]], 'hold': 2}, 'show': ["
+                                              "{'burn': 7, 'burnout': 1}, {'burn': 3},"
+                                              "{'burn': 3, 'source': {'rows': [[8], [9]], 'hold': 1}}]"),
                   "11223310"
                   "112"
                   "898"
@@ -88,18 +88,18 @@ static void rows_are_held_and_start_again_with_each_scene(void **state) {
 static void a_cue_ends_one_burn_whenever_it_comes(void **state) {
     const char *keys = ONE_CELL "'source': {'heat': 1}, 'show': [{'burn': 2, 'source': {'heat': 2}},"
                                 "{'burn': 'until-cue', 'burnout': 2}]";
-    assert_source(light(*state, keys), "221111!00221111");
-    assert_source(light(*state, keys), "2!200221111");
-    assert_source(light(*state, keys), "221!0!0221111");
+    assert_source(start_burn(*state, keys), "221111!00221111");
+    assert_source(start_burn(*state, keys), "2!200221111");
+    assert_source(start_burn(*state, keys), "221!0!0221111");
 }
 
 static void a_show_that_does_not_repeat_is_done_after_its_last_step(void **state) {
-    burn_t *burn =
-        light(*state, ONE_CELL "'source': {'heat': 5}, 'repeat': false, 'show': [{'burn': 2, 'burnout': 2}]");
+    burn_t *burn = start_burn(*state, ONE_CELL
+                              "'source': {'heat': 5}, 'repeat': false, 'show': [{'burn': 2, 'burnout': 2}]");
     assert_source(burn, "550");
-    assert_int_not_equal(burn->phase, PHASE_DONE);
+    assert_int_not_equal(burn->playhead.stage->phase, PHASE_DONE);
     assert_source(burn, "0");
-    assert_int_equal(burn->phase, PHASE_DONE);
+    assert_int_equal(burn->playhead.stage->phase, PHASE_DONE);
     assert_source(burn, "000000");
 }
 
@@ -108,7 +108,7 @@ static void ignition_grows_from_nothing_to_the_whole(void **state) {
     const uint32_t lengths[] = {1, 2, 64, 1000, PHASE_MAX_STEPS};
     for (uint32_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
         const uint32_t heat = i % 2 ? 63 : 10;
-        burn_t *burn = light(
+        burn_t *burn = start_burn(
             fixture, arena_printf(fixture->arena, ONE_CELL "'source': {'heat': %u}, 'show': [{'ignite': %u}]",
                                   heat, lengths[i / 2]));
         uint8_t last = step_source(burn)[0];
@@ -123,8 +123,8 @@ static void ignition_grows_from_nothing_to_the_whole(void **state) {
 }
 
 static void an_external_source_is_read_on_every_step(void **state) {
-    burn_t *burn = light(*state, ONE_CELL
-                         "'source': {'external': true, 'hold': 9}, 'show': [{'burn': 2, 'burnout': 1}]");
+    burn_t *burn = start_burn(*state, ONE_CELL
+                              "'source': {'external': true, 'hold': 9}, 'show': [{'burn': 2, 'burnout': 1}]");
     uint8_t row[] = {4};
     burn->external = row;
     assert_source(burn, "4");
@@ -133,8 +133,8 @@ static void an_external_source_is_read_on_every_step(void **state) {
 }
 
 static void a_generated_source_keeps_its_shape(void **state) {
-    burn_t *burn = light(*state, "'source': {'heat': [20, 60], 'sides': 0.5, 'grain': 4, 'hold': 1,"
-                                 "'notch': {'width': 1, 'factor': 0.25}}");
+    burn_t *burn = start_burn(*state, "'source': {'heat': [20, 60], 'sides': 0.5, 'grain': 4, 'hold': 1,"
+                                      "'notch': {'width': 1, 'factor': 0.25}}");
     const fire_source_t *source = burn->fire->scenes.items[0].source;
     const uint8_t column_low_high[][3] = {{0, 10, 30}, {39, 10, 30}, {18, 20, 60},
                                           {19, 5, 15}, {20, 20, 60}, {21, 20, 60}};
@@ -152,7 +152,7 @@ static void a_generated_source_keeps_its_shape(void **state) {
 }
 
 static void a_generated_source_repeats_only_after_its_period(void **state) {
-    burn_t *burn = light(*state, "'source': {'hold': 3}, 'show': [{'burn': 'until-cue'}]");
+    burn_t *burn = start_burn(*state, "'source': {'hold': 3}, 'show': [{'burn': 'until-cue'}]");
     const uint16_t first = burn->random;
     for (uint32_t step = 1; step <= 2 * 3 * SOURCE_PERIOD; step++) {
         burn_step(burn);
@@ -171,9 +171,9 @@ static uint8_t vic_pixel(const fire_t *fire, const vic_screen_t *screen, uint32_
 
 static void frames_show_the_screen_at_any_scale(void **state) {
     fixture_t *fixture = *state;
-    burn_t *burn = light(fixture, "'area': {'x': 3, 'y': 20, 'width': 4, 'height': 1}, 'mask': ['.#..'],"
-                                  "'ramp': [{'at': 0, 'color': 'blue'}, {'at': 255, 'color': 'white'}],"
-                                  "'source': {'heat': [30, 63]}, 'show': [{}]");
+    burn_t *burn = start_burn(fixture, "'area': {'x': 3, 'y': 20, 'width': 4, 'height': 1}, 'mask': ['.#..'],"
+                                       "'ramp': [{'at': 0, 'color': 'blue'}, {'at': 255, 'color': 'white'}],"
+                                       "'source': {'heat': [30, 63]}, 'show': [{}]");
     for (uint32_t step = 0; step <= 5; step++)
         burn_step(burn);
     vic_screen_t screen;

@@ -74,7 +74,7 @@ static void the_long_ramp_has_the_articles_backgrounds_and_foregrounds(void **st
     }
 }
 
-static void bit_7_tells_gumbos_two_foregrounds(void **state) {
+static void bit_7_picks_between_gumbos_two_foregrounds(void **state) {
     const ramp_t *ramp = first_ramp(*state, fixture_preset_file(*state, "presets/gumbo.json"));
     assert_int_equal(ramp->charcodes[0], 0);
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
@@ -109,7 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(random_ramps_are_shown_exactly_when_ecm_can),
         TEST(the_long_ramp_has_the_articles_backgrounds_and_foregrounds),
-        TEST(bit_7_tells_gumbos_two_foregrounds),
+        TEST(bit_7_picks_between_gumbos_two_foregrounds),
         TEST(three_colors_need_one_foreground),
         TEST(a_fifth_background_is_refused_with_its_stops),
     };

@@ -1,4 +1,4 @@
-// Which cells have to be computed, and on which steps, for every pixel to come out right.
+// Liveness: which cells have to be computed, and on which steps, for every pixel to come out right.
 #pragma once
 
 #include "c64/analysis/bounds.h"
@@ -9,21 +9,24 @@ typedef struct {
 } columns_t;
 
 typedef struct {
-    bool cells[SCREEN_ROWS][SCREEN_COLUMNS]; // the others can be left out, and read as 0
+    bool cells[SCREEN_ROWS][SCREEN_COLUMNS]; // live on some step; the others are left out and read as 0
 
-    // Each holds its row's cells, and the span of the row above. Rows above `top` have none.
+    // Each span covers its row's live cells and the span of the row above. Rows above `top` have no live
+    // cell.
     columns_t rows[SCREEN_ROWS];
     uint32_t top;
 
-    // From liveness_by_step: the cells that each step of the period needs, a bit a column.
+    // From liveness_by_step: the live cells on each step of the period, with a bit for each column.
     uint64_t (*steps)[SCREEN_ROWS];
 } liveness_t;
 
+// Every cell is live.
 const liveness_t *liveness_all(arena_t *arena, const fire_t *fire);
 
 // For a kernel that computes the same cells on every step.
 const liveness_t *liveness_fixed(arena_t *arena, const fire_t *fire, const trace_t *trace,
-                                 const heat_bounds_t *proof);
+                                 const heat_bounds_t *bounds);
 
-// For a kernel that may pass over a cell, which then keeps the heat that it had. Needs a trace with a period.
-const liveness_t *liveness_by_step(arena_t *arena, const trace_t *trace, const heat_bounds_t *proof);
+// For a kernel that may skip a cell on some steps, so that it keeps its old heat. The trace must have a
+// period.
+const liveness_t *liveness_by_step(arena_t *arena, const trace_t *trace, const heat_bounds_t *bounds);

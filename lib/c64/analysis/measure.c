@@ -17,7 +17,7 @@ static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t 
     burn_screen(burn, &expected);
     uint32_t wrong = 0;
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        const uint32_t start = fire_place(fire, 0, y);
+        const uint32_t start = fire_screen_offset(fire, 0, y);
         for (uint32_t x = 0, at = start; x < fire->area.width; x++, at++)
             wrong |= fire->masked[y][x]
                          ? 0
@@ -43,13 +43,14 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
     burn_init(&burn, trace->fire);
     uint64_t total = 0;
     for (uint32_t t = 0; t < timing->steps; t++) {
-        const fire_source_t *source = trace->fire->scenes.items[burn.scene].source;
+        const fire_source_t *source = burn.playhead.stage->scene->source;
         if (trace_cues(&burn)) {
-            burn.cued = true;
+            burn.playhead.cued = true;
             cpu_call(cpu, address_of(list, "cue"), MAX_CALL_CYCLES);
         }
         if (external) {
-            source_row(source, burn.scene_step / source->hold, burn.random, cpu->memory + external->value);
+            source_row(source, burn.playhead.scene_step / source->hold, burn.random,
+                       cpu->memory + external->value);
             burn.external = cpu->memory + external->value;
         }
         burn_step(&burn);

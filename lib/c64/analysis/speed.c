@@ -4,8 +4,8 @@
 
 enum {
     BADLINE_CYCLES = 25 * 43, // that the VIC takes from each frame
-    INTERRUPT_CYCLES = 40,    // of the PRG, for each frame
-    MAIN_LOOP_CYCLES = 48,    // and for each step
+    INTERRUPT_CYCLES = 40,    // that the PRG's interrupt takes in each frame
+    MAIN_LOOP_CYCLES = 48,    // that the PRG's main loop takes in each step
 };
 
 const video_standard_t video_standards[VIDEO_COUNT] = {

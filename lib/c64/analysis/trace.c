@@ -4,30 +4,29 @@
 
 enum {
     SAMPLE_STEPS = 256,
-    LONGEST_BURNOUT = 128, // leaves any fire cold
+    SAMPLE_MAX_BURNOUT = 128, // leaves any fire cold
 };
 
 static const trace_step_t cold_step;
 
-// A sample's phases are shorter the more scenes it has.
+// The longest ignition or burn in a sample. It is shorter the more scenes there are.
 static uint32_t sample_steps(const fire_t *fire) {
     return SAMPLE_STEPS / (uint32_t)DIVIDE_UP(fire->scenes.count, 4);
 }
 
 bool trace_cues(const burn_t *burn) {
-    return burn->phase == PHASE_BURN && burn->fire->scenes.items[burn->scene].until_cue &&
-           burn->phase_step == sample_steps(burn->fire);
+    return stage_waits_for_cue(burn->playhead.stage) && burn->playhead.stage_step == sample_steps(burn->fire);
 }
 
 static void record_step(arena_t *arena, trace_t *trace, burn_t *burn, size_t t) {
     const fire_t *fire = burn->fire;
-    burn->cued |= trace_cues(burn);
+    burn->playhead.cued |= trace_cues(burn);
     burn_step(burn);
     ARRAY_RESERVE(arena, &trace->steps, trace->steps.count + 1);
     trace_step_t *step = &trace->steps.items[trace->steps.count++];
     memcpy(step->sums, burn->sums, sizeof step->sums);
     for (uint32_t y = 0; y < fire->area.height; y++)
-        memset(step->sums[y] + fire->area.width, 0, BURN_COLUMNS - fire->area.width);
+        memset(step->sums[y] + fire->area.width, 0, GRID_COLUMNS - fire->area.width);
     memcpy(step->source, burn->heat[fire->area.height], sizeof step->source);
     step->ramp = burn->ramp;
     step->leans = fire_leans(fire, t);
@@ -41,14 +40,8 @@ static const trace_step_t *last_step(const trace_t *trace) {
     return &trace->steps.items[trace->steps.count - 1];
 }
 
-// Counts an until-cue burn as a sample runs it.
 static size_t show_length(const fire_t *fire) {
-    size_t length = 0;
-    for (size_t i = 0; i < fire->scenes.count; i++) {
-        const fire_scene_t *scene = &fire->scenes.items[i];
-        length += scene->ignite + (scene->until_cue ? sample_steps(fire) : scene->burn) + scene->burnout;
-    }
-    return length;
+    return timeline_length(fire->timeline, sample_steps(fire));
 }
 
 // A show that does not repeat goes on until it is cold.
@@ -61,7 +54,7 @@ static void record_pass(arena_t *arena, trace_t *trace, burn_t *burn) {
         record_step(arena, trace, burn, t);
 }
 
-// Heat that outlives a pass makes the next one differ, so it may take several to come round.
+// Heat that is left at the end of a pass changes the next one, so it may take several before one repeats.
 static void record_until_repeat(arena_t *arena, trace_t *trace, burn_t *burn) {
     do {
         const size_t start = trace->steps.count;
@@ -72,22 +65,19 @@ static void record_until_repeat(arena_t *arena, trace_t *trace, burn_t *burn) {
 }
 
 static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
-    const uint32_t most = sample_steps(fire);
+    const uint32_t max_steps = sample_steps(fire);
     fire_scene_t *scenes = ARENA_NEW(arena, fire_scene_t, fire->scenes.count);
     for (size_t i = 0; i < fire->scenes.count; i++) {
         fire_scene_t *scene = &scenes[i];
         *scene = fire->scenes.items[i];
-        if (scene->ignite > most) {
-            scene->ignite_rate = DIVIDE_UP(scene->ignite * scene->ignite_rate, most);
-            scene->ignite = most;
+        if (scene->ignite > max_steps) {
+            scene->ignite_rate = DIVIDE_UP(scene->ignite * scene->ignite_rate, max_steps);
+            scene->ignite = max_steps;
         }
-        scene->burn = MIN(scene->burn, most);
-        scene->burnout = MIN(scene->burnout, LONGEST_BURNOUT);
+        scene->burn = MIN(scene->burn, max_steps);
+        scene->burnout = MIN(scene->burnout, SAMPLE_MAX_BURNOUT);
     }
-    fire_t *shorter = ARENA_NEW(arena, fire_t, 1);
-    *shorter = *fire;
-    shorter->scenes.items = scenes;
-    return shorter;
+    return fire_with_scenes(arena, fire, scenes, fire->scenes.count);
 }
 
 const trace_t *trace_record(arena_t *arena, const fire_t *fire) {

@@ -1,4 +1,4 @@
-// A recording of the model's steps, for the optimiser to study.
+// A recording of the model's steps, from which the other analyses work.
 #pragma once
 
 #include "c64/model/burn.h"
@@ -6,9 +6,9 @@
 enum { TRACE_MAX_STEPS = 16384 };
 
 typedef struct {
-    uint8_t sums[SCREEN_ROWS][BURN_COLUMNS];
-    uint8_t source[1 + BURN_COLUMNS + 1];
-    const uint8_t *leans; // by row
+    cell_grid_t sums;
+    uint8_t source[HEAT_ROW_BYTES]; // a row of a heat_grid_t
+    const uint8_t *leans;           // by row
     const ramp_t *ramp;
 } trace_step_t;
 
@@ -18,12 +18,12 @@ typedef struct {
 
     ARRAY_OF(trace_step_t) steps;
 
-    // Every step that the machine can ever take is among them: the last `period` steps repeat for ever,
-    // or end in a fire that is out. Otherwise they are a sample, and `period` is 0.
+    // If this is not 0, the trace holds every step that the fire can ever take: its last `period` steps
+    // repeat for ever, or end with the fire out. If it is 0, the trace is only a sample.
     uint32_t period;
 } trace_t;
 
 const trace_t *trace_record(arena_t *arena, const fire_t *fire);
 
-// Whether a sample run gives the cue before the next step.
+// Whether a cue is to be given before the next step, to run the show as the trace did.
 bool trace_cues(const burn_t *burn);

@@ -1,6 +1,6 @@
 #include "c64/codegen/cell.h"
 
-#include "c64/model/vic.h"
+#include "c64/model/stencil.h"
 
 #include <stddef.h>
 
@@ -19,7 +19,7 @@ static void add_lookup(cell_template_t *template, const char *table) {
 }
 
 static void add_store(cell_template_t *template, const char *matrix) {
-    add(template, STA, MODE_ABS, (cell_operand_t){.hole = HOLE_PLACE, .symbol = matrix});
+    add(template, STA, MODE_ABS, (cell_operand_t){.hole = HOLE_SCREEN_OFFSET, .symbol = matrix});
 }
 
 static void add_below(cell_template_t *template, cell_shape_t shape, asm_mnemonic_t mnemonic,
@@ -27,9 +27,9 @@ static void add_below(cell_template_t *template, cell_shape_t shape, asm_mnemoni
     add(template, mnemonic, shape.below_in_zero_page ? MODE_ZP : MODE_ABS, (cell_operand_t){.hole = hole});
 }
 
-// X is 0 to lean left, or the distance from the left heat to the right one.
+// Adds a heat that X picks. X is 0 when the row's lean is, and otherwise the distance to the other heat.
 static void add_leaning(cell_template_t *template, cell_shape_t shape, cell_hole_t hole) {
-    const cell_operand_t on_screen = {HOLE_PLACE, "screen", SCREEN_COLUMNS - 1};
+    const cell_operand_t on_screen = {HOLE_SCREEN_OFFSET, "screen", SCREEN_COLUMNS - 1};
     add(template, ADC, shape.below_in_zero_page ? MODE_ZP_X : MODE_ABS_X,
         shape.sides_on_screen ? on_screen : (cell_operand_t){.hole = hole});
 }
@@ -44,21 +44,27 @@ static void add_self(cell_template_t *template, cell_shape_t shape, asm_mnemonic
     }
 }
 
-// No sum overflows, so the carry stays clear. After a shifting cell it is `asl` that clears it.
+static void add_taps(cell_template_t *template, cell_shape_t shape, const stencil_t *stencil) {
+    for (uint32_t i = 0; i < STENCIL_TAPS; i++) {
+        const stencil_tap_t tap = stencil->taps[i];
+        const asm_mnemonic_t mnemonic = i == 0 ? LDA : ADC;
+        const cell_hole_t hole = (cell_hole_t)(HOLE_BELOW + tap.dx);
+        if (tap.dy == 0)
+            add_self(template, shape, mnemonic);
+        else if (tap.leans)
+            add_leaning(template, shape, hole);
+        else
+            add_below(template, shape, mnemonic, hole);
+    }
+}
+
+// The faster forms are the same taps regrouped by hand; test_c64_cell.c holds each to its stencil.
+// No sum overflows, so the carry stays clear. A cell that divides by shifting can set it, but the next
+// cell's `asl` clears it again.
 static void add_sum(cell_template_t *template, cell_shape_t shape) {
     switch (shape.sum) {
-    case SUM_LISTING:
-        add_self(template, shape, LDA);
-        add_below(template, shape, ADC, HOLE_LEFT);
-        add_below(template, shape, ADC, HOLE_BELOW);
-        add_below(template, shape, ADC, HOLE_RIGHT);
-        break;
-    case SUM_LISTING_WAVE:
-        add_self(template, shape, LDA);
-        add_leaning(template, shape, HOLE_LEFT);
-        add_below(template, shape, ADC, HOLE_BELOW);
-        add_leaning(template, shape, HOLE_BELOW);
-        break;
+    case SUM_LISTING: add_taps(template, shape, &stencil_straight); break;
+    case SUM_LISTING_WAVE: add_taps(template, shape, &stencil_wave); break;
     case SUM_WAVE:
         add_below(template, shape, LDA, HOLE_BELOW);
         add_implied(template, ASL);
@@ -91,7 +97,8 @@ static void add_cooling(cell_template_t *template, cell_shape_t shape) {
     add_self(template, shape, STA);
 }
 
-// The branch remembers the last colour: it is rewritten to be taken for the new one.
+// A branch on bit 7 of the screen code skips the write to colour RAM. When it falls through, the code writes
+// the colour and flips the branch between `bpl` and `bmi`, so that it is taken again from then on.
 static void add_color_change(cell_template_t *template, uint8_t cold_code) {
     cell_instruction_t *branch = &template->instructions[template->count];
     add(template, cell_skip_for(cold_code), MODE_RELATIVE, (cell_operand_t){0});
@@ -118,11 +125,11 @@ static void add_display(cell_template_t *template, cell_shape_t shape, uint8_t c
     }
 }
 
-// A cell that is left out still has a heat of 0 for the row above to read. Among padded cells, that lies
-// in the padding, where theirs do.
+// A cell that is left out still needs a heat of 0 for the row above to read. In a row of padded cells, that 0
+// lies in its padding, at the offset where the others have their heat.
 static cell_operand_t heat_of(cell_shape_t shape) {
     if (shape.home == HOME_SCREEN)
-        return (cell_operand_t){.hole = HOLE_PLACE, .symbol = "screen"};
+        return (cell_operand_t){.hole = HOLE_SCREEN_OFFSET, .symbol = "screen"};
     if (shape.home != HOME_OPERAND)
         return (cell_operand_t){.hole = HOLE_MATRIX};
     if (!shape.size)

@@ -1,50 +1,55 @@
-// The code of one cell, as a template with holes for its addresses. The generator and the run-time
-// unroller both fill these.
+// The 6502 code of one cell, as a template with holes for its addresses. firegen fills the holes, or with
+// `"unroll": "runtime"` the C64 does.
 #pragma once
 
 #include "c64/asm/opcode.h"
 
-// How the four heats are added up.
+// How the stencil's four heats are added up. "Listing" is the code in Raz's article, which -O0 reproduces.
 typedef enum {
     SUM_NONE,         // the cell is left out
-    SUM_LISTING,      // the article's, without a wave
-    SUM_LISTING_WAVE, // the article's
-    SUM_WAVE,
-    SUM_EVEN,
-    SUM_PAIR_FIRST, // as SUM_EVEN, and leaves in X the two heats that the next cell shares
-    SUM_PAIR_SECOND,
+    SUM_LISTING,      // stencil_straight, tap by tap
+    SUM_LISTING_WAVE, // stencil_wave, tap by tap
+    SUM_WAVE,         // stencil_wave, doubling the heat below with a shift
+    SUM_STRAIGHT,     // stencil_straight
+    SUM_PAIR_FIRST,   // the same, and leaves in X the sum of the two heats that the next cell also reads
+    SUM_PAIR_SECOND,  // starts from that sum
 } cell_sum_t;
 
 // Where the cell keeps its heat.
-typedef enum { HOME_MATRIX, HOME_ZERO_PAGE, HOME_OPERAND, HOME_SCREEN } cell_home_t;
+typedef enum {
+    HOME_MATRIX,    // in a row of heats in ordinary memory
+    HOME_ZERO_PAGE, // in such a row in zero page
+    HOME_OPERAND,   // in its own code, as the operand of `adc #`
+    HOME_SCREEN,    // in its screen code, with the plain display
+} cell_home_t;
 
 // What it writes to the screen.
 typedef enum {
     SHOW_NOTHING,
-    SHOW_HEAT,
-    SHOW_CODE,
+    SHOW_HEAT,   // its heat, as the screen code
+    SHOW_CODE,   // the ramp's screen code
     SHOW_COLOR,  // the code and the colour
     SHOW_CHANGE, // the code, and the colour when bit 7 of the code has changed
 } cell_show_t;
 
-// Compared byte for byte.
+// All that decides a cell's code. It is compared with memcmp, so it must have no padding.
 typedef struct {
     uint8_t sum, home, show; // the enums above
     uint8_t size;            // if not 0, a jump over padding brings the code up to this
     bool below_in_zero_page;
-    bool sides_on_screen; // the two heats that a wave picks from
+    bool sides_on_screen; // the heats below left and below right are read from the screen
     bool shifts;          // divides by shifting, which suits a cell that does not cool
 } cell_shape_t;
 
 // What is added to an operand.
 typedef enum {
     HOLE_NONE,
-    HOLE_CODE,    // the address of the cell's code
-    HOLE_PLACE,   // the cell's offset in the screen
-    HOLE_MATRIX,  // its address in its row of heats
-    HOLE_COOLING, // 256 times its cooling
-    HOLE_SELF,    // the address of its heat, wherever that is
-    HOLE_LEFT,    // the same of the three cells below
+    HOLE_CODE,          // the address of the cell's code
+    HOLE_SCREEN_OFFSET, // the cell's offset in the screen
+    HOLE_MATRIX,        // its address in its row of heats
+    HOLE_COOLING,       // 256 times its cooling
+    HOLE_SELF,          // the address of its heat, wherever that is
+    HOLE_LEFT,          // the addresses of the three heats below
     HOLE_BELOW,
     HOLE_RIGHT,
     HOLE_COUNT
@@ -70,7 +75,7 @@ typedef struct {
     uint32_t count;
     uint32_t size, padding; // the size includes the padding
     uint32_t cycles;        // when the colour stays and no page is crossed
-    uint32_t change_cycles; // more when it changes
+    uint32_t change_cycles; // the extra cycles when the colour changes
     cell_operand_t heat;    // what fills HOLE_SELF
 } cell_template_t;
 

@@ -27,7 +27,8 @@ asm_operand_t kernel_heat(codegen_t *gen, int32_t x, uint32_t y) {
     switch (inside ? plan_cell(gen->plan, x, y)->code.heat.hole : outside) {
     case HOLE_CODE: return asm_at(kernel_heat_label(gen, x, y), 0);
     case HOLE_MATRIX: return asm_at(row_heats(gen, y), along);
-    case HOLE_PLACE: return asm_at(asm_symbol(&gen->code, "screen"), (int32_t)fire_place(gen->fire, x, y));
+    case HOLE_SCREEN_OFFSET:
+        return asm_at(asm_symbol(&gen->code, "screen"), (int32_t)fire_screen_offset(gen->fire, x, y));
     default: return asm_at(asm_symbol(&gen->code, "zero"), 0);
     }
 }

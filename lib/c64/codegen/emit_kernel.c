@@ -71,8 +71,8 @@ static asm_operand_t fill_hole(codegen_t *gen, const cell_instruction_t *instruc
     default: break;
     }
     asm_operand_t filled = kernel_base_operand(gen, instruction);
-    if (operand->hole == HOLE_PLACE)
-        filled.offset += (int32_t)fire_place(gen->fire, x, y);
+    if (operand->hole == HOLE_SCREEN_OFFSET)
+        filled.offset += (int32_t)fire_screen_offset(gen->fire, x, y);
     return filled;
 }
 

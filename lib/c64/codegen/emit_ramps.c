@@ -202,9 +202,9 @@ void emit_first_ramp(codegen_t *gen, routine_t *init) {
 
 // Returns the cycles of the slowest.
 static uint32_t emit_ramp_routines(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     routine_t routines[SHOW_MAX_SCENES];
-    asm_operand_t addresses[SCRIPT_MAX_STAGES];
+    asm_operand_t addresses[TIMELINE_MAX_STAGES];
     size_t count = 0;
     for (size_t i = 0; i < sequencer->count; i++) {
         const uint32_t scene = first_with_ramp(gen->fire, sequencer->stages[i].scene->ramp);
@@ -221,7 +221,7 @@ static uint32_t emit_ramp_routines(sequencer_t *sequencer) {
 }
 
 void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     if (!ramps_vary(gen->fire)) {
         routine_call(step, "kernel", kernel_cycles);
         return;
@@ -244,7 +244,7 @@ void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kern
     // If ramps change only while the fire is out, the change runs instead of the kernel, so that such a step
     // is no slower than the others.
     const plan_desc_t *desc = &gen->plan->desc;
-    const bool instead = desc->proof->changes_cold && desc->level != LEVEL_LISTING;
+    const bool instead = desc->bounds->cold_at_ramp_changes && desc->level != LEVEL_LISTING;
     if (instead)
         routine_else(step, &changed);
     else

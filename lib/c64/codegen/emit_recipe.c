@@ -87,7 +87,7 @@ static void emit_recipe(codegen_t *gen) {
         add_byte(gen, &start, 2 * (span.first + y));
         // The source has no code, but it is given an rts like any row.
         add_word(gen, &start, asm_at(y < height ? kernel_row(gen, y) : asm_symbol(&gen->code, "rows"), 0));
-        add_word(gen, &start, asm_at(NULL, (int32_t)fire_place(gen->fire, span.first, y)));
+        add_word(gen, &start, asm_at(NULL, (int32_t)fire_screen_offset(gen->fire, span.first, y)));
         add_word(gen, &start, asm_at(before.symbol, before.offset + 1));
         add_word(gen, &start, before);
         asm_values(&gen->tables, start.items, start.count);

@@ -74,7 +74,7 @@ static void emit_wave_advance(codegen_t *gen, routine_t *step) {
 
 // Returns its cycles.
 static uint32_t emit_next_stage(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     const fire_t *fire = gen->fire;
     sequencer_variable(sequencer, "stage", 1, SET_EACH_STAGE, next_of);
     sequencer_variable(sequencer, "steps", 2, SET_EACH_STAGE, steps_of);
@@ -135,7 +135,7 @@ static void emit_cue_check(routine_t *step, uint32_t next_stage_cycles) {
 }
 
 static routine_t emit_step(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     // The middle is written first, as it decides what a stage has to set.
     routine_t step = codegen_routine(gen, "step", "Advances the show by a step.");
     routine_t middle = {

@@ -130,9 +130,9 @@ static routine_t emit_writer(codegen_t *gen, const char *name, const fire_source
 
 // Returns the cycles of the slowest.
 static uint32_t emit_writers(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     routine_t writers[SHOW_MAX_SCENES + 1];
-    asm_operand_t addresses[SCRIPT_MAX_STAGES];
+    asm_operand_t addresses[TIMELINE_MAX_STAGES];
     size_t count = 0;
     for (size_t i = 0; i < sequencer->count; i++) {
         const stage_t *stage = &sequencer->stages[i];
@@ -164,13 +164,13 @@ static void emit_clamp_to_0(routine_t *routine) {
 
 // Returns its cycles.
 static uint32_t emit_ignition(sequencer_t *sequencer) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     sequencer_variable(sequencer, "igniting", 1, SET_EACH_STAGE, is_igniting);
     sequencer_variable(sequencer, "fuse", 3, SET_EACH_SCENE, fuse_of);
     sequencer_variable(sequencer, "fuse_rate", 3, SET_EACH_SCENE, fuse_rate_of);
     uint8_t lacks[HEAT_MAX + 1];
     for (uint32_t i = 0; i <= HEAT_MAX; i++)
-        lacks[i] = fire_ignite_lack(i);
+        lacks[i] = ignition_cooling(i);
     codegen_table(gen, &gen->tables, "lacks", "How much cooler the source is, by what is left of the fuse");
     asm_bytes(&gen->tables, lacks, sizeof lacks, 16);
 
@@ -200,7 +200,7 @@ static uint32_t emit_ignition(sequencer_t *sequencer) {
 }
 
 void emit_source_row(sequencer_t *sequencer, routine_t *step) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     if (fire_has_external_source(gen->fire)) {
         asm_symbol_t *source = codegen_variable(gen, "source", gen->fire->area.width);
         source->exported = true;

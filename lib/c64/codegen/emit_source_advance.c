@@ -85,8 +85,8 @@ static void advance_column_index(sequencer_t *sequencer, routine_t *routine) {
 }
 
 static void advance_row_address(sequencer_t *sequencer, routine_t *routine) {
-    codegen_t *gen = sequencer->draft;
-    asm_operand_t firsts[SCRIPT_MAX_STAGES] = {0}, ends[SCRIPT_MAX_STAGES] = {0};
+    codegen_t *gen = sequencer->gen;
+    asm_operand_t firsts[TIMELINE_MAX_STAGES] = {0}, ends[TIMELINE_MAX_STAGES] = {0};
     for (size_t i = 0; i < sequencer->count; i++) {
         const fire_source_t *source = sequencer->stages[i].scene->source;
         const char *name = arena_printf(gen->arena, "rows%u", source_number(gen->fire, source));
@@ -118,7 +118,7 @@ static void advance_row_address(sequencer_t *sequencer, routine_t *routine) {
 }
 
 void emit_source_advance(sequencer_t *sequencer, routine_t *step) {
-    codegen_t *gen = sequencer->draft;
+    codegen_t *gen = sequencer->gen;
     if (!has_kind(gen, SOURCE_GENERATED) && !has_kind(gen, SOURCE_ROWS))
         return;
     routine_t next = codegen_routine(gen, "next_row", "Moves the source on.");

@@ -76,7 +76,7 @@ static void emit_unroll_cell(codegen_t *gen) {
          "               inc holes+%u\n"
          "@no_carry:",
          code, code, code + 1);
-    for (cell_hole_t hole = HOLE_PLACE; hole <= HOLE_MATRIX; hole++)
+    for (cell_hole_t hole = HOLE_SCREEN_OFFSET; hole <= HOLE_MATRIX; hole++)
         CODE(&routine,
              "           inc holes+%u\n"
              "           bne @no_carry\n"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    // Round figures, as in schedule.c.
+    // Round figures for comparing plans; the cycles that are reported come from running the code.
     STRIP_CYCLES = 80,
     STRIP_LIST_CYCLES = 60, // on every step
     STRIP_BYTE_CYCLES = 32, // that a byte of the list must save
@@ -30,41 +30,42 @@ static uint8_t cold_code(const fire_t *fire) {
     return fire->scenes.items[0].ramp->charcodes[0];
 }
 
-// A new ramp repaints every cell in its cold colour, so the branches must all be cold by then.
-static bool may_watch_color(const planner_t *planner, uint32_t x, uint32_t y) {
+// Whether the cell can be SHOW_CHANGE. Bit 7 of its screen code must decide its colour. A new ramp repaints
+// every cell in the cold colour, so its branch must also be back in the cold state by then.
+static bool may_branch_on_color(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     return desc->level == LEVEL_FASTEST && !desc->compact &&
-           desc->proof->hottest[y][x] < desc->colors->first_untold_sum &&
-           desc->proof->carried[y][x] < desc->colors->first_flipped_sum;
+           desc->bounds->hottest[y][x] < desc->colors->first_ambiguous_sum &&
+           desc->bounds->hottest_at_ramp_change[y][x] < desc->colors->first_flipped_sum;
 }
 
 static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
-    const liveness_t *needs = desc->needs;
-    if (!needs->cells[y][x])
+    const liveness_t *liveness = desc->liveness;
+    if (!liveness->cells[y][x])
         return SUM_NONE;
     if (desc->level == LEVEL_LISTING)
         return desc->fire->wave_length ? SUM_LISTING_WAVE : SUM_LISTING;
     if (desc->fire->wave_length)
         return SUM_WAVE;
-    if ((x - needs->rows[y].first) % 2)
-        return needs->cells[y][x - 1] ? SUM_PAIR_SECOND : SUM_EVEN;
-    return x + 1 < needs->rows[y].end && needs->cells[y][x + 1] ? SUM_PAIR_FIRST : SUM_EVEN;
+    if ((x - liveness->rows[y].first) % 2)
+        return liveness->cells[y][x - 1] ? SUM_PAIR_SECOND : SUM_STRAIGHT;
+    return x + 1 < liveness->rows[y].end && liveness->cells[y][x + 1] ? SUM_PAIR_FIRST : SUM_STRAIGHT;
 }
 
-// Whether the screen has the heat of this cell of a plain fire.
+// With the plain display, whether this cell's heat can be read from the screen.
 static bool on_screen(const fire_t *fire, uint32_t x, uint32_t y) {
     return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
 }
 
-// A wave picks between two heats that lie 2 apart. Where only one of them is on the screen, it goes to the
-// matrix as well.
+// With the plain display, a cell can keep its heat on the screen alone. But a wave picks by index between two
+// heats that lie 2 apart, so if only one of them is on the screen, it must be in the matrix as well.
 static void keep_on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y, cell_shape_t *shape) {
     const fire_t *fire = desc->fire;
     const bool picked = fire->wave_length && y > 0;
     const bool lone_left = x + 1 < fire->area.width && !on_screen(fire, x + 2, y);
     const bool lone_right = x > 0 && !on_screen(fire, x - 2, y);
-    const bool copied = picked && ((lone_left && desc->needs->cells[y - 1][x + 1]) ||
-                                   (lone_right && desc->needs->cells[y - 1][x - 1]));
+    const bool copied = picked && ((lone_left && desc->liveness->cells[y - 1][x + 1]) ||
+                                   (lone_right && desc->liveness->cells[y - 1][x - 1]));
     shape->sides_on_screen =
         fire->wave_length && on_screen(fire, x - 1, y + 1) && on_screen(fire, x + 1, y + 1);
     if (on_screen(fire, x, y) && !copied) {
@@ -76,11 +77,11 @@ static void keep_on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y, cell
 static cell_show_t show_of(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     const bool listing = desc->level == LEVEL_LISTING;
-    if (listing ? desc->fire->masked[y][x] : !bounds_shows(desc->proof, desc->fire, x, y))
+    if (listing ? desc->fire->masked[y][x] : !bounds_shows(desc->bounds, desc->fire, x, y))
         return SHOW_NOTHING;
     if (desc->fire->settings->display == DISPLAY_PLAIN)
         return SHOW_HEAT;
-    return listing || desc->proof->hottest[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
+    return listing || desc->bounds->hottest[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
 }
 
 static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, cell_home_t home) {
@@ -91,7 +92,8 @@ static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, c
                           .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
     if (desc->fire->settings->display == DISPLAY_PLAIN && desc->level != LEVEL_LISTING)
         keep_on_screen(desc, x, y, &shape);
-    // fire_init clears the heats in operands by way of the tables, so those cells do not shift.
+    // fire_init clears heats in operands by running the kernel with tables of 0, so those cells must use the
+    // tables.
     shape.shifts = shape.sum == SUM_WAVE && shape.show < SHOW_CODE && home != HOME_OPERAND &&
                    desc->fire->cooling[y][x] == 0;
     return shape;
@@ -124,35 +126,35 @@ static uint64_t cost_of(const planner_t *planner, uint32_t x, uint32_t y, cell_s
     return runs * (code->cycles + reading) + (uint64_t)colors->changes[y][x] * code->change_cycles;
 }
 
-// Returns the cost of the shape, or of the same with a branch over its colour if it changes to that.
-static uint64_t choose_watch(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t *shape) {
+// Turns SHOW_COLOR into SHOW_CHANGE where that is allowed and cheaper. Returns the cost of the result.
+static uint64_t choose_color_branch(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t *shape) {
     const uint64_t cost = cost_of(planner, x, y, *shape);
-    if (shape->show != SHOW_COLOR || !may_watch_color(planner, x, y))
+    if (shape->show != SHOW_COLOR || !may_branch_on_color(planner, x, y))
         return cost;
-    cell_shape_t watching = *shape;
-    watching.show = SHOW_CHANGE;
-    const uint64_t watching_cost = cost_of(planner, x, y, watching);
-    if (watching_cost < cost)
-        *shape = watching;
-    return MIN(watching_cost, cost);
+    cell_shape_t branching = *shape;
+    branching.show = SHOW_CHANGE;
+    const uint64_t branching_cost = cost_of(planner, x, y, branching);
+    if (branching_cost < cost)
+        *shape = branching;
+    return MIN(branching_cost, cost);
 }
 
-// For the cells of one strip, which either see to their own colours or leave them to the list.
+// Chooses whether the cells of one strip write their own colours, or are recoloured from the list.
 static void choose_colors(const planner_t *planner, uint32_t y, columns_t cells, row_choice_t *choice) {
     const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
-    const uint64_t listing = planner->strip_price * times;
-    uint64_t own = 0, listed = listing;
-    cell_shape_t bare[STRIP_CELLS] = {0};
+    const uint64_t list_cost = planner->strip_price * times;
+    uint64_t own = 0, listed = list_cost;
+    cell_shape_t colorless[STRIP_CELLS] = {0};
     for (uint32_t x = cells.first; x < cells.end; x++) {
-        cell_shape_t *shape = &bare[x - cells.first];
+        cell_shape_t *shape = &colorless[x - cells.first];
         *shape = choice->shapes[x];
         shape->show = MIN(shape->show, SHOW_CODE);
-        listed += listing ? cost_of(planner, x, y, *shape) : 0;
-        own += choose_watch(planner, x, y, &choice->shapes[x]);
+        listed += list_cost ? cost_of(planner, x, y, *shape) : 0;
+        own += choose_color_branch(planner, x, y, &choice->shapes[x]);
     }
-    const bool in_strip = listing && listed < own;
+    const bool in_strip = list_cost && listed < own;
     for (uint32_t x = cells.first; in_strip && x < cells.end; x++) {
-        choice->shapes[x] = bare[x - cells.first];
+        choice->shapes[x] = colorless[x - cells.first];
         choice->in_strip[x] = true;
     }
     choice->cost += in_strip ? listed : own;
@@ -223,15 +225,15 @@ static void choose_homes(const planner_t *planner, uint32_t zero_page) {
 static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t strip_price) {
     const area_t area = desc->fire->area;
     plan_t *plan = ARENA_NEW(arena, plan_t, 1);
-    *plan = (plan_t){.desc = *desc, .top = desc->needs->top};
+    *plan = (plan_t){.desc = *desc, .top = desc->liveness->top};
     for (uint32_t y = plan->top; y < area.height; y++)
-        plan->rows[y].span = desc->needs->rows[y];
+        plan->rows[y].span = desc->liveness->rows[y];
     plan_row_t *source = &plan->rows[area.height];
     *source = (plan_row_t){.span = {0, (uint8_t)area.width}, .stride = 1};
 
     const planner_t planner = {arena, desc, plan, strip_price};
     if (desc->level != LEVEL_LISTING) {
-        // The first row in zero page has a 0 before it too.
+        // A byte goes to the 0 before the first row in zero page.
         uint32_t zero_page = MAX(desc->zero_page_bytes, 1) - 1;
         if (plan_row_bytes(source) <= zero_page) {
             source->home = HOME_ZERO_PAGE;
@@ -258,7 +260,7 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
     }
     for (uint32_t strip = 0; strip < STRIP_COUNT; strip++)
         plan->recolorings += plan->listed[strip] ? desc->colors->times_due[strip] : 0;
-    // What was added to the price of a strip stood for its byte.
+    // The part of a strip's price above STRIP_CYCLES stood for its byte in the list, and is not time.
     if (plan->recolorings)
         plan->cycles += (uint64_t)desc->colors->steps * STRIP_LIST_CYCLES -
                         plan->recolorings * (strip_price - STRIP_CYCLES);
@@ -273,7 +275,7 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
         return without;
     for (uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;; price += price / 2) {
         const plan_t *with = plan_at_price(arena, desc, price);
-        // A step's strips end with a byte of their own.
+        // Each step that has strips in the list also has a byte to end them.
         if (with->recolorings + MIN(with->recolorings, desc->colors->steps) <= desc->strip_bytes)
             return with->cycles < without->cycles ? with : without;
     }

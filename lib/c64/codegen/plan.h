@@ -1,18 +1,20 @@
-// The kernel, decided: the shape of every cell, and where every row keeps its heat.
+// Plans the kernel, the unrolled code that steps every cell: which code each cell gets, and where each row
+// keeps its heat. The emit_*.c files write the plan out.
 #pragma once
 
 #include "c64/analysis/colors.h"
 #include "c64/analysis/schedule.h"
 #include "c64/codegen/cell.h"
 
+// -O0, -O1 and -O2.
 typedef enum { LEVEL_LISTING, LEVEL_CONSTANT, LEVEL_FASTEST } level_t;
 
 typedef struct {
     const fire_t *fire;
     const trace_t *trace;
-    const heat_bounds_t *proof;
+    const heat_bounds_t *bounds;
     const colors_t *colors;
-    const liveness_t *needs;
+    const liveness_t *liveness;
     const schedule_t *schedule; // NULL if every cell runs on every step
     level_t level;
     bool compact;             // takes the smaller of two shapes, not the faster
@@ -22,9 +24,9 @@ typedef struct {
 
 typedef struct {
     columns_t span;
-    cell_home_t home; // of a plain fire, HOME_MATRIX: its cells then say which are on the screen instead
-    uint32_t stride;  // from one heat to the next; 0 if they are uneven, which only a wave forbids
-    uint16_t templates[SCREEN_COLUMNS];
+    cell_home_t home; // HOME_MATRIX with the plain display, where single cells may have HOME_SCREEN
+    uint32_t stride;  // bytes from one heat to the next; 0 if that varies, which it may only without a wave
+    uint16_t templates[SCREEN_COLUMNS]; // indices into plan_t's
 } plan_row_t;
 
 typedef struct {
@@ -37,9 +39,9 @@ typedef struct {
     uint32_t top;                     // the first row with any cells
     plan_row_t rows[SCREEN_ROWS + 1]; // the source is the last, and has only cells that are left out
     ARRAY_OF(plan_template_t) templates;
-    bool listed[STRIP_COUNT]; // the strips whose cells leave their colours to the list
-    uint32_t recolorings;     // of those, in a period
-    uint64_t cycles;          // roughly, of the kernel over a period, unless it is compact
+    bool listed[STRIP_COUNT]; // the strips that are recoloured from a list, not by their cells
+    uint32_t recolorings;     // how often that happens in a period
+    uint64_t cycles;          // an estimate for a period; of bytes instead, if it is compact
 } plan_t;
 
 const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc);
@@ -53,12 +55,12 @@ static inline bool plan_is_strided(const plan_row_t *row) {
     return row->home == HOME_OPERAND && row->stride > 0;
 }
 
-// Where in each cell of such a row its heat is.
+// The offset of the heat within each cell's code, in such a row.
 static inline uint32_t plan_heat_offset(const plan_t *plan, uint32_t y) {
     return (uint32_t)plan_cell(plan, plan->rows[y].span.first, y)->code.heat.offset;
 }
 
-// A row of heats takes a byte a cell, and one that stays 0 between it and the next.
+// A row of heats takes a byte for each cell, and a byte of 0 that separates it from the next row.
 static inline uint32_t plan_row_bytes(const plan_row_t *row) {
     return row->span.end - row->span.first + 1U;
 }
@@ -69,5 +71,5 @@ bool plan_has_operands(const plan_t *plan);
 // The bytes of a row's code before the cell in column x.
 uint32_t plan_offset(const plan_t *plan, uint32_t x, uint32_t y);
 
-// Whether any cell shows itself that way.
+// Whether any cell writes to the screen in that way.
 bool plan_shows(const plan_t *plan, cell_show_t show);

@@ -94,7 +94,7 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
         memory->has_screen && memory->screen >= KERNAL_ROM && !builder->desc.main_bytes;
     plan_desc_t plan = {.fire = fire,
                         .trace = builder->trace,
-                        .proof = builder->bounds,
+                        .bounds = builder->bounds,
                         .colors = builder->colors,
                         .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->desc.level,
                         .compact = limits.compact,
@@ -102,14 +102,14 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
                         .strip_bytes = kernal_hides_screen ? 0 : limits.strip_bytes};
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
-            builder->step_liveness = liveness_by_step(arena, plan.trace, plan.proof);
+            builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
         plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness, limits.move_bytes);
     }
     if (!plan.schedule && !builder->fixed_liveness)
         builder->fixed_liveness = plan.level == LEVEL_LISTING
                                       ? liveness_all(arena, fire)
-                                      : liveness_fixed(arena, fire, plan.trace, plan.proof);
-    plan.needs = plan.schedule ? builder->step_liveness : builder->fixed_liveness;
+                                      : liveness_fixed(arena, fire, plan.trace, plan.bounds);
+    plan.liveness = plan.schedule ? builder->step_liveness : builder->fixed_liveness;
     return plan_build(arena, &plan);
 }
 
@@ -264,7 +264,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
     builder.bounds = bounds_build(arena, fire, builder.trace);
-    builder.colors = colors_study(arena, builder.trace, builder.bounds, desc.level != LEVEL_LISTING);
+    builder.colors = colors_analyze(arena, builder.trace, builder.bounds, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
     return build_fastest_fit(&builder, module, diag);
 }

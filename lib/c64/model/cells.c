@@ -9,7 +9,7 @@
 
 typedef uint8_t grid_row_t[SCREEN_COLUMNS];
 
-// The characters of a written-out grid, in the order of their values.
+// The characters that a row of text may have, in the order of their values, and their name in a message.
 typedef struct {
     const char *symbols, *in_words;
 } alphabet_t;

@@ -19,7 +19,7 @@ static uint32_t bayer(uint32_t x, uint32_t y) {
 }
 
 // The square of the distance, in half pixels, to the middle of a quadrant.
-static uint32_t from_dot(uint32_t x, uint32_t y) {
+static uint32_t distance_to_dot(uint32_t x, uint32_t y) {
     const int32_t across = 2 * (int32_t)(x % 4) - 3;
     const int32_t down = 2 * (int32_t)(y % 4) - 3;
     return (uint32_t)(across * across + down * down);
@@ -33,7 +33,7 @@ static uint32_t threshold(dither_t dither, uint32_t x, uint32_t y) {
     case DITHER_BLUE_NOISE: coarse = blue_noise[y][x]; break;
     // A halftone screen at 45 degrees: dots grow in two quadrants, then holes shrink in the others.
     case DITHER_CLUSTERED_DOT:
-        coarse = x / 4 == y / 4 ? from_dot(x, y) : GLYPH_PIXELS - from_dot(x, y);
+        coarse = x / 4 == y / 4 ? distance_to_dot(x, y) : GLYPH_PIXELS - distance_to_dot(x, y);
         break;
     case DITHER_LINES: coarse = bayer(0, y % 4); break;
     }
@@ -64,11 +64,11 @@ status_t charset_build(preset_t *preset, const charset_settings_t *settings, uin
 
     memset(charset, 0, CHARSET_BYTES);
     for (uint32_t i = 0; i < GLYPH_PIXELS; i++) {
-        uint32_t earlier = 0;
+        uint32_t rank = 0;
         for (uint32_t other = 0; other < GLYPH_PIXELS; other++)
-            earlier +=
+            rank +=
                 greys[other] < greys[i] || (greys[other] == greys[i] && thresholds[other] < thresholds[i]);
-        for (uint32_t glyph = MIN(earlier + 1, GLYPH_SOLID); glyph < ECM_GLYPHS; glyph++)
+        for (uint32_t glyph = MIN(rank + 1, GLYPH_SOLID); glyph < ECM_GLYPHS; glyph++)
             charset[glyph * GLYPH_SIDE + i / GLYPH_SIDE] |= 0x80 >> i % GLYPH_SIDE;
     }
     return STATUS_OK;

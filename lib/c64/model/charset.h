@@ -1,4 +1,4 @@
-// The 64 dither glyphs. Glyph n has n pixels set and contains glyph n - 1; glyph 63 is solid.
+// Builds the 64 dither glyphs. Glyph n has n pixels set and contains glyph n - 1; glyph 63 is solid.
 #pragma once
 
 #include "c64/model/settings.h"

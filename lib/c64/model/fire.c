@@ -46,14 +46,15 @@ static status_t build_source(arena_t *arena, const fire_t *fire, const source_se
     return source_build(arena, settings, fire->area.width, fire->settings->seed, source, diag);
 }
 
+// The countdown starts where it cools the whole source to 0, so the first step of an ignition adds no heat.
 static uint32_t ignite_rate(const fire_scene_t *scene) {
     uint32_t countdown = 0;
-    while (fire_ignite_lack(countdown) < scene->source->peak)
+    while (ignition_cooling(countdown) < scene->source->peak)
         countdown++;
     return DIVIDE_UP(countdown << 16, scene->ignite);
 }
 
-// `scene` arrives with the outer ramp and source.
+// On entry, `scene` has the preset's outer ramp and source.
 static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, fire_scene_t *scene,
                             diag_t *diag) {
     const fire_scene_settings_t *settings = &fire->settings->show.items[index];
@@ -71,10 +72,16 @@ static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, fi
     scene->first_random = (uint16_t)(1 + random_below(key, index, UINT16_MAX));
     if (scene->ignite > 0)
         scene->ignite_rate = ignite_rate(scene);
-    if (!scene->until_cue && scene->ignite + scene->burn + scene->burnout == 0)
+    if (!scene->until_cue && scene_length(scene) == 0)
         return diag_error(diag, settings->origin.place,
                           "ignite, burn and burnout are all 0; a scene needs at least one step");
     return status;
+}
+
+static void set_scenes(arena_t *arena, fire_t *fire, const fire_scene_t *scenes, size_t count) {
+    fire->scenes.items = scenes;
+    fire->scenes.count = count;
+    fire->timeline = timeline_build(arena, scenes, count, fire->settings->repeat);
 }
 
 static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
@@ -87,12 +94,12 @@ static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
         scenes[i] = outer;
         status = status_first(status, build_scene(arena, fire, i, &scenes[i], diag));
     }
-    fire->scenes.items = scenes;
-    fire->scenes.count = settings->show.count;
-    return status;
+    TRY(status);
+    set_scenes(arena, fire, scenes, settings->show.count);
+    return STATUS_OK;
 }
 
-// These go into source as they are.
+// The prefix and the segments' names are written into generated source unchanged.
 static status_t check_name(const char *name, const origin_t *owner, const char *key, diag_t *diag) {
     if (name && strncmp(name, "__", 2) == 0)
         return diag_error(diag, place_key(diag->arena, owner->place, key),
@@ -150,6 +157,13 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
     return status_first(status, build_scenes(preset->arena, built, diag));
 }
 
+const fire_t *fire_with_scenes(arena_t *arena, const fire_t *fire, const fire_scene_t *scenes, size_t count) {
+    fire_t *copy = ARENA_NEW(arena, fire_t, 1);
+    *copy = *fire;
+    set_scenes(arena, copy, scenes, count);
+    return copy;
+}
+
 bool fire_has_external_source(const fire_t *fire) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         if (fire->scenes.items[i].source->kind == SOURCE_EXTERNAL)
@@ -160,6 +174,13 @@ bool fire_has_external_source(const fire_t *fire) {
 bool fire_has_cue(const fire_t *fire) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         if (fire->scenes.items[i].until_cue)
+            return true;
+    return false;
+}
+
+bool ramps_vary(const fire_t *fire) {
+    for (size_t i = 1; i < fire->scenes.count; i++)
+        if (!ramps_equal(fire->scenes.items[i].ramp, fire->scenes.items[0].ramp))
             return true;
     return false;
 }

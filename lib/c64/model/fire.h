@@ -1,27 +1,14 @@
-// The fire that a preset describes, with everything checked and worked out. Rows and columns count from
-// the top left of the area.
+// A C64 preset, checked and worked out into what the rest of the code reads. Rows and columns count from
+// the top left of the fire's area.
 #pragma once
 
-#include "c64/model/ramp.h"
-#include "c64/model/source.h"
+#include "c64/model/stencil.h"
+#include "c64/model/timeline.h"
 #include "preset/preset.h"
 
 typedef struct {
     uint32_t x, y, width, height;
 } area_t;
-
-// Scenes whose ramps or sources are alike because they use the outer ones share the pointer.
-typedef struct {
-    uint32_t ignite, burn, burnout; // steps; `burn` is 0 when until_cue
-    bool until_cue;
-    const ramp_t *ramp;
-    const fire_source_t *source;
-    uint16_t first_random; // of the scene's first row; never 0
-
-    // With n steps of ignition left, this one included, every cell of the source is cooler by
-    // fire_ignite_lack((n * ignite_rate) >> 16), down to 0. That leaves nothing on the first step.
-    uint32_t ignite_rate;
-} fire_scene_t;
 
 typedef struct {
     const c64_settings_t *settings;
@@ -30,21 +17,35 @@ typedef struct {
     uint8_t cooling[SCREEN_ROWS][SCREEN_COLUMNS];
     uint8_t cooling_max; // no cell cools by more
 
-    // The pattern, repeated so that row y leans by addpatt[y + t / wave_every % wave_length].
+    // The wave's pattern, repeated so that on step t row y leans by
+    // addpatt[y + t / wave_every % wave_length].
     uint8_t addpatt[WAVE_MAX_LENGTH + SCREEN_ROWS - 1];
     uint32_t wave_length; // 0 for no wave
     uint32_t wave_every;  // 1-255
 
     uint8_t charset[CHARSET_BYTES];
     LIST_OF(fire_scene_t) scenes;
+    timeline_t timeline;
 } fire_t;
 
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.
 status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag);
 
-// The screen offset of a cell of the area.
-static inline uint32_t fire_place(const fire_t *fire, uint32_t x, uint32_t y) {
+// A copy of the fire with another show, which keeps `scenes`.
+const fire_t *fire_with_scenes(arena_t *arena, const fire_t *fire, const fire_scene_t *scenes, size_t count);
+
+// Where a cell of the area is in screen memory.
+static inline uint32_t fire_screen_offset(const fire_t *fire, uint32_t x, uint32_t y) {
     return (fire->area.y + y) * SCREEN_COLUMNS + fire->area.x + x;
+}
+
+static inline const stencil_t *fire_stencil(const fire_t *fire) {
+    return fire->wave_length ? &stencil_wave : &stencil_straight;
+}
+
+// The steps after which the leans repeat.
+static inline uint32_t fire_wave_period(const fire_t *fire) {
+    return MAX(fire->wave_length * fire->wave_every, 1);
 }
 
 // The lean of each row on step t of the show.
@@ -61,12 +62,5 @@ static inline bool fire_shows_at(const fire_t *fire, uint32_t cell) {
 bool fire_has_external_source(const fire_t *fire);
 bool fire_has_cue(const fire_t *fire);
 
-// Maps 0-63 onto itself. Cool heat does not show, so a straight line would leave the screen black for the
-// first half of an ignition.
-static inline uint8_t fire_ignite_lack(uint32_t countdown) {
-    return (uint8_t)(countdown * countdown / HEAT_MAX);
-}
-
-static inline uint8_t fire_cool(uint8_t sum, uint8_t cooling) {
-    return (uint8_t)(sum > cooling ? (sum - cooling) / 4 : 0);
-}
+// Whether the scenes have more than one ramp between them.
+bool ramps_vary(const fire_t *fire);

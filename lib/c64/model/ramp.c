@@ -8,19 +8,20 @@
 typedef uint32_t color_set_t;
 #define ONLY(color) (1U << (color))
 
-// What a sum looks like: `pixels` of the upper colour on the lower one. The two are equal when it is solid.
+// What a sum looks like: `pixels` of the upper stop's colour on the lower stop's. The colours are equal
+// when it is solid, and otherwise it is a blend.
 typedef struct {
     uint8_t lower, upper, pixels;
-    uint32_t stop; // the lower colour's
-} shade_t;
+    uint32_t stop; // the index of the lower stop
+} ramp_shade_t;
 
-// One way to show the ramp.
+// One way to show the ramp: a foreground and a background colour for each sum.
 typedef struct {
     uint8_t foreground[RAMP_SUMS], background[RAMP_SUMS];
     uint32_t foreground_count, changes, first_change;
-    bool bit_tells;      // see ramp.h
-    bool cold_is_behind; // the coldest colour is a background
-} plan_t;
+    bool bit_7_picks_foreground; // see ramp.h
+    bool cold_is_background;     // the coldest colour is a background
+} ramp_coloring_t;
 
 static uint32_t set_size(color_set_t set) {
     return (uint32_t)__builtin_popcount(set);
@@ -38,14 +39,14 @@ static status_t check_order(const stop_list_t *stops, diag_t *diag) {
     return status;
 }
 
-static void find_shades(const stop_list_t *stops, shade_t *shades) {
+static void find_shades(const stop_list_t *stops, ramp_shade_t *shades) {
     uint32_t index = 0;
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
         while (index + 1 < stops->count && stops->items[index + 1].at <= sum)
             index++;
         const stop_t *from = &stops->items[index];
-        shade_t *shade = &shades[sum];
-        *shade = (shade_t){(uint8_t)from->color, (uint8_t)from->color, .stop = index};
+        ramp_shade_t *shade = &shades[sum];
+        *shade = (ramp_shade_t){(uint8_t)from->color, (uint8_t)from->color, .stop = index};
         if (sum > from->at && index + 1 < stops->count)
             shade->pixels = (uint8_t)((sum - from->at) * GLYPH_PIXELS / (from[1].at - from->at));
         if (shade->pixels > 0)
@@ -54,7 +55,7 @@ static void find_shades(const stop_list_t *stops, shade_t *shades) {
 }
 
 // The foregrounds with which a cell can show the shade.
-static color_set_t usable_foregrounds(shade_t shade, color_set_t backgrounds) {
+static color_set_t usable_foregrounds(ramp_shade_t shade, color_set_t backgrounds) {
     if (shade.lower == shade.upper)
         return backgrounds & ONLY(shade.lower) ? ~0U : ONLY(shade.lower);
     return (backgrounds & ONLY(shade.lower) ? ONLY(shade.upper) : 0) |
@@ -62,7 +63,7 @@ static color_set_t usable_foregrounds(shade_t shade, color_set_t backgrounds) {
 }
 
 // The next set of backgrounds after `set` that shows every shade, or 0 if there is none. Start with 0.
-static color_set_t next_backgrounds(const shade_t *shades, color_set_t set) {
+static color_set_t next_backgrounds(const ramp_shade_t *shades, color_set_t set) {
     color_set_t colors = 0;
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
         colors |= ONLY(shades[sum].lower) | ONLY(shades[sum].upper);
@@ -76,73 +77,76 @@ static color_set_t next_backgrounds(const shade_t *shades, color_set_t set) {
     return set;
 }
 
-// Each foreground is kept for as long as it will do, which gives the fewest and the latest changes.
-static void choose_foregrounds(const shade_t *shades, color_set_t backgrounds, plan_t *plan) {
+// Each foreground is kept for as long as it can show the shades, which gives the fewest and the latest
+// changes.
+static void choose_foregrounds(const ramp_shade_t *shades, color_set_t backgrounds,
+                               ramp_coloring_t *coloring) {
     color_set_t used = 0;
     for (uint32_t start = 0, end = 0; start < RAMP_SUMS; start = end) {
         color_set_t usable = ~0U;
         for (; end < RAMP_SUMS && (usable & usable_foregrounds(shades[end], backgrounds)); end++)
             usable &= usable_foregrounds(shades[end], backgrounds);
         const int32_t color = __builtin_ctz(usable & used ? usable & used : usable);
-        memset(plan->foreground + start, color, end - start);
+        memset(coloring->foreground + start, color, end - start);
         used |= ONLY(color);
         if (start == 0)
-            plan->first_change = end;
+            coloring->first_change = end;
         else
-            plan->changes++;
+            coloring->changes++;
     }
-    plan->foreground_count = set_size(used);
+    coloring->foreground_count = set_size(used);
 }
 
-static void choose_backgrounds(const shade_t *shades, plan_t *plan) {
+static void choose_backgrounds(const ramp_shade_t *shades, ramp_coloring_t *coloring) {
     // A solid glyph needs no background, so it keeps its neighbour's.
     uint8_t last = shades[0].lower;
     for (uint32_t sum = RAMP_SUMS; sum-- > 0;)
-        if (shades[sum].lower != plan->foreground[sum] || shades[sum].upper != plan->foreground[sum])
-            last = shades[sum].lower != plan->foreground[sum] ? shades[sum].lower : shades[sum].upper;
+        if (shades[sum].lower != coloring->foreground[sum] || shades[sum].upper != coloring->foreground[sum])
+            last = shades[sum].lower != coloring->foreground[sum] ? shades[sum].lower : shades[sum].upper;
 
-    color_set_t behind[2] = {0};
+    color_set_t used[2] = {0};
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
-        const uint8_t foreground = plan->foreground[sum];
+        const uint8_t foreground = coloring->foreground[sum];
         if (shades[sum].lower != foreground)
             last = shades[sum].lower;
         else if (shades[sum].upper != foreground)
             last = shades[sum].upper;
-        plan->background[sum] = last;
-        behind[foreground != plan->foreground[0]] |= ONLY(last);
+        coloring->background[sum] = last;
+        used[foreground != coloring->foreground[0]] |= ONLY(last);
     }
-    plan->bit_tells = plan->foreground_count == 2 && set_size(behind[0]) <= 2 && set_size(behind[1]) <= 2;
-    plan->cold_is_behind = plan->background[0] == shades[0].lower;
+    coloring->bit_7_picks_foreground =
+        coloring->foreground_count == 2 && set_size(used[0]) <= 2 && set_size(used[1]) <= 2;
+    coloring->cold_is_background = coloring->background[0] == shades[0].lower;
 }
 
-static bool is_cheaper(const plan_t *plan, const plan_t *other) {
-    if (plan->foreground_count != other->foreground_count)
-        return plan->foreground_count < other->foreground_count;
-    if (plan->changes != other->changes)
-        return plan->changes < other->changes;
-    if (plan->bit_tells != other->bit_tells)
-        return plan->bit_tells;
-    if (plan->cold_is_behind != other->cold_is_behind)
-        return plan->cold_is_behind;
-    return plan->first_change > other->first_change;
+static bool is_cheaper(const ramp_coloring_t *coloring, const ramp_coloring_t *other) {
+    if (coloring->foreground_count != other->foreground_count)
+        return coloring->foreground_count < other->foreground_count;
+    if (coloring->changes != other->changes)
+        return coloring->changes < other->changes;
+    if (coloring->bit_7_picks_foreground != other->bit_7_picks_foreground)
+        return coloring->bit_7_picks_foreground;
+    if (coloring->cold_is_background != other->cold_is_background)
+        return coloring->cold_is_background;
+    return coloring->first_change > other->first_change;
 }
 
-static bool find_plan(const shade_t *shades, plan_t *best) {
-    *best = (plan_t){.foreground_count = UINT32_MAX};
+static bool find_coloring(const ramp_shade_t *shades, ramp_coloring_t *best) {
+    *best = (ramp_coloring_t){.foreground_count = UINT32_MAX};
     for (color_set_t set = next_backgrounds(shades, 0); set; set = next_backgrounds(shades, set)) {
-        plan_t plan = {0};
-        choose_foregrounds(shades, set, &plan);
-        choose_backgrounds(shades, &plan);
-        if (is_cheaper(&plan, best))
-            *best = plan;
+        ramp_coloring_t coloring = {0};
+        choose_foregrounds(shades, set, &coloring);
+        choose_backgrounds(shades, &coloring);
+        if (is_cheaper(&coloring, best))
+            *best = coloring;
     }
     return best->foreground_count <= VIC_COLORS;
 }
 
-// Makes solid each blend without which there would still be too few backgrounds.
-static void keep_conflict(shade_t *shades) {
+// Leaves a smallest set of blends that need too many backgrounds, by making the others solid.
+static void isolate_conflict(ramp_shade_t *shades) {
     for (uint32_t end = RAMP_SUMS, start; end > 0; end = start) {
-        shade_t without[RAMP_SUMS];
+        ramp_shade_t without[RAMP_SUMS];
         memcpy(without, shades, sizeof without);
         for (start = end; start > 0 && shades[start - 1].stop == shades[end - 1].stop; start--)
             without[start - 1].upper = without[start - 1].lower;
@@ -151,8 +155,8 @@ static void keep_conflict(shade_t *shades) {
     }
 }
 
-static status_t refuse(const stop_list_t *stops, shade_t *shades, diag_t *diag) {
-    keep_conflict(shades);
+static status_t refuse(const stop_list_t *stops, ramp_shade_t *shades, diag_t *diag) {
+    isolate_conflict(shades);
     buffer_t blends = {.arena = diag->arena};
     uint32_t listed = UINT32_MAX;
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
@@ -171,31 +175,32 @@ static status_t refuse(const stop_list_t *stops, shade_t *shades, diag_t *diag) 
         buffer_text(&blends));
 }
 
-static uint8_t glyph_of(shade_t shade, uint8_t foreground) {
+static uint8_t glyph_of(ramp_shade_t shade, uint8_t foreground) {
     if (shade.lower == shade.upper)
         return foreground == shade.lower ? GLYPH_SOLID : 0;
-    // No glyph has 63 pixels. These are the neighbours within a pixel of the exact share.
+    // No glyph has 63 pixels set, so the result can be a pixel short.
     if (foreground == shade.upper)
         return shade.pixels;
     return (uint8_t)MIN(GLYPH_PIXELS - shade.pixels, GLYPH_SOLID - 1);
 }
 
-// Registers are handed out from the cold end when the coldest colour is a background, so that it is
+// Background registers are assigned from the cold end when the coldest colour is a background, so that it is
 // $D021 and screen code 0. Otherwise they run from the hot end, as in Gumbo.
-static void encode(const shade_t *shades, const plan_t *plan, ramp_t *ramp) {
-    const bool from_cold = plan->bit_tells || plan->cold_is_behind;
+static void encode(const ramp_shade_t *shades, const ramp_coloring_t *coloring, ramp_t *ramp) {
+    const bool from_cold = coloring->bit_7_picks_foreground || coloring->cold_is_background;
     uint8_t next[2] = {0, ECM_BACKGROUNDS / 2};
     for (uint32_t i = 0; i < RAMP_SUMS; i++) {
         const uint32_t sum = from_cold ? i : RAMP_SUMS - 1 - i;
-        const bool half = plan->bit_tells && plan->foreground[sum] != plan->foreground[0];
+        const bool half =
+            coloring->bit_7_picks_foreground && coloring->foreground[sum] != coloring->foreground[0];
         uint8_t slot = half ? ECM_BACKGROUNDS / 2 : 0;
-        while (slot < next[half] && ramp->backgrounds[slot] != plan->background[sum])
+        while (slot < next[half] && ramp->backgrounds[slot] != coloring->background[sum])
             slot++;
         if (slot == next[half])
-            ramp->backgrounds[next[half]++] = plan->background[sum];
+            ramp->backgrounds[next[half]++] = coloring->background[sum];
         ramp->charcodes[sum] =
-            (uint8_t)(slot << ECM_GLYPH_BITS | glyph_of(shades[sum], plan->foreground[sum]));
-        ramp->colcodes[sum] = plan->foreground[sum];
+            (uint8_t)(slot << ECM_GLYPH_BITS | glyph_of(shades[sum], coloring->foreground[sum]));
+        ramp->colcodes[sum] = coloring->foreground[sum];
     }
 }
 
@@ -210,11 +215,15 @@ status_t ramp_solve(const stop_list_t *stops, display_t display, ramp_t *ramp, d
         return STATUS_OK;
     }
 
-    shade_t shades[RAMP_SUMS];
-    plan_t plan;
+    ramp_shade_t shades[RAMP_SUMS];
+    ramp_coloring_t coloring;
     find_shades(stops, shades);
-    if (!find_plan(shades, &plan))
+    if (!find_coloring(shades, &coloring))
         return refuse(stops, shades, diag);
-    encode(shades, &plan, ramp);
+    encode(shades, &coloring, ramp);
     return STATUS_OK;
+}
+
+bool ramps_equal(const ramp_t *a, const ramp_t *b) {
+    return a == b || memcmp(a, b, sizeof *a) == 0;
 }

@@ -13,8 +13,11 @@ typedef struct {
     uint8_t first_color;
 } ramp_t;
 
-// Colour RAM writes cost cycles, so of the ways to show the ramp this takes one with the fewest
-// foregrounds, then the fewest and latest changes of foreground. Where two foregrounds have at most two
-// backgrounds each, bit 7 of the screen code tells them apart, and is clear for the sum 0.
-// A plain ramp is its last colour on its first.
+// Writes to colour RAM cost cycles, so of the ways to show the ramp this takes one with the fewest
+// foreground colours, then the fewest and latest changes between them. If there are two foregrounds with at
+// most two backgrounds each, bit 7 of the screen code is clear for the sum 0's foreground and set for the
+// other. With DISPLAY_PLAIN, the last stop is the foreground and the first is the background.
 status_t ramp_solve(const stop_list_t *stops, display_t display, ramp_t *ramp, diag_t *diag);
+
+// Whether two ramps give the same screen codes, colours and backgrounds.
+bool ramps_equal(const ramp_t *a, const ramp_t *b);

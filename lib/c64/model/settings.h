@@ -1,4 +1,4 @@
-// A C64 preset as it was written. fire.h has what follows from it.
+// The keys of a C64 preset, as they were written. fire.h has what is worked out from them.
 #pragma once
 
 #include "preset/field.h"
@@ -79,7 +79,7 @@ typedef struct {
     uint32_t ignite, burn, burnout;
     uint32_t burn_word; // unused: "until-cue" is the only word, and until_cue says that it was given
     bool until_cue;
-    stop_list_t ramp; // empty for the outer one
+    stop_list_t ramp; // empty to use the preset's outer ramp
     source_settings_t source;
     bool has_source;
 } fire_scene_settings_t;

@@ -19,8 +19,8 @@ static void fill_noise(uint8_t *noise, uint32_t seed) {
 
 // The share of the heat that the sides and the notch leave to a column.
 static double column_share(const source_settings_t *settings, uint32_t x, uint32_t width) {
-    const double out = width > 1 ? (2.0 * x + 1 - width) / (width - 1) : 0;
-    const double share = 1 - (1 - settings->sides) * out * out;
+    const double from_middle = width > 1 ? (2.0 * x + 1 - width) / (width - 1) : 0;
+    const double share = 1 - (1 - settings->sides) * from_middle * from_middle;
     const uint32_t notch_width = settings->has_notch ? MIN(settings->notch.width, width) : 0;
     const uint32_t notch_left = (width - notch_width) / 2;
     return x >= notch_left && x < notch_left + notch_width ? share * settings->notch.factor : share;
@@ -84,4 +84,19 @@ void source_row(const fire_source_t *source, uint32_t number, uint16_t random, u
     const uint8_t *window = source->noise + (uint8_t)random;
     for (uint32_t x = 0; x < source->width; x++)
         row[x] = source->levels[x][window[source->grain_of[x]]];
+}
+
+uint8_t source_max_heat(const fire_source_t *source, uint32_t x) {
+    if (source->kind == SOURCE_EXTERNAL)
+        return HEAT_MAX;
+    if (source->kind == SOURCE_GENERATED)
+        return source->levels[x][SOURCE_LEVELS - 1];
+    uint8_t max = 0;
+    for (uint32_t row = 0; row < source->row_count; row++)
+        max = MAX(max, source->rows[row * source->width + x]);
+    return max;
+}
+
+uint32_t source_period(const fire_source_t *source) {
+    return (source->kind == SOURCE_ROWS ? source->row_count : SOURCE_PERIOD) * source->hold;
 }

@@ -1,4 +1,5 @@
-// The row below the area, which feeds the fire. Its rules are chosen to be cheap on a 6502.
+// The source: the row of heat below the area, which feeds the fire. Its rules are chosen to be cheap on a
+// 6502.
 #pragma once
 
 #include "c64/model/settings.h"
@@ -16,14 +17,15 @@ typedef enum { SOURCE_GENERATED, SOURCE_ROWS, SOURCE_EXTERNAL } source_kind_t;
 //
 //     row[x] = levels[x][noise[(random & 255) + grain_of[x]]]
 //
-// which is `ldy noise+grain,x` for a grain, and `lda levels,y` and `sta` for a cell.
+// A grain is a run of cells that share a random value. It costs `ldy noise+grain,x`, and each of its cells
+// `lda levels,y` and `sta`.
 typedef struct {
     source_kind_t kind;
     uint32_t width;
-    uint32_t hold; // steps a row, 1-255
+    uint32_t hold; // the steps that each row lasts, 1-255
     uint8_t peak;  // no cell is hotter
 
-    // Generated. An external source has them too, as a stand-in for previews.
+    // For a generated source. An external one has them too, for previews.
     uint8_t noise[SOURCE_NOISE_SIZE];              // the same for every source of a fire
     uint8_t grain_of[SCREEN_COLUMNS];              // rises from 0
     uint8_t levels[SCREEN_COLUMNS][SOURCE_LEVELS]; // rising; columns that mirror each other are mostly equal
@@ -44,3 +46,9 @@ static inline uint16_t source_next_random(uint16_t random) {
 
 // Writes the `width` cells of the row with this number and random value.
 void source_row(const fire_source_t *source, uint32_t number, uint16_t random, uint8_t *row);
+
+// The most heat that any row has in column x.
+uint8_t source_max_heat(const fire_source_t *source, uint32_t x);
+
+// The steps after which its rows repeat.
+uint32_t source_period(const fire_source_t *source);

@@ -1,4 +1,4 @@
-// The VIC-II's text screen and colours.
+// Facts about the VIC-II's text screen and colours.
 #pragma once
 
 #include <stdint.h>
@@ -25,7 +25,7 @@ enum {
 // Ends with NULL.
 extern const char *const vic_color_names[VIC_COLORS + 1];
 
-// All that decides the picture, the charset aside.
+// Everything but the charset that decides the picture.
 typedef struct {
     uint8_t codes[SCREEN_CELLS];
     uint8_t colors[SCREEN_CELLS];

@@ -1,4 +1,4 @@
-// What the VIC's sixteen colours look like.
+// RGB values for the VIC's sixteen colours: built in, or read from a file.
 #pragma once
 
 #include "base/diag.h"

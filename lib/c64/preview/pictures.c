@@ -4,7 +4,7 @@
 
 enum {
     MARGIN = 8,
-    GLYPHS_A_ROW = 16,
+    GLYPHS_PER_ROW = 16,
     GLYPH_ZOOM = 4,
     GLYPH_PITCH = GLYPH_SIDE * GLYPH_ZOOM + MARGIN,
     SUM_WIDTH = 2,
@@ -16,7 +16,7 @@ enum {
 };
 
 // These follow the VIC's colours in a picture's palette.
-enum { PAPER = VIC_COLORS, FIRST_GREY, BLACK = FIRST_GREY };
+enum { BACKDROP = VIC_COLORS, FIRST_GREY, BLACK = FIRST_GREY };
 
 static void fill(const image_t *image, uint32_t x, uint32_t y, uint32_t width, uint32_t height,
                  uint32_t color) {
@@ -30,11 +30,11 @@ static image_t blank_picture(arena_t *arena, uint32_t width, uint32_t height, co
     palette_t *palette = ARENA_NEW(arena, palette_t, 1);
     *palette = *colors;
     palette->count = FIRST_GREY + steps + 1;
-    memcpy(palette->rgb[PAPER], (uint8_t[]){0x30, 0x38, 0x48}, sizeof palette->rgb[PAPER]);
+    memcpy(palette->rgb[BACKDROP], (uint8_t[]){0x30, 0x38, 0x48}, sizeof palette->rgb[BACKDROP]);
     for (uint32_t step = 0; step <= steps; step++)
         memset(palette->rgb[FIRST_GREY + step], (uint8_t)(step * UINT8_MAX / steps), sizeof palette->rgb[0]);
     const image_t image = image_create(arena, (image_t){width, height, PIXELS_INDEXED, .palette = palette});
-    fill(&image, 0, 0, width, height, PAPER);
+    fill(&image, 0, 0, width, height, BACKDROP);
     return image;
 }
 
@@ -43,11 +43,11 @@ static bool is_set(const fire_t *fire, uint32_t code, uint32_t x, uint32_t y) {
 }
 
 image_t picture_of_charset(arena_t *arena, const fire_t *fire, const palette_t *palette) {
-    const image_t image = blank_picture(arena, MARGIN + GLYPHS_A_ROW * GLYPH_PITCH,
-                                        MARGIN + ECM_GLYPHS / GLYPHS_A_ROW * GLYPH_PITCH, palette, 1);
+    const image_t image = blank_picture(arena, MARGIN + GLYPHS_PER_ROW * GLYPH_PITCH,
+                                        MARGIN + ECM_GLYPHS / GLYPHS_PER_ROW * GLYPH_PITCH, palette, 1);
     for (uint32_t glyph = 0; glyph < ECM_GLYPHS; glyph++) {
-        const uint32_t left = MARGIN + glyph % GLYPHS_A_ROW * GLYPH_PITCH;
-        const uint32_t top = MARGIN + glyph / GLYPHS_A_ROW * GLYPH_PITCH;
+        const uint32_t left = MARGIN + glyph % GLYPHS_PER_ROW * GLYPH_PITCH;
+        const uint32_t top = MARGIN + glyph / GLYPHS_PER_ROW * GLYPH_PITCH;
         for (uint32_t y = 0; y < GLYPH_SIDE; y++)
             for (uint32_t x = 0; x < GLYPH_SIDE; x++)
                 fill(&image, left + x * GLYPH_ZOOM, top + y * GLYPH_ZOOM, GLYPH_ZOOM, GLYPH_ZOOM,

@@ -1,4 +1,4 @@
-// Pictures of a fire's data, for the eye.
+// Draws a fire's charset and tables as pictures, for people to look at.
 #pragma once
 
 #include "c64/model/fire.h"

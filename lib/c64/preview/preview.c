@@ -17,25 +17,26 @@ enum {
 typedef uint64_t octet_t;
 #define OCTET_OF(color) ((color) * (UINT64_MAX / UINT8_MAX))
 
+// One thread's copy of the fire.
 typedef struct {
     const preview_t *preview;
     burn_t burn;
-    uint32_t steps, cues; // that are past
-    octet_t *set_pixels;  // `scale` of them for each byte of the charset
-} viewer_t;
+    uint32_t steps, cues; // how many have been taken and given
+    octet_t *set_pixels;  // masks of the charset's set pixels, `scale` for each of its bytes
+} preview_worker_t;
 
-static void *open_viewer(const void *model, arena_t *arena, uint32_t threads) {
+static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     (void)threads;
     const preview_t *preview = model;
-    viewer_t *viewer = ARENA_NEW(arena, viewer_t, 1);
-    viewer->preview = preview;
-    burn_init(&viewer->burn, preview->fire);
-    viewer->set_pixels = ARENA_NEW(arena, octet_t, CHARSET_BYTES * preview->scale);
-    uint8_t *pixel = (uint8_t *)viewer->set_pixels;
+    preview_worker_t *worker = ARENA_NEW(arena, preview_worker_t, 1);
+    worker->preview = preview;
+    burn_init(&worker->burn, preview->fire);
+    worker->set_pixels = ARENA_NEW(arena, octet_t, CHARSET_BYTES * preview->scale);
+    uint8_t *pixel = (uint8_t *)worker->set_pixels;
     for (uint32_t bit = 0; bit < CHARSET_BYTES * GLYPH_SIDE; bit++, pixel += preview->scale)
         if (preview->fire->charset[bit / GLYPH_SIDE] & 0x80 >> bit % GLYPH_SIDE)
             memset(pixel, UINT8_MAX, preview->scale);
-    return viewer;
+    return worker;
 }
 
 static inline void draw_cell(const octet_t *restrict set_pixels, octet_t foreground, octet_t background,
@@ -48,12 +49,12 @@ static inline void draw_cell(const octet_t *restrict set_pixels, octet_t foregro
     }
 }
 
-static void draw_text_row(const viewer_t *viewer, const vic_screen_t *screen, uint32_t row, uint8_t *pixels,
-                          size_t stride) {
-    const size_t scale = viewer->preview->scale;
+static void draw_text_row(const preview_worker_t *worker, const vic_screen_t *screen, uint32_t row,
+                          uint8_t *pixels, size_t stride) {
+    const size_t scale = worker->preview->scale;
     for (uint32_t column = 0; column < SCREEN_COLUMNS; column++) {
         const uint8_t code = screen->codes[row * SCREEN_COLUMNS + column];
-        const octet_t *glyph = viewer->set_pixels + code % ECM_GLYPHS * GLYPH_SIDE * scale;
+        const octet_t *glyph = worker->set_pixels + code % ECM_GLYPHS * GLYPH_SIDE * scale;
         const octet_t foreground = OCTET_OF(screen->colors[row * SCREEN_COLUMNS + column]);
         const octet_t background = OCTET_OF(screen->backgrounds[code >> ECM_GLYPH_BITS]);
         // With a constant scale the compiler drops the inner loop.
@@ -68,18 +69,18 @@ static void draw_text_row(const viewer_t *viewer, const vic_screen_t *screen, ui
             memcpy(pixels + copy * stride, pixels, DISPLAY_WIDTH * scale);
 }
 
-static void draw_frame(void *worker, uint32_t n, const image_t *image) {
-    viewer_t *viewer = worker;
-    const preview_t *preview = viewer->preview;
-    for (; viewer->steps <= n; viewer->steps++) {
-        if (viewer->cues < preview->cues.count && preview->cues.items[viewer->cues] == viewer->steps) {
-            viewer->burn.cued = true;
-            viewer->cues++;
+static void draw_frame(void *state, uint32_t n, const image_t *image) {
+    preview_worker_t *worker = state;
+    const preview_t *preview = worker->preview;
+    for (; worker->steps <= n; worker->steps++) {
+        if (worker->cues < preview->cues.count && preview->cues.items[worker->cues] == worker->steps) {
+            worker->burn.playhead.cued = true;
+            worker->cues++;
         }
-        burn_step(&viewer->burn);
+        burn_step(&worker->burn);
     }
     vic_screen_t screen;
-    burn_screen(&viewer->burn, &screen);
+    burn_screen(&worker->burn, &screen);
 
     uint8_t *display = image->pixels;
     if (preview->border) {
@@ -88,40 +89,20 @@ static void draw_frame(void *worker, uint32_t n, const image_t *image) {
     }
     const size_t stride = image_row_bytes(image);
     for (uint32_t row = 0; row < SCREEN_ROWS; row++)
-        draw_text_row(viewer, &screen, row, display + stride * row * GLYPH_SIDE * preview->scale, stride);
-}
-
-// A cue waits for its burn, but any more that come before that scene ends are lost.
-static uint32_t count_frames(const preview_t *preview) {
-    const integer_list_t *cues = &preview->cues;
-    uint32_t steps = 0;
-    size_t next = 0;
-    for (size_t i = 0; i < preview->fire->scenes.count; i++) {
-        const fire_scene_t *scene = &preview->fire->scenes.items[i];
-        steps += scene->ignite + scene->burn;
-        if (scene->until_cue) {
-            if (next == cues->count)
-                return steps + PREVIEW_UNCUED_STEPS;
-            steps = MAX(steps, cues->items[next]);
-            next++;
-        }
-        steps += scene->burnout;
-        while (scene->until_cue && next < cues->count && cues->items[next] < steps)
-            next++;
-    }
-    return MAX(steps, 1);
+        draw_text_row(worker, &screen, row, display + stride * row * GLYPH_SIDE * preview->scale, stride);
 }
 
 frame_source_t preview_frames(const preview_t *preview) {
+    const uint32_t steps = timeline_cued_length(preview->fire->timeline, preview->cues, PREVIEW_UNCUED_STEPS);
     return (frame_source_t){
-        .count = count_frames(preview),
+        .count = MAX(steps, 1),
         .shape = {.width = (preview->border ? BORDERED_WIDTH : DISPLAY_WIDTH) * preview->scale,
                   .height = (preview->border ? BORDERED_HEIGHT : DISPLAY_HEIGHT) * preview->scale,
                   .format = PIXELS_INDEXED,
                   .palette = preview->palette},
         .rate = preview->rate,
         .model = preview,
-        .open = open_viewer,
+        .open = open_worker,
         .draw = draw_frame,
     };
 }

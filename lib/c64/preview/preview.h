@@ -1,10 +1,10 @@
-// The pictures that a C64 shows of a fire: frame t is the screen after step t.
+// Renders a fire as a C64 shows it: frame t is the screen after step t.
 #pragma once
 
 #include "c64/model/fire.h"
 #include "render/frame_source.h"
 
-// How long a preview watches a burn whose cue never comes.
+// How many steps are shown of an until-cue burn that gets no cue.
 enum { PREVIEW_UNCUED_STEPS = 256 };
 
 typedef struct {
@@ -16,5 +16,5 @@ typedef struct {
     fraction_t rate;     // steps a second
 } preview_t;
 
-// The count is one pass of the show, but any later frame can be drawn. The frames keep `preview`.
+// The count is one pass of the show, but any later frame can be drawn. `preview` must outlive the result.
 frame_source_t preview_frames(const preview_t *preview);

@@ -1,4 +1,4 @@
-// Tables as source text, JSON and raw bytes.
+// Writes tables as assembler or C source, JSON or raw bytes.
 #pragma once
 
 #include "c64/asm/print.h"

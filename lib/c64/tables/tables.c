@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-enum { BYTES_A_LINE = 16 };
+enum { BYTES_PER_LINE = 16 };
 
 static void add_page(arena_t *arena, table_list_t *tables, const char *name, const char *purpose,
                      const uint8_t *bytes) {
-    ARRAY_PUSH(arena, tables, (table_t){name, purpose, bytes, RAMP_SUMS, BYTES_A_LINE, .starts_page = true});
+    ARRAY_PUSH(arena, tables,
+               (table_t){name, purpose, bytes, RAMP_SUMS, BYTES_PER_LINE, .starts_page = true});
 }
 
 static const char *name_in_scene(arena_t *arena, const char *name, size_t scene) {
@@ -17,7 +18,7 @@ static void add_subtabs(arena_t *arena, const fire_t *fire, table_list_t *tables
     for (uint8_t cooling = 0; cooling <= fire->cooling_max; cooling++) {
         uint8_t *heats = ARENA_NEW(arena, uint8_t, RAMP_SUMS);
         for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
-            heats[sum] = fire_cool((uint8_t)sum, cooling);
+            heats[sum] = stencil_cool((uint8_t)sum, cooling);
         add_page(arena, tables, arena_printf(arena, "subtab%u", cooling),
                  arena_printf(arena, "Heat by sum: max(sum - %u, 0) / 4", cooling), heats);
     }
@@ -50,14 +51,14 @@ table_list_t tables_of_fire(arena_t *arena, const fire_t *fire) {
                                            fire->wave_every, fire->wave_length);
         ARRAY_PUSH(arena, &tables,
                    (table_t){"addpatt", purpose, fire->addpatt, fire->wave_length + fire->area.height - 1,
-                             .per_line = BYTES_A_LINE});
+                             .per_line = BYTES_PER_LINE});
     }
     ARRAY_PUSH(arena, &tables, cooling_table(arena, fire));
     for (size_t i = 0; i < fire->scenes.count; i++)
         ARRAY_PUSH(arena, &tables,
                    (table_t){name_in_scene(arena, "backgrounds", i), "For $D021-$D024",
                              fire->scenes.items[i].ramp->backgrounds, ECM_BACKGROUNDS,
-                             .per_line = BYTES_A_LINE});
+                             .per_line = BYTES_PER_LINE});
     return tables;
 }
 

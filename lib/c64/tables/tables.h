@@ -1,4 +1,4 @@
-// A fire's data, as named tables of bytes.
+// Lists a fire's data as named tables of bytes, for the `tables` and `charset` commands.
 #pragma once
 
 #include "c64/model/fire.h"
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef ARRAY_OF(table_t) table_list_t;
 
-// Those that start a page come first, and fill it.
+// The tables that start a page come first. Each of them is 256 bytes, so none needs padding.
 table_list_t tables_of_fire(arena_t *arena, const fire_t *fire);
 
 table_list_t tables_of_charset(arena_t *arena, const fire_t *fire);
