@@ -9,15 +9,15 @@
 enum { CACHE_LINE = 64 };
 
 // Each allocation is its own malloc block, so it can grow in place and ASan sees its bounds.
-typedef struct allocation {
-    alignas(max_align_t) struct allocation *newer;
-    struct allocation *older;
+typedef struct arena_block {
+    alignas(max_align_t) struct arena_block *newer;
+    struct arena_block *older;
     void (*release)(void *);
     void *resource;
-} allocation_t;
+} arena_block_t;
 
 struct arena {
-    allocation_t ring;
+    arena_block_t ring;
     arena_exhausted_fn exhausted;
 };
 
@@ -35,7 +35,7 @@ static size_t padded_size(size_t count, size_t size, size_t padding) {
     return size != 0 && count > (too_large - padding) / size ? too_large : count * size + padding;
 }
 
-static void *link_between(allocation_t *block, allocation_t *newer, allocation_t *older) {
+static void *link_between(arena_block_t *block, arena_block_t *newer, arena_block_t *older) {
     block->newer = newer;
     block->older = older;
     newer->older = block;
@@ -61,8 +61,8 @@ arena_t *arena_child(arena_t *parent) {
 }
 
 void arena_reset(arena_t *arena) {
-    for (allocation_t *block = arena->ring.older; block != &arena->ring;) {
-        allocation_t *older = block->older;
+    for (arena_block_t *block = arena->ring.older; block != &arena->ring;) {
+        arena_block_t *older = block->older;
         if (block->release)
             block->release(block->resource);
         free(block);
@@ -77,8 +77,8 @@ void arena_destroy(arena_t *arena) {
 }
 
 void *arena_alloc(arena_t *arena, size_t count, size_t size) {
-    allocation_t *block =
-        checked(arena->exhausted, calloc(1, padded_size(count, size, sizeof(allocation_t))));
+    arena_block_t *block =
+        checked(arena->exhausted, calloc(1, padded_size(count, size, sizeof(arena_block_t))));
     return link_between(block, &arena->ring, arena->ring.older);
 }
 
@@ -88,13 +88,13 @@ void *arena_alloc_aligned(arena_t *arena, size_t count, size_t size) {
 }
 
 void *arena_resize(arena_t *arena, void *memory, size_t count, size_t size) {
-    allocation_t *block = (allocation_t *)(memory ? memory : arena_alloc(arena, 0, 0)) - 1;
-    block = checked(arena->exhausted, realloc(block, padded_size(count, size, sizeof(allocation_t))));
+    arena_block_t *block = (arena_block_t *)(memory ? memory : arena_alloc(arena, 0, 0)) - 1;
+    block = checked(arena->exhausted, realloc(block, padded_size(count, size, sizeof(arena_block_t))));
     return link_between(block, block->newer, block->older);
 }
 
 void arena_defer(arena_t *arena, void (*release)(void *), void *resource) {
-    allocation_t *block = (allocation_t *)arena_alloc(arena, 0, 0) - 1;
+    arena_block_t *block = (arena_block_t *)arena_alloc(arena, 0, 0) - 1;
     block->release = release;
     block->resource = resource;
 }
