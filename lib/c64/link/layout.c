@@ -24,12 +24,12 @@ typedef struct {
     const char *name;
     exclusion_t excludes;
     bool for_host; // a reserved range; if it covers $0801, a PRG's main loop may lie in it
-} allocation_t;
+} map_entry_t;
 
 typedef struct {
     layout_t *layout;
     bool placed[REGION_COUNT];
-    allocation_t allocations[MAX_ALLOCATIONS];
+    map_entry_t allocations[MAX_ALLOCATIONS];
     size_t count;
 } memory_map_t;
 
@@ -61,7 +61,7 @@ region_t layout_zero_page(const memory_settings_t *memory, bool standalone) {
 }
 
 static memory_map_t empty_map(arena_t *arena, layout_t *layout) {
-    static const allocation_t machine[] = {
+    static const map_entry_t machine[] = {
         {{0x0000, 0x0400}, "the system area", EXCLUDES_ALL, false},
         {{0x1000, 0x1000}, "the VIC's view of the character ROM", EXCLUDES_VIC, false},
         {{0x9000, 0x1000}, "the VIC's view of the character ROM", EXCLUDES_VIC, false},
@@ -72,23 +72,23 @@ static memory_map_t empty_map(arena_t *arena, layout_t *layout) {
     for (size_t i = 0; i < COUNT_OF(machine); i++)
         map.allocations[map.count++] = machine[i];
     if (is_program(layout)) {
-        map.allocations[map.count++] = (allocation_t){
+        map.allocations[map.count++] = (map_entry_t){
             {0, BASIC_START + BASIC_LINE_BYTES}, "the BASIC line and all below it", EXCLUDES_LOADED, false};
-        map.allocations[map.count++] = (allocation_t){
+        map.allocations[map.count++] = (map_entry_t){
             {IO_START, ASM_MEMORY - IO_START}, "what a PRG cannot load", EXCLUDES_LOADED, false};
     }
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
         map.allocations[map.count++] =
-            (allocation_t){region_of(layout->memory->reserve.items[i]),
-                           arena_printf(arena, "reserve[%zu]", i), EXCLUDES_ALL, true};
+            (map_entry_t){region_of(layout->memory->reserve.items[i]), arena_printf(arena, "reserve[%zu]", i),
+                          EXCLUDES_ALL, true};
     return map;
 }
 
 // The lowest allocation that is in the way of the region, or NULL.
-static const allocation_t *obstacle(const memory_map_t *map, region_id_t id, region_t region) {
-    const allocation_t *lowest = NULL;
+static const map_entry_t *obstacle(const memory_map_t *map, region_id_t id, region_t region) {
+    const map_entry_t *lowest = NULL;
     for (size_t i = 0; i < map->count; i++) {
-        const allocation_t *taken = &map->allocations[i];
+        const map_entry_t *taken = &map->allocations[i];
         const bool applies = taken->excludes == EXCLUDES_ALL ||
                              (taken->excludes == EXCLUDES_VIC ? id <= REGION_CHARSET : is_loaded(id));
         const bool hosts =
@@ -104,24 +104,24 @@ static void allocate(memory_map_t *map, region_id_t id, uint32_t first) {
     map->layout->regions[id].first = first;
     map->placed[id] = true;
     map->allocations[map->count++] =
-        (allocation_t){map->layout->regions[id], region_names[id], EXCLUDES_ALL, false};
+        (map_entry_t){map->layout->regions[id], region_names[id], EXCLUDES_ALL, false};
 }
 
 static int by_address(const void *a, const void *b) {
-    const region_t left = ((const allocation_t *)a)->region, right = ((const allocation_t *)b)->region;
+    const region_t left = ((const map_entry_t *)a)->region, right = ((const map_entry_t *)b)->region;
     return left.first != right.first ? (int)left.first - (int)right.first : (int)left.size - (int)right.size;
 }
 
 static void print_map(const layout_t *layout, const bool *placed, const char *indent, buffer_t *out) {
-    allocation_t lines[MAX_ALLOCATIONS];
+    map_entry_t lines[MAX_ALLOCATIONS];
     size_t count = 0;
-    lines[count++] = (allocation_t){.region = layout->zero_page, .name = "zero page"};
+    lines[count++] = (map_entry_t){.region = layout->zero_page, .name = "zero page"};
     for (region_id_t id = 0; id < REGION_COUNT; id++)
         if (!placed || placed[id])
-            lines[count++] = (allocation_t){.region = layout->regions[id], .name = region_names[id]};
+            lines[count++] = (map_entry_t){.region = layout->regions[id], .name = region_names[id]};
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
         lines[count++] =
-            (allocation_t){.region = region_of(layout->memory->reserve.items[i]), .name = "reserved"};
+            (map_entry_t){.region = region_of(layout->memory->reserve.items[i]), .name = "reserved"};
     qsort(lines, count, sizeof *lines, by_address);
     for (size_t i = 0; i < count; i++)
         if (lines[i].region.size > 0)
@@ -164,7 +164,7 @@ static const char *placement_error(arena_t *arena, const memory_map_t *map, regi
         return arena_printf(arena,
                             "$%04X is outside VIC bank %u, $%04X-$%04X, which holds both screen and charset",
                             region.first, bank, bank * VIC_BANK_BYTES, (bank + 1) * VIC_BANK_BYTES - 1);
-    const allocation_t *other = obstacle(map, id, region);
+    const map_entry_t *other = obstacle(map, id, region);
     if (!other)
         return NULL;
     const bool runs_into = region.first < other->region.first;
@@ -205,7 +205,7 @@ static uint32_t place_lowest(memory_map_t *map, region_id_t id, uint32_t floor) 
     const uint32_t offset = id == REGION_CODE ? map->layout->code_offset : 0;
     uint32_t longest = 0;
     for (uint32_t first = floor - -offset % alignment; !map->placed[id] && first < IO_START;) {
-        const allocation_t *other = obstacle(map, id, (region_t){first, size});
+        const map_entry_t *other = obstacle(map, id, (region_t){first, size});
         if (!other) {
             allocate(map, id, first);
         } else {
