@@ -80,15 +80,15 @@ static status_t draw_routes(const run_t *run, const path_selection_t *selection,
                           "that makes %llu paths with %llu points, and the limits are %d and %d",
                           (unsigned long long)routes, (unsigned long long)routes * listing->points,
                           MAX_ROUTES, MAX_POINTS);
-    bundle_t *bundles = ARENA_NEW(run->arena, bundle_t, selection->count * sets);
-    listing->bundles.items = bundles;
-    listing->bundles.count = selection->count * sets;
-    for (size_t i = 0; i < listing->bundles.count; i++) {
+    route_set_t *route_sets = ARENA_NEW(run->arena, route_set_t, selection->count * sets);
+    listing->route_sets.items = route_sets;
+    listing->route_sets.count = selection->count * sets;
+    for (size_t i = 0; i < listing->route_sets.count; i++) {
         const path_settings_t *path = &selection->items[i / sets];
-        bundles[i] = (bundle_t){.name = path->origin.name, .set = (uint32_t)(i % sets)};
+        route_sets[i] = (route_set_t){.name = path->origin.name, .set = (uint32_t)(i % sets)};
         // A spline is the same in every set, so only the first has it.
-        if (bundles[i].set == 0 || path->has_ballistic)
-            TRY(path_draw(run->arena, path, seed, bundles[i].set, &bundles[i].routes, run->diag));
+        if (route_sets[i].set == 0 || path->has_ballistic)
+            TRY(path_draw(run->arena, path, seed, route_sets[i].set, &route_sets[i].routes, run->diag));
     }
     return STATUS_OK;
 }
@@ -109,15 +109,15 @@ static void report_route(const run_t *run, const route_t *route, arena_t *scratc
 static void report_routes(const run_t *run, const listing_t *listing) {
     arena_t *scratch = arena_child(run->arena);
     cJSON *entries = cJSON_AddArrayToObject(run->report, "paths");
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        const bundle_t *bundle = &listing->bundles.items[b];
-        for (size_t i = 0; i < bundle->routes.count; i++) {
+    for (size_t b = 0; b < listing->route_sets.count; b++) {
+        const route_set_t *route_set = &listing->route_sets.items[b];
+        for (size_t i = 0; i < route_set->routes.count; i++) {
             cJSON *entry = cJSON_CreateObject();
             cJSON_AddItemToArray(entries, entry);
-            cJSON_AddStringToObject(entry, "name", bundle->name);
-            cJSON_AddNumberToObject(entry, "set", bundle->set);
+            cJSON_AddStringToObject(entry, "name", route_set->name);
+            cJSON_AddNumberToObject(entry, "set", route_set->set);
             cJSON_AddNumberToObject(entry, "index", (double)i);
-            report_route(run, &bundle->routes.items[i], scratch, entry);
+            report_route(run, &route_set->routes.items[i], scratch, entry);
         }
     }
 }
@@ -135,7 +135,7 @@ static status_t run_paths(run_t *run) {
     TRY(draw_routes(run, &selection, scene->settings.seed, sets, &listing));
 
     buffer_t out = {.arena = run->arena};
-    const paths_script_desc_t script = {selection.items, listing.bundles.items, selection.count, sets,
+    const paths_script_desc_t script = {selection.items, listing.route_sets.items, selection.count, sets,
                                         options->paths.live};
     switch ((paths_format_t)options->output.format) {
     case FORMAT_STRING: listing_write_strings(&listing, &out); break;

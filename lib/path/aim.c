@@ -31,8 +31,8 @@ double aim_time_for_apex(const flight_t *flight, vec3_t target, double apex) {
     return time;
 }
 
-// Has the sign of the launch speed's derivative by flight time. A later arrival is the same as one
-// on time at a point moved back along the arrival velocity.
+// Has the sign of the launch speed's derivative with respect to flight time, so its root is the slowest
+// launch. Arriving later is like arriving on time at a point moved back along the arrival velocity.
 static double speed_slope(const void *context, double time) {
     const shot_t *shot = context;
     flight_t flight = shot->flight;

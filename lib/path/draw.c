@@ -1,9 +1,10 @@
+// Checks a path's settings, and turns them into routes by drawing random values from their ranges.
 #include "path/settings.h"
 
 #include "base/random.h"
 #include "path/aim.h"
 
-// Anything shorter is rounding error.
+// A flight shorter than this is only rounding error.
 #define MIN_SECONDS 1e-6
 #define MAX_METRES 1e6
 
@@ -15,13 +16,13 @@ typedef struct {
     uint32_t index, count;
     uint64_t key;
     diag_t *diag;
-} draw_t;
+} flight_draw_t;
 
-static double draw_between(const draw_t *draw, uint64_t purpose, range_t range) {
+static double draw_between(const flight_draw_t *draw, uint64_t purpose, range_t range) {
     return random_between(draw->key, purpose, range.low, range.high);
 }
 
-static place_t key_place(const draw_t *draw, const char *key) {
+static place_t key_place(const flight_draw_t *draw, const char *key) {
     return place_key(draw->arena, draw->settings->origin.place, key);
 }
 
@@ -33,7 +34,7 @@ double path_even_heading(range_t heading, uint32_t index, uint32_t count) {
     return heading.low + span * (count > 1 ? (double)index / (count - 1) : 0.5);
 }
 
-static double draw_heading(const draw_t *draw) {
+static double draw_heading(const flight_draw_t *draw) {
     const ballistic_settings_t *settings = draw->settings;
     return settings->headings == HEADINGS_EVEN
                ? path_even_heading(settings->heading, draw->index, draw->count)
@@ -45,7 +46,7 @@ static flight_t flight_at_rest(const ballistic_settings_t *settings) {
         .start = settings->from, .acceleration.z = -GRAVITY * settings->gravity, .drag = settings->drag};
 }
 
-static status_t launch(const draw_t *draw, double speed, double elevation, route_t *route) {
+static status_t launch(const flight_draw_t *draw, double speed, double elevation, route_t *route) {
     const ballistic_settings_t *settings = draw->settings;
     flight_t *flight = &route->flight;
     flight->velocity = vec3_scale(flight_direction(draw_heading(draw), elevation), speed);
@@ -65,7 +66,7 @@ static status_t launch(const draw_t *draw, double speed, double elevation, route
     return STATUS_OK;
 }
 
-static status_t time_by_apex(const draw_t *draw, vec3_t target, route_t *route) {
+static status_t time_by_apex(const flight_draw_t *draw, vec3_t target, route_t *route) {
     const ballistic_settings_t *settings = draw->settings;
     const double floor = fmax(target.z, settings->from.z);
     if (settings->apex.low < floor)
@@ -77,24 +78,24 @@ static status_t time_by_apex(const draw_t *draw, vec3_t target, route_t *route) 
     return STATUS_OK;
 }
 
-static status_t time_by_speed(const draw_t *draw, vec3_t target, route_t *route) {
+static status_t time_by_speed(const flight_draw_t *draw, vec3_t target, route_t *route) {
     const ballistic_settings_t *settings = draw->settings;
     const flight_t *flight = &route->flight;
     route->duration = aim_time_for_least_speed(flight, target);
     if (!settings->has_speed)
         return STATUS_OK;
-    const double least = vec3_length(aim_velocity(flight, target, route->duration));
-    if (settings->speed.low < least)
+    const double min_speed = vec3_length(aim_velocity(flight, target, route->duration));
+    if (settings->speed.low < min_speed)
         return diag_error(
             draw->diag, key_place(draw, "speed"),
             "the target is out of reach at %g m/s: it is %.4g m away and takes at least %.4g m/s",
-            settings->speed.low, vec3_distance(target, flight->start), least);
+            settings->speed.low, vec3_distance(target, flight->start), min_speed);
     route->duration = aim_time_for_speed(flight, target, draw_between(draw, DRAW_SPEED, settings->speed),
                                          settings->arc == ARC_HIGH);
     return STATUS_OK;
 }
 
-static status_t aim(const draw_t *draw, route_t *route) {
+static status_t aim(const flight_draw_t *draw, route_t *route) {
     const ballistic_settings_t *settings = draw->settings;
     const vec3_t target = vec3_add_scaled(settings->target, flight_direction(draw_heading(draw), 0),
                                           settings->scatter * sqrt(random_unit(draw->key, DRAW_SCATTER)));
@@ -110,16 +111,16 @@ static status_t aim(const draw_t *draw, route_t *route) {
     route->flight.velocity = aim_velocity(&route->flight, target, route->duration);
     const double speed = vec3_length(route->flight.velocity);
     const bool limited = settings->has_speed && (settings->has_time || settings->has_apex);
-    const double most = limited ? settings->speed.high : PATH_MAX_SPEED;
-    if (speed > most * (1 + 1e-9))
+    const double max_speed = limited ? settings->speed.high : PATH_MAX_SPEED;
+    if (speed > max_speed * (1 + 1e-9))
         return diag_error(
             draw->diag, key_place(draw, "target"),
             "the target is out of reach: arriving after %.4g s takes a launch at %.4g m/s, and %s %g m/s",
-            route->duration, speed, limited ? "\"speed\" allows" : "the limit is", most);
+            route->duration, speed, limited ? "\"speed\" allows" : "the limit is", max_speed);
     return STATUS_OK;
 }
 
-static status_t draw_flight(const draw_t *draw, route_t *route) {
+static status_t draw_flight(const flight_draw_t *draw, route_t *route) {
     const ballistic_settings_t *settings = draw->settings;
     route->flight = flight_at_rest(settings);
     TRY(settings->has_target ? aim(draw, route)
@@ -138,9 +139,10 @@ static status_t draw_flight(const draw_t *draw, route_t *route) {
 typedef struct {
     bool broken;
     const char *key, *text;
-} rule_t;
+} key_rule_t;
 
-static status_t check_rules(arena_t *arena, place_t place, const rule_t *rules, size_t count, diag_t *diag) {
+static status_t check_rules(arena_t *arena, place_t place, const key_rule_t *rules, size_t count,
+                            diag_t *diag) {
     status_t status = STATUS_OK;
     for (size_t i = 0; i < count; i++)
         if (rules[i].broken)
@@ -151,7 +153,7 @@ static status_t check_rules(arena_t *arena, place_t place, const rule_t *rules, 
 
 static status_t check_ballistic(arena_t *arena, const ballistic_settings_t *b, diag_t *diag) {
     const bool by_speed = b->has_target && b->has_speed && !b->has_apex && !b->has_time;
-    const rule_t rules[] = {
+    const key_rule_t rules[] = {
         {b->has_target && b->has_elevation, "elevation",
          "a flight with a \"target\" finds its own elevation"},
         {b->has_target && b->has_heading && b->scatter == 0, "heading",
@@ -168,13 +170,17 @@ static status_t check_ballistic(arena_t *arena, const ballistic_settings_t *b, d
     return check_rules(arena, b->origin.place, rules, COUNT_OF(rules), diag);
 }
 
-static spline_desc_t path_spline(const path_settings_t *path) {
-    return (spline_desc_t){path->points.items, path->points.count, path->duration, path->timing,
-                           path->times.count ? path->times.items : NULL};
-}
-
 static double spline_end(const path_settings_t *path) {
     return path->times.count ? path->times.items[path->times.count - 1] : path->duration;
+}
+
+route_t path_spline_route(arena_t *arena, const path_settings_t *path) {
+    const spline_desc_t desc = {path->points.items, path->points.count, path->duration, path->timing,
+                                path->times.count ? path->times.items : NULL};
+    return (route_t){.duration = spline_end(path) - path->time_offset,
+                     .spline = spline_create(arena, &desc),
+                     .time_offset = path->time_offset,
+                     .loop = path->loop};
 }
 
 static status_t check_path(arena_t *arena, const path_settings_t *path, diag_t *diag) {
@@ -185,7 +191,7 @@ static status_t check_path(arena_t *arena, const path_settings_t *path, diag_t *
     bool falling = false;
     for (size_t i = 1; i < path->times.count; i++)
         falling |= path->times.items[i] < path->times.items[i - 1];
-    const rule_t rules[] = {
+    const key_rule_t rules[] = {
         {!spline && path->has_duration, "duration",
          "this is for \"points\"; a flight's length is \"ballistic.time\""},
         {!spline && timed, "times", "this is for \"points\""},
@@ -212,17 +218,13 @@ status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, u
     route_t *items = ARENA_NEW(arena, route_t, path->count);
     *routes = (route_list_t){items, path->count};
     if (!path->has_ballistic) {
-        const spline_desc_t desc = path_spline(path);
-        const route_t route = {.duration = spline_end(path) - path->time_offset,
-                               .spline = spline_create(arena, &desc),
-                               .time_offset = path->time_offset,
-                               .loop = path->loop};
+        const route_t route = path_spline_route(arena, path);
         for (uint32_t i = 0; i < path->count; i++)
             items[i] = route;
         return STATUS_OK;
     }
     const uint64_t key = random_mix(random_mix_text(random_mix_text(seed, "paths."), path->origin.name), set);
-    draw_t draw = {arena, &path->ballistic, .count = path->count, .diag = diag};
+    flight_draw_t draw = {arena, &path->ballistic, .count = path->count, .diag = diag};
     for (; draw.index < path->count; draw.index++) {
         draw.key = random_mix(key, draw.index);
         TRY(draw_flight(&draw, &items[draw.index]));
@@ -241,12 +243,13 @@ status_t path_check_weakest(arena_t *arena, const path_settings_t *path, diag_t 
         weakest.time.high = weakest.time.low;
         weakest.apex.high = weakest.apex.low;
     } else {
-        // A range may start at a launch that does not rise, since that is never drawn exactly.
+        // A range may start at 0, a launch that does not rise. That value is never drawn exactly, so one just
+        // above it is tried.
         weakest.speed.high = weakest.speed.low > 0 ? weakest.speed.low : fmin(weakest.speed.high, 0.1);
         weakest.elevation.high =
             weakest.elevation.low != 0 ? weakest.elevation.low : fmin(weakest.elevation.high, 0.1);
         weakest.speed.low = weakest.speed.high;
         weakest.elevation.low = weakest.elevation.high;
     }
-    return draw_flight(&(draw_t){arena, &weakest, .count = 1, .diag = diag}, &(route_t){0});
+    return draw_flight(&(flight_draw_t){arena, &weakest, .count = 1, .diag = diag}, &(route_t){0});
 }

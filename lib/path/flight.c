@@ -30,8 +30,8 @@ bool flight_landing_time(const flight_t *flight, double height, double *time) {
     const double drop = flight_position(flight, apex_time).z - height;
     if (drop < 0)
         return false;
-    // Without drag this is the answer. With drag it is early, and Newton's steps on a concave
-    // descent overshoot once and then close in from above.
+    // This formula is exact without drag. With drag it gives too early a time, which Newton's method then
+    // corrects: the descent is concave, so it overshoots once and converges from above.
     const double sink = fmax(-flight->velocity.z, 0);
     *time = apex_time + (drop > 0 ? 2 * drop / (sink + sqrt(sink * sink + 2 * gravity * drop)) : 0);
     for (int steps = 0; flight->drag > 0 && drop > 0 && steps < 64; steps++) {

@@ -47,7 +47,7 @@ static inline vec3_t flight_velocity(const flight_t *flight, double time) {
 // A unit vector. Heading 0 is +Y and 90 is +X; elevation 90 is straight up.
 vec3_t flight_direction(double heading, double elevation);
 
-// The reverse, for a vector of any length. The heading is from -180 to 180.
+// The inverse of flight_direction, for a vector of any length. The heading is from -180 to 180.
 double flight_heading(vec3_t direction);
 double flight_elevation(vec3_t direction);
 

@@ -1,7 +1,6 @@
 #include "path/listing.h"
 
 #include "base/escape.h"
-#include "torque/engine/fit.h"
 
 #include <cJSON.h>
 
@@ -36,11 +35,11 @@ double listing_time(const listing_t *listing, const route_t *route, uint32_t poi
 }
 
 void listing_write_point(buffer_t *out, vec3_t point, const char *between) {
-    buffer_number(out, point.x, FIT_DECIMALS);
+    buffer_number(out, point.x, POINT_DECIMALS);
     buffer_puts(out, between);
-    buffer_number(out, point.y, FIT_DECIMALS);
+    buffer_number(out, point.y, POINT_DECIMALS);
     buffer_puts(out, between);
-    buffer_number(out, point.z, FIT_DECIMALS);
+    buffer_number(out, point.z, POINT_DECIMALS);
 }
 
 static void write_sample(const listing_t *listing, const route_t *route, uint32_t point, const char *between,
@@ -50,8 +49,8 @@ static void write_sample(const listing_t *listing, const route_t *route, uint32_
 }
 
 void listing_write_strings(const listing_t *listing, buffer_t *out) {
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        const route_list_t routes = listing->bundles.items[b].routes;
+    for (size_t s = 0; s < listing->route_sets.count; s++) {
+        const route_list_t routes = listing->route_sets.items[s].routes;
         for (size_t i = 0; i < routes.count; i++)
             for (uint32_t point = 0; point < listing->points; point++) {
                 write_sample(listing, &routes.items[i], point, " ", out);
@@ -80,17 +79,17 @@ static void write_json_route(const listing_t *listing, const route_t *route, buf
     buffer_puts(out, "]]\n    }");
 }
 
-// Written as it goes, because a tree of a million points would take gigabytes.
+// Written directly as text, because a cJSON tree of a million points would take gigabytes.
 void listing_write_json(const listing_t *listing, buffer_t *out) {
     buffer_printf(out, "{\n  \"up\": \"%s\",\n  \"paths\": [", listing->up == UP_Y ? "y" : "z");
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        const bundle_t *bundle = &listing->bundles.items[b];
+    for (size_t s = 0; s < listing->route_sets.count; s++) {
+        const route_set_t *route_set = &listing->route_sets.items[s];
         char *name =
-            cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)bundle->name});
-        for (size_t i = 0; i < bundle->routes.count; i++) {
+            cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)route_set->name});
+        for (size_t i = 0; i < route_set->routes.count; i++) {
             buffer_printf(out, "%s\n    {\n      \"name\": %s, \"set\": %u, \"index\": %zu,\n     ",
-                          b + i > 0 ? "," : "", name, bundle->set, i);
-            write_json_route(listing, &bundle->routes.items[i], out);
+                          s + i > 0 ? "," : "", name, route_set->set, i);
+            write_json_route(listing, &route_set->routes.items[i], out);
         }
         cJSON_free(name);
     }
@@ -100,13 +99,13 @@ void listing_write_json(const listing_t *listing, buffer_t *out) {
 void listing_write_csv(const listing_t *listing, buffer_t *out) {
     buffer_puts(out, "name,set,index,time,x,y,z\n");
     buffer_t label = {.arena = out->arena};
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        const bundle_t *bundle = &listing->bundles.items[b];
-        const char *name = escape_csv(out->arena, bundle->name);
-        for (size_t i = 0; i < bundle->routes.count; i++) {
-            const route_t *route = &bundle->routes.items[i];
+    for (size_t s = 0; s < listing->route_sets.count; s++) {
+        const route_set_t *route_set = &listing->route_sets.items[s];
+        const char *name = escape_csv(out->arena, route_set->name);
+        for (size_t i = 0; i < route_set->routes.count; i++) {
+            const route_t *route = &route_set->routes.items[i];
             label.size = 0;
-            buffer_printf(&label, "%s,%u,%zu,", name, bundle->set, i);
+            buffer_printf(&label, "%s,%u,%zu,", name, route_set->set, i);
             for (uint32_t point = 0; point < listing->points; point++) {
                 buffer_append(out, label.data, label.size);
                 buffer_number(out, listing_time(listing, route, point), TIME_DECIMALS);

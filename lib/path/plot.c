@@ -15,7 +15,7 @@ typedef struct {
     const listing_t *listing;
     double middle[AXES];
     double side, tick; // metres across a panel, and between grid lines
-    int widest;        // of the level axes
+    int widest;        // X or Y, whichever the routes spread further along
     buffer_t *out;
 } plot_t;
 
@@ -35,8 +35,8 @@ static vec3_t point_of(const listing_t *listing, const route_t *route, uint32_t 
 static void frame_routes(plot_t *plot) {
     const listing_t *listing = plot->listing;
     double low[AXES] = {INFINITY, INFINITY, INFINITY}, high[AXES] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        const route_list_t routes = listing->bundles.items[b].routes;
+    for (size_t s = 0; s < listing->route_sets.count; s++) {
+        const route_list_t routes = listing->route_sets.items[s].routes;
         for (size_t i = 0; i < routes.count * listing->points; i++) {
             const vec3_t point =
                 point_of(listing, &routes.items[i / listing->points], (uint32_t)(i % listing->points));
@@ -56,7 +56,7 @@ static void frame_routes(plot_t *plot) {
     plot->tick = decade * (least_tick > 5 * decade ? 10 : least_tick > 2 * decade ? 5 : 2);
 }
 
-// From the left, or from the bottom.
+// Pixels from the left or the bottom of a panel.
 static double pixels(const plot_t *plot, int axis, double metres) {
     return PANEL * (0.5 + (metres - plot->middle[axis]) / plot->side);
 }
@@ -123,24 +123,24 @@ static void write_panel(const plot_t *plot, const panel_t *panel, int left) {
     write_grid(plot, panel->up, true);
     buffer_printf(out, "<rect width=\"%d\" height=\"%d\" fill=\"none\" stroke=\"#888\"/>\n", PANEL, PANEL);
     size_t path = 0;
-    for (size_t b = 0; b < plot->listing->bundles.count; b++) {
-        const bundle_t *bundle = &plot->listing->bundles.items[b];
-        path += b > 0 && bundle->set == 0;
-        const char *color = colors[path % COUNT_OF(colors)], *name = escape_xml(out->arena, bundle->name);
+    for (size_t s = 0; s < plot->listing->route_sets.count; s++) {
+        const route_set_t *route_set = &plot->listing->route_sets.items[s];
+        path += s > 0 && route_set->set == 0;
+        const char *color = colors[path % COUNT_OF(colors)], *name = escape_xml(out->arena, route_set->name);
         buffer_printf(out, "<g stroke=\"%s\" stroke-width=\"1.25\" stroke-opacity=\"0.8\">\n", color);
-        for (size_t i = 0; i < bundle->routes.count; i++)
-            write_route(plot, panel, &bundle->routes.items[i], arena_printf(out->arena, "%s %zu", name, i),
+        for (size_t i = 0; i < route_set->routes.count; i++)
+            write_route(plot, panel, &route_set->routes.items[i], arena_printf(out->arena, "%s %zu", name, i),
                         color);
         buffer_puts(out, "</g>\n");
     }
     buffer_puts(out, "</g>\n");
 }
 
-// Returns its height.
+// Returns the legend's height in pixels.
 static size_t write_legend(const listing_t *listing, buffer_t *out) {
     size_t path = 0;
-    for (size_t b = 0; b < listing->bundles.count; b++) {
-        if (listing->bundles.items[b].set > 0)
+    for (size_t s = 0; s < listing->route_sets.count; s++) {
+        if (listing->route_sets.items[s].set > 0)
             continue;
         const size_t x = LEFT + path % LEGEND_COLUMNS * ((WIDTH - LEFT) / LEGEND_COLUMNS);
         const size_t y = TOP + PANEL + BOTTOM + path / LEGEND_COLUMNS * LEGEND_ROW;
@@ -148,7 +148,7 @@ static size_t write_legend(const listing_t *listing, buffer_t *out) {
                       "<rect x=\"%zu\" y=\"%zu\" width=\"18\" height=\"3\" fill=\"%s\"/><text x=\"%zu\" "
                       "y=\"%zu\">%s</text>\n",
                       x, y + 4, colors[path % COUNT_OF(colors)], x + 24, y + 10,
-                      escape_xml(out->arena, listing->bundles.items[b].name));
+                      escape_xml(out->arena, listing->route_sets.items[s].name));
         path++;
     }
     return DIVIDE_UP(path, LEGEND_COLUMNS) * LEGEND_ROW;

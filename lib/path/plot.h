@@ -1,3 +1,4 @@
+// Routes as a picture.
 #pragma once
 
 #include "path/listing.h"

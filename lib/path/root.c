@@ -7,7 +7,7 @@ double root_above(root_fn function, const void *context, double low, double step
         low += step;
         step *= 2;
     }
-    // Bisection asks nothing of the function's shape, and 52 halvings use up a double.
+    // Bisection works for any shape of function, and 52 halvings exhaust a double's precision.
     for (int halvings = 0; halvings < 52; halvings++) {
         step /= 2;
         if (function(context, low + step) < 0)

@@ -1,3 +1,4 @@
+// Root finding in one variable.
 #pragma once
 
 typedef double (*root_fn)(const void *context, double x);

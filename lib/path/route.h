@@ -1,4 +1,4 @@
-// One definite motion: a flight, or a run along a spline.
+// A route is one motion with nothing random left in it: a ballistic flight, or a run along a spline.
 #pragma once
 
 #include "base/array.h"
@@ -6,6 +6,9 @@
 #include "path/spline.h"
 
 #include <stdint.h>
+
+// Coordinates are written to a tenth of a millimetre.
+enum { POINT_DECIMALS = 4 };
 
 typedef enum { LOOP_CONSTANT, LOOP_CYCLE, LOOP_OSCILLATE } loop_t;
 extern const char *const loop_names[];

@@ -38,7 +38,11 @@ extern const value_type_t path_type, ballistic_type;
 status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, uint32_t set,
                    route_list_t *routes, diag_t *diag);
 
-// For flights that are drawn elsewhere: fails if the weak end of the ranges would fail in path_draw.
+// The route of a path that has points. Unlike path_draw, it does not check the settings.
+route_t path_spline_route(arena_t *arena, const path_settings_t *path);
+
+// Checks the slowest, lowest flight that the ranges allow, as path_draw would. It is for scripts that draw
+// their own flights, and so cannot refuse one.
 status_t path_check_weakest(arena_t *arena, const path_settings_t *path, diag_t *diag);
 
 // The heading of one of `count` evenly spread flights.

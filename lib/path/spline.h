@@ -14,7 +14,7 @@ typedef struct {
     const vec3_t *points;
     size_t count;        // at least 1
     double duration;     // unused with `times`
-    timing_t timing;     // likewise
+    timing_t timing;     // unused with `times`
     const double *times; // NULL, or one a point, never falling: straight lines that halt at each point
 } spline_desc_t;
 
@@ -24,9 +24,9 @@ typedef struct spline spline_t;
 const spline_t *spline_create(arena_t *arena, const spline_desc_t *desc);
 const spline_desc_t *spline_description(const spline_t *spline);
 
-// When a point is passed.
+// The time at which the spline passes one of its points.
 double spline_point_time(const spline_t *spline, size_t index);
 
-// The first point up to the start, and the last from the end on.
+// Before its start a spline stays at its first point, and after its end at its last.
 vec3_t spline_position(const spline_t *spline, double time);
 vec3_t spline_velocity(const spline_t *spline, double time);

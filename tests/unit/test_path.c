@@ -219,8 +219,8 @@ static void impossible_paths_say_why(void **state) {
 }
 
 // Follows the fit at other instants than those that it was measured at.
-static fit_t check_fit(fixture_t *fixture, const route_t *route, double tolerance) {
-    const fit_t fit = fit_route(fixture->arena, route, route->duration);
+static route_fit_t check_fit(fixture_t *fixture, const route_t *route, double tolerance) {
+    const route_fit_t fit = fit_route(fixture->arena, route, route->duration);
     const spline_t *splines[FIT_MAX_PATHS];
     for (uint32_t i = 0; i < fit.count; i++) {
         assert_in_range(fit.paths[i].spline.count, 2, FIT_MAX_POINTS);
@@ -260,7 +260,7 @@ static void flights_fit_within_a_millimetre(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(launches); i++)
         check_fits(*state, launches[i], 0.001);
-    const fit_t fit =
+    const route_fit_t fit =
         check_fit(*state, draw(*state, "{'ballistic': {'speed': 30, 'elevation': 60}}").items, 0.001);
     assert_int_equal(fit.count, 1);
     assert_int_equal(fit.paths[0].spline.count, 4);
@@ -295,7 +295,7 @@ static void splines_that_the_engine_cannot_take_are_sampled(void **state) {
             .items,
         0.01);
     // The engine would divide by this one's length.
-    const fit_t still =
+    const route_fit_t still =
         check_fit(fixture, draw(fixture, "{'points': [[1, 2, 3], [1, 2, 3]], 'duration': 2}").items, 0.001);
     assert_true(vec3_distance(still.paths[0].spline.points[0], still.paths[0].spline.points[1]) > 0);
 }

@@ -17,7 +17,7 @@ typedef struct {
 } motion_t;
 
 typedef struct {
-    bundle_t bundle;
+    route_set_t route_set;
     ballistic_settings_t settings;
     motion_t motions[FLIGHTS];
 } loaded_t;
@@ -52,13 +52,13 @@ static loaded_t load(fixture_t *fixture, const char *keys, bool live, uint64_t e
     const preset_t *preset = fixture_preset(
         fixture, "{'target': 'particles', 'paths': {'p': {'count': %d, 'ballistic': {%s}}}}", FLIGHTS, keys);
     assert_ok(fixture, preset_read(preset, &scene_type, &scene, &fixture->diag));
-    loaded_t loaded = {.bundle.name = "p", .settings = scene.paths.items->ballistic};
+    loaded_t loaded = {.route_set.name = "p", .settings = scene.paths.items->ballistic};
     assert_ok(fixture,
-              path_draw(fixture->arena, scene.paths.items, 1, 0, &loaded.bundle.routes, &fixture->diag));
+              path_draw(fixture->arena, scene.paths.items, 1, 0, &loaded.route_set.routes, &fixture->diag));
     buffer_t text = {.arena = fixture->arena};
     assert_ok(fixture,
-              paths_script_write(&(paths_script_desc_t){scene.paths.items, &loaded.bundle, 1, 1, live}, &text,
-                                 &fixture->diag));
+              paths_script_write(&(paths_script_desc_t){scene.paths.items, &loaded.route_set, 1, 1, live},
+                                 &text, &fixture->diag));
 
     const script_source_t source = {"p.cs", buffer_text(&text), text.size};
     script_t *script;
@@ -89,7 +89,7 @@ static void a_script_flies_its_flights(void **state) {
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
         const loaded_t loaded = load(*state, launches[i], false, 1);
         for (int j = 0; j < FLIGHTS; j++) {
-            const route_t *route = &loaded.bundle.routes.items[j];
+            const route_t *route = &loaded.route_set.routes.items[j];
             assert_near(loaded.motions[j].seconds, route->duration, 1e-6);
             assert_follows(&loaded.motions[j], &route->flight, loaded.settings.drag > 0 ? 0.03 : 0.001);
         }
@@ -128,7 +128,7 @@ static void check_live_flight(const loaded_t *loaded, int index) {
         assert_within(figures.values[FIGURE_APEX], settings->apex);
     // With nothing random left, the script and the preset have the same flight.
     if (settings->headings == HEADINGS_EVEN)
-        assert_follows(&loaded->motions[index], &loaded->bundle.routes.items[index].flight, 0.001);
+        assert_follows(&loaded->motions[index], &loaded->route_set.routes.items[index].flight, 0.001);
 }
 
 static void a_live_script_draws_exact_flights(void **state) {

@@ -15,9 +15,9 @@
 #include <string.h>
 
 static const char *live_script(fixture_t *fixture, const scene_t *scene) {
-    const bundle_t bundle = {"a", 0, scene->routes[0]};
+    const route_set_t route_set = {"a", 0, scene->routes[0]};
     buffer_t script = {.arena = fixture->arena};
-    const paths_script_desc_t desc = {scene->settings.paths.items, &bundle, 1, 1, .live = true};
+    const paths_script_desc_t desc = {scene->settings.paths.items, &route_set, 1, 1, .live = true};
     assert_ok(fixture, paths_script_write(&desc, &script, &fixture->diag));
     return buffer_text(&script);
 }

@@ -22,10 +22,10 @@ enum {
 #define ENGINE_MAX_EJECTION 655.35 // of a velocity or an offset
 #define ENGINE_MAX_VELOCITY_VARIANCE 163.83
 
-// By blend_t, ending with NULL.
+// The values of blendStyle, indexed by blend_t. Ends with NULL.
 extern const char *const engine_blend_styles[];
 
-// An emitter's flags, by fades_t.
+// The names of an emitter's fade flags, indexed by fades_t.
 extern const char *const engine_fade_fields[3];
 
 // The engine's form of a range: mean - variance to mean + variance.
@@ -51,7 +51,8 @@ static inline range_t engine_debris_life(varied_t lifetime) {
     return (range_t){lifetime.mean - 3 * lifetime.variance, lifetime.mean + lifetime.variance};
 }
 
-// sortPriority is a signed byte that puts the higher behind, and takes 0 for 1.
+// sortPriority is a signed byte. Higher values are drawn first, the reverse of a preset's priority, and the
+// engine treats 0 as 1, so 0 is skipped.
 static inline int32_t engine_sort_priority(uint32_t priority) {
     return priority < 127 ? 127 - (int32_t)priority : 126 - (int32_t)MIN(priority, 254);
 }

@@ -14,16 +14,16 @@
 #define EMPTY(field) WORDS(field, "")
 #define FLAG(field) WORDS(field, "0")
 #define WITHIN(field, value, low, high) {field, value, low, high, NULL}
-#define SIGNED(field, value, most) WITHIN(field, value, -(most), most)
-#define VARIANCE(field, value, most, mean) {field, value, 0, most, mean}
+#define SIGNED(field, value, limit) WITHIN(field, value, -(limit), limit)
+#define VARIANCE(field, value, limit, mean) {field, value, 0, limit, mean}
 #define SECONDS(field, value) WITHIN(field, value, 0, DAY)
-#define SPAN(field, value) SIGNED(field, value, DAY) /* below 0 it is endless */
+#define SIGNED_SECONDS(field, value) SIGNED(field, value, DAY) /* below 0 it is endless */
 #define LOOPS(field) SIGNED(field, "1", 10000)
 #define DAY 86400
 #define MAX_MS 86400000
 
 static const engine_class_t object = {
-    .others = "name inheritFrom Prototype internalName parentGroup class superClass className hidden locked "
+    .ignored = "name inheritFrom Prototype internalName parentGroup class superClass className hidden locked "
               "canSave canSaveDynamicFields persistentId category"};
 
 static const engine_class_t particle = {
@@ -41,7 +41,7 @@ static const engine_class_t particle = {
            EMPTY("textureCoords"), FLAG("animateTexture"), WORDS("animTexTiling", "0 0"),
            EMPTY("animTexFrames"), WITHIN("framesPerSec", "1", 0, ENGINE_MAX_FRAME_RATE),
            FLAG("constrainPos")),
-    .others = "textureExtName textureExt textureExtAsset angle angleVariance"};
+    .ignored = "textureExtName textureExt textureExtAsset angle angleVariance"};
 
 static const engine_class_t emitter = {
     "ParticleEmitterData", CLASS_EMITTER, true, &object,
@@ -56,25 +56,25 @@ static const engine_class_t emitter = {
            FLAG("orientParticles"), EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
            FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
-    .lost = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
-    .others = "periodVarianceMS softnessDistance ambientFactor overrideAdvance orientOnVelocity alignDirection "
+    .unsupported = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
+    .ignored = "periodVarianceMS softnessDistance ambientFactor overrideAdvance orientOnVelocity alignDirection "
               "phiReferenceVel lifetimeVarianceMS "
               "sortParticles reverseOrder highResOnly renderReflection glow"};
 
 static const engine_class_t afx_emitter = {
     "afxParticleEmitterData", CLASS_VECTOR_EMITTER, true, &emitter,
-    FIELDS(WORDS("vector", "0 0 0"), FLAG("vectorIsWorld")), .lost = "fadeVelocity fadeOffset pathsTransform"};
+    FIELDS(WORDS("vector", "0 0 0"), FLAG("vectorIsWorld")), .unsupported = "fadeVelocity fadeOffset pathsTransform"};
 
 static const engine_class_t choreographer = {
-    .base = &object, .others = "execOnNewClients echoPacketUsage clientScriptFile clientInitFunction"};
+    .base = &object, .ignored = "execOnNewClients echoPacketUsage clientScriptFile clientInitFunction"};
 
-static const engine_class_t modifier = {.base = &object, .others = "ignoreTimeFactor"};
+static const engine_class_t modifier = {.base = &object, .ignored = "ignoreTimeFactor"};
 
 static const engine_class_t weighted = {
     .base = &modifier,
-    FIELDS(SECONDS("delay", "0"), SPAN("lifetime", "86400"), SECONDS("fadeInTime", "0"),
+    FIELDS(SECONDS("delay", "0"), SIGNED_SECONDS("lifetime", "86400"), SECONDS("fadeInTime", "0"),
            SECONDS("fadeOutTime", "0"), WITHIN("lifetimeBias", "1", 0, 1000)),
-    .others = "fadeInEase fadeOutEase"};
+    .ignored = "fadeInEase fadeOutEase"};
 
 static const engine_class_t projectile = {
     .base = &object,
@@ -92,18 +92,18 @@ static const engine_class_t *const classes[] = {
           FIELDS(WITHIN("radiusMin", "0", 0, 1e5), WITHIN("radiusMax", "1", 0, 1e5))),
     CLASS("afxParticleEmitterPathData", CLASS_PATH_EMITTER, true, &afx_emitter,
           FIELDS(EMPTY("paths"), WORDS("pathOrigin", "origin")),
-          .others = "groundConform groundConformTerrain groundConformInteriors groundConformHeight"),
+          .ignored = "groundConform groundConformTerrain groundConformInteriors groundConformHeight"),
     CLASS("afxParticlePoolData", CLASS_POOL, true, &object,
           FIELDS(WORDS("poolType", "normal"), WORDS("baseColor", "0 0 0 1"), WITHIN("blendWeight", "1", 0, 10))),
     CLASS("afxPathData", CLASS_PATH, true, &object,
-          FIELDS(EMPTY("points"), EMPTY("times"), SPAN("lifetime", "0"), SPAN("delay", "0"),
-                 SPAN("timeOffset", "0"), WORDS("loop", "constant"), SIGNED("mult", "1", 1e5),
+          FIELDS(EMPTY("points"), EMPTY("times"), SIGNED_SECONDS("lifetime", "0"), SIGNED_SECONDS("delay", "0"),
+                 SIGNED_SECONDS("timeOffset", "0"), WORDS("loop", "constant"), SIGNED("mult", "1", 1e5),
                  WORDS("offset", "0 0 0"), FLAG("reverse")),
-          .others = "roll echo concentric"),
+          .ignored = "roll echo concentric"),
     CLASS("afxBillboardData", CLASS_BILLBOARD, true, &object,
           FIELDS(WORDS("color", "1 1 1 1"), EMPTY("texture"), EMPTY("textureAsset"), WORDS("dimensions", "1 1"),
                  EMPTY("textureCoords"), EMPTY("blendStyle")),
-          .lost = "srcBlendFactor dstBlendFactor"),
+          .unsupported = "srcBlendFactor dstBlendFactor"),
     CLASS("DebrisData", CLASS_DEBRIS, true, &object,
           FIELDS(WITHIN("velocity", "0", 0, 5000), VARIANCE("velocityVariance", "0", 5000, "velocity"),
                  WITHIN("elasticity", "0.3", 0, 1), WITHIN("friction", "0.2", 0, 1),
@@ -113,7 +113,7 @@ static const engine_class_t *const classes[] = {
                  SIGNED("gravModifier", "1", 100), WITHIN("baseRadius", "", 0, 1000), WORDS("fade", "1"),
                  FLAG("staticOnMaxBounce"), FLAG("explodeOnMaxBounce"), EMPTY("shapeFile"), EMPTY("shape"),
                  EMPTY("shapeAsset"), EMPTY("emitters")),
-          .lost = "explosion terminalVelocity", .others = "useRadiusMass texture snapOnMaxBounce ignoreWater"),
+          .unsupported = "explosion terminalVelocity", .ignored = "useRadiusMass texture snapOnMaxBounce ignoreWater"),
     CLASS("ExplosionData", CLASS_EXPLOSION, true, &object,
           FIELDS(EMPTY("particleEmitter"), WITHIN("particleDensity", "10", 0, 100000),
                  WITHIN("particleRadius", "1", 0, 1e4), EMPTY("emitter"), EMPTY("debris"),
@@ -122,46 +122,46 @@ static const engine_class_t *const classes[] = {
                  WITHIN("debrisNum", "1", 0, 1000), WITHIN("debrisVelocity", "2", 0, 5000),
                  WITHIN("debrisVelocityVariance", "0", 0, 5000), EMPTY("subExplosion"),
                  WITHIN("delayMS", "0", 0, MAX_MS), WITHIN("lifetimeMS", "1000", 0, MAX_MS)),
-          .others = "explosionShape explosionShapeAsset sound soundAsset soundFile soundProfile faceViewer "
+          .ignored = "explosionShape explosionShapeAsset sound soundAsset soundFile soundProfile faceViewer "
                     "debrisNumVariance explosionScale playSpeed delayVariance lifetimeVariance times sizes "
                     "shakeCamera camShakeFreq camShakeAmp camShakeDuration camShakeRadius camShakeFalloff "
                     "lightStartRadius lightEndRadius lightStartColor lightEndColor lightStartBrightness "
                     "lightEndBrightness lightNormalOffset offset"),
-    CLASS("afxMooringData", CLASS_MOORING, true, &object, .others = "displayAxisMarker trackPosOnly networking"),
+    CLASS("afxMooringData", CLASS_MOORING, true, &object, .ignored = "displayAxisMarker trackPosOnly networking"),
     CLASS("afxProjectileData", CLASS_PROJECTILE, false, &projectile,
           FIELDS(WORDS("launchDirMethod", "towardPos2Constraint"), EMPTY("launchDirBias"))),
     CLASS("afxMagicMissileData", CLASS_MISSILE, false, .base = &projectile),
     CLASS("afxEffectWrapperData", CLASS_WRAPPER, true, &object,
           FIELDS(EMPTY("effect"), EMPTY("effectName"), EMPTY("constraint"), EMPTY("posConstraint"),
-                 EMPTY("orientConstraint"), WORDS("posConstraint2", "camera"), SPAN("delay", "0"),
-                 SPAN("lifetime", "-1"), SECONDS("fadeInTime", "0"), SECONDS("fadeOutTime", "0"),
+                 EMPTY("orientConstraint"), WORDS("posConstraint2", "camera"), SIGNED_SECONDS("delay", "0"),
+                 SIGNED_SECONDS("lifetime", "-1"), SECONDS("fadeInTime", "0"), SECONDS("fadeOutTime", "0"),
                  WITHIN("lifetimeBias", "1", 0, 1000), WITHIN("scaleFactor", "1", 0, 1000),
                  WORDS("effectEnabled", "1"), EMPTY("xfmModifiers"), EMPTY("forcedBBox"),
                  WITHIN("sortPriority", "0", -128, 127), EMPTY("visibilityKeys")),
-          .lost = "isLooping",
-          .others = "lifeConstraint isConstraintSrc ghostIsConstraintSrc residueLifetime fadeInEase fadeOutEase "
+          .unsupported = "isLooping",
+          .ignored = "lifeConstraint isConstraintSrc ghostIsConstraintSrc residueLifetime fadeInEase fadeOutEase "
                     "rateFactor loopCount loopGapTime ignoreTimeFactor propagateTimeFactor rankingRange "
                     "levelOfDetailRange lifeConditions execConditions execOffConditions updateForcedBBox "
                     "direction speed mass borrowAltitudes groupIndex inheritGroupTiming"),
     CLASS("afxEffectGroupData", CLASS_GROUP, true, &object,
           FIELDS(WORDS("groupEnabled", "1"), WITHIN("count", "1", 0, 1e9), FLAG("assignIndices"),
                  WITHIN("indexOffset", "0", -128, 255)),
-          .others = "addEffect delay lifetime fadeInTime fadeOutTime"),
+          .ignored = "addEffect delay lifetime fadeInTime fadeOutTime"),
     CLASS("afxPhraseEffectData", CLASS_PHRASE, true, &object,
-          FIELDS(SPAN("duration", "0"), LOOPS("numLoops"), WORDS("phraseType", "triggered")),
-          .others = "addEffect triggerMask matchType matchState ignoreChoreographerTriggers "
+          FIELDS(SIGNED_SECONDS("duration", "0"), LOOPS("numLoops"), WORDS("phraseType", "triggered")),
+          .ignored = "addEffect triggerMask matchType matchState ignoreChoreographerTriggers "
                     "ignoreConstraintTriggers ignorePlayerTriggers onTriggerCommand"),
     CLASS("afxEffectronData", CLASS_EFFECTRON, true, &choreographer,
-          FIELDS(SPAN("duration", "0"), LOOPS("numLoops")), .others = "addEffect"),
+          FIELDS(SIGNED_SECONDS("duration", "0"), LOOPS("numLoops")), .ignored = "addEffect"),
     CLASS("afxSelectronData", CLASS_SELECTRON, true, &choreographer,
-          FIELDS(SPAN("mainDur", "0"), SPAN("selectDur", "0"), LOOPS("numMainLoops"), LOOPS("numSelectLoops")),
-          .others = "addMainEffect addSelectEffect addDeselectEffect deselectDur numDeselectLoops mainRepeats "
+          FIELDS(SIGNED_SECONDS("mainDur", "0"), SIGNED_SECONDS("selectDur", "0"), LOOPS("numMainLoops"), LOOPS("numSelectLoops")),
+          .ignored = "addMainEffect addSelectEffect addDeselectEffect deselectDur numDeselectLoops mainRepeats "
                     "selectRepeats deselectRepeats selectionTypeMask selectionTypeStyle"),
     CLASS("afxMagicSpellData", CLASS_SPELL, true, &choreographer,
-          FIELDS(SPAN("castingDur", "0"), SPAN("deliveryDur", "0"), SPAN("lingerDur", "0"),
+          FIELDS(SIGNED_SECONDS("castingDur", "0"), SIGNED_SECONDS("deliveryDur", "0"), SIGNED_SECONDS("lingerDur", "0"),
                  LOOPS("numCastingLoops"), LOOPS("numDeliveryLoops"), LOOPS("numLingerLoops"),
                  SECONDS("extraCastingTime", "0"), EMPTY("missile")),
-          .others = "addCastingEffect addLaunchEffect addDeliveryEffect addImpactEffect addLingerEffect "
+          .ignored = "addCastingEffect addLaunchEffect addDeliveryEffect addImpactEffect addLingerEffect "
                     "extraDeliveryTime extraLingerTime allowMovementInterrupts movementInterruptSpeed "
                     "launchOnServerSignal primaryTargetTypes"),
     CLASS("afxXM_LocalOffsetData", CLASS_LOCAL_OFFSET, true, &weighted,
@@ -171,15 +171,15 @@ static const engine_class_t *const classes[] = {
     CLASS("afxXM_SpinData", CLASS_SPIN, true, &weighted,
           FIELDS(WORDS("spinAxis", "0 0 1"), SIGNED("spinAngle", "0", 1e6), SIGNED("spinAngleVariance", "0", 1e6),
                  SIGNED("spinRate", "0", 1e5), SIGNED("spinRateVariance", "0", 1e5))),
-    CLASS("afxXM_RandomRotData", CLASS_RANDOM_TURN, true, &modifier,
+    CLASS("afxXM_RandomRotData", CLASS_RANDOM_ROTATION, true, &modifier,
           FIELDS(WORDS("axis", "0 0 1"), SIGNED("thetaMin", "0", 720), SIGNED("thetaMax", "360", 720),
                  SIGNED("phiMin", "0", 1e4), SIGNED("phiMax", "360", 1e4))),
     CLASS("afxXM_PathConformData", CLASS_PATH_CONFORM, true, &weighted,
-          FIELDS(EMPTY("paths"), SIGNED("pathMult", "1", 1e5), SPAN("pathTimeOffset", "0"), FLAG("orientToPath"))),
+          FIELDS(EMPTY("paths"), SIGNED("pathMult", "1", 1e5), SIGNED_SECONDS("pathTimeOffset", "0"), FLAG("orientToPath"))),
     CLASS("afxXM_OscillateData", CLASS_OSCILLATE, true, &weighted,
           FIELDS(WITHIN("mask", "1", 0, 255), WORDS("min", "0 0 0"), WORDS("max", "1 1 1"),
                  SIGNED("speed", "1", 1e4), WORDS("localOffset", "1"), WORDS("axis", "0 0 1")),
-          .others = "additiveScale"),
+          .ignored = "additiveScale"),
     CLASS("afxXM_AimData", CLASS_AIM, true, &weighted, FIELDS(FLAG("aimZOnly"))),
     CLASS("afxXM_GroundConformData", CLASS_GROUND_CONFORM, false, &weighted, FIELDS(SIGNED("height", "0", 1e4))),
     CLASS("afxXM_ScaleData", CLASS_SCALE, false, .base = &weighted),
@@ -221,7 +221,7 @@ static bool has_word(const char *words, const char *name) {
 bool engine_class_has(const engine_class_t *class, const char *name) {
     if (engine_class_field(class, name))
         return true;
-    while (class && !has_word(class->lost, name) && !has_word(class->others, name))
+    while (class && !has_word(class->unsupported, name) && !has_word(class->ignored, name))
         class = class->base;
     return class != NULL;
 }
@@ -236,21 +236,21 @@ class_kind_t engine_class_kind(const engine_class_t *class) {
     return class ? class->kind : CLASS_OTHER;
 }
 
-typedef ARRAY_OF(const char *) name_list_t;
+typedef ARRAY_OF(const char *) field_names_t;
 
-static void add_words(arena_t *arena, name_list_t *names, const char *words) {
+static void add_words(arena_t *arena, field_names_t *names, const char *words) {
     size_t length = 0;
     for (const char *word; (word = next_word(&words, &length));)
         ARRAY_PUSH(arena, names, arena_strndup(arena, word, length));
 }
 
 const char *const *engine_class_names(arena_t *arena, const engine_class_t *class) {
-    name_list_t names = {0};
+    field_names_t names = {0};
     for (; class; class = class->base) {
         for (const class_field_t *field = class->fields; field && field->name; field++)
             ARRAY_PUSH(arena, &names, field->name);
-        add_words(arena, &names, class->lost);
-        add_words(arena, &names, class->others);
+        add_words(arena, &names, class->unsupported);
+        add_words(arena, &names, class->ignored);
     }
     ARRAY_PUSH(arena, &names, NULL);
     return names.items;

@@ -30,7 +30,7 @@ typedef enum {
     CLASS_LOCAL_OFFSET,
     CLASS_WORLD_OFFSET,
     CLASS_SPIN,
-    CLASS_RANDOM_TURN,
+    CLASS_RANDOM_ROTATION,
     CLASS_PATH_CONFORM,
     CLASS_OSCILLATE,
     CLASS_AIM,
@@ -40,8 +40,8 @@ typedef enum {
 
 typedef struct {
     const char *name, *fallback;
-    double low, high;    // of a number
-    const char *at_most; // the mean that a variance is held to
+    double low, high;      // a number's limits
+    const char *capped_by; // NULL, or the field whose value this one may not exceed
 } class_field_t;
 
 typedef struct engine_class {
@@ -49,9 +49,10 @@ typedef struct engine_class {
     class_kind_t kind;
     bool complete; // every field is listed, so that any other is a mistake
     const struct engine_class *base;
-    const class_field_t *fields; // those that are read; ends with {0}
-    const char *lost;            // those that change the picture in a way that a preset cannot
-    const char *others;          // both are words with spaces between
+    const class_field_t *fields; // the fields that import reads; ends with {0}
+    // The class's other fields, as names with spaces between.
+    const char *unsupported; // they change the picture in a way that a preset cannot, so import warns
+    const char *ignored;     // import passes over them silently
 } engine_class_t;
 
 // Names ignore letter case, and a class may be NULL.
@@ -61,7 +62,7 @@ bool engine_class_has(const engine_class_t *class, const char *name);
 bool engine_class_derives(const engine_class_t *class, const engine_class_t *base);
 class_kind_t engine_class_kind(const engine_class_t *class);
 
-// Ends with NULL.
+// The names of all the fields of the class and its bases. Ends with NULL.
 const char *const *engine_class_names(arena_t *arena, const engine_class_t *class);
 
 static inline bool class_is_emitter(class_kind_t kind) {

@@ -1,6 +1,7 @@
-// The engine shares a path's time among its segments by their chords, so a sampled flight is followed at
-// nearly constant speed and ends up metres off. But it crosses an inner segment linearly in time, with
-// central differences for tangents, which are exact for a parabola. Every fit here uses inner segments only.
+// The engine divides a path's time among its segments in proportion to their lengths. Points sampled from a
+// flight would therefore be followed at nearly constant speed, and be metres off. But within any segment
+// other than the first and last, the spline's parameter is linear in time and its tangents are central
+// differences, which are exact for a parabola. So every fit here uses only those inner segments.
 #include "torque/engine/fit.h"
 
 #include "base/random.h"
@@ -10,18 +11,18 @@ enum { MAX_SEGMENTS = FIT_MAX_POINTS - 4, MAX_LAYERS = FIT_MAX_PATHS / 2 };
 enum { FIRST_SAMPLES = 160, SAMPLES_A_POINT = 6, CLOSE_SAMPLES = 6000, CLOSEST_SAMPLES = 60000 };
 
 typedef struct {
-    fit_t fit;
+    route_fit_t fit;
     const spline_t *splines[FIT_MAX_PATHS];
-    double window; // the time at the start in which it has its detail
-} candidate_t;
+    double window; // the seconds from the start that its samples cover
+} fit_candidate_t;
 
 typedef struct {
     arena_t *arena;
     const route_t *route;
     double seconds;
-    double aim; // the error that is good enough
-    fit_t best;
-} search_t;
+    double goal; // the error that is good enough
+    route_fit_t best;
+} fit_search_t;
 
 static bool is_parabola(const route_t *route) {
     return !route->spline && route->flight.drag == 0;
@@ -32,12 +33,12 @@ double fit_tolerance(const route_t *route) {
 }
 
 vec3_t fit_round(vec3_t point) {
-    const double unit = pow(10, FIT_DECIMALS);
+    const double unit = pow(10, POINT_DECIMALS);
     return (vec3_t){round(point.x * unit) / unit, round(point.y * unit) / unit, round(point.z * unit) / unit};
 }
 
 // The engine adds the paths up in single precision too.
-static vec3_t engine_position(const candidate_t *candidate, float time) {
+static vec3_t engine_position(const fit_candidate_t *candidate, float time) {
     vec3_t sum = {0};
     for (uint32_t i = 0; i < candidate->fit.count; i++) {
         const float own_time = time + (float)candidate->fit.paths[i].time_offset;
@@ -47,8 +48,8 @@ static vec3_t engine_position(const candidate_t *candidate, float time) {
     return sum;
 }
 
-// The samples are jittered, because regular steps can keep in time with the rounding of floats.
-static double worst_error(const search_t *search, const candidate_t *candidate, double seconds,
+// The samples are jittered, because evenly spaced ones can all miss the peaks of float rounding error.
+static double worst_error(const fit_search_t *search, const fit_candidate_t *candidate, double seconds,
                           size_t samples) {
     double worst = 0;
     for (size_t sample = 0; sample <= samples; sample++) {
@@ -61,8 +62,8 @@ static double worst_error(const search_t *search, const candidate_t *candidate, 
 }
 
 // Keeps the fit if it is the best so far, and says whether the search is over.
-static bool offer(search_t *search, candidate_t *candidate) {
-    fit_t *fit = &candidate->fit;
+static bool keep_if_best(fit_search_t *search, fit_candidate_t *candidate) {
+    route_fit_t *fit = &candidate->fit;
     const size_t source_points = search->route->spline ? spline_description(search->route->spline)->count : 0;
     const size_t samples = FIRST_SAMPLES + SAMPLES_A_POINT * MAX(fit->paths[0].spline.count, source_points);
     fit->seconds = search->seconds;
@@ -78,12 +79,12 @@ static bool offer(search_t *search, candidate_t *candidate) {
         fit->error = fmax(fit->error, worst_error(search, candidate, search->seconds, CLOSEST_SAMPLES));
     if (fit->error < search->best.error)
         search->best = *fit;
-    return fit->error <= search->aim;
+    return fit->error <= search->goal;
 }
 
 // Adds a path through points that are `step` seconds apart, the second of them at the time `start`.
 // False if the engine could not time it.
-static bool add_path(arena_t *arena, candidate_t *candidate, vec3_t *points, size_t count, double start,
+static bool add_path(arena_t *arena, fit_candidate_t *candidate, vec3_t *points, size_t count, double start,
                      double step) {
     double total = 0;
     for (size_t i = 0; i < count; i++) {
@@ -106,7 +107,7 @@ static bool add_path(arena_t *arena, candidate_t *candidate, vec3_t *points, siz
 }
 
 // One segment, `span` seconds long, is the whole flight.
-static bool add_parabola(const search_t *search, candidate_t *candidate, const flight_t *flight,
+static bool add_parabola(const fit_search_t *search, fit_candidate_t *candidate, const flight_t *flight,
                          double span) {
     vec3_t *points = ARENA_NEW(search->arena, vec3_t, 4);
     for (int i = 0; i < 4; i++)
@@ -114,19 +115,20 @@ static bool add_parabola(const search_t *search, candidate_t *candidate, const f
     return add_path(search->arena, candidate, points, 4, 0, span);
 }
 
-static bool try_parabola(search_t *search, double span) {
-    candidate_t candidate = {.window = search->seconds};
-    return add_parabola(search, &candidate, &search->route->flight, span) && offer(search, &candidate);
+static bool try_parabola(fit_search_t *search, double span) {
+    fit_candidate_t candidate = {.window = search->seconds};
+    return add_parabola(search, &candidate, &search->route->flight, span) && keep_if_best(search, &candidate);
 }
 
-// What is sampled: the route less a steady drift, for the first `window` seconds.
+// How a route is sampled: for its first `window` seconds, with the constant velocity `drift` subtracted. A
+// layer is a pair of paths (see add_pair), and the layers are averaged.
 typedef struct {
     vec3_t drift;
     double window;
     uint32_t segments, layers;
 } sampling_t;
 
-static vec3_t sample(const search_t *search, const sampling_t *sampling, double time) {
+static vec3_t sample(const fit_search_t *search, const sampling_t *sampling, double time) {
     const route_t *route = search->route;
     if (!route->spline)
         return vec3_add_scaled(flight_position(&route->flight, time), sampling->drift, -time);
@@ -140,9 +142,10 @@ static vec3_t any_normal(vec3_t v) {
     return v.x == 0 && v.y == 0 ? (vec3_t){1, 0, 0} : vec3_unit((vec3_t){v.y, -v.x, 0});
 }
 
-// Two paths that each carry half of the samples, and zigzag sideways just enough to make all their chords
-// equal. That spaces their points evenly in time, and in their sum the zigzags cancel.
-static void add_pair(const search_t *search, candidate_t *candidate, const sampling_t *sampling,
+// Adds two paths that each hold half of every sample. They zigzag sideways just enough to make all their
+// segments equally long, so the engine spaces their points evenly in time. In the sum of the two, the zigzags
+// cancel.
+static void add_pair(const fit_search_t *search, fit_candidate_t *candidate, const sampling_t *sampling,
                      uint32_t layer) {
     const double step = sampling->window / sampling->segments, start = -step * layer / sampling->layers;
     const size_t count = sampling->segments + (layer > 0 ? 4 : 3);
@@ -169,18 +172,18 @@ static void add_pair(const search_t *search, candidate_t *candidate, const sampl
 }
 
 // Layers are sampled out of step with each other, which cancels most of the error between the samples.
-static bool try_samples(search_t *search, const sampling_t *sampling) {
-    candidate_t candidate = {.window = sampling->window};
+static bool try_samples(fit_search_t *search, const sampling_t *sampling) {
+    fit_candidate_t candidate = {.window = sampling->window};
     for (uint32_t layer = 0; layer < sampling->layers; layer++)
         add_pair(search, &candidate, sampling, layer);
     if (sampling->window < search->seconds)
         add_parabola(search, &candidate, &(flight_t){.velocity = sampling->drift}, search->seconds);
-    return offer(search, &candidate);
+    return keep_if_best(search, &candidate);
 }
 
-// Long after drag has eaten the launch velocity, only the terminal velocity is left, which needs no samples.
-// They end when the flight is within `neglected` metres of that steady drift.
-static sampling_t plan_sampling(const search_t *search, double neglected) {
+// Once drag has used up the launch velocity, a flight moves at its terminal velocity, which needs no samples.
+// So the samples end when the flight is within `neglected` metres of that straight line.
+static sampling_t plan_sampling(const fit_search_t *search, double neglected) {
     const flight_t *flight = &search->route->flight;
     if (!search->route->spline && flight->drag > 0) {
         const vec3_t terminal = vec3_scale(flight->acceleration, 1 / flight->drag);
@@ -192,13 +195,14 @@ static sampling_t plan_sampling(const search_t *search, double neglected) {
     return (sampling_t){.window = search->seconds, .layers = 1};
 }
 
-static void search_samples(search_t *search) {
-    sampling_t sampling = plan_sampling(search, search->aim / 4);
+static void search_samples(fit_search_t *search) {
+    sampling_t sampling = plan_sampling(search, search->goal / 4);
     const size_t own = search->route->spline ? spline_description(search->route->spline)->count - 1 : 0;
     sampling.segments = (uint32_t)own;
     if (own > 0 && own <= MAX_SEGMENTS && try_samples(search, &sampling))
         return;
-    // With its outer two, a power of two of segments has parameters that floats hold exactly.
+    // With the two outer segments these counts make powers of two, whose spline parameters floats hold
+    // exactly.
     static const uint32_t steps[] = {1, 2, 6, 14, 30, MAX_SEGMENTS};
     for (; sampling.layers <= MAX_LAYERS; sampling.layers++) {
         // A parabola needs no detail. Its layers only average out the rounding, which grows with the points.
@@ -218,7 +222,7 @@ static void search_samples(search_t *search) {
 }
 
 // A spline of the engine's own kind needs no fitting, if it is short enough and has some length.
-static bool take_spline(search_t *search) {
+static bool take_spline(fit_search_t *search) {
     const route_t *route = search->route;
     spline_desc_t spline = *spline_description(route->spline);
     if (spline.timing != TIMING_LENGTH || spline.count > FIT_MAX_POINTS)
@@ -232,15 +236,17 @@ static bool take_spline(search_t *search) {
     }
     spline.points = points;
     if (length > 0)
-        search->best = (fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
+        search->best = (route_fit_t){{{spline, route->time_offset, route->loop}}, 1, INFINITY, error};
     return length > 0;
 }
 
-fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
-    search_t search = {arena, route, route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
-                       .aim = fmin(0.85 * fit_tolerance(route), 0.01), .best.error = INFINITY};
+route_fit_t fit_route(arena_t *arena, const route_t *route, double seconds) {
+    fit_search_t search = {arena, route,
+                           route->loop == LOOP_CONSTANT ? fmin(seconds, route->duration) : seconds,
+                           .goal = fmin(0.85 * fit_tolerance(route), 0.01), .best.error = INFINITY};
     bool done = route->spline && take_spline(&search);
-    // A steep flight lands near its start, and that short chord makes the times huge and coarse.
+    // A steep flight lands near its start. The short segment between the two would make the path's duration
+    // huge, and so its times coarse; a segment that runs on past the landing avoids that.
     static const double spans[] = {1, 1.5, 1.75, 2};
     for (size_t i = 0; i < COUNT_OF(spans) && !done && is_parabola(route); i++)
         done = try_parabola(&search, spans[i] * search.seconds);

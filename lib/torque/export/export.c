@@ -190,7 +190,7 @@ static void add_mooring(script_t *script, wrapper_t *wrapper) {
     add_spin(exporter, wrapper, add_anchor(script, wrapper, false) + instance->heading, instance->spin);
     const double life = instance->end - instance->start;
     if (instance->route && life > 0) {
-        const fit_t fit = fit_route(exporter->arena, instance->route, life);
+        const route_fit_t fit = fit_route(exporter->arena, instance->route, life);
         motion_write_fit(&exporter->writer, wrapper->stem, &fit, route_position(instance->route, life), life,
                          &wrapper->modifiers);
         wrapper->plan->worst_error = fmax(wrapper->plan->worst_error, fit.error);

@@ -25,7 +25,7 @@ void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, doub
     ARRAY_PUSH(writer->arena, modifiers, writer_end(writer, &block, stem, "Offset_XM"));
 }
 
-void motion_write_fit(writer_t *writer, const char *stem, const fit_t *fit, vec3_t end, double life,
+void motion_write_fit(writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end, double life,
                       name_list_t *modifiers) {
     name_list_t paths = {0};
     for (uint32_t i = 0; i < fit->count; i++)

@@ -10,7 +10,7 @@
 const char *motion_write_path(writer_t *writer, const char *stem, const fit_path_t *path);
 
 // Adds the modifiers that follow the fit for `life` seconds.
-void motion_write_fit(writer_t *writer, const char *stem, const fit_t *fit, vec3_t end, double life,
+void motion_write_fit(writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end, double life,
                       name_list_t *modifiers);
 
 void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, double delay,

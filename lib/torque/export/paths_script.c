@@ -22,11 +22,11 @@ static void describe_flight(writer_t *writer, const route_t *route) {
                    values[FIGURE_TIME], values[FIGURE_APEX], values[FIGURE_RANGE]);
 }
 
-static const char *write_route(job_t *job, const bundle_t *bundle, uint32_t index) {
+static const char *write_route(job_t *job, const route_set_t *route_set, uint32_t index) {
     writer_t *writer = job->writer;
-    const route_t *route = &bundle->routes.items[index];
+    const route_t *route = &route_set->routes.items[index];
     const char *stem = job->sets > 1
-                           ? arena_printf(writer->arena, "%s_Set%u", job->sources[index], bundle->set)
+                           ? arena_printf(writer->arena, "%s_Set%u", job->sources[index], route_set->set)
                            : job->sources[index];
     block_t wrapper = writer_begin(writer, "afxEffectWrapperData");
     block_code(&wrapper, "effect", job->mooring);
@@ -35,12 +35,12 @@ static const char *write_route(job_t *job, const bundle_t *bundle, uint32_t inde
 
     name_list_t modifiers = {0};
     if (job->live) {
-        const uint32_t number = bundle->set * job->path->count + index;
+        const uint32_t number = route_set->set * job->path->count + index;
         ARRAY_PUSH(writer->arena, &modifiers, live_write_flight(writer, job->stem, number, stem, &wrapper));
     } else {
         if (!route->spline)
             describe_flight(writer, route);
-        const fit_t fit = fit_route(writer->arena, route, route->duration);
+        const route_fit_t fit = fit_route(writer->arena, route, route->duration);
         job->worst_error = fmax(job->worst_error, fit.error);
         motion_write_fit(writer, stem, &fit, (vec3_t){0}, route->duration, &modifiers);
         block_exact(&wrapper, "lifetime", route->duration);
@@ -49,20 +49,20 @@ static const char *write_route(job_t *job, const bundle_t *bundle, uint32_t inde
     return writer_end(writer, &wrapper, stem, "EW");
 }
 
-static const char *write_set(job_t *job, const bundle_t *bundle) {
+static const char *write_set(job_t *job, const route_set_t *route_set) {
     writer_t *writer = job->writer;
     name_list_t wrappers = {0};
     for (uint32_t i = 0; i < job->path->count && !writer_is_full(writer); i++) {
-        if (bundle->set == 0)
+        if (route_set->set == 0)
             job->sources[i] = writer_claim(writer, arena_printf(writer->arena, "%s_%u", job->stem, i));
-        ARRAY_PUSH(writer->arena, &wrappers, write_route(job, bundle, i));
+        ARRAY_PUSH(writer->arena, &wrappers, write_route(job, route_set, i));
     }
     block_t group = writer_begin(writer, "afxEffectGroupData");
     const char *stem = job->stem;
     if (job->sets > 1) {
-        stem = arena_printf(writer->arena, "%s_Set%u", stem, bundle->set);
-        block_code(&group, "groupEnabled", bundle->set == 0 ? "true" : "false");
-        block_text(&group, "groupEnabled", arena_printf(writer->arena, "$$ ## == %u", bundle->set));
+        stem = arena_printf(writer->arena, "%s_Set%u", stem, route_set->set);
+        block_code(&group, "groupEnabled", route_set->set == 0 ? "true" : "false");
+        block_text(&group, "groupEnabled", arena_printf(writer->arena, "$$ ## == %u", route_set->set));
     }
     writer_add_effects(writer, &group, stem, wrappers);
     if (job->sets == 1)
@@ -72,11 +72,11 @@ static const char *write_set(job_t *job, const bundle_t *bundle) {
 
 // The engine takes no $$ for a modifier's paths, and a flight's points and times must change together. So
 // each set is a group, and the outer group's index, which the inner ones see as ##, says which of them runs.
-static void write_sets(job_t *job, const bundle_t *bundles) {
+static void write_sets(job_t *job, const route_set_t *route_sets) {
     writer_t *writer = job->writer;
     name_list_t groups = {0};
     for (uint32_t set = 0; set < job->sets; set++)
-        ARRAY_PUSH(writer->arena, &groups, write_set(job, &bundles[set]));
+        ARRAY_PUSH(writer->arena, &groups, write_set(job, &route_sets[set]));
     if (job->sets == 1)
         return;
     block_t picker = writer_begin(writer, "afxEffectGroupData");
@@ -102,7 +102,7 @@ status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag
     const char *mooring = motion_write_mooring(&writer);
     for (size_t i = 0; i < desc->path_count; i++) {
         const path_settings_t *path = &desc->paths[i];
-        const bundle_t *bundles = &desc->bundles[i * desc->sets];
+        const route_set_t *route_sets = &desc->route_sets[i * desc->sets];
         job_t job = {&writer,
                      path,
                      writer_claim(&writer, writer_stem(&writer, path->origin.name)),
@@ -112,9 +112,9 @@ status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag
                      .live = desc->live && path->has_ballistic};
         if (job.live)
             TRY(live_write_draws(&writer, job.stem, path, job.sets, diag));
-        write_sets(&job, bundles);
+        write_sets(&job, route_sets);
         TRY(writer_check(&writer, path->origin.place, diag));
-        motion_check_error(job.worst_error, &bundles->routes.items[0], path->origin.place, diag);
+        motion_check_error(job.worst_error, &route_sets->routes.items[0], path->origin.place, diag);
     }
     *out = writer.text;
     return STATUS_OK;

@@ -8,7 +8,7 @@ enum { PATHS_MAX_SETS = 128 }; // a group's indexOffset is a signed byte
 
 typedef struct {
     const path_settings_t *paths;
-    const bundle_t *bundles; // `sets` of them for each path
+    const route_set_t *route_sets; // `sets` of them for each path
     size_t path_count;
     uint32_t sets;
     bool live; // the script draws its own flights when it is loaded

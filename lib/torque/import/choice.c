@@ -1,7 +1,6 @@
 // Which of the scripts' datablocks are worth a preview.
 #include "torque/import/importer.h"
-
-#include "torque/script/reader.h"
+#include "torque/script/object.h"
 
 #include <stdlib.h>
 
@@ -31,7 +30,7 @@ static double worth_of(script_t *script, const object_t *object, choice_t *choic
     const class_kind_t kind = object->class->kind;
     double worth = choice->worth = kind_is_visible(kind) ? 1 : kind == CLASS_MOORING ? MOORING_WORTH : 0;
     for (size_t i = 0; i < COUNT_OF(link_fields); i++) {
-        const slot_t *slot = name_table_find(&object->fields, link_fields[i]);
+        const field_slot_t *slot = name_table_find(&object->fields, link_fields[i]);
         if (slot && slot->text)
             worth += worth_of(script, script_find(script, slot->text), choices, depth + 1);
     }

@@ -92,7 +92,7 @@ static void unfold_explosion(importer_t *importer, cue_t *cue) {
 
 static void play_list(importer_t *importer, datablock_t block, const char *list, phase_t phase) {
     for (size_t i = 0; i < block.object->members.count && goes_on(importer); i++) {
-        const member_t *member = &block.object->members.items[i];
+        const effect_entry_t *member = &block.object->members.items[i];
         if (strcasecmp(member->list, list) == 0)
             play(importer, datablock_follow(block, member->name, member->place, CLASS_WRAPPER, CLASS_GROUP),
                  phase);

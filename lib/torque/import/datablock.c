@@ -1,9 +1,7 @@
 #include "torque/import/datablock.h"
 
-#include "base/buffer.h"
-#include "base/random.h"
 #include "base/text.h"
-#include "torque/script/reader.h"
+#include "torque/script/substitution.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,7 +34,7 @@ class_kind_t datablock_kind(datablock_t block) {
     return block.object ? engine_class_kind(block.object->class) : CLASS_OTHER;
 }
 
-static const slot_t *slot_of(datablock_t block, const char *field) {
+static const field_slot_t *slot_of(datablock_t block, const char *field) {
     return block.object ? name_table_find(&block.object->fields, field) : NULL;
 }
 
@@ -47,59 +45,23 @@ static const class_field_t *rule_of(datablock_t block, const char *field) {
 }
 
 place_t datablock_place(datablock_t block, const char *field) {
-    const slot_t *slot = slot_of(block, field);
+    const field_slot_t *slot = slot_of(block, field);
     if (slot)
         return slot->substitution ? slot->substitution_place : slot->place;
     return block.object ? block.object->place : NOWHERE;
 }
 
 bool datablock_is_substituted(datablock_t block, const char *field) {
-    const slot_t *slot = slot_of(block, field);
+    const field_slot_t *slot = slot_of(block, field);
     return slot && slot->substitution;
-}
-
-static const script_source_t *expand(datablock_t block, const slot_t *slot) {
-    buffer_t text = {.arena = block.script->arena};
-    for (const char *at = slot->substitution; *at && script_spend(block.script, 16); at++) {
-        if ((*at == '%' || *at == '#') && at[1] == *at)
-            buffer_printf(&text, "%d", *at++ == '%' ? RUNNING_EFFECT_ID : block.index);
-        else
-            buffer_byte(&text, (uint8_t)*at);
-    }
-    script_source_t *source = ARENA_NEW(block.script->arena, script_source_t, 1);
-    *source = (script_source_t){slot->substitution_place.file, buffer_text(&text), text.size};
-    return source;
-}
-
-// The same field of the same copy always draws the same numbers, however often it is read.
-static value_t substitute(datablock_t block, const char *field, const slot_t *slot) {
-    script_t *script = block.script;
-    const script_source_t *source = expand(block, slot);
-    if (!script_spend(script, 8 * FIELD_WORK))
-        return UNKNOWN;
-    script->random_key = random_mix(script->desc.seed, block.object->id);
-    for (const char *at = field; *at; at++)
-        script->random_key = random_mix(script->random_key, (uint64_t)tolower((uint8_t)*at));
-    script->draws = (uint64_t)block.copy << 32;
-    script->in_field = true;
-    script->at = lexer_start(source);
-    script->at.line = slot->substitution_place.line;
-    value_t value = expression_read(script);
-    reader_accept(script, ";");
-    if (script->field_failed || script->at.kind != TOKEN_END) {
-        script_warn(script, slot->substitution_place,
-                    "the \"$$\" expression does not parse, so it is ignored, as in the engine");
-        value = EMPTY;
-    }
-    script->in_field = script->field_failed = false;
-    return value;
 }
 
 const char *datablock_text(datablock_t block, const char *field) {
     script_t *script = block.script;
-    const slot_t *slot = script_spend(script, FIELD_WORK) ? slot_of(block, field) : NULL;
+    const field_slot_t *slot = script_spend(script, FIELD_WORK) ? slot_of(block, field) : NULL;
     if (slot && slot->substitution) {
-        const value_t value = substitute(block, field, slot);
+        const value_t value =
+            substitution_evaluate(script, block.object, field, slot, block.index, block.copy);
         const char *text = value_text(script, value);
         if (value.unknown)
             script_warn(script, slot->substitution_place,
@@ -150,7 +112,7 @@ static number_list_t numbers_in(script_t *script, const char *text) {
          text += strspn(text, " \t")) {
         const size_t length = strcspn(text, " \t");
         const double number = strspn(text, "\n\r\v\f") < length ? strtod(text, NULL) : 0;
-        ARRAY_PUSH(script->arena, &numbers, isnan(number) ? 0 : CLAMP(number, -LARGEST, LARGEST));
+        ARRAY_PUSH(script_arena(script), &numbers, isnan(number) ? 0 : CLAMP(number, -LARGEST, LARGEST));
         text += length;
     }
     return numbers;
@@ -192,7 +154,7 @@ uint32_t datablock_choice(datablock_t block, const char *field, const char *cons
     if (index < 0 && *text && script_spend(block.script, 64 * FIELD_WORK))
         script_warn(block.script, datablock_place(block, field),
                     "%s cannot be \"%.60s\", so it is ignored; %s", field, text,
-                    text_advice(block.script->arena, names, text));
+                    text_advice(script_arena(block.script), names, text));
     return index < 0 ? fallback : (uint32_t)index;
 }
 
@@ -221,7 +183,7 @@ datablock_list_t datablock_links(datablock_t block, const char *field, class_kin
     for (const char *name; (name = value_next_word(block.script, &names));) {
         const datablock_t linked = datablock_follow(block, name, datablock_place(block, field), kind, kind);
         if (linked.object)
-            ARRAY_PUSH(block.script->arena, &links, linked);
+            ARRAY_PUSH(script_arena(block.script), &links, linked);
     }
     return links;
 }
@@ -232,7 +194,7 @@ const char *datablock_fingerprint(datablock_t block) {
     const name_table_t *fields = &block.object->fields;
     const char *text = script_printf(block.script, "%u", block.object->id);
     for (size_t i = 0; i < fields->capacity && script_spend(block.script, 2); i++) {
-        const slot_t *slot = fields->slots[i].item;
+        const field_slot_t *slot = fields->slots[i].item;
         if (slot && slot->substitution)
             text = script_printf(block.script, "%s\n%s", text, datablock_text(block, fields->slots[i].name));
     }
@@ -242,7 +204,7 @@ const char *datablock_fingerprint(datablock_t block) {
 void datablock_warn_of_losses(datablock_t block) {
     for (const engine_class_t *class = block.object ? block.object->class : NULL; class;
          class = class->base) {
-        const char *names = class->lost ? class->lost : "";
+        const char *names = class->unsupported ? class->unsupported : "";
         for (const char *field; (field = value_next_word(block.script, &names));) {
             const char *text = datablock_text(block, field);
             if ((isalpha((uint8_t)*text) && strcasecmp(text, "false") != 0) || strpbrk(text, "123456789"))

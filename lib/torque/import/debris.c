@@ -57,7 +57,7 @@ static void aim(const cue_t *cue, vec3_t forward, debris_settings_t *debris) {
     if (cue->explosion.object) {
         aim_between(debris, between(cue->explosion, "debrisThetaMin", "debrisThetaMax"),
                     between(cue->explosion, "debrisPhiMin", "debrisPhiMax"));
-    } else if (last && last->kind == CLASS_RANDOM_TURN &&
+    } else if (last && last->kind == CLASS_RANDOM_ROTATION &&
                vec3_unit(datablock_vector(last->block, "axis")).z > 0.9999) {
         aim_between(debris, between(last->block, "thetaMin", "thetaMax"),
                     between(last->block, "phiMin", "phiMax"));
@@ -104,7 +104,7 @@ void convert_debris(importer_t *importer, cue_t *cue) {
     effect_settings_t *effect = &node->settings;
     datablock_warn_of_losses(block);
     read_rock(block, effect);
-    aim(cue, mount.stance.turn.y, &effect->debris);
+    aim(cue, mount.transform.rotation.y, &effect->debris);
     if (cue->explosion.object) {
         const range_t speed = varied(cue->explosion, "debrisVelocity", "debrisVelocityVariance");
         effect->count = (uint32_t)datablock_integer(cue->explosion, "debrisNum");
@@ -112,7 +112,7 @@ void convert_debris(importer_t *importer, cue_t *cue) {
             effect->debris.speed = tidy_range(MAX(speed.low, 0), speed.high);
     }
     const double delay = MAX(cue->start - mount.parent->start, 0), longest = cue->end - cue->start;
-    effect->position = tidy_vector(mount.stance.position, 4);
+    effect->position = tidy_vector(mount.transform.position, 4);
     effect->delay = tidy_range(delay, delay);
     effect->life = tidy_range(MIN(debris_life(block).low, longest), longest);
     effect->has_life = true;

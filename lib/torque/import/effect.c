@@ -101,7 +101,7 @@ static bool read_bounds(importer_t *importer, const cue_t *cue, bounds_t *bounds
     const number_list_t box = datablock_numbers(cue->wrapper, "forcedBBox");
     if (box.count < 6)
         return false;
-    const vec3_t start = cue_stance(importer, cue, cue->start, SIZE_MAX).position;
+    const vec3_t start = cue_transform(importer, cue, cue->start, SIZE_MAX).position;
     const vec3_t a = tidy_vector(vec3_add(start, (vec3_t){box.items[0], box.items[1], box.items[2]}), 3);
     const vec3_t b = tidy_vector(vec3_add(start, (vec3_t){box.items[3], box.items[4], box.items[5]}), 3);
     *bounds = bounds_around((bounds_t){a, a}, (bounds_t){b, b});
@@ -183,7 +183,7 @@ static void add_path_emitters(importer_t *importer, node_t *model, mount_t mount
     for (size_t i = 0; i < paths.count && script_spend(importer->script, 4 * sizeof *model); i++) {
         if (!track_read(importer, paths.items[i], (track_use_t){.scale = 1, .span = 1}, &track))
             continue;
-        path_settings_t path = track_turned(importer, &track, mount.stance.turn);
+        path_settings_t path = track_rotated(importer, &track, mount.transform.rotation);
         path.duration = 1;
         path.has_duration = true;
         path.times.count = 0;
@@ -227,9 +227,10 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
                           : has_reach && !fixed          ? axis
                                                          : (vec3_t){0};
     const mount_t mount = cue_mount(importer, cue, facing);
-    node->settings.position = tidy_vector(mount.stance.position, 4);
+    node->settings.position = tidy_vector(mount.transform.position, 4);
     if (has_reach)
-        emitter->direction = tidy_vector(vec3_unit(fixed ? axis : mat3_apply(mount.stance.turn, axis)), 4);
+        emitter->direction =
+            tidy_vector(vec3_unit(fixed ? axis : mat3_apply(mount.transform.rotation, axis)), 4);
     else
         emitter->has_spread = false;
     if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))
@@ -240,9 +241,9 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
         node_adopt(importer, mount.parent, node);
 }
 
-static void place_unturned(importer_t *importer, node_t *node) {
+static void place_unrotated(importer_t *importer, node_t *node) {
     const mount_t mount = cue_mount(importer, node->cue, (vec3_t){0});
-    node->settings.position = tidy_vector(mount.stance.position, 4);
+    node->settings.position = tidy_vector(mount.transform.position, 4);
     node_adopt(importer, mount.parent, node);
 }
 
@@ -254,7 +255,7 @@ static void convert_billboard(importer_t *importer, const cue_t *cue) {
     node->settings.fade_in = tidy(cue->fade_in, 4);
     node->settings.fade_out = tidy(cue->fade_out, 4);
     node->settings.has_fade_out = node->settings.fade_out > 0;
-    place_unturned(importer, node);
+    place_unrotated(importer, node);
 }
 
 static void convert_marker(importer_t *importer, const cue_t *cue) {
@@ -267,7 +268,7 @@ static void convert_marker(importer_t *importer, const cue_t *cue) {
     emitter->speed = (range_t){0, 0};
     emitter->rate = MARKERS_A_SECOND;
     emitter->has_rate = true;
-    place_unturned(importer, node);
+    place_unrotated(importer, node);
 }
 
 void cue_convert(importer_t *importer, cue_t *cue) {

@@ -154,7 +154,7 @@ void cues_anchor(importer_t *importer);
 void cue_prepare(importer_t *importer, cue_t *cue);
 
 // After the first `modifiers` of a settled cue; SIZE_MAX for all.
-transform_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
+transform_t cue_transform(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
 
 // import_track.c
 
@@ -167,13 +167,13 @@ typedef struct {
 bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t *track);
 
 // The track's settings with its points turned, and rounded.
-path_settings_t track_turned(importer_t *importer, const track_t *track, mat3_t turn);
+path_settings_t track_rotated(importer_t *importer, const track_t *track, mat3_t rotation);
 
 // import_mooring.c
 
 typedef struct {
     node_t *parent;
-    transform_t stance; // in the parent
+    transform_t transform; // in the parent
 } mount_t;
 
 // Makes such moorings as the cue's motion takes. `facing` is the one of its own directions that has to

@@ -14,7 +14,7 @@ typedef struct {
     node_t *parent;
     double span;
     double ages[SAMPLES];
-    transform_t stances[SAMPLES]; // in the parent; the first is at age 0
+    transform_t transforms[SAMPLES]; // in the parent; the first is at age 0
 } motion_t;
 
 // Where the preset will put the node: a position, and a heading in degrees.
@@ -24,58 +24,59 @@ static vec3_t node_frame(const node_t *node, double time, double *heading) {
         return (vec3_t){0};
     time = node->settings.type == EFFECT_DEBRIS ? node->start : CLAMP(time, node->start, node->end);
     vec3_t position = node_frame(node->parent, time, heading);
-    position = vec3_add(position, vector_about(node->settings.position, UP, *heading));
+    position = vec3_add(position, rotate_clockwise(node->settings.position, UP, *heading));
     *heading += node->settings.mooring.spin.low * (time - node->start);
     if (node->route)
-        position =
-            vec3_add(position, vector_about(route_position(node->route, time - node->start), UP, *heading));
+        position = vec3_add(position,
+                            rotate_clockwise(route_position(node->route, time - node->start), UP, *heading));
     return position;
 }
 
-static transform_t local_stance(const motion_t *motion, double age, size_t modifiers) {
+static transform_t local_transform(const motion_t *motion, double age, size_t modifiers) {
     const double time = motion->cue->start + age;
-    const transform_t stance = cue_stance(motion->importer, motion->cue, time, modifiers);
+    const transform_t transform = cue_transform(motion->importer, motion->cue, time, modifiers);
     double heading = 0;
-    const vec3_t offset = vec3_sub(stance.position, node_frame(motion->parent, time, &heading));
+    const vec3_t offset = vec3_sub(transform.position, node_frame(motion->parent, time, &heading));
     const mat3_t back = mat3_rotation(UP, -heading);
-    return (transform_t){mat3_apply(back, offset), mat3_multiply(back, stance.turn)};
+    return (transform_t){mat3_apply(back, offset), mat3_multiply(back, transform.rotation)};
 }
 
 static vec3_t local_position(const motion_t *motion, double age) {
-    return local_stance(motion, age, SIZE_MAX).position;
+    return local_transform(motion, age, SIZE_MAX).position;
 }
 
 // Steps of the golden ratio fall in time with no periodic motion.
 static void sample(motion_t *motion) {
     for (uint32_t i = 0; i < SAMPLES; i++) {
         motion->ages[i] = motion->span * fmod(i * 0.6180339887498949, 1);
-        motion->stances[i] = local_stance(motion, motion->ages[i], SIZE_MAX);
+        motion->transforms[i] = local_transform(motion, motion->ages[i], SIZE_MAX);
     }
 }
 
 // Whether `facing` turns about the vertical at just this rate.
 static bool faces(const motion_t *motion, vec3_t facing, double rate) {
-    const vec3_t first = mat3_apply(motion->stances[0].turn, facing);
+    const vec3_t first = mat3_apply(motion->transforms[0].rotation, facing);
     for (uint32_t i = 0; i < SAMPLES; i++)
-        if (vec3_distance(mat3_apply(motion->stances[i].turn, facing),
-                          vector_about(first, UP, rate * motion->ages[i])) > BAKED)
+        if (vec3_distance(mat3_apply(motion->transforms[i].rotation, facing),
+                          rotate_clockwise(first, UP, rate * motion->ages[i])) > BAKED)
             return false;
     return true;
 }
 
 static bool circles(const motion_t *motion, vec3_t centre, vec3_t arm, double rate) {
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        const vec3_t expected = vec3_add(centre, vector_about(arm, UP, rate * motion->ages[i]));
-        if (!(vec3_distance(motion->stances[i].position, expected) <= NEAR))
+        const vec3_t expected = vec3_add(centre, rotate_clockwise(arm, UP, rate * motion->ages[i]));
+        if (!(vec3_distance(motion->transforms[i].position, expected) <= NEAR))
             return false;
     }
     return true;
 }
 
 // Degrees a second about the vertical, at the start.
-static double turn_rate(const motion_t *motion) {
+static double spin_rate(const motion_t *motion) {
     const double step = MIN(1e-3, motion->span / 2);
-    const mat3_t first = motion->stances[0].turn, next = local_stance(motion, step, SIZE_MAX).turn;
+    const mat3_t first = motion->transforms[0].rotation,
+                 next = local_transform(motion, step, SIZE_MAX).rotation;
     const vec3_t east = mat3_apply(next, (vec3_t){first.x.x, first.y.x, first.z.x});
     return tidy(degrees(atan2(-east.y, east.x)) / step, 3);
 }
@@ -83,9 +84,9 @@ static double turn_rate(const motion_t *motion) {
 // A chord is the arm, turned a quarter and half the chord's angle, times twice the sine of half that angle.
 static vec3_t circle_arm(const motion_t *motion, double rate) {
     const double age = MIN(motion->span / 2, 90 / fabs(rate)), half = rate * age / 2;
-    vec3_t chord = vec3_sub(local_position(motion, age), motion->stances[0].position);
+    vec3_t chord = vec3_sub(local_position(motion, age), motion->transforms[0].position);
     chord.z = 0;
-    return vec3_scale(vector_about(chord, UP, -90 - half), 0.5 / sin(radians(half)));
+    return vec3_scale(rotate_clockwise(chord, UP, -90 - half), 0.5 / sin(radians(half)));
 }
 
 static node_t *add_mooring(const motion_t *motion, node_t *parent, vec3_t position, double spin) {
@@ -109,7 +110,7 @@ static bool follows(const motion_t *motion, const path_settings_t *path, vec3_t 
     const route_t *route = route_of(motion, *path);
     for (uint32_t i = 0; route && i < SAMPLES; i++)
         if (!(vec3_distance(vec3_add(origin, route_position(route, motion->ages[i])),
-                            motion->stances[i].position) <= tolerance))
+                            motion->transforms[i].position) <= tolerance))
             return false;
     return route != NULL;
 }
@@ -130,7 +131,7 @@ static range_t exactly(double value, int32_t decimals) {
 // The parabola through three points, with as few decimals as will do.
 static bool fit_flight(const motion_t *motion, path_settings_t *path) {
     const double time = flight_time(motion), step = 0.49 * time;
-    const vec3_t from = motion->stances[0].position, last = local_position(motion, 2 * step);
+    const vec3_t from = motion->transforms[0].position, last = local_position(motion, 2 * step);
     const double fall = (2 * local_position(motion, step).z - from.z - last.z) / (step * step);
     const vec3_t velocity = vec3_add_scaled(vec3_scale(vec3_sub(last, from), 0.5 / step), UP, fall * step);
     const double level = hypot(velocity.x, velocity.y);
@@ -159,11 +160,11 @@ static bool fit_track(const motion_t *motion, path_settings_t *path, vec3_t *ori
         if (cue->modifiers.items[i].tracks.count != 1)
             continue;
         track_t track = cue->modifiers.items[i].tracks.items[0];
-        const mat3_t turn = local_stance(motion, 0, i).turn;
-        const vec3_t first = mat3_apply(turn, route_position(&track.route, cue->start - cue->zero));
+        const mat3_t rotation = local_transform(motion, 0, i).rotation;
+        const vec3_t first = mat3_apply(rotation, route_position(&track.route, cue->start - cue->zero));
         track.settings.time_offset += cue->start - cue->zero;
-        *path = track_turned(motion->importer, &track, turn);
-        *origin = vec3_sub(motion->stances[0].position, first);
+        *path = track_rotated(motion->importer, &track, rotation);
+        *origin = vec3_sub(motion->transforms[0].position, first);
         return follows(motion, path, *origin, BAKED);
     }
     return false;
@@ -216,27 +217,28 @@ mount_t cue_mount(importer_t *importer, const cue_t *cue, vec3_t facing) {
     motion_t motion = {importer, cue, parent, .span = cue->end - cue->start};
     // What is thrown needs only its starting place.
     if (datablock_kind(cue->effect) == CLASS_DEBRIS)
-        return (mount_t){motion.parent, local_stance(&motion, 0, SIZE_MAX)};
+        return (mount_t){motion.parent, local_transform(&motion, 0, SIZE_MAX)};
     motion.span = CLAMP(motion.span, 1e-6, IMPORT_LONGEST);
     sample(&motion);
-    mount_t mount = {motion.parent, motion.stances[0]};
-    const double rate = turn_rate(&motion);
-    const bool turns = !faces(&motion, facing, 0), spins = turns && faces(&motion, facing, rate);
-    if (turns && !spins)
+    mount_t mount = {motion.parent, motion.transforms[0]};
+    const double rate = spin_rate(&motion);
+    const bool rotates = !faces(&motion, facing, 0), spins = rotates && faces(&motion, facing, rate);
+    if (rotates && !spins)
         script_warn(
             importer->script, cue_place(cue),
             "\"%.60s\" keeps the direction that it starts with: a preset turns only steadily, about the "
             "vertical",
             cue->name);
-    if (!circles(&motion, mount.stance.position, (vec3_t){0}, 0)) {
+    if (!circles(&motion, mount.transform.position, (vec3_t){0}, 0)) {
         const vec3_t arm = rate != 0 ? circle_arm(&motion, rate) : (vec3_t){0};
-        const vec3_t centre = vec3_sub(mount.stance.position, arm);
+        const vec3_t centre = vec3_sub(mount.transform.position, arm);
         if (circles(&motion, centre, arm, rate))
-            return (mount_t){add_mooring(&motion, mount.parent, centre, rate), {arm, mount.stance.turn}};
-        mount = (mount_t){add_path_mooring(&motion), {.turn = mount.stance.turn}};
+            return (mount_t){add_mooring(&motion, mount.parent, centre, rate),
+                             {arm, mount.transform.rotation}};
+        mount = (mount_t){add_path_mooring(&motion), {.rotation = mount.transform.rotation}};
     }
     if (spins)
-        mount = (mount_t){add_mooring(&motion, mount.parent, mount.stance.position, rate),
-                          {.turn = mount.stance.turn}};
+        mount = (mount_t){add_mooring(&motion, mount.parent, mount.transform.position, rate),
+                          {.rotation = mount.transform.rotation}};
     return mount;
 }

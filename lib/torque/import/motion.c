@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "torque/engine/engine.h"
 
-enum { STANCE_WORK = 24 };
+enum { TRANSFORM_WORK = 24 };
 enum { MASK_POSITION = 1, MASK_ORIENTATION = 2 };
 
 static void read_weight(modifier_t *modifier) {
@@ -78,7 +78,7 @@ static modifier_t read_modifier(importer_t *importer, const cue_t *cue, databloc
         modifier.angle = drawn_about(block, key, "spinAngle", "spinAngleVariance");
         modifier.rate = tidy(drawn_about(block, key, "spinRate", "spinRateVariance"), 3);
         break;
-    case CLASS_RANDOM_TURN:
+    case CLASS_RANDOM_ROTATION:
         modifier.vector = direction_around(datablock_vector(block, "axis"),
                                            drawn_between(block, key, "thetaMin", "thetaMax"),
                                            drawn_between(block, key, "phiMin", "phiMax"));
@@ -111,68 +111,69 @@ static double weighted_time(const modifier_t *modifier, double clock) {
            rising + (falling > 0 ? falling - falling * falling / (2 * modifier->fade_out) : 0);
 }
 
-static void conform(const modifier_t *modifier, double clock, transform_t *stance) {
+static void conform(const modifier_t *modifier, double clock, transform_t *transform) {
     for (size_t i = 0; i < modifier->tracks.count; i++) {
         const vec3_t point = route_position(&modifier->tracks.items[i].route, clock);
-        stance->position =
-            vec3_add_scaled(stance->position, mat3_apply(stance->turn, point), weight_at(modifier, clock));
+        transform->position = vec3_add_scaled(transform->position, mat3_apply(transform->rotation, point),
+                                              weight_at(modifier, clock));
     }
     if (modifier->flag && modifier->tracks.count > 0)
-        stance->turn = mat3_multiply(
-            stance->turn, mat3_look_along(route_velocity(&modifier->tracks.items[0].route, clock)));
+        transform->rotation = mat3_multiply(
+            transform->rotation, mat3_look_along(route_velocity(&modifier->tracks.items[0].route, clock)));
 }
 
-static void oscillate(const modifier_t *modifier, double clock, transform_t *stance) {
+static void oscillate(const modifier_t *modifier, double clock, transform_t *transform) {
     const vec3_t value =
         vec3_scale(vec3_add_scaled(modifier->vector, modifier->swing, sin(modifier->rate * clock)),
                    weight_at(modifier, clock));
     if (modifier->rocks)
-        stance->turn = mat3_multiply(stance->turn, mat3_rotation(modifier->axis, value.x));
+        transform->rotation = mat3_multiply(transform->rotation, mat3_rotation(modifier->axis, value.x));
     else
-        stance->position =
-            vec3_add(stance->position, modifier->flag ? mat3_apply(stance->turn, value) : value);
+        transform->position =
+            vec3_add(transform->position, modifier->flag ? mat3_apply(transform->rotation, value) : value);
 }
 
-static void modify(const modifier_t *modifier, double clock, transform_t *stance, vec3_t *aim) {
+static void modify(const modifier_t *modifier, double clock, transform_t *transform, vec3_t *aim) {
     const double weight = weight_at(modifier, clock);
-    vec3_t *moved = modifier->flag ? aim : &stance->position;
-    vec3_t sight = vec3_sub(*aim, stance->position);
+    vec3_t *moved = modifier->flag ? aim : &transform->position;
+    vec3_t sight = vec3_sub(*aim, transform->position);
     switch (modifier->kind) {
     case CLASS_LOCAL_OFFSET:
         *moved = vec3_add_scaled(
-            *moved, mat3_apply(modifier->flag ? MAT3_IDENTITY : stance->turn, modifier->vector), weight);
+            *moved, mat3_apply(modifier->flag ? MAT3_IDENTITY : transform->rotation, modifier->vector),
+            weight);
         break;
     case CLASS_WORLD_OFFSET: *moved = vec3_add_scaled(*moved, modifier->vector, weight); break;
     case CLASS_SPIN:
-        stance->turn = mat3_multiply(
-            stance->turn,
+        transform->rotation = mat3_multiply(
+            transform->rotation,
             mat3_rotation(modifier->axis, modifier->angle + modifier->rate * weighted_time(modifier, clock)));
         break;
-    case CLASS_RANDOM_TURN: stance->turn = mat3_look_along(modifier->vector); break;
-    case CLASS_PATH_CONFORM: conform(modifier, clock, stance); break;
-    case CLASS_OSCILLATE: oscillate(modifier, clock, stance); break;
+    case CLASS_RANDOM_ROTATION: transform->rotation = mat3_look_along(modifier->vector); break;
+    case CLASS_PATH_CONFORM: conform(modifier, clock, transform); break;
+    case CLASS_OSCILLATE: oscillate(modifier, clock, transform); break;
     case CLASS_AIM:
         sight.z = modifier->flag ? 0 : sight.z;
         if (weight > 0)
-            stance->turn = mat3_look_along(vec3_lerp(stance->turn.y, vec3_unit(sight), weight));
+            transform->rotation = mat3_look_along(vec3_lerp(transform->rotation.y, vec3_unit(sight), weight));
         break;
     case CLASS_GROUND_CONFORM:
-        stance->position.z += (modifier->vector.z - stance->position.z) * weight;
+        transform->position.z += (modifier->vector.z - transform->position.z) * weight;
         break;
     default: break;
     }
 }
 
-static transform_t anchor_stance(importer_t *importer, const anchor_t *anchor, double time) {
-    transform_t stance = anchor->cue ? cue_stance(importer, anchor->cue, time, SIZE_MAX)
-                                     : (transform_t){.turn = MAT3_IDENTITY};
-    stance.position = vec3_add(stance.position, anchor->point);
-    return stance;
+static transform_t anchor_transform(importer_t *importer, const anchor_t *anchor, double time) {
+    transform_t transform = anchor->cue ? cue_transform(importer, anchor->cue, time, SIZE_MAX)
+                                        : (transform_t){.rotation = MAT3_IDENTITY};
+    transform.position = vec3_add(transform.position, anchor->point);
+    return transform;
 }
 
-transform_t cue_stance(importer_t *importer, const cue_t *cue, double time, size_t modifiers) {
-    if (!script_spend(importer->script, STANCE_WORK))
-        return (transform_t){.turn = MAT3_IDENTITY};
+transform_t cue_transform(importer_t *importer, const cue_t *cue, double time, size_t modifiers) {
+    if (!script_spend(importer->script, TRANSFORM_WORK))
+        return (transform_t){.rotation = MAT3_IDENTITY};
     // Debris and explosions stay where they start: a rock's flight is the preset's own affair.
     const class_kind_t kind = datablock_kind(cue->effect);
     time = kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION
@@ -181,15 +182,15 @@ transform_t cue_stance(importer_t *importer, const cue_t *cue, double time, size
     if (cue->flies)
         return (transform_t){flight_position(&cue->flight, time - cue->start),
                              mat3_look_along(flight_velocity(&cue->flight, time - cue->start))};
-    transform_t stance = anchor_stance(importer, &cue->position, time);
+    transform_t transform = anchor_transform(importer, &cue->position, time);
     if (cue->orientation.cue != cue->position.cue)
-        stance.turn = anchor_stance(importer, &cue->orientation, time).turn;
-    vec3_t aim = anchor_stance(importer, &cue->aim, time).position;
+        transform.rotation = anchor_transform(importer, &cue->orientation, time).rotation;
+    vec3_t aim = anchor_transform(importer, &cue->aim, time).position;
     for (size_t i = 0; i < MIN(modifiers, cue->modifiers.count); i++) {
-        script_spend(importer->script, STANCE_WORK * (1 + cue->modifiers.items[i].tracks.count));
-        modify(&cue->modifiers.items[i], time - cue->zero, &stance, &aim);
+        script_spend(importer->script, TRANSFORM_WORK * (1 + cue->modifiers.items[i].tracks.count));
+        modify(&cue->modifiers.items[i], time - cue->zero, &transform, &aim);
     }
-    return stance;
+    return transform;
 }
 
 // A missile goes straight to its target. A projectile that falls ends on the ground.
@@ -197,20 +198,21 @@ static void launch(importer_t *importer, cue_t *cue) {
     static const char *const methods[] = {"towardPos2Constraint", "orientConstraint", "launchDirField", NULL};
     const datablock_t effect = cue->effect;
     const bool guided = datablock_kind(effect) == CLASS_MISSILE;
-    const transform_t stance = cue_stance(importer, cue, cue->start, SIZE_MAX);
-    const vec3_t sight = vec3_sub(anchor_stance(importer, &cue->aim, cue->start).position, stance.position);
-    const vec3_t directions[] = {vec3_unit(sight), stance.turn.z, UP};
+    const transform_t transform = cue_transform(importer, cue, cue->start, SIZE_MAX);
+    const vec3_t sight =
+        vec3_sub(anchor_transform(importer, &cue->aim, cue->start).position, transform.position);
+    const vec3_t directions[] = {vec3_unit(sight), transform.rotation.z, UP};
     const vec3_t direction = vec3_add(directions[datablock_choice(effect, "launchDirMethod", methods, 0)],
                                       datablock_vector(effect, "launchDirBias"));
     const bool falls = !guided && datablock_flag(effect, "isBallistic");
     cue->flies = true;
     cue->flight = (flight_t){
-        .start = stance.position,
+        .start = transform.position,
         .velocity = vec3_scale(vec3_unit(direction), datablock_number(effect, "muzzleVelocity")),
         .acceleration.z = falls ? -GRAVITY * datablock_number(effect, "gravityMod") : 0,
     };
     double landing = 0;
-    if (falls && flight_landing_time(&cue->flight, MIN(stance.position.z, 0), &landing) && landing > 0.01)
+    if (falls && flight_landing_time(&cue->flight, MIN(transform.position.z, 0), &landing) && landing > 0.01)
         cue->end = MIN(cue->end, cue->start + landing);
 }
 

@@ -53,19 +53,15 @@ bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t
     settings->duration = timed ? settings->times.items[count - 1]
                                : CLAMP(lifetime > 0 ? lifetime : use.span, 0.001, PATH_MAX_SECONDS);
     settings->time_offset = use.time_offset + datablock_number(path, "timeOffset") - (timed ? 0 : delay);
-    const spline_desc_t spline = {points, count, settings->duration, TIMING_LENGTH, settings->times.items};
-    track->route = (route_t){.duration = settings->duration - settings->time_offset,
-                             .spline = spline_create(importer->arena, &spline),
-                             .time_offset = settings->time_offset,
-                             .loop = settings->loop};
+    track->route = path_spline_route(importer->arena, settings);
     return true;
 }
 
-path_settings_t track_turned(importer_t *importer, const track_t *track, mat3_t turn) {
+path_settings_t track_rotated(importer_t *importer, const track_t *track, mat3_t rotation) {
     path_settings_t path = track->settings;
     vec3_t *points = ARENA_NEW(importer->arena, vec3_t, path.points.count);
     for (size_t i = 0; i < path.points.count; i++)
-        points[i] = tidy_vector(mat3_apply(turn, path.points.items[i]), 4);
+        points[i] = tidy_vector(mat3_apply(rotation, path.points.items[i]), 4);
     path.points.items = points;
     path.duration = tidy(path.duration, 6);
     path.time_offset = tidy(CLAMP(path.time_offset, -PATH_MAX_SECONDS, PATH_MAX_SECONDS), 6);

@@ -1,8 +1,8 @@
-// The engine's functions that only compute. Their numbers are float32, as the engine's are.
-#include "torque/script/reader.h"
+#include "torque/script/builtin.h"
 
 #include "base/random.h"
 #include "torque/engine/transform.h"
+#include "torque/script/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +37,7 @@ static vec3_t vector_at(const call_t *call, size_t i) {
     return (vec3_t){x, y, strtof(rest, NULL)};
 }
 
+// The engine's functions compute in float32.
 static value_t of_float(double number) {
     return value_of((float)number);
 }
@@ -119,7 +120,7 @@ static value_t vector_dot(const call_t *call) {
     return of_float(vec3_dot(vector_at(call, 0), vector_at(call, 1)));
 }
 
-// With one argument the other is the origin, which makes this VectorLen too.
+// A missing argument is the zero vector, so this serves as VectorLen too.
 static value_t vector_distance(const call_t *call) {
     return of_float(vec3_distance(vector_at(call, 0), vector_at(call, 1)));
 }
@@ -132,7 +133,7 @@ static value_t words_between(const call_t *call, int32_t first, int32_t last) {
         rest += strcspn(rest, " \t\n");
         rest += *rest && i < last;
     }
-    return start ? of_text(script_printf(call->script, "%.*s", (int)(rest - start), start)) : EMPTY;
+    return start ? of_text(script_printf(call->script, "%.*s", (int)(rest - start), start)) : VALUE_EMPTY;
 }
 
 static value_t get_word(const call_t *call) {
@@ -186,7 +187,7 @@ static value_t afx_engine(const call_t *call) {
 }
 
 static value_t exec(const call_t *call) {
-    if (!call->script->in_field)
+    if (!call->script->in_substitution)
         script_exec(call->script, text_at(call, 0), call->place);
     return value_of(1);
 }
@@ -261,7 +262,7 @@ value_t builtin_call(script_t *script, const char *name, const value_t *argument
                      place_t place) {
     const builtin_t *builtin = find(name);
     if (!builtin)
-        return UNKNOWN;
+        return VALUE_UNKNOWN;
     const call_t call = {script, arguments, count, place};
     value_t result = builtin->call     ? builtin->call(&call)
                      : builtin->of_one ? of_float(builtin->of_one(number_at(&call, 0)))

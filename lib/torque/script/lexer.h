@@ -1,4 +1,5 @@
-// TorqueScript tokens, as Torque3D's scanner cuts them. A lexer is a plain value: a copy is a bookmark.
+// TorqueScript tokens, as Torque3D's scanner splits them. A lexer is a plain value, so a copy saves its
+// position.
 #pragma once
 
 #include "base/diag.h"

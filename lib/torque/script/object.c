@@ -1,8 +1,12 @@
-#include "torque/script/reader.h"
+#include "torque/script/object.h"
 
 #include "base/text.h"
 #include "torque/engine/engine.h"
 #include "torque/engine/engine_class.h"
+#include "torque/script/expression.h"
+#include "torque/script/function.h"
+#include "torque/script/parser.h"
+#include "torque/script/state.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -29,7 +33,8 @@ static const char *slot_key(script_t *script, const char *field, const char *ind
     return *index && strcmp(index, "0") != 0 ? script_printf(script, "%s[%s]", field, index) : field;
 }
 
-const slot_t *object_slot(script_t *script, const object_t *object, const char *field, const char *index) {
+const field_slot_t *object_slot(script_t *script, const object_t *object, const char *field,
+                                const char *index) {
     return name_table_find(&object->fields, slot_key(script, field, index));
 }
 
@@ -39,8 +44,8 @@ value_t object_get(script_t *script, value_t owner, const char *field, const cha
         return function_parameter(script, field, index);
     const object_t *object = script_find(script, value_text(script, owner));
     if (!object)
-        return UNKNOWN;
-    const slot_t *slot = object_slot(script, object, field, index);
+        return VALUE_UNKNOWN;
+    const field_slot_t *slot = object_slot(script, object, field, index);
     if (slot && slot->text)
         return (value_t){.text = slot->text, .unknown = slot->unknown};
     const class_field_t *known = engine_class_field(object->class, field);
@@ -53,13 +58,13 @@ void object_set(script_t *script, object_t *object, const char *field, const cha
     if (!script_spend(script, SLOT_WORK))
         return;
     if (object_is_adder(field) && engine_class_has(object->class, field)) {
-        ARRAY_PUSH(script->arena, &object->members, (member_t){field, text, place});
+        ARRAY_PUSH(script->arena, &object->members, (effect_entry_t){field, text, place});
         return;
     }
     if (*field == '_')
         name_table_set(script->arena, &script->declarers, field, object);
-    const slot_t *old = object_slot(script, object, field, index);
-    slot_t *slot = ARENA_NEW(script->arena, slot_t, 1);
+    const field_slot_t *old = object_slot(script, object, field, index);
+    field_slot_t *slot = ARENA_NEW(script->arena, field_slot_t, 1);
     if (old)
         *slot = *old;
     if (strncmp(text, "$$", 2) == 0) {
@@ -89,37 +94,37 @@ static void check_field(script_t *script, const object_t *object, const char *fi
 
 static void read_field(script_t *script, object_t *object) {
     const place_t place = lexer_place(&script->at);
-    const char *field = reader_take(script, TOKEN_NAME, "a field or \"}\"");
+    const char *field = parser_take(script, TOKEN_NAME, "a field or \"}\"");
     if (script->at.kind == TOKEN_NAME) // the first word was a type
-        field = reader_take(script, TOKEN_NAME, "a field");
+        field = parser_take(script, TOKEN_NAME, "a field");
     const char *index = expression_index(script);
-    reader_expect(script, "=");
+    parser_expect(script, "=");
     const value_t value = expression_read(script);
-    reader_expect(script, ";");
-    if (!object || !reader_runs(script))
+    parser_expect(script, ";");
+    if (!object || !parser_is_executing(script))
         return;
     check_field(script, object, field, place);
     object_set(script, object, field, index, value, place);
 }
 
-// The engine holds each variance to its mean when a declaration ends, and a child inherits the result.
-static void settle_variances(script_t *script, object_t *object) {
+// When a declaration ends, the engine caps each variance at its mean, and a child inherits the capped value.
+static void cap_variances(script_t *script, object_t *object) {
     const value_t owner = value_of(object->id);
     for (const engine_class_t *class = object->class; class; class = class->base) {
         for (const class_field_t *field = class->fields; field && field->name; field++) {
-            if (!field->at_most)
+            if (!field->capped_by)
                 continue;
-            const slot_t *mean = object_slot(script, object, field->at_most, "");
-            const double most = value_number(script, object_get(script, owner, field->at_most, ""));
+            const field_slot_t *mean = object_slot(script, object, field->capped_by, "");
+            const double cap = value_number(script, object_get(script, owner, field->capped_by, ""));
             if (!(mean && mean->substitution) &&
-                value_number(script, object_get(script, owner, field->name, "")) > most)
-                object_set(script, object, field->name, "", value_of(MAX(most, 0)), object->place);
+                value_number(script, object_get(script, owner, field->name, "")) > cap)
+                object_set(script, object, field->name, "", value_of(MAX(cap, 0)), object->place);
         }
     }
 }
 
-// Likewise a particle's unused keys become copies of its last.
-static void settle_keys(script_t *script, object_t *object) {
+// When a ParticleData's declaration ends, the engine fills its unused keys with copies of the last one.
+static void fill_unused_keys(script_t *script, object_t *object) {
     static const char *const lists[] = {"times", "colors", "sizes"};
     char last[] = "1", key[] = "2";
     for (; *key < '0' + ENGINE_MAX_KEYS && object_slot(script, object, "times", key); ++*key)
@@ -166,10 +171,10 @@ static object_t *create(script_t *script, const char *class_name, const char *na
 }
 
 static const char *read_class_name(script_t *script) {
-    if (!reader_accept(script, "("))
-        return reader_take(script, TOKEN_NAME, "a class");
+    if (!parser_accept(script, "("))
+        return parser_take(script, TOKEN_NAME, "a class");
     const char *name = value_text(script, expression_read(script));
-    reader_expect(script, ")");
+    parser_expect(script, ")");
     return name;
 }
 
@@ -185,33 +190,34 @@ static void read_body(script_t *script, object_t *object) {
     while (!lexer_is(&script->at, "}") && script->at.kind != TOKEN_END) {
         if (lexer_is(&script->at, "new") || lexer_is(&script->at, "singleton")) {
             expression_read(script);
-            reader_expect(script, ";");
+            parser_expect(script, ";");
         } else {
             read_field(script, object);
         }
     }
-    reader_expect(script, "}");
+    parser_expect(script, "}");
 }
 
 value_t object_declare(script_t *script) {
     const place_t place = lexer_place(&script->at);
     const char *class_name = read_class_name(script);
-    reader_expect(script, "(");
+    parser_expect(script, "(");
     const char *name = read_name(script);
-    const char *parent = reader_accept(script, ":") ? reader_take(script, TOKEN_NAME, "the parent") : "";
-    while (reader_accept(script, ","))
+    const char *parent = parser_accept(script, ":") ? parser_take(script, TOKEN_NAME, "the parent") : "";
+    while (parser_accept(script, ","))
         expression_read(script);
-    reader_expect(script, ")");
-    const bool made = reader_runs(script) && !script->in_field && script_spend(script, OBJECT_WORK);
+    parser_expect(script, ")");
+    const bool made =
+        parser_is_executing(script) && !script->in_substitution && script_spend(script, OBJECT_WORK);
     object_t *object = made ? create(script, class_name, name, place) : NULL;
     if (object && *parent)
         inherit(script, object, parent);
-    if (reader_accept(script, "{"))
+    if (parser_accept(script, "{"))
         read_body(script, object);
     if (!object)
-        return UNKNOWN;
-    settle_variances(script, object);
+        return VALUE_UNKNOWN;
+    cap_variances(script, object);
     if (engine_class_kind(object->class) == CLASS_PARTICLE)
-        settle_keys(script, object);
+        fill_unused_keys(script, object);
     return value_of(object->id);
 }

@@ -1,12 +1,16 @@
-#include "torque/script/reader.h"
+#include "torque/script/script.h"
 
 #include "base/file.h"
 #include "base/random.h"
+#include "torque/script/expression.h"
+#include "torque/script/parser.h"
+#include "torque/script/state.h"
+#include "torque/script/statement.h"
 
 #include <string.h>
 #include <strings.h>
 
-enum { WORK_A_BYTE = 128 };
+enum { WORK_A_BYTE = 128, MAX_WARNINGS = 1000 };
 
 // The engine's constants that bear on effects.
 static const struct {
@@ -27,13 +31,13 @@ static bool same_script(const char *a, const char *b) {
 
 static void run_source(script_t *script, size_t index) {
     const lexer_t resume = script->at;
-    const bool was_in_doubt = script->in_doubt;
+    const bool was_unknown = script->under_unknown_condition;
     script->started[index] = true;
-    script->in_doubt = false;
-    reader_jump(script, lexer_start(&script->desc.sources[index]));
+    script->under_unknown_condition = false;
+    parser_jump(script, lexer_start(&script->desc.sources[index]));
     statements_run(script);
-    reader_jump(script, resume);
-    script->in_doubt = was_in_doubt;
+    parser_jump(script, resume);
+    script->under_unknown_condition = was_unknown;
 }
 
 void script_exec(script_t *script, const char *path, place_t place) {
@@ -51,18 +55,18 @@ void script_exec(script_t *script, const char *path, place_t place) {
         ARRAY_PUSH(script->arena, &script->unread, (unread_t){path, place});
 }
 
-// Marks the sources that `source` execs by a name that is written out. They wait for their turn there,
-// whatever their order on the command line.
+// Marks the sources that `source` execs by a literal name. Those run at their exec, whatever their order on
+// the command line.
 static void mark_sub_scripts(script_t *script, const script_source_t *source, bool *waits) {
     bool in_exec = false;
-    for (reader_jump(script, lexer_start(source)); script->at.kind != TOKEN_END;) {
+    for (parser_jump(script, lexer_start(source)); script->at.kind != TOKEN_END;) {
         if (!in_exec || script->at.kind != TOKEN_STRING) {
             in_exec = (in_exec && !lexer_is(&script->at, ";")) || lexer_is(&script->at, "exec") ||
                       lexer_is(&script->at, "afxExecPrerequisite");
-            reader_next(script);
+            parser_next(script);
             continue;
         }
-        const char *path = reader_take(script, TOKEN_STRING, "a file name");
+        const char *path = parser_take(script, TOKEN_STRING, "a file name");
         for (size_t i = 0; i < script->desc.source_count && script_spend(script, strlen(path) + 64); i++)
             waits[i] |= &script->desc.sources[i] != source && same_script(script->desc.sources[i].path, path);
     }
@@ -110,4 +114,52 @@ const object_list_t *script_objects(const script_t *script) {
 
 const unread_list_t *script_unread(const script_t *script) {
     return &script->unread;
+}
+
+arena_t *script_arena(const script_t *script) {
+    return script->arena;
+}
+
+bool script_spend(script_t *script, uint64_t work) {
+    script->work += work;
+    if (script->work > script->desc.max_work && script->status == STATUS_OK) {
+        script->status = diag_error(script->diag, lexer_place(&script->at),
+                                    "the script is too much work: it has an endless loop, or makes many "
+                                    "thousands of copies of effects");
+        parser_halt(script);
+    }
+    return script->status == STATUS_OK;
+}
+
+status_t script_status(const script_t *script) {
+    return script->status;
+}
+
+void script_warn(script_t *script, place_t place, const char *format, ...) {
+    if (script->warnings.count > MAX_WARNINGS || script->status != STATUS_OK)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(script->arena, format, arguments);
+    va_end(arguments);
+    script_spend(script, strlen(text) + ALLOCATION_WORK);
+    for (char *line_end = text; (line_end = strpbrk(line_end, "\r\n"));) // from the script's own text
+        *line_end = ' ';
+    const char *key = script_printf(script, "%s:%u:%s", place.file ? place.file : "", place.line, text);
+    if (name_table_find(&script->warnings, key))
+        return;
+    name_table_set(script->arena, &script->warnings, key, text);
+    diag_warn(script->diag, place, "%s",
+              script->warnings.count > MAX_WARNINGS ? "further warnings are left out" : text);
+}
+
+const char *script_printf(script_t *script, const char *format, ...) {
+    if (script->status != STATUS_OK)
+        return "";
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(script->arena, format, arguments);
+    va_end(arguments);
+    script_spend(script, 2 * strlen(text) + ALLOCATION_WORK);
+    return text;
 }

@@ -1,5 +1,5 @@
-// The objects that TorqueScript files declare. Their top-level statements are evaluated as arithmetic on
-// text and numbers; no function that they define is called, and no other file is opened.
+// A TorqueScript interpreter, which collects the objects that scripts declare. It executes their top-level
+// statements, but calls no function that they define and opens no other file.
 #pragma once
 
 #include "base/name_table.h"
@@ -21,20 +21,20 @@ typedef struct {
 
 typedef struct object object_t;
 
-// What addEffect, addCastingEffect or their like added.
+// One effect in an object's list, as added by addEffect, addCastingEffect or their like.
 typedef struct {
     const char *list; // the field or method
     const char *name;
     place_t place;
-} member_t;
+} effect_entry_t;
 
 struct object {
     uint32_t id;
     const char *name, *class_name;
     const struct engine_class *class; // NULL if it has nothing to do with particles
     place_t place;
-    name_table_t fields; // of slot_t
-    ARRAY_OF(member_t) members;
+    name_table_t fields; // of field_slot_t
+    ARRAY_OF(effect_entry_t) members;
 };
 
 typedef ARRAY_OF(object_t *) object_list_t;
@@ -54,6 +54,9 @@ status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **resul
 const object_list_t *script_objects(const script_t *script);
 const unread_list_t *script_unread(const script_t *script);
 
+// The arena that was given to script_read.
+arena_t *script_arena(const script_t *script);
+
 // By name or id. NULL if there is none.
 object_t *script_find(const script_t *script, const char *name);
 
@@ -65,7 +68,7 @@ void script_cast(script_t *script, const object_t *effect);
 bool script_spend(script_t *script, uint64_t work);
 status_t script_status(const script_t *script);
 
-// Text that counts as work.
+// Formats text in the arena, and counts it as work.
 const char *script_printf(script_t *script, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Gives each message once, however often the evaluation comes past it.

@@ -1,4 +1,10 @@
-#include "torque/script/reader.h"
+#include "torque/script/statement.h"
+
+#include "torque/script/expression.h"
+#include "torque/script/function.h"
+#include "torque/script/object.h"
+#include "torque/script/parser.h"
+#include "torque/script/state.h"
 
 static void run_statement(script_t *script);
 
@@ -6,56 +12,56 @@ static bool at_end(const script_t *script) {
     return script->at.kind == TOKEN_END;
 }
 
-static void run_if_so(script_t *script, bool so) {
-    script->skipping += !so;
+static void run_or_skip(script_t *script, bool runs) {
+    script->skipping += !runs;
     run_statement(script);
-    script->skipping -= !so;
+    script->skipping -= !runs;
 }
 
 static value_t read_bracketed(script_t *script) {
-    reader_expect(script, "(");
+    parser_expect(script, "(");
     const value_t value = expression_read(script);
-    reader_expect(script, ")");
+    parser_expect(script, ")");
     return value;
 }
 
 static void run_block(script_t *script) {
     while (!lexer_is(&script->at, "}") && !at_end(script))
         run_statement(script);
-    reader_expect(script, "}");
+    parser_expect(script, "}");
 }
 
 // A chain of "else if" is a loop, so that its length does not count as nesting.
 static void run_if(script_t *script) {
-    const bool was_in_doubt = script->in_doubt;
+    const bool was_unknown = script->under_unknown_condition;
     bool taken = false, has_else = false;
     do {
         script->skipping += taken;
         const value_t condition = read_bracketed(script);
         script->skipping -= taken;
-        const bool so = !taken && value_truth(script, condition);
-        script->in_doubt |= condition.unknown;
-        run_if_so(script, so);
-        taken |= so;
-        has_else = reader_accept(script, "else");
-    } while (has_else && reader_accept(script, "if"));
+        const bool runs = !taken && value_truth(script, condition);
+        script->under_unknown_condition |= condition.unknown;
+        run_or_skip(script, runs);
+        taken |= runs;
+        has_else = parser_accept(script, "else");
+    } while (has_else && parser_accept(script, "if"));
     if (has_else)
-        run_if_so(script, !taken);
-    script->in_doubt = was_in_doubt;
+        run_or_skip(script, !taken);
+    script->under_unknown_condition = was_unknown;
 }
 
 // Returns whether the loop goes on.
 static bool run_loop_body(script_t *script, bool condition) {
-    const bool entered = condition && reader_runs(script);
-    run_if_so(script, entered);
+    const bool entered = condition && parser_is_executing(script);
+    run_or_skip(script, entered);
     if (!entered || script->flow == FLOW_RETURN)
         return false;
     const bool broken = script->flow == FLOW_BREAK;
     script->flow = FLOW_ON;
-    return !broken && reader_runs(script);
+    return !broken && parser_is_executing(script);
 }
 
-// What an unknown value ends might never end here, so it ends at once.
+// A loop whose condition is unknown might never end, so it ends at once.
 static bool holds(script_t *script, value_t condition) {
     return !condition.unknown && value_truth(script, condition);
 }
@@ -63,13 +69,13 @@ static bool holds(script_t *script, value_t condition) {
 static void run_while(script_t *script) {
     const lexer_t test = script->at;
     while (run_loop_body(script, holds(script, read_bracketed(script))))
-        reader_jump(script, test);
+        parser_jump(script, test);
 }
 
 static void run_do(script_t *script) {
-    for (const lexer_t body = script->at;; reader_jump(script, body)) {
+    for (const lexer_t body = script->at;; parser_jump(script, body)) {
         const bool goes_on = run_loop_body(script, true);
-        reader_expect(script, "while");
+        parser_expect(script, "while");
         script->skipping += !goes_on;
         const value_t condition = read_bracketed(script);
         script->skipping -= !goes_on;
@@ -78,17 +84,17 @@ static void run_do(script_t *script) {
     }
 }
 
-// A part that is left out is true.
+// One clause of a `for`, or an expression statement. An empty one is true.
 static value_t read_clause(script_t *script, const char *closer) {
     const value_t value = lexer_is(&script->at, closer) ? value_of(1) : expression_read(script);
-    reader_expect(script, closer);
+    parser_expect(script, closer);
     return value;
 }
 
 static void run_for(script_t *script) {
-    reader_expect(script, "(");
+    parser_expect(script, "(");
     read_clause(script, ";");
-    for (const lexer_t test = script->at;; reader_jump(script, test)) {
+    for (const lexer_t test = script->at;; parser_jump(script, test)) {
         const bool condition = holds(script, read_clause(script, ";"));
         const lexer_t step = script->at;
         script->skipping++;
@@ -96,18 +102,18 @@ static void run_for(script_t *script) {
         script->skipping--;
         if (!run_loop_body(script, condition))
             return;
-        reader_jump(script, step);
+        parser_jump(script, step);
         read_clause(script, ")");
     }
 }
 
 static void run_foreach(script_t *script, bool of_words) {
-    reader_expect(script, "(");
-    const char *name = reader_take(script, TOKEN_VARIABLE, "a variable");
-    reader_expect(script, "in");
+    parser_expect(script, "(");
+    const char *name = parser_take(script, TOKEN_VARIABLE, "a variable");
+    parser_expect(script, "in");
     const char *words = value_text(script, read_clause(script, ")"));
-    for (const lexer_t body = script->at;; reader_jump(script, body)) {
-        const char *word = of_words && reader_runs(script) ? value_next_word(script, &words) : NULL;
+    for (const lexer_t body = script->at;; parser_jump(script, body)) {
+        const char *word = of_words && parser_is_executing(script) ? value_next_word(script, &words) : NULL;
         if (word)
             variable_set(script, name, (value_t){.text = word});
         if (!run_loop_body(script, word != NULL))
@@ -119,38 +125,38 @@ static void run_foreach_word(script_t *script) {
     run_foreach(script, true);
 }
 
-// The sets that this walks exist only in the engine.
+// The sets of objects that `foreach` walks exist only in the engine, so its body never runs.
 static void run_foreach_object(script_t *script) {
     run_foreach(script, false);
 }
 
 static bool read_case_label(script_t *script, value_t subject, const char *comparison) {
-    bool matches = reader_accept(script, "default");
+    bool matches = parser_accept(script, "default");
     if (!matches) {
-        reader_expect(script, "case");
+        parser_expect(script, "case");
         do
             matches |= value_combine(script, comparison, subject, expression_read(script)).number != 0;
-        while (reader_accept(script, "or"));
+        while (parser_accept(script, "or"));
     }
-    reader_expect(script, ":");
+    parser_expect(script, ":");
     return matches;
 }
 
 // Cases do not fall through.
 static void run_cases(script_t *script, const char *comparison) {
     const value_t subject = read_bracketed(script);
-    const bool was_in_doubt = script->in_doubt;
-    script->in_doubt |= subject.unknown;
-    reader_expect(script, "{");
+    const bool was_unknown = script->under_unknown_condition;
+    script->under_unknown_condition |= subject.unknown;
+    parser_expect(script, "{");
     for (bool taken = false; !lexer_is(&script->at, "}") && !at_end(script);) {
-        const bool so = read_case_label(script, subject, comparison) && !taken;
+        const bool runs = read_case_label(script, subject, comparison) && !taken;
         while (!lexer_is(&script->at, "case") && !lexer_is(&script->at, "default") &&
                !lexer_is(&script->at, "}") && !at_end(script))
-            run_if_so(script, so);
-        taken |= so;
+            run_or_skip(script, runs);
+        taken |= runs;
     }
-    reader_expect(script, "}");
-    script->in_doubt = was_in_doubt;
+    parser_expect(script, "}");
+    script->under_unknown_condition = was_unknown;
 }
 
 static void run_switch_text(script_t *script) {
@@ -163,7 +169,7 @@ static void run_switch_number(script_t *script) {
 
 static void leave(script_t *script, flow_t flow) {
     read_clause(script, ";");
-    if (reader_runs(script))
+    if (parser_is_executing(script))
         script->flow = flow;
 }
 
@@ -175,19 +181,20 @@ static void run_continue(script_t *script) {
     leave(script, FLOW_CONTINUE);
 }
 
-// A guard that asks the engine something is taken to pass: its script was written to be loaded.
+// A `return` under an unknown condition is ignored: such a guard normally passes, since the script is meant
+// to be loaded.
 static void run_return(script_t *script) {
-    leave(script, script->in_doubt ? FLOW_ON : FLOW_RETURN);
+    leave(script, script->under_unknown_condition ? FLOW_ON : FLOW_RETURN);
 }
 
 static void run_datablock(script_t *script) {
     object_declare(script);
-    reader_expect(script, ";");
+    parser_expect(script, ";");
 }
 
 static void run_package(script_t *script) {
-    reader_take(script, TOKEN_NAME, "the package's name");
-    reader_expect(script, "{");
+    parser_take(script, TOKEN_NAME, "the package's name");
+    parser_expect(script, "{");
     run_block(script);
 }
 
@@ -213,16 +220,16 @@ static const struct {
 };
 
 static void run_statement(script_t *script) {
-    if (reader_enter(script)) {
+    if (parser_enter(script)) {
         size_t i = 0;
-        while (i < COUNT_OF(statements) && !reader_accept(script, statements[i].keyword))
+        while (i < COUNT_OF(statements) && !parser_accept(script, statements[i].keyword))
             i++;
         if (i < COUNT_OF(statements))
             statements[i].run(script);
         else
             read_clause(script, ";");
     }
-    reader_leave(script);
+    parser_leave(script);
 }
 
 void statements_run(script_t *script) {

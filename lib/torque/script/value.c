@@ -1,5 +1,8 @@
-#include "torque/script/reader.h"
+#include "torque/script/value.h"
 
+#include "torque/script/state.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,7 +14,7 @@ value_t value_of(double number) {
     return (value_t){.number = number};
 }
 
-// Whoever takes the text goes on to read it, so its length counts as work.
+// The caller will read the text, so its length counts as work.
 const char *value_text(script_t *script, value_t value) {
     if (value.text)
         return script_spend(script, 2 * strlen(value.text)) ? value.text : "";
@@ -58,7 +61,7 @@ static double combine_numbers(const char *symbol, double a, double b) {
     }
 }
 
-static const char *joint(char symbol) {
+static const char *separator(char symbol) {
     return symbol == 'S' ? " " : symbol == 'T' ? "\t" : symbol == 'N' ? "\n" : "";
 }
 
@@ -69,7 +72,7 @@ value_t value_combine(script_t *script, const char *symbol, value_t left, value_
         if (strchr(symbol, '$'))
             result.number = (strcasecmp(a, b) == 0) == (*symbol == '$');
         else
-            result.text = script_printf(script, "%s%s%s", a, joint(*symbol), b);
+            result.text = script_printf(script, "%s%s%s", a, separator(*symbol), b);
     } else if (strchr("|^&%", *symbol) || strcmp(symbol, "<<") == 0 || strcmp(symbol, ">>") == 0) {
         result.number = combine_integers(*symbol, value_integer(script, left), value_integer(script, right));
     } else {
