@@ -1,5 +1,6 @@
-// Scripts through to a preset, which must then be one that firegen accepts. A form feed parts the input into
-// a script and its sub-script. They lie in a folder that does not exist, so no texture is looked for.
+// Imports a script, and requires that the result be a preset that firegen accepts. A form feed splits the
+// input into a script and its sub-script. They lie in a folder that does not exist, so no texture is looked
+// for.
 #include "base/random.h"
 #include "particles/scene/validate.h"
 #include "torque/engine/engine_class.h"

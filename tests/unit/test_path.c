@@ -1,3 +1,4 @@
+// Flights, splines, and the fits by which Torque3D follows them.
 #include "support/support.h"
 
 #include "base/file.h"
@@ -87,9 +88,9 @@ static void splines_loop_wait_and_stand_still(void **state) {
     const route_t *cycle =
         draw(*state, "{'points': [[0, 0, 0], [8, 0, 0]], 'duration': 2, 'loop': 'cycle'}").items;
     assert_close(route_position(cycle, 5), (vec3_t){4, 0, 0}, 1e-5);
-    const route_t *swing =
+    const route_t *oscillating =
         draw(*state, "{'points': [[0, 0, 0], [8, 0, 0]], 'duration': 2, 'loop': 'oscillate'}").items;
-    assert_close(route_position(swing, 3.5), route_position(swing, 0.5), 1e-5);
+    assert_close(route_position(oscillating, 3.5), route_position(oscillating, 0.5), 1e-5);
     const route_t *late =
         draw(*state, "{'points': [[0, 0, 0], [8, 0, 0]], 'duration': 2, 'time_offset': -1}").items;
     assert_near(late->duration, 3, 0);

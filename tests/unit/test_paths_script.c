@@ -14,21 +14,23 @@ typedef struct {
     float offsets[FIT_MAX_PATHS];
     size_t count;
     double seconds;
-} motion_t;
+} path_sum_t;
 
 typedef struct {
     route_set_t route_set;
     ballistic_settings_t settings;
-    motion_t motions[FLIGHTS];
-} loaded_t;
+    path_sum_t motions[FLIGHTS];
+} loaded_script_t;
 
-static motion_t read_motion(arena_t *arena, datablock_t wrapper) {
-    motion_t motion = {.seconds = datablock_number(wrapper, "lifetime")};
+static path_sum_t read_motion(arena_t *arena, datablock_t wrapper) {
+    path_sum_t motion = {.seconds = datablock_number(wrapper, "lifetime")};
     for (uint32_t i = 0;; i++) {
         const char *name = datablock_text(wrapper, datablock_item(wrapper, "xfmModifiers", i));
         const datablock_t conform = {wrapper.script, .object = script_find(wrapper.script, name)};
-        if (!conform.object)
+        if (!conform.object) {
+            assert_true(motion.count > 0 && motion.seconds > 0);
             return motion;
+        }
         const datablock_list_t paths = datablock_links(conform, "paths", CLASS_PATH);
         for (const datablock_t *path = paths.items; path < paths.items + paths.count; path++) {
             const number_list_t numbers = datablock_numbers(*path, "points");
@@ -40,19 +42,19 @@ static motion_t read_motion(arena_t *arena, datablock_t wrapper) {
     }
 }
 
-static vec3_t position(const motion_t *motion, float time) {
+static vec3_t position(const path_sum_t *motion, float time) {
     vec3_t sum = {0};
     for (size_t i = 0; i < motion->count; i++)
         sum = vec3_add(sum, spline_position(motion->splines[i], time + motion->offsets[i]));
     return sum;
 }
 
-static loaded_t load(fixture_t *fixture, const char *keys, bool live, uint64_t engine_seed) {
+static loaded_script_t load(fixture_t *fixture, const char *keys, bool live, uint64_t engine_seed) {
     scene_settings_t scene;
     const preset_t *preset = fixture_preset(
         fixture, "{'target': 'particles', 'paths': {'p': {'count': %d, 'ballistic': {%s}}}}", FLIGHTS, keys);
     assert_ok(fixture, preset_read(preset, &scene_type, &scene, &fixture->diag));
-    loaded_t loaded = {.route_set.name = "p", .settings = scene.paths.items->ballistic};
+    loaded_script_t loaded = {.route_set.name = "p", .settings = scene.paths.items->ballistic};
     assert_ok(fixture,
               path_draw(fixture->arena, scene.paths.items, 1, 0, &loaded.route_set.routes, &fixture->diag));
     buffer_t text = {.arena = fixture->arena};
@@ -72,7 +74,7 @@ static loaded_t load(fixture_t *fixture, const char *keys, bool live, uint64_t e
     return loaded;
 }
 
-static void assert_follows(const motion_t *motion, const flight_t *flight, double tolerance) {
+static void assert_follows(const path_sum_t *motion, const flight_t *flight, double tolerance) {
     for (int sample = 0; sample <= SAMPLES; sample++) {
         const float time = (float)(motion->seconds * sample / SAMPLES);
         assert_near(vec3_distance(position(motion, time), flight_position(flight, time)), 0, tolerance);
@@ -87,7 +89,7 @@ static void a_script_flies_its_flights(void **state) {
         "'speed': 60, 'elevation': [70, 90], 'from': [0, 0, 900], 'drag': 0.15, 'gravity': 0.3",
     };
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
-        const loaded_t loaded = load(*state, launches[i], false, 1);
+        const loaded_script_t loaded = load(*state, launches[i], false, 1);
         for (int j = 0; j < FLIGHTS; j++) {
             const route_t *route = &loaded.route_set.routes.items[j];
             assert_near(loaded.motions[j].seconds, route->duration, 1e-6);
@@ -97,8 +99,8 @@ static void a_script_flies_its_flights(void **state) {
 }
 
 // The one flight that starts where the preset says and ends where and when the script does.
-static route_t implied_route(const loaded_t *loaded, int index) {
-    const motion_t *motion = &loaded->motions[index];
+static route_t implied_route(const loaded_script_t *loaded, int index) {
+    const path_sum_t *motion = &loaded->motions[index];
     route_t route = {motion->seconds, .flight = {loaded->settings.from,
                                                  .acceleration.z = -GRAVITY * loaded->settings.gravity}};
     route.flight.velocity =
@@ -110,7 +112,7 @@ static void assert_within(double value, range_t range) {
     assert_near(value, (range.low + range.high) / 2, (range.high - range.low) / 2 + 0.01);
 }
 
-static void check_live_flight(const loaded_t *loaded, int index) {
+static void check_live_flight(const loaded_script_t *loaded, int index) {
     const ballistic_settings_t *settings = &loaded->settings;
     const route_t route = implied_route(loaded, index);
     const figures_t figures = listing_figures(&route);
@@ -146,14 +148,14 @@ static void a_live_script_draws_exact_flights(void **state) {
         "'target': [10, 20, 5], 'from': [0, 1, 9], 'headings': 'even'",
     };
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
-        const loaded_t loaded = load(*state, launches[i], true, i);
+        const loaded_script_t loaded = load(*state, launches[i], true, i);
         for (int j = 0; j < FLIGHTS; j++)
             check_live_flight(&loaded, j);
     }
 }
 
 static void a_live_script_draws_anew_on_each_load(void **state) {
-    const loaded_t first = load(*state, "", true, 1), second = load(*state, "", true, 2);
+    const loaded_script_t first = load(*state, "", true, 1), second = load(*state, "", true, 2);
     assert_true(fabs(first.motions[0].seconds - second.motions[0].seconds) > 1e-3);
     assert_true(fabs(first.motions[0].seconds - first.motions[1].seconds) > 1e-3);
 }

@@ -118,8 +118,8 @@ static void drop_warned_parts(cJSON *json) {
     }
 }
 
-// What is measured of a sprite, and how far its mean may move for reasons other than chance: by a share of
-// itself, and by an amount. Those from X on are left out for what rocks carry, whose flights are drawn anew.
+// What is measured of a sprite. Apart from chance, a feature's mean may move by FEATURE_SHARE of itself plus
+// its `amount`. Features from X on are not compared for sprites on rocks, whose flights are random.
 enum {
     BIRTH,
     SIZE,
@@ -150,23 +150,24 @@ typedef struct {
     const char *name;
     double count;
     double sums[FEATURE_COUNT], squares[FEATURE_COUNT];
-} kind_t;
+} sprite_class_t;
 
 typedef struct {
     arena_t *arena;
     const scene_t *scene;
-    ARRAY_OF(kind_t) kinds;
+    ARRAY_OF(sprite_class_t) kinds;
     color_t *texels; // the mean of each picture
     bool on_rock;
     double birth;
     size_t rocks;
 } census_t;
 
-static kind_t *find_kind(census_t *census, const char *name) {
+static sprite_class_t *find_kind(census_t *census, const char *name) {
     for (size_t i = 0; i < census->kinds.count; i++)
         if (strcmp(census->kinds.items[i].name, name) == 0)
             return &census->kinds.items[i];
-    ARRAY_PUSH(census->arena, &census->kinds, (kind_t){.name = arena_printf(census->arena, "%s", name)});
+    ARRAY_PUSH(census->arena, &census->kinds,
+               (sprite_class_t){.name = arena_printf(census->arena, "%s", name)});
     return &census->kinds.items[census->kinds.count - 1];
 }
 
@@ -195,7 +196,7 @@ static void count_sprite(void *context, const batch_t *batch) {
              blend_names[batch->look->settings->blend], batch->kind ? "particles" : "glows",
              type->life.low + 1e-6, type->life.high + 1e-6, type->gravity, type->drag,
              census->on_rock ? ", on rocks" : "");
-    kind_t *kind = find_kind(census, name);
+    sprite_class_t *kind = find_kind(census, name);
     const vec3_t at = vectors_get(&batch->position, 0);
     const color_t texel = census->texels[batch->picture[0]];
     const bool aligned = type->align || type->stretch > 0;
@@ -220,7 +221,7 @@ static void count_sprite(void *context, const batch_t *batch) {
     }
 }
 
-// Each birth is looked at once, so that the samples are independent, at an age that it is sure to reach.
+// Each particle is sampled once, so that the samples are independent, and at an age that it is sure to reach.
 static void count_births(census_t *census, const instance_t *instance) {
     census->on_rock = instance->carrier && instance->carrier->rock;
     for (uint64_t birth = 0; birth < emitter_birth_count(instance); birth++) {
@@ -249,7 +250,7 @@ static census_t take_census(arena_t *arena, const scene_t *scene) {
 }
 
 // Means agree within four and a half standard errors. Nothing about a glow is drawn anew.
-static void assert_same_kind(const char *preset, const kind_t *a, const kind_t *b) {
+static void assert_same_kind(const char *preset, const sprite_class_t *a, const sprite_class_t *b) {
     if (fabs(a->count - b->count) > 0.03 * a->count + 3 * sqrt(a->count))
         fail_msg("%s: %s: %g sprites became %g", preset, a->name, a->count, b->count);
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
@@ -298,6 +299,12 @@ static const instance_t *mover(const scene_t *scene, effect_kind_t type, size_t 
     return NULL;
 }
 
+// Import rounds ranges to four decimals.
+static void assert_same_range(range_t range, range_t expected) {
+    assert_near(range.low, expected.low, 1e-4);
+    assert_near(range.high, expected.high, 1e-4);
+}
+
 static void assert_same_flights(const scene_t *before, const scene_t *after) {
     const instance_t *a = NULL, *b = NULL;
     for (size_t i = 0; (a = mover(before, EFFECT_MOORING, i)); i++) {
@@ -314,9 +321,8 @@ static void assert_same_flights(const scene_t *before, const scene_t *after) {
         assert_non_null(b = mover(after, EFFECT_DEBRIS, i));
         const debris_settings_t *was = &a->effect->settings->debris, *is = &b->effect->settings->debris;
         assert_near(b->start, a->start, 1e-4);
-        assert_near(is->speed.low + 2 * is->speed.high, was->speed.low + 2 * was->speed.high, 0.01);
-        assert_near(is->elevation.low + 2 * is->elevation.high, was->elevation.low + 2 * was->elevation.high,
-                    1e-3);
+        assert_same_range(is->speed, was->speed);
+        assert_same_range(is->elevation, was->elevation);
         assert_true(is->elasticity == was->elasticity && is->friction == was->friction &&
                     is->gravity == was->gravity);
     }

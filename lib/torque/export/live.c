@@ -1,5 +1,6 @@
-// The script repeats what effect/path.c and path/fit.c do for a flight without drag. It uses only globals and
-// top-level statements, and mFloatLength for every result, since some engines print numbers to six digits.
+// The script that this writes repeats what path/draw.c and torque/engine/fit.c do for a flight without drag.
+// It uses only globals and top-level statements, and passes every result through mFloatLength, since some
+// engines print numbers to only six digits.
 #include "torque/export/live.h"
 
 typedef struct {
@@ -136,8 +137,8 @@ static status_t check_ranges(arena_t *arena, const path_settings_t *path, diag_t
     return path_check_weakest(arena, path, diag);
 }
 
-status_t live_write_draws(writer_t *writer, const char *arrays, const path_settings_t *path, uint32_t sets,
-                          diag_t *diag) {
+status_t live_write_draws(script_writer_t *writer, const char *arrays, const path_settings_t *path,
+                          uint32_t sets, diag_t *diag) {
     TRY(check_ranges(writer->arena, path, diag));
     const live_t live = {&writer->text, &path->ballistic, path->count};
     buffer_printf(live.out,
@@ -153,14 +154,14 @@ status_t live_write_draws(writer_t *writer, const char *arrays, const path_setti
     return STATUS_OK;
 }
 
-const char *live_write_flight(writer_t *writer, const char *arrays, uint32_t number, const char *stem,
-                              block_t *wrapper) {
+const char *live_write_flight(script_writer_t *writer, const char *arrays, uint32_t number, const char *stem,
+                              block_builder_t *wrapper) {
     arena_t *arena = writer->arena;
-    block_t path = writer_begin(writer, "afxPathData");
+    block_builder_t path = writer_begin(writer, "afxPathData");
     block_code(&path, "points", arena_printf(arena, "$%s_points[%u]", arrays, number));
     block_code(&path, "lifetime", arena_printf(arena, "$%s_lifetime[%u]", arrays, number));
     block_code(&path, "timeOffset", arena_printf(arena, "$%s_offset[%u]", arrays, number));
-    block_t conform = writer_begin(writer, "afxXM_PathConformData");
+    block_builder_t conform = writer_begin(writer, "afxXM_PathConformData");
     block_text(&conform, "paths", writer_end(writer, &path, stem, "Path"));
     block_code(wrapper, "lifetime", arena_printf(arena, "$%s_time[%u]", arrays, number));
     return writer_end(writer, &conform, stem, "XM");

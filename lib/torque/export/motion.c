@@ -1,7 +1,7 @@
 #include "torque/export/motion.h"
 
-const char *motion_write_path(writer_t *writer, const char *stem, const fit_path_t *path) {
-    block_t block = writer_begin(writer, "afxPathData");
+const char *motion_write_path(script_writer_t *writer, const char *stem, const fit_path_t *path) {
+    block_builder_t block = writer_begin(writer, "afxPathData");
     block_points(&block, "points", path->spline.points, path->spline.count);
     if (path->spline.times)
         block_numbers(&block, "times", path->spline.times, path->spline.count);
@@ -14,27 +14,27 @@ const char *motion_write_path(writer_t *writer, const char *stem, const fit_path
     return writer_end(writer, &block, stem, "Path");
 }
 
-void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, double delay,
-                         name_list_t *modifiers) {
+void motion_write_offset(script_writer_t *writer, const char *stem, vec3_t offset, double delay,
+                         block_names_t *modifiers) {
     if (vec3_length(fit_round(offset)) == 0)
         return;
-    block_t block = writer_begin(writer, "afxXM_LocalOffsetData");
+    block_builder_t block = writer_begin(writer, "afxXM_LocalOffsetData");
     block_points(&block, "localOffset", &offset, 1);
     if (delay > 0)
         block_exact(&block, "delay", delay);
     ARRAY_PUSH(writer->arena, modifiers, writer_end(writer, &block, stem, "Offset_XM"));
 }
 
-void motion_write_fit(writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end, double life,
-                      name_list_t *modifiers) {
-    name_list_t paths = {0};
+void motion_write_fit(script_writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end,
+                      double life, block_names_t *modifiers) {
+    block_names_t paths = {0};
     for (uint32_t i = 0; i < fit->count; i++)
         ARRAY_PUSH(writer->arena, &paths, motion_write_path(writer, stem, &fit->paths[i]));
 
     // Fitted paths run on past the landing, so there an offset takes over from them.
     const bool handed_over = life > fit->seconds + 1e-6;
     for (size_t next = 0; next < paths.count;) {
-        block_t conform = writer_begin(writer, "afxXM_PathConformData");
+        block_builder_t conform = writer_begin(writer, "afxXM_PathConformData");
         block_text(&conform, "paths", writer_name_list(writer, paths, &next));
         if (handed_over)
             block_exact(&conform, "lifetime", fit->seconds);
@@ -44,19 +44,19 @@ void motion_write_fit(writer_t *writer, const char *stem, const route_fit_t *fit
         motion_write_offset(writer, stem, end, fit->seconds, modifiers);
 }
 
-const char *motion_write_mooring(writer_t *writer) {
-    block_t block = writer_begin(writer, "afxMooringData");
+const char *motion_write_mooring(script_writer_t *writer) {
+    block_builder_t block = writer_begin(writer, "afxMooringData");
     // By default a mooring lives on the server, where no emitter can follow it.
     block_code(&block, "networking", "$AFX::CLIENT_ONLY");
     return writer_end(writer, &block, writer->prefix, "Mooring_CE");
 }
 
-void motion_name_source(block_t *wrapper, const char *name) {
+void motion_name_source(block_builder_t *wrapper, const char *name) {
     block_text(wrapper, "effectName", name);
     block_code(wrapper, "isConstraintSrc", "true");
 }
 
-void motion_add_modifiers(block_t *wrapper, name_list_t modifiers) {
+void motion_add_modifiers(block_builder_t *wrapper, block_names_t modifiers) {
     for (size_t i = 0; i < modifiers.count; i++)
         block_code(wrapper, block_item(wrapper, "xfmModifiers", i), modifiers.items[i]);
 }

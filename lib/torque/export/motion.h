@@ -7,22 +7,22 @@
 // The name that scripts give to the place where an effect is cast.
 #define MOTION_ORIGIN "origin"
 
-const char *motion_write_path(writer_t *writer, const char *stem, const fit_path_t *path);
+const char *motion_write_path(script_writer_t *writer, const char *stem, const fit_path_t *path);
 
-// Adds the modifiers that follow the fit for `life` seconds.
-void motion_write_fit(writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end, double life,
-                      name_list_t *modifiers);
+// Adds the modifiers that follow the fit for `life` seconds. If the fit ends sooner, they stay at `end`.
+void motion_write_fit(script_writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end,
+                      double life, block_names_t *modifiers);
 
-void motion_write_offset(writer_t *writer, const char *stem, vec3_t offset, double delay,
-                         name_list_t *modifiers);
+void motion_write_offset(script_writer_t *writer, const char *stem, vec3_t offset, double delay,
+                         block_names_t *modifiers);
 
-// An invisible mooring for wrappers to move.
-const char *motion_write_mooring(writer_t *writer);
+// A mooring is an invisible point that a wrapper moves, and that other effects can follow.
+const char *motion_write_mooring(script_writer_t *writer);
 
 // Lets other wrappers follow this one as "#effect.NAME".
-void motion_name_source(block_t *wrapper, const char *name);
+void motion_name_source(block_builder_t *wrapper, const char *name);
 
-void motion_add_modifiers(block_t *wrapper, name_list_t modifiers);
+void motion_add_modifiers(block_builder_t *wrapper, block_names_t modifiers);
 
 // Warns if the worst of a path's fits is beyond its tolerance.
 void motion_check_error(double error, const route_t *route, place_t place, diag_t *diag);

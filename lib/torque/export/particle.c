@@ -1,10 +1,15 @@
+#include "torque/export/particle.h"
+
 #include "torque/engine/engine.h"
-#include "torque/export/exporter.h"
+#include "torque/export/limitation.h"
+#include "torque/export/pool.h"
+#include "torque/export/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// The engine picks among particle types, but draws neither a picture nor a size within one.
+// The engine picks a random ParticleData for each particle, but no random picture or size. So those become
+// several datablocks, the variants of a type.
 enum { SIZE_VARIANTS = 4, MAX_VARIANTS = 16 };
 enum { RED, GREEN, BLUE, ALPHA, SIZE, CHANNELS };
 
@@ -21,18 +26,18 @@ typedef struct {
     const draw_group_t *group;
     const particle_settings_t *kind;
     const look_settings_t *look;
-    const patch_t *patch;
+    const cell_grid_t *grid;
     double largest; // of the size curve
-    bool turned;
-} job_t;
+    bool rotated;
+} particle_job_t;
 
 typedef ARRAY_OF(particle_key_t) key_list_t;
 
-static void caveat(const job_t *job, bool applies, const char *key, const char *text) {
-    export_caveat(job->exporter, applies, &job->kind->origin, key, text);
+static void note_limitation(const particle_job_t *job, bool applies, const char *key, const char *text) {
+    limitation_note(job->exporter, applies, &job->kind->origin, key, text);
 }
 
-static void add_key(const job_t *job, key_list_t *keys, double at) {
+static void add_key(const particle_job_t *job, key_list_t *keys, double at) {
     for (size_t i = 0; i < keys->count; i++)
         if (keys->items[i].at == at)
             return;
@@ -40,8 +45,8 @@ static void add_key(const job_t *job, key_list_t *keys, double at) {
     const color_t color = curve_color(look->color, at);
     const double size = job->largest > 0 ? curve_number(look->size, at) / job->largest : 0,
                  gain = look->brightness;
-    caveat(job, gain * fmax(color.r, fmax(color.g, color.b)) > 1, "brightness",
-           "Torque3D's colours end at white, so the brightest are clipped");
+    note_limitation(job, gain * fmax(color.r, fmax(color.g, color.b)) > 1, "brightness",
+                    "Torque3D's colours end at white, so the brightest are clipped");
     ARRAY_PUSH(
         job->exporter->arena, keys,
         (particle_key_t){
@@ -56,14 +61,14 @@ static int compare_keys(const void *a, const void *b) {
 // How far a key lies off the line between its neighbours.
 static double deviation(const particle_key_t *key) {
     const double share = (key->at - key[-1].at) / (key[1].at - key[-1].at);
-    double most = 0;
+    double largest = 0;
     for (int i = 0; i < CHANNELS; i++)
-        most = fmax(
-            most, fabs(key[-1].values[i] + (key[1].values[i] - key[-1].values[i]) * share - key->values[i]));
-    return most;
+        largest = fmax(largest, fabs(key[-1].values[i] + (key[1].values[i] - key[-1].values[i]) * share -
+                                     key->values[i]));
+    return largest;
 }
 
-static void drop_least_key(const job_t *job, key_list_t *keys) {
+static void drop_least_key(const particle_job_t *job, key_list_t *keys) {
     size_t least = 1;
     double least_loss = INFINITY;
     for (size_t i = 1; i + 1 < keys->count; i++) {
@@ -71,8 +76,9 @@ static void drop_least_key(const job_t *job, key_list_t *keys) {
         least = loss < least_loss ? i : least;
         least_loss = fmin(loss, least_loss);
     }
-    caveat(job, deviation(&keys->items[least]) > 1e-3, NULL,
-           "Torque3D has 8 keys for size and color together, so those that matter least are left out");
+    note_limitation(
+        job, deviation(&keys->items[least]) > 1e-3, NULL,
+        "Torque3D has 8 keys for size and color together, so those that matter least are left out");
     keys->count--;
     memmove(&keys->items[least], &keys->items[least + 1], (keys->count - least) * sizeof *keys->items);
 }
@@ -82,7 +88,7 @@ static double key_time(double at, double before) {
     return at == before ? fmax(at - TIME_STEP, 0) : at;
 }
 
-static key_list_t merge_keys(const job_t *job) {
+static key_list_t merge_keys(const particle_job_t *job) {
     const look_settings_t *look = job->look;
     key_list_t keys = {0};
     add_key(job, &keys, 0);
@@ -97,7 +103,7 @@ static key_list_t merge_keys(const job_t *job) {
     return keys;
 }
 
-static void add_keys(const job_t *job, block_t *block) {
+static void add_keys(const particle_job_t *job, block_builder_t *block) {
     const key_list_t keys = merge_keys(job);
     for (size_t i = 0; i < keys.count; i++) {
         block_number(block, block_item(block, "times", i), keys.items[i].at);
@@ -107,7 +113,7 @@ static void add_keys(const job_t *job, block_t *block) {
     }
 }
 
-static void add_motion(const job_t *job, block_t *block) {
+static void add_motion(const particle_job_t *job, block_builder_t *block) {
     const particle_settings_t *kind = job->kind;
     const varied_t life = engine_varied(kind->life);
     const double life_ms = fmax(round(life.mean * 1000), 1);
@@ -122,15 +128,16 @@ static void add_motion(const job_t *job, block_t *block) {
     if (kind->attached)
         block_code(block, "constrainPos", "true");
 
-    export_caveat(job->exporter, blown, &job->exporter->scene->settings.origin, "wind",
-                  "in Torque3D the wind belongs to the level, so the script does not set it");
-    caveat(job, fabs(kind->gravity) > ENGINE_MAX_GRAVITY, "gravity", "Torque3D limits gravity to 10 times g");
-    caveat(job, kind->drag > ENGINE_MAX_DRAG, "drag", "Torque3D limits drag to 5");
-    caveat(job, kind->inherit != 0, "inherit", "under AFX, particles inherit no velocity");
-    caveat(job, kind->turbulence != 0, "turbulence", "Torque3D has no turbulence");
+    limitation_note(job->exporter, blown, &job->exporter->scene->settings.origin, "wind",
+                    "in Torque3D the wind belongs to the level, so the script does not set it");
+    note_limitation(job, fabs(kind->gravity) > ENGINE_MAX_GRAVITY, "gravity",
+                    "Torque3D limits gravity to 10 times g");
+    note_limitation(job, kind->drag > ENGINE_MAX_DRAG, "drag", "Torque3D limits drag to 5");
+    note_limitation(job, kind->inherit != 0, "inherit", "under AFX, particles inherit no velocity");
+    note_limitation(job, kind->turbulence != 0, "turbulence", "Torque3D has no turbulence");
 }
 
-static void add_turning(const job_t *job, block_t *block) {
+static void add_rotation(const particle_job_t *job, block_builder_t *block) {
     const particle_settings_t *kind = job->kind;
     const look_settings_t *look = job->look;
     const double fastest = fmax(fabs(look->spin.low), fabs(look->spin.high));
@@ -146,23 +153,23 @@ static void add_turning(const job_t *job, block_t *block) {
             block_code(block, "randomizeSpinDir", "true");
     }
     const bool aligned = particle_is_aligned(kind);
-    caveat(job, !aligned && (look->angle.low != 0 || look->angle.high != 0), "angle",
-           "Torque3D starts every particle upright");
-    caveat(job, look->aspect != 1, "aspect", "Torque3D's particles are square");
-    caveat(job, kind->stretch > 0, "stretch",
-           "Torque3D points particles along their velocity, but does not stretch them");
-    caveat(job, aligned && job->group->two_pass, NULL,
-           "in a two-pass pool, Torque3D does not align particles");
+    note_limitation(job, !aligned && (look->angle.low != 0 || look->angle.high != 0), "angle",
+                    "Torque3D starts every particle upright");
+    note_limitation(job, look->aspect != 1, "aspect", "Torque3D's particles are square");
+    note_limitation(job, kind->stretch > 0, "stretch",
+                    "Torque3D points particles along their velocity, but does not stretch them");
+    note_limitation(job, aligned && job->group->two_pass, NULL,
+                    "in a two-pass pool, Torque3D does not align particles");
 }
 
-// A turned patch has its tiles counted up each column, from the left.
-static uint32_t tile_of(const job_t *job, uint32_t cell) {
-    const patch_t *patch = job->patch;
-    return job->turned ? cell % patch->columns * patch->rows + patch->rows - 1 - cell / patch->columns : cell;
+// The engine's number for a cell. In a rotated grid the tiles are counted up each column, from the left.
+static uint32_t tile_of(const particle_job_t *job, uint32_t cell) {
+    const cell_grid_t *grid = job->grid;
+    return job->rotated ? cell % grid->columns * grid->rows + grid->rows - 1 - cell / grid->columns : cell;
 }
 
 // Runs of neighbouring tiles are written as ranges.
-static const char *list_frames(const job_t *job, uint32_t count) {
+static const char *list_frames(const particle_job_t *job, uint32_t count) {
     const look_settings_t *look = job->look;
     buffer_t list = {.arena = job->exporter->arena};
     for (uint32_t first = 0, last; first < count; first = last + 1) {
@@ -181,13 +188,12 @@ static const char *list_frames(const job_t *job, uint32_t count) {
 }
 
 // False if the engine cannot play it.
-static bool add_animation(const job_t *job, uint32_t frames, block_t *block) {
+static bool add_animation(const particle_job_t *job, uint32_t frames, block_builder_t *block) {
     const look_settings_t *look = job->look;
-    const patch_t *patch = job->patch;
+    const cell_grid_t *grid = job->grid;
     const char *list = list_frames(job, frames);
-    const bool fits =
-        patch->columns * patch->rows <= ENGINE_MAX_TILES && strlen(list) <= ENGINE_MAX_NAME_LIST;
-    caveat(
+    const bool fits = grid->columns * grid->rows <= ENGINE_MAX_TILES && strlen(list) <= ENGINE_MAX_NAME_LIST;
+    note_limitation(
         job, !fits, "animation",
         "Torque3D plays at most 256 cells, listed in 255 characters, so these particles each keep one cell");
     if (!fits)
@@ -196,57 +202,56 @@ static bool add_animation(const job_t *job, uint32_t frames, block_t *block) {
     const bool once = look->animation == ANIMATION_LIFE;
     const double rate = once ? frames / fmax(job->kind->life.high, 1e-3) : look->frame_rate;
     const double whole_rate = CLAMP(once ? floor(rate + 1e-6) : round(rate), rate > 0, ENGINE_MAX_FRAME_RATE);
-    caveat(job,
-           fabs(whole_rate - rate) > 0.02 * rate || (once && job->kind->life.low != job->kind->life.high),
-           "animation",
-           "Torque3D plays cells at one whole rate of at most 255 a second, whatever a particle's life");
+    note_limitation(
+        job, fabs(whole_rate - rate) > 0.02 * rate || (once && job->kind->life.low != job->kind->life.high),
+        "animation",
+        "Torque3D plays cells at one whole rate of at most 255 a second, whatever a particle's life");
     block_code(block, "animateTexture", "true");
     block_numbers(
         block, "animTexTiling",
-        (double[]){job->turned ? patch->rows : patch->columns, job->turned ? patch->columns : patch->rows},
-        2);
+        (double[]){job->rotated ? grid->rows : grid->columns, job->rotated ? grid->columns : grid->rows}, 2);
     block_text(block, "animTexFrames", list);
     block_number(block, "framesPerSec", whole_rate);
-    sheet_add_corners(block, job->group->sheet, patch, WHOLE_PATCH, job->turned);
+    sheet_add_corners(block, job->group->sheet, grid, WHOLE_GRID, job->rotated);
     return true;
 }
 
 // Every variant names its textures: an inherited empty textureAsset would clear them.
-static block_t begin_variant(const job_t *job) {
+static block_builder_t begin_variant(const particle_job_t *job) {
     exporter_t *exporter = job->exporter;
-    block_t block = writer_begin(&exporter->writer, "ParticleData");
+    block_builder_t block = writer_begin(&exporter->writer, "ParticleData");
     block_code(&block, "textureName", sheet_file(exporter, job->group->sheet));
     if (job->group->two_pass)
         block_code(&block, "textureExtName", sheet_base_file(exporter, job->group->sheet));
     return block;
 }
 
-name_list_t export_particle(exporter_t *exporter, const effect_t *emitter, uint32_t index) {
+block_names_t export_particle(exporter_t *exporter, const effect_t *emitter, uint32_t index) {
     const particle_settings_t *kind = &exporter->scene->settings.particles.items[index];
     const look_settings_t *look = exporter->scene->looks[index].settings;
     const draw_group_t *group = export_group_of(exporter, emitter, look->blend);
-    job_t job = {exporter,
-                 group,
-                 kind,
-                 look,
-                 sheet_patch(exporter, group->sheet, &exporter->scene->looks[index]),
-                 .turned = group->two_pass || (group->pooled && !particle_is_aligned(kind))};
+    particle_job_t job = {exporter,
+                          group,
+                          kind,
+                          look,
+                          sheet_grid(exporter, group->sheet, &exporter->scene->looks[index]),
+                          .rotated = group->two_pass || (group->pooled && !particle_is_aligned(kind))};
     for (size_t i = 0; i < look->size.count; i++)
         job.largest = fmax(job.largest, look->size.items[i].value);
 
-    block_t block = begin_variant(&job);
+    block_builder_t block = begin_variant(&job);
     add_motion(&job, &block);
-    add_turning(&job, &block);
+    add_rotation(&job, &block);
     add_keys(&job, &block);
-    const uint32_t cells = look->cells.count ? (uint32_t)look->cells.count : job.patch->count;
+    const uint32_t cells = look->cells.count ? (uint32_t)look->cells.count : job.grid->count;
     const bool animated =
         look->animation != ANIMATION_NONE && cells > 1 && add_animation(&job, cells, &block);
     const uint32_t pictures = animated ? 1 : MIN(cells, MAX_VARIANTS);
     const uint32_t variants = look->scale.low == look->scale.high || pictures > 2 ? pictures : SIZE_VARIANTS;
-    caveat(&job, !animated && cells > MAX_VARIANTS, "atlas",
-           "each cell takes a datablock, so only 16 of them are used");
+    note_limitation(&job, !animated && cells > MAX_VARIANTS, "atlas",
+                    "each cell takes a datablock, so only 16 of them are used");
 
-    name_list_t names = {0};
+    block_names_t names = {0};
     const char *stem = writer_stem(&exporter->writer, kind->origin.name);
     for (uint32_t i = 0; i < variants; i++) {
         const double scale = look->scale.low + (look->scale.high - look->scale.low) * (i + 0.5) / variants;
@@ -254,8 +259,8 @@ name_list_t export_particle(exporter_t *exporter, const effect_t *emitter, uint3
         if (bias != 1 || look->scale.low != look->scale.high)
             block_number(&block, "sizeBias", bias);
         if (!animated)
-            sheet_add_corners(&block, group->sheet, job.patch,
-                              (int32_t)look_cell(look, i % pictures * cells / pictures), job.turned);
+            sheet_add_corners(&block, group->sheet, job.grid,
+                              (int32_t)look_cell(look, i % pictures * cells / pictures), job.rotated);
         ARRAY_PUSH(exporter->arena, &names, writer_end(&exporter->writer, &block, stem, "P"));
         block = begin_variant(&job);
         block.parent = names.items[0];

@@ -5,16 +5,16 @@
 
 // One path on its way into the script.
 typedef struct {
-    writer_t *writer;
+    script_writer_t *writer;
     const path_settings_t *path;
     const char *stem, *mooring;
     const char **sources; // the effect name of each route, which is the same in every set
     uint32_t sets;
     bool live;
     double worst_error;
-} job_t;
+} path_job_t;
 
-static void describe_flight(writer_t *writer, const route_t *route) {
+static void describe_flight(script_writer_t *writer, const route_t *route) {
     const figures_t figures = listing_figures(route);
     const double *values = figures.values;
     writer_comment(writer, "%.1f m/s at %.1f degrees, heading %.1f: %.2f s, apex %.1f m, range %.1f m.",
@@ -22,18 +22,18 @@ static void describe_flight(writer_t *writer, const route_t *route) {
                    values[FIGURE_TIME], values[FIGURE_APEX], values[FIGURE_RANGE]);
 }
 
-static const char *write_route(job_t *job, const route_set_t *route_set, uint32_t index) {
-    writer_t *writer = job->writer;
+static const char *write_route(path_job_t *job, const route_set_t *route_set, uint32_t index) {
+    script_writer_t *writer = job->writer;
     const route_t *route = &route_set->routes.items[index];
     const char *stem = job->sets > 1
                            ? arena_printf(writer->arena, "%s_Set%u", job->sources[index], route_set->set)
                            : job->sources[index];
-    block_t wrapper = writer_begin(writer, "afxEffectWrapperData");
+    block_builder_t wrapper = writer_begin(writer, "afxEffectWrapperData");
     block_code(&wrapper, "effect", job->mooring);
     block_text(&wrapper, "constraint", MOTION_ORIGIN);
     motion_name_source(&wrapper, job->sources[index]);
 
-    name_list_t modifiers = {0};
+    block_names_t modifiers = {0};
     if (job->live) {
         const uint32_t number = route_set->set * job->path->count + index;
         ARRAY_PUSH(writer->arena, &modifiers, live_write_flight(writer, job->stem, number, stem, &wrapper));
@@ -49,15 +49,15 @@ static const char *write_route(job_t *job, const route_set_t *route_set, uint32_
     return writer_end(writer, &wrapper, stem, "EW");
 }
 
-static const char *write_set(job_t *job, const route_set_t *route_set) {
-    writer_t *writer = job->writer;
-    name_list_t wrappers = {0};
+static const char *write_set(path_job_t *job, const route_set_t *route_set) {
+    script_writer_t *writer = job->writer;
+    block_names_t wrappers = {0};
     for (uint32_t i = 0; i < job->path->count && !writer_is_full(writer); i++) {
         if (route_set->set == 0)
-            job->sources[i] = writer_claim(writer, arena_printf(writer->arena, "%s_%u", job->stem, i));
+            job->sources[i] = writer_unique_name(writer, arena_printf(writer->arena, "%s_%u", job->stem, i));
         ARRAY_PUSH(writer->arena, &wrappers, write_route(job, route_set, i));
     }
-    block_t group = writer_begin(writer, "afxEffectGroupData");
+    block_builder_t group = writer_begin(writer, "afxEffectGroupData");
     const char *stem = job->stem;
     if (job->sets > 1) {
         stem = arena_printf(writer->arena, "%s_Set%u", stem, route_set->set);
@@ -70,16 +70,17 @@ static const char *write_set(job_t *job, const route_set_t *route_set) {
     return writer_end(writer, &group, stem, "EG");
 }
 
-// The engine takes no $$ for a modifier's paths, and a flight's points and times must change together. So
-// each set is a group, and the outer group's index, which the inner ones see as ##, says which of them runs.
-static void write_sets(job_t *job, const route_set_t *route_sets) {
-    writer_t *writer = job->writer;
-    name_list_t groups = {0};
+// The engine allows no "$$" substitution in a modifier's paths, and a flight's points and times must change
+// together. So each set is a group of its own. An outer group picks a random index, which the inner ones see
+// as "##", and only the one with that number is enabled.
+static void write_sets(path_job_t *job, const route_set_t *route_sets) {
+    script_writer_t *writer = job->writer;
+    block_names_t groups = {0};
     for (uint32_t set = 0; set < job->sets; set++)
         ARRAY_PUSH(writer->arena, &groups, write_set(job, &route_sets[set]));
     if (job->sets == 1)
         return;
-    block_t picker = writer_begin(writer, "afxEffectGroupData");
+    block_builder_t picker = writer_begin(writer, "afxEffectGroupData");
     block_code(&picker, "assignIndices", "true");
     block_text(&picker, "indexOffset", arena_printf(writer->arena, "$$ getRandom(0, %u)", job->sets - 1));
     writer_add_effects(writer, &picker, job->stem, groups);
@@ -88,7 +89,7 @@ static void write_sets(job_t *job, const route_set_t *route_sets) {
 }
 
 status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag_t *diag) {
-    writer_t writer = writer_create(out->arena, "FG", false);
+    script_writer_t writer = writer_create(out->arena, "FG", false);
     buffer_puts(
         &writer.text,
         "// Paths for Torque3D's AFX, generated by firegen.\n"
@@ -103,13 +104,13 @@ status_t paths_script_write(const paths_script_desc_t *desc, buffer_t *out, diag
     for (size_t i = 0; i < desc->path_count; i++) {
         const path_settings_t *path = &desc->paths[i];
         const route_set_t *route_sets = &desc->route_sets[i * desc->sets];
-        job_t job = {&writer,
-                     path,
-                     writer_claim(&writer, writer_stem(&writer, path->origin.name)),
-                     mooring,
-                     ARENA_NEW(out->arena, const char *, path->count),
-                     .sets = path->has_ballistic ? desc->sets : 1,
-                     .live = desc->live && path->has_ballistic};
+        path_job_t job = {&writer,
+                          path,
+                          writer_unique_name(&writer, writer_stem(&writer, path->origin.name)),
+                          mooring,
+                          ARENA_NEW(out->arena, const char *, path->count),
+                          .sets = path->has_ballistic ? desc->sets : 1,
+                          .live = desc->live && path->has_ballistic};
         if (job.live)
             TRY(live_write_draws(&writer, job.stem, path, job.sets, diag));
         write_sets(&job, route_sets);

@@ -1,5 +1,8 @@
+#include "torque/export/pool.h"
+
 #include "torque/engine/engine.h"
-#include "torque/export/exporter.h"
+#include "torque/export/limitation.h"
+#include "torque/export/sheet.h"
 
 draw_group_t *export_group_of(const exporter_t *exporter, const effect_t *effect, blend_t blend) {
     return &exporter->groups[MIN(effect->pool, exporter->scene->pools.count - 1) * BLEND_COUNT + blend];
@@ -18,7 +21,7 @@ static void gather_emitter(exporter_t *exporter, const instance_t *instance, boo
     }
 }
 
-// Among the pools that have particles, from back to front where their distances tie.
+// The pool's place in the drawing order, by priority, among the pools that have particles.
 static uint32_t rank_of(const scene_t *scene, const pool_t *pool) {
     uint32_t rank = 0;
     for (const pool_t *other = scene->pools.items; other < scene->pools.items + scene->pools.count; other++) {
@@ -30,7 +33,7 @@ static uint32_t rank_of(const scene_t *scene, const pool_t *pool) {
 
 static const char *write_pool(exporter_t *exporter, const draw_group_t *group) {
     const pool_settings_t *settings = &group->pool->settings;
-    block_t block = writer_begin(&exporter->writer, "afxParticlePoolData");
+    block_builder_t block = writer_begin(&exporter->writer, "afxParticlePoolData");
     block_text(&block, "poolType", group->two_pass ? "two-pass" : "normal");
     if (group->two_pass) {
         block_numbers(&block, "baseColor",
@@ -66,16 +69,16 @@ static status_t write_groups(exporter_t *exporter, const pool_t *pool, draw_grou
         if (group->pooled && !pool_block)
             pool_block = write_pool(exporter, group);
         group->pool_block = pool_block;
-        export_caveat(
+        limitation_note(
             exporter, ++blends > 1, origin, NULL,
             "Torque3D draws a pool with one blend, so the particles of each blend are sorted apart");
-        export_caveat(exporter, group->pooled && group->particles > ENGINE_MAX_DRAWN, origin, NULL,
-                      "the pool may hold more than the 16384 particles that Torque3D draws at once");
-        export_caveat(exporter, mode == POOL_SOFT, origin, "mode",
-                      "Torque3D has no soft pools; this one is sorted");
-        export_caveat(exporter, group->two_pass, origin, "mode",
-                      "Torque3D fades two-pass smoke from the camera, not from the cloud's front, so it "
-                      "darkens with distance");
+        limitation_note(exporter, group->pooled && group->particles > ENGINE_MAX_DRAWN, origin, NULL,
+                        "the pool may hold more than the 16384 particles that Torque3D draws at once");
+        limitation_note(exporter, mode == POOL_SOFT, origin, "mode",
+                        "Torque3D has no soft pools; this one is sorted");
+        limitation_note(exporter, group->two_pass, origin, "mode",
+                        "Torque3D fades two-pass smoke from the camera, not from the cloud's front, so it "
+                        "darkens with distance");
     }
     return STATUS_OK;
 }

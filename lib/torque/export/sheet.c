@@ -1,40 +1,41 @@
+#include "torque/export/sheet.h"
+
 #include "base/file.h"
-#include "torque/export/exporter.h"
 
 #include <string.h>
 
-static patch_t plan_patch(const exporter_t *exporter, const look_t *look) {
-    patch_t patch = {.pictures = &exporter->scene->pictures.items[look->first_picture],
-                     .count = look->picture_count};
-    patch.columns =
-        look->texture->variant_count == 1 ? look->settings->atlas[0] : (uint32_t)ceil(sqrt(patch.count));
-    patch.rows = DIVIDE_UP(patch.count, patch.columns);
-    for (uint32_t i = 0; i < patch.count; i++) {
-        patch.cell_width = MAX(patch.cell_width, patch.pictures[i].cell.width);
-        patch.cell_height = MAX(patch.cell_height, patch.pictures[i].cell.height);
+static cell_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
+    cell_grid_t grid = {.pictures = &exporter->scene->pictures.items[look->first_picture],
+                        .count = look->picture_count};
+    grid.columns =
+        look->texture->variant_count == 1 ? look->settings->atlas[0] : (uint32_t)ceil(sqrt(grid.count));
+    grid.rows = DIVIDE_UP(grid.count, grid.columns);
+    for (uint32_t i = 0; i < grid.count; i++) {
+        grid.cell_width = MAX(grid.cell_width, grid.pictures[i].cell.width);
+        grid.cell_height = MAX(grid.cell_height, grid.pictures[i].cell.height);
     }
-    return patch;
+    return grid;
 }
 
-static const patch_t *find_patch(const sheet_t *sheet, const picture_t *pictures, uint32_t count) {
-    for (size_t i = 0; i < sheet->patches.count; i++) {
-        const patch_t *patch = &sheet->patches.items[i];
-        if (patch->count == count && patch->pictures->image == pictures->image &&
-            memcmp(&patch->pictures->cell, &pictures->cell, sizeof pictures->cell) == 0)
-            return patch;
+static const cell_grid_t *find_grid(const texture_sheet_t *sheet, const picture_t *pictures, uint32_t count) {
+    for (size_t i = 0; i < sheet->grids.count; i++) {
+        const cell_grid_t *grid = &sheet->grids.items[i];
+        if (grid->count == count && grid->pictures->image == pictures->image &&
+            memcmp(&grid->pictures->cell, &pictures->cell, sizeof pictures->cell) == 0)
+            return grid;
     }
     return NULL;
 }
 
-const patch_t *sheet_patch(const exporter_t *exporter, const sheet_t *sheet, const look_t *look) {
-    return find_patch(sheet, &exporter->scene->pictures.items[look->first_picture], look->picture_count);
+const cell_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look) {
+    return find_grid(sheet, &exporter->scene->pictures.items[look->first_picture], look->picture_count);
 }
 
-static bool same_patches(const sheet_t *a, const sheet_t *b) {
-    for (size_t i = 0; i < a->patches.count; i++)
-        if (!find_patch(b, a->patches.items[i].pictures, a->patches.items[i].count))
+static bool same_grids(const texture_sheet_t *a, const texture_sheet_t *b) {
+    for (size_t i = 0; i < a->grids.count; i++)
+        if (!find_grid(b, a->grids.items[i].pictures, a->grids.items[i].count))
             return false;
-    return a->patches.count == b->patches.count;
+    return a->grids.count == b->grids.count;
 }
 
 static uint32_t power_of_two_from(double least) {
@@ -44,42 +45,42 @@ static uint32_t power_of_two_from(double least) {
     return power;
 }
 
-// Patches go on shelves. A lone patch keeps its size; otherwise the sides are powers of two, or the
-// engine would make no mip levels.
-static void arrange(sheet_t *sheet) {
+// Packs the grids in rows. A sheet of one grid keeps its size. Otherwise the sides are powers of two, without
+// which the engine makes no mip levels.
+static void arrange(texture_sheet_t *sheet) {
     uint32_t widest = 0;
     double area = 0;
-    for (size_t i = 0; i < sheet->patches.count; i++) {
-        const patch_t *patch = &sheet->patches.items[i];
-        widest = MAX(widest, patch->columns * patch->cell_width);
-        area += (double)patch->columns * patch->cell_width * patch->rows * patch->cell_height;
+    for (size_t i = 0; i < sheet->grids.count; i++) {
+        const cell_grid_t *grid = &sheet->grids.items[i];
+        widest = MAX(widest, grid->columns * grid->cell_width);
+        area += (double)grid->columns * grid->cell_width * grid->rows * grid->cell_height;
     }
-    const bool alone = sheet->patches.count == 1;
+    const bool alone = sheet->grids.count == 1;
     const uint32_t width = alone ? widest : power_of_two_from(fmax(widest, sqrt(area)));
     uint32_t x = 0, y = 0, bottom = 0;
-    for (size_t i = 0; i < sheet->patches.count; i++) {
-        patch_t *patch = &sheet->patches.items[i];
-        if (x + patch->columns * patch->cell_width > width) {
+    for (size_t i = 0; i < sheet->grids.count; i++) {
+        cell_grid_t *grid = &sheet->grids.items[i];
+        if (x + grid->columns * grid->cell_width > width) {
             x = 0;
             y = bottom;
         }
-        patch->x = x;
-        patch->y = y;
-        x += patch->columns * patch->cell_width;
-        bottom = MAX(bottom, y + patch->rows * patch->cell_height);
+        grid->x = x;
+        grid->y = y;
+        x += grid->columns * grid->cell_width;
+        bottom = MAX(bottom, y + grid->rows * grid->cell_height);
     }
     sheet->image = (image_t){width, alone ? bottom : power_of_two_from(bottom), .format = PIXELS_RGBA};
 }
 
 // Cells can differ by a texel in size; a smaller one repeats its edge.
-static void paint(const patch_t *patch, const image_t *image) {
-    for (uint32_t i = 0; i < patch->count; i++) {
-        const picture_t *picture = &patch->pictures[i];
+static void paint(const cell_grid_t *grid, const image_t *image) {
+    for (uint32_t i = 0; i < grid->count; i++) {
+        const picture_t *picture = &grid->pictures[i];
         const texel_rect_t cell = picture->cell;
-        const uint32_t left = patch->x + i % patch->columns * patch->cell_width;
-        const uint32_t top = patch->y + i / patch->columns * patch->cell_height;
-        for (uint32_t y = 0; y < patch->cell_height; y++)
-            for (uint32_t x = 0; x < patch->cell_width; x++)
+        const uint32_t left = grid->x + i % grid->columns * grid->cell_width;
+        const uint32_t top = grid->y + i / grid->columns * grid->cell_height;
+        for (uint32_t y = 0; y < grid->cell_height; y++)
+            for (uint32_t x = 0; x < grid->cell_width; x++)
                 memcpy(image_pixel(image, left + x, top + y),
                        image_pixel(picture->image, cell.x + MIN(x, cell.width - 1),
                                    cell.y + MIN(y, cell.height - 1)),
@@ -87,29 +88,29 @@ static void paint(const patch_t *patch, const image_t *image) {
     }
 }
 
-static const char *name_sheet(exporter_t *exporter, const sheet_t *sheet) {
+static const char *name_sheet(exporter_t *exporter, const texture_sheet_t *sheet) {
     buffer_t names = {.arena = exporter->arena};
-    for (size_t i = 0; i < sheet->patches.count; i++) {
-        const char *name = file_name(sheet->patches.items[i].pictures->name);
+    for (size_t i = 0; i < sheet->grids.count; i++) {
+        const char *name = file_name(sheet->grids.items[i].pictures->name);
         buffer_printf(&names, "%s%.*s", i > 0 ? "_" : "", (int)strcspn(name, "."), name);
     }
-    // The slash keeps files from using up the names of datablocks.
+    // The slash keeps file names apart from datablock names in the writer's table.
     const char *stem = writer_stem(&exporter->writer, buffer_text(&names));
-    return file_name(writer_claim(&exporter->writer, arena_printf(exporter->arena, "/%s", stem)));
+    return file_name(writer_unique_name(&exporter->writer, arena_printf(exporter->arena, "/%s", stem)));
 }
 
 static void add_texture(exporter_t *exporter, const char *file, image_t image) {
     ARRAY_PUSH(exporter->arena, &exporter->result->textures, (export_texture_t){file, image});
 }
 
-status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, sheet_t **sheet) {
-    sheet_t *wanted = ARENA_NEW(exporter->arena, sheet_t, 1);
+status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, texture_sheet_t **sheet) {
+    texture_sheet_t *wanted = ARENA_NEW(exporter->arena, texture_sheet_t, 1);
     for (size_t i = 0; i < looks.count; i++)
-        if (!sheet_patch(exporter, wanted, looks.items[i]))
-            ARRAY_PUSH(exporter->arena, &wanted->patches, plan_patch(exporter, looks.items[i]));
+        if (!sheet_grid(exporter, wanted, looks.items[i]))
+            ARRAY_PUSH(exporter->arena, &wanted->grids, plan_grid(exporter, looks.items[i]));
     for (size_t i = 0; i < exporter->sheets.count; i++) {
         *sheet = exporter->sheets.items[i];
-        if (same_patches(wanted, *sheet))
+        if (same_grids(wanted, *sheet))
             return STATUS_OK;
     }
 
@@ -123,8 +124,8 @@ status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, sh
                           "pixels a side or %d in all",
                           IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
     wanted->image = image_create(exporter->arena, wanted->image);
-    for (size_t i = 0; i < wanted->patches.count; i++)
-        paint(&wanted->patches.items[i], &wanted->image);
+    for (size_t i = 0; i < wanted->grids.count; i++)
+        paint(&wanted->grids.items[i], &wanted->image);
     wanted->stem = name_sheet(exporter, wanted);
     add_texture(exporter, arena_printf(exporter->arena, "%s.png", wanted->stem), wanted->image);
     ARRAY_PUSH(exporter->arena, &exporter->sheets, wanted);
@@ -132,12 +133,12 @@ status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, sh
     return STATUS_OK;
 }
 
-const char *sheet_file(const exporter_t *exporter, const sheet_t *sheet) {
+const char *sheet_file(const exporter_t *exporter, const texture_sheet_t *sheet) {
     return arena_printf(exporter->arena, "expandFilename(\"./%s.png\")", sheet->stem);
 }
 
 // No stem has a hyphen, so this name is free.
-const char *sheet_base_file(exporter_t *exporter, sheet_t *sheet) {
+const char *sheet_base_file(exporter_t *exporter, texture_sheet_t *sheet) {
     const char *file = arena_printf(exporter->arena, "%s-base.png", sheet->stem);
     if (!sheet->has_base) {
         const image_t white = image_create(exporter->arena, sheet->image);
@@ -149,18 +150,18 @@ const char *sheet_base_file(exporter_t *exporter, sheet_t *sheet) {
     return arena_printf(exporter->arena, "expandFilename(\"./%s\")", file);
 }
 
-void sheet_add_corners(block_t *block, const sheet_t *sheet, const patch_t *patch, int32_t cell,
-                       bool turned) {
-    const bool whole = cell == WHOLE_PATCH;
+void sheet_add_corners(block_builder_t *block, const texture_sheet_t *sheet, const cell_grid_t *grid,
+                       int32_t cell, bool rotated) {
+    const bool whole = cell == WHOLE_GRID;
     const double width = sheet->image.width, height = sheet->image.height;
-    const double left = (patch->x + (whole ? 0 : cell % patch->columns) * patch->cell_width) / width;
-    const double top = (patch->y + (whole ? 0 : cell / patch->columns) * patch->cell_height) / height;
-    const double right = left + (whole ? patch->columns : 1) * patch->cell_width / width;
-    const double bottom = top + (whole ? patch->rows : 1) * patch->cell_height / height;
-    if (!turned && right - left == 1 && bottom - top == 1)
+    const double left = (grid->x + (whole ? 0 : cell % grid->columns) * grid->cell_width) / width;
+    const double top = (grid->y + (whole ? 0 : cell / grid->columns) * grid->cell_height) / height;
+    const double right = left + (whole ? grid->columns : 1) * grid->cell_width / width;
+    const double bottom = top + (whole ? grid->rows : 1) * grid->cell_height / height;
+    if (!rotated && right - left == 1 && bottom - top == 1)
         return;
     const double corners[][2] = {{left, top}, {left, bottom}, {right, bottom}, {right, top}};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
-        block_numbers(block, block_item(block, "textureCoords", i), corners[(i + turned) % COUNT_OF(corners)],
-                      2);
+        block_numbers(block, block_item(block, "textureCoords", i),
+                      corners[(i + rotated) % COUNT_OF(corners)], 2);
 }

@@ -1,12 +1,14 @@
-// Constraints. A preview has no scene, so it supposes one: the caster stands at the origin, facing a target.
-#include "torque/import/importer.h"
+#include "torque/import/anchor.h"
+
+#include "torque/import/cue.h"
+#include "torque/import/motion.h"
 
 #include <string.h>
 #include <strings.h>
 
 static const char *const target_names[] = {"target", "impactedObject", "impactPoint", "freeTarget"};
 
-// The heights of a figure's nodes, by a word in their names.
+// The heights of a character's bones, by a word in their names.
 static const struct {
     const char *word;
     double height;
@@ -39,7 +41,7 @@ static void look_up(importer_t *importer, anchor_t *anchor, const name_table_t *
         anchor->cue = name_table_find(labels, label);
 }
 
-// Copies of a group share names, so a name means the last cue before that has it, or else one after.
+// Copies of a group share names, so a name means the nearest earlier cue that has it, or else a later one.
 static void link_cues(importer_t *importer) {
     name_table_t labels = {0};
     for (size_t i = 0; i < 2 * importer->cues.count; i++) {
@@ -71,13 +73,13 @@ static vec3_t scene_point(const importer_t *importer, const char *constraint) {
     return point;
 }
 
-static void settle(importer_t *importer, cue_t *cue, uint32_t level);
+static void resolve(importer_t *importer, cue_t *cue, uint32_t level);
 
-// Returns whether the anchor is there.
-static bool settle_anchor(importer_t *importer, cue_t *cue, anchor_t *anchor, uint32_t level) {
+// Returns whether what the anchor names exists.
+static bool resolve_anchor(importer_t *importer, cue_t *cue, anchor_t *anchor, uint32_t level) {
     if (anchor->cue && level < IMPORT_MAX_DEPTH)
-        settle(importer, anchor->cue, level + 1);
-    if (anchor->cue && anchor->cue->state == CUE_SETTLED && anchor->cue->depth < IMPORT_MAX_DEPTH) {
+        resolve(importer, anchor->cue, level + 1);
+    if (anchor->cue && anchor->cue->state == CUE_RESOLVED && anchor->cue->depth < IMPORT_MAX_DEPTH) {
         cue->depth = MAX(cue->depth, anchor->cue->depth + 1);
         return true;
     }
@@ -92,13 +94,13 @@ static bool settle_anchor(importer_t *importer, cue_t *cue, anchor_t *anchor, ui
     return anchor->constraint || !cue->wrapper.object;
 }
 
-static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
+static void resolve(importer_t *importer, cue_t *cue, uint32_t level) {
     if (cue->state != CUE_NEW)
         return;
-    cue->state = CUE_SETTLING;
-    settle_anchor(importer, cue, &cue->orientation, level);
-    settle_anchor(importer, cue, &cue->aim, level);
-    if (!settle_anchor(importer, cue, &cue->position, level)) {
+    cue->state = CUE_RESOLVING;
+    resolve_anchor(importer, cue, &cue->orientation, level);
+    resolve_anchor(importer, cue, &cue->aim, level);
+    if (!resolve_anchor(importer, cue, &cue->position, level)) {
         script_warn(importer->script, cue_place(cue), "\"%.60s\" shows nothing, as in the engine: %s",
                     cue->name,
                     cue->position.constraint ? "the effect that it is constrained to does not play"
@@ -107,9 +109,9 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
     }
     cue_t *leader = cue->position.cue;
     if (leader) {
-        leader->has_followers |= cue->wrapper.object != NULL;
+        leader->has_followers = true;
         cue->start = MAX(cue->start, leader->start);
-        if (cue->end > leader->end && !(cue_is_free(cue) && cue->start <= leader->end)) {
+        if (cue->end > leader->end && !(cue_is_detached(cue) && cue->start <= leader->end)) {
             cue->end = leader->end;
             cue->fade_out = 0;
         }
@@ -121,7 +123,7 @@ static void settle(importer_t *importer, cue_t *cue, uint32_t level) {
         cue->end = cue->start;
     }
     cue_prepare(importer, cue);
-    cue->state = CUE_SETTLED;
+    cue->state = CUE_RESOLVED;
 }
 
 void cues_anchor(importer_t *importer) {
@@ -132,5 +134,5 @@ void cues_anchor(importer_t *importer) {
             importer->target.y = TARGET_DISTANCE;
     for (size_t i = 0; i < importer->cues.count; i++)
         if (cue_is_visible(importer->cues.items[i]))
-            settle(importer, importer->cues.items[i], 0);
+            resolve(importer, importer->cues.items[i], 0);
 }

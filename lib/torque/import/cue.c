@@ -1,20 +1,22 @@
-// Plays an effect's lists, loops and phases out into cues.
-#include "torque/import/importer.h"
+#include "torque/import/cue.h"
+
+#include "torque/engine/engine.h"
+#include "torque/import/round.h"
 
 #include <strings.h>
 
 #define HOUR 3600.0        // a lifetime this long is meant as no end
-#define NEVER_STOPS (-1e9) // as a stop time: the engine drops whatever would wait for one
+#define NEVER_STOPS (-1e9) // as a stop time: effects with no lifetime of their own do not play
 #define ENDLESS_LOOPS_FOR 4.0
 enum { CUE_WORK = 1536, EXPLOSION_EMITTERS = 4, SUB_EXPLOSIONS = 5, DEBRIS_TRAILS = 2 };
 
 // Effects that have no lifetime run from `start` until `stop`.
 typedef struct {
     double start, stop;
-} phase_t;
+} play_span_t;
 
-static void play(importer_t *importer, datablock_t block, phase_t phase);
-static void unfold(importer_t *importer, cue_t *cue);
+static void play(importer_t *importer, datablock_t block, play_span_t span);
+static void play_children(importer_t *importer, cue_t *cue);
 
 bool kind_is_visible(class_kind_t kind) {
     return class_is_emitter(kind) || kind == CLASS_BILLBOARD || kind == CLASS_DEBRIS;
@@ -24,10 +26,16 @@ bool cue_is_visible(const cue_t *cue) {
     return (cue->is_marker || kind_is_visible(datablock_kind(cue->effect))) && cue->end > cue->start;
 }
 
-bool cue_is_free(const cue_t *cue) {
+bool cue_is_detached(const cue_t *cue) {
     const class_kind_t kind = datablock_kind(cue->effect);
     return kind == CLASS_DEBRIS || kind == CLASS_EXPLOSION || kind == CLASS_PROJECTILE ||
            kind == CLASS_MISSILE;
+}
+
+range_t debris_life_range(datablock_t debris) {
+    const range_t life = engine_debris_life(
+        (varied_t){datablock_number(debris, "lifetime"), datablock_number(debris, "lifetimeVariance")});
+    return round_range(MAX(life.low, 0), life.high);
 }
 
 place_t cue_place(const cue_t *cue) {
@@ -35,67 +43,68 @@ place_t cue_place(const cue_t *cue) {
     return object ? object->place : NOWHERE;
 }
 
-static bool goes_on(const importer_t *importer) {
+static bool within_budget(const importer_t *importer) {
     return script_spend(importer->script, 64);
 }
 
-static cue_t *add_cue(importer_t *importer, datablock_t effect, phase_t phase) {
+static cue_t *add_cue(importer_t *importer, datablock_t effect, play_span_t span) {
     cue_t *cue = ARENA_NEW(importer->arena, cue_t, 1);
     script_spend(importer->script, CUE_WORK);
     *cue = (cue_t){.name = effect.object ? effect.object->name : "",
                    .effect = effect,
                    .wrapper = {.script = importer->script},
-                   .zero = phase.start,
-                   .start = phase.start,
-                   .end = phase.stop};
+                   .clock_start = span.start,
+                   .start = span.start,
+                   .end = span.stop};
     ARRAY_PUSH(importer->arena, &importer->cues, cue);
     return cue;
 }
 
 // Plays what the field names at the place of `leader`. Returns NULL if it names nothing.
 static cue_t *follow(importer_t *importer, cue_t *leader, const char *field, class_kind_t kind,
-                     phase_t phase) {
+                     play_span_t span) {
     const class_kind_t last = kind == CLASS_EMITTER ? CLASS_PATH_EMITTER : kind;
     const datablock_t effect = datablock_link(leader->effect, field, kind, last);
     if (!effect.object)
         return NULL;
-    cue_t *cue = add_cue(importer, effect, phase);
+    cue_t *cue = add_cue(importer, effect, span);
     cue->position.cue = leader;
-    unfold(importer, cue);
+    play_children(importer, cue);
     return cue;
 }
 
 static void add_trail(importer_t *importer, cue_t *leader, const char *field) {
-    cue_t *trail = follow(importer, leader, field, CLASS_EMITTER, (phase_t){leader->start, leader->end});
+    leader->has_followers |= *datablock_text(leader->effect, field) != 0;
+    cue_t *trail = follow(importer, leader, field, CLASS_EMITTER, (play_span_t){leader->start, leader->end});
     if (trail)
         trail->is_trail = true;
 }
 
-static void unfold_explosion(importer_t *importer, cue_t *cue) {
+static void play_explosion(importer_t *importer, cue_t *cue) {
     const datablock_t explosion = cue->effect;
     const double start = cue->start + datablock_integer(explosion, "delayMS") / 1000.0;
-    const phase_t phase = {start, start + datablock_integer(explosion, "lifetimeMS") / 1000.0};
+    const play_span_t span = {start, start + datablock_integer(explosion, "lifetimeMS") / 1000.0};
     cue->end = ENDLESS;
-    cue_t *burst = follow(importer, cue, "particleEmitter", CLASS_EMITTER, (phase_t){start, start + 0.1});
+    cue_t *burst = follow(importer, cue, "particleEmitter", CLASS_EMITTER, (play_span_t){start, start + 0.1});
     if (burst)
         burst->explosion = explosion;
     for (uint32_t i = 0; i < EXPLOSION_EMITTERS; i++)
-        follow(importer, cue, datablock_item(explosion, "emitter", i), CLASS_EMITTER, phase);
-    cue_t *debris = follow(importer, cue, "debris", CLASS_DEBRIS, (phase_t){start, ENDLESS});
+        follow(importer, cue, datablock_item(explosion, "emitter", i), CLASS_EMITTER, span);
+    cue_t *debris = follow(importer, cue, "debris", CLASS_DEBRIS, (play_span_t){start, ENDLESS});
     if (debris) {
         debris->explosion = explosion;
         debris->position.point.z = 0.5;
     }
     for (uint32_t i = 0; i < SUB_EXPLOSIONS; i++)
-        follow(importer, cue, datablock_item(explosion, "subExplosion", i), CLASS_EXPLOSION, phase);
+        follow(importer, cue, datablock_item(explosion, "subExplosion", i), CLASS_EXPLOSION, span);
 }
 
-static void play_list(importer_t *importer, datablock_t block, const char *list, phase_t phase) {
-    for (size_t i = 0; i < block.object->members.count && goes_on(importer); i++) {
+static void play_list(importer_t *importer, datablock_t block, const char *list, play_span_t span) {
+    for (size_t i = 0; i < block.object->members.count && within_budget(importer); i++) {
         const effect_entry_t *member = &block.object->members.items[i];
         if (strcasecmp(member->list, list) == 0)
             play(importer, datablock_follow(block, member->name, member->place, CLASS_WRAPPER, CLASS_GROUP),
-                 phase);
+                 span);
     }
 }
 
@@ -110,7 +119,8 @@ static double phrase_length(datablock_t block, const char *field) {
     return length < 0 || length >= HOUR || unknown ? ENDLESS : length;
 }
 
-// Returns when the phrase ends. Of one that has no end, a few seconds count.
+// A phrase is AFX's list of effects with a duration and a number of loops. Returns the time at which it ends;
+// an endless one counts as lasting a few seconds.
 static double play_phrase(importer_t *importer, datablock_t block, phrase_fields_t fields, double start) {
     const double length = phrase_length(block, fields.duration);
     double loops = datablock_integer(block, fields.loops);
@@ -119,8 +129,8 @@ static double play_phrase(importer_t *importer, datablock_t block, phrase_fields
     else if (loops < 0)
         loops = ceil(ENDLESS_LOOPS_FOR / length);
     double time = start;
-    for (uint32_t i = 0; i < MAX(loops, 1) && time < IMPORT_LONGEST && goes_on(importer); i++) {
-        play_list(importer, block, fields.list, (phase_t){time, time + length});
+    for (uint32_t i = 0; i < MAX(loops, 1) && time < IMPORT_LONGEST && within_budget(importer); i++) {
+        play_list(importer, block, fields.list, (play_span_t){time, time + length});
         time += length;
     }
     return length == ENDLESS ? start + ENDLESS_LOOPS_FOR : time;
@@ -133,26 +143,26 @@ static void end_by(cue_t *cue, double life) {
 }
 
 // Adds what the cue's effect itself starts, and ends the cue when the effect ends of its own accord.
-static void unfold(importer_t *importer, cue_t *cue) {
+static void play_children(importer_t *importer, cue_t *cue) {
     const datablock_t effect = cue->effect;
     const class_kind_t kind = datablock_kind(effect);
-    if (importer->depth >= IMPORT_MAX_DEPTH || !goes_on(importer))
+    if (importer->depth >= IMPORT_MAX_DEPTH || !within_budget(importer))
         return;
     importer->depth++;
     if (class_is_emitter(kind) && datablock_integer(effect, "lifetimeMS") > 0) {
         end_by(cue, datablock_integer(effect, "lifetimeMS") / 1000.0);
     } else if (kind == CLASS_DEBRIS) {
-        end_by(cue, debris_life(effect).high);
+        end_by(cue, debris_life_range(effect).high);
         for (uint32_t i = 0; i < DEBRIS_TRAILS; i++)
             add_trail(importer, cue, datablock_item(effect, "emitters", i));
     } else if (kind == CLASS_PROJECTILE || kind == CLASS_MISSILE) {
         end_by(cue, datablock_integer(effect, "lifetime") / 1000.0);
         add_trail(importer, cue, "particleEmitter");
     } else if (kind == CLASS_EXPLOSION) {
-        unfold_explosion(importer, cue);
+        play_explosion(importer, cue);
     } else if (kind == CLASS_PHRASE) { // it waits for a trigger, which here comes at once
         if (strcasecmp(datablock_text(effect, "phraseType"), "continuous") == 0)
-            play_list(importer, effect, "addEffect", (phase_t){cue->start, cue->end});
+            play_list(importer, effect, "addEffect", (play_span_t){cue->start, cue->end});
         else
             play_phrase(importer, effect, effectron_fields, cue->start);
     }
@@ -167,20 +177,21 @@ static anchor_t anchor_in(datablock_t wrapper, const char *first, const char *se
 }
 
 // The fade-out comes after the lifetime.
-static void time_wrapper(cue_t *cue, phase_t phase) {
+static void time_wrapper(cue_t *cue, play_span_t span) {
     const datablock_t wrapper = cue->wrapper;
     const double bias = datablock_number(wrapper, "lifetimeBias");
     const double life = datablock_number(wrapper, "lifetime") * bias;
-    cue->zero = phase.start + datablock_number(wrapper, "delay");
-    cue->start = MAX(cue->zero, phase.start);
+    cue->clock_start = span.start + datablock_number(wrapper, "delay");
+    cue->start = MAX(cue->clock_start, span.start);
     cue->fade_in = MIN(datablock_number(wrapper, "fadeInTime") * bias, HOUR);
     cue->fade_out = MIN(datablock_number(wrapper, "fadeOutTime") * bias, HOUR);
-    // What is free ends of its own accord, and a lifetime that only the running game knows with its anchor.
-    const bool ends_anyway = cue_is_free(cue) || datablock_is_substituted(wrapper, "lifetime");
+    // A detached effect ends by itself. An effect whose lifetime only the running game knows ends with its
+    // anchor.
+    const bool ends_anyway = cue_is_detached(cue) || datablock_is_substituted(wrapper, "lifetime");
     if (life >= HOUR || (life < 0 && ends_anyway))
         cue->end = ENDLESS;
     else
-        cue->end = (life < 0 ? phase.stop : cue->zero + life) + cue->fade_out;
+        cue->end = (life < 0 ? span.stop : cue->clock_start + life) + cue->fade_out;
 }
 
 static void note_left_out(importer_t *importer, const char *class_name) {
@@ -197,7 +208,7 @@ static bool is_enabled(const importer_t *importer, datablock_t block, const char
     return (wanted && script_find(importer->script, wanted) == block.object) || datablock_flag(block, field);
 }
 
-static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phase) {
+static void play_wrapper(importer_t *importer, datablock_t wrapper, play_span_t span) {
     const datablock_t effect = datablock_link(wrapper, "effect", CLASS_OTHER, CLASS_SCALE);
     const class_kind_t kind = datablock_kind(effect);
     const char *label = datablock_text(wrapper, "effectName");
@@ -206,30 +217,30 @@ static void play_wrapper(importer_t *importer, datablock_t wrapper, phase_t phas
         note_left_out(importer, effect.object->class_name);
     if ((kind == CLASS_OTHER && !*label) || !is_enabled(importer, wrapper, "effectEnabled"))
         return;
-    cue_t *cue = add_cue(importer, effect, phase);
+    cue_t *cue = add_cue(importer, effect, span);
     cue->name = wrapper.object->name;
     cue->wrapper = wrapper;
     cue->label = *label ? label : NULL;
     cue->position = anchor_in(wrapper, "constraint", "posConstraint");
     cue->orientation = anchor_in(wrapper, "orientConstraint", "constraint");
     cue->aim = anchor_in(wrapper, "posConstraint2", "posConstraint2");
-    time_wrapper(cue, phase);
-    unfold(importer, cue);
+    time_wrapper(cue, span);
+    play_children(importer, cue);
 }
 
-static void play_group(importer_t *importer, datablock_t group, phase_t phase) {
+static void play_group(importer_t *importer, datablock_t group, play_span_t span) {
     if (!is_enabled(importer, group, "groupEnabled"))
         return;
     const int32_t count = datablock_integer(group, "count"), first = datablock_integer(group, "indexOffset");
     const bool indexed = datablock_flag(group, "assignIndices");
-    for (int32_t i = 0; i < count && goes_on(importer); i++) {
+    for (int32_t i = 0; i < count && within_budget(importer); i++) {
         if (indexed)
             group.index = first + i;
-        play_list(importer, group, "addEffect", phase);
+        play_list(importer, group, "addEffect", span);
     }
 }
 
-static void play(importer_t *importer, datablock_t block, phase_t phase) {
+static void play(importer_t *importer, datablock_t block, play_span_t span) {
     if (!block.object)
         return;
     block.copy = ++importer->copies;
@@ -239,21 +250,21 @@ static void play(importer_t *importer, datablock_t block, phase_t phase) {
         return;
     }
     importer->depth++;
-    (datablock_kind(block) == CLASS_GROUP ? play_group : play_wrapper)(importer, block, phase);
+    (datablock_kind(block) == CLASS_GROUP ? play_group : play_wrapper)(importer, block, span);
     importer->depth--;
 }
 
 // Returns when the missile hits.
 static double play_missile(importer_t *importer, datablock_t spell, datablock_t missile, double launch) {
     const double speed = datablock_number(missile, "muzzleVelocity");
-    const phase_t phase = {launch, launch + TARGET_DISTANCE / MAX(speed, 1)};
-    cue_t *cue = add_cue(importer, missile, phase);
+    const play_span_t span = {launch, launch + TARGET_DISTANCE / MAX(speed, 1)};
+    cue_t *cue = add_cue(importer, missile, span);
     cue->label = "#missile";
     cue->position.constraint = "caster.#center";
     cue->aim.constraint = "impactPoint";
-    unfold(importer, cue);
-    play_list(importer, spell, "addDeliveryEffect", phase);
-    return phase.stop;
+    play_children(importer, cue);
+    play_list(importer, spell, "addDeliveryEffect", span);
+    return span.stop;
 }
 
 static void play_spell(importer_t *importer, datablock_t spell) {
@@ -262,11 +273,11 @@ static void play_spell(importer_t *importer, datablock_t spell) {
                           linger = {"addLingerEffect", "lingerDur", "numLingerLoops"};
     const double launch =
         play_phrase(importer, spell, casting, 0) + datablock_number(spell, "extraCastingTime");
-    play_list(importer, spell, "addLaunchEffect", (phase_t){launch, NEVER_STOPS});
+    play_list(importer, spell, "addLaunchEffect", (play_span_t){launch, NEVER_STOPS});
     const datablock_t missile = datablock_link(spell, "missile", CLASS_MISSILE, CLASS_MISSILE);
     const double impact = missile.object ? play_missile(importer, spell, missile, launch)
                                          : play_phrase(importer, spell, delivery, launch);
-    play_list(importer, spell, "addImpactEffect", (phase_t){impact, NEVER_STOPS});
+    play_list(importer, spell, "addImpactEffect", (play_span_t){impact, NEVER_STOPS});
     play_phrase(importer, spell, linger, impact);
 }
 
@@ -280,10 +291,10 @@ static void play_effectron(importer_t *importer, datablock_t effectron) {
     const uint32_t rounds = (uint32_t)ceil(IMPORT_SHORTEST / length);
     importer->loop = rounds * length;
     for (uint32_t i = 0; i < rounds; i++)
-        play_list(importer, effectron, "addEffect", (phase_t){i * length, (i + 1) * length});
+        play_list(importer, effectron, "addEffect", (play_span_t){i * length, (i + 1) * length});
 }
 
-// Flights alone, as `paths` writes them, are shown by a trail on each.
+// A script with only moorings, as `firegen paths` writes, would show nothing, so each gets a visible trail.
 static void add_markers(importer_t *importer) {
     const size_t count = importer->cues.count;
     for (size_t i = 0; i < count; i++)
@@ -294,7 +305,7 @@ static void add_markers(importer_t *importer) {
         if (datablock_kind(mooring->effect) != CLASS_MOORING)
             continue;
         cue_t *marker = add_cue(importer, (datablock_t){.script = importer->script},
-                                (phase_t){mooring->start, mooring->end});
+                                (play_span_t){mooring->start, mooring->end});
         marker->name = "marker";
         marker->is_marker = true;
         marker->position.cue = mooring;
@@ -302,7 +313,7 @@ static void add_markers(importer_t *importer) {
 }
 
 void cues_play(importer_t *importer, datablock_t root) {
-    const phase_t whole = {0, ENDLESS};
+    const play_span_t whole = {0, ENDLESS};
     switch (datablock_kind(root)) {
     case CLASS_SPELL: play_spell(importer, root); break;
     case CLASS_EFFECTRON: play_effectron(importer, root); break;
@@ -312,7 +323,7 @@ void cues_play(importer_t *importer, datablock_t root) {
         break;
     case CLASS_GROUP:
     case CLASS_WRAPPER: play(importer, root, whole); break;
-    default: unfold(importer, add_cue(importer, root, whole));
+    default: play_children(importer, add_cue(importer, root, whole));
     }
     add_markers(importer);
 }

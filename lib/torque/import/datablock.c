@@ -81,7 +81,7 @@ const char *datablock_text(datablock_t block, const char *field) {
     return rule ? rule->fallback : "";
 }
 
-static double held(datablock_t block, const char *field, double number) {
+static double clamp_to_limits(datablock_t block, const char *field, double number) {
     const class_field_t *rule = rule_of(block, field);
     if (!rule)
         return 0;
@@ -94,18 +94,18 @@ static double held(datablock_t block, const char *field, double number) {
 }
 
 double datablock_number(datablock_t block, const char *field) {
-    return held(block, field, strtod(datablock_text(block, field), NULL));
+    return clamp_to_limits(block, field, strtod(datablock_text(block, field), NULL));
 }
 
 int32_t datablock_integer(datablock_t block, const char *field) {
-    return (int32_t)held(block, field, (double)strtoll(datablock_text(block, field), NULL, 10));
+    return (int32_t)clamp_to_limits(block, field, (double)strtoll(datablock_text(block, field), NULL, 10));
 }
 
 bool datablock_flag(datablock_t block, const char *field) {
     return value_truth(block.script, (value_t){.text = datablock_text(block, field)});
 }
 
-// Only spaces and tabs part numbers, and junk counts as 0.
+// As in the engine, only spaces and tabs separate numbers, and other text counts as 0.
 static number_list_t numbers_in(script_t *script, const char *text) {
     number_list_t numbers = {0};
     for (text += strspn(text, " \t"); *text && script_spend(script, FIELD_WORK);
@@ -201,7 +201,7 @@ const char *datablock_fingerprint(datablock_t block) {
     return text;
 }
 
-void datablock_warn_of_losses(datablock_t block) {
+void datablock_warn_of_unsupported(datablock_t block) {
     for (const engine_class_t *class = block.object ? block.object->class : NULL; class;
          class = class->base) {
         const char *names = class->unsupported ? class->unsupported : "";

@@ -39,8 +39,8 @@ color_t datablock_color(datablock_t block, const char *field);
 // The index of the field's value in `names`, or `fallback` when it is empty or none of them.
 uint32_t datablock_choice(datablock_t block, const char *field, const char *const *names, uint32_t fallback);
 
-// The object of that name, cast along with `from`. One that is missing, or whose kind is not from `first`
-// to `last`, is warned of and left out.
+// The named object, with the index and copy number of `from`. If it is missing, or its kind is not between
+// `first` and `last`, there is a warning and the result has no object.
 datablock_t datablock_follow(datablock_t from, const char *name, place_t place, class_kind_t first,
                              class_kind_t last);
 
@@ -51,5 +51,5 @@ datablock_list_t datablock_links(datablock_t block, const char *field, class_kin
 // Text that is equal for two casts of an object only if their fields are.
 const char *datablock_fingerprint(datablock_t block);
 
-// Warns of each field that is set and that a preset has no means to follow.
-void datablock_warn_of_losses(datablock_t block);
+// Warns of each field that is set and that a preset cannot express.
+void datablock_warn_of_unsupported(datablock_t block);

@@ -1,16 +1,14 @@
-#include "torque/import/importer.h"
+#include "torque/import/debris.h"
 
 #include "torque/engine/engine.h"
+#include "torque/import/mooring.h"
+#include "torque/import/node.h"
+#include "torque/import/round.h"
 
 #define USUAL_RADIUS 0.2 // of a shape, which import does not open
+
 static range_t varied(datablock_t block, const char *mean, const char *variance) {
     return engine_range((varied_t){datablock_number(block, mean), datablock_number(block, variance)});
-}
-
-range_t debris_life(datablock_t debris) {
-    const range_t life = engine_debris_life(
-        (varied_t){datablock_number(debris, "lifetime"), datablock_number(debris, "lifetimeVariance")});
-    return tidy_range(MAX(life.low, 0), life.high);
 }
 
 static void read_rock(datablock_t block, effect_settings_t *effect) {
@@ -22,14 +20,15 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
                                                                         : base > 0 ? base
                                                                                    : USUAL_RADIUS;
     const range_t speed = varied(block, "velocity", "velocityVariance");
-    debris->radius = tidy_range(radius, radius);
-    debris->speed = speed.high > 0 ? tidy_range(MAX(speed.low, 0), speed.high) : (range_t){1, 1};
+    debris->radius = round_range(radius, radius);
+    debris->speed = speed.high > 0 ? round_range(MAX(speed.low, 0), speed.high) : (range_t){1, 1};
     debris->spin =
-        tidy_range(datablock_number(block, "minSpinSpeed"), datablock_number(block, "maxSpinSpeed"));
+        round_range(datablock_number(block, "minSpinSpeed"), datablock_number(block, "maxSpinSpeed"));
     debris->gravity = datablock_number(block, "gravModifier");
     debris->elasticity = datablock_number(block, "elasticity");
     debris->friction = datablock_number(block, "friction");
-    // Without a flag the count does nothing. With one, the hit that spends the last bounce stops the rock.
+    // The engine ignores numBounces unless one of these flags is set. Then the hit that uses the last bounce
+    // stops the rock.
     if (datablock_flag(block, "staticOnMaxBounce") || datablock_flag(block, "explodeOnMaxBounce")) {
         const range_t hits = varied(block, "numBounces", "bounceVariance");
         debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, DEBRIS_MAX_BOUNCES),
@@ -39,19 +38,21 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
     effect->has_fade_out = true;
 }
 
-// From angles about the vertical. A tilt past straight down comes up on the far side, so it stops there.
+// Sets the elevation and heading from the engine's angles: theta from the vertical, and phi around it. Theta
+// is clamped at straight down.
 static void aim_between(debris_settings_t *debris, range_t theta, range_t phi) {
     const double first = fmod(phi.low + ENGINE_HEADING_OF_PHI_0, 360);
-    debris->elevation = tidy_range(CLAMP(90 - theta.low, -90, 90), CLAMP(90 - theta.high, -90, 90));
+    debris->elevation = round_range(CLAMP(90 - theta.low, -90, 90), CLAMP(90 - theta.high, -90, 90));
     debris->heading =
-        phi.high - phi.low >= 360 ? (range_t){0, 360} : tidy_range(first, first + phi.high - phi.low);
+        phi.high - phi.low >= 360 ? (range_t){0, 360} : round_range(first, first + phi.high - phi.low);
 }
 
 static range_t between(datablock_t block, const char *low, const char *high) {
-    return tidy_range(datablock_number(block, low), datablock_number(block, high));
+    return round_range(datablock_number(block, low), datablock_number(block, high));
 }
 
-// A last modifier that turns it at random about the vertical stays a range.
+// If the last modifier is a random rotation about the vertical, its ranges are kept, in place of the one
+// direction drawn from them.
 static void aim(const cue_t *cue, vec3_t forward, debris_settings_t *debris) {
     const modifier_t *last = cue->modifiers.count ? &cue->modifiers.items[cue->modifiers.count - 1] : NULL;
     if (cue->explosion.object) {
@@ -64,8 +65,8 @@ static void aim(const cue_t *cue, vec3_t forward, debris_settings_t *debris) {
     } else if (cue->wrapper.object) {
         const double elevation = flight_elevation(forward);
         const double heading = flight_heading(forward);
-        debris->elevation = tidy_range(elevation, elevation);
-        debris->heading = tidy_range(heading, heading);
+        debris->elevation = round_range(elevation, elevation);
+        debris->heading = round_range(heading, heading);
     }
 }
 
@@ -102,23 +103,22 @@ void convert_debris(importer_t *importer, cue_t *cue) {
     const mount_t mount = cue_mount(importer, cue, (vec3_t){0});
     node_t *node = node_create(importer, EFFECT_DEBRIS, cue);
     effect_settings_t *effect = &node->settings;
-    datablock_warn_of_losses(block);
+    datablock_warn_of_unsupported(block);
     read_rock(block, effect);
     aim(cue, mount.transform.rotation.y, &effect->debris);
     if (cue->explosion.object) {
         const range_t speed = varied(cue->explosion, "debrisVelocity", "debrisVelocityVariance");
         effect->count = (uint32_t)datablock_integer(cue->explosion, "debrisNum");
         if (datablock_number(block, "velocity") == 0) // or else the rock's own speed wins
-            effect->debris.speed = tidy_range(MAX(speed.low, 0), speed.high);
+            effect->debris.speed = round_range(MAX(speed.low, 0), speed.high);
     }
     const double delay = MAX(cue->start - mount.parent->start, 0), longest = cue->end - cue->start;
-    effect->position = tidy_vector(mount.transform.position, 4);
-    effect->delay = tidy_range(delay, delay);
-    effect->life = tidy_range(MIN(debris_life(block).low, longest), longest);
+    effect->position = round_vector(mount.transform.position, 4);
+    effect->delay = round_range(delay, delay);
+    effect->life = round_range(MIN(debris_life_range(block).low, longest), longest);
     effect->has_life = true;
     importer->has_debris = true;
     cue->carrier = node;
-    const bool has_trail = *datablock_text(block, "emitters") || *datablock_text(block, "emitters[1]");
-    if (has_trail || !merge(mount.parent, node))
+    if (!merge(mount.parent, node))
         node_adopt(importer, mount.parent, node);
 }

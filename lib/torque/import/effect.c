@@ -1,11 +1,18 @@
-// Emitters and billboards as effects.
-#include "torque/import/importer.h"
+#include "torque/import/effect.h"
 
 #include "torque/engine/engine.h"
+#include "torque/import/cue.h"
+#include "torque/import/debris.h"
+#include "torque/import/look.h"
+#include "torque/import/mooring.h"
+#include "torque/import/motion.h"
+#include "torque/import/node.h"
+#include "torque/import/round.h"
+#include "torque/import/track.h"
 
 enum { MAX_PARTICLE_NAMES = 256, MARKERS_A_SECOND = 120 };
 
-double cue_linger(const cue_t *cue) {
+double cue_particle_life(const cue_t *cue) {
     if (!cue->is_marker && !class_is_emitter(datablock_kind(cue->effect)))
         return 0;
     const datablock_list_t particles = datablock_links(cue->effect, "particles", CLASS_PARTICLE);
@@ -18,16 +25,17 @@ double cue_linger(const cue_t *cue) {
 static void read_cone(datablock_t block, emitter_settings_t *emitter) {
     range_t spread = {0, 0};
     if (datablock_kind(block) == CLASS_EMITTER) {
-        spread = tidy_range(2 * datablock_number(block, "thetaMin"), 2 * datablock_number(block, "thetaMax"));
+        spread =
+            round_range(2 * datablock_number(block, "thetaMin"), 2 * datablock_number(block, "thetaMax"));
         emitter->distribution = DISTRIBUTION_ANGLE;
         emitter->offset.high =
-            tidy(emitter->offset.low + datablock_number(block, "ejectionOffsetVariance"), 4);
+            round_number(emitter->offset.low + datablock_number(block, "ejectionOffsetVariance"), 4);
         if (spread.high > 0 && datablock_number(block, "phiVariance") < 360)
             script_warn(block.script, datablock_place(block, "phiVariance"),
                         "a preset's cone goes all the way round, so phiVariance is left out");
     } else {
-        spread = tidy_range(fmin(datablock_number(block, "spreadMin"), ENGINE_MAX_SPREAD),
-                            fmin(datablock_number(block, "spreadMax"), ENGINE_MAX_SPREAD));
+        spread = round_range(fmin(datablock_number(block, "spreadMin"), ENGINE_MAX_SPREAD),
+                             fmin(datablock_number(block, "spreadMax"), ENGINE_MAX_SPREAD));
         emitter->distribution = DISTRIBUTION_TANGENT;
     }
     emitter->spread = spread;
@@ -42,12 +50,12 @@ static void read_shape(datablock_t block, emitter_settings_t *emitter) {
     const range_t speed = engine_range(
         (varied_t){datablock_number(block, "ejectionVelocity"), datablock_number(block, "velocityVariance")});
     const double offset = datablock_number(block, "ejectionOffset");
-    emitter->speed = tidy_range(sign * speed.low, sign * speed.high);
-    emitter->offset = tidy_range(offset, offset);
+    emitter->speed = round_range(sign * speed.low, sign * speed.high);
+    emitter->offset = round_range(offset, offset);
     if (kind == CLASS_DISC_EMITTER) {
         emitter->shape = EMITTER_DISC;
         emitter->radius =
-            tidy_range(datablock_number(block, "radiusMin"), datablock_number(block, "radiusMax"));
+            round_range(datablock_number(block, "radiusMin"), datablock_number(block, "radiusMax"));
         emitter->distribution = DISTRIBUTION_ANGLE;
     } else if (kind == CLASS_PATH_EMITTER) {
         emitter->shape = EMITTER_PATH;
@@ -66,7 +74,7 @@ static void make_burst(datablock_t explosion, emitter_settings_t *emitter) {
     emitter->aim = AIM_DIRECTION;
     emitter->distribution = DISTRIBUTION_EVEN;
     emitter->spread = (range_t){0, 180};
-    emitter->offset = tidy_range(emitter->offset.low + 0.5 * radius, emitter->offset.high + 1.4 * radius);
+    emitter->offset = round_range(emitter->offset.low + 0.5 * radius, emitter->offset.high + 1.4 * radius);
     emitter->burst = (uint32_t)datablock_integer(explosion, "particleDensity");
     emitter->has_burst = emitter->has_spread = true;
     emitter->has_rate = false;
@@ -86,8 +94,8 @@ static void read_fades(importer_t *importer, const cue_t *cue, effect_settings_t
         return;
     effect->emitter.fades.items = fades;
     effect->emitter.fades.count = count;
-    effect->fade_in = tidy(cue->fade_in, 4);
-    effect->fade_out = tidy(cue->fade_out, 4);
+    effect->fade_in = round_number(cue->fade_in, 4);
+    effect->fade_out = round_number(cue->fade_out, 4);
     effect->has_fade_out = effect->fade_out > 0;
 }
 
@@ -102,8 +110,8 @@ static bool read_bounds(importer_t *importer, const cue_t *cue, bounds_t *bounds
     if (box.count < 6)
         return false;
     const vec3_t start = cue_transform(importer, cue, cue->start, SIZE_MAX).position;
-    const vec3_t a = tidy_vector(vec3_add(start, (vec3_t){box.items[0], box.items[1], box.items[2]}), 3);
-    const vec3_t b = tidy_vector(vec3_add(start, (vec3_t){box.items[3], box.items[4], box.items[5]}), 3);
+    const vec3_t a = round_vector(vec3_add(start, (vec3_t){box.items[0], box.items[1], box.items[2]}), 3);
+    const vec3_t b = round_vector(vec3_add(start, (vec3_t){box.items[3], box.items[4], box.items[5]}), 3);
     *bounds = bounds_around((bounds_t){a, a}, (bounds_t){b, b});
     return true;
 }
@@ -117,7 +125,7 @@ static reference_t pool_for(importer_t *importer, datablock_t block, int32_t ind
         preset_defaults(importer->arena, &pool_type, 0, &pool);
         pool.origin.name = import_name(importer, "pool", block.object->name);
         if (datablock_choice(block, "poolType", types, 0) == 1) {
-            blend = BLEND_ALPHA; // the engine gives every style its dark pass, and a preset only matte ones
+            blend = BLEND_ALPHA; // a preset gives the base pass only to this blend mode
             pool.mode = POOL_TWO_PASS;
             pool.base = datablock_color(block, "baseColor");
             pool.weight = datablock_number(block, "blendWeight");
@@ -129,7 +137,8 @@ static reference_t pool_for(importer_t *importer, datablock_t block, int32_t ind
     return *reference;
 }
 
-// Returns the blend to use: a pool takes its first emitter's. Only wrappers start pools.
+// Reads the emitter's pool, bounds and priority. Returns the blend mode to use, which in a pool is that of
+// its first emitter. The engine pools only emitters that have a wrapper.
 static blend_t read_order(importer_t *importer, const cue_t *cue, blend_t blend, effect_settings_t *effect) {
     emitter_settings_t *emitter = &effect->emitter;
     const datablock_t block = cue->effect, data = datablock_link(block, "poolData", CLASS_POOL, CLASS_POOL);
@@ -195,7 +204,7 @@ static void add_path_emitters(importer_t *importer, node_t *model, mount_t mount
         node_adopt(importer, mount.parent, node);
         any = true;
     }
-    if (any || !importer->last_resort)
+    if (any || !importer->allow_pathless)
         return;
     script_warn(importer->script, datablock_place(model->cue->effect, "paths"),
                 "\"%.60s\" has no path to follow, so it emits from one point",
@@ -209,8 +218,8 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
     const datablock_t block = cue->effect;
     node_t *node = node_create(importer, EFFECT_EMITTER, cue);
     emitter_settings_t *emitter = &node->settings.emitter;
-    datablock_warn_of_losses(block);
-    emitter->rate = tidy(1000.0 / fmax(datablock_integer(block, "ejectionPeriodMS"), 1), 4);
+    datablock_warn_of_unsupported(block);
+    emitter->rate = round_number(1000.0 / fmax(datablock_integer(block, "ejectionPeriodMS"), 1), 4);
     emitter->has_rate = true;
     read_shape(block, emitter);
     if (cue->explosion.object)
@@ -227,10 +236,10 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
                           : has_reach && !fixed          ? axis
                                                          : (vec3_t){0};
     const mount_t mount = cue_mount(importer, cue, facing);
-    node->settings.position = tidy_vector(mount.transform.position, 4);
+    node->settings.position = round_vector(mount.transform.position, 4);
     if (has_reach)
         emitter->direction =
-            tidy_vector(vec3_unit(fixed ? axis : mat3_apply(mount.transform.rotation, axis)), 4);
+            round_vector(vec3_unit(fixed ? axis : mat3_apply(mount.transform.rotation, axis)), 4);
     else
         emitter->has_spread = false;
     if (emitter->shape == EMITTER_CONE && (!has_reach || emitter->spread.low == emitter->spread.high))
@@ -243,17 +252,17 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
 
 static void place_unrotated(importer_t *importer, node_t *node) {
     const mount_t mount = cue_mount(importer, node->cue, (vec3_t){0});
-    node->settings.position = tidy_vector(mount.transform.position, 4);
+    node->settings.position = round_vector(mount.transform.position, 4);
     node_adopt(importer, mount.parent, node);
 }
 
 static void convert_billboard(importer_t *importer, const cue_t *cue) {
     node_t *node = node_create(importer, EFFECT_GLOW, cue);
 
-    datablock_warn_of_losses(cue->effect);
+    datablock_warn_of_unsupported(cue->effect);
     import_glow(importer, cue, &node->settings.glow);
-    node->settings.fade_in = tidy(cue->fade_in, 4);
-    node->settings.fade_out = tidy(cue->fade_out, 4);
+    node->settings.fade_in = round_number(cue->fade_in, 4);
+    node->settings.fade_out = round_number(cue->fade_out, 4);
     node->settings.has_fade_out = node->settings.fade_out > 0;
     place_unrotated(importer, node);
 }

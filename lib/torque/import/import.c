@@ -1,19 +1,25 @@
-#include "torque/import/importer.h"
+#include "torque/import/import.h"
 
 #include "base/escape.h"
 #include "base/text.h"
 #include "preset/json.h"
+#include "torque/import/anchor.h"
+#include "torque/import/choice.h"
+#include "torque/import/cue.h"
+#include "torque/import/effect.h"
+#include "torque/import/node.h"
+#include "torque/import/round.h"
 
 #define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
 #define MIN_SKIPPED 0.5       // seconds
 enum { MAX_LISTED = 100 };
 
-// A spell may open with seconds of models and sounds alone.
+// A spell may open with seconds of only models and sounds, which a preset cannot show, so they are cut.
 static void skip_opening(importer_t *importer) {
     double first = ENDLESS;
     for (size_t i = 0; i < importer->cues.count; i++) {
         const cue_t *cue = importer->cues.items[i];
-        if (cue_is_visible(cue) || (cue_is_free(cue) && cue->state == CUE_SETTLED))
+        if (cue_is_visible(cue) || (cue_is_detached(cue) && cue->state == CUE_RESOLVED))
             first = fmin(first, cue->start);
     }
     if (importer->left_out_count == 0 || importer->loop > 0 || first < MIN_SKIPPED || first == ENDLESS)
@@ -21,7 +27,7 @@ static void skip_opening(importer_t *importer) {
     importer->skipped = floor(first * 10) / 10;
     for (size_t i = 0; i < importer->cues.count; i++) {
         cue_t *cue = importer->cues.items[i];
-        cue->zero -= importer->skipped;
+        cue->clock_start -= importer->skipped;
         cue->start = fmax(cue->start - importer->skipped, 0);
         cue->end -= importer->skipped;
     }
@@ -34,13 +40,13 @@ static void set_duration(importer_t *importer) {
         const cue_t *cue = importer->cues.items[i];
         if (!cue_is_visible(cue))
             continue;
-        const double linger = cue_linger(cue);
+        const double linger = cue_particle_life(cue);
         duration = fmax(duration, cue->end == ENDLESS
                                       ? cue->start + CLAMP(2 * linger, ENDLESS_SHOWS_FOR, IMPORT_LONGEST / 3)
                                       : cue->end + linger);
     }
-    importer->duration =
-        importer->loop > 0 ? tidy(importer->loop, 5) : fmin(ceil(duration * 10 - 1e-6) / 10, IMPORT_LONGEST);
+    importer->duration = importer->loop > 0 ? round_number(importer->loop, 5)
+                                            : fmin(ceil(duration * 10 - 1e-6) / 10, IMPORT_LONGEST);
     importer->top.end = importer->duration;
     for (size_t i = 0; i < importer->cues.count; i++) {
         cue_t *cue = importer->cues.items[i];
@@ -197,7 +203,7 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
                                .script = script,
                                .desc = desc,
                                .textures = &textures,
-                               .last_resort = i >= choices.count};
+                               .allow_pathless = i >= choices.count};
         convert(&importer, root);
         TRY(script_status(script));
         if (!shows_something(&importer.top))

@@ -1,7 +1,9 @@
-// ParticleData and afxBillboardData as the looks of sprites.
-#include "torque/import/importer.h"
+#include "torque/import/look.h"
 
 #include "torque/engine/engine.h"
+#include "torque/import/node.h"
+#include "torque/import/round.h"
+#include "torque/import/texture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +14,7 @@ range_t particle_life(datablock_t particle) {
     const double mean = datablock_integer(particle, "lifetimeMS");
     const double variance = fmin(datablock_integer(particle, "lifetimeVarianceMS"), mean - 1);
     const range_t life = engine_range((varied_t){mean / 1000, variance / 1000});
-    return tidy_range(life.low, life.high);
+    return round_range(life.low, life.high);
 }
 
 // The list ends at the first time that is not set. Keys that the engine never reaches are left out.
@@ -24,7 +26,7 @@ static size_t read_times(datablock_t particle, double times[ENGINE_MAX_KEYS]) {
         const bool set = *datablock_text(particle, field) != 0;
         if (!set && i > 1)
             break;
-        times[i] = fmax(set ? tidy(datablock_number(particle, field), 6) : 1, times[i - 1]);
+        times[i] = fmax(set ? round_number(datablock_number(particle, field), 6) : 1, times[i - 1]);
         count = times[i] > times[i - 1] ? i + 1 : count;
     }
     return count;
@@ -42,8 +44,8 @@ static void read_curves(importer_t *importer, datablock_t particle, look_setting
     look->size = (number_curve_t){sizes, 1};
     look->color = (color_curve_t){colors, 1};
     for (uint32_t i = 0; i < count; i++) {
-        sizes[i] = (number_key_t){times[i],
-                                  tidy(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
+        sizes[i] = (number_key_t){
+            times[i], round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
         colors[i] = (color_key_t){times[i], datablock_color(particle, datablock_item(particle, "colors", i))};
         if (sizes[i].value != sizes[0].value)
             look->size.count = count;
@@ -60,7 +62,7 @@ static double read_corners(datablock_t block, found_texture_t texture, look_sett
         const char *field = datablock_item(block, "textureCoords", i);
         if (*datablock_text(block, field))
             corners[i] = datablock_vector(block, field);
-        corners[i] = tidy_vector((vec3_t){CLAMP(corners[i].x, 0, 1), CLAMP(corners[i].y, 0, 1), 0}, 6);
+        corners[i] = round_vector((vec3_t){CLAMP(corners[i].x, 0, 1), CLAMP(corners[i].y, 0, 1), 0}, 6);
         box[0] = MIN(box[0], corners[i].x);
         box[1] = MIN(box[1], corners[i].y);
         box[2] = MAX(box[2], corners[i].x);
@@ -68,7 +70,7 @@ static double read_corners(datablock_t block, found_texture_t texture, look_sett
     }
     if ((box[2] - box[0]) * texture.width >= 1 && (box[3] - box[1]) * texture.height >= 1)
         memcpy(look->region, box, sizeof box);
-    // A mirror image shows unmirrored, with the side that it has on top.
+    // A preset cannot mirror a texture, so a mirrored one keeps only which edge is on top.
     const vec3_t top = vec3_sub(vec3_add(corners[0], corners[3]), vec3_add(corners[1], corners[2]));
     return 90 * round(degrees(atan2(top.x, 0 - top.y)) / 90);
 }
@@ -126,21 +128,21 @@ static void read_look(importer_t *importer, datablock_t particle, particle_use_t
                                         ? texture_find(importer, use.emitter, "textureName", use.blend)
                                         : read_texture(importer, particle, use.blend);
     look->texture = texture.name;
-    // A pool draws its quads a quarter turn round.
+    // A pool draws its quads rotated by 90 degrees.
     const double angle = remainder(read_corners(particle, texture, look) + (use.pooled ? 90 : 0), 360);
     if (texture.width > 0 && datablock_flag(particle, "animateTexture"))
         read_animation(importer, particle, texture, look);
     read_curves(importer, particle, look);
     const double scale = datablock_number(particle, "sizeBias");
-    look->scale = tidy_range(scale, scale);
+    look->scale = round_range(scale, scale);
     settings->align = datablock_flag(use.emitter, "orientParticles");
     if (settings->align)
         return;
     const double spin = datablock_number(particle, "spinSpeed") * datablock_number(particle, "spinBias");
     if (texture.width > 0)
-        look->angle = tidy_range(angle, angle);
-    look->spin = tidy_range(spin * datablock_number(particle, "spinRandomMin"),
-                            spin * datablock_number(particle, "spinRandomMax"));
+        look->angle = round_range(angle, angle);
+    look->spin = round_range(spin * datablock_number(particle, "spinRandomMin"),
+                             spin * datablock_number(particle, "spinRandomMax"));
     look->spin_either_way = datablock_flag(particle, "randomizeSpinDir");
 }
 
@@ -211,10 +213,11 @@ static color_curve_t read_glow_color(importer_t *importer, const cue_t *cue) {
     char *end = NULL;
     for (const char *text = datablock_text(cue->wrapper, "visibilityKeys"); keys.count < MAX_GLOW_KEYS;
          text = end) {
-        const double at = tidy((cue->zero + strtod(text, &end) - cue->start) / (cue->end - cue->start), 4);
+        const double at =
+            round_number((cue->clock_start + strtod(text, &end) - cue->start) / (cue->end - cue->start), 4);
         if (*end != ':')
             break;
-        const double opacity = tidy(strtod(end + 1, &end), 4),
+        const double opacity = round_number(strtod(end + 1, &end), 4),
                      earliest = keys.count ? keys.items[keys.count - 1].at : 0;
         ARRAY_PUSH(importer->arena, &keys,
                    (color_key_t){CLAMP(at, earliest, 1),
@@ -235,11 +238,11 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
     const vec3_t sides = datablock_vector(billboard, "dimensions");
     number_key_t *size = ARENA_NEW(importer->arena, number_key_t, 1);
 
-    size->value = tidy(fabs(sides.x) * scale, 4);
+    size->value = round_number(fabs(sides.x) * scale, 4);
 
     look->texture = texture.name;
-    look->angle = tidy_range(angle, angle);
+    look->angle = round_range(angle, angle);
     look->size = (number_curve_t){size, 1};
     look->color = read_glow_color(importer, cue);
-    look->aspect = sides.x != 0 ? tidy(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
+    look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
 }

@@ -1,6 +1,4 @@
-// Finds the image that a script means. Scripts name files from the game's top folder, which is not known,
-// without an extension, and in the loose letter case of Windows.
-#include "torque/import/importer.h"
+#include "torque/import/texture.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -33,10 +31,10 @@ static const struct {
 typedef struct {
     importer_t *importer;
     arena_t *arena; // for this search alone
-    diag_t diag;    // whose messages nobody sees
-} search_t;
+    diag_t diag;    // its messages are discarded
+} texture_search_t;
 
-static const char *stand_in(search_t *search, const char *wanted, blend_t blend) {
+static const char *stand_in(texture_search_t *search, const char *wanted, blend_t blend) {
     char *name = arena_strndup(search->arena, file_name(wanted), LONGEST_PATH);
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((uint8_t)*letter);
@@ -46,7 +44,7 @@ static const char *stand_in(search_t *search, const char *wanted, blend_t blend)
     return blend == BLEND_ALPHA ? "puff" : "glow";
 }
 
-static const char *joined(search_t *search, const char *folder, const char *name) {
+static const char *joined(texture_search_t *search, const char *folder, const char *name) {
     return arena_printf(search->arena, "%s/%s", folder, name);
 }
 
@@ -57,7 +55,7 @@ static void free_entries(struct dirent **entries, int count) {
 }
 
 // The paths of a folder's entries in order, without hidden ones. The top folder is "".
-static path_list_t entries_of(search_t *search, const char *folder) {
+static path_list_t entries_of(texture_search_t *search, const char *folder) {
     path_list_t paths = {0};
     struct dirent **entries = NULL;
     if (!script_spend(search->importer->script, FOLDER_WORK))
@@ -71,7 +69,7 @@ static path_list_t entries_of(search_t *search, const char *folder) {
 }
 
 // `name` below `folder`, in any letter case, or NULL.
-static const char *find_below(search_t *search, const char *folder, const char *name) {
+static const char *find_below(texture_search_t *search, const char *folder, const char *name) {
     while (folder && *(name += strspn(name, "/\\"))) {
         const char *step = arena_strndup(search->arena, name, strcspn(name, "/\\"));
         const char *path = joined(search, folder, step);
@@ -90,19 +88,19 @@ static const char *find_below(search_t *search, const char *folder, const char *
     return folder;
 }
 
-static const char *parent_of(search_t *search, const char *folder) {
+static const char *parent_of(texture_search_t *search, const char *folder) {
     const char *slash = strrchr(folder, '/');
     return slash ? arena_strndup(search->arena, folder, (size_t)(slash - folder)) : NULL;
 }
 
-static const char *find_upward(search_t *search, const char *folder, const char *name) {
+static const char *find_upward(texture_search_t *search, const char *folder, const char *name) {
     const char *found = NULL;
     for (; folder && !found; folder = parent_of(search, folder))
         found = find_below(search, folder, name);
     return found;
 }
 
-static const char *find_image(search_t *search, const char *folder, const char *wanted) {
+static const char *find_image(texture_search_t *search, const char *folder, const char *wanted) {
     static const char afx_scripts[] = "/scripts/server/afx/", afx_art[] = "/art/afx/";
     const char *name = strcasecmp(file_extension(wanted), "png") == 0
                            ? wanted
@@ -121,7 +119,8 @@ static const char *find_image(search_t *search, const char *folder, const char *
     return found;
 }
 
-static const char *find_in_tree(search_t *search, const char *folder, const char *name, uint32_t depth) {
+static const char *find_in_tree(texture_search_t *search, const char *folder, const char *name,
+                                uint32_t depth) {
     const path_list_t entries = entries_of(search, folder);
     const char *found = NULL;
     for (size_t i = 0; i < entries.count && !found; i++) {
@@ -135,7 +134,7 @@ static const char *find_in_tree(search_t *search, const char *folder, const char
 
 // "Module:name" is described by name.asset.taml, somewhere below Module.module. Only the script's own module
 // and those above it are searched.
-static const char *find_asset(search_t *search, const char *folder, const char *id) {
+static const char *find_asset(texture_search_t *search, const char *folder, const char *id) {
     static const char attribute[] = "imageFile=\"", marker[] = "@assetFile=";
     const char *colon = strchr(id, ':');
     const char *module =
@@ -159,7 +158,7 @@ static const char *find_asset(search_t *search, const char *folder, const char *
 }
 
 // A texture that would not load later must not get into the preset, so it is decoded now.
-static found_texture_t open_image(search_t *search, const char *path) {
+static found_texture_t open_image(texture_search_t *search, const char *path) {
     importer_t *importer = search->importer;
     const import_desc_t *desc = importer->desc;
     const char *name = file_relative(importer->arena, desc->output ? desc->output : "-", path);
@@ -174,7 +173,8 @@ static found_texture_t open_image(search_t *search, const char *path) {
     return (found_texture_t){name, image.width, image.height};
 }
 
-static found_texture_t look_for(search_t *search, const char *script, const char *wanted, bool is_asset) {
+static found_texture_t look_for(texture_search_t *search, const char *script, const char *wanted,
+                                bool is_asset) {
     char *real = realpath(file_beside(search->arena, script, "."), NULL);
     arena_defer(search->arena, free, real);
     if (!real || !*wanted || strlen(wanted) > LONGEST_PATH)
@@ -184,7 +184,7 @@ static found_texture_t look_for(search_t *search, const char *script, const char
 }
 
 found_texture_t texture_find(importer_t *importer, datablock_t block, const char *field, blend_t blend) {
-    search_t search = {.importer = importer, .arena = arena_child(importer->arena)};
+    texture_search_t search = {.importer = importer, .arena = arena_child(importer->arena)};
     search.diag.arena = search.arena;
     const place_t place = datablock_place(block, field);
     const char *wanted = datablock_text(block, field);

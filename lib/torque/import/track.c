@@ -1,5 +1,6 @@
-// afxPathData as a spline to follow, and as a path of the preset.
-#include "torque/import/importer.h"
+#include "torque/import/track.h"
+
+#include "torque/import/round.h"
 
 enum { POINT_WORK = 256 };
 
@@ -7,7 +8,7 @@ static bool read_times(datablock_t path, size_t point_count, double delay, path_
     const number_list_t times = datablock_numbers(path, "times");
     bool usable = times.count == point_count;
     for (size_t i = 0; i < times.count; i++) {
-        times.items[i] = tidy(CLAMP(times.items[i] + delay, 0, PATH_MAX_SECONDS), 6);
+        times.items[i] = round_number(CLAMP(times.items[i] + delay, 0, PATH_MAX_SECONDS), 6);
         usable &= i == 0 || times.items[i] >= times.items[i - 1];
     }
     usable = usable && times.items[times.count - 1] > 0;
@@ -39,7 +40,7 @@ bool track_read(importer_t *importer, datablock_t path, track_use_t use, track_t
     const bool reverse = datablock_flag(path, "reverse");
     for (size_t i = 0; i < count; i++) {
         const double *xyz = numbers.items + 3 * (reverse ? count - 1 - i : i);
-        points[i] = tidy_vector(vec3_scale(vec3_add((vec3_t){xyz[0], xyz[1], xyz[2]}, offset), scale), 6);
+        points[i] = round_vector(vec3_scale(vec3_add((vec3_t){xyz[0], xyz[1], xyz[2]}, offset), scale), 6);
     }
     path_settings_t *settings = &track->settings;
     preset_defaults(importer->arena, &path_type, 0, settings);
@@ -61,9 +62,9 @@ path_settings_t track_rotated(importer_t *importer, const track_t *track, mat3_t
     path_settings_t path = track->settings;
     vec3_t *points = ARENA_NEW(importer->arena, vec3_t, path.points.count);
     for (size_t i = 0; i < path.points.count; i++)
-        points[i] = tidy_vector(mat3_apply(rotation, path.points.items[i]), 4);
+        points[i] = round_vector(mat3_apply(rotation, path.points.items[i]), 4);
     path.points.items = points;
-    path.duration = tidy(path.duration, 6);
-    path.time_offset = tidy(CLAMP(path.time_offset, -PATH_MAX_SECONDS, PATH_MAX_SECONDS), 6);
+    path.duration = round_number(path.duration, 6);
+    path.time_offset = round_number(CLAMP(path.time_offset, -PATH_MAX_SECONDS, PATH_MAX_SECONDS), 6);
     return path;
 }

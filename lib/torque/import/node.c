@@ -1,26 +1,12 @@
-// The pieces of the preset that is being put together.
-#include "torque/import/importer.h"
+#include "torque/import/node.h"
 
 #include "base/escape.h"
+#include "torque/import/round.h"
 
 #include <string.h>
 
-#define LARGEST 100000.0
 #define SAME_TIME 1e-4
 enum { TIME_DECIMALS = 5, LONGEST_NAME = 80, NODE_WORK = 4096 };
-
-double tidy(double value, int32_t decimals) {
-    const double unit = pow(10, decimals);
-    return isnan(value) ? 0 : round(CLAMP(value, -LARGEST, LARGEST) * unit) / unit + 0.0;
-}
-
-vec3_t tidy_vector(vec3_t v, int32_t decimals) {
-    return (vec3_t){tidy(v.x, decimals), tidy(v.y, decimals), tidy(v.z, decimals)};
-}
-
-range_t tidy_range(double a, double b) {
-    return (range_t){tidy(MIN(a, b), 4), tidy(MAX(a, b), 4)};
-}
 
 reference_t *import_reference(importer_t *importer, const char *key) {
     reference_t *reference = name_table_find(&importer->made, key);
@@ -31,10 +17,10 @@ reference_t *import_reference(importer_t *importer, const char *key) {
     return reference;
 }
 
-// An identifier has no hyphen, so a numbered name is never one that is wished for later.
-const char *import_name(importer_t *importer, const char *kind, const char *wish) {
+// An identifier has no hyphen, so a numbered name cannot clash with one that is asked for later.
+const char *import_name(importer_t *importer, const char *kind, const char *wanted) {
     arena_t *arena = importer->arena;
-    const char *name = escape_identifier(arena, arena_strndup(arena, *wish ? wish : kind, LONGEST_NAME));
+    const char *name = escape_identifier(arena, arena_strndup(arena, *wanted ? wanted : kind, LONGEST_NAME));
     const char *key = arena_printf(arena, "%s %s", kind, name);
     uint32_t *uses = name_table_find(&importer->taken, key);
     if (!uses) {
@@ -45,7 +31,7 @@ const char *import_name(importer_t *importer, const char *kind, const char *wish
 }
 
 // Text that is equal for settings that a preset would write alike.
-static const char *spelling(importer_t *importer, const value_type_t *type, const void *settings) {
+static const char *settings_text(importer_t *importer, const value_type_t *type, const void *settings) {
     arena_t *scratch = arena_child(importer->arena);
     char *json = cJSON_PrintUnformatted(preset_write(scratch, TARGET_PARTICLES, NULL, type, settings));
     const char *text = script_printf(importer->script, "%s", json);
@@ -56,7 +42,7 @@ static const char *spelling(importer_t *importer, const value_type_t *type, cons
 }
 
 reference_t import_path(importer_t *importer, const char *name, path_settings_t path) {
-    reference_t *reference = import_reference(importer, spelling(importer, &path_type, &path));
+    reference_t *reference = import_reference(importer, settings_text(importer, &path_type, &path));
     if (!reference->name) {
         path.origin.name = import_name(importer, "path", name);
         *reference = (reference_t){path.origin.name, (uint32_t)importer->paths.count};
@@ -81,8 +67,8 @@ static bool is_copy(importer_t *importer, const node_t *node, const node_t *twin
     effect_settings_t single = twin->settings;
     single.name = NULL;
     single.count = 1;
-    return strcmp(spelling(importer, &effect_type, &single),
-                  spelling(importer, &effect_type, &node->settings)) == 0;
+    return strcmp(settings_text(importer, &effect_type, &single),
+                  settings_text(importer, &effect_type, &node->settings)) == 0;
 }
 
 void node_adopt(importer_t *importer, node_t *parent, node_t *child) {
@@ -96,10 +82,10 @@ void node_adopt(importer_t *importer, node_t *parent, node_t *child) {
     ARRAY_PUSH(importer->arena, &parent->children, child);
 }
 
-// What lasts as long as it would anyway is given no life. Debris has set its own times.
+// An effect that ends when it would by default gets no "life" key. Debris sets its own times.
 static void set_times(const node_t *node, effect_settings_t *effect) {
-    const double delay = tidy(MAX(node->start - node->parent->start, 0), TIME_DECIMALS);
-    const double life = tidy(node->end - node->start, TIME_DECIMALS);
+    const double delay = round_number(MAX(node->start - node->parent->start, 0), TIME_DECIMALS);
+    const double life = round_number(node->end - node->start, TIME_DECIMALS);
     const bool ends_with_route = node->route && node->route->loop == LOOP_CONSTANT;
     const double usual_end = ends_with_route ? node->start + node->route->duration : node->parent->end;
     effect->delay = (range_t){delay, delay};

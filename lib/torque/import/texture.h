@@ -1,0 +1,13 @@
+// Finds the image that a script means. Scripts name files from the game's top folder, which is not known,
+// without an extension, and in any letter case.
+#pragma once
+
+#include "torque/import/importer.h"
+
+typedef struct {
+    const char *name;       // a built-in one, or a file as the preset is to name it
+    uint32_t width, height; // of a file; 0 for a built-in
+} found_texture_t;
+
+// `field` holds a path, or an asset's id if its name ends in "Asset".
+found_texture_t texture_find(importer_t *importer, datablock_t block, const char *field, blend_t blend);
