@@ -49,7 +49,7 @@ typedef struct {
 
 static double softness_of(const look_settings_t *look) {
     const double size = curve_number(look->size, 0.5) * engine_varied(look->scale).mean;
-    return fmax(look->has_softness ? look->softness : size / 4, 0.001);
+    return fmax(look_softness(look, size), 0.001);
 }
 
 // When the names would overflow an emitter's list, types with four size variants keep two of them:

@@ -5,7 +5,7 @@
 #include "torque/export/sheet.h"
 
 draw_group_t *export_group_of(const exporter_t *exporter, const effect_t *effect, blend_t blend) {
-    return &exporter->groups[MIN(effect->pool, exporter->scene->pools.count - 1) * BLEND_COUNT + blend];
+    return &exporter->groups[scene_pool_index(exporter->scene, effect) * BLEND_COUNT + blend];
 }
 
 static void gather_emitter(exporter_t *exporter, const instance_t *instance, bool is_new) {
@@ -48,7 +48,7 @@ static const char *write_pool(exporter_t *exporter, const draw_group_t *group) {
 static status_t write_groups(exporter_t *exporter, const pool_t *pool, draw_group_t *groups) {
     const scene_t *scene = exporter->scene;
     const pool_mode_t mode = pool->settings.mode;
-    const bool shared = pool == &scene->pools.items[scene->pools.count - 1];
+    const bool shared = pool == scene_shared_pool(scene);
     const origin_t *origin = pool->settings.origin.name ? &pool->settings.origin
                                                         : &pool->members.items[0]->effect->settings->origin;
     const char *pool_block = NULL;

@@ -34,7 +34,7 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
         debris->bounces = (integer_range_t){(int32_t)CLAMP(hits.low - 1, 0, DEBRIS_MAX_BOUNCES),
                                             (int32_t)CLAMP(hits.high - 1, 0, DEBRIS_MAX_BOUNCES)};
     }
-    effect->fade_out = datablock_flag(block, "fade") ? 1 : 0;
+    effect->fade_out = datablock_flag(block, "fade") ? DEBRIS_FADE_SECONDS : 0;
     effect->has_fade_out = true;
 }
 
