@@ -17,8 +17,8 @@ static const char *write_debris(exporter_t *exporter, const effect_settings_t *e
                     "debris in Torque3D lasts at most 1000 s");
     limitation_note(exporter, effect->fade_in > 0, &effect->origin, "fade_in",
                     "debris in Torque3D does not fade in");
-    limitation_note(exporter, effect->fade_out > 0 && effect->fade_out != DEBRIS_FADE_SECONDS, &effect->origin, "fade_out",
-                    "debris in Torque3D fades over its last second");
+    limitation_note(exporter, effect->fade_out > 0 && effect->fade_out != DEBRIS_FADE_SECONDS,
+                    &effect->origin, "fade_out", "debris in Torque3D fades over its last second");
     limitation_note(exporter, fmax(-debris->spin.low, debris->spin.high) > ENGINE_MAX_DEBRIS_SPIN,
                     &effect->origin, "spin", "debris in Torque3D spins at most 10000 degrees a second");
 
