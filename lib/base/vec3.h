@@ -1,3 +1,4 @@
+// Points and directions in three dimensions, and angles.
 #pragma once
 
 #include <math.h>

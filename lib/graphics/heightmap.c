@@ -17,7 +17,7 @@ static void spline_weights(float at, float weights[4]) {
     weights[3] = at * at * at / 6;
 }
 
-// Draws a random value for each cell, and stretches each row of them to `side` values.
+// Picks a random value for each cell of the lattice, and stretches each row of them to `side` values.
 static void draw_lattice_rows(heightmap_t rows, uint32_t cells, uint64_t seed) {
     const uint32_t step = rows.side / cells;
     for (uint32_t row = 0; row < cells; row++) {
@@ -64,8 +64,8 @@ heightmap_t heightmap_noise(arena_t *arena, uint32_t side, noise_desc_t desc, ui
 }
 
 // Averages down the columns and writes them as rows, so that doing it twice blurs both ways.
-static heightmap_t blur_and_turn(arena_t *arena, heightmap_t source, int32_t reach) {
-    const heightmap_t turned = heightmap_create(arena, source.side);
+static heightmap_t blur_and_transpose(arena_t *arena, heightmap_t source, int32_t reach) {
+    const heightmap_t transposed = heightmap_create(arena, source.side);
     const float share = 1 / (float)(2 * reach + 1);
     float sums[HEIGHTMAP_MAX_SIDE] = {0};
     for (int32_t y = -reach - 1; y < reach; y++) {
@@ -79,11 +79,11 @@ static heightmap_t blur_and_turn(arena_t *arena, heightmap_t source, int32_t rea
         for (size_t x = 0; x < source.side; x++)
             sums[x] += entering[x] - leaving[x];
         for (size_t x = 0; x < source.side; x++)
-            turned.values[x * source.side + y] = sums[x] * share;
+            transposed.values[x * source.side + y] = sums[x] * share;
     }
-    return turned;
+    return transposed;
 }
 
 heightmap_t heightmap_blur(arena_t *arena, heightmap_t source, uint32_t reach) {
-    return blur_and_turn(arena, blur_and_turn(arena, source, (int32_t)reach), (int32_t)reach);
+    return blur_and_transpose(arena, blur_and_transpose(arena, source, (int32_t)reach), (int32_t)reach);
 }

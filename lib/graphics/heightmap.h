@@ -1,4 +1,5 @@
-// Square grids of numbers that wrap at their edges: what textures and surface patterns are sculpted from.
+// Square grids of numbers that wrap at their edges: the built-in textures and the patterns on solids are made
+// from them.
 #pragma once
 
 #include "base/arena.h"

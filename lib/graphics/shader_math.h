@@ -14,6 +14,7 @@ static inline float saturate(float value) {
     return floored < 1 ? floored : 1;
 }
 
+// From 0..1 to 0..255, clamped and rounded.
 static inline uint32_t unit_byte(float value) {
     return (uint32_t)(int32_t)(saturate(value) * 255 + 0.5F);
 }

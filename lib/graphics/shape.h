@@ -19,7 +19,7 @@ typedef struct {
     double radius; // of a cylinder's base; a rock fits inside it; the ground glows this far, or all over at 0
     double top_radius, height; // of a cylinder
     uint32_t sides;            // of a cylinder, up to SOLID_MAX_SIDES; it is round with fewer than 3
-    vec3_t axis;               // all but the ground are turned about this unit vector through `position`...
+    vec3_t axis;               // all but the ground are rotated about this unit vector through `position`...
     double angle;              // ...by these radians, counter-clockwise as seen from its tip
     rgba_t color;              // alpha is opacity, for fades
     rgba_t emissive;           // added to the lit colour; it gathers in the cracks of a rough surface

@@ -16,11 +16,12 @@ typedef struct {
     bool orthographic;
 } camera_view_t;
 
-// Across, up and forward from the eye.
+// A direction in view space: X to the right, Y up and Z ahead.
 static inline vec3_t view_rotate(const camera_view_t *view, vec3_t v) {
     return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
 }
 
+// A point in view space, where the eye is at 0.
 static inline vec3_t view_point(const camera_view_t *view, vec3_t point) {
     return view_rotate(view, vec3_sub(point, view->eye));
 }

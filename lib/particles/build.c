@@ -5,22 +5,22 @@
 #include "particles/scene/instance.h"
 #include "particles/scene/texture_cache.h"
 #include "particles/scene/validate.h"
-#include "particles/sim/nozzle.h"
+#include "particles/sim/spawner.h"
 
 typedef struct {
     arena_t *arena;
     scene_t *scene;
-    texture_cache_t gallery;
+    texture_cache_t textures;
     diag_t *diag;
     status_t status;
-} builder_t;
+} scene_builder_t;
 
-static void note_status(builder_t *builder, status_t status) {
+static void note_status(scene_builder_t *builder, status_t status) {
     builder->status = status_first(builder->status, status);
 }
 
-// An effect's random numbers follow from what it is, not from its place in the list or from its numbers:
-// tuning it keeps its particles, and adding or removing another kind of effect leaves it alone.
+// An effect's random numbers are keyed by its name, or else by its type and its particle or path. So they
+// stay the same when its values are tuned, or when different effects are added or removed.
 static uint64_t identity_of(const effect_settings_t *effect) {
     if (effect->name)
         return random_mix_text(0, effect->name);
@@ -30,7 +30,8 @@ static uint64_t identity_of(const effect_settings_t *effect) {
     return random_mix_text(random_mix(1, effect->type), subject);
 }
 
-static uint32_t pool_of(builder_t *builder, const effect_settings_t *effect) {
+// An emitter with bounds or a priority gets a pool of its own.
+static uint32_t pool_of(scene_builder_t *builder, const effect_settings_t *effect) {
     const emitter_settings_t *emitter = &effect->emitter;
     if (effect->pool.name)
         return effect->pool.index;
@@ -46,7 +47,7 @@ static uint32_t pool_of(builder_t *builder, const effect_settings_t *effect) {
     return (uint32_t)builder->scene->pools.count - 1;
 }
 
-static void prepare_emitter(builder_t *builder, effect_t *effect) {
+static void prepare_emitter(scene_builder_t *builder, effect_t *effect) {
     const scene_t *scene = builder->scene;
     const effect_settings_t *settings = effect->settings;
     for (size_t i = 0; i < settings->emitter.particles.count; i++) {
@@ -54,29 +55,29 @@ static void prepare_emitter(builder_t *builder, effect_t *effect) {
             scene->settings.particles.items[settings->emitter.particles.items[i].index].life.high;
         effect->longest = MAX(effect->longest, life);
     }
-    effect->nozzle =
-        nozzle_create(builder->arena, &settings->emitter,
-                      settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0});
+    effect->spawner =
+        spawner_create(builder->arena, &settings->emitter,
+                       settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0});
 }
 
-static const effect_t *prepare_effects(builder_t *builder, effect_list_t list) {
+static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t list) {
     effect_t *effects = ARENA_NEW(builder->arena, effect_t, list.count);
     uint64_t *identities = ARENA_NEW(builder->arena, uint64_t, list.count);
     for (size_t i = 0; i < list.count; i++) {
         const effect_settings_t *settings = &list.items[i];
         identities[i] = identity_of(settings);
-        uint64_t earlier_twins = 0;
+        uint64_t earlier_alike = 0;
         for (size_t j = 0; j < i; j++)
-            earlier_twins += identities[j] == identities[i];
+            earlier_alike += identities[j] == identities[i];
         effect_t *effect = &effects[i];
         *effect = (effect_t){.settings = settings,
-                             .key = random_mix(identities[i], earlier_twins),
+                             .key = random_mix(identities[i], earlier_alike),
                              .pool = pool_of(builder, settings)};
         if (settings->type == EFFECT_EMITTER)
             prepare_emitter(builder, effect);
         if (settings->type == EFFECT_GLOW)
             note_status(builder,
-                        texture_cache_add_look(&builder->gallery, &settings->glow, settings->origin.place,
+                        texture_cache_add_look(&builder->textures, &settings->glow, settings->origin.place,
                                                &effect->look, builder->diag));
         effect->carried.items = prepare_effects(builder, settings->effects);
         effect->carried.count = settings->effects.count;
@@ -84,7 +85,8 @@ static const effect_t *prepare_effects(builder_t *builder, effect_list_t list) {
     return effects;
 }
 
-static void prepare_named(builder_t *builder) {
+// The preset's named paths, particle types and pools.
+static void prepare_named(scene_builder_t *builder) {
     scene_t *scene = builder->scene;
     const scene_settings_t *settings = &scene->settings;
     route_list_t *routes = ARENA_NEW(builder->arena, route_list_t, settings->paths.count);
@@ -95,7 +97,7 @@ static void prepare_named(builder_t *builder) {
     look_t *looks = ARENA_NEW(builder->arena, look_t, settings->particles.count);
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
-        note_status(builder, texture_cache_add_look(&builder->gallery, &kind->look, kind->origin.place,
+        note_status(builder, texture_cache_add_look(&builder->textures, &kind->look, kind->origin.place,
                                                     &looks[i], builder->diag));
     }
     scene->looks = looks;
@@ -150,13 +152,13 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 
-    builder_t builder = {.arena = arena, .scene = scene, .gallery = {.preset = preset}, .diag = diag};
+    scene_builder_t builder = {.arena = arena, .scene = scene, .textures = {.preset = preset}, .diag = diag};
     prepare_named(&builder);
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
-    scene->pictures.items = builder.gallery.pictures.items;
-    scene->pictures.count = builder.gallery.pictures.count;
+    scene->pictures.items = builder.textures.pictures.items;
+    scene->pictures.count = builder.textures.pictures.count;
     TRY(builder.status);
     TRY(place_instances(arena, scene, copies, diag));
     *built = scene;

@@ -1,4 +1,4 @@
-// Turns a particle preset into a scene. Every command starts here.
+// Turns a particle preset into a scene: checks it, loads its textures, and places its effects.
 #pragma once
 
 #include "particles/scene/scene.h"

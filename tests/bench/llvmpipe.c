@@ -19,19 +19,19 @@ typedef struct {
 } mesh_t;
 
 static const char vertex_shader[] = "#version 130\n"
-                                    "flat out vec4 color, card;\n"
+                                    "flat out vec4 color, quad;\n"
                                     "noperspective out vec2 at;\n"
                                     "void main() {\n"
                                     "    gl_Position = ftransform();\n"
                                     "    gl_PointSize = gl_MultiTexCoord0.x;\n"
                                     "    at = gl_MultiTexCoord0.xy;\n"
-                                    "    card = gl_MultiTexCoord1;\n"
+                                    "    quad = gl_MultiTexCoord1;\n"
                                     "    color = gl_Color;\n"
                                     "}\n";
 
 #define FRAGMENT_SHADER(body)                                                                                \
     "#version 130\n"                                                                                         \
-    "flat in vec4 color, card;\n"                                                                            \
+    "flat in vec4 color, quad;\n"                                                                            \
     "noperspective in vec2 at;\n"                                                                            \
     "uniform sampler2D image;\n"                                                                             \
     "void main() {" body "}\n"
@@ -39,10 +39,10 @@ static const char vertex_shader[] = "#version 130\n"
 static const char polygon_shader[] = FRAGMENT_SHADER("gl_FragColor = texture(image, at) * color;");
 static const char point_shader[] = FRAGMENT_SHADER("gl_FragColor = texture(image, gl_PointCoord) * color;");
 
-// `at` is in pixels from the centre. `card` holds the level's size, its first row in the image, and the side.
+// `at` is in pixels from the centre. `quad` holds the level's size, its first row in the image, and the side.
 static const char firegen_shader[] = FRAGMENT_SHADER(
-    "vec2 inside = clamp((card.w + 1) / 2 - abs(at), 0, 1);"
-    "vec2 texel = clamp((at / card.w + 0.5) * card.xy, vec2(0.5), card.xy - 0.5) + vec2(0, card.z);"
+    "vec2 inside = clamp((quad.w + 1) / 2 - abs(at), 0, 1);"
+    "vec2 texel = clamp((at / quad.w + 0.5) * quad.xy, vec2(0.5), quad.xy - 0.5) + vec2(0, quad.z);"
     "gl_FragColor = texture(image, texel / textureSize(image, 0)) * color * inside.x * inside.y;");
 
 static void use_shader(const char *fragment_shader) {
@@ -104,11 +104,11 @@ static float_image_t premultiplied_texture(arena_t *arena, const gl_frame_t *fra
 // A corner of the regular polygon whose sides touch a circle `side` pixels wide; u and v are in pixels too.
 static vertex_t corner_of(const sprite_t *sprite, double side, uint32_t corner, uint32_t corners) {
     const double radius = side / 2 / cos(M_PI / corners), bearing = (2 * corner + 1) * M_PI / corners;
-    const double turned = bearing - radians(sprite->angle);
+    const double rotated = bearing - radians(sprite->angle);
     const float alpha = sprite->a;
     return (vertex_t){
-        (float)(sprite->x + radius * cos(turned)),
-        (float)(sprite->y + radius * sin(turned)),
+        (float)(sprite->x + radius * cos(rotated)),
+        (float)(sprite->y + radius * sin(rotated)),
         (float)(radius * cos(bearing)),
         (float)(radius * sin(bearing)),
         {sprite->r * alpha, sprite->g * alpha, sprite->b * alpha, sprite->texture == BLEND_ADD ? 0 : alpha}};
@@ -186,11 +186,11 @@ void gl_draw_trilinear(arena_t *arena, const gl_frame_t *frame) {
     draw_mesh(SHAPE_QUADS, upload_mesh(arena, frame, SHAPE_QUADS));
 }
 
-// The levels stand one above another in one image. Returns each sprite's `card` for the shader.
+// The levels stand one above another in one image. Returns each sprite's `quad` for the shader.
 static float_image_t upload_levels(arena_t *arena, const gl_frame_t *frame) {
     const reference_texture_t texture = whole_texture(frame);
     const float_image_t stack = float_image_create(arena, texture.cell.width, 4 * texture.cell.height + 8);
-    const float_image_t cards = float_image_create(arena, (uint32_t)frame->sprites.count, 1);
+    const float_image_t quads = float_image_create(arena, (uint32_t)frame->sprites.count, 1);
     use_texture(&stack, GL_RGBA32F, GL_LINEAR, GL_CLAMP_TO_EDGE);
     uint32_t *rows = ARENA_NEW(arena, uint32_t, texture.cell.width + 1), next_row = 1; // by a level's width
     for (size_t i = 0; i < frame->sprites.count; i++) {
@@ -204,21 +204,21 @@ static float_image_t upload_levels(arena_t *arena, const gl_frame_t *frame) {
             next_row += size[1];
         }
         for (size_t j = 0; j < 4; j++)
-            cards.pixels[i][j] = (float[]){(float)size[0], (float)size[1], (float)rows[size[0]], side}[j];
+            quads.pixels[i][j] = (float[]){(float)size[0], (float)size[1], (float)rows[size[0]], side}[j];
     }
-    return cards;
+    return quads;
 }
 
 void gl_draw_like_firegen(arena_t *arena, const gl_frame_t *frame) {
-    const float_image_t cards = upload_levels(arena, frame);
+    const float_image_t quads = upload_levels(arena, frame);
     use_float_target();
     use_shader(firegen_shader);
     glBegin(GL_QUADS);
     for (size_t i = 0; i < frame->sprites.count; i++) {
         sprite_t sprite = frame->sprites.items[i];
-        const float side = cards.pixels[i][3];
+        const float side = quads.pixels[i][3];
         sprite.a *= sprite.width * sprite.width / (side * side);
-        glMultiTexCoord4fv(GL_TEXTURE1, cards.pixels[i]);
+        glMultiTexCoord4fv(GL_TEXTURE1, quads.pixels[i]);
         for (uint32_t corner = 0; corner < 4; corner++) {
             const vertex_t vertex = corner_of(&sprite, side + 1, corner, 4);
             glColor4fv(vertex.color);

@@ -1,7 +1,7 @@
 // usage: firegen render PRESET -f csv | llvmpipe_peer PRESET FIRST_FRAME.png
 //
 // Prints llvmpipe's CPU ms a frame, the shape with which it was fastest, and the PSNR of FIRST_FRAME.png
-// against three of its pictures: in floating point with the same filter, in floating point with trilinear
+// against three of its images: in floating point with the same filter, in floating point with trilinear
 // filtering, and the 8-bit one that was timed.
 #include "llvmpipe.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     char line[1024];
     bool has_line;
     gl_frame_t frame;
-} reader_t;
+} listing_reader_t;
 
 static image_t read_png(arena_t *arena, const char *path) {
     diag_t diag = {.arena = arena};
@@ -31,7 +31,7 @@ static image_t read_png(arena_t *arena, const char *path) {
     return image;
 }
 
-static void read_sprite(reader_t *reader) {
+static void read_sprite(listing_reader_t *reader) {
     char *rest = reader->line;
     strsep(&rest, ",");
     strsep(&rest, ",");
@@ -53,11 +53,11 @@ static void read_sprite(reader_t *reader) {
     ARRAY_PUSH(reader->arena, &reader->frame.sprites, sprite);
 }
 
-static void read_line(reader_t *reader) {
+static void read_line(listing_reader_t *reader) {
     reader->has_line = fgets(reader->line, sizeof reader->line, stdin) != NULL;
 }
 
-static bool read_frame(reader_t *reader) {
+static bool read_frame(listing_reader_t *reader) {
     const long number = strtol(reader->line, NULL, 10);
     reader->frame.sprites.count = 0;
     for (; reader->has_line && strtol(reader->line, NULL, 10) == number; read_line(reader))
@@ -69,7 +69,7 @@ static gl_shape_t fastest_shape(arena_t *arena, const gl_frame_t *frame) {
     gl_shape_t shapes = SHAPE_COUNT, fastest = SHAPE_QUADS;
     for (size_t i = 0; i < frame->sprites.count; i++)
         if (frame->sprites.items[i].angle != 0)
-            shapes = SHAPE_POINTS; // which cannot turn
+            shapes = SHAPE_POINTS; // which cannot rotate
     double least = INFINITY;
     for (gl_shape_t shape = SHAPE_QUADS; shape < shapes; shape++) {
         const double seconds = gl_time_frame(arena, frame, shape);
@@ -94,7 +94,7 @@ int main(int count, char **arguments) {
         errx(2, "usage: llvmpipe_peer PRESET FIRST_FRAME.png <SPRITES.csv");
     arena_t *arena = arena_create(abort), *scratch = arena_child(arena);
     const image_t ours = read_png(arena, arguments[2]);
-    reader_t reader = {.arena = arena, .preset = arguments[1]};
+    listing_reader_t reader = {.arena = arena, .preset = arguments[1]};
     read_line(&reader); // the header
     read_line(&reader);
     if (!read_frame(&reader))

@@ -66,7 +66,7 @@ typedef struct {
     blend_t blend;
     float_image_t level;
     double cosine, sine;
-} shape_t;
+} reference_sprite_t;
 
 static double texel_at(const float_image_t *level, double x, double y, int channel) {
     const uint32_t column = (uint32_t)CLAMP(x, 0, level->width - 1),
@@ -79,7 +79,7 @@ static double unit(double value) {
 }
 
 // Sets the light and the cover that a sprite has at a point in front of a surface. False if it has none.
-static bool shade(const shape_t *shape, double x, double y, double surface, double out[4]) {
+static bool shade(const reference_sprite_t *shape, double x, double y, double surface, double out[4]) {
     const sprite_t *sprite = shape->sprite;
     const double width = MAX(sprite->width, 1), height = MAX(sprite->height, 1);
     const double across = (x - sprite->x) * shape->cosine - (y - sprite->y) * shape->sine;
@@ -111,16 +111,16 @@ static bool shade(const shape_t *shape, double x, double y, double surface, doub
 typedef struct {
     double x, y, depth;
     double light[3], clear[3];
-} point_t;
+} reference_point_t;
 
-static void cover(point_t *point, const double light[3], double alpha) {
+static void cover(reference_point_t *point, const double light[3], double alpha) {
     for (int c = 0; c < 3; c++) {
         point->light[c] = light[c] + point->light[c] * (1 - alpha);
         point->clear[c] *= 1 - alpha;
     }
 }
 
-static void blend(point_t *point, const shape_t *shape) {
+static void blend(reference_point_t *point, const reference_sprite_t *shape) {
     double source[4];
     if (!shade(shape, point->x, point->y, point->depth, source))
         return;
@@ -134,7 +134,7 @@ static void blend(point_t *point, const shape_t *shape) {
     }
 }
 
-static void blend_two_pass(point_t *point, const layer_t *layer, const shape_t *shapes) {
+static void blend_two_pass(reference_point_t *point, const layer_t *layer, const reference_sprite_t *shapes) {
     double added[3] = {0}, source[4];
     for (uint32_t i = 0; i < layer->count; i++) {
         if (shapes[i].blend == BLEND_SUBTRACT || !shade(&shapes[i], point->x, point->y, point->depth, source))
@@ -147,7 +147,7 @@ static void blend_two_pass(point_t *point, const layer_t *layer, const shape_t *
     cover(point, added, 0);
 }
 
-static void blend_soft(point_t *point, const layer_t *layer, const shape_t *shapes) {
+static void blend_soft(reference_point_t *point, const layer_t *layer, const reference_sprite_t *shapes) {
     double clear = 1, visible = 1, depth = -INFINITY, weight = 0, matte[3] = {0}, glow[3] = {0}, source[4];
     for (uint32_t i = layer->count; i-- > 0;) {
         if (shapes[i].blend == BLEND_SUBTRACT || !shade(&shapes[i], point->x, point->y, point->depth, source))
@@ -167,8 +167,8 @@ static void blend_soft(point_t *point, const layer_t *layer, const shape_t *shap
 }
 
 // Adds `share` of what is seen in front of a surface to `pixel`.
-static void add_view(float pixel[4], double share, point_t point, const double surface[4],
-                     const raster_frame_t *frame, shape_t *const *shapes) {
+static void add_view(float pixel[4], double share, reference_point_t point, const double surface[4],
+                     const raster_frame_t *frame, reference_sprite_t *const *shapes) {
     for (int c = 0; c < 3; c++) {
         point.light[c] = surface[c];
         point.clear[c] = 1 - surface[3];
@@ -187,21 +187,22 @@ static void add_view(float pixel[4], double share, point_t point, const double s
     }
 }
 
-static shape_t *list_shapes(arena_t *arena, const layer_t *layer, const reference_texture_t *textures) {
-    shape_t *shapes = ARENA_NEW(arena, shape_t, layer->count);
+static reference_sprite_t *list_shapes(arena_t *arena, const layer_t *layer,
+                                       const reference_texture_t *textures) {
+    reference_sprite_t *shapes = ARENA_NEW(arena, reference_sprite_t, layer->count);
     for (uint32_t i = 0; i < layer->count; i++) {
         const sprite_t *sprite = &layer->sprites[layer->order ? layer->order[i] : i];
         const reference_texture_t *texture = &textures[sprite->texture];
         uint32_t size[2];
         reference_level_size(texture, (float[]){sprite->width, sprite->height}, size);
-        shapes[i] = (shape_t){sprite, texture->blend, reference_level(arena, texture, size),
-                              cos(radians(sprite->angle)), sin(radians(sprite->angle))};
+        shapes[i] = (reference_sprite_t){sprite, texture->blend, reference_level(arena, texture, size),
+                                         cos(radians(sprite->angle)), sin(radians(sprite->angle))};
     }
     return shapes;
 }
 
-static void add_solid_views(float pixel[4], point_t point, const solid_tile_t *tile, size_t at,
-                            const raster_frame_t *frame, shape_t *const *shapes) {
+static void add_solid_views(float pixel[4], reference_point_t point, const solid_tile_t *tile, size_t at,
+                            const raster_frame_t *frame, reference_sprite_t *const *shapes) {
     const double edge = tile->has_depth && tile->has_edges ? tile->edge_cover[at] / 255.0 : 0;
     for (int side = 0; side < (edge > 0 ? 2 : 1); side++) {
         const uint8_t *color = side ? tile->edge_color[at] : tile->color[at];
@@ -216,7 +217,7 @@ static void add_solid_views(float pixel[4], point_t point, const solid_tile_t *t
 float_image_t reference_draw(arena_t *arena, const raster_frame_t *frame, const reference_texture_t *textures,
                              uint32_t width, uint32_t height) {
     const float_image_t image = float_image_create(arena, width, height);
-    shape_t **shapes = ARENA_NEW(arena, shape_t *, frame->layers.count);
+    reference_sprite_t **shapes = ARENA_NEW(arena, reference_sprite_t *, frame->layers.count);
     for (size_t i = 0; i < frame->layers.count; i++)
         shapes[i] = list_shapes(arena, &frame->layers.items[i], textures);
     const rgba_t sky = frame->background;
@@ -224,7 +225,7 @@ float_image_t reference_draw(arena_t *arena, const raster_frame_t *frame, const 
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++) {
             float *pixel = image.pixels[y * width + x];
-            const point_t point = {.x = x + 0.5, .y = y + 0.5, .depth = INFINITY};
+            const reference_point_t point = {.x = x + 0.5, .y = y + 0.5, .depth = INFINITY};
             solid_tile_t *tile = &tiles[x / SOLID_TILE_WIDTH];
             const size_t at = y % SOLID_TILE_HEIGHT * SOLID_TILE_WIDTH + x % SOLID_TILE_WIDTH;
             if (frame->solids && at == 0)

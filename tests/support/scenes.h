@@ -37,7 +37,7 @@ typedef struct {
     size_t count, capacity;
 } particle_list_t;
 
-static inline void list_batch(void *context, const batch_t *batch) {
+static inline void list_batch(void *context, const particle_batch_t *batch) {
     particle_list_t *list = context;
     for (uint32_t i = 0; i < batch->count; i++)
         ARRAY_PUSH(list->arena, list,
@@ -64,13 +64,13 @@ static inline particle_list_t particles_at(fixture_t *fixture, const scene_t *sc
     return list;
 }
 
-static inline const draw_list_t *staged_at(fixture_t *fixture, const scene_t *scene, double time) {
+static inline const draw_list_t *draw_list_at(fixture_t *fixture, const scene_t *scene, double time) {
     const camera_t camera = camera_create(fixture->arena, scene, 0);
     return draw_list_build(draw_list_builder_create(fixture->arena, scene, 1), &camera, time,
                            ORDER_ALL_POOLS);
 }
 
-static inline const sprite_t *sprite_of(const draw_list_t *staged, size_t layer, uint32_t place) {
-    assert_true(layer < staged->layers.count && place < staged->layers.items[layer].count);
-    return &staged->layers.items[layer].sprites[staged->layers.items[layer].order[place]];
+static inline const sprite_t *sprite_of(const draw_list_t *list, size_t layer, uint32_t place) {
+    assert_true(layer < list->layers.count && place < list->layers.items[layer].count);
+    return &list->layers.items[layer].sprites[list->layers.items[layer].order[place]];
 }

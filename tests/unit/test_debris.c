@@ -18,9 +18,9 @@ static void a_bounce_keeps_what_elasticity_and_friction_leave(void **state) {
                       "'elasticity': 0.6, 'friction': 0.5, 'bounces': 2}]}");
     const rock_t *rock = last_instance(scene)->rock;
     const double across = 10 * cos(radians(30)), first = 2 * 5 / 9.81;
-    assert_int_equal(rock->hops.count, 5);
-    assert_near(rock->hops.items[1].start, first, 1e-9);
-    assert_vector(rock->hops.items[1].flight.velocity, 0.3 * across, 0, 3, 1e-9);
+    assert_int_equal(rock->segments.count, 5);
+    assert_near(rock->segments.items[1].start, first, 1e-9);
+    assert_vector(rock->segments.items[1].flight.velocity, 0.3 * across, 0, 3, 1e-9);
     assert_near(rock_angle(rock, first + 0.1) - rock_angle(rock, 0), radians(100 * first + 6), 1e-9);
     const double slide = pow(across * 0.3 * 0.3 * 0.3, 2) / (2 * 0.8 * 9.81);
     assert_vector(rock_pose(rock, 19).position, across * first * (1 + 0.18 + 0.18 * 0.18) + slide, 0, 0.375,
@@ -133,7 +133,7 @@ static void a_trail_follows_its_rock_through_the_bounces(void **state) {
                       "'speed': 0, 'rate': 20}]}]}");
     const rock_t *rock = scene->instances.items[1].rock;
     const particle_list_t trail = particles_at(*state, scene, 2.99);
-    assert_true(trail.count == 60 && rock->hops.count > 2);
+    assert_true(trail.count == 60 && rock->segments.count > 2);
     for (size_t i = 0; i < trail.count; i++)
         assert_near(vec3_distance(trail.items[i].position, rock_pose(rock, (double)i / 20).position), 0,
                     1e-9);
@@ -159,22 +159,23 @@ static double distance_outside(const solid_t *solid, vec3_t point) {
 
 // Each step is shorter than the way to the nearest wall, so none can be missed.
 static void check_stays_outside(const rock_t *rock, const solid_scene_t *props, double until) {
-    for (size_t i = 0; i < rock->hops.count; i++) {
-        const hop_t *hop = &rock->hops.items[i];
-        const double seconds = (i + 1 < rock->hops.count ? hop[1].start : until) - hop->start;
+    for (size_t i = 0; i < rock->segments.count; i++) {
+        const rock_segment_t *segment = &rock->segments.items[i];
+        const double seconds = (i + 1 < rock->segments.count ? segment[1].start : until) - segment->start;
         if (i > 0)
-            assert_near(vec3_distance(flight_position(&hop[-1].flight, hop->start - hop[-1].start),
-                                      hop->flight.start),
-                        0, 1e-9);
+            assert_near(
+                vec3_distance(flight_position(&segment[-1].flight, segment->start - segment[-1].start),
+                              segment->flight.start),
+                0, 1e-9);
         const double fastest =
-            vec3_length(hop->flight.velocity) + vec3_length(hop->flight.acceleration) * seconds;
+            vec3_length(segment->flight.velocity) + vec3_length(segment->flight.acceleration) * seconds;
         double time = 0;
         while (time <= seconds) {
             double nearest = INFINITY;
             for (size_t j = 0; j < props->solids.count; j++)
                 if (props->solids.items[j].shape != SOLID_ROCK)
                     nearest = fmin(nearest, distance_outside(&props->solids.items[j],
-                                                             flight_position(&hop->flight, time)));
+                                                             flight_position(&segment->flight, time)));
             assert_true(nearest >= WALL_FLOOR_SHARE * rock->radius - 1e-6);
             time += nearest / (fastest + 1e-9);
         }
@@ -198,7 +199,7 @@ static void add_random_solid(buffer_t *text, uint64_t key) {
 
 static void no_rock_passes_through_a_wall_and_all_come_to_rest(void **state) {
     fixture_t *fixture = *state;
-    size_t rocks = 0, turned = 0, on_the_ground = 0;
+    size_t rocks = 0, hit_a_wall = 0, on_the_ground = 0;
     for (uint32_t seed = 0; seed < 30; seed++) {
         buffer_t solids = {.arena = fixture->arena};
         for (uint32_t i = 0; i < 8; i++)
@@ -215,11 +216,11 @@ static void no_rock_passes_through_a_wall_and_all_come_to_rest(void **state) {
             const rock_t *rock = scene->instances.items[i].rock;
             check_stays_outside(rock, &props, 600);
             assert_vector(rock_pose(rock, 599).velocity, 0, 0, 0, 0);
-            turned += rock->hops.items[1].flight.start.z > rock->radius + 0.01;
+            hit_a_wall += rock->segments.items[1].flight.start.z > rock->radius + 0.01;
             on_the_ground += rock_pose(rock, 599).position.z < rock->radius + 1e-6;
         }
     }
-    assert_true(turned > rocks / 5 && on_the_ground > rocks * 9 / 10);
+    assert_true(rocks == 600 && hit_a_wall >= 140 && on_the_ground >= 590);
 }
 
 int main(void) {

@@ -14,11 +14,11 @@ static void one_stable_sort_runs_across_a_pools_emitters(void **state) {
         "'effects': ["
         "{'type': 'emitter', 'particles': ['p'], 'burst': 3000, 'spread': [0, 360], 'speed': [0, 4]}, "
         "{'type': 'emitter', 'particles': ['p'], 'rate': 3000, 'shape': 'vector', 'direction': [1, 0, 0]}]}");
-    const draw_list_t *staged = staged_at(*state, scene, 1);
-    assert_true(staged->layers.count == 1 && staged->layers.items[0].count == 6001);
+    const draw_list_t *list = draw_list_at(*state, scene, 1);
+    assert_true(list->layers.count == 1 && list->layers.items[0].count == 6001);
     uint32_t ties = 0;
     for (uint32_t i = 1; i < 6001; i++) {
-        const sprite_t *farther = sprite_of(staged, 0, i - 1), *nearer = sprite_of(staged, 0, i);
+        const sprite_t *farther = sprite_of(list, 0, i - 1), *nearer = sprite_of(list, 0, i);
         assert_true(farther->depth > nearer->depth || (farther->depth == nearer->depth && farther < nearer));
         ties += farther->depth == nearer->depth;
     }
@@ -29,9 +29,9 @@ static void particles_off_screen_are_culled_one_by_one(void **state) {
     const scene_t *scene =
         SCENE(*state, FLAT_VIEW DOT "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 100, "
                                     "'shape': 'vector', 'direction': [1, 0, 0], 'speed': 10}]}");
-    const draw_list_t *staged = staged_at(*state, scene, 2);
-    assert_int_equal(staged->alive, 201);
-    assert_in_range(staged->layers.items[0].count, 106, 109);
+    const draw_list_t *list = draw_list_at(*state, scene, 2);
+    assert_int_equal(list->alive, 201);
+    assert_int_equal(list->layers.items[0].count, 109);
 }
 
 static void check_pool_order(fixture_t *fixture, double camera_y, const char *expected) {
@@ -46,10 +46,10 @@ static void check_pool_order(fixture_t *fixture, double camera_y, const char *ex
                                             "'bounds': [[-9, 0, -9], "
                                             "[9, 20, 9]]") "]}]}",
               camera_y);
-    const draw_list_t *staged = staged_at(fixture, scene, 0);
+    const draw_list_t *list = draw_list_at(fixture, scene, 0);
     buffer_t order = {.arena = fixture->arena};
-    for (size_t i = 0; i < staged->pools.count; i++)
-        buffer_printf(&order, "%s ", staged->pools.items[i]->name);
+    for (size_t i = 0; i < list->pools.count; i++)
+        buffer_printf(&order, "%s ", list->pools.items[i]->name);
     assert_string_equal(buffer_text(&order), expected);
 }
 
@@ -61,51 +61,29 @@ static void pools_go_by_distance_then_priority_then_preset_order(void **state) {
 }
 
 static void two_pass_factors_follow_the_clouds_mean_and_deviation(void **state) {
-    const scene_t *scene =
-        SCENE(*state, FLAT_VIEW
-              "'particles': {'p': {'texture': 'glow', 'size': 4}}, "
-              "'pools': {'c': {'mode': 'two-pass', 'weight': 0.5, 'bounds': [[-1, -1, -2], [1, 1, "
-              "9]]}}, "
-              "'effects': [" ONE("'pool': 'c', 'position': [0, 3, 0]") ", " ONE(
-                  "'pool': 'c', 'position': "
-                  "[0, 3, 0], 'radial_fade': "
-                  "false") ", " ONE("'pool': "
-                                    "'c', "
-                                    "'positio"
-                                    "n': [0, "
-                                    "3, 0], "
-                                    "'depth_"
-                                    "fade': "
-                                    "false") ", " ONE("'pool': 'c', 'position': [50, -3, 0], 'count': "
-                                                      "2") ", " ONE("'pool': 'c', 'position': "
-                                                                    "[0, -3, 0]") ", " ONE("'poo"
-                                                                                           "l': "
-                                                                                           "'c',"
-                                                                                           " '"
-                                                                                           "posi"
-                                                                                           "tion"
-                                                                                           "': "
-                                                                                           "[0, "
-                                                                                           "50, "
-                                                                                           "0], "
-                                                                                           "'dep"
-                                                                                           "th_"
-                                                                                           "fade"
-                                                                                           "': "
-                                                                                           "fals"
-                                                                                           "e, "
-                                                                                           "'rad"
-                                                                                           "ial_"
-                                                                                           "fade"
-                                                                                           "': "
-                                                                                           "fals"
-                                                                                           "e") "]}");
-    const draw_list_t *staged = staged_at(*state, scene, 0);
+    const char *const puffs[] = {
+        "'position': [0, 3, 0]",
+        "'position': [0, 3, 0], 'radial_fade': false",
+        "'position': [0, 3, 0], 'depth_fade': false",
+        "'position': [50, -3, 0], 'count': 2",
+        "'position': [0, -3, 0]",
+        "'position': [0, 50, 0], 'depth_fade': false, 'radial_fade': false",
+    };
+    buffer_t effects = {.arena = ((fixture_t *)*state)->arena};
+    for (size_t i = 0; i < COUNT_OF(puffs); i++)
+        buffer_printf(&effects, "%s" ONE("'pool': 'c', %s"), i > 0 ? ", " : "", puffs[i]);
+    const scene_t *scene = SCENE(
+        *state,
+        FLAT_VIEW "'particles': {'p': {'texture': 'glow', 'size': 4}}, "
+                  "'pools': {'c': {'mode': 'two-pass', 'weight': 0.5, 'bounds': [[-1, -1, -2], [1, 1, 9]]}}, "
+                  "'effects': [%s]}",
+        buffer_text(&effects));
+    const draw_list_t *list = draw_list_at(*state, scene, 0);
     const double radius = 2 * sqrt(9 + 1), depth = (radius - 3) / radius, radial = 13 / (radius * radius);
     const double factors[] = {1, depth * radial, depth, radial, radial};
     for (uint32_t i = 0; i < COUNT_OF(factors); i++) {
-        assert_near(sprite_of(staged, 0, i)->r, pow(0.5 * factors[i], 2), 1e-6);
-        assert_near(sprite_of(staged, 0, i)->a, 1, 0);
+        assert_near(sprite_of(list, 0, i)->r, pow(0.5 * factors[i], 2), 1e-6);
+        assert_near(sprite_of(list, 0, i)->a, 1, 0);
     }
 }
 
@@ -125,15 +103,15 @@ static void the_clouds_extent_moves_smoothly_as_an_outlier_lives_and_dies(void *
                                                                                     "1, 'pool': 'c', "
                                                                                     "'position': [50, 20, "
                                                                                     "0], 'delay': 0.5}]}");
-    const double calm = sprite_of(staged_at(*state, scene, 0), 0, 0)->r;
+    const double calm = sprite_of(draw_list_at(*state, scene, 0), 0, 0)->r;
     double before = calm, most = 0;
     for (int frame = 1; frame < 90; frame++) {
-        const double light = sprite_of(staged_at(*state, scene, frame / 30.0), 0, 0)->r;
+        const double light = sprite_of(draw_list_at(*state, scene, frame / 30.0), 0, 0)->r;
         assert_near(light, before, 0.03);
         most = fmax(most, light - calm);
         before = light;
     }
-    assert_true(most > 0.3);
+    assert_near(most, 0.405, 0.01);
 }
 
 static void a_soft_pools_blur_is_given_or_follows_its_puffs(void **state) {
@@ -141,12 +119,12 @@ static void a_soft_pools_blur_is_given_or_follows_its_puffs(void **state) {
         SCENE(*state, FLAT_VIEW
               "'pools': {'a': {'mode': 'soft'}, 'b': {'mode': 'soft', 'blur': 3}}, "
               "'effects': [{'type': 'glow', 'pool': 'a', 'size': 5}, {'type': 'glow', 'pool': 'b'}]}");
-    const draw_list_t *staged = staged_at(*state, scene, 0);
-    assert_near(staged->layers.items[0].blur, 1, 1e-6);
-    assert_near(staged->layers.items[1].blur, 3, 0);
+    const draw_list_t *list = draw_list_at(*state, scene, 0);
+    assert_near(list->layers.items[0].blur, 1, 1e-6);
+    assert_near(list->layers.items[1].blur, 3, 0);
 }
 
-static frame_source_t film_of(fixture_t *fixture, const scene_t *scene, uint32_t samples) {
+static frame_source_t sequence_of(fixture_t *fixture, const scene_t *scene, uint32_t samples) {
     const raster_kernel_t *kernel;
     assert_ok(fixture, raster_kernel_choose(NULL, &kernel, &fixture->diag));
     const frames_desc_t desc = {.camera = camera_create(fixture->arena, scene, 0), .samples = samples};
@@ -156,10 +134,10 @@ static frame_source_t film_of(fixture_t *fixture, const scene_t *scene, uint32_t
 typedef struct {
     int largest_change, brightest;
     int first, last; // the middle pixel
-} crossing_t;
+} puff_crossing_t;
 
 // A light puff starts 6 m in front of a dark one, and ends 6 m behind it.
-static crossing_t cross(fixture_t *fixture, const char *mode) {
+static puff_crossing_t cross(fixture_t *fixture, const char *mode) {
     const scene_t *scene =
         SCENE(fixture,
               FLAT_VIEW "'background': '#303030', 'duration': 4, "
@@ -171,14 +149,14 @@ static crossing_t cross(fixture_t *fixture, const char *mode) {
                         "{'type': 'emitter', 'pool': 'c', 'particles': ['dark'], 'burst': 1, 'shape': "
                         "'vector', 'position': [0, 3, 0], 'direction': [0, -1, 0], 'speed': 1.5}]}",
               mode);
-    const frame_source_t film = film_of(fixture, scene, 0);
-    void *worker = film.open(film.model, fixture->arena, 1);
-    const image_t images[] = {image_create(fixture->arena, film.shape),
-                              image_create(fixture->arena, film.shape)};
-    crossing_t crossing = {0};
-    for (uint32_t n = 0; n < film.count; n++) {
+    const frame_source_t sequence = sequence_of(fixture, scene, 0);
+    void *worker = sequence.open(sequence.model, fixture->arena, 1);
+    const image_t images[] = {image_create(fixture->arena, sequence.shape),
+                              image_create(fixture->arena, sequence.shape)};
+    puff_crossing_t crossing = {0};
+    for (uint32_t n = 0; n < sequence.count; n++) {
         const image_t *now = &images[n % 2], *before = &images[!(n % 2)];
-        film.draw(worker, n, now);
+        sequence.draw(worker, n, now);
         for (size_t i = 0; i < image_row_bytes(now) * now->height; i += now->format) {
             crossing.brightest = MAX(crossing.brightest, now->pixels[i]);
             if (n > 0)
@@ -191,15 +169,15 @@ static crossing_t cross(fixture_t *fixture, const char *mode) {
 }
 
 static void smoke_does_not_pop_when_puffs_cross(void **state) {
-    const crossing_t sorted = cross(*state, "sorted"), two_pass = cross(*state, "two-pass"),
-                     soft = cross(*state, "soft");
-    assert_true(sorted.largest_change > 80);
-    assert_in_range(two_pass.largest_change, 1, (sorted.largest_change - 1) / 8);
-    assert_in_range(soft.largest_change, 1, (sorted.largest_change - 1) / 8);
-    assert_in_range(soft.brightest, 0x80, 0xc0);
+    const puff_crossing_t sorted = cross(*state, "sorted"), two_pass = cross(*state, "two-pass"),
+                          soft = cross(*state, "soft");
+    assert_true(sorted.largest_change > 140);
+    assert_in_range(two_pass.largest_change, 1, 6);
+    assert_in_range(soft.largest_change, 1, 6);
+    assert_in_range(soft.brightest, 0xb8, 0xc0);
     // Apart, the near puff hides the far one much as it does when sorted.
-    assert_near(soft.first, sorted.first, 8);
-    assert_near(soft.last, sorted.last, 8);
+    assert_near(soft.first, sorted.first, 2);
+    assert_near(soft.last, sorted.last, 2);
 }
 
 static void threads_change_no_sprite(void **state) {
@@ -210,18 +188,18 @@ static void threads_change_no_sprite(void **state) {
         "'effects': [{'type': 'emitter', 'pool': 'c', 'particles': ['p'], 'rate': 20000, 'speed': [0, "
         "20]}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    draw_list_builder_t *stage = draw_list_builder_create(fixture->arena, scene, 3);
-    draw_list_build(stage, &camera, 2.5, ORDER_TO_DRAW);
-    const draw_list_t *one = staged_at(fixture, scene, 1),
-                      *three = draw_list_build(stage, &camera, 1, ORDER_ALL_POOLS);
+    draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 3);
+    draw_list_build(builder, &camera, 2.5, ORDER_TO_DRAW);
+    const draw_list_t *one = draw_list_at(fixture, scene, 1),
+                      *three = draw_list_build(builder, &camera, 1, ORDER_ALL_POOLS);
     assert_int_equal(one->layers.items[0].count, three->layers.items[0].count);
     for (uint32_t i = 0; i < one->layers.items[0].count; i++)
         assert_memory_equal(sprite_of(one, 0, i), sprite_of(three, 0, i), sizeof(sprite_t));
 }
 
-static void films_have_exact_rates(void **state) {
+static void sequences_have_exact_rates(void **state) {
     const scene_t *scene = SCENE(*state, "'fps': 29.97, 'duration': 2.5}");
-    const frame_source_t whole = film_of(*state, scene, 0), sampled = film_of(*state, scene, 64);
+    const frame_source_t whole = sequence_of(*state, scene, 0), sampled = sequence_of(*state, scene, 64);
     assert_true(whole.count == 75 && whole.rate.numerator == 2997 && whole.rate.denominator == 100);
     assert_true(sampled.count == 64 && sampled.rate.numerator == 128 && sampled.rate.denominator == 5);
 }
@@ -236,7 +214,7 @@ int main(void) {
         TEST(a_soft_pools_blur_is_given_or_follows_its_puffs),
         TEST(smoke_does_not_pop_when_puffs_cross),
         TEST(threads_change_no_sprite),
-        TEST(films_have_exact_rates),
+        TEST(sequences_have_exact_rates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,16 +3,16 @@
 static void blends_follow_their_formulas(void **state) {
     const double behind[] = {0.2, 0.4, 0.6}, source[] = {0.5 * 0.8, 0.25 * 1, 1 * 0.2}, alpha = 0.5 * 0.6;
     for (blend_t blend = 0; blend < BLEND_COUNT; blend++) {
-        stage_t stage = stage_over(state, (rgba_t){0.2F, 0.4F, 0.6F, 1});
-        const uint32_t texture = add_flat_texture(&stage, (uint8_t[]){204, 255, 51, 153}, blend);
+        test_frame_t test = frame_over(state, (rgba_t){0.2F, 0.4F, 0.6F, 1});
+        const uint32_t texture = add_flat_texture(&test, (uint8_t[]){204, 255, 51, 153}, blend);
         const sprite_t sprite = square(texture, 20, (rgba_t){0.5F, 0.25F, 1, 0.5F});
-        add_layer(&stage, LAYER_SORTED, &sprite, 1);
+        add_layer(&test, LAYER_SORTED, &sprite, 1);
         double expected[3];
         for (int c = 0; c < 3; c++)
             expected[c] =
                 (double[]){source[c] * alpha + behind[c] * (1 - alpha), source[c] * alpha + behind[c],
                            source[c] + behind[c] * (1 - alpha), behind[c] * (1 - source[c])}[blend];
-        const image_t image = draw(&stage);
+        const image_t image = draw(&test);
         assert_pixel(&image, 54, 22, expected);
         assert_pixel(&image, 73, 41, expected);
         assert_pixel(&image, 53, 22, behind);
@@ -23,94 +23,93 @@ static void blends_follow_their_formulas(void **state) {
 static void opaque_sprites_hide_everything(void **state) {
     for (layer_mode_t mode = LAYER_SORTED; mode <= LAYER_SOFT; mode++)
         for (int level = 0; level < 2; level++) {
-            stage_t stage = stage_over(state, level ? black : white);
+            test_frame_t test = frame_over(state, level ? black : white);
             const sprite_t sprite =
-                square(add_white_texture(&stage, BLEND_ALPHA), 1e30F, level ? white : black);
-            add_layer(&stage, mode, &sprite, 1)->base = black;
-            const image_t image = draw(&stage);
+                square(add_white_texture(&test, BLEND_ALPHA), 1e30F, level ? white : black);
+            add_layer(&test, mode, &sprite, 1)->base = black;
+            const image_t image = draw(&test);
             assert_near(red_sum(&image), level * WIDTH * HEIGHT, 0);
         }
 }
 
 // Clamping after each sprite would give 1/1024, and dropping the hidden blocks too soon would give 0.
 static void light_is_clamped_only_at_the_end(void **state) {
-    stage_t stage = stage_over(state, black);
-    const uint32_t fire = add_white_texture(&stage, BLEND_ADD),
-                   smoke = add_white_texture(&stage, BLEND_ALPHA);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t fire = add_white_texture(&test, BLEND_ADD), smoke = add_white_texture(&test, BLEND_ALPHA);
     sprite_t sprites[14];
     for (size_t i = 0; i < COUNT_OF(sprites); i++)
         sprites[i] =
             i < 4 ? square(fire, 500, (rgba_t){16, 8, 0, 1}) : square(smoke, 500, (rgba_t){0, 0, 0, 0.5F});
-    add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
-    const image_t image = draw(&stage);
+    add_layer(&test, LAYER_SORTED, sprites, COUNT_OF(sprites));
+    const image_t image = draw(&test);
     assert_pixel(&image, 10, 10, (double[]){1.0 / 16, 1.0 / 32, 0});
 }
 
-static void a_cell_turns_counter_clockwise_and_keeps_to_itself(void **state) {
-    stage_t stage = stage_over(state, black);
-    const image_t atlas = blank(&stage, 12, 12, PIXELS_RGBA);
+static void a_cell_rotates_counter_clockwise_and_keeps_to_itself(void **state) {
+    test_frame_t test = frame_over(state, black);
+    const image_t atlas = blank(&test, 12, 12, PIXELS_RGBA);
     for (uint32_t y = 0; y < 12; y++)
         for (uint32_t x = 0; x < 12; x++) {
             const bool inside = x / 4 == 1 && y / 4 == 1;
             memcpy(image_pixel(&atlas, x, y),
                    (uint8_t[]){inside && y < 6 ? 255 : 0, 0, inside ? 0 : 255, 255}, 4);
         }
-    sprite_t sprite = square(add_texture(&stage, atlas, BLEND_ALPHA), 40, white);
-    stage.textures[0].cell = (texel_rect_t){4, 4, 4, 4};
-    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    sprite_t sprite = square(add_texture(&test, atlas, BLEND_ALPHA), 40, white);
+    test.textures[0].cell = (texel_rect_t){4, 4, 4, 4};
+    add_layer(&test, LAYER_SORTED, &sprite, 1);
     const double red[] = {1, 0, 0}, dark[] = {0, 0, 0};
-    image_t image = draw(&stage);
+    image_t image = draw(&test);
     assert_pixel(&image, 44, 12, red);
     assert_pixel(&image, 44, 51, dark);
     sprite.angle = 90;
-    image = draw(&stage);
+    image = draw(&test);
     assert_pixel(&image, 44, 51, red);
     assert_pixel(&image, 83, 12, dark);
 }
 
 static void small_sprites_keep_their_light_as_they_move_and_grow(void **state) {
-    stage_t stage = stage_over(state, black);
-    const image_t checks = blank(&stage, 64, 64, PIXELS_RGBA);
+    test_frame_t test = frame_over(state, black);
+    const image_t checks = blank(&test, 64, 64, PIXELS_RGBA);
     for (size_t i = 0; i < (size_t)64 * 64; i++)
         memset(&checks.pixels[4 * i], (i / 64 + i) % 2 ? 255 : 0, 4);
-    sprite_t sprite = square(add_texture(&stage, checks, BLEND_ADD), 0, white);
-    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    sprite_t sprite = square(add_texture(&test, checks, BLEND_ADD), 0, white);
+    add_layer(&test, LAYER_SORTED, &sprite, 1);
     for (int step = 0; step < 12; step++) {
         sprite.width = sprite.height = 0.6F * powf(1.4F, (float)step);
         sprite.x += 0.37F;
         sprite.y += 0.13F;
-        const image_t image = draw(&stage);
+        const image_t image = draw(&test);
         assert_near(red_sum(&image) / (sprite.width * sprite.height), 0.5, 0.02);
     }
 }
 
 static void random_frames_match_the_reference(void **state) {
     for (uint32_t seed = 0; seed < 12; seed++) {
-        stage_t stage = stage_over(state, (rgba_t){0.3F, 0.5F, 0.7F, seed % 2 ? 1 : 0.25F});
-        fill_at_random(&stage, seed, 1 + seed / 3);
-        assert_like_reference(&stage, 52);
+        test_frame_t test = frame_over(state, (rgba_t){0.3F, 0.5F, 0.7F, seed % 2 ? 1 : 0.25F});
+        fill_at_random(&test, seed, 1 + seed / 3);
+        assert_like_reference(&test, 56.5);
     }
 }
 
 static void frames_with_solids_match_the_reference(void **state) {
     for (uint32_t seed = 0; seed < 3; seed++) {
-        stage_t stage = stage_over(state, seed == 1 ? nothing : white);
-        fill_at_random(&stage, 20 + seed, 2 + seed);
-        add_solids(&stage, seed == 2 ? 0.5F : 1);
-        assert_like_reference(&stage, 52);
+        test_frame_t test = frame_over(state, seed == 1 ? nothing : white);
+        fill_at_random(&test, 20 + seed, 2 + seed);
+        add_solids(&test, seed == 2 ? 0.5F : 1);
+        assert_like_reference(&test, 56.5);
     }
 }
 
 // The box's outline should be a mix of its red and the smoke's blue, with none of the white sky.
 static void an_outline_stays_smooth_against_thick_smoke(void **state) {
-    stage_t stage = stage_over(state, white);
+    test_frame_t test = frame_over(state, white);
     sprite_t sprites[40];
-    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    const uint32_t texture = add_white_texture(&test, BLEND_ALPHA);
     for (size_t i = 0; i < COUNT_OF(sprites); i++)
         sprites[i] = square(texture, 500, (rgba_t){0, 0, 1, 0.5F});
-    add_layer(&stage, LAYER_SORTED, sprites, COUNT_OF(sprites));
-    add_solids(&stage, 1);
-    const image_t image = draw(&stage);
+    add_layer(&test, LAYER_SORTED, sprites, COUNT_OF(sprites));
+    add_solids(&test, 1);
+    const image_t image = draw(&test);
     uint32_t mixed = 0;
     for (uint32_t y = 0; y < HEIGHT; y++)
         for (uint32_t x = 0; x < WIDTH / 2; x++) {
@@ -118,42 +117,42 @@ static void an_outline_stays_smooth_against_thick_smoke(void **state) {
             assert_in_range(pixel[1], 0, 1);
             mixed += pixel[0] > 40 && pixel[2] > 40;
         }
-    assert_in_range(mixed, 60, 200);
+    assert_in_range(mixed, 60, 66);
 }
 
 // Every angle, at the densities where a block needs the most texels.
 static void the_densest_levels_are_sampled_right(void **state) {
-    stage_t stage = stage_over(state, black);
-    const uint32_t texture = add_texture(&stage, noise(&stage, 1, 47, 47, LOOK_COLORED, false), BLEND_ALPHA);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t texture = add_texture(&test, noise(&test, 1, 47, 47, NOISE_COLORED, false), BLEND_ALPHA);
     sprite_t sprite = square(texture, 0, white);
-    add_layer(&stage, LAYER_SORTED, &sprite, 1);
+    add_layer(&test, LAYER_SORTED, &sprite, 1);
     for (int step = 0; step < 32; step++) {
         sprite.angle = 23.2F + 11.25F * (float)step;
         sprite.width = sprite.height = step % 3 ? 47 / 1.1699F : 47 / 0.79F;
-        assert_like_reference(&stage, 55);
+        assert_like_reference(&test, 58.5);
     }
 }
 
 // Far into the largest level, which is smaller than the cell.
 static void the_longest_textures_are_sampled_right(void **state) {
     for (int upright = 0; upright < 2; upright++) {
-        stage_t stage = stage_over(state, black);
-        const image_t image = noise(&stage, 3, upright ? 30 : 4096, upright ? 4096 : 30, LOOK_GREY, false);
-        sprite_t sprite = square(add_texture(&stage, image, BLEND_ALPHA), 40, white);
+        test_frame_t test = frame_over(state, black);
+        const image_t image = noise(&test, 3, upright ? 30 : 4096, upright ? 4096 : 30, NOISE_GREY, false);
+        sprite_t sprite = square(add_texture(&test, image, BLEND_ALPHA), 40, white);
         *(upright ? &sprite.height : &sprite.width) = 1800;
         *(upright ? &sprite.y : &sprite.x) -= 870;
         sprite.angle = 1;
-        add_layer(&stage, LAYER_SORTED, &sprite, 1);
-        assert_like_reference(&stage, 55);
+        add_layer(&test, LAYER_SORTED, &sprite, 1);
+        assert_like_reference(&test, 58.5);
     }
 }
 
-// Enough to be dealt in several batches and to hide one another many times over.
+// Enough to be binned in several batches and to hide one another many times over.
 static void thousands_of_sprites_keep_their_order(void **state) {
     enum { COUNT = 40000 };
-    stage_t stage = stage_over(state, black);
-    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
-    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t texture = add_white_texture(&test, BLEND_ALPHA);
+    sprite_t *sprites = ARENA_NEW(test.fixture->arena, sprite_t, COUNT);
     float expected[HEIGHT][WIDTH] = {0};
     for (uint32_t i = 0; i < COUNT; i++) {
         const uint32_t x = random_below(i, 0, WIDTH), y = random_below(i, 1, HEIGHT);
@@ -162,8 +161,8 @@ static void thousands_of_sprites_keep_their_order(void **state) {
         sprites[i].x = (float)x + 0.5F;
         sprites[i].y = (float)y + 0.5F;
     }
-    add_layer(&stage, LAYER_SORTED, sprites, COUNT);
-    const image_t image = draw(&stage);
+    add_layer(&test, LAYER_SORTED, sprites, COUNT);
+    const image_t image = draw(&test);
     for (uint32_t y = 0; y < HEIGHT; y++)
         for (uint32_t x = 0; x < WIDTH; x++)
             assert_pixel(&image, x, y, (double[]){expected[y][x], 0, 0});
@@ -172,9 +171,9 @@ static void thousands_of_sprites_keep_their_order(void **state) {
 static void odd_sprites_do_no_harm(void **state) {
     static const float numbers[] = {0, -1, 1e-30F, 0.5F, 70, -3e4F, 3e9F, -3e38F, 3e38F};
     enum { COUNT = 3000 };
-    stage_t stage = stage_over(state, black);
-    const uint32_t texture = add_texture(&stage, noise(&stage, 2, 90, 33, LOOK_COLORED, false), BLEND_ADD);
-    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t texture = add_texture(&test, noise(&test, 2, 90, 33, NOISE_COLORED, false), BLEND_ADD);
+    sprite_t *sprites = ARENA_NEW(test.fixture->arena, sprite_t, COUNT);
     for (uint32_t i = 0; i < COUNT; i++) {
         sprites[i] = square(texture, 0, (rgba_t){0, 1, 1, 0.02F});
         float *fields[] = {&sprites[i].x,     &sprites[i].y,     &sprites[i].width,   &sprites[i].height,
@@ -183,23 +182,23 @@ static void odd_sprites_do_no_harm(void **state) {
             *fields[field] = numbers[random_below(i, field, COUNT_OF(numbers))];
     }
     for (layer_mode_t mode = LAYER_SORTED; mode <= LAYER_SOFT; mode++)
-        add_layer(&stage, mode, sprites + mode * COUNT / 3, COUNT / 3);
-    const image_t image = draw(&stage);
+        add_layer(&test, mode, sprites + mode * COUNT / 3, COUNT / 3);
+    const image_t image = draw(&test);
     assert_near(red_sum(&image), 0, 0);
 }
 
 // The red at the centre, as a light puff moves from 3 m behind a dark one to 3 m in front.
 static void cross_puffs(void **state, layer_mode_t mode, double reds[31]) {
-    stage_t stage = stage_over(state, black);
-    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t texture = add_white_texture(&test, BLEND_ALPHA);
     sprite_t sprites[2];
-    add_layer(&stage, mode, sprites, 2)->blur = 0.8F;
+    add_layer(&test, mode, sprites, 2)->blur = 0.8F;
     for (int step = 0; step <= 30; step++) {
         const int light = step > 15;
         sprites[light] = square(texture, 9, (rgba_t){0.8F, 0, 0, 0.95F});
         sprites[light].depth += 3 - 0.2F * (float)step;
         sprites[!light] = square(texture, 9, (rgba_t){0.1F, 0, 0, 0.95F});
-        const image_t image = draw(&stage);
+        const image_t image = draw(&test);
         reds[step] = image_pixel(&image, 64, 32)[0];
     }
 }
@@ -211,43 +210,42 @@ static void crossing_puffs_pop_only_when_sorted(void **state) {
         for (int step = 0; step < 30; step++)
             jumps[mode] = fmax(jumps[mode], fabs(reds[mode][step + 1] - reds[mode][step]));
     }
-    assert_true(jumps[LAYER_SORTED] > 150);
-    assert_true(jumps[LAYER_TWO_PASS] <= 1);
-    assert_true(jumps[LAYER_SOFT] < jumps[LAYER_SORTED] / 8);
+    assert_near(jumps[LAYER_SORTED], 255 * (0.8 - 0.1) * 0.95 * 0.95, 1);
+    assert_near(jumps[LAYER_TWO_PASS], 0, 0);
+    assert_true(jumps[LAYER_SOFT] <= 12);
     // Once they are apart, the near one hides the far one.
     assert_near(reds[LAYER_SOFT][0], reds[LAYER_SORTED][0], 5);
     assert_near(reds[LAYER_SOFT][30], reds[LAYER_SORTED][30], 5);
 }
 
-static void a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through(void **state) {
+static void many_soft_puffs_keep_their_color_and_let_fire_through(void **state) {
     enum { COUNT = 2000 };
-    stage_t stage = stage_over(state, black);
-    const uint32_t smoke = add_white_texture(&stage, BLEND_ALPHA),
-                   fire = add_white_texture(&stage, BLEND_ADD);
-    sprite_t *sprites = ARENA_NEW(stage.fixture->arena, sprite_t, COUNT);
+    test_frame_t test = frame_over(state, black);
+    const uint32_t smoke = add_white_texture(&test, BLEND_ALPHA), fire = add_white_texture(&test, BLEND_ADD);
+    sprite_t *sprites = ARENA_NEW(test.fixture->arena, sprite_t, COUNT);
     for (uint32_t i = 0; i < COUNT; i++)
         sprites[i] = square(smoke, 9, (rgba_t){0.4F, 0.3F, 0.2F, 1});
-    add_layer(&stage, LAYER_SOFT, sprites, COUNT);
-    image_t image = draw(&stage);
+    add_layer(&test, LAYER_SOFT, sprites, COUNT);
+    image_t image = draw(&test);
     assert_pixel(&image, 64, 32, (double[]){0.4, 0.3, 0.2});
     sprites[0] = square(fire, 9, (rgba_t){0.5F, 0, 0, 1});
     sprites[0].depth += 1;
-    stage.layers.items[0].count = 100;
-    image = draw(&stage);
+    test.layers.items[0].count = 100;
+    image = draw(&test);
     assert_pixel(&image, 64, 32, (double[]){0.4 + 0.5 / M_E, 0.3, 0.2});
 }
 
 static void transparent_frames_match_opaque_ones(void **state) {
-    stage_t stage = stage_over(state, nothing);
-    fill_at_random(&stage, 5, BLEND_SUBTRACT);
-    const image_t premultiplied = draw(&stage);
-    stage.frame.premultiplied = false;
-    const image_t straight = draw(&stage);
-    stage.format = PIXELS_RGB;
-    stage.frame.background = black;
-    const image_t over_black = draw(&stage);
-    stage.frame.background = (rgba_t){0.2F, 1, 0.6F, 1};
-    const image_t over_green = draw(&stage);
+    test_frame_t test = frame_over(state, nothing);
+    fill_at_random(&test, 5, BLEND_SUBTRACT);
+    const image_t premultiplied = draw(&test);
+    test.frame.premultiplied = false;
+    const image_t straight = draw(&test);
+    test.format = PIXELS_RGB;
+    test.frame.background = black;
+    const image_t over_black = draw(&test);
+    test.frame.background = (rgba_t){0.2F, 1, 0.6F, 1};
+    const image_t over_green = draw(&test);
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++) {
         const uint8_t *light = &premultiplied.pixels[4 * i], *color = &straight.pixels[4 * i];
         assert_int_equal(color[3], MAX(MAX(light[0], light[1]), MAX(light[2], light[3])));
@@ -260,18 +258,18 @@ static void transparent_frames_match_opaque_ones(void **state) {
 }
 
 static void clear_pixels_take_the_nearest_color(void **state) {
-    stage_t stage = stage_over(state, nothing);
-    stage.frame.premultiplied = false;
-    image_t image = draw(&stage);
+    test_frame_t test = frame_over(state, nothing);
+    test.frame.premultiplied = false;
+    image_t image = draw(&test);
     assert_pixel(&image, 70, 30, (double[]){0, 0, 0, 0});
 
-    const uint32_t texture = add_white_texture(&stage, BLEND_ALPHA);
+    const uint32_t texture = add_white_texture(&test, BLEND_ALPHA);
     sprite_t sprites[] = {square(texture, 4, (rgba_t){1, 0.6F, 0, 0.2F}),
                           square(texture, 4, (rgba_t){0, 0, 1, 1})};
     sprites[1].x = 120;
     sprites[1].y = 28;
-    add_layer(&stage, LAYER_SORTED, sprites, 2);
-    image = draw(&stage);
+    add_layer(&test, LAYER_SORTED, sprites, 2);
+    image = draw(&test);
     assert_pixel(&image, 64, 32, (double[]){1, 0.6, 0, 0.2});
     assert_pixel(&image, 64, 29, (double[]){1, 0.6, 0, 0});
     assert_pixel(&image, 0, 0, (double[]){1, 0.6, 0, 0});
@@ -279,11 +277,68 @@ static void clear_pixels_take_the_nearest_color(void **state) {
     assert_pixel(&image, WIDTH - 1, HEIGHT - 1, (double[]){0, 0, 1, 0});
 }
 
+static uint32_t checksum(const image_t *image) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < image_row_bytes(image) * image->height; i++)
+        sum = random_mix(sum, image->pixels[i]);
+    return (uint32_t)sum;
+}
+
+// Every kernel on every processor must give these pixels, on any number of threads. The frames have every
+// blend and layer mode, with and without solids, as RGB, premultiplied RGBA and straight RGBA.
+static void check_pinned_frames(void **state, const char *kernel_name) {
+    static const struct {
+        uint32_t blends;
+        float background_alpha, solid_opacity;
+        bool straight;
+        uint32_t checksum;
+    } frames[] = {
+        {1, 1, 0, false, 0xB3953E1E},
+        {BLEND_SUBTRACT, 0, 0, true, 0x728D7FEE},
+        {BLEND_COUNT, 0.25F, 0, false, 0x1A0192F8},
+        {BLEND_COUNT, 1, 1, false, 0xA62BECC5},
+        {2, 0, 0.5F, true, 0x63292618},
+        {BLEND_SUBTRACT, 1, 0.5F, false, 0xF5629A82},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(frames); i++) {
+        test_frame_t test = frame_over(state, (rgba_t){0.3F, 0.5F, 0.7F, frames[i].background_alpha});
+        const raster_kernel_t *kernel = kernel_named(&test, kernel_name);
+        if (!kernel) {
+            print_message("this processor cannot run the %s kernel\n", kernel_name);
+            skip();
+        }
+        test.frame.premultiplied = !frames[i].straight;
+        fill_at_random(&test, 40 + i, frames[i].blends);
+        if (frames[i].solid_opacity > 0)
+            add_solids(&test, frames[i].solid_opacity);
+        for (uint32_t threads = 1; threads <= 3; threads += 2) {
+            const image_t image = draw_with(&test, kernel, threads);
+            assert_int_equal(checksum(&image), frames[i].checksum);
+        }
+    }
+}
+
+// SSE2 on x86-64, and NEON on arm64.
+static void the_baseline_kernel_draws_the_pinned_pixels(void **state) {
+    check_pinned_frames(state, "baseline");
+}
+
+static void the_avx2_kernel_draws_the_pinned_pixels(void **state) {
+    check_pinned_frames(state, "avx2");
+}
+
+static void the_avx512_kernel_draws_the_pinned_pixels(void **state) {
+    check_pinned_frames(state, "avx512");
+}
+
 static void a_kernel_is_chosen_by_name(void **state) {
     fixture_t *fixture = *state;
     const raster_kernel_t *kernel = NULL;
     assert_ok(fixture, raster_kernel_choose("", &kernel, &fixture->diag));
     assert_non_null(kernel);
+    for (size_t i = 0; i < COUNT_OF(kernel_names); i++)
+        if (raster_kernel_choose(kernel_names[i], &kernel, &fixture->diag) == STATUS_OK)
+            assert_string_equal(raster_kernel_name(kernel), kernel_names[i]);
     assert_ok(fixture, raster_kernel_choose("Baseline", &kernel, &fixture->diag));
     assert_string_equal(raster_kernel_name(kernel), "baseline");
     assert_int_equal(raster_kernel_choose("mmx", &kernel, &fixture->diag), STATUS_BAD_USAGE);
@@ -295,7 +350,7 @@ int main(void) {
         TEST(blends_follow_their_formulas),
         TEST(opaque_sprites_hide_everything),
         TEST(light_is_clamped_only_at_the_end),
-        TEST(a_cell_turns_counter_clockwise_and_keeps_to_itself),
+        TEST(a_cell_rotates_counter_clockwise_and_keeps_to_itself),
         TEST(small_sprites_keep_their_light_as_they_move_and_grow),
         TEST(random_frames_match_the_reference),
         TEST(frames_with_solids_match_the_reference),
@@ -305,9 +360,12 @@ int main(void) {
         TEST(thousands_of_sprites_keep_their_order),
         TEST(odd_sprites_do_no_harm),
         TEST(crossing_puffs_pop_only_when_sorted),
-        TEST(a_crowd_of_soft_puffs_keeps_its_color_and_lets_fire_through),
+        TEST(many_soft_puffs_keep_their_color_and_let_fire_through),
         TEST(transparent_frames_match_opaque_ones),
         TEST(clear_pixels_take_the_nearest_color),
+        TEST(the_baseline_kernel_draws_the_pinned_pixels),
+        TEST(the_avx2_kernel_draws_the_pinned_pixels),
+        TEST(the_avx512_kernel_draws_the_pinned_pixels),
         TEST(a_kernel_is_chosen_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,35 +12,36 @@ typedef struct {
     double color[HEIGHT][WIDTH][4];
     float depth[HEIGHT][WIDTH];
     uint8_t edge_cover[HEIGHT][WIDTH];
-} picture_t;
+} flat_image_t;
 
-static void flatten(const solid_tile_t *tile, uint32_t left, uint32_t top, picture_t *picture) {
+static void flatten(const solid_tile_t *tile, uint32_t left, uint32_t top, flat_image_t *image) {
     for (size_t i = 0; i < SOLID_TILE_PIXELS; i++) {
         const size_t x = left + i % SOLID_TILE_WIDTH, y = top + i / SOLID_TILE_WIDTH;
-        const uint8_t cover = picture->edge_cover[y][x] = tile->has_edges ? tile->edge_cover[i] : 0;
-        picture->depth[y][x] = tile->has_depth ? tile->depth[i] : SOLID_NO_DEPTH;
-        assert_true(isfinite(picture->depth[y][x]) && (cover == 0 || isfinite(tile->edge_depth[i])));
+        const uint8_t cover = image->edge_cover[y][x] = tile->has_edges ? tile->edge_cover[i] : 0;
+        image->depth[y][x] = tile->has_depth ? tile->depth[i] : SOLID_NO_DEPTH;
+        assert_true(isfinite(image->depth[y][x]) && (cover == 0 || isfinite(tile->edge_depth[i])));
         for (size_t channel = 0; channel < 4; channel++)
-            picture->color[y][x][channel] = (tile->color[i][channel] * (255 - cover) +
-                                             (cover ? tile->edge_color[i][channel] * cover : 0)) /
-                                            65025.0;
+            image->color[y][x][channel] = (tile->color[i][channel] * (255 - cover) +
+                                           (cover ? tile->edge_color[i][channel] * cover : 0)) /
+                                          65025.0;
     }
 }
 
-static const picture_t *draw_with(arena_t *arena, const solid_patterns_t *patterns,
-                                  const solid_scene_t *scene) {
+static const flat_image_t *draw_with(arena_t *arena, const solid_patterns_t *patterns,
+                                     const solid_scene_t *scene) {
     const solid_frame_t *frame = solid_frame_create(arena, scene, patterns);
     solid_tile_t *tile = arena_alloc_aligned(arena, 1, sizeof *tile);
-    picture_t *picture = ARENA_NEW(arena, picture_t, 1);
+    flat_image_t *image = ARENA_NEW(arena, flat_image_t, 1);
     for (uint32_t y = 0; y < HEIGHT; y += SOLID_TILE_HEIGHT)
         for (uint32_t x = 0; x < WIDTH; x += SOLID_TILE_WIDTH) {
             solid_draw_tile(frame, x, y, tile);
-            flatten(tile, x, y, picture);
+            flatten(tile, x, y, image);
         }
-    return picture;
+    return image;
 }
 
-static const picture_t *draw(fixture_t *fixture, solid_scene_t scene, const solid_t *solids, size_t count) {
+static const flat_image_t *draw(fixture_t *fixture, solid_scene_t scene, const solid_t *solids,
+                                size_t count) {
     scene.solids.items = solids;
     scene.solids.count = count;
     return draw_with(fixture->arena, solid_patterns_create(fixture->arena), &scene);
@@ -74,25 +75,25 @@ static solid_t ground(void) {
     return (solid_t){SOLID_GROUND, .color = grey, .grain = 1};
 }
 
-static double covered_area(const picture_t *picture) {
+static double covered_area(const flat_image_t *image) {
     double area = 0;
     for (size_t y = 0; y < HEIGHT; y++)
         for (size_t x = 0; x < WIDTH; x++)
-            area += picture->color[y][x][3];
+            area += image->color[y][x][3];
     return area;
 }
 
-static double red_at(const picture_t *picture, double x, double y) {
-    return picture->color[(int)(HEIGHT / 2.0 - y * 10)][(int)(WIDTH / 2.0 + x * 10)][0];
+static double red_at(const flat_image_t *image, double x, double y) {
+    return image->color[(int)(HEIGHT / 2.0 - y * 10)][(int)(WIDTH / 2.0 + x * 10)][0];
 }
 
-static void a_turned_box_covers_its_exact_area(void **state) {
+static void a_rotated_box_covers_its_exact_area(void **state) {
     solid_t solid = box((vec3_t){0.123, -0.271, 0}, (vec3_t){5.37, 3.11, 2}, white);
-    for (int turn = 0; turn < 5; turn++) {
-        solid.angle = turn * 0.39;
+    for (int step = 0; step < 5; step++) {
+        solid.angle = step * 0.39;
         assert_near(covered_area(draw(*state, from_above(), &solid, 1)), 53.7 * 31.1, 0.5);
     }
-    const picture_t *near =
+    const flat_image_t *near =
         draw(*state, scene_from((vec3_t){0, 0, 12}, (vec3_t){0, 0, -1}, 70, false), &solid, 1);
     assert_near(covered_area(near), 5.37 * 3.11 * 7 * 7, 0.5);
     assert_near(near->depth[HEIGHT / 2][WIDTH / 2], 10, 1e-4);
@@ -101,13 +102,14 @@ static void a_turned_box_covers_its_exact_area(void **state) {
 static void a_tapered_cylinder_is_a_trapezium_with_no_seams(void **state) {
     const solid_t solid = {SOLID_CYLINDER, {0, 0, -3},     .radius = 3, .top_radius = 1,
                            .height = 6.25, .color = white, .grain = 1};
-    const picture_t *picture = draw(*state, from_the_side(), &solid, 1);
-    assert_near(covered_area(picture), (30 + 10) * 62.5, 25);
+    const flat_image_t *image = draw(*state, from_the_side(), &solid, 1);
+    // A round cylinder is drawn with 32 sides, and this view is across two of them.
+    assert_near(covered_area(image), (30 + 10) * 62.5 * cos(M_PI / 32), 0.5);
     for (size_t x = WIDTH / 2 - 15; x < WIDTH / 2 + 15; x++) {
-        assert_int_equal(picture->edge_cover[HEIGHT / 2][x], 0);
-        assert_near(picture->color[HEIGHT / 2][x][3], 1, 0);
+        assert_int_equal(image->edge_cover[HEIGHT / 2][x], 0);
+        assert_near(image->color[HEIGHT / 2][x][3], 1, 0);
     }
-    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2], 20 - (3 - 2 * 2.95 / 6.25), 0.02);
+    assert_near(image->depth[HEIGHT / 2][WIDTH / 2], 20 - (3 - 2 * 2.95 / 6.25), 0.02);
 }
 
 static void a_rock_stays_inside_its_radius(void **state) {
@@ -119,35 +121,35 @@ static void a_rock_stays_inside_its_radius(void **state) {
         solid_scene_t scene = from_the_side();
         scene.solids.items = &rock;
         scene.solids.count = 1;
-        const picture_t *picture = draw_with(fixture->arena, patterns, &scene);
-        assert_in_range(covered_area(picture), M_PI * 25 * 25, M_PI * 40 * 40);
+        const flat_image_t *image = draw_with(fixture->arena, patterns, &scene);
+        assert_in_range(covered_area(image), M_PI * 27 * 27, M_PI * 33 * 33);
         for (size_t y = 0; y < HEIGHT; y++)
             for (size_t x = 0; x < WIDTH; x++) {
                 const double out = hypot((double)x + 0.5 - WIDTH / 2.0, (double)y + 0.5 - HEIGHT / 2.0);
-                assert_true(out < 41 || picture->color[y][x][3] == 0);
-                assert_true(out > 18 || picture->color[y][x][3] == 1);
+                assert_true(out < 41 || image->color[y][x][3] == 0);
+                assert_true(out > 18 || image->color[y][x][3] == 1);
             }
     }
 }
 
 static void the_ground_has_the_depth_of_a_plane_below_the_horizon(void **state) {
     const solid_t plane = ground();
-    const picture_t *picture =
+    const flat_image_t *image =
         draw(*state, scene_from((vec3_t){3, 4, 2}, (vec3_t){1, 1, 0}, 100, false), &plane, 1);
-    assert_near(covered_area(picture), WIDTH * HEIGHT / 2.0, 0.5);
-    assert_true(picture->depth[HEIGHT / 2 - 1][7] == SOLID_NO_DEPTH);
+    assert_near(covered_area(image), WIDTH * HEIGHT / 2.0, 0.5);
+    assert_true(image->depth[HEIGHT / 2 - 1][7] == SOLID_NO_DEPTH);
     for (size_t below = 0; below < HEIGHT / 2; below++) {
-        assert_near(picture->depth[HEIGHT / 2 + below][99], 2 * 100 / ((double)below + 0.5), 1e-3);
-        assert_near(picture->color[HEIGHT / 2 + below][99][0], 0.5, 0.004);
+        assert_near(image->depth[HEIGHT / 2 + below][99], 2 * 100 / ((double)below + 0.5), 1e-3);
+        assert_near(image->color[HEIGHT / 2 + below][99][0], 0.5, 0.004);
     }
 }
 
 static void the_ground_cuts_off_what_is_under_it(void **state) {
     const solid_t solids[] = {ground(), box((vec3_t){-2, 0, -3}, (vec3_t){2, 2, 2.9}, white),
                               box((vec3_t){2, 0, -3}, (vec3_t){2, 2, 3.1}, white)};
-    const picture_t *picture = draw(*state, from_above(), solids, COUNT_OF(solids));
-    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 - 20], 20, 1e-4);
-    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 + 20], 19.9, 1e-4);
+    const flat_image_t *image = draw(*state, from_above(), solids, COUNT_OF(solids));
+    assert_near(image->depth[HEIGHT / 2][WIDTH / 2 - 20], 20, 1e-4);
+    assert_near(image->depth[HEIGHT / 2][WIDTH / 2 + 20], 19.9, 1e-4);
 }
 
 static void an_outline_survives_what_is_drawn_behind_it(void **state) {
@@ -155,17 +157,17 @@ static void an_outline_survives_what_is_drawn_behind_it(void **state) {
     solid_t solids[] = {box((vec3_t){0.05, -4, -1}, (vec3_t){2, 1, 2}, (rgba_t){0, 0, 0, 1}),
                         box((vec3_t){0, 2, -4}, (vec3_t){30, 1, 8}, white)};
     solids[1].angle = 0.7;
-    const picture_t *picture = draw(*state, from_the_side(), solids, COUNT_OF(solids));
-    assert_in_range(picture->edge_cover[HEIGHT / 2][WIDTH / 2 + 10], 127, 128);
-    assert_near(red_at(picture, 0.95, 0), 0, 0);
-    assert_near(red_at(picture, 1.05, 0), red_at(picture, 1.15, 0) / 2, 0.004);
+    const flat_image_t *image = draw(*state, from_the_side(), solids, COUNT_OF(solids));
+    assert_in_range(image->edge_cover[HEIGHT / 2][WIDTH / 2 + 10], 127, 128);
+    assert_near(red_at(image, 0.95, 0), 0, 0);
+    assert_near(red_at(image, 1.05, 0), red_at(image, 1.15, 0) / 2, 0.004);
 }
 
 static void a_fading_solid_is_an_edge_all_over(void **state) {
     const solid_t solid = box((vec3_t){0, 0, -1}, (vec3_t){2, 2, 2}, (rgba_t){1, 1, 1, 0.4F});
-    const picture_t *picture = draw(*state, from_the_side(), &solid, 1);
-    assert_int_equal(picture->edge_cover[HEIGHT / 2][WIDTH / 2], 102);
-    assert_true(picture->depth[HEIGHT / 2][WIDTH / 2] == SOLID_NO_DEPTH);
+    const flat_image_t *image = draw(*state, from_the_side(), &solid, 1);
+    assert_int_equal(image->edge_cover[HEIGHT / 2][WIDTH / 2], 102);
+    assert_true(image->depth[HEIGHT / 2][WIDTH / 2] == SOLID_NO_DEPTH);
 }
 
 static void a_shadow_falls_away_from_the_sun(void **state) {
@@ -173,12 +175,12 @@ static void a_shadow_falls_away_from_the_sun(void **state) {
     scene.sun = vec3_unit((vec3_t){-1, 0, 1});
     scene.sunlight = scene.ambient = grey;
     const solid_t solids[] = {ground(), box((vec3_t){0, 0, 0}, (vec3_t){2, 2, 3}, white)};
-    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
+    const flat_image_t *image = draw(*state, scene, solids, COUNT_OF(solids));
     const double sunlit = 0.5 * (0.5 + 0.5 * sqrt(0.5));
-    assert_near(red_at(picture, 3, 0), 0.5 * 0.5, 0.02);
-    assert_near(red_at(picture, 4.6, 0), sunlit, 0.004);
-    assert_near(red_at(picture, -3, 0), sunlit, 0.004);
-    assert_true(red_at(picture, -1.05, 0) < 0.75 * sunlit);
+    assert_near(red_at(image, 3, 0), 0.5 * 0.5, 0.02);
+    assert_near(red_at(image, 4.6, 0), sunlit, 0.004);
+    assert_near(red_at(image, -3, 0), sunlit, 0.004);
+    assert_true(red_at(image, -1.05, 0) < 0.75 * sunlit);
 }
 
 static void lights_brighten_and_shade_only_within_their_reach(void **state) {
@@ -187,11 +189,11 @@ static void lights_brighten_and_shade_only_within_their_reach(void **state) {
     scene.lights.items = lights;
     scene.lights.count = COUNT_OF(lights);
     const solid_t plane = ground();
-    const picture_t *picture = draw(*state, scene, &plane, 1);
-    assert_true(red_at(picture, -3, 0) > 0.65);
-    assert_true(red_at(picture, 3, 0) < 0.1);
-    assert_near(red_at(picture, 0, 0), 0.5, 0.004);
-    assert_near(red_at(picture, -3, 2.1), 0.5, 0.004);
+    const flat_image_t *image = draw(*state, scene, &plane, 1);
+    assert_near(red_at(image, -3, 0), 0.7, 0.01);
+    assert_near(red_at(image, 3, 0), 0.03, 0.01);
+    assert_near(red_at(image, 0, 0), 0.5, 0.004);
+    assert_near(red_at(image, -3, 2.1), 0.5, 0.004);
 }
 
 static void haze_hides_half_at_its_distance(void **state) {
@@ -199,9 +201,9 @@ static void haze_hides_half_at_its_distance(void **state) {
     scene.background = white;
     scene.haze = 20;
     const solid_t solids[] = {ground(), box((vec3_t){0, 0, 0}, (vec3_t){2, 2, 0.01}, grey)};
-    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
-    assert_near(red_at(picture, 0, 0), 0.75, 0.004);
-    assert_near(red_at(picture, 4, 0), 0.75, 0.004);
+    const flat_image_t *image = draw(*state, scene, solids, COUNT_OF(solids));
+    assert_near(red_at(image, 0, 0), 0.75, 0.004);
+    assert_near(red_at(image, 4, 0), 0.75, 0.004);
 }
 
 static void hills_stay_under_their_angle(void **state) {
@@ -209,10 +211,10 @@ static void hills_stay_under_their_angle(void **state) {
     scene.hills = 5;
     scene.background = white;
     const solid_t plane = ground();
-    const picture_t *picture = draw(*state, scene, &plane, 1);
+    const flat_image_t *image = draw(*state, scene, &plane, 1);
     for (size_t x = 0; x < WIDTH; x++) {
-        assert_near(picture->color[HEIGHT / 2 - 2][x][0], 0.9, 0.05);
-        assert_near(picture->color[HEIGHT / 2 - 37][x][0], 1, 0);
+        assert_near(image->color[HEIGHT / 2 - 2][x][0], 0.9, 0.05);
+        assert_near(image->color[HEIGHT / 2 - 37][x][0], 1, 0);
     }
 }
 
@@ -223,9 +225,9 @@ static void a_transparent_background_leaves_out_the_backdrop(void **state) {
     solid_t solids[] = {ground(), box((vec3_t){-3, 0, 0}, (vec3_t){2, 2, 2}, white),
                         box((vec3_t){3, 0, 0}, (vec3_t){1, 1, 1}, white)};
     solids[0].backdrop = solids[1].backdrop = true;
-    const picture_t *picture = draw(*state, scene, solids, COUNT_OF(solids));
-    assert_near(covered_area(picture), 10 * 10, 0.1);
-    assert_near(picture->depth[HEIGHT / 2][WIDTH / 2 - 30], 20, 1e-4);
+    const flat_image_t *image = draw(*state, scene, solids, COUNT_OF(solids));
+    assert_near(covered_area(image), 10 * 10, 0.1);
+    assert_near(image->depth[HEIGHT / 2][WIDTH / 2 - 30], 20, 1e-4);
     scene.background = grey;
     assert_near(draw(*state, scene, solids, COUNT_OF(solids))->depth[HEIGHT / 2][WIDTH / 2 - 30], 18, 1e-4);
 }
@@ -236,9 +238,9 @@ static void tiles_leave_no_seams(void **state) {
     solids[0].roughness = solids[1].roughness = 1;
     solids[1].angle = 0.5;
     solid_scene_t scene = from_above();
-    const picture_t *before = draw(*state, scene, solids, COUNT_OF(solids));
+    const flat_image_t *before = draw(*state, scene, solids, COUNT_OF(solids));
     scene.view.eye = vec3_add(scene.view.eye, (vec3_t){2.4, -1.3, 0});
-    const picture_t *after = draw(*state, scene, solids, COUNT_OF(solids));
+    const flat_image_t *after = draw(*state, scene, solids, COUNT_OF(solids));
     for (size_t y = 13; y < HEIGHT; y++)
         for (size_t x = 24; x < WIDTH; x++)
             assert_near(after->color[y - 13][x - 24][1], before->color[y][x][1], 0.02);
@@ -305,7 +307,7 @@ static void degenerate_scenes_have_finite_depths(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_turned_box_covers_its_exact_area),
+        TEST(a_rotated_box_covers_its_exact_area),
         TEST(a_tapered_cylinder_is_a_trapezium_with_no_seams),
         TEST(a_rock_stays_inside_its_radius),
         TEST(the_ground_has_the_depth_of_a_plane_below_the_horizon),

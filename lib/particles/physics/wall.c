@@ -7,18 +7,18 @@ enum { MAX_PLANES = SOLID_MAX_SIDES + 2 };
 
 #define TOUCHING 1e-7 // metres
 
-// Distances from it are given as the radius of the rock that would touch it.
+// A face of a wall. A rock touches it when plane_distance equals the rock's radius.
 typedef struct {
-    vec3_t normal; // outward; a floor's is longer than 1
+    vec3_t normal; // outward; a floor's is lengthened to 1 / WALL_FLOOR_SHARE
     double offset;
-} plane_t;
+} wall_plane_t;
 
 struct wall {
     const instance_t *solid;
     vec3_t position;
     double reach; // across the ground from its position
     uint32_t count;
-    plane_t planes[MAX_PLANES];
+    wall_plane_t planes[MAX_PLANES];
 };
 
 // The plane is given in the solid's own axes.
@@ -26,7 +26,7 @@ static void add_plane(wall_t *wall, const solid_t *solid, vec3_t normal, double 
     normal = vec3_rotate(normal, solid->axis, solid->angle);
     const double scale = normal.z > WALL_STEEPEST_FLOOR ? 1 / WALL_FLOOR_SHARE : 1;
     wall->planes[wall->count++] =
-        (plane_t){vec3_scale(normal, scale), (vec3_dot(normal, solid->position) + distance) * scale};
+        (wall_plane_t){vec3_scale(normal, scale), (vec3_dot(normal, solid->position) + distance) * scale};
 }
 
 static void add_box(wall_t *wall, const solid_t *box) {
@@ -37,7 +37,8 @@ static void add_box(wall_t *wall, const solid_t *box) {
     wall->reach = hypot(box->size.x, box->size.y) / 2;
 }
 
-// Flat sides have their corners on the circle, and one of them faces +Y. A round cylinder is wrapped.
+// Flat sides have their corners on the circle, and one of them faces +Y. A round cylinder gets the most
+// sides, which touch the circle from outside.
 static void add_cylinder(wall_t *wall, const solid_t *cylinder) {
     const uint32_t sides = cylinder->sides ? cylinder->sides : SOLID_MAX_SIDES;
     const double inner = cos(M_PI / sides), share = cylinder->sides ? inner : 1;
@@ -83,7 +84,7 @@ wall_set_t walls_create(arena_t *arena, const scene_t *scene) {
     return set;
 }
 
-static double plane_distance(const plane_t *plane, vec3_t point) {
+static double plane_distance(const wall_plane_t *plane, vec3_t point) {
     return vec3_dot(plane->normal, point) - plane->offset;
 }
 
@@ -98,7 +99,7 @@ static double clearance(const wall_t *wall, vec3_t point) {
 }
 
 // When the flight comes down to `margin` above the plane; negative if it does not.
-static double crossing_time(const plane_t *plane, const flight_t *flight, double margin) {
+static double crossing_time(const wall_plane_t *plane, const flight_t *flight, double margin) {
     const double height = plane_distance(plane, flight->start) - margin;
     const double speed = vec3_dot(plane->normal, flight->velocity);
     const double pull = vec3_dot(plane->normal, flight->acceleration);
@@ -110,34 +111,34 @@ static double crossing_time(const plane_t *plane, const flight_t *flight, double
     return pull < 0 ? (speed + sqrt(discriminant)) / -pull : -1;
 }
 
-// A ball on its flight, which begins at `start`.
+// A sphere on its flight, which begins at `start`.
 typedef struct {
     flight_t flight;
     double start, radius;
-} thrown_t;
+} moving_sphere_t;
 
-static hit_t touch(const wall_t *wall, const plane_t *face, const thrown_t *ball, double seconds,
-                   double wall_ends) {
-    const vec3_t centre = flight_position(&ball->flight, seconds);
+static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sphere_t *sphere,
+                   double seconds, double wall_ends) {
+    const vec3_t centre = flight_position(&sphere->flight, seconds);
     const vec3_t contact =
-        vec3_add_scaled(centre, face->normal, -ball->radius / vec3_dot(face->normal, face->normal));
-    hit_t hit = {ball->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends};
-    for (const plane_t *plane = wall->planes; plane < wall->planes + wall->count; plane++)
+        vec3_add_scaled(centre, face->normal, -sphere->radius / vec3_dot(face->normal, face->normal));
+    hit_t hit = {sphere->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends};
+    for (const wall_plane_t *plane = wall->planes; plane < wall->planes + wall->count; plane++)
         if (plane_distance(plane, contact) > 10 * TOUCHING)
             hit.overhang = vec3_add(hit.overhang, (vec3_t){plane->normal.x, plane->normal.y, 0});
     return hit;
 }
 
-// Brings `hit` forward if the ball comes to touch the wall earlier.
-static void enter(wall_set_t *set, const wall_t *wall, const thrown_t *ball, hit_t *hit) {
+// Replaces `hit` if the sphere touches this wall earlier.
+static void enter(wall_set_t *set, const wall_t *wall, const moving_sphere_t *sphere, hit_t *hit) {
     set->tests += wall->count;
     for (uint32_t i = 0; i < wall->count; i++) {
-        const double time = crossing_time(&wall->planes[i], &ball->flight, ball->radius);
-        if (time < 0 || ball->start + time >= hit->time)
+        const double time = crossing_time(&wall->planes[i], &sphere->flight, sphere->radius);
+        if (time < 0 || sphere->start + time >= hit->time)
             continue;
         set->tests += wall->count;
-        if (clearance(wall, flight_position(&ball->flight, time)) <= ball->radius + TOUCHING)
-            *hit = touch(wall, &wall->planes[i], ball, time, hit->wall_ends);
+        if (clearance(wall, flight_position(&sphere->flight, time)) <= sphere->radius + TOUCHING)
+            *hit = touch(wall, &wall->planes[i], sphere, time, hit->wall_ends);
     }
 }
 
@@ -151,21 +152,22 @@ static bool passes_near(const wall_t *wall, const flight_t *flight, double radiu
 }
 
 // Tries a wall that stands from `life.low` to `life.high`.
-static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const thrown_t *ball, hit_t *hit) {
-    const double from = MAX(ball->start, life.low), until = MIN(hit->time, life.high);
+static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const moving_sphere_t *sphere,
+                     hit_t *hit) {
+    const double from = MAX(sphere->start, life.low), until = MIN(hit->time, life.high);
     set->tests += wall->count;
     if (from >= until)
         return;
-    const flight_t *flight = &ball->flight;
-    thrown_t rest = {{flight_position(flight, from - ball->start),
-                      flight_velocity(flight, from - ball->start), flight->acceleration, 0},
-                     from,
-                     ball->radius};
+    const flight_t *flight = &sphere->flight;
+    moving_sphere_t rest = {{flight_position(flight, from - sphere->start),
+                             flight_velocity(flight, from - sphere->start), flight->acceleration, 0},
+                            from,
+                            sphere->radius};
     hit_t nearer = {.time = until, .wall_ends = life.high};
     enter(set, wall, &rest, &nearer);
-    // A ball that already touches the wall may come no nearer.
+    // A sphere that already touches the wall may come no nearer.
     rest.radius = clearance(wall, rest.flight.start);
-    if (rest.radius <= ball->radius && rest.radius > -TOUCHING)
+    if (rest.radius <= sphere->radius && rest.radius > -TOUCHING)
         enter(set, wall, &rest, &nearer);
     if (nearer.time < until)
         *hit = nearer;
@@ -174,7 +176,7 @@ static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const th
 bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
                hit_t *hit) {
     const scene_t *scene = set->scene;
-    const thrown_t ball = {*flight, start, radius};
+    const moving_sphere_t sphere = {*flight, start, radius};
     hit->time = until;
     set->tests += set->walls.count;
     for (size_t i = 0; i < set->walls.count && set->tests <= WALL_MAX_TESTS; i++) {
@@ -183,13 +185,13 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
             continue;
         const range_t life = {wall->solid->start, wall->solid->end};
         if (!scene->settings.loop) {
-            try_wall(set, wall, life, &ball, hit);
+            try_wall(set, wall, life, &sphere, hit);
         } else if (life.high - life.low > scene->duration - TIME_SLACK) {
-            try_wall(set, wall, (range_t){-INFINITY, INFINITY}, &ball, hit);
+            try_wall(set, wall, (range_t){-INFINITY, INFINITY}, &sphere, hit);
         } else {
             double shift = ceil((start - life.high) / scene->duration) * scene->duration;
             while (life.low + shift < hit->time && set->tests <= WALL_MAX_TESTS) {
-                try_wall(set, wall, (range_t){life.low + shift, life.high + shift}, &ball, hit);
+                try_wall(set, wall, (range_t){life.low + shift, life.high + shift}, &sphere, hit);
                 shift += scene->duration;
             }
         }

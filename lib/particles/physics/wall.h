@@ -7,7 +7,8 @@
 // A face that a rock can lie on slopes less than the angle with this cosine.
 #define WALL_STEEPEST_FLOOR 0.707
 
-// A rock only fits inside its ball, and would hover on it, so a floor is met at this share of the radius.
+// A rock is smaller than its bounding sphere. So that it does not hover, it meets a floor at this share of
+// its radius.
 #define WALL_FLOOR_SHARE 0.75
 
 enum { WALL_MAX_TESTS = 100000000 };
@@ -26,11 +27,11 @@ wall_set_t walls_create(arena_t *arena, const scene_t *scene);
 typedef struct {
     double time;
     vec3_t normal;
-    vec3_t overhang;  // level and outward, if the ball met the face's plane beyond its edge; else zero
+    vec3_t overhang;  // level and outward, if the sphere met the face's plane beyond its edge; else zero
     double wall_ends; // when what was hit is gone
 } hit_t;
 
-// The first wall that a ball hits on a flight, without drag, that begins at `start`. A ball whose centre
+// The first wall that a sphere hits on a flight, without drag, that begins at `start`. A sphere whose centre
 // begins inside a solid may leave it. False if there is none before `until`.
 bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
                hit_t *hit);

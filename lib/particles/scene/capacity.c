@@ -10,7 +10,7 @@ typedef struct {
 
 static const struct {
     const char *things;
-    uint32_t most;
+    uint32_t max;
 } limits[EFFECT_KINDS] = {[EFFECT_DEBRIS] = {"rocks", 50000},
                           [EFFECT_SOLID] = {"solids", 10000},
                           [EFFECT_LIGHT] = {"lights", 10000}};
@@ -29,10 +29,10 @@ static status_t count_copies(const scene_settings_t *settings, effect_list_t eff
                 diag, effect->origin.place,
                 "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
                 tally->instances, SCENE_MAX_INSTANCES);
-        if (limits[effect->type].most && tally->of_kind[effect->type] > limits[effect->type].most)
+        if (limits[effect->type].max && tally->of_kind[effect->type] > limits[effect->type].max)
             return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
                               tally->of_kind[effect->type], limits[effect->type].things,
-                              limits[effect->type].most);
+                              limits[effect->type].max);
         TRY(count_copies(settings, effect->effects, copies, tally, diag));
     }
     return STATUS_OK;
@@ -56,7 +56,7 @@ static int by_time(const void *first, const void *second) {
     return (a->change > b->change) - (a->change < b->change);
 }
 
-// The most rounds of a loop that something which lasts `seconds` can be seen from at once.
+// In a loop, something that lasts `seconds` overlaps itself. This is the most copies that show at once.
 static double rounds_in(const scene_t *scene, double seconds) {
     return scene->settings.loop ? ceil(seconds / scene->duration) : 1;
 }

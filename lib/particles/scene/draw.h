@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "preset/field.h"
 
-// The purposes of random numbers. Add new ones at the end, or every effect changes.
+// What a random number is for. Add new purposes at the end: renumbering these changes every effect.
 typedef enum {
     DRAW_DELAY,
     DRAW_LIFE,

@@ -62,7 +62,7 @@ static double end_of(const scene_t *scene, const instance_t *instance) {
         life = instance->route->duration;
     else if (!carrier)
         life = scene->settings.loop ? scene->duration : scene->duration - instance->start;
-    // A thrown rock is free of what threw it.
+    // A rock with a life of its own may outlast what threw it.
     const bool free = !carrier || (effect->type == EFFECT_DEBRIS && effect->has_life);
     const double end = free ? instance->start + life : MIN(instance->start + life, carrier->end);
     return MAX(end, instance->start);
@@ -80,7 +80,7 @@ static void time_births(const scene_t *scene, instance_t *instance) {
         instance->interval = instance->births > 1 ? 1 / rate : life;
 }
 
-static void draw_instance(const scene_t *scene, instance_t *instance) {
+static void init_instance(const scene_t *scene, instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
     const instance_t *carrier = instance->carrier;
     instance->end = end_of(scene, instance);
@@ -115,7 +115,7 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
             (carrier ? carrier->start : 0) + draw_range(instance.key, DRAW_DELAY, effect->settings->delay);
         if (carrier && instance.start > carrier->end + TIME_SLACK)
             continue;
-        draw_instance(scene, &instance);
+        init_instance(scene, &instance);
         instance_t *kept = &expansion->instances[expansion->count++];
         *kept = instance;
         for (size_t j = 0; j < effect->carried.count; j++)
@@ -123,8 +123,8 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
     }
 }
 
-instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most) {
-    expansion_t expansion = {scene, ARENA_NEW(arena, instance_t, most), 0};
+instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t max_count) {
+    expansion_t expansion = {scene, ARENA_NEW(arena, instance_t, max_count), 0};
     for (size_t i = 0; i < scene->effects.count; i++)
         expand(&expansion, &scene->effects.items[i], NULL);
     scene->instances.items = expansion.instances;
@@ -144,7 +144,7 @@ double instance_fade(const instance_t *instance, double time) {
     return fade;
 }
 
-double instance_glimmer(const scene_t *scene, const instance_t *instance, double time) {
+double instance_brightness(const scene_t *scene, const instance_t *instance, double time) {
     const double flicker = instance->effect->settings->flicker, fade = instance_fade(instance, time);
     if (flicker == 0)
         return fade;

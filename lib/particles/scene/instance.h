@@ -1,35 +1,35 @@
-// Where and when the copies of effects are.
+// An instance is one copy of an effect. These make the instances, and give their place and fade at a time.
 #pragma once
 
 #include "particles/scene/scene.h"
 
-// Makes every copy of the scene's effects, with their times drawn. It leaves `rock` to be set.
-// `most` is from capacity_count.
-instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t most);
+// Makes every copy of the scene's effects, each with its own random start and end. It leaves `rock` to be
+// set. `max_count` is from capacity_count.
+instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t max_count);
 
 // An instance stands still once it has ended.
 pose_t instance_pose(const instance_t *instance, double time);
 
-// Where its `position` is, before any motion of its own.
+// Where its carrier holds it, before any motion of its own.
 pose_t instance_mount(const instance_t *instance, double time);
 
-// From 0 to 1, with its carriers' fades.
+// What fade_in and fade_out leave of it, from 0 to 1, multiplied by the fades of its carriers.
 double instance_fade(const instance_t *instance, double time);
 
-// The fade, with the flicker of a glow or a light.
-double instance_glimmer(const scene_t *scene, const instance_t *instance, double time);
+// The fade, multiplied by the flicker of a glow or a light.
+double instance_brightness(const scene_t *scene, const instance_t *instance, double time);
 
 // Whether it runs from one end of a loop to the other, and so has to join up with itself.
 bool instance_fills_loop(const scene_t *scene, const instance_t *instance);
 
-// The nearest rate of turning, in degrees a second, that joins up at the seam of a loop.
+// The nearest rate, in degrees a second, that makes a whole number of turns in one loop.
 double seamless_turn_rate(const scene_t *scene, double rate);
 
-// When the last of it, or of its particles, can be seen.
+// The time after which neither it nor any of its particles can be seen.
 double instance_gone(const instance_t *instance);
 
-// In a loop, what started in earlier rounds may still be there. These are the times on the instance's own
-// clock at which it shows in the frame at `time`: latest, latest - duration and so on.
+// A round is one run through a loop. An instance that outlasts its round is still there in the next, so the
+// frame at `time` may show it `count` times: as it is at `latest`, at `latest` - duration, and so on.
 typedef struct {
     double latest;
     uint32_t count;

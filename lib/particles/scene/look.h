@@ -19,11 +19,12 @@ typedef struct {
     uint32_t first_picture, picture_count;
 } look_t;
 
+// Multiplies a colour's opacity by `fade`, in the way that its blend needs.
 static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     const double light = blend_ignores_alpha(blend) ? fade : 1;
     return (color_t){color.r * light, color.g * light, color.b * light, color.a * fade};
 }
 
-static inline rgba_t color_narrowed(color_t color) {
+static inline rgba_t color_to_rgba(color_t color) {
     return (rgba_t){(float)color.r, (float)color.g, (float)color.b, (float)color.a};
 }

@@ -3,7 +3,7 @@
 
 #include "base/vec3.h"
 
-// Effects turn only about the vertical.
+// Effects rotate only about the vertical.
 typedef struct {
     vec3_t position, velocity;
     double heading, turn_rate; // radians, clockwise from above

@@ -11,17 +11,17 @@ typedef struct {
     flight_t flight;    // its time counts from `start`
     double angle, spin; // at the start: radians, and radians a second
     double spin_change; // a second
-} hop_t;
+} rock_segment_t;
 
 typedef struct {
     double radius;
     vec3_t axis; // of its tumbling
-    LIST_OF(hop_t) hops;
+    LIST_OF(rock_segment_t) segments;
 } rock_t;
 
-static inline double hop_angle(const hop_t *hop, double time) {
-    const double seconds = time - hop->start;
-    return hop->angle + (hop->spin + hop->spin_change * seconds / 2) * seconds;
+static inline double segment_angle(const rock_segment_t *segment, double time) {
+    const double seconds = time - segment->start;
+    return segment->angle + (segment->spin + segment->spin_change * seconds / 2) * seconds;
 }
 
 pose_t rock_pose(const rock_t *rock, double time);

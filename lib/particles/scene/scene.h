@@ -22,18 +22,19 @@ enum {
 // An item of `effects`, at any depth.
 typedef struct effect {
     const effect_settings_t *settings;
-    uint64_t key;
-    uint32_t pool;               // of an emitter or a glow; read it with scene_pool_index
-    look_t look;                 // of a glow
-    double longest;              // of the lives of an emitter's particles
-    const struct nozzle *nozzle; // of an emitter
+    uint64_t key;                  // seeds its random numbers
+    uint32_t pool;                 // of an emitter or a glow; read it with scene_pool_index
+    look_t look;                   // of a glow
+    double longest;                // the longest life of an emitter's particles
+    const struct spawner *spawner; // of an emitter
     LIST_OF(struct effect) carried;
 } effect_t;
 
-// One of the copies of an effect, with its ranges drawn. Times are those of the preset.
+// One copy of an effect, with a random value from each of its ranges. Times are seconds from the preset's
+// start.
 typedef struct instance {
     const effect_t *effect;
-    const struct instance *carrier; // NULL at the top
+    const struct instance *carrier; // the mooring or rock that it moves with, or NULL
     uint64_t key;
     double start, end;
     const route_t *route; // of a mooring that has one
@@ -41,18 +42,19 @@ typedef struct instance {
     const rock_t *rock;   // of debris
     uint64_t births;      // of an emitter, after its burst...
     double interval;      // ...and the seconds between them
-    bool still, fades;    // these take its carriers into account
+    bool still, fades;    // whether it never moves, and whether it fades, carriers included
     pose_t pose;          // what instance_pose returns for a still one
 } instance_t;
 
 typedef ARRAY_OF(const instance_t *) instance_list_t;
 
+// Emitters and glows whose sprites are ordered and drawn together.
 typedef struct {
     const char *name;
     pool_settings_t settings;
     instance_list_t members;
     bool only_adds; // so that the order of its sprites does not matter
-    vec3_t core;    // what the radial factor measures from
+    vec3_t core;    // the point that radial_fade measures from
 } pool_t;
 
 typedef struct {
@@ -64,7 +66,7 @@ typedef struct {
     LIST_OF(picture_t) pictures;
     LIST_OF(effect_t) effects;
     LIST_OF(instance_t) instances; // a carrier comes before what it carries
-    ARRAY_OF(pool_t) pools;        // the named ones, then lone emitters, then the shared one
+    ARRAY_OF(pool_t) pools;        // the named ones, then emitters' own, then the shared one
     instance_list_t props;         // solids, debris and lights
     double max_particles;          // no frame has more
 } scene_t;

@@ -215,7 +215,7 @@ static inline double look_softness(const look_settings_t *look, double size) {
     return look->has_softness ? look->softness : 0.25 * size;
 }
 
-// Whether it turns to follow its velocity.
+// Whether its sprite rotates to follow its velocity.
 static inline bool particle_is_aligned(const particle_settings_t *kind) {
     return kind->align || kind->stretch > 0;
 }

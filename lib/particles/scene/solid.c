@@ -10,13 +10,13 @@ static solid_surface_t usual_surface(solid_shape_t shape) {
     return shape == SOLID_BOX ? SURFACE_MASONRY : SURFACE_ROCK;
 }
 
-// Leans it towards +Y and then turns it clockwise, as the product of two quaternions.
+// Leans it towards +Y and then rotates it clockwise, as the product of two quaternions.
 static void orient(solid_t *solid, double heading, double tilt) {
-    const double turn_cos = cos(heading / 2), turn_sin = -sin(heading / 2);
+    const double heading_cos = cos(heading / 2), heading_sin = -sin(heading / 2);
     const double lean_cos = cos(tilt / 2), lean_sin = -sin(tilt / 2);
-    const vec3_t axis = {turn_cos * lean_sin, turn_sin * lean_sin, turn_sin * lean_cos};
+    const vec3_t axis = {heading_cos * lean_sin, heading_sin * lean_sin, heading_sin * lean_cos};
     solid->axis = vec3_unit(axis);
-    solid->angle = 2 * atan2(vec3_length(axis), turn_cos * lean_cos);
+    solid->angle = 2 * atan2(vec3_length(axis), heading_cos * lean_cos);
 }
 
 static double opacity(const instance_t *instance, double time) {
@@ -33,8 +33,8 @@ solid_t instance_solid(const instance_t *instance, double time) {
     const pose_t pose = instance_pose(instance, time);
     solid_t solid = {
         .position = pose.position,
-        .color = color_narrowed(color_faded(surface->color, BLEND_ALPHA, opacity(instance, time))),
-        .emissive = color_narrowed(curve_color(surface->emissive, instance_progress(instance, time))),
+        .color = color_to_rgba(color_faded(surface->color, BLEND_ALPHA, opacity(instance, time))),
+        .emissive = color_to_rgba(curve_color(surface->emissive, instance_progress(instance, time))),
         .roughness = surface->roughness,
         .grain = 1,
         .seed = instance->key,

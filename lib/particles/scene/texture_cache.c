@@ -19,7 +19,7 @@ static uint32_t cell_edge(const look_settings_t *look, uint32_t axis, uint32_t c
     return (uint32_t)lround(side * (low + (high - low) * cell / look->atlas[axis]));
 }
 
-static status_t cut_image(texture_cache_t *gallery, const look_settings_t *look, const image_t *image,
+static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, const image_t *image,
                           place_t place, diag_t *diag) {
     for (uint32_t row = 0; row < look->atlas[1]; row++) {
         for (uint32_t column = 0; column < look->atlas[0]; column++) {
@@ -32,8 +32,8 @@ static status_t cut_image(texture_cache_t *gallery, const look_settings_t *look,
                     diag, place,
                     "region and atlas cut \"%s\", which is %ux%u, into cells of less than a pixel",
                     look->texture, image->width, image->height);
-            gallery->texels += (uint64_t)(right - x) * (bottom - y);
-            ARRAY_PUSH(gallery->preset->arena, &gallery->pictures,
+            cache->texels += (uint64_t)(right - x) * (bottom - y);
+            ARRAY_PUSH(cache->preset->arena, &cache->pictures,
                        (picture_t){look->texture, image, {x, y, right - x, bottom - y}, look->blend});
         }
     }
@@ -50,31 +50,32 @@ static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t va
     return premultiplied;
 }
 
-static status_t add_sheet(texture_cache_t *gallery, place_t place, look_t *look, diag_t *diag) {
-    arena_t *arena = gallery->preset->arena;
+static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, diag_t *diag) {
+    arena_t *arena = cache->preset->arena;
     const look_settings_t *settings = look->settings;
-    if (gallery->pictures.count > MAX_PICTURES || gallery->texels > MAX_TEXELS)
+    if (cache->pictures.count > MAX_PICTURES || cache->texels > MAX_TEXELS)
         return STATUS_BAD_INPUT; // reported for the look that passed the limit
     if (!look->texture) {
         texture_t *texture = ARENA_NEW(arena, texture_t, 1);
-        TRY(texture_load(gallery->preset, settings->texture, place_key(arena, place, "texture"), texture,
+        TRY(texture_load(cache->preset, settings->texture, place_key(arena, place, "texture"), texture,
                          diag));
         look->texture = texture;
     }
-    look->first_picture = (uint32_t)gallery->pictures.count;
+    look->first_picture = (uint32_t)cache->pictures.count;
     for (uint32_t i = 0; i < look->texture->variant_count; i++)
-        TRY(cut_image(gallery, settings, variant_of(arena, look, i), place, diag));
-    if (gallery->pictures.count > MAX_PICTURES || gallery->texels > MAX_TEXELS)
+        TRY(cut_image(cache, settings, variant_of(arena, look, i), place, diag));
+    if (cache->pictures.count > MAX_PICTURES || cache->texels > MAX_TEXELS)
         return diag_error(
             diag, place,
             "the textures come to %zu cells and %llu pixels; the limits are %d cells and %d pixels",
-            gallery->pictures.count, (unsigned long long)gallery->texels, MAX_PICTURES, MAX_TEXELS);
-    look->picture_count = (uint32_t)gallery->pictures.count - look->first_picture;
-    ARRAY_PUSH(arena, &gallery->sheets, *look);
+            cache->pictures.count, (unsigned long long)cache->texels, MAX_PICTURES, MAX_TEXELS);
+    look->picture_count = (uint32_t)cache->pictures.count - look->first_picture;
+    ARRAY_PUSH(arena, &cache->sheets, *look);
     return STATUS_OK;
 }
 
-// Sizes are only drawn through `scale`, so that everything that follows sees one curve and one range.
+// Rewrites a random size as a fixed size times a random scale, so that later code has only that form to
+// handle.
 static const look_settings_t *with_size_as_scale(arena_t *arena, const look_settings_t *settings) {
     const range_t size = settings->size_range;
     number_key_t *largest = ARENA_NEW(arena, number_key_t, 1);
@@ -86,21 +87,21 @@ static const look_settings_t *with_size_as_scale(arena_t *arena, const look_sett
     return folded;
 }
 
-status_t texture_cache_add_look(texture_cache_t *gallery, const look_settings_t *settings, place_t place,
+status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *settings, place_t place,
                                 look_t *look, diag_t *diag) {
-    arena_t *arena = gallery->preset->arena;
+    arena_t *arena = cache->preset->arena;
     if (settings->region[0] >= settings->region[2] || settings->region[1] >= settings->region[3])
         return diag_error(diag, place_key(arena, place, "region"),
                           "left must be less than right, and top less than bottom");
     *look = (look_t){0};
-    for (size_t i = 0; i < gallery->sheets.count && look->picture_count == 0; i++) {
-        const look_t *sheet = &gallery->sheets.items[i];
+    for (size_t i = 0; i < cache->sheets.count && look->picture_count == 0; i++) {
+        const look_t *sheet = &cache->sheets.items[i];
         if (strcmp(sheet->settings->texture, settings->texture) == 0)
             *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
     }
     look->settings = settings->has_size_range ? with_size_as_scale(arena, settings) : settings;
     if (look->picture_count == 0)
-        TRY(add_sheet(gallery, place, look, diag));
+        TRY(add_sheet(cache, place, look, diag));
     for (size_t i = 0; i < settings->cells.count; i++)
         if (settings->cells.items[i] >= look->picture_count)
             return diag_error(diag, place_item(arena, place_key(arena, place, "cells"), i),

@@ -11,5 +11,6 @@ typedef struct {
     uint64_t texels;
 } texture_cache_t;
 
-status_t texture_cache_add_look(texture_cache_t *gallery, const look_settings_t *settings, place_t place,
+// Fills `look`, and loads its texture unless an earlier look has.
+status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *settings, place_t place,
                                 look_t *look, diag_t *diag);

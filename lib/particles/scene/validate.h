@@ -1,4 +1,4 @@
-// The rules that join several keys, which a field table cannot state.
+// Checks the rules that involve several keys, which a field table cannot state.
 #pragma once
 
 #include "particles/scene/settings.h"

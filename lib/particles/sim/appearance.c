@@ -7,7 +7,7 @@ double look_spin(const look_settings_t *look, uint64_t key) {
     return look->spin_either_way && random_below(key, DRAW_SPIN_SIDE, 2) ? -spin : spin;
 }
 
-static uint32_t animation_step(const batch_t *batch, uint32_t i, uint32_t steps) {
+static uint32_t animation_step(const particle_batch_t *batch, uint32_t i, uint32_t steps) {
     const look_settings_t *look = batch->look->settings;
     // The slack keeps an animation that matches the frame rate from stuttering on rounding errors.
     if (look->animation == ANIMATION_LIFE)
@@ -17,7 +17,7 @@ static uint32_t animation_step(const batch_t *batch, uint32_t i, uint32_t steps)
     return random_below(batch->key[i], DRAW_CELL, steps);
 }
 
-static void pick_pictures(batch_t *batch) {
+static void pick_pictures(particle_batch_t *batch) {
     const look_settings_t *look = batch->look->settings;
     const uint32_t first = batch->look->first_picture, count = batch->count;
     const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : batch->look->picture_count;
@@ -31,14 +31,14 @@ static void pick_pictures(batch_t *batch) {
     }
 }
 
-static inline void set_color(batch_t *batch, uint32_t i, color_t color) {
+static inline void set_color(particle_batch_t *batch, uint32_t i, color_t color) {
     batch->r[i] = color.r;
     batch->g[i] = color.g;
     batch->b[i] = color.b;
     batch->a[i] = color.a;
 }
 
-static void paint(batch_t *batch) {
+static void paint(particle_batch_t *batch) {
     const look_settings_t look = *batch->look->settings;
     const uint32_t count = batch->count;
     const color_t first = look.color.items[0].value;
@@ -55,7 +55,7 @@ static void paint(batch_t *batch) {
     }
 }
 
-void look_apply(batch_t *batch) {
+void look_apply(particle_batch_t *batch) {
     const look_settings_t *look = batch->look->settings;
     const uint32_t count = batch->count;
     const double size = look->size.items[0].value;

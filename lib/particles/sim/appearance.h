@@ -3,8 +3,8 @@
 
 #include "particles/sim/batch.h"
 
-// Degrees a second.
+// The spin of the sprite with this key, in degrees a second.
 double look_spin(const look_settings_t *look, uint64_t key);
 
 // Sets size, angle, colour and picture from look, key, age, life and fade.
-void look_apply(batch_t *batch);
+void look_apply(particle_batch_t *batch);

@@ -5,7 +5,7 @@ void column_fill(double *column, uint32_t count, double value) {
         column[i] = value;
 }
 
-void column_draw(double *column, const batch_t *batch, draw_purpose_t purpose, range_t range) {
+void column_draw(double *column, const particle_batch_t *batch, draw_purpose_t purpose, range_t range) {
     if (range.low == range.high) {
         column_fill(column, batch->count, range.low);
         return;
@@ -14,7 +14,8 @@ void column_draw(double *column, const batch_t *batch, draw_purpose_t purpose, r
         column[i] = draw_range(batch->key[i], purpose, range);
 }
 
-// A series at a quarter of the angle, doubled twice: many times faster than libm, and the same everywhere.
+// The sine's series at a quarter of the angle, then the double-angle formulas twice. It is many times faster
+// than libm, and the same everywhere.
 void column_circles(circles_t *restrict circles, const double *restrict turns, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const double x = (turns[i] - (int32_t)turns[i] - 0.5) * (M_PI / 2), square = x * x;
@@ -29,7 +30,7 @@ void column_circles(circles_t *restrict circles, const double *restrict turns, u
     }
 }
 
-void column_draw_circles(circles_t *circles, const batch_t *batch, draw_purpose_t purpose) {
+void column_draw_circles(circles_t *circles, const particle_batch_t *batch, draw_purpose_t purpose) {
     column_t turns;
     column_draw(turns, batch, purpose, (range_t){0, 1});
     column_circles(circles, turns, batch->count);

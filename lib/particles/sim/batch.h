@@ -23,7 +23,7 @@ typedef struct {
     vectors_t position, velocity;
     column_t size, angle, r, g, b, a;
     uint32_t picture[BATCH_SIZE];
-} batch_t;
+} particle_batch_t;
 
 static inline vec3_t vectors_get(const vectors_t *vectors, uint32_t i) {
     return (vec3_t){vectors->x[i], vectors->y[i], vectors->z[i]};
@@ -38,7 +38,7 @@ static inline void vectors_set(vectors_t *vectors, uint32_t i, vec3_t value) {
 void column_fill(double *column, uint32_t count, double value);
 
 // draw_range for each particle.
-void column_draw(double *column, const batch_t *batch, draw_purpose_t purpose, range_t range);
+void column_draw(double *column, const particle_batch_t *batch, draw_purpose_t purpose, range_t range);
 
 typedef struct {
     column_t cosine, sine;
@@ -47,5 +47,5 @@ typedef struct {
 // The points that lie `turns`, from 0 to 2^31, round the unit circle, to 1e-8.
 void column_circles(circles_t *restrict circles, const double *restrict turns, uint32_t count);
 
-// The same, anywhere on the circle.
-void column_draw_circles(circles_t *circles, const batch_t *batch, draw_purpose_t purpose);
+// A random point on the unit circle for each particle.
+void column_draw_circles(circles_t *circles, const particle_batch_t *batch, draw_purpose_t purpose);

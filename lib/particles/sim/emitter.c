@@ -3,7 +3,7 @@
 #include "particles/scene/instance.h"
 #include "particles/sim/appearance.h"
 #include "particles/sim/motion.h"
-#include "particles/sim/nozzle.h"
+#include "particles/sim/spawner.h"
 
 static uint32_t burst_of(const instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
@@ -47,8 +47,8 @@ static inline uint64_t key_of(const instance_t *instance, uint64_t birth) {
     return random_mix(random_mix(instance->key, DRAW_BIRTHS), birth);
 }
 
-// Moves the births of the first one's type to the batch, and returns that type.
-static uint32_t take_one_kind(waiting_t *waiting, batch_t *batch) {
+// Moves to the batch every waiting birth that has the same particle type as the first, and returns that type.
+static uint32_t take_one_kind(waiting_t *waiting, particle_batch_t *batch) {
     const uint32_t kind = waiting->kind[0];
     uint32_t taken = 0, left = 0;
     for (uint32_t i = 0; i < waiting->count; i++) {
@@ -63,7 +63,7 @@ static uint32_t take_one_kind(waiting_t *waiting, batch_t *batch) {
     return kind;
 }
 
-static void keep_living(const instance_t *instance, double time, batch_t *batch) {
+static void keep_living(const instance_t *instance, double time, particle_batch_t *batch) {
     const instance_t emitter = *instance; // a copy, which the stores below cannot change
     for (uint32_t i = 0; i < batch->count; i++) {
         const double age = time - emitter_birth_time(&emitter, batch->birth[i]);
@@ -85,40 +85,42 @@ static void keep_living(const instance_t *instance, double time, batch_t *batch)
     batch->count = living;
 }
 
-static inline void leave_pose(batch_t *batch, uint32_t i, const pose_t *pose, double inherit) {
+static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const pose_t *pose,
+                                     double inherit) {
     const vec3_t place = pose_rotate(pose, vectors_get(&batch->position, i));
     const vec3_t thrown = pose_rotate(pose, vectors_get(&batch->velocity, i));
     vectors_set(&batch->position, i, vec3_add(pose->position, place));
     vectors_set(&batch->velocity, i, vec3_add_scaled(thrown, pose->velocity, inherit));
 }
 
-// From the emitter's axes to the world's.
-static void release(const instance_t *instance, double time, batch_t *batch) {
+// Transforms positions and velocities from the emitter's axes to the world's.
+static void transform_to_world(const instance_t *instance, double time, particle_batch_t *batch) {
     if (instance->still || batch->kind->attached) {
         const pose_t pose = instance_pose(instance, time);
         for (uint32_t i = 0; i < batch->count; i++)
-            leave_pose(batch, i, &pose, 0);
+            transform_by_pose(batch, i, &pose, 0);
         return;
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         const pose_t pose = instance_pose(instance, emitter_birth_time(instance, batch->birth[i]));
-        leave_pose(batch, i, &pose, batch->kind->inherit);
+        transform_by_pose(batch, i, &pose, batch->kind->inherit);
     }
 }
 
-static void fade_births(const instance_t *instance, double time, batch_t *batch) {
+static void fade_births(const instance_t *instance, double time, particle_batch_t *batch) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
     if (!instance->fades || emitter->fades.count > 0) {
         column_fill(batch->fade, batch->count, 1);
         return;
     }
-    // The particles of a burst would all keep the fade of its first instant, so they follow it instead.
+    // A particle keeps the fade of its birth. A burst would then be invisible under fade_in, so it takes the
+    // present fade.
     for (uint32_t i = 0; i < batch->count; i++)
         batch->fade[i] =
             instance_fade(instance, batch->birth[i] < emitter->burst ? time : time - batch->age[i]);
 }
 
-static void fade_living(const instance_t *instance, double time, batch_t *batch) {
+static void fade_living(const instance_t *instance, double time, particle_batch_t *batch) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
     if (emitter->fades.count == 0)
         return;
@@ -136,19 +138,20 @@ static void fade_living(const instance_t *instance, double time, batch_t *batch)
 
 // Fills a batch, of which the count and the births are set.
 static void simulate(const scene_t *scene, const instance_t *instance, double time, uint32_t kind,
-                     batch_t *batch) {
+                     particle_batch_t *batch) {
     batch->kind = &scene->settings.particles.items[kind];
     batch->look = &scene->looks[kind];
     keep_living(instance, time, batch);
-    nozzle_launch(instance->effect->nozzle, batch);
-    release(instance, time, batch);
+    spawner_launch(instance->effect->spawner, batch);
+    transform_to_world(instance, time, batch);
     motion_advance(batch, scene->settings.wind);
     fade_births(instance, time, batch);
     look_apply(batch);
     fade_living(instance, time, batch);
 }
 
-static void simulate_glow(const scene_t *scene, const instance_t *instance, double time, batch_t *batch) {
+static void simulate_glow(const scene_t *scene, const instance_t *instance, double time,
+                          particle_batch_t *batch) {
     batch->look = &instance->effect->look;
     batch->kind = NULL;
     batch->count = instance->end > instance->start;
@@ -156,7 +159,7 @@ static void simulate_glow(const scene_t *scene, const instance_t *instance, doub
     batch->key[0] = instance->key;
     batch->age[0] = MAX(time - instance->start, 0);
     batch->life[0] = instance->end - instance->start;
-    batch->fade[0] = instance_glimmer(scene, instance, time);
+    batch->fade[0] = instance_brightness(scene, instance, time);
     vectors_set(&batch->position, 0, instance_pose(instance, time).position);
     vectors_set(&batch->velocity, 0, (vec3_t){0});
     look_apply(batch);
@@ -170,7 +173,7 @@ void emitter_visit(const scene_t *scene, const instance_t *instance, double time
                    batch_fn visit, void *context) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
     const uint32_t kinds = (uint32_t)emitter->particles.count;
-    batch_t batch;
+    particle_batch_t batch;
     if (instance->effect->settings->type == EFFECT_GLOW) {
         simulate_glow(scene, instance, time, &batch);
         visit(context, &batch);

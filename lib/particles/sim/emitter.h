@@ -1,4 +1,5 @@
-// The particles of an emitter, and the one sprite of a glow, at any time and in any order.
+// Works out the particles of an emitter, or the one sprite of a glow, at any time. No state is kept between
+// frames.
 #pragma once
 
 #include "particles/scene/scene.h"
@@ -12,10 +13,10 @@ typedef struct {
 uint64_t emitter_birth_count(const instance_t *instance);
 double emitter_birth_time(const instance_t *instance, uint64_t birth);
 
-// The births that may be alive at `time`, one of the instance's rounds.
+// The births that may be alive at `time`, which in a loop comes from instance_rounds.
 births_t emitter_alive(const instance_t *instance, double time);
 
-typedef void (*batch_fn)(void *context, const batch_t *batch);
+typedef void (*batch_fn)(void *context, const particle_batch_t *batch);
 
 // Simulates those of `births` that are alive. Batches hold one type each, so they are not in order of birth.
 void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,

@@ -2,7 +2,7 @@
 
 #include "path/flight.h"
 
-static void fly(batch_t *batch, vec3_t wind) {
+static void fly(particle_batch_t *batch, vec3_t wind) {
     const particle_settings_t kind = *batch->kind;
     const uint32_t count = batch->count;
     column_t kept, coast, fall;
@@ -31,12 +31,12 @@ static void fly(batch_t *batch, vec3_t wind) {
 }
 
 // Adds two waves of unrelated periods along one axis. They grow from nothing at birth.
-static void wander(const batch_t *batch, uint32_t axis, double *restrict position,
+static void wander(const particle_batch_t *batch, uint32_t axis, double *restrict position,
                    double *restrict velocity) {
     const double reach = batch->kind->turbulence / 2, rate = batch->kind->turbulence_rate;
     const uint32_t count = batch->count;
-    int32_t bits[2][BATCH_SIZE]; // of a wave: 16 for its pace and 16 for its phase
-    column_t ease, pace, turns;
+    int32_t bits[2][BATCH_SIZE];     // of a wave: 16 for its pace and 16 for its phase
+    column_t unreached, pace, turns; // `unreached` is the share of the amplitude still to grow
     circles_t phase;
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t drawn = random_mix(random_mix(batch->key[i], DRAW_TURBULENCE), axis);
@@ -44,7 +44,7 @@ static void wander(const batch_t *batch, uint32_t axis, double *restrict positio
         bits[1][i] = (int32_t)(drawn >> 32);
     }
     for (uint32_t i = 0; i < count; i++)
-        ease[i] = 1 / (1 + 2 * rate * batch->age[i]);
+        unreached[i] = 1 / (1 + 2 * rate * batch->age[i]);
     for (uint32_t wave = 0; wave < 2; wave++) {
         const double slowest = 0.4 * (wave + 1) * rate;
         for (uint32_t i = 0; i < count; i++) {
@@ -53,14 +53,15 @@ static void wander(const batch_t *batch, uint32_t axis, double *restrict positio
         }
         column_circles(&phase, turns, count);
         for (uint32_t i = 0; i < count; i++) {
-            const double grown = reach * (1 - ease[i]), growing = reach * 2 * rate * ease[i] * ease[i];
+            const double grown = reach * (1 - unreached[i]),
+                         growing = reach * 2 * rate * unreached[i] * unreached[i];
             position[i] += grown * phase.sine[i];
             velocity[i] += grown * (2 * M_PI) * pace[i] * phase.cosine[i] + growing * phase.sine[i];
         }
     }
 }
 
-void motion_advance(batch_t *batch, vec3_t wind) {
+void motion_advance(particle_batch_t *batch, vec3_t wind) {
     fly(batch, wind);
     if (batch->kind->turbulence > 0) {
         wander(batch, 0, batch->position.x, batch->velocity.x);

@@ -1,4 +1,4 @@
-// The painters of the built-in textures. Each fills a square RGBA image, differently for each seed.
+// Generators of the built-in textures. Each fills a square RGBA image, differently for each seed.
 #pragma once
 
 #include "graphics/heightmap.h"

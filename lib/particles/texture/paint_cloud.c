@@ -1,4 +1,4 @@
-// Smoke and fire. A billow is a heap of balls, each budding smaller ones, seen as a height map: its
+// Smoke and fire. A billow is a heap of spheres, each budding smaller ones, seen as a height map: its
 // creases and overhangs give the shading, and its thickness the opacity.
 #include "particles/texture/paint.h"
 
@@ -14,12 +14,12 @@ typedef struct {
 typedef struct {
     vec3_t centre;
     double radius;
-} ball_t;
+} billow_sphere_t;
 
-static void stamp_ball(heap_t heap, ball_t ball) {
+static void add_sphere(heap_t heap, billow_sphere_t sphere) {
     const float half = (float)heap.height.side / 2;
-    const float x = ((float)ball.centre.x + 1) * half, y = ((float)ball.centre.y + 1) * half;
-    const float z = (float)ball.centre.z, radius = (float)ball.radius * half;
+    const float x = ((float)sphere.centre.x + 1) * half, y = ((float)sphere.centre.y + 1) * half;
+    const float z = (float)sphere.centre.z, radius = (float)sphere.radius * half;
     const int32_t last = (int32_t)heap.height.side - 1;
     const int32_t left = MAX((int32_t)(x - radius), 0), right = MIN((int32_t)(x + radius), last);
     for (int32_t row = MAX((int32_t)(y - radius), 0); row <= MIN((int32_t)(y + radius), last); row++) {
@@ -36,23 +36,24 @@ static void stamp_ball(heap_t heap, ball_t ball) {
 }
 
 // Buds spiral round their parent by the golden angle, which spreads them without a pattern.
-static void grow_ball(heap_t heap, ball_t ball, vec3_t outward, uint32_t generations, uint64_t key) {
+static void grow_sphere(heap_t heap, billow_sphere_t sphere, vec3_t outward, uint32_t generations,
+                        uint64_t key) {
     enum { BUDS = 9 };
-    stamp_ball(heap, ball);
+    add_sphere(heap, sphere);
     if (generations == 0)
         return;
-    const double first_turn = random_between(key, BUDS, 0, 2 * M_PI);
+    const double first_angle = random_between(key, BUDS, 0, 2 * M_PI);
     for (uint32_t i = 0; i < BUDS; i++) {
         const uint64_t bud = random_mix(key, i);
-        const double turn = first_turn + 2.4 * i + random_between(bud, 100, -0.4, 0.4);
+        const double angle = first_angle + 2.4 * i + random_between(bud, 100, -0.4, 0.4);
         const double rise = (i + random_unit(bud, 101)) / BUDS * 1.15 - 0.2;
         const double level = sqrt(1 - rise * rise);
         const vec3_t way =
-            vec3_unit(vec3_add_scaled((vec3_t){cos(turn) * level, sin(turn) * level, rise}, outward, 0.45));
-        const double reach = ball.radius * random_between(bud, 102, 0.72, 1.0);
-        const double radius = ball.radius * random_between(bud, 103, 0.33, 0.6);
-        grow_ball(heap, (ball_t){vec3_add_scaled(ball.centre, way, reach), radius}, way, generations - 1,
-                  bud);
+            vec3_unit(vec3_add_scaled((vec3_t){cos(angle) * level, sin(angle) * level, rise}, outward, 0.45));
+        const double reach = sphere.radius * random_between(bud, 102, 0.72, 1.0);
+        const double radius = sphere.radius * random_between(bud, 103, 0.33, 0.6);
+        grow_sphere(heap, (billow_sphere_t){vec3_add_scaled(sphere.centre, way, reach), radius}, way,
+                    generations - 1, bud);
     }
 }
 
@@ -71,9 +72,9 @@ static heightmap_t noise(arena_t *scratch, const image_t *image, noise_desc_t de
 static billow_t shape_billow(arena_t *scratch, const image_t *image, uint64_t seed) {
     const int32_t side = (int32_t)image->width;
     const heap_t heap = {heightmap_create(scratch, side), heightmap_create(scratch, side)};
-    grow_ball(heap, (ball_t){{0, 0, 0.15}, 0.53}, (vec3_t){0, 0, 0}, 3, seed);
+    grow_sphere(heap, (billow_sphere_t){{0, 0, 0.15}, 0.53}, (vec3_t){0, 0, 0}, 3, seed);
 
-    // Eddies tear the balls' outlines.
+    // Eddies tear the spheres' outlines.
     const heightmap_t eddies = noise(scratch, image, (noise_desc_t){8, 64, 0.62F, 0}, seed, 1);
     const heightmap_t height = heightmap_create(scratch, side);
     billow_t billow = {.light = heightmap_create(scratch, side),

@@ -15,22 +15,23 @@ static float ray(heightmap_t noise, float u, float v) {
     return heightmap_sample(noise, u * circle, v * circle);
 }
 
-void paint_glow(arena_t *scratch, uint64_t seed, const image_t *image) {
+// `streaks` is how far the rays vary the tightness.
+static void paint_halo(arena_t *scratch, uint64_t seed, const image_t *image, float gain, float tightness,
+                       float streaks) {
     const heightmap_t rays = heightmap_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
     for (int32_t y = 0; y < (int32_t)image->height; y++)
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const float u = texel_place(image, x), v = texel_place(image, y);
-            paint_grey(image, x, y, 1, halo(u * u + v * v, 9 + 1.2F * ray(rays, u, v)));
+            paint_grey(image, x, y, 1, gain * halo(u * u + v * v, tightness + streaks * ray(rays, u, v)));
         }
 }
 
+void paint_glow(arena_t *scratch, uint64_t seed, const image_t *image) {
+    paint_halo(scratch, seed, image, 1, 9, 1.2F);
+}
+
 void paint_spark(arena_t *scratch, uint64_t seed, const image_t *image) {
-    const heightmap_t rays = heightmap_noise(scratch, 32, (noise_desc_t){8, 16, 0.7F, 0}, seed);
-    for (int32_t y = 0; y < (int32_t)image->height; y++)
-        for (int32_t x = 0; x < (int32_t)image->width; x++) {
-            const float u = texel_place(image, x), v = texel_place(image, y);
-            paint_grey(image, x, y, 1, 1.9F * halo(u * u + v * v, 14 + 5 * ray(rays, u, v)));
-        }
+    paint_halo(scratch, seed, image, 1.9F, 14, 5);
 }
 
 // A sharp front with a streaked wake inside it.

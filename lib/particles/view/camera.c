@@ -5,7 +5,7 @@
 
 #define DEFAULT_NAME "default"
 #define FIT_FILLS 0.94     // of the frame, which leaves room for what the samples of the extent miss
-#define FIT_LEAST 0.01     // metres
+#define FIT_MIN_SIZE 0.01  // metres
 #define FIT_CLEARANCE 0.02 // of the eye above the ground, as a share of its distance
 #define FIT_STEP 2         // degrees
 
@@ -28,46 +28,48 @@ static camera_view_t aim(vec3_t eye, vec3_t target) {
 
 typedef struct {
     const camera_t *camera;
-    ball_list_t balls;
-} fit_t;
+    sphere_list_t spheres;
+} camera_fit_t;
 
-// How far the effect reaches from the pivot in a direction, times its length, at any point of the orbit.
-static double reach(const fit_t *fit, vec3_t direction, bool with_near_fade) {
+// The greatest dot product of `direction` with a point of the effect, measured from the pivot, over the whole
+// orbit.
+static double reach(const camera_fit_t *fit, vec3_t direction, bool with_near_fade) {
     const double length = vec3_length(direction), across = hypot(direction.x, direction.y);
-    double most = -INFINITY;
-    for (size_t i = 0; i < fit->balls.count; i++) {
-        const ball_t *ball = &fit->balls.items[i];
-        const vec3_t arm = vec3_sub(ball->centre, fit->camera->pivot);
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < fit->spheres.count; i++) {
+        const bounding_sphere_t *sphere = &fit->spheres.items[i];
+        const vec3_t arm = vec3_sub(sphere->centre, fit->camera->pivot);
         const double centre = fit->camera->orbit == 0
                                   ? vec3_dot(arm, direction)
                                   : arm.z * direction.z + across * sqrt(arm.x * arm.x + arm.y * arm.y);
-        const double room = with_near_fade ? camera_fade_depth(fit->camera->settings, 2 * ball->radius) : 0;
-        most = MAX(most, centre + ball->radius * length + room);
+        const double room = with_near_fade ? camera_fade_depth(fit->camera->settings, 2 * sphere->radius) : 0;
+        farthest = MAX(farthest, centre + sphere->radius * length + room);
     }
-    return most;
+    return farthest;
 }
 
-// Presses two opposite sides of the view, which open by `slope`, against the effect.
+// The gap between two opposite sides of the view frustum, measured at the pivot's depth.
 typedef struct {
-    double middle, half; // of the gap between them, level with the pivot
-} span_t;
+    double middle, half;
+} frustum_gap_t;
 
-static span_t press(const fit_t *fit, vec3_t axis, vec3_t forward, double slope) {
+// The narrowest gap along `axis` that holds the effect, for sides that open by `slope`.
+static frustum_gap_t tightest_gap(const camera_fit_t *fit, vec3_t axis, vec3_t forward, double slope) {
     const vec3_t back = vec3_scale(forward, -slope);
     const double high = reach(fit, vec3_add(back, axis), false),
                  low = reach(fit, vec3_sub(back, axis), false);
-    return (span_t){(high - low) / 2, (high + low) / 2};
+    return (frustum_gap_t){(high - low) / 2, (high + low) / 2};
 }
 
-static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, camera_t *camera) {
-    const fit_t fit = {camera, balls};
+static void fit_from(const scene_t *scene, sphere_list_t spheres, vec3_t forward, camera_t *camera) {
+    const camera_fit_t fit = {camera, spheres};
     const camera_view_t view = aim((vec3_t){0}, forward);
     const double aspect = (double)scene->settings.size[0] / scene->settings.size[1];
     const bool flat = camera->settings->projection == PROJECTION_ORTHOGRAPHIC;
     const double slope = flat ? 0 : FIT_FILLS * tan(radians(camera->settings->fov / 2));
-    const span_t wide = press(&fit, view.right, view.forward, slope * aspect),
-                 tall = press(&fit, view.up, view.forward, slope);
-    const double half = MAX(MAX(wide.half / aspect, tall.half), FIT_LEAST);
+    const frustum_gap_t wide = tightest_gap(&fit, view.right, view.forward, slope * aspect),
+                        tall = tightest_gap(&fit, view.up, view.forward, slope);
+    const double half = MAX(MAX(wide.half / aspect, tall.half), FIT_MIN_SIZE);
     const double clear = reach(&fit, vec3_scale(view.forward, -1), true);
     const double distance = flat ? clear + half : MAX(clear, half / slope);
     camera->height = 2 * half / FIT_FILLS;
@@ -76,21 +78,21 @@ static void fit_from(const scene_t *scene, ball_list_t balls, vec3_t forward, ca
     camera->position = vec3_add_scaled(camera->look_at, view.forward, -distance);
 }
 
-// Backing away along a rising line of sight would end under the ground, so then it looks up less steeply.
+// A camera that looks up could back away to under the ground. If so, its line of sight is lowered in steps.
 static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
-    ball_list_t balls = extent_sample(arena, scene);
-    extent_crop(arena, &balls, camera->settings->crop);
-    if (balls.count == 0)
+    sphere_list_t spheres = extent_sample(arena, scene);
+    extent_crop(arena, &spheres, camera->settings->crop);
+    if (spheres.count == 0)
         return;
-    camera->pivot = extent_middle(balls);
+    camera->pivot = extent_middle(spheres);
     const vec3_t forward = vec3_unit(vec3_sub(camera->look_at, camera->position));
     const double heading = flight_heading(forward), ground = extent_ground(scene);
     double elevation = flight_elevation(forward);
-    fit_from(scene, balls, forward, camera);
+    fit_from(scene, spheres, forward, camera);
     while (elevation > 0 &&
            camera->position.z < ground + FIT_CLEARANCE * vec3_distance(camera->position, camera->look_at)) {
         elevation = MAX(elevation - FIT_STEP, 0);
-        fit_from(scene, balls, flight_direction(heading, elevation), camera);
+        fit_from(scene, spheres, flight_direction(heading, elevation), camera);
     }
 }
 

@@ -14,7 +14,7 @@ static double distance_from_camera(const camera_view_t *view, vec3_t point) {
 }
 
 void cloud_measure(cloud_t *cloud, const camera_view_t *view, const effect_settings_t *effect,
-                   const batch_t *batch) {
+                   const particle_batch_t *batch) {
     cloud_t part = {0};
     for (uint32_t i = 0; i < batch->count; i++) {
         const double area = batch->size[i] * batch->size[i], weight = batch->a[i] * area;

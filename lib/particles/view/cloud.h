@@ -1,5 +1,6 @@
-// The smoke of a two-pass or soft pool, taken as a whole. It is measured by weighted means over all its
-// particles, seen or not, because those move smoothly where a nearest or farthest particle would jump.
+// Measures the smoke of a two-pass or soft pool as a whole, to light or blur it. It uses weighted means over
+// all the particles, seen or not, because means move smoothly where a nearest or farthest particle would
+// jump.
 #pragma once
 
 #include "graphics/view.h"
@@ -14,7 +15,7 @@ typedef struct {
 } cloud_t;
 
 void cloud_measure(cloud_t *cloud, const camera_view_t *view, const effect_settings_t *effect,
-                   const batch_t *batch);
+                   const particle_batch_t *batch);
 void cloud_merge(cloud_t *cloud, const cloud_t *part);
 
 // The depth over which the sprites of a soft pool come to hide each other.

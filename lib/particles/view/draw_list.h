@@ -1,10 +1,10 @@
-// The sprites of one frame after another, in pools, ready to draw.
+// Builds a frame's draw list: its visible sprites, with a layer for each pool, in the order of drawing.
 #pragma once
 
 #include "particles/view/camera.h"
 #include "raster/sprite/sprite.h"
 
-typedef struct stage draw_list_builder_t;
+typedef struct draw_list_builder draw_list_builder_t;
 
 typedef enum {
     ORDER_NONE,      // for counting
@@ -12,7 +12,7 @@ typedef enum {
     ORDER_ALL_POOLS, // far to near
 } order_t;
 
-// Valid until the stage's next frame.
+// Valid until its builder's next draw_list_build.
 typedef struct {
     camera_view_t view;
     ARRAY_OF(layer_t) layers;       // far to near
@@ -23,5 +23,5 @@ typedef struct {
 // The result does not depend on `threads`.
 draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads);
 
-const draw_list_t *draw_list_build(draw_list_builder_t *stage, const camera_t *camera, double time,
+const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t *camera, double time,
                                    order_t order);

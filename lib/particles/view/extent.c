@@ -6,21 +6,21 @@
 
 #include <stdlib.h>
 
-enum { MAX_BALLS = 150000, MIN_STEPS = 8, MAX_STEPS = 256 };
+enum { MAX_SPHERES = 150000, MIN_STEPS = 8, MAX_STEPS = 256 };
 
 typedef struct {
     arena_t *arena;
     const scene_t *scene;
-    ball_list_t balls;
+    sphere_list_t spheres;
     double floor;   // nothing shows below it
     double share;   // of the births that are followed
     uint32_t steps; // through each life
     double life;    // of the last particle seen
 } sampler_t;
 
-static void add_ball(sampler_t *sampler, ball_t ball) {
-    ball.centre.z = MAX(ball.centre.z, sampler->floor);
-    ARRAY_PUSH(sampler->arena, &sampler->balls, ball);
+static void add_sphere(sampler_t *sampler, bounding_sphere_t sphere) {
+    sphere.centre.z = MAX(sphere.centre.z, sampler->floor);
+    ARRAY_PUSH(sampler->arena, &sampler->spheres, sphere);
 }
 
 // Step 0 is at `from`, and the last is just before `until` or the end of the frames.
@@ -34,20 +34,21 @@ static bool is_shown(const scene_t *scene, double time) {
     return scene->settings.loop || time < scene->duration;
 }
 
-static void add_particles(void *context, const batch_t *batch) {
+static void add_particles(void *context, const particle_batch_t *batch) {
     sampler_t *sampler = context;
     for (uint32_t i = 0; i < batch->count; i++) {
         const double streak =
             batch->kind ? batch->kind->stretch * vec3_length(vectors_get(&batch->velocity, i)) : 0;
         const double width = batch->size[i] + streak, height = batch->size[i] * batch->look->settings->aspect;
-        add_ball(sampler, (ball_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
+        add_sphere(sampler,
+                   (bounding_sphere_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
         sampler->life = batch->life[i];
     }
 }
 
 static void follow_birth(sampler_t *sampler, const instance_t *instance, uint64_t birth) {
     const double born = emitter_birth_time(instance, birth);
-    sampler->life = 0; // until step 0 tells
+    sampler->life = 0; // step 0 sets it
     for (uint32_t step = 0; step <= sampler->steps && is_shown(sampler->scene, born); step++)
         emitter_visit(sampler->scene, instance, step_time(sampler, born, born + sampler->life, step),
                       (births_t){birth, 1}, add_particles, sampler);
@@ -63,17 +64,17 @@ static uint64_t shown_births(const scene_t *scene, const instance_t *instance) {
 
 static void follow_emitter(sampler_t *sampler, const instance_t *instance) {
     const uint64_t births = shown_births(sampler->scene, instance);
-    // A few particles beside a great many still count.
-    const uint64_t least = MAX_BALLS / MIN_STEPS / sampler->scene->instances.count / 2;
+    // Each emitter gets a minimum of samples, so that a small one beside a huge one is not missed.
+    const uint64_t min_samples = MAX_SPHERES / MIN_STEPS / sampler->scene->instances.count / 2;
     const uint64_t wanted = (uint64_t)ceil((double)births * sampler->share);
-    const uint64_t followed = MIN(births, MAX(wanted, least));
+    const uint64_t followed = MIN(births, MAX(wanted, min_samples));
     for (uint64_t i = 0; i < followed; i++)
         follow_birth(sampler, instance, followed > 1 ? (births - 1) * i / (followed - 1) : 0);
 }
 
 static void add_solid(sampler_t *sampler, const solid_t *solid) {
     if (solid->shape == SOLID_ROCK) {
-        add_ball(sampler, (ball_t){solid->position, .radius = solid->radius});
+        add_sphere(sampler, (bounding_sphere_t){solid->position, .radius = solid->radius});
         return;
     }
 
@@ -83,8 +84,9 @@ static void add_solid(sampler_t *sampler, const solid_t *solid) {
         const vec3_t size = solid->shape == SOLID_BOX ? solid->size : (vec3_t){side, side, solid->height};
         const vec3_t arm = {size.x * (corner & 1 ? 0.5 : -0.5), size.y * (corner & 2 ? 0.5 : -0.5),
                             top ? size.z : 0};
-        add_ball(sampler, (ball_t){vec3_add(solid->position, vec3_rotate(arm, solid->axis, solid->angle)),
-                                   .is_corner = true});
+        add_sphere(sampler,
+                   (bounding_sphere_t){vec3_add(solid->position, vec3_rotate(arm, solid->axis, solid->angle)),
+                                       .is_corner = true});
     }
 }
 
@@ -112,66 +114,66 @@ double extent_ground(const scene_t *scene) {
     return height;
 }
 
-ball_list_t extent_sample(arena_t *arena, const scene_t *scene) {
+sphere_list_t extent_sample(arena_t *arena, const scene_t *scene) {
     sampler_t sampler = {.arena = arena, .scene = scene, .floor = extent_ground(scene)};
     double lives = 1;
     for (size_t i = 0; i < scene->instances.count; i++)
         lives += 1 + (double)shown_births(scene, &scene->instances.items[i]);
-    sampler.steps = (uint32_t)CLAMP(MAX_BALLS / lives, MIN_STEPS, MAX_STEPS);
-    sampler.share = MAX_BALLS / (lives * sampler.steps);
+    sampler.steps = (uint32_t)CLAMP(MAX_SPHERES / lives, MIN_STEPS, MAX_STEPS);
+    sampler.share = MAX_SPHERES / (lives * sampler.steps);
     for (size_t i = 0; i < scene->pools.count; i++)
         for (size_t j = 0; j < scene->pools.items[i].members.count; j++)
             follow_emitter(&sampler, scene->pools.items[i].members.items[j]);
     for (size_t i = 0; i < scene->props.count; i++)
         follow_prop(&sampler, scene->props.items[i]);
-    return sampler.balls;
+    return sampler.spheres;
 }
 
 typedef struct {
     double distance;
     size_t index;
-    ball_t ball;
-} ranked_ball_t;
+    bounding_sphere_t sphere;
+} ranked_sphere_t;
 
 static int nearest_first(const void *first, const void *second) {
-    const ranked_ball_t *a = first, *b = second;
+    const ranked_sphere_t *a = first, *b = second;
     if (a->distance != b->distance)
         return a->distance < b->distance ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static double area_of(ball_t ball) {
-    return ball.radius * ball.radius;
+static double area_of(bounding_sphere_t sphere) {
+    return sphere.radius * sphere.radius;
 }
 
-void extent_crop(arena_t *arena, ball_list_t *balls, double share) {
+void extent_crop(arena_t *arena, sphere_list_t *spheres, double share) {
     double area = 0;
     vec3_t moment = {0};
-    for (size_t i = 0; i < balls->count; i++) {
-        area += area_of(balls->items[i]);
-        moment = vec3_add_scaled(moment, balls->items[i].centre, area_of(balls->items[i]));
+    for (size_t i = 0; i < spheres->count; i++) {
+        area += area_of(spheres->items[i]);
+        moment = vec3_add_scaled(moment, spheres->items[i].centre, area_of(spheres->items[i]));
     }
     if (area * share == 0)
         return;
     const vec3_t middle = {moment.x / area, moment.y / area, moment.z / area};
-    ranked_ball_t *ranked = ARENA_NEW(arena, ranked_ball_t, balls->count);
-    for (size_t i = 0; i < balls->count; i++)
-        ranked[i] = (ranked_ball_t){vec3_distance(balls->items[i].centre, middle), i, balls->items[i]};
-    qsort(ranked, balls->count, sizeof *ranked, nearest_first);
+    ranked_sphere_t *ranked = ARENA_NEW(arena, ranked_sphere_t, spheres->count);
+    for (size_t i = 0; i < spheres->count; i++)
+        ranked[i] = (ranked_sphere_t){vec3_distance(spheres->items[i].centre, middle), i, spheres->items[i]};
+    qsort(ranked, spheres->count, sizeof *ranked, nearest_first);
     size_t kept = 0;
     double wanted = area * (1 - share);
-    for (size_t i = 0; i < balls->count; i++) {
-        if (wanted > 0 || ranked[i].ball.is_corner)
-            balls->items[kept++] = ranked[i].ball;
-        wanted -= area_of(ranked[i].ball);
+    for (size_t i = 0; i < spheres->count; i++) {
+        if (wanted > 0 || ranked[i].sphere.is_corner)
+            spheres->items[kept++] = ranked[i].sphere;
+        wanted -= area_of(ranked[i].sphere);
     }
-    balls->count = kept;
+    spheres->count = kept;
 }
 
-vec3_t extent_middle(ball_list_t balls) {
-    vec3_t low = balls.items[0].centre, high = low;
-    for (size_t i = 1; i < balls.count; i++) {
-        const vec3_t at = balls.items[i].centre;
+vec3_t extent_middle(sphere_list_t spheres) {
+    vec3_t low = spheres.items[0].centre, high = low;
+    for (size_t i = 1; i < spheres.count; i++) {
+        const vec3_t at = spheres.items[i].centre;
         low = (vec3_t){MIN(low.x, at.x), MIN(low.y, at.y), MIN(low.z, at.z)};
         high = (vec3_t){MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z)};
     }

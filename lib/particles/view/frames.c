@@ -5,22 +5,22 @@
 #include "particles/view/listing.h"
 #include "particles/view/props.h"
 
-// Its sprite, its place in the order, and the room to sort and bin it.
+// Working memory for a particle: its sprite, its place in the order, and the room to sort and bin it.
 enum { BYTES_A_PARTICLE = 70 };
 
 typedef struct {
-    const frame_assets_t *studio;
+    const frame_assets_t *assets;
     camera_t camera;
     double rate;
     bool premultiplied;
-} film_t;
+} frame_sequence_t;
 
 typedef struct {
-    const film_t *film;
+    const frame_sequence_t *sequence;
     arena_t *scratch; // for one frame
-    draw_list_builder_t *stage;
+    draw_list_builder_t *builder;
     raster_t *raster;
-} worker_t;
+} frame_worker_t;
 
 const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
                                           const raster_kernel_t *kernel) {
@@ -29,18 +29,18 @@ const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
         const picture_t *picture = &scene->pictures.items[i];
         textures[i] = raster_texture_create(arena, kernel, picture->image, picture->cell, picture->blend);
     }
-    frame_assets_t *studio = ARENA_NEW(arena, frame_assets_t, 1);
-    *studio = (frame_assets_t){scene, kernel, textures,
+    frame_assets_t *assets = ARENA_NEW(arena, frame_assets_t, 1);
+    *assets = (frame_assets_t){scene, kernel, textures,
                                scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
-    return studio;
+    return assets;
 }
 
 static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
-    const film_t *film = model;
-    worker_t *worker = ARENA_NEW(arena, worker_t, 1);
-    *worker =
-        (worker_t){film, arena_child(arena), draw_list_builder_create(arena, film->studio->scene, threads),
-                   raster_create(arena, film->studio->kernel, threads)};
+    const frame_sequence_t *sequence = model;
+    frame_worker_t *worker = ARENA_NEW(arena, frame_worker_t, 1);
+    *worker = (frame_worker_t){sequence, arena_child(arena),
+                               draw_list_builder_create(arena, sequence->assets->scene, threads),
+                               raster_create(arena, sequence->assets->kernel, threads)};
     return worker;
 }
 
@@ -63,51 +63,52 @@ static void fade_edges(const image_t *image, double share, bool premultiplied) {
 }
 
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
-    const worker_t *worker = state;
-    const film_t *film = worker->film;
-    const frame_assets_t *studio = film->studio;
-    const double time = n / film->rate;
-    const draw_list_t *staged = draw_list_build(worker->stage, &film->camera, time, ORDER_TO_DRAW);
-    const solid_scene_t props = props_at(worker->scratch, studio->scene, &staged->view, time);
+    const frame_worker_t *worker = state;
+    const frame_sequence_t *sequence = worker->sequence;
+    const frame_assets_t *assets = sequence->assets;
+    const double time = n / sequence->rate;
+    const draw_list_t *list = draw_list_build(worker->builder, &sequence->camera, time, ORDER_TO_DRAW);
+    const solid_scene_t props = props_at(worker->scratch, assets->scene, &list->view, time);
     const bool plain = props.solids.count == 0 && !props.has_horizon;
     const raster_frame_t frame = {
-        .layers = {staged->layers.items, staged->layers.count},
-        .textures = studio->textures,
-        .solids = plain ? NULL : solid_frame_create(worker->scratch, &props, studio->patterns),
+        .layers = {list->layers.items, list->layers.count},
+        .textures = assets->textures,
+        .solids = plain ? NULL : solid_frame_create(worker->scratch, &props, assets->patterns),
         .background = props.background,
-        .premultiplied = film->premultiplied,
+        .premultiplied = sequence->premultiplied,
     };
     raster_draw(worker->raster, &frame, image);
-    if (image->format == PIXELS_RGBA && studio->scene->settings.edge_fade > 0)
-        fade_edges(image, studio->scene->settings.edge_fade, film->premultiplied);
+    if (image->format == PIXELS_RGBA && assets->scene->settings.edge_fade > 0)
+        fade_edges(image, assets->scene->settings.edge_fade, sequence->premultiplied);
     arena_reset(worker->scratch);
 }
 
 static void list_frame(void *state, uint32_t n, buffer_t *rows) {
-    const worker_t *worker = state;
-    const film_t *film = worker->film;
-    const draw_list_t *staged =
-        draw_list_build(worker->stage, &film->camera, n / film->rate, ORDER_ALL_POOLS);
-    listing_append(worker->scratch, film->studio->scene, staged, n, rows);
+    const frame_worker_t *worker = state;
+    const frame_sequence_t *sequence = worker->sequence;
+    const draw_list_t *list =
+        draw_list_build(worker->builder, &sequence->camera, n / sequence->rate, ORDER_ALL_POOLS);
+    listing_append(worker->scratch, sequence->assets->scene, list, n, rows);
     arena_reset(worker->scratch);
 }
 
-frame_source_t frames_create(arena_t *arena, const frame_assets_t *studio, const frames_desc_t *desc) {
-    const scene_t *scene = studio->scene;
+frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const frames_desc_t *desc) {
+    const scene_t *scene = assets->scene;
     const scene_settings_t *settings = &scene->settings;
     const bool opaque = settings->background.a == 1 && (!settings->has_horizon || settings->horizon.a == 1);
-    film_t *film = ARENA_NEW(arena, film_t, 1);
-    *film = (film_t){studio, desc->camera, desc->samples ? desc->samples / scene->duration : settings->fps,
-                     desc->premultiplied};
+    frame_sequence_t *sequence = ARENA_NEW(arena, frame_sequence_t, 1);
+    *sequence = (frame_sequence_t){assets, desc->camera,
+                                   desc->samples ? desc->samples / scene->duration : settings->fps,
+                                   desc->premultiplied};
     return (frame_source_t){
         .count = desc->samples ? desc->samples : scene->frame_count,
         .shape = {.width = settings->size[0],
                   .height = settings->size[1],
                   .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
-        .rate = fraction_near(film->rate, INT32_MAX),
+        .rate = fraction_near(sequence->rate, INT32_MAX),
         .worker_bytes = (size_t)scene->max_particles * BYTES_A_PARTICLE,
         .premultiplied = desc->premultiplied,
-        .model = film,
+        .model = sequence,
         .open = open_worker,
         .draw = draw_frame,
         .list = list_frame,

@@ -5,7 +5,7 @@
 #include "raster/sprite/raster.h"
 #include "render/frame_source.h"
 
-// What the films of one scene share.
+// The textures and patterns of a scene, which all its cameras share.
 typedef struct {
     const scene_t *scene;
     const raster_kernel_t *kernel;
@@ -22,4 +22,4 @@ typedef struct {
     bool premultiplied;
 } frames_desc_t;
 
-frame_source_t frames_create(arena_t *arena, const frame_assets_t *studio, const frames_desc_t *desc);
+frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const frames_desc_t *desc);

@@ -51,14 +51,14 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
     }
 }
 
-void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *staged, uint32_t frame,
+void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *list, uint32_t frame,
                     buffer_t *rows) {
     lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->pictures.count)};
     for (size_t i = 0; i < scene->pictures.count; i++)
         lister.textures[i] = escape_csv(scratch, scene->pictures.items[i].name);
-    for (size_t i = 0; i < staged->layers.count; i++) {
+    for (size_t i = 0; i < list->layers.count; i++) {
         lister.start =
-            arena_printf(scratch, "%u,%s,", frame, escape_csv(scratch, staged->pools.items[i]->name));
-        append_layer(&lister, scene, &staged->layers.items[i]);
+            arena_printf(scratch, "%u,%s,", frame, escape_csv(scratch, list->pools.items[i]->name));
+        append_layer(&lister, scene, &list->layers.items[i]);
     }
 }

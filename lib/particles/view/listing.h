@@ -6,5 +6,5 @@
 #define LISTING_HEADER "frame,pool,texture,blend,x,y,depth,size,angle,r,g,b,a\n"
 
 // A two-pass pool lists both its passes.
-void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *staged, uint32_t frame,
+void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *list, uint32_t frame,
                     buffer_t *rows);

@@ -3,17 +3,17 @@
 #include "base/parallel.h"
 #include "particles/view/draw_list.h"
 
-// Work is counted in particles.
+// A quick measurement simulates up to QUICK_PARTICLES particles. A pool takes as long as POOL_COSTS of them.
 enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, MIN_FRAMES = 8, MAX_CORNERS = 8 };
 
 typedef struct {
     double at[MAX_CORNERS][2];
     uint32_t count;
-} polygon_t;
+} screen_polygon_t;
 
 // Keeps the part where side * (the coordinate - edge) is not negative.
-static polygon_t clip(const polygon_t *polygon, uint32_t axis, double side, double edge) {
-    polygon_t kept = {0};
+static screen_polygon_t clip(const screen_polygon_t *polygon, uint32_t axis, double side, double edge) {
+    screen_polygon_t kept = {0};
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *a = polygon->at[i], *b = polygon->at[(i + 1) % polygon->count];
         const double from = side * (a[axis] - edge), to = side * (b[axis] - edge);
@@ -34,7 +34,7 @@ static double area_in_frame(const sprite_t *sprite, double width, double height)
     if (sprite->x >= reach && sprite->y >= reach && sprite->x + reach <= width && sprite->y + reach <= height)
         return (double)sprite->width * sprite->height;
     const double cosine = cos(radians(sprite->angle)), sine = sin(radians(sprite->angle));
-    polygon_t polygon = {.count = 4};
+    screen_polygon_t polygon = {.count = 4};
     for (uint32_t i = 0; i < 4; i++) {
         const double u = sprite->width * (i == 1 || i == 2 ? 0.5 : -0.5),
                      v = sprite->height * (i >= 2 ? 0.5 : -0.5);
@@ -62,22 +62,22 @@ typedef struct {
     const scene_t *scene;
     const camera_t *camera;
     uint32_t step;
-    draw_list_builder_t **stages; // by worker
+    draw_list_builder_t **builders; // by worker
     frame_load_t *frames;
 } survey_t;
 
 static void measure_frame(void *context, uint32_t worker, uint32_t index) {
     const survey_t *survey = context;
     const double time = index * survey->step / survey->scene->settings.fps;
-    const draw_list_t *staged = draw_list_build(survey->stages[worker], survey->camera, time, ORDER_NONE);
-    const double width = staged->view.width, height = staged->view.height;
+    const draw_list_t *list = draw_list_build(survey->builders[worker], survey->camera, time, ORDER_NONE);
+    const double width = list->view.width, height = list->view.height;
     double area = 0;
-    for (size_t i = 0; i < staged->layers.count; i++) {
-        const layer_t *layer = &staged->layers.items[i];
+    for (size_t i = 0; i < list->layers.count; i++) {
+        const layer_t *layer = &list->layers.items[i];
         for (uint32_t j = 0; j < layer->count; j++)
             area += area_in_frame(&layer->sprites[layer->order[j]], width, height);
     }
-    survey->frames[index] = (frame_load_t){staged->alive, (float)(area / (width * height))};
+    survey->frames[index] = (frame_load_t){list->alive, (float)(area / (width * height))};
 }
 
 uint32_t load_quick_step(const scene_t *scene) {
@@ -96,7 +96,7 @@ scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *
     survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
                        ARENA_NEW(scratch, frame_load_t, count)};
     for (uint32_t i = 0; i < threads; i++)
-        survey.stages[i] = draw_list_builder_create(arena_child(scratch), scene, 1);
+        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1);
     parallel_for(threads, count, measure_frame, &survey);
     scene_load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {

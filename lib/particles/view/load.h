@@ -1,16 +1,16 @@
-// What a scene costs to draw, found by staging its frames without drawing them.
+// What a scene costs to draw, found by building its draw lists without drawing them.
 #pragma once
 
 #include "particles/view/camera.h"
 
 typedef struct {
     double value;
-    uint32_t frame; // the first that reaches it
+    uint32_t frame; // the first frame with that value
 } peak_t;
 
 typedef struct {
     peak_t particles; // alive, with glows
-    peak_t overdraw;  // the area of the sprites that lies in the frame, over the frame's
+    peak_t overdraw;  // the area of the sprites that lies in the frame, divided by the frame's area
     double mean_overdraw;
 } scene_load_t;
 

@@ -9,7 +9,7 @@ typedef struct {
     column_t width, angle;
 } placed_t;
 
-static void place(camera_view_t view, const batch_t *batch, placed_t *placed) {
+static void place(camera_view_t view, const particle_batch_t *batch, placed_t *placed) {
     // These hold the depth at 1 in an orthographic view, and above 0 in any.
     const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_MIN_FADE_DEPTH;
     const double farthest = view.orthographic ? 1 : INFINITY;
@@ -25,8 +25,8 @@ static void place(camera_view_t view, const batch_t *batch, placed_t *placed) {
     }
 }
 
-// Turns and lengthens the sprites along their motion across the frame.
-static void align(camera_view_t view, const batch_t *batch, placed_t *placed) {
+// Rotates and lengthens the sprites along their motion across the frame.
+static void align(camera_view_t view, const particle_batch_t *batch, placed_t *placed) {
     const double stretch = batch->kind->stretch, receding = view.orthographic ? 0 : 1 / view.scale;
     column_t across, up;
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -43,7 +43,7 @@ static double near_fade(double depth, double fade_depth) {
     return smoothstep((depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED));
 }
 
-void project_batch(const camera_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+void project_batch(const camera_view_t *view, const camera_settings_t *camera, const particle_batch_t *batch,
                    slots_t slots) {
     const look_settings_t look = *batch->look->settings;
     const camera_settings_t lens = *camera;

@@ -1,4 +1,4 @@
-// Particles to sprites.
+// Projects particles through the camera, to make sprites.
 #pragma once
 
 #include "particles/sim/batch.h"
@@ -13,7 +13,7 @@ typedef struct {
 } slots_t;
 
 // Fills, and marks as shown, the slot of each particle that can be seen.
-void project_batch(const camera_view_t *view, const camera_settings_t *camera, const batch_t *batch,
+void project_batch(const camera_view_t *view, const camera_settings_t *camera, const particle_batch_t *batch,
                    slots_t slots);
 
 // Where the sprite's particle is, as view_point gives it.

@@ -8,9 +8,9 @@ static solid_light_t prop_light(const scene_t *scene, const instance_t *instance
     const double at = instance_progress(instance, time);
     const color_t color = curve_color(light->color, at);
     const double gain =
-        curve_number(light->intensity, at) * color.a * instance_glimmer(scene, instance, time);
+        curve_number(light->intensity, at) * color.a * instance_brightness(scene, instance, time);
     return (solid_light_t){instance_pose(instance, time).position, light->radius,
-                           color_narrowed((color_t){color.r * gain, color.g * gain, color.b * gain, 1})};
+                           color_to_rgba((color_t){color.r * gain, color.g * gain, color.b * gain, 1})};
 }
 
 solid_scene_t props_at(arena_t *arena, const scene_t *scene, const camera_view_t *view, double time) {
@@ -30,14 +30,14 @@ solid_scene_t props_at(arena_t *arena, const scene_t *scene, const camera_view_t
     const scene_settings_t *settings = &scene->settings;
     return (solid_scene_t){
         .view = *view,
-        .background = color_narrowed(settings->background),
+        .background = color_to_rgba(settings->background),
         .has_horizon = settings->has_horizon,
-        .horizon = color_narrowed(settings->horizon),
+        .horizon = color_to_rgba(settings->horizon),
         .haze = settings->haze,
         .hills = settings->hills,
         .sun = vec3_unit(settings->lighting.sun),
-        .sunlight = color_narrowed(settings->lighting.sunlight),
-        .ambient = color_narrowed(settings->lighting.ambient),
+        .sunlight = color_to_rgba(settings->lighting.sunlight),
+        .ambient = color_to_rgba(settings->lighting.ambient),
         .solids = {solids.items, solids.count},
         .lights = {lights.items, lights.count},
     };

@@ -1,4 +1,4 @@
-// Solids, rocks and lights, placed for a frame.
+// Props are what is not a sprite: solids, rocks and lights. This places them for a frame, under its sky.
 #pragma once
 
 #include "particles/scene/scene.h"

@@ -27,7 +27,7 @@ typedef struct {
     float cover[BATCH];
     lit_points_t points;
     pattern_places_t places;
-} painter_t;
+} body_painter_t;
 
 // What a face's pixels need, in floats.
 typedef struct {
@@ -41,7 +41,7 @@ static inline float dot(float3_t a, float3_t b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static void shade_batch(painter_t *painter, int32_t count) {
+static void shade_batch(body_painter_t *painter, int32_t count) {
     const solid_frame_t *frame = painter->frame;
     const solid_t *solid = painter->body->solid;
     lit_points_t *points = &painter->points;
@@ -82,7 +82,7 @@ static void shade_batch(painter_t *painter, int32_t count) {
 }
 
 // Finds the surface under the waiting pixels from `first` to `end`, whose x and y say where they look.
-static void place_pixels(painter_t *painter, shading_t face, int32_t first, int32_t end) {
+static void place_pixels(body_painter_t *painter, shading_t face, int32_t first, int32_t end) {
     const camera_view_t *view = &painter->frame->scene.view;
     lit_points_t *points = &painter->points;
     const float perspective = view->orthographic ? 0 : 1, flat = 1 - perspective;
@@ -110,7 +110,7 @@ static void place_pixels(painter_t *painter, shading_t face, int32_t first, int3
 }
 
 static void draw_face(void *context, const face_t *face) {
-    painter_t *painter = context;
+    body_painter_t *painter = context;
     const camera_view_t *view = &painter->frame->scene.view;
     const solid_t *solid = painter->body->solid;
     const pixel_rect_t rect = painter->rect;
@@ -178,7 +178,7 @@ static void merge_pixel(solid_tile_t *tile, size_t pixel, rgba_t color, float de
 }
 
 void body_draw(const solid_frame_t *frame, const body_t *body, pixel_rect_t rect, solid_tile_t *tile) {
-    painter_t painter;
+    body_painter_t painter;
     painter.frame = frame;
     painter.body = body;
     painter.rect = rect_overlap(rect, body->extent.rect);

@@ -1,4 +1,5 @@
-// What the parts that draw solids share. View space has the eye at 0, X to the right, Y up and Z ahead.
+// A frame's solids, set up in view space by setup.c for the modules that draw them. View space has the eye at
+// 0, X to the right, Y up and Z ahead.
 #pragma once
 
 #include "graphics/shader_math.h"
@@ -18,7 +19,7 @@ typedef struct {
     int32_t left, top, right, bottom;
 } pixel_rect_t;
 
-// What a shape may cover.
+// The pixels and depths that a shape may cover.
 typedef struct {
     pixel_rect_t rect;
     float nearest, farthest;
@@ -29,7 +30,7 @@ typedef struct {
     float3_t position; // in view space
     float radius;
     rgba_t color;
-} lamp_t;
+} point_light_t;
 
 // A solid other than the ground, in view space.
 typedef struct {
@@ -59,8 +60,8 @@ struct solid_frame {
     rgba_t air;            // the colour of the haze
     float thickness;       // of the haze: 1 over the depth that hides half
     const sky_t *sky;
-    ARRAY_OF(lamp_t) lamps;  // those that shade come first
-    ARRAY_OF(body_t) bodies; // far to near
+    ARRAY_OF(point_light_t) lights; // those that darken come first
+    ARRAY_OF(body_t) bodies;        // far to near
     ARRAY_OF(shadow_t) shadows;
 };
 

@@ -1,28 +1,28 @@
 // The view is level, so a row of pixels sees a straight line on the ground at one depth. The ground may fill
-// the frame, so its surface is sampled at every second pixel, its light and broad patches only at posts
-// one run apart, and the pixels themselves are worked out in 16 bits.
+// the frame, so its surface is sampled at every second pixel, its light and broad patches only at knots,
+// SOLID_RUN pixels apart with straight lines between, and the pixels themselves are worked out in 16 bits.
 #include "raster/solid/ground.h"
 
 #include "raster/solid/light.h"
 #include "raster/solid/pixel.h"
 #include "raster/solid/shadow.h"
 
-enum { RUNS = SOLID_TILE_WIDTH / SOLID_RUN, POSTS = RUNS + 1, ROW_RUNS = SOLID_TILE_HEIGHT / SOLID_RUN };
-_Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of posts is lit in one call");
+enum { RUNS = SOLID_TILE_WIDTH / SOLID_RUN, KNOTS = RUNS + 1, ROW_RUNS = SOLID_TILE_HEIGHT / SOLID_RUN };
+_Static_assert(SOLID_TILE_HEIGHT <= SOLID_TILE_WIDTH, "a column of knots is lit in one call");
 
 // Patches are this many times the size of the surface's pattern, whose repeats they hide.
 #define PATCH_SCALE 23.0
 #define FARTHEST 1e7
 
 // A row's colours are in quarters of a byte's step. A tone of 1 is a quarter of 65536.
-enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, POST_WHITE = 4 * ROW_WHITE, POST_MAX = INT16_MAX };
+enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, KNOT_WHITE = 4 * ROW_WHITE, KNOT_MAX = INT16_MAX };
 
-// By post, and then by row.
+// By knot, and then by row.
 typedef struct {
-    int16_t color[3][POSTS][SOLID_TILE_HEIGHT];
+    int16_t color[3][KNOTS][SOLID_TILE_HEIGHT];
     int16_t slope[3][RUNS][SOLID_TILE_HEIGHT]; // from pixel to pixel
-    float heat[POSTS][SOLID_TILE_HEIGHT];
-} posts_t;
+    float heat[KNOTS][SOLID_TILE_HEIGHT];
+} knots_t;
 
 // Where a row meets the ground. `cover` is the share of the row below the horizon.
 typedef struct {
@@ -75,12 +75,12 @@ static float filter_span(const ground_rows_t *rows, int32_t y, float width) {
     return MAX(rows->stride[y] * 0.55F, width);
 }
 
-static inline int16_t post_value(float value) {
-    return (int16_t)MIN(value * POST_WHITE, POST_MAX);
+static inline int16_t knot_value(float value) {
+    return (int16_t)MIN(value * KNOT_WHITE, KNOT_MAX);
 }
 
-static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
-                        posts_t *posts) {
+static void light_knots(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
+                        knots_t *knots) {
     const camera_view_t *view = &frame->scene.view;
     const solid_t *ground = frame->ground;
     const vec3_t offset = vec3_sub(view->eye, ground->position);
@@ -101,8 +101,8 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
         points.normal_z[i] = zenith.z;
         places.footprint[i] = filter_span(rows, i, rows->step[i] * SOLID_RUN) * texels;
     }
-    for (int32_t post = 0; post < POSTS; post++) {
-        const float pixels = (float)(post * SOLID_RUN);
+    for (int32_t knot = 0; knot < KNOTS; knot++) {
+        const float pixels = (float)(knot * SOLID_RUN);
         for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
             points.x[i] = ((float)rect.left + pixels + 0.5F - (float)view->width / 2) * rows->step[i];
             x[i] = (float)(rows->x[i] + offset.x) + pixels * rows->step[i] * right.x;
@@ -116,18 +116,18 @@ static void light_posts(const solid_frame_t *frame, pixel_rect_t rect, const gro
             // Pale patches are dry, and a little warmer.
             const float pale = (patch[i] - 0.5F) * mottle,
                         clear = clearness(frame->thickness, rows->depth[i]);
-            posts->color[0][post][i] = post_value(points.r[i] * clear * (1 + 0.76F * pale));
-            posts->color[1][post][i] = post_value(points.g[i] * clear * (1 + 0.69F * pale));
-            posts->color[2][post][i] = post_value(points.b[i] * clear * (1 + 0.62F * pale));
+            knots->color[0][knot][i] = knot_value(points.r[i] * clear * (1 + 0.76F * pale));
+            knots->color[1][knot][i] = knot_value(points.g[i] * clear * (1 + 0.69F * pale));
+            knots->color[2][knot][i] = knot_value(points.b[i] * clear * (1 + 0.62F * pale));
             const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
-            posts->heat[post][i] = clear * smoothstepf(1, 0.15F, out * (1 + MAX(pale, 0)));
+            knots->heat[knot][i] = clear * smoothstepf(1, 0.15F, out * (1 + MAX(pale, 0)));
         }
     }
     for (size_t channel = 0; channel < 3; channel++)
         for (size_t run = 0; run < RUNS; run++)
             for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++)
-                posts->slope[channel][run][i] =
-                    (int16_t)(posts->color[channel][run + 1][i] - posts->color[channel][run][i]) / SOLID_RUN;
+                knots->slope[channel][run][i] =
+                    (int16_t)(knots->color[channel][run + 1][i] - knots->color[channel][run][i]) / SOLID_RUN;
 }
 
 // A row's pixels, a channel at a time.
@@ -152,11 +152,11 @@ static void sample_row(const solid_frame_t *frame, uint32_t pattern, const groun
     }
 }
 
-static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
+static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const knots_t *knots,
                      row_colors_t *row) {
     float heat = 0;
-    for (int32_t post = 0; post < POSTS; post++)
-        heat += posts->heat[post][y];
+    for (int32_t knot = 0; knot < KNOTS; knot++)
+        heat += knots->heat[knot][y];
     if (heat == 0)
         return;
     uint16_t veins[SOLID_TILE_WIDTH];
@@ -165,7 +165,7 @@ static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int3
     for (int32_t run = 0; run < RUNS; run++)
         for (int32_t i = 0; i < SOLID_RUN; i++)
             glow[run * SOLID_RUN + i] =
-                mix(posts->heat[run][y], posts->heat[run + 1][y], (float)i / SOLID_RUN) *
+                mix(knots->heat[run][y], knots->heat[run + 1][y], (float)i / SOLID_RUN) *
                 vein_glow((float)veins[run * SOLID_RUN + i] * (1.0F / PATTERN_WHITE),
                           (float)frame->ground->roughness);
     const float emissive[] = {frame->ground->emissive.r, frame->ground->emissive.g,
@@ -179,7 +179,7 @@ static inline uint16_t multiply_high(uint16_t a, uint16_t b) {
     return (uint16_t)((uint32_t)a * b >> 16);
 }
 
-static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const posts_t *posts,
+static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const knots_t *knots,
                       const float *light, row_colors_t *row) {
     uint16_t tone[SOLID_TILE_WIDTH];
     sample_row(frame, frame->ground->surface, rows, y, tone);
@@ -196,8 +196,8 @@ static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int
     for (size_t channel = 0; channel < 3; channel++) {
         const int16_t rounded_air = (int16_t)(air[channel] * haze * ROW_WHITE + 2.5F);
         for (size_t run = 0; run < RUNS; run++) {
-            const int16_t start = posts->color[channel][run][y];
-            const int16_t slope = posts->slope[channel][run][y];
+            const int16_t start = knots->color[channel][run][y];
+            const int16_t slope = knots->slope[channel][run][y];
             for (size_t i = 0; i < SOLID_RUN; i++)
                 row->channels[channel][run * SOLID_RUN + i] =
                     (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
@@ -206,7 +206,7 @@ static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int
         }
     }
     if (solid_glows(frame->ground))
-        add_heat(frame, rows, y, posts, row);
+        add_heat(frame, rows, y, knots, row);
 }
 
 static void store_row(const row_colors_t *row, uint8_t (*restrict pixels)[4]) {
@@ -222,14 +222,14 @@ static void store_row(const row_colors_t *row, uint8_t (*restrict pixels)[4]) {
 
 void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
                  solid_tile_t *tile) {
-    posts_t posts;
-    light_posts(frame, rect, rows, &posts);
+    knots_t knots;
+    light_knots(frame, rect, rows, &knots);
     float light[SOLID_TILE_PIXELS];
     const bool shadowed = shadows_draw(frame, rows, light);
     for (int32_t y = rows->first; y < rows->end; y++) {
         const size_t start = (size_t)y * SOLID_TILE_WIDTH;
         row_colors_t row;
-        color_row(frame, rows, y, &posts, shadowed ? light + start : NULL, &row);
+        color_row(frame, rows, y, &knots, shadowed ? light + start : NULL, &row);
         if (rows->cover[y] >= 1) {
             store_row(&row, tile->color + start);
             continue;

@@ -14,36 +14,36 @@ static void add_daylight(const solid_frame_t *frame, size_t count, lit_points_t 
     }
 }
 
-// A fire is no point, so its light wraps a little way round to the faces that turn from it.
-static void add_lamp(lamp_t lamp, size_t count, lit_points_t *p) {
-    const float scale = 1 / lamp.radius;
+// Wrap lighting: a fire is larger than a point, so it also lights faces that point a little away from it.
+static void add_point_light(point_light_t light, size_t count, lit_points_t *p) {
+    const float scale = 1 / light.radius;
     for (size_t i = 0; i < count; i++) {
-        const float x = (lamp.position.x - p->x[i]) * scale, y = (lamp.position.y - p->y[i]) * scale;
-        const float z = (lamp.position.z - p->z[i]) * scale;
+        const float x = (light.position.x - p->x[i]) * scale, y = (light.position.y - p->y[i]) * scale;
+        const float z = (light.position.z - p->z[i]) * scale;
         const float squared = x * x + y * y + z * z + 1e-6F, distance = sqrtf(squared);
         const float facing =
             0.35F * distance + 0.65F * (x * p->normal_x[i] + y * p->normal_y[i] + z * p->normal_z[i]);
         const float share = light_falloff(squared) * MAX(facing, 0) / distance;
-        p->r[i] += lamp.color.r * share;
-        p->g[i] += lamp.color.g * share;
-        p->b[i] += lamp.color.b * share;
+        p->r[i] += light.color.r * share;
+        p->g[i] += light.color.g * share;
+        p->b[i] += light.color.b * share;
     }
 }
 
 // Takes away a share of the daylight, whichever way the surface faces.
-static void add_shade(lamp_t lamp, size_t count, lit_points_t *p) {
-    const float scale = 1 / (lamp.radius * lamp.radius);
+static void add_negative_light(point_light_t light, size_t count, lit_points_t *p) {
+    const float scale = 1 / (light.radius * light.radius);
     for (size_t i = 0; i < count; i++) {
-        const float x = lamp.position.x - p->x[i], y = lamp.position.y - p->y[i],
-                    z = lamp.position.z - p->z[i];
+        const float x = light.position.x - p->x[i], y = light.position.y - p->y[i],
+                    z = light.position.z - p->z[i];
         const float window = saturate(1 - (x * x + y * y + z * z) * scale), share = window * window;
-        p->r[i] *= saturate(1 + lamp.color.r * share);
-        p->g[i] *= saturate(1 + lamp.color.g * share);
-        p->b[i] *= saturate(1 + lamp.color.b * share);
+        p->r[i] *= saturate(1 + light.color.r * share);
+        p->g[i] *= saturate(1 + light.color.g * share);
+        p->b[i] *= saturate(1 + light.color.b * share);
     }
 }
 
-// Bright light is eased off in all three channels alike. If red clipped first, firelight would turn lemon.
+// Bright light is compressed in all three channels alike. If red clipped first, firelight would turn lemon.
 static void reflect(rgba_t color, size_t count, lit_points_t *p) {
     const float knee = 0.6F, headroom = 0.6F;
     for (size_t i = 0; i < count; i++) {
@@ -61,15 +61,15 @@ void light_points(const solid_frame_t *frame, rgba_t color, extent_t extent, uin
                   lit_points_t *points) {
     const size_t count = (size_t)runs * SOLID_RUN;
     add_daylight(frame, count, points);
-    for (size_t i = 0; i < frame->lamps.count; i++) {
-        const lamp_t *lamp = &frame->lamps.items[i];
-        if (lamp->extent.nearest > extent.farthest || lamp->extent.farthest < extent.nearest ||
-            rect_is_empty(rect_overlap(lamp->extent.rect, extent.rect)))
+    for (size_t i = 0; i < frame->lights.count; i++) {
+        const point_light_t *light = &frame->lights.items[i];
+        if (light->extent.nearest > extent.farthest || light->extent.farthest < extent.nearest ||
+            rect_is_empty(rect_overlap(light->extent.rect, extent.rect)))
             continue;
-        if (lamp->color.r + lamp->color.g + lamp->color.b < 0)
-            add_shade(*lamp, count, points);
+        if (light->color.r + light->color.g + light->color.b < 0)
+            add_negative_light(*light, count, points);
         else
-            add_lamp(*lamp, count, points);
+            add_point_light(*light, count, points);
     }
     reflect(color, count, points);
 }

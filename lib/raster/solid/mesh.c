@@ -11,13 +11,13 @@ typedef struct {
     void *context;
 } mesher_t;
 
-static vec3_t turn(const body_t *body, vec3_t local) {
+static vec3_t rotate(const body_t *body, vec3_t local) {
     return vec3_add_scaled(vec3_add_scaled(vec3_scale(body->axes[0], local.x), body->axes[1], local.y),
                            body->axes[2], local.z);
 }
 
 static vec3_t place(const body_t *body, vec3_t local) {
-    return vec3_add(body->origin, turn(body, local));
+    return vec3_add(body->origin, rotate(body, local));
 }
 
 // The level face at `height`, which looks up or down by the sign of `way`.
@@ -114,18 +114,18 @@ static void visit_cylinder(const mesher_t *mesher) {
     visit_prism(mesher, &prism);
 }
 
-// A rock is an octahedron with each face cut in four and each corner shaken. A corner is named by its
-// place on the unshaken shape: whole numbers whose sizes add up to 2.
+// A rock is an octahedron with each face cut in four and each corner jittered. A corner is named by its
+// place on the regular shape: whole numbers whose absolute values add up to 2.
 static vec3_t rock_corner(const body_t *body, int32_t x, int32_t y, int32_t z) {
     const uint64_t key = random_mix(body->solid->seed, ((x + 2) * 5 + y + 2) * 5 + z + 2);
-    const vec3_t shake = {random_unit(key, 0) - 0.5, random_unit(key, 1) - 0.5, random_unit(key, 2) - 0.5};
-    const vec3_t way = vec3_unit(vec3_add_scaled((vec3_t){x, y, z}, shake, 0.6));
+    const vec3_t jitter = {random_unit(key, 0) - 0.5, random_unit(key, 1) - 0.5, random_unit(key, 2) - 0.5};
+    const vec3_t way = vec3_unit(vec3_add_scaled((vec3_t){x, y, z}, jitter, 0.6));
     const double reach = body->solid->radius * random_between(key, 3, 0.8, 1);
     return place(body, (vec3_t){way.x * reach, way.y * reach * 0.92, way.z * reach * 0.82});
 }
 
-// The pattern is thrown on along the rock's own axis that the face is most square to, so it runs on across
-// most edges.
+// The pattern is projected along whichever of the rock's axes is nearest the face's normal, so it runs on
+// across most edges.
 static void visit_triangle(const mesher_t *mesher, vec3_t a, vec3_t b, vec3_t c) {
     const body_t *body = mesher->body;
     const vec3_t corners[] = {a, b, c}, arm = vec3_sub(a, body->origin);

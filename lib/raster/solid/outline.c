@@ -6,10 +6,10 @@ enum { MAX_CORNERS = SOLID_MAX_SIDES + 6 };
 typedef struct {
     size_t count;
     vec3_t corners[MAX_CORNERS];
-} polygon_t;
+} face_polygon_t;
 
 // Keeps the part where p . normal + offset is not below 0.
-static void cut(polygon_t *polygon, vec3_t normal, double offset) {
+static void cut(face_polygon_t *polygon, vec3_t normal, double offset) {
     double distances[MAX_CORNERS];
     size_t outside = 0;
     for (size_t i = 0; i < polygon->count; i++) {
@@ -34,7 +34,8 @@ static void cut(polygon_t *polygon, vec3_t normal, double offset) {
 }
 
 // Keeps what lands at least `pixels` from the middle of the image in the direction (x, y).
-static void cut_at_pixel(const camera_view_t *view, polygon_t *polygon, double x, double y, double pixels) {
+static void cut_at_pixel(const camera_view_t *view, face_polygon_t *polygon, double x, double y,
+                         double pixels) {
     const double metres = pixels / view->scale;
     cut(polygon, (vec3_t){x, y, view->orthographic ? 0 : -metres}, view->orthographic ? -metres : 0);
 }
@@ -68,18 +69,18 @@ static inline void cross_row(outline_t *outline, int32_t row, float left, float 
 
 typedef struct {
     float x, y;
-} point_t;
+} pixel_point_t;
 
-static void add_side(outline_t *outline, point_t from, point_t to, int32_t width) {
-    const point_t upper = from.y < to.y ? from : to, lower = from.y < to.y ? to : from;
+static void add_side(outline_t *outline, pixel_point_t from, pixel_point_t to, int32_t width) {
+    const pixel_point_t upper = from.y < to.y ? from : to, lower = from.y < to.y ? to : from;
     if (lower.y - upper.y < 1e-5F)
         return;
     const float sign = from.y < to.y ? 1 : -1, slope = (lower.x - upper.x) / (lower.y - upper.y);
-    point_t entry = upper;
+    pixel_point_t entry = upper;
     for (int32_t row = (int32_t)upper.y; (float)row < lower.y; row++) {
         const float y = MIN((float)row + 1, lower.y), x = upper.x + (y - upper.y) * slope;
         cross_row(outline, row, MIN(entry.x, x), MAX(entry.x, x), sign * (y - entry.y), width);
-        entry = (point_t){x, y};
+        entry = (pixel_point_t){x, y};
     }
 }
 
@@ -87,7 +88,7 @@ bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t r
     const camera_view_t *view = &frame->scene.view;
     if ((view->orthographic ? face->normal.z : vec3_dot(face->normal, face->centre)) > -1e-9)
         return false;
-    polygon_t polygon;
+    face_polygon_t polygon;
     polygon.count = face->corner_count;
     memcpy(polygon.corners, face->corners, polygon.count * sizeof face->corners[0]);
     const double left = rect.left - view->width / 2.0, top = view->height / 2.0 - rect.top;
@@ -102,14 +103,14 @@ bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t r
     if (polygon.count < 3)
         return false;
 
-    point_t points[MAX_CORNERS];
+    pixel_point_t points[MAX_CORNERS];
     float highest = (float)height, lowest = 0;
     outline->nearest = outline->farthest = (float)polygon.corners[0].z;
     for (size_t i = 0; i < polygon.count; i++) {
         const vec3_t corner = polygon.corners[i];
         const double scale = 1 / pixel_span(view, corner.z);
-        const point_t point = points[i] = (point_t){(float)CLAMP(corner.x * scale - left, 0, width),
-                                                    (float)CLAMP(top - corner.y * scale, 0, height)};
+        const pixel_point_t point = points[i] = (pixel_point_t){
+            (float)CLAMP(corner.x * scale - left, 0, width), (float)CLAMP(top - corner.y * scale, 0, height)};
         highest = MIN(highest, point.y);
         lowest = MAX(lowest, point.y);
         outline->nearest = MIN(outline->nearest, (float)corner.z);

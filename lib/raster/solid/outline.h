@@ -1,5 +1,5 @@
-// The exact area of each pixel that a face covers. Each side adds its rise to the pixels that it crosses,
-// so that the running sum along a row is the cover.
+// The exact area of each pixel that a face covers. Each edge adds its signed height to the pixels that it
+// crosses, so that the running sum along a row is the cover.
 #pragma once
 
 #include "raster/solid/mesh.h"

@@ -52,10 +52,10 @@ static void store_levels(arena_t *scratch, heightmap_t fine, texel_t *texels) {
 const solid_patterns_t *solid_patterns_create(arena_t *arena) {
     solid_patterns_t *patterns = ARENA_NEW(arena, solid_patterns_t, 1);
     arena_t *scratch = arena_child(arena);
-    heightmap_t pictures[PATTERN_COUNT];
-    surfaces_paint(scratch, pictures);
+    heightmap_t maps[PATTERN_COUNT];
+    surfaces_paint(scratch, maps);
     for (size_t i = 0; i < PATTERN_COUNT; i++)
-        store_levels(scratch, pictures[i], patterns->texels[i]);
+        store_levels(scratch, maps[i], patterns->texels[i]);
     arena_reset(scratch);
     return patterns;
 }
@@ -73,7 +73,7 @@ static inline float inverse_power_of_two(float value) {
 typedef struct {
     uint32_t texel[SOLID_TILE_WIDTH];
     uint16_t across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
-} taps_t;
+} pattern_taps_t;
 
 // Mixes two bytes into 256ths.
 static inline uint16_t mix_bytes(uint16_t from, uint16_t to, uint16_t share) {
@@ -86,7 +86,8 @@ static inline uint16_t mix_pair(const texel_t pair[2], uint16_t across, uint16_t
     return mix_bytes(left >> 8, right >> 8, across) >> 8;
 }
 
-static void read_taps(const texel_t *pattern, const taps_t *taps, size_t count, uint16_t *restrict samples) {
+static void read_taps(const texel_t *pattern, const pattern_taps_t *taps, size_t count,
+                      uint16_t *restrict samples) {
     texel_t upper[SOLID_TILE_WIDTH][2], lower[SOLID_TILE_WIDTH][2];
     for (size_t i = 0; i < count; i++) {
         memcpy(upper[i], pattern + taps->texel[i], sizeof upper[i]);
@@ -100,17 +101,17 @@ static void read_taps(const texel_t *pattern, const taps_t *taps, size_t count, 
 typedef struct {
     float scale; // its texels to one of the finest level
     int32_t side, first_row, coarseness;
-} level_t;
+} pattern_level_t;
 
-static inline level_t choose_level(float footprint) {
+static inline pattern_level_t choose_level(float footprint) {
     const float magnified = MAX(footprint, 1), bounded = MIN(magnified, PATTERN_SIDE - 1);
     const float scale = inverse_power_of_two(bounded);
     const int32_t side = (int32_t)(scale * PATTERN_SIDE);
-    return (level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
+    return (pattern_level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
 }
 
 // u and v are in 256ths of the level's texels.
-static inline void set_tap(taps_t *taps, size_t i, level_t level, uint32_t u, uint32_t v) {
+static inline void set_tap(pattern_taps_t *taps, size_t i, pattern_level_t level, uint32_t u, uint32_t v) {
     const uint32_t mask = level.side - 1;
     taps->texel[i] = (level.first_row + (v >> 8 & mask)) * ROW_TEXELS + (u >> 8 & mask);
     taps->across[i] = u & 255;
@@ -129,9 +130,9 @@ void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pa
     if (runs == 0)
         return;
     const size_t count = (size_t)runs * SOLID_RUN;
-    taps_t taps;
+    pattern_taps_t taps;
     for (size_t i = 0; i < count; i++) {
-        const level_t level = choose_level(places->footprint[i]);
+        const pattern_level_t level = choose_level(places->footprint[i]);
         set_tap(&taps, i, level, to_fixed(places->u[i] * level.scale), to_fixed(places->v[i] * level.scale));
     }
     uint16_t fixed[SOLID_TILE_WIDTH];
@@ -147,11 +148,11 @@ static uint32_t to_wrapped(double texels) {
 
 void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pattern_line_t line,
                          size_t count, uint16_t *restrict samples) {
-    const level_t level = choose_level(line.footprint);
+    const pattern_level_t level = choose_level(line.footprint);
     const uint32_t step_u = to_wrapped(line.step_u * level.scale),
                    step_v = to_wrapped(line.step_v * level.scale);
     uint32_t u = to_wrapped(line.u * level.scale - 0.5), v = to_wrapped(line.v * level.scale - 0.5);
-    taps_t taps;
+    pattern_taps_t taps;
     for (size_t i = 0; i < count; i++, u += step_u, v += step_v)
         set_tap(&taps, i, level, u >> 8, v >> 8);
     read_taps(patterns->texels[pattern], &taps, count, samples);

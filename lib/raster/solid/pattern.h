@@ -1,4 +1,4 @@
-// The repeating grey pictures on solids, with mip levels.
+// Stores the repeating grey patterns on solids with mip levels, and samples them.
 #pragma once
 
 #include "raster/solid/solid.h"

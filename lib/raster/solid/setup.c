@@ -9,19 +9,19 @@ static int32_t clamp_to_image(double pixel, uint32_t side) {
     return (int32_t)CLAMP(pixel, 0, side);
 }
 
-// Of the box that reaches `half` each way from `centre` along the view's own axes.
+// The extent of the box that reaches `half` each way from `centre` along the view's own axes.
 static extent_t extent_of(const camera_view_t *view, vec3_t centre, vec3_t half) {
     const double nearest = MAX(centre.z - half.z, SOLID_NEAR), farthest = centre.z + half.z;
     if (farthest <= nearest)
         return (extent_t){0};
-    const double most = 1 / pixel_span(view, nearest), least = 1 / pixel_span(view, farthest);
+    const double near_scale = 1 / pixel_span(view, nearest), far_scale = 1 / pixel_span(view, farthest);
     const double left = centre.x - half.x, right = centre.x + half.x;
     const double top = -centre.y - half.y, bottom = -centre.y + half.y;
     const pixel_rect_t rect = {
-        clamp_to_image(view->width / 2.0 + left * (left < 0 ? most : least), view->width),
-        clamp_to_image(view->height / 2.0 + top * (top < 0 ? most : least), view->height),
-        clamp_to_image(view->width / 2.0 + right * (right > 0 ? most : least) + 1, view->width),
-        clamp_to_image(view->height / 2.0 + bottom * (bottom > 0 ? most : least) + 1, view->height),
+        clamp_to_image(view->width / 2.0 + left * (left < 0 ? near_scale : far_scale), view->width),
+        clamp_to_image(view->height / 2.0 + top * (top < 0 ? near_scale : far_scale), view->height),
+        clamp_to_image(view->width / 2.0 + right * (right > 0 ? near_scale : far_scale) + 1, view->width),
+        clamp_to_image(view->height / 2.0 + bottom * (bottom > 0 ? near_scale : far_scale) + 1, view->height),
     };
     return (extent_t){rect, (float)nearest, (float)farthest};
 }
@@ -65,23 +65,23 @@ static int farther_first(const void *a, const void *b) {
     return (first->solid > second->solid) - (first->solid < second->solid);
 }
 
-static void add_lamps(arena_t *arena, solid_frame_t *frame, bool shading) {
+static void add_lights(arena_t *arena, solid_frame_t *frame, bool darkening) {
     const camera_view_t *view = &frame->scene.view;
     for (size_t i = 0; i < frame->scene.lights.count; i++) {
         const solid_light_t *light = &frame->scene.lights.items[i];
         const float sum = light->color.r + light->color.g + light->color.b;
-        if (sum == 0 || (sum < 0) != shading || light->radius < SOLID_NEAR)
+        if (sum == 0 || (sum < 0) != darkening || light->radius < SOLID_NEAR)
             continue;
         const vec3_t position = view_point(view, light->position);
         const extent_t extent =
             extent_of(view, position, (vec3_t){light->radius, light->radius, light->radius});
         if (!rect_is_empty(extent.rect))
-            ARRAY_PUSH(arena, &frame->lamps,
-                       (lamp_t){extent, to_float3(position), (float)light->radius, light->color});
+            ARRAY_PUSH(arena, &frame->lights,
+                       (point_light_t){extent, to_float3(position), (float)light->radius, light->color});
     }
 }
 
-// The highest ground hides the others. From below it is not there, as no solid is from inside.
+// The highest ground hides the others. A ground is not drawn from below, just as a solid is not from inside.
 static const solid_t *ground_in_sight(const solid_scene_t *scene) {
     const camera_view_t *view = &scene->view;
     const solid_t *ground = NULL;
@@ -115,8 +115,8 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
     }
     frame->sky = sky_create(arena, frame);
     frame->air = sky_haze(frame->sky);
-    add_lamps(arena, frame, true);
-    add_lamps(arena, frame, false);
+    add_lights(arena, frame, true);
+    add_lights(arena, frame, false);
     for (size_t i = 0; i < scene->solids.count; i++)
         if (scene->solids.items[i].shape != SOLID_GROUND && solid_shows(frame, &scene->solids.items[i]))
             add_body(arena, frame, &scene->solids.items[i]);

@@ -50,7 +50,7 @@ static void point_at(const solid_frame_t *frame, shadow_t *shape, vec3_t way) {
     shape->sine = (float)across(frame, level.x, level.y);
 }
 
-// One that leans is taken for a beam that floats level, between the heights of its ends.
+// A leaning solid is approximated by a level beam, between the heights of its ends.
 static caster_t leaning_caster(const solid_frame_t *frame, const solid_t *solid, vec3_t up) {
     const bool is_box = solid->shape == SOLID_BOX;
     const double girth =
@@ -129,7 +129,7 @@ typedef struct {
     float blur; // keeps a shadow thinner than a row from flickering
 } shadow_row_t;
 
-// Narrows first and last to the pixels i for which start + i * step lies from low to high.
+// Narrows `range` to the pixels i for which start + i * step lies from low to high.
 static void keep_between(float start, float step, float low, float high, float range[2]) {
     const float rate = 1 / (fabsf(step) > 1e-20F ? step : 1e-20F);
     const float a = (low - start) * rate, b = (high - start) * rate;
@@ -171,25 +171,25 @@ bool shadows_draw(const solid_frame_t *frame, const ground_rows_t *rows, float l
     const float right_along = (float)along(frame, right.x, right.y),
                 right_across = (float)across(frame, right.x, right.y);
     shadow_row_t lines[SOLID_TILE_HEIGHT];
-    float least_along = SOLID_NO_DEPTH, most_along = -SOLID_NO_DEPTH, least_across = SOLID_NO_DEPTH,
-          most_across = -SOLID_NO_DEPTH;
+    float min_along = SOLID_NO_DEPTH, max_along = -SOLID_NO_DEPTH, min_across = SOLID_NO_DEPTH,
+          max_across = -SOLID_NO_DEPTH;
     for (int32_t y = rows->first; y < rows->end; y++) {
         const shadow_row_t row = lines[y] =
             (shadow_row_t){(float)along(frame, rows->x[y], rows->y[y]),
                            (float)across(frame, rows->x[y], rows->y[y]), rows->step[y] * right_along,
                            rows->step[y] * right_across, MIN(rows->stride[y] / 2, 4 * rows->step[y])};
         const float length = row.step_along * SOLID_TILE_WIDTH, width = row.step_across * SOLID_TILE_WIDTH;
-        least_along = MIN(least_along, row.along + MIN(length, 0) - row.blur);
-        most_along = MAX(most_along, row.along + MAX(length, 0) + row.blur);
-        least_across = MIN(least_across, row.across + MIN(width, 0) - row.blur);
-        most_across = MAX(most_across, row.across + MAX(width, 0) + row.blur);
+        min_along = MIN(min_along, row.along + MIN(length, 0) - row.blur);
+        max_along = MAX(max_along, row.along + MAX(length, 0) + row.blur);
+        min_across = MIN(min_across, row.across + MIN(width, 0) - row.blur);
+        max_across = MAX(max_across, row.across + MAX(width, 0) + row.blur);
     }
     bool any = false;
     for (size_t i = 0; i < frame->shadows.count; i++) {
         const shadow_t *shadow = &frame->shadows.items[i];
-        if (shadow->along - shadow->reach > most_along ||
-            shadow->along + shadow->length + shadow->reach < least_along ||
-            shadow->across - shadow->reach > most_across || shadow->across + shadow->reach < least_across)
+        if (shadow->along - shadow->reach > max_along ||
+            shadow->along + shadow->length + shadow->reach < min_along ||
+            shadow->across - shadow->reach > max_across || shadow->across + shadow->reach < min_across)
             continue;
         for (size_t pixel = 0; !any && pixel < SOLID_TILE_PIXELS; pixel++)
             light[pixel] = 1;

@@ -5,7 +5,7 @@
 
 enum { RIDGES = 3, RIDGE_OCTAVES = 6 };
 
-// Two pixels, which repeat.
+// A row of the sky is two dithered pixels, repeated.
 typedef struct {
     uint8_t pixels[2][4];
 } sky_row_t;

@@ -1,4 +1,4 @@
-// What lies behind and among the sprites: the sky and lit solids, as colour and depth, a tile at a time.
+// Draws the sky and the lit solids as colour and depth, a tile at a time. Sprites are then drawn over them.
 #pragma once
 
 #include "base/array.h"
@@ -17,7 +17,7 @@ enum {
 // The depth of a pixel that no solid covers.
 #define SOLID_NO_DEPTH 1e30F
 
-// Falls smoothly to nothing at `radius`. A negative colour shades.
+// Falls smoothly to nothing at `radius`. A negative colour darkens.
 typedef struct {
     vec3_t position;
     double radius;

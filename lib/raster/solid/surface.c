@@ -140,7 +140,7 @@ static heightmap_t paint_veins(arena_t *arena, const materials_t *from) {
     return veins;
 }
 
-void surfaces_paint(arena_t *arena, heightmap_t pictures[PATTERN_COUNT]) {
+void surfaces_paint(arena_t *arena, heightmap_t maps[PATTERN_COUNT]) {
     const materials_t from = {
         .fine = heightmap_noise(arena, SIDE, (noise_desc_t){64, 256, 0.8F, 0}, 1),
         .rolling = heightmap_noise(arena, SIDE, (noise_desc_t){8, 32, 0.6F, 0}, 2),
@@ -151,11 +151,11 @@ void surfaces_paint(arena_t *arena, heightmap_t pictures[PATTERN_COUNT]) {
     for (int32_t i = 0; i < PATTERN_STONES * PATTERN_STONES; i++)
         break_cell(from.plates, wander, i % PATTERN_STONES, i / PATTERN_STONES);
 
-    pictures[SURFACE_EARTH] = paint_earth(arena, &from);
-    pictures[SURFACE_ROCK] = paint_rock(arena, &from);
-    pictures[SURFACE_MASONRY] = paint_masonry(arena, &from);
-    pictures[PATTERN_VEINS] = paint_veins(arena, &from);
-    pictures[PATTERN_PATCHES] = heightmap_noise(arena, SIDE, (noise_desc_t){8, 256, 0.85F, 0}, 5);
+    maps[SURFACE_EARTH] = paint_earth(arena, &from);
+    maps[SURFACE_ROCK] = paint_rock(arena, &from);
+    maps[SURFACE_MASONRY] = paint_masonry(arena, &from);
+    maps[PATTERN_VEINS] = paint_veins(arena, &from);
+    maps[PATTERN_PATCHES] = heightmap_noise(arena, SIDE, (noise_desc_t){8, 256, 0.85F, 0}, 5);
     for (size_t i = 0; i < (size_t)SIDE * SIDE; i++)
-        pictures[PATTERN_PATCHES].values[i] = 0.5F + 0.15F * pictures[PATTERN_PATCHES].values[i];
+        maps[PATTERN_PATCHES].values[i] = 0.5F + 0.15F * maps[PATTERN_PATCHES].values[i];
 }

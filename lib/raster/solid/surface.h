@@ -6,8 +6,8 @@
 
 enum { PATTERN_SIDE = 256, PATTERN_STONES = 8, PATTERN_TEXELS_A_STONE = PATTERN_SIDE / PATTERN_STONES };
 
-// The first ones are the solid_surface_t. They and the patches average 0.5.
+// Patterns are numbered by solid_surface_t, and then these follow. All but the veins average 0.5.
 typedef enum { PATTERN_VEINS = SURFACE_COUNT, PATTERN_PATCHES, PATTERN_COUNT } pattern_id_t;
 
-// Makes the picture of each pattern, PATTERN_SIDE values a side. Their rows run up a wall.
-void surfaces_paint(arena_t *arena, heightmap_t pictures[PATTERN_COUNT]);
+// Makes each pattern, PATTERN_SIDE values a side. Their rows run up a wall.
+void surfaces_paint(arena_t *arena, heightmap_t maps[PATTERN_COUNT]);

@@ -1,4 +1,5 @@
-// Colour under zero alpha, so that filtering a straight-alpha image leaves no dark fringe.
+// Alpha bleeding: gives clear pixels a colour, so that filtering a straight-alpha image leaves no dark
+// fringe.
 #pragma once
 
 #include "base/array.h"

@@ -1,12 +1,13 @@
-// What the rasteriser asks of a kernel. The source that they share is in kernel/.
+// The interface of a kernel: the rasteriser's inner loops, compiled from kernel/ once for each instruction
+// set.
 #pragma once
 
 #include "raster/sprite/quad.h"
 
-// Tiles or bands, up to but not including `end`.
+// A range of tiles or of bands (rows of tiles), up to but not including `end`.
 typedef struct {
     uint16_t first, end;
-} span_t;
+} bin_span_t;
 
 // Some of a layer's sprites, near to far.
 typedef struct {
@@ -17,15 +18,15 @@ typedef struct {
     uint32_t count;
 } sprite_run_t;
 
-// The cards and spans that a kernel may write past the last.
-enum { KERNEL_SPARE_CARDS = 16 };
+// The quads and spans that a kernel may write past the last.
+enum { KERNEL_SPARE_QUADS = 16 };
 
 typedef struct {
     const raster_frame_t *frame;
     const image_t *image;
     uint32_t x, y; // its top left pixel
-    const card_t *cards;
-    const uint32_t *order; // the cards that may touch it, near to far
+    const sprite_quad_t *quads;
+    const uint32_t *order; // the quads that may touch it, near to far
     uint32_t count;
 } tile_t;
 
@@ -33,8 +34,8 @@ struct raster_kernel {
     const char *name;
     mip_layout_t layout;
     size_t workspace_bytes; // for each thread, aligned for any vector
-    // Makes each sprite's card for one band of tiles, and sets the tiles that it may touch.
-    void (*make_cards)(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles);
+    // Makes each sprite's quad for one band of tiles, and sets the tiles that it may touch.
+    void (*make_quads)(const sprite_run_t *run, uint32_t band, sprite_quad_t *quads, bin_span_t *tiles);
     void (*draw_tile)(void *workspace, const tile_t *tile);
 };
 

@@ -3,5 +3,5 @@
 #include "raster/sprite/kernel/quads.h"
 #include "raster/sprite/kernel/tile.h"
 
-const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_cards,
+const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_quads,
                                                 draw_tile};

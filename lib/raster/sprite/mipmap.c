@@ -25,7 +25,8 @@ static uint32_t load_texel(const uint8_t *bytes) {
     return texel;
 }
 
-// The cell's light and cover. Filtering light that is already weighted by alpha leaves no dark fringe.
+// The cell as light (colour times alpha) and cover (how much it hides). Filtering light that is already
+// weighted by alpha leaves no dark fringe.
 static image_t weigh_cell(arena_t *arena, const image_t *image, texel_rect_t cell, blend_t blend) {
     const image_t weighed =
         image_create(arena, (image_t){.width = cell.width, .height = cell.height, .format = PIXELS_RGBA});
@@ -78,7 +79,7 @@ static bool has_rim(const mip_level_t *level, const image_t *texels) {
 
 static float clear_radius(const mip_level_t *level, const image_t *texels) {
     const float column = 2 / (float)level->width, row = 2 / (float)level->height;
-    float most = 0;
+    float farthest = 0;
     for (uint32_t y = 0; y < level->height; y++) {
         uint32_t x = 0;
         while (2 * x < level->width && is_clear(image_pixel(texels, x, y)) &&
@@ -87,9 +88,9 @@ static float clear_radius(const mip_level_t *level, const image_t *texels) {
         // Filtering spreads a texel as far as the centres of its neighbours.
         const float across = 1 - ((float)x - 0.5F) * column, down = fabsf(((float)y + 0.5F) * row - 1) + row;
         if (2 * x < level->width)
-            most = MAX(most, across * across + down * down);
+            farthest = MAX(farthest, across * across + down * down);
     }
-    return sqrtf(most);
+    return sqrtf(farthest);
 }
 
 static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *texels) {

@@ -24,7 +24,7 @@ typedef enum {
 
 enum { PAIR_BYTES = 2 * MIP_MAX_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
 
-// What it takes to make cards, in the form that vectors use.
+// What make_quads needs to know of a level, as four words that it loads at once.
 typedef struct {
     float columns, rows;
     int32_t weighs, covers; // -1 or 0: whether alpha dims the light, and whether it hides what is behind
@@ -44,10 +44,10 @@ typedef struct {
     float radius; // it is clear further than this from the centre, where 1 is half a side
 } mip_level_t;
 
-// One direction of a texture.
+// The sizes of a texture's levels along one axis.
 typedef struct {
     float largest;        // the side of the largest level
-    const uint8_t *steps; // by the most texels wanted: the steps down from that level
+    const uint8_t *steps; // steps[n] is how many levels down the first with at most n texels is
     uint32_t sides[MIP_MAX_STEPS];
 } mip_chain_t;
 

@@ -1,4 +1,4 @@
-// A sprite made ready for the kernels: a card that faces the camera.
+// A quad is a sprite in the form that the kernels draw. This also sets their grid and fixed-point formats.
 #pragma once
 
 #include "raster/sprite/mipmap.h"
@@ -22,10 +22,11 @@ _Static_assert(BLOCKS_ACROSS == 8 && BLOCKS_DOWN == 8, "a byte of a block mask i
 enum { SHARE_ONE = INT16_MAX, LIGHT_SHIFT = 7, LIGHT_ONE = 255 << LIGHT_SHIFT };
 
 // The fraction bits of a position in a level, in texels from the centre of the first, and of a distance in
-// pixels from one of a card's centre lines.
+// pixels from one of a quad's centre lines.
 enum { TEXEL_SHIFT = 11, TEXEL_ONE = 1 << TEXEL_SHIFT, EDGE_SHIFT = 10, EDGE_ONE = 1 << EDGE_SHIFT };
 
-// Anti-aliasing reaches half a pixel past an edge. Both of these also round what is later cut to 7 bits.
+// Anti-aliasing reaches half a pixel past an edge. Both constants include a 256th, to round values that are
+// later cut to 7 bits.
 enum { EDGE_MARGIN = EDGE_ONE / 2 + EDGE_ONE / 256 };
 #define TEXEL_OFFSET (1.0F / 256 - 0.5F)
 
@@ -42,10 +43,10 @@ typedef struct {
     int16_t limits[RAMP_COUNT]; // the last texel, or the distance at which nothing is left
 } small_shape_t;
 
-// It keeps the kernels' fixed point in range.
-#define CARD_MAX_SIDE 1e8F
+// This limit keeps the kernels' fixed point in range.
+#define QUAD_MAX_SIDE 1e8F
 
-// kernel/cards.h writes the members up to `level` as sixteen words.
+// kernel/quads.h writes the members up to `level` as sixteen words.
 typedef struct {
     union {
         large_shape_t large;
@@ -54,11 +55,11 @@ typedef struct {
     int16_t tint[4]; // of the light and of the cover
     float depth;
     float fade_rate;      // shares for each unit of depth in front of a solid
-    float glow;           // no less than the light that it adds beyond what it covers
+    float glow;           // an upper bound on its additive light, for deciding when a block is hidden
     uint32_t layer;       // an index into the frame's
     uint16_t left, right; // columns of blocks in the image, inclusive
     uint8_t top, bottom;  // rows of blocks in the band, inclusive
-    uint8_t doublings;    // of the tinted light, for colours above 1
+    uint8_t doublings;    // a tint stops at 1, so brighter light is doubled this many times
     bool is_small;
     const mip_level_t *level;
-} card_t;
+} sprite_quad_t;

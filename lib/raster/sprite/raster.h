@@ -1,4 +1,5 @@
-// Sprites and solids to pixels. The pixels depend on neither the kernel nor the number of threads.
+// The rasteriser: draws sprites and solids as pixels. The pixels depend on neither the kernel nor the number
+// of threads.
 #pragma once
 
 #include "graphics/texel_rect.h"

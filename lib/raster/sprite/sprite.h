@@ -3,10 +3,10 @@
 
 #include "raster/solid/solid.h"
 
-// The code for one instruction set.
+// The inner loops, compiled for one instruction set.
 typedef struct raster_kernel raster_kernel_t;
 
-// One picture with its mip levels, laid out for one kernel and one blend. Any thread may read it.
+// One image with its mip levels, laid out for one kernel and one blend. Any thread may read it.
 typedef struct raster_texture raster_texture_t;
 
 enum { SPRITE_MAX_BRIGHTNESS = 16 };

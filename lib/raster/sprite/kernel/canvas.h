@@ -9,7 +9,7 @@
 typedef union {
     lanes_t vectors[TILE_PIXELS / LANES];
     uint16_t pixels[TILE_PIXELS];
-} plane_t;
+} pixel_plane_t;
 
 typedef union {
     floats_t vectors[TILE_BLOCKS / FLOAT_LANES];
@@ -18,24 +18,24 @@ typedef union {
 
 enum { SOFT_MAX_DITHER = 15 };
 
-// A soft layer weighs each sprite by `visible`, which follows the layer's `clear` with a lag in depth.
-// Sprites at one depth then get one weight, whichever comes first.
+// A soft layer's colour is a mean of its sprites, each weighted by `visible`. That falls towards the layer's
+// transmittance only as the depth grows, so sprites at one depth get the same weight, whichever comes first.
 typedef struct {
-    plane_t visible, weight, light[3];
+    pixel_plane_t visible, weight, light[3];
     per_block_t lag;            // what is left of the gap between the two since the block was drawn, of 2^16
     int16_t gains[TILE_BLOCKS]; // halved, with the sums, whenever a block's weight is about to overflow
-    // Added to the gain, and changed for each sprite, so that the roundings of a crowd of like ones cancel.
+    // Added to the gain, and changed for each sprite, so that the roundings of many similar sprites cancel.
     int16_t dither;
 } soft_sums_t;
 
 typedef struct {
-    plane_t light[3];
-    plane_t clear[3]; // the first stands for all until a sprite subtracts
+    pixel_plane_t light[3];
+    pixel_plane_t clear[3]; // transmittance; only the first is used until a sprite subtracts
     bool tinted;
     uint64_t live; // the blocks that can still change
 
-    plane_t layer_clear; // within a two-pass or soft layer
-    uint64_t touched;    // by that layer
+    pixel_plane_t layer_clear; // the transmittance of the present two-pass or soft layer alone
+    uint64_t touched;          // the blocks that this layer has drawn in
     soft_sums_t soft;
 
     bool has_depth;
@@ -46,19 +46,20 @@ typedef struct {
     } depth;
 } canvas_t;
 
-// Plain and tinted inks are for sorted layers, before and after the first sprite that subtracts.
-typedef enum { INK_PLAIN, INK_TINTED, INK_TWO_PASS, INK_SOFT } ink_t;
+// How a kernel blends. A sorted layer is plain until a sprite subtracts. From then on it is tinted: each
+// channel has its own transmittance.
+typedef enum { BLEND_MODE_PLAIN, BLEND_MODE_TINTED, BLEND_MODE_TWO_PASS, BLEND_MODE_SOFT } blend_mode_t;
 
-// What all of a card's pixels share.
+// What all of a quad's pixels share.
 typedef struct {
     lanes_t tint[4];
     uint32_t doublings;
     bool covers, glows, subtracts;
-} paint_t;
+} uniforms_t;
 
-// A card's part in one vector of pixels.
+// A quad's samples for one vector of pixels.
 typedef struct {
-    const paint_t *paint;
+    const uniforms_t *uniforms;
     texels_t texels;
     bool partial;
     lanes_t share; // what its edges and the solids leave of it, if `partial`
@@ -69,14 +70,14 @@ INLINE lanes_t shown(const fragment_t *fragment, lanes_t value) {
 }
 
 INLINE lanes_t cover_of(const fragment_t *fragment) {
-    return scale(fragment->texels.cover, fragment->paint->tint[3]);
+    return scale(fragment->texels.cover, fragment->uniforms->tint[3]);
 }
 
 INLINE lanes_t clear_for(const canvas_t *canvas, size_t at, int channel) {
     return canvas->clear[canvas->tinted ? channel : 0].vectors[at];
 }
 
-INLINE void add_to(plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
+INLINE void add_to(pixel_plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
     for (; __builtin_expect(doublings > 0, 0); doublings--) {
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++)
@@ -92,29 +93,29 @@ INLINE void add_light(canvas_t *canvas, size_t at, const fragment_t *fragment, c
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)
         light[channel] =
-            scale(scale(fragment->texels.light[channel], seen[channel]), fragment->paint->tint[channel]);
-    add_to(canvas->light, at, light, fragment->paint->doublings);
+            scale(scale(fragment->texels.light[channel], seen[channel]), fragment->uniforms->tint[channel]);
+    add_to(canvas->light, at, light, fragment->uniforms->doublings);
 }
 
 INLINE void blend_plain(canvas_t *canvas, size_t at, const fragment_t *fragment) {
     const lanes_t clear = canvas->clear[0].vectors[at], seen = shown(fragment, clear);
     add_light(canvas, at, fragment, (lanes_t[]){seen, seen, seen});
-    if (fragment->paint->covers)
+    if (fragment->uniforms->covers)
         canvas->clear[0].vectors[at] = clear - scale(seen, cover_of(fragment));
 }
 
 INLINE void blend_tinted(canvas_t *canvas, size_t at, const fragment_t *fragment) {
-    const paint_t *paint = fragment->paint;
+    const uniforms_t *uniforms = fragment->uniforms;
     lanes_t seen[3];
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
         const lanes_t texel = fragment->texels.light[channel];
         seen[channel] = shown(fragment, canvas->clear[channel].vectors[at]);
         canvas->clear[channel].vectors[at] -=
-            scale(seen[channel],
-                  paint->subtracts ? scale(texel + (texel >> 8), paint->tint[channel]) : cover_of(fragment));
+            scale(seen[channel], uniforms->subtracts ? scale(texel + (texel >> 8), uniforms->tint[channel])
+                                                     : cover_of(fragment));
     }
-    if (!paint->subtracts)
+    if (!uniforms->subtracts)
         add_light(canvas, at, fragment, seen);
 }
 
@@ -129,7 +130,7 @@ INLINE void blend_two_pass(canvas_t *canvas, size_t at, const fragment_t *fragme
     *clear -= scale(shown(fragment, *clear), cover_of(fragment));
 }
 
-// One card's visit to one block of a soft layer.
+// One quad's visit to one block of a soft layer.
 typedef struct {
     lanes_t lag, gain, weights;
 } soft_step_t;
@@ -142,7 +143,7 @@ INLINE soft_step_t soft_begin_block(soft_sums_t *soft, size_t block) {
 
 INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, soft_step_t *step) {
     soft_sums_t *soft = &canvas->soft;
-    const paint_t *paint = fragment->paint;
+    const uniforms_t *uniforms = fragment->uniforms;
     const lanes_t clear = canvas->layer_clear.vectors[at];
     const lanes_t visible = clear + scale_down(soft->visible.vectors[at] - clear, step->lag);
     const lanes_t seen = shown(fragment, visible), weight = scale(seen, step->gain),
@@ -154,17 +155,17 @@ INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, 
     lanes_t matte[3], glow[3];
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)
-        matte[channel] = scale(fragment->texels.light[channel], paint->tint[channel]);
-    if (paint->glows) {
+        matte[channel] = scale(fragment->texels.light[channel], uniforms->tint[channel]);
+    if (uniforms->glows) {
         // The cover, in the units of light that is yet to be doubled.
-        const lanes_t most = (cover - (cover >> 8)) >> (int)paint->doublings;
+        const lanes_t most = (cover - (cover >> 8)) >> (int)uniforms->doublings;
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++) {
             glow[channel] =
                 scale(sub_saturated(matte[channel], most), scale(seen, clear_for(canvas, at, channel)));
-            matte[channel] = lesser(matte[channel], most) << (int)paint->doublings;
+            matte[channel] = lesser(matte[channel], most) << (int)uniforms->doublings;
         }
-        add_to(canvas->light, at, glow, paint->doublings);
+        add_to(canvas->light, at, glow, uniforms->doublings);
     }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)

@@ -7,26 +7,26 @@
 // For each of a vector of blocks, where the texels around it start in the level.
 typedef struct {
     ints_t offsets, columns;
-} windows_t;
+} texel_windows_t;
 
 // For each lane, a plane's two texels above the position and its two below.
 typedef struct {
     lanes_t above, below;
-} taps_t;
+} texel_taps_t;
 
 #if VECTOR_BYTES == 64
 
 #define FETCH_LAYOUT LAYOUT_STRIPS
 
-INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+INLINE texel_windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
     const ints_t strips = (ints_t)scale_down((lanes_t)columns, splat(DIVIDE_UP(1 << 16, STRIP_STEP)));
-    return (windows_t){(strips * (int32_t)level->rows + rows) * STRIP_WIDTH, strips * STRIP_STEP};
+    return (texel_windows_t){(strips * (int32_t)level->rows + rows) * STRIP_WIDTH, strips * STRIP_STEP};
 }
 
 typedef struct {
     const uint8_t *texels;
     size_t plane_bytes;
-    taps_t indices;
+    texel_taps_t indices;
     bool tall;
 } fetched_t;
 
@@ -41,12 +41,12 @@ INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const la
     return (fetched_t){texels, level->plane_bytes, {(lanes_t)above, (lanes_t)below}, tall};
 }
 
-INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
+INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     const uint8_t *table = fetched->texels + plane * fetched->plane_bytes;
-    taps_t taps = {look_up(table, fetched->indices.above), look_up(table, fetched->indices.below)};
+    texel_taps_t taps = {look_up(table, fetched->indices.above), look_up(table, fetched->indices.below)};
     if (fetched->tall)
-        taps = (taps_t){look_further(taps.above, table, fetched->indices.above),
-                        look_further(taps.below, table, fetched->indices.below)};
+        taps = (texel_taps_t){look_further(taps.above, table, fetched->indices.above),
+                              look_further(taps.below, table, fetched->indices.below)};
     return taps;
 }
 
@@ -54,8 +54,8 @@ INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
 
 #define FETCH_LAYOUT LAYOUT_PAIRS
 
-INLINE windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
-    return (windows_t){(columns * (int32_t)level->rows + rows) * PAIR_BYTES, columns};
+INLINE texel_windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
+    return (texel_windows_t){(columns * (int32_t)level->rows + rows) * PAIR_BYTES, columns};
 }
 
 // Rows of eight pairs, one for each pixel, a third of the way to being transposed.
@@ -69,7 +69,7 @@ INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
 
 INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *lanes, bool tall) {
     (void)level, (void)tall;
-    const index_t *indices = (const index_t *)lanes;
+    const lane_index_t *indices = (const lane_index_t *)lanes;
     // Hides where they came from: scalar loads are cheaper than the lane extractions that would replace them.
     __asm__("" : "+r"(indices) : "m"(*lanes));
     fetched_t fetched;
@@ -90,8 +90,8 @@ INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
     return half_of(zip_64(half_of(first, column & 2), half_of(second, column & 2)), column & 1);
 }
 
-INLINE taps_t taps_of(const fetched_t *fetched, size_t plane) {
-    return (taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
+INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
+    return (texel_taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
 }
 
 #endif
@@ -106,7 +106,7 @@ typedef struct {
 
 // A signed byte can hold -128 but not 128, so the weights across are f - 128 and -f, and the rows are
 // negative.
-INLINE lanes_t interpolate(taps_t taps, lanes_t across, lanes_t down) {
+INLINE lanes_t interpolate(texel_taps_t taps, lanes_t across, lanes_t down) {
     const lanes_t above = weigh_pairs(taps.above, across);
     return scale(above - weigh_pairs(taps.below, across), down) - above;
 }
@@ -114,16 +114,16 @@ INLINE lanes_t interpolate(taps_t taps, lanes_t across, lanes_t down) {
 // Which texels a vector of pixels needs, and how to weigh them.
 typedef struct {
     lanes_t indices, across, down;
-} address_t;
+} texel_address_t;
 
-INLINE void set_address(address_t *address, const mip_level_t *level, lanes_t u, lanes_t v) {
+INLINE void set_address(texel_address_t *address, const mip_level_t *level, lanes_t u, lanes_t v) {
     address->indices = indices_of(level, u, v);
     address->across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
     address->down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
 }
 
 // `planes` is the level's, but at most 3.
-INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const address_t *address,
+INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const texel_address_t *address,
                        uint32_t planes, bool tall) {
     const fetched_t fetched = fetch(level, texels, &address->indices, tall);
     const lanes_t across = address->across, down = address->down;

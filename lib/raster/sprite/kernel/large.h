@@ -1,10 +1,10 @@
-// Draws a card of any size. Each block gets its own window in the level, and 16-bit lanes count from there.
+// Draws a quad of any size. Each block gets its own window in the level, and 16-bit lanes count from there.
 #pragma once
 
 #include "raster/sprite/kernel.h"
-#include "raster/sprite/kernel/brush.h"
+#include "raster/sprite/kernel/shade.h"
 
-// 16 bits reach only 32 pixels or 16 texels, so the middle of a wider card is left out of its distances, and
+// 16 bits reach only 32 pixels or 16 texels, so the middle of a wider quad is left out of its distances, and
 // a block that lies far outside is moved nearer.
 enum { EDGE_MAX_HALF = 15, EDGE_MAX_DISTANCE = 24, TEXEL_MAX_DISTANCE = 10 };
 
@@ -20,18 +20,18 @@ typedef union {
     int32_t blocks[TILE_BLOCKS];
 } block_ints_t;
 
-// An axis in pixels, measured from the card's centre line.
+// An axis in pixels, measured from the quad's centre line.
 typedef struct {
     float first;        // the distance of the tile's first pixel
     float across, down; // from pixel to pixel
     float half;
-} line_t;
+} axis_line_t;
 
-// One of a card's two axes, as it lies on a tile. A pixel's value is its block's plus its lane's.
+// One of a quad's two axes, as it lies on a tile. A pixel's value is its block's plus its lane's.
 typedef struct {
-    block_ints_t texels, distances; // each twice over, for splat_pair
+    block_ints_t texels, distances; // each in both halves of its word, for splat_pair
     lanes_t texel_lanes[BLOCK_VECTORS], distance_lanes[BLOCK_VECTORS];
-    line_t line;
+    axis_line_t line;
     int32_t span;  // of texel_lanes, which start from 0
     int32_t reach; // the distance at which nothing is left
 } axis_t;
@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
     axis_t u, v;
     block_ints_t windows; // offsets in the level
-    uint64_t inner;       // the blocks in which the card's edges do not show
-} placement_t;
+    uint64_t inner;       // the blocks in which the quad's edges do not show
+} quad_placement_t;
 
 INLINE int16_t nearest(float value) {
     return (int16_t)(int32_t)(value + ROUNDER - ROUNDER);
@@ -59,19 +59,20 @@ INLINE int last_vector(uint64_t blocks) {
 }
 
 // Of the first pixels of a vector of blocks.
-INLINE floats_t block_distances(const line_t *line, int vector) {
+INLINE floats_t block_distances(const axis_line_t *line, int vector) {
     return line->first + block_columns.vectors[vector] * (line->across * BLOCK_WIDTH) +
            block_rows.vectors[vector] * (line->down * BLOCK_HEIGHT);
 }
 
-// What turns the distance of a block's first pixel into what is wanted of the block.
+// Constants that take a block's distance along one axis to its texel position, and to whether the quad
+// reaches it.
 typedef struct {
-    line_t line;
+    axis_line_t line;
     float to_centre, radius, inverse_half;
     float density, to_least_position, last_position; // in the units of TEXEL_ONE
-} gauge_t;
+} axis_transform_t;
 
-INLINE gauge_t set_axis(axis_t *axis, line_t line, float texels, int16_t across, int16_t down) {
+INLINE axis_transform_t set_axis(axis_t *axis, axis_line_t line, float texels, int16_t across, int16_t down) {
     axis->line = line;
     axis->span = abs(across) * (BLOCK_WIDTH - 1) + abs(down) * (BLOCK_HEIGHT - 1);
     const int16_t least =
@@ -81,31 +82,32 @@ INLINE gauge_t set_axis(axis_t *axis, line_t line, float texels, int16_t across,
     const float sideways = line.across * ((BLOCK_WIDTH - 1) / 2.0F),
                 downwards = line.down * ((BLOCK_HEIGHT - 1) / 2.0F);
     const float middle = texels * (TEXEL_ONE / 2.0F), inverse_half = 1 / line.half;
-    return (gauge_t){.line = line,
-                     .to_centre = sideways + downwards,
-                     .radius = fabsf(sideways) + fabsf(downwards),
-                     .inverse_half = inverse_half,
-                     .density = middle * inverse_half,
-                     .to_least_position = middle + TEXEL_OFFSET * TEXEL_ONE + (float)least,
-                     .last_position = 2 * middle - TEXEL_ONE};
+    return (axis_transform_t){.line = line,
+                              .to_centre = sideways + downwards,
+                              .radius = fabsf(sideways) + fabsf(downwards),
+                              .inverse_half = inverse_half,
+                              .density = middle * inverse_half,
+                              .to_least_position = middle + TEXEL_OFFSET * TEXEL_ONE + (float)least,
+                              .last_position = 2 * middle - TEXEL_ONE};
 }
 
 // One axis of a vector of blocks.
 typedef struct {
     uint64_t reached, inner;
-    floats_t centres; // where 1 is the card's edge
-    ints_t positions; // the least in the level
-} crossing_t;
+    floats_t centres; // where 1 is the quad's edge
+    ints_t positions; // the block's lowest texel position in the level
+} axis_blocks_t;
 
-INLINE crossing_t cross_blocks(const gauge_t *gauge, int vector) {
-    const floats_t distances = block_distances(&gauge->line, vector),
-                   centres = absolute(distances + gauge->to_centre);
-    const floats_t positions = clamp_floats(distances * gauge->density + gauge->to_least_position,
-                                            -TEXEL_MAX_DISTANCE * TEXEL_ONE, gauge->last_position);
-    return (crossing_t){.reached = less_bits(centres, splat_float(gauge->line.half + 0.5F + gauge->radius)),
-                        .inner = less_bits(centres, splat_float(gauge->line.half - 0.5F - gauge->radius)),
-                        .centres = centres * gauge->inverse_half,
-                        .positions = __builtin_convertvector(positions, ints_t)};
+INLINE axis_blocks_t cross_blocks(const axis_transform_t *transform, int vector) {
+    const floats_t distances = block_distances(&transform->line, vector),
+                   centres = absolute(distances + transform->to_centre);
+    const floats_t positions = clamp_floats(distances * transform->density + transform->to_least_position,
+                                            -TEXEL_MAX_DISTANCE * TEXEL_ONE, transform->last_position);
+    return (axis_blocks_t){
+        .reached = less_bits(centres, splat_float(transform->line.half + 0.5F + transform->radius)),
+        .inner = less_bits(centres, splat_float(transform->line.half - 0.5F - transform->radius)),
+        .centres = centres * transform->inverse_half,
+        .positions = __builtin_convertvector(positions, ints_t)};
 }
 
 INLINE ints_t whole_texels(ints_t positions) {
@@ -113,29 +115,29 @@ INLINE ints_t whole_texels(ints_t positions) {
     return (ints_t)greater((lanes_t)(positions >> TEXEL_SHIFT), splat(0));
 }
 
-// Returns those of `blocks` that the card's texture reaches.
-static uint64_t place_large(placement_t *restrict placement, const card_t *card, const tile_t *tile,
-                            uint64_t blocks) {
-    const large_shape_t *shape = &card->large;
-    const mip_level_t level = *card->level;
+// Returns those of `blocks` that the quad's texture reaches.
+static uint64_t place_large(quad_placement_t *restrict placement, const sprite_quad_t *quad,
+                            const tile_t *tile, uint64_t blocks) {
+    const large_shape_t *shape = &quad->large;
+    const mip_level_t level = *quad->level;
     const float x = (float)tile->x + 0.5F - shape->x, y = (float)tile->y + 0.5F - shape->y;
     const float cosine = shape->cosine, sine = shape->sine;
-    const gauge_t u_gauge =
-        set_axis(&placement->u, (line_t){x * cosine - y * sine, cosine, -sine, shape->half_width},
+    const axis_transform_t u_transform =
+        set_axis(&placement->u, (axis_line_t){x * cosine - y * sine, cosine, -sine, shape->half_width},
                  level.traits.columns, shape->across[0], shape->down[0]);
-    const gauge_t v_gauge =
-        set_axis(&placement->v, (line_t){x * sine + y * cosine, sine, cosine, shape->half_height},
+    const axis_transform_t v_transform =
+        set_axis(&placement->v, (axis_line_t){x * sine + y * cosine, sine, cosine, shape->half_height},
                  level.traits.rows, shape->across[1], shape->down[1]);
-    const float disc = level.radius + BLOCK_RADIUS * MAX(u_gauge.inverse_half, v_gauge.inverse_half);
+    const float disc = level.radius + BLOCK_RADIUS * MAX(u_transform.inverse_half, v_transform.inverse_half);
     uint64_t reached = 0, inner = level.has_rim ? 0 : UINT64_MAX;
     for (int i = first_vector(blocks); i <= last_vector(blocks); i++) {
-        const crossing_t u = cross_blocks(&u_gauge, i), v = cross_blocks(&v_gauge, i);
+        const axis_blocks_t u = cross_blocks(&u_transform, i), v = cross_blocks(&v_transform, i);
         const uint64_t in_disc =
             less_bits(u.centres * u.centres + v.centres * v.centres, splat_float(disc * disc));
         reached |= (u.reached & v.reached & in_disc) << i * FLOAT_LANES;
         inner |= (u.inner & v.inner) << i * FLOAT_LANES;
         const ints_t rows = whole_texels(v.positions);
-        const windows_t windows = windows_at(&level, whole_texels(u.positions), rows);
+        const texel_windows_t windows = windows_at(&level, whole_texels(u.positions), rows);
         placement->windows.vectors[i] = windows.offsets;
         placement->u.texels.vectors[i] = twice_over(u.positions - windows.columns * TEXEL_ONE);
         placement->v.texels.vectors[i] = twice_over(v.positions - rows * TEXEL_ONE);
@@ -144,9 +146,9 @@ static uint64_t place_large(placement_t *restrict placement, const card_t *card,
     return blocks & reached;
 }
 
-// Sets what stamp_large needs for partial blocks.
+// Sets what draw_large needs for partial blocks.
 static void place_edges(axis_t *axis, uint64_t blocks) {
-    const line_t line = axis->line;
+    const axis_line_t line = axis->line;
     const float half = MIN(line.half, EDGE_MAX_HALF), middle = line.half - half;
     axis->reach = nearest(half * EDGE_ONE) + EDGE_MARGIN;
     for (int i = 0; i < BLOCK_VECTORS; i++)
@@ -166,22 +168,24 @@ INLINE lanes_t splat_pair(const block_ints_t *pairs, size_t block) {
     return (lanes_t)(zero + pairs->blocks[block]);
 }
 
-INLINE void stamp_large(const brush_t *brush, const placement_t *placement, uint64_t blocks, bool partial) {
+INLINE void draw_large(const shader_t *shader, const quad_placement_t *placement, uint64_t blocks,
+                       bool partial) {
     const axis_t *u = &placement->u, *v = &placement->v;
     const bool tall = v->span >= TALL_SPAN;
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
-        spot_t spots[BLOCK_VECTORS];
+        quad_coords_t coords[BLOCK_VECTORS];
         for (int i = 0; i < BLOCK_VECTORS; i++) {
-            spots[i].u = greater(splat_pair(&u->texels, block) + u->texel_lanes[i], splat(0));
-            spots[i].v = greater(splat_pair(&v->texels, block) + v->texel_lanes[i], splat(0));
+            coords[i].u = greater(splat_pair(&u->texels, block) + u->texel_lanes[i], splat(0));
+            coords[i].v = greater(splat_pair(&v->texels, block) + v->texel_lanes[i], splat(0));
             if (partial)
-                spots[i].share =
+                coords[i].share =
                     edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
                                            splat_pair(&v->distances, block) + v->distance_lanes[i]},
                                (lanes_t[]){splat(u->reach), splat(v->reach)});
         }
-        brush_block(brush, block,
-                    (window_t){brush->level.texels + placement->windows.blocks[block], tall, partial}, spots);
+        shade_block(shader, block,
+                    (texel_window_t){shader->level.texels + placement->windows.blocks[block], tall, partial},
+                    coords);
     }
 }

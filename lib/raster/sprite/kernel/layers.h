@@ -1,36 +1,38 @@
-// Draws a tile's cards on a canvas, layer by layer, and drops the blocks that nothing more can show in.
+// Draws a tile's quads on a canvas, layer by layer, and drops the blocks that nothing more can show in.
 #pragma once
 
-#include "raster/sprite/kernel/stamp.h"
+#include "raster/sprite/kernel/draw_quad.h"
 
 // Looking for hidden blocks costs about as much as drawing four, so it waits for this many.
 enum { BLOCKS_BETWEEN_SWEEPS = 320 };
 
-// A block is dropped when all that lies behind it would add less than this: half a level.
+// A block is dropped when all that lies behind it would add less than this: half a step of an 8-bit colour.
 enum { HIDDEN_SHARE = (SHARE_ONE + 1) / 512 };
 
-// A soft layer's lag lets several hidden sprites count at once.
+// In a soft layer several hidden sprites can each still add colour, so the threshold is this many times
+// lower.
 enum { SOFT_MARGIN = 8 };
 
-enum { CARDS_AHEAD = 6 };
+enum { QUADS_AHEAD = 6 };
 
 typedef struct {
     canvas_t *canvas;
     const tile_t *tile;
-    double glow;      // of the cards still to come
-    uint64_t changed; // since the last sweep, as is the next
-    uint32_t blocks_drawn;
-} pass_t;
+    double glow;           // of the quads still to come
+    uint64_t changed;      // the blocks drawn in since drop_finished_blocks last ran
+    uint32_t blocks_drawn; // since then too
+} tile_pass_t;
 
-static void fill(plane_t *plane, int16_t value) {
+static void fill(pixel_plane_t *plane, int16_t value) {
     for (size_t i = 0; i < COUNT_OF(plane->vectors); i++)
         plane->vectors[i] = splat(value);
 }
 
 // Drops the blocks that are hidden, or so bright that they can only be white.
-static void drop_finished_blocks(pass_t *pass, bool soft) {
+static void drop_finished_blocks(tile_pass_t *pass, bool soft) {
     canvas_t *canvas = pass->canvas;
-    const lanes_t most = splat((int)(HIDDEN_SHARE / (1 + MAX(pass->glow, 0))) / (soft ? SOFT_MARGIN : 1));
+    const lanes_t threshold =
+        splat((int)(HIDDEN_SHARE / (1 + MAX(pass->glow, 0))) / (soft ? SOFT_MARGIN : 1));
     const bool needs_cover = pass->tile->image->format == PIXELS_RGBA;
     for (uint64_t blocks = pass->changed; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
@@ -40,7 +42,7 @@ static void drop_finished_blocks(pass_t *pass, bool soft) {
             lanes_t clear = canvas->clear[0].vectors[at];
             if (canvas->tinted)
                 clear = greater(clear, greater(canvas->clear[1].vectors[at], canvas->clear[2].vectors[at]));
-            shows |= most - (soft ? scale(clear, canvas->soft.visible.vectors[at]) : clear);
+            shows |= threshold - (soft ? scale(clear, canvas->soft.visible.vectors[at]) : clear);
             dim |=
                 ~(canvas->light[0].vectors[at] & canvas->light[1].vectors[at] & canvas->light[2].vectors[at]);
         }
@@ -51,35 +53,35 @@ static void drop_finished_blocks(pass_t *pass, bool soft) {
     pass->blocks_drawn = 0;
 }
 
-INLINE void draw_card(pass_t *pass, const card_t *card, ink_t ink) {
-    const uint64_t blocks = stamp_card(pass->canvas, pass->tile, card, ink);
+INLINE void draw_quad(tile_pass_t *pass, const sprite_quad_t *quad, blend_mode_t mode) {
+    const uint64_t blocks = draw_quad_blocks(pass->canvas, pass->tile, quad, mode);
     pass->canvas->touched |= blocks;
     pass->changed |= blocks;
-    pass->glow -= card->glow;
+    pass->glow -= quad->glow;
     pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
     if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
-        drop_finished_blocks(pass, ink == INK_SOFT);
+        drop_finished_blocks(pass, mode == BLEND_MODE_SOFT);
 }
 
-static void draw_tinted(pass_t *pass, const card_t *card) {
+static void draw_tinted(tile_pass_t *pass, const sprite_quad_t *quad) {
     canvas_t *canvas = pass->canvas;
     if (!canvas->tinted)
         canvas->clear[1] = canvas->clear[2] = canvas->clear[0];
     canvas->tinted = true;
-    draw_card(pass, card, INK_TINTED);
+    draw_quad(pass, quad, BLEND_MODE_TINTED);
 }
 
-static void draw_sorted(pass_t *pass, const uint32_t *first, const uint32_t *end) {
+static void draw_sorted(tile_pass_t *pass, const uint32_t *first, const uint32_t *end) {
     for (; first < end && pass->canvas->live; first++) {
-        const card_t *card = &pass->tile->cards[*first];
-        // A crowded band's cards outgrow the cache.
-        const card_t *ahead = &pass->tile->cards[first[MIN(end - first - 1, CARDS_AHEAD)]];
+        const sprite_quad_t *quad = &pass->tile->quads[*first];
+        // The quads of a busy band do not all fit in the cache.
+        const sprite_quad_t *ahead = &pass->tile->quads[first[MIN(end - first - 1, QUADS_AHEAD)]];
         __builtin_prefetch(ahead);
         __builtin_prefetch(&ahead->level);
-        if (card->level->subtracts || pass->canvas->tinted)
-            draw_tinted(pass, card);
+        if (quad->level->subtracts || pass->canvas->tinted)
+            draw_tinted(pass, quad);
         else
-            draw_card(pass, card, INK_PLAIN);
+            draw_quad(pass, quad, BLEND_MODE_PLAIN);
     }
 }
 
@@ -104,11 +106,11 @@ INLINE lanes_t splat_light(float value) {
     return splat(nearest(CLAMP(value, 0, 1) * LIGHT_ONE));
 }
 
-static void draw_two_pass(pass_t *pass, const uint32_t *first, const uint32_t *end, rgba_t base) {
+static void draw_two_pass(tile_pass_t *pass, const uint32_t *first, const uint32_t *end, rgba_t base) {
     canvas_t *canvas = pass->canvas;
     for (; first < end; first++)
-        if (!pass->tile->cards[*first].level->subtracts)
-            draw_card(pass, &pass->tile->cards[*first], INK_TWO_PASS);
+        if (!pass->tile->quads[*first].level->subtracts)
+            draw_quad(pass, &pass->tile->quads[*first], BLEND_MODE_TWO_PASS);
     const lanes_t color[] = {splat_light(base.r), splat_light(base.g), splat_light(base.b)};
     for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
         for (int i = 0; i < BLOCK_VECTORS; i++)
@@ -148,7 +150,7 @@ static void cover_with_means(canvas_t *canvas) {
         }
 }
 
-static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, float blur) {
+static void draw_soft(tile_pass_t *pass, const uint32_t *first, const uint32_t *end, float blur) {
     canvas_t *canvas = pass->canvas;
     soft_sums_t *soft = &canvas->soft;
     fill(&soft->visible, SHARE_ONE);
@@ -158,22 +160,22 @@ static void draw_soft(pass_t *pass, const uint32_t *first, const uint32_t *end, 
         soft->lag.blocks[block] = 0;
         soft->gains[block] = SHARE_ONE - SOFT_MAX_DITHER;
     }
-    for (float depth = pass->tile->cards[*first].depth; first < end && canvas->live; first++) {
-        const card_t *card = &pass->tile->cards[*first];
-        if (card->level->subtracts)
+    for (float depth = pass->tile->quads[*first].depth; first < end && canvas->live; first++) {
+        const sprite_quad_t *quad = &pass->tile->quads[*first];
+        if (quad->level->subtracts)
             continue;
-        const float lag = card->depth > depth ? expf((depth - card->depth) / blur) : 1;
+        const float lag = quad->depth > depth ? expf((depth - quad->depth) / blur) : 1;
         // The small term keeps subnormal numbers, which are slow, out of the blocks that nothing reaches.
         for (size_t i = 0; i < COUNT_OF(soft->lag.vectors); i++)
             soft->lag.vectors[i] = soft->lag.vectors[i] * lag + 1e-12F;
-        depth = card->depth;
+        depth = quad->depth;
         soft->dither = (int16_t)((end - first) & SOFT_MAX_DITHER);
-        draw_card(pass, card, INK_SOFT);
+        draw_quad(pass, quad, BLEND_MODE_SOFT);
     }
     cover_with_means(canvas);
 }
 
-static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first, const uint32_t *end) {
+static void draw_layer(tile_pass_t *pass, const layer_t *layer, const uint32_t *first, const uint32_t *end) {
     if (layer->mode == LAYER_SORTED) {
         draw_sorted(pass, first, end);
         return;
@@ -187,18 +189,18 @@ static void draw_layer(pass_t *pass, const layer_t *layer, const uint32_t *first
     pass->changed |= pass->canvas->touched;
     drop_finished_blocks(pass, false);
     for (; first < end; first++)
-        if (pass->tile->cards[*first].level->subtracts)
-            draw_tinted(pass, &pass->tile->cards[*first]);
+        if (pass->tile->quads[*first].level->subtracts)
+            draw_tinted(pass, &pass->tile->quads[*first]);
 }
 
 static void draw_layers(canvas_t *canvas, const tile_t *tile) {
-    pass_t pass = {.canvas = canvas, .tile = tile};
+    tile_pass_t pass = {.canvas = canvas, .tile = tile};
     const uint32_t *const last = tile->order + tile->count;
     for (const uint32_t *index = tile->order; index < last; index++)
-        pass.glow += tile->cards[*index].glow;
+        pass.glow += tile->quads[*index].glow;
     for (const uint32_t *first = tile->order, *end = first; first < last && canvas->live; first = end) {
-        const uint32_t layer = tile->cards[*first].layer;
-        while (end < last && tile->cards[*end].layer == layer)
+        const uint32_t layer = tile->quads[*first].layer;
+        while (end < last && tile->quads[*end].layer == layer)
             end++;
         draw_layer(&pass, &tile->frame->layers.items[layer], first, end);
     }

@@ -1,5 +1,5 @@
-// Turns sprites into cards, a vector of them at a time. Only IEEE sums, products and quotients are used, so
-// every instruction set gives the same cards.
+// Turns sprites into quads, a vector of them at a time. Only IEEE sums, products and quotients are used, so
+// every instruction set gives the same quads.
 #pragma once
 
 #include "raster/sprite/kernel.h"
@@ -10,11 +10,12 @@
 // A band reads the sprites out of order, so it asks for them this far ahead.
 enum { PREFETCH_DISTANCE = 32 };
 
-// What small_shape_t can hold, and a kernel look up at once.
+// The limits of a small quad: what small_shape_t can hold, and a kernel can look up at once.
 enum { SMALL_MAX_HALF = 10, SMALL_MAX_COLUMNS = 16, SMALL_MAX_ROWS = 8 };
 
-// A vector for each 32-bit member of a sprite_t and then of a mip_traits_t, or of a card_t up to its level.
-enum { RECORD_WORDS = 16, QUAD_BYTES = 16 };
+// A vector for each 32-bit member of a sprite_t and then of a mip_traits_t, or of a sprite_quad_t up to its
+// level.
+enum { RECORD_WORDS = 16, CHUNK_BYTES = 16 };
 typedef union {
     struct {
         floats_t x, y, width, height, angle, depth, softness, r, g, b, a, texture;
@@ -25,16 +26,16 @@ typedef union {
         ints_t shape[8], tint[2];
         floats_t depth, fade_rate, glow;
         words_t layer, columns, bytes;
-    } cards;
+    } quads;
     lanes_t words[RECORD_WORDS];
 } records_t;
 _Static_assert(sizeof(sprite_t) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float),
                "a record is 16 words");
-_Static_assert(offsetof(card_t, level) == RECORD_WORDS * sizeof(float), "a record is 16 words");
+_Static_assert(offsetof(sprite_quad_t, level) == RECORD_WORDS * sizeof(float), "a record is 16 words");
 
 // Where four words of one record stand before a transposition, or after one.
-INLINE uint8_t *quad_of(records_t *records, size_t record, size_t quad) {
-    return (uint8_t *)&records->words[4 * quad + record % 4] + record / 4 * QUAD_BYTES;
+INLINE uint8_t *chunk_of(records_t *records, size_t record, size_t chunk) {
+    return (uint8_t *)&records->words[4 * chunk + record % 4] + record / 4 * CHUNK_BYTES;
 }
 
 INLINE void transpose(records_t *records) {
@@ -61,8 +62,8 @@ typedef struct {
     ints_t left, top, right, bottom; // the last two are not included
 } shapes_t;
 
-// Taylor series about the nearest right angle.
-INLINE void turn(shapes_t *shapes, floats_t angles) {
+// Sine and cosine, by Taylor series about the nearest right angle.
+INLINE void set_rotation(shapes_t *shapes, floats_t angles) {
     angles = clamp_floats(angles, -1e8F, 1e8F);
     const floats_t quarters = rounded(angles * (1 / 90.0F));
     const floats_t x = (angles - quarters * 90) * (float)(M_PI / 180), xx = x * x;
@@ -75,16 +76,16 @@ INLINE void turn(shapes_t *shapes, floats_t angles) {
 }
 
 // The first pixel whose centre lies past `at`.
-INLINE ints_t pixel_after(floats_t at, uint32_t least, uint32_t most) {
-    return __builtin_convertvector(clamp_floats(at + 0.5F, (float)least, (float)most), ints_t);
+INLINE ints_t pixel_after(floats_t at, uint32_t low, uint32_t high) {
+    return __builtin_convertvector(clamp_floats(at + 0.5F, (float)low, (float)high), ints_t);
 }
 
 INLINE shapes_t place_sprites(const records_t *in, const image_t *image, uint32_t band) {
     shapes_t shapes = {.x = in->sprites.x,
                        .y = in->sprites.y,
-                       .half_width = clamp_floats(in->sprites.width, 1, CARD_MAX_SIDE) * 0.5F,
-                       .half_height = clamp_floats(in->sprites.height, 1, CARD_MAX_SIDE) * 0.5F};
-    turn(&shapes, in->sprites.angle);
+                       .half_width = clamp_floats(in->sprites.width, 1, QUAD_MAX_SIDE) * 0.5F,
+                       .half_height = clamp_floats(in->sprites.height, 1, QUAD_MAX_SIDE) * 0.5F};
+    set_rotation(&shapes, in->sprites.angle);
     const floats_t along = shapes.half_width + 0.5F, across = shapes.half_height + 0.5F;
     const floats_t reach_x = absolute(shapes.cosine) * along + absolute(shapes.sine) * across;
     const floats_t reach_y = absolute(shapes.sine) * along + absolute(shapes.cosine) * across;
@@ -96,7 +97,7 @@ INLINE shapes_t place_sprites(const records_t *in, const image_t *image, uint32_
     return shapes;
 }
 
-// Sets a texel pair or an edge pair of small_shape_t's ramps. They are exact at a pixel near the card's
+// Sets a texel pair or an edge pair of small_shape_t's ramps. They are exact at a pixel near the quad's
 // centre, so the rounding of their steps does little.
 INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scales[2],
                       const floats_t centres[2]) {
@@ -115,10 +116,10 @@ INLINE void set_ramps(ints_t *words, const shapes_t *shapes, const floats_t scal
                  (unsigned_lanes_t)(row | row << 16) * (unsigned_lanes_t)words[4]);
 }
 
-// Returns which cards are small.
+// Returns which quads are small.
 INLINE ints_t set_shapes(records_t *out, const records_t *in, const shapes_t *shapes) {
     const floats_t columns = in->sprites.columns * TEXEL_ONE, rows = in->sprites.rows * TEXEL_ONE;
-    ints_t *words = out->cards.shape;
+    ints_t *words = out->quads.shape;
     set_ramps(
         &words[0], shapes, (floats_t[]){columns / (2 * shapes->half_width), rows / (2 * shapes->half_height)},
         (floats_t[]){columns * 0.5F + TEXEL_OFFSET * TEXEL_ONE, rows * 0.5F + TEXEL_OFFSET * TEXEL_ONE});
@@ -144,7 +145,7 @@ INLINE floats_t shares_of(floats_t values) {
 }
 
 // Returns the doublings.
-INLINE ints_t set_paints(records_t *out, const records_t *in, const layer_t *layer) {
+INLINE ints_t set_colors(records_t *out, const records_t *in, const layer_t *layer) {
     const bool two_pass = layer->mode == LAYER_TWO_PASS;
     const ints_t weighs = in->sprites.weighs, covers = in->sprites.covers;
     const floats_t one = splat_float(1), zero = {0};
@@ -165,16 +166,16 @@ INLINE ints_t set_paints(records_t *out, const records_t *in, const layer_t *lay
         doublings -= glow > (float)limit;
         light = choose(glow > (float)limit, light * 0.5F, light);
     }
-    out->cards.tint[0] = pair_of(shares_of(in->sprites.r * light), shares_of(in->sprites.g * light));
-    out->cards.tint[1] = pair_of(shares_of(in->sprites.b * light), shares_of(cover));
-    out->cards.depth = in->sprites.depth;
-    out->cards.fade_rate = SHARE_ONE / clamp_floats(in->sprites.softness, 1e-6F, 1e12F);
-    out->cards.glow = glow;
+    out->quads.tint[0] = pair_of(shares_of(in->sprites.r * light), shares_of(in->sprites.g * light));
+    out->quads.tint[1] = pair_of(shares_of(in->sprites.b * light), shares_of(cover));
+    out->quads.depth = in->sprites.depth;
+    out->quads.fade_rate = SHARE_ONE / clamp_floats(in->sprites.softness, 1e-6F, 1e12F);
+    out->quads.glow = glow;
     return doublings;
 }
 
-// Fills `in` with up to FLOAT_LANES sprites, and sets their cards' levels.
-INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first, card_t *cards) {
+// Fills `in` with up to FLOAT_LANES sprites, and sets their quads' levels.
+INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first, sprite_quad_t *quads) {
     const sprite_t *sprites = run->frame->layers.items[run->layer].sprites;
     const raster_texture_t *const *textures = run->frame->textures;
     const uint32_t last = run->count - 1, *indices = run->indices;
@@ -185,33 +186,34 @@ INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first,
         const sprite_t *sprite = &sprites[indices[MIN(first + i, last)]];
         const mip_level_t *level = mip_level(textures[sprite->texture], sprite->width, sprite->height);
 #pragma GCC unroll 3
-        for (size_t quad = 0; quad < 3; quad++)
-            memcpy(quad_of(in, i, quad), (const uint8_t *)sprite + quad * QUAD_BYTES, QUAD_BYTES);
-        memcpy(quad_of(in, i, 3), &level->traits, QUAD_BYTES);
-        cards[i].level = level;
+        for (size_t chunk = 0; chunk < 3; chunk++)
+            memcpy(chunk_of(in, i, chunk), (const uint8_t *)sprite + chunk * CHUNK_BYTES, CHUNK_BYTES);
+        memcpy(chunk_of(in, i, 3), &level->traits, CHUNK_BYTES);
+        quads[i].level = level;
     }
 }
 
-static void make_cards(const sprite_run_t *run, uint32_t band, card_t *cards, span_t *tiles) {
+static void make_quads(const sprite_run_t *run, uint32_t band, sprite_quad_t *quads, bin_span_t *tiles) {
     for (uint32_t first = 0; first < run->count; first += FLOAT_LANES) {
         records_t in, out;
-        load_sprites(&in, run, first, cards + first);
+        load_sprites(&in, run, first, quads + first);
         transpose(&in);
         const shapes_t shapes = place_sprites(&in, run->image, band);
         const ints_t small = set_shapes(&out, &in, &shapes);
-        const ints_t doublings = set_paints(&out, &in, &run->frame->layers.items[run->layer]);
+        const ints_t doublings = set_colors(&out, &in, &run->frame->layers.items[run->layer]);
         const words_t left = (words_t)shapes.left / BLOCK_WIDTH,
                       right = ((words_t)shapes.right - 1) / BLOCK_WIDTH;
         const words_t top = (words_t)shapes.top % TILE_HEIGHT / BLOCK_HEIGHT,
                       bottom = ((words_t)shapes.bottom - 1) % TILE_HEIGHT / BLOCK_HEIGHT;
-        out.cards.layer = (words_t){0} + run->layer;
-        out.cards.columns = left | right << 16;
-        out.cards.bytes = top | bottom << 8 | (words_t)(doublings << 16 | (small & 1 << 24));
+        out.quads.layer = (words_t){0} + run->layer;
+        out.quads.columns = left | right << 16;
+        out.quads.bytes = top | bottom << 8 | (words_t)(doublings << 16 | (small & 1 << 24));
         transpose(&out);
         for (uint32_t i = 0; i < FLOAT_LANES; i++)
 #pragma GCC unroll 4
-            for (size_t quad = 0; quad < 4; quad++)
-                memcpy((uint8_t *)&cards[first + i] + quad * QUAD_BYTES, quad_of(&out, i, quad), QUAD_BYTES);
+            for (size_t chunk = 0; chunk < 4; chunk++)
+                memcpy((uint8_t *)&quads[first + i] + chunk * CHUNK_BYTES, chunk_of(&out, i, chunk),
+                       CHUNK_BYTES);
         const ints_t spans = (ints_t)(left / BLOCKS_ACROSS | (right / BLOCKS_ACROSS + 1) << 16) &
                              (shapes.left < shapes.right) & (shapes.top < shapes.bottom);
         memcpy(&tiles[first], &spans, sizeof spans);

@@ -31,7 +31,7 @@ typedef int16_t lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef uint16_t unsigned_lanes_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef int32_t ints_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef uint32_t words_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
-typedef uint16_t index_t __attribute__((may_alias)); // one lane
+typedef uint16_t lane_index_t __attribute__((may_alias)); // one lane
 typedef float floats_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
@@ -39,7 +39,7 @@ enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS =
 typedef union {
     int16_t pixels[BLOCK_PIXELS];
     lanes_t vectors[BLOCK_VECTORS];
-} block_t;
+} block_pixels_t;
 
 typedef struct {
     lanes_t low, high;

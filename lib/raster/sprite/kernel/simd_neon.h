@@ -62,6 +62,6 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
     return vaddvq_u32((uint32x4_t)(a < b) & (uint32x4_t){1, 2, 4, 8});
 }
 
-INLINE lanes_t load_rows(const uint8_t *entries, const index_t *indices) {
+INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
     return (lanes_t)vld1q_u8(entries + (size_t)indices[0] * PAIR_BYTES);
 }

@@ -128,7 +128,7 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
     return (uint64_t)X86(movemask_ps)((floats_t)(a < b));
 }
 
-INLINE lanes_t load_rows(const uint8_t *entries, const index_t *indices) {
+INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
     const __m128i first = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[0] * PAIR_BYTES));
 #if VECTOR_BYTES == 32
     const __m128i second = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[8] * PAIR_BYTES));

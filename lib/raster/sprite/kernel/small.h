@@ -1,11 +1,12 @@
-// Draws a small card. Its whole level is one window and its ramps fit 16 bits, so a block needs no set-up.
+// Draws a small quad. Its whole mip level fits one window and its coordinates fit 16 bits, so a block needs
+// no set-up.
 #pragma once
 
 #include "raster/sprite/kernel.h"
-#include "raster/sprite/kernel/brush.h"
+#include "raster/sprite/kernel/shade.h"
 
-INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t blocks) {
-    const small_shape_t *shape = &brush->card->small;
+INLINE void draw_small(const shader_t *shader, const tile_t *tile, uint64_t blocks) {
+    const small_shape_t *shape = &shader->quad->small;
     unsigned_lanes_t origins[RAMP_COUNT], across[RAMP_COUNT], down[RAMP_COUNT];
 #pragma GCC unroll 4
     for (int ramp = 0; ramp < RAMP_COUNT; ramp++) {
@@ -19,7 +20,7 @@ INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t block
         const size_t block = (size_t)__builtin_ctzll(blocks);
         const lanes_t left = splat((int64_t)(tile->x + block % BLOCKS_ACROSS * BLOCK_WIDTH));
         const lanes_t top = splat((int64_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT));
-        spot_t spots[BLOCK_VECTORS];
+        quad_coords_t coords[BLOCK_VECTORS];
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             const unsigned_lanes_t x = (unsigned_lanes_t)(left + pixel_columns.vectors[i]);
             const unsigned_lanes_t y = (unsigned_lanes_t)(top + pixel_rows.vectors[i]);
@@ -27,11 +28,11 @@ INLINE void stamp_small(const brush_t *brush, const tile_t *tile, uint64_t block
 #pragma GCC unroll 4
             for (int ramp = 0; ramp < RAMP_COUNT; ramp++)
                 values[ramp] = (lanes_t)(origins[ramp] + x * across[ramp] + y * down[ramp]);
-            // A position can wrap only in a pixel that lies off the card.
-            spots[i].u = lesser(greater(values[RAMP_TEXEL_U], splat(0)), last_u);
-            spots[i].v = lesser(greater(values[RAMP_TEXEL_V], splat(0)), last_v);
-            spots[i].share = edge_share(&values[RAMP_EDGE_U], reaches);
+            // A position can wrap only in a pixel that lies off the quad.
+            coords[i].u = lesser(greater(values[RAMP_TEXEL_U], splat(0)), last_u);
+            coords[i].v = lesser(greater(values[RAMP_TEXEL_V], splat(0)), last_v);
+            coords[i].share = edge_share(&values[RAMP_EDGE_U], reaches);
         }
-        brush_block(brush, block, (window_t){.texels = brush->level.texels, .partial = true}, spots);
+        shade_block(shader, block, (texel_window_t){.texels = shader->level.texels, .partial = true}, coords);
     }
 }

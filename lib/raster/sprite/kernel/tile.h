@@ -1,17 +1,17 @@
-// The top of the kernel: a tile's backdrop, its sprites, and its pixels in the image.
+// A kernel's entry point: draws a tile's solids, then its sprites, and stores its pixels in the image.
 #pragma once
 
 #include "raster/sprite/kernel/layers.h"
 
 // Premultiplied light and then cover, each from 0 to LIGHT_ONE.
 typedef struct {
-    plane_t planes[4];
-} picture_t;
+    pixel_plane_t planes[4];
+} color_buffer_t;
 
 typedef struct {
     canvas_t canvas;
-    picture_t picture, edge_picture;
-    plane_t edge_shares;
+    color_buffer_t buffer, edge_buffer;
+    pixel_plane_t edge_shares;
     solid_tile_t solids;
 } workspace_t;
 
@@ -26,7 +26,7 @@ INLINE void gather_block(void *block_pixels, const void *tile_pixels, size_t blo
                (const uint8_t *)tile_pixels + row_start(block, row) * pixel_bytes, BLOCK_WIDTH * pixel_bytes);
 }
 
-static void load_colors(picture_t *picture, const void *colors, uint64_t blocks) {
+static void load_colors(color_buffer_t *buffer, const void *colors, uint64_t blocks) {
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
         uint32_t pixels[BLOCK_PIXELS];
@@ -34,7 +34,7 @@ static void load_colors(picture_t *picture, const void *colors, uint64_t blocks)
 #pragma GCC unroll 4
         for (int channel = 0; channel < 4; channel++)
             for (size_t i = 0; i < BLOCK_PIXELS; i++)
-                picture->planes[channel].pixels[block * BLOCK_PIXELS + i] =
+                buffer->planes[channel].pixels[block * BLOCK_PIXELS + i] =
                     (uint16_t)((pixels[i] >> 8 * channel & 255) << LIGHT_SHIFT);
     }
 }
@@ -60,8 +60,8 @@ static void load_depths(canvas_t *canvas, const float *depths) {
     }
 }
 
-// Draws the sprites over some blocks of a picture. `depths` may be NULL.
-static void draw_over(picture_t *picture, canvas_t *canvas, const tile_t *tile, const float *depths,
+// Draws the sprites over some blocks of a buffer. `depths` may be NULL.
+static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *tile, const float *depths,
                       uint64_t blocks) {
     if (tile->count == 0)
         return;
@@ -78,7 +78,7 @@ static void draw_over(picture_t *picture, canvas_t *canvas, const tile_t *tile, 
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++) {
-            lanes_t *color = &picture->planes[channel].vectors[at];
+            lanes_t *color = &buffer->planes[channel].vectors[at];
             const lanes_t sum = add_saturated(canvas->light[channel].vectors[at],
                                               scale(*color, clear_for(canvas, at, channel)));
             *color = one - sub_saturated(one, sum);
@@ -87,13 +87,13 @@ static void draw_over(picture_t *picture, canvas_t *canvas, const tile_t *tile, 
         if (canvas->tinted)
             clear = scale(clear, third) + scale(canvas->clear[1].vectors[at], third) +
                     scale(canvas->clear[2].vectors[at], third);
-        lanes_t *cover = &picture->planes[3].vectors[at];
+        lanes_t *cover = &buffer->planes[3].vectors[at];
         *cover = one - scale(one - *cover, clear);
     }
 }
 
 // Returns the blocks that have an edge. Their other pixels take what lies behind, which is always set.
-static uint64_t load_edges(plane_t *shares, solid_tile_t *solids) {
+static uint64_t load_edges(pixel_plane_t *shares, solid_tile_t *solids) {
     uint64_t blocks = 0;
     for (size_t block = 0; block < TILE_BLOCKS; block++) {
         uint8_t covers[BLOCK_PIXELS];
@@ -114,22 +114,22 @@ static uint64_t load_edges(plane_t *shares, solid_tile_t *solids) {
 // mixing the results keeps the outline smooth, however much smoke lies between them.
 static void draw_edges(workspace_t *space, const tile_t *tile) {
     uint64_t blocks = load_edges(&space->edge_shares, &space->solids);
-    load_colors(&space->edge_picture, space->solids.edge_color, blocks);
-    draw_over(&space->edge_picture, &space->canvas, tile, space->solids.edge_depth, blocks);
+    load_colors(&space->edge_buffer, space->solids.edge_color, blocks);
+    draw_over(&space->edge_buffer, &space->canvas, tile, space->solids.edge_depth, blocks);
     for (; blocks; blocks &= blocks - 1)
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
             for (int channel = 0; channel < 4; channel++) {
-                lanes_t *color = &space->picture.planes[channel].vectors[at];
-                *color += scale(space->edge_picture.planes[channel].vectors[at] - *color,
+                lanes_t *color = &space->buffer.planes[channel].vectors[at];
+                *color += scale(space->edge_buffer.planes[channel].vectors[at] - *color,
                                 space->edge_shares.vectors[at]);
             }
         }
 }
 
-// Fire has light but no cover, so alpha must rise to hold it.
-static void straighten(picture_t *picture) {
-    plane_t *planes = picture->planes;
+// Converts to straight alpha. Fire has light but no cover, so alpha rises to the brightest channel.
+static void unpremultiply(color_buffer_t *buffer) {
+    pixel_plane_t *planes = buffer->planes;
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
         lanes_t colors[] = {planes[0].vectors[at], planes[1].vectors[at], planes[2].vectors[at]};
         planes[3].vectors[at] =
@@ -142,19 +142,20 @@ static void straighten(picture_t *picture) {
 }
 
 // Two channels of a vector of pixels, as pairs of bytes.
-INLINE lanes_t byte_pairs(const picture_t *picture, int first, size_t at) {
+INLINE lanes_t byte_pairs(const color_buffer_t *buffer, int first, size_t at) {
     const unsigned_lanes_t low =
-        (unsigned_lanes_t)picture->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+        (unsigned_lanes_t)buffer->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
     const unsigned_lanes_t high =
-        (unsigned_lanes_t)picture->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+        (unsigned_lanes_t)buffer->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
     return (lanes_t)(low >> LIGHT_SHIFT | (high << (8 - LIGHT_SHIFT) & 0xFF00));
 }
 
 // Writes a whole tile, and with RGB four bytes past the end of each row. 16 bytes of a vector are a block's
 // row.
-INLINE void store_pixels(const picture_t *picture, uint8_t *pixels, size_t row_bytes, pixel_format_t format) {
+INLINE void store_pixels(const color_buffer_t *buffer, uint8_t *pixels, size_t row_bytes,
+                         pixel_format_t format) {
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
-        zipped_t halves = zip_16(byte_pairs(picture, 0, at), byte_pairs(picture, 2, at));
+        zipped_t halves = zip_16(byte_pairs(buffer, 0, at), byte_pairs(buffer, 2, at));
         if (format == PIXELS_RGB)
             halves = (zipped_t){drop_alphas(halves.low), drop_alphas(halves.high)};
         const size_t start = row_start(at / BLOCK_VECTORS, at % BLOCK_VECTORS * (LANES / BLOCK_WIDTH));
@@ -167,7 +168,7 @@ INLINE void store_pixels(const picture_t *picture, uint8_t *pixels, size_t row_b
     }
 }
 
-static void store_picture(const picture_t *picture, const tile_t *tile) {
+static void store_buffer(const color_buffer_t *buffer, const tile_t *tile) {
     const image_t *image = tile->image;
     uint8_t spare[TILE_HEIGHT][TILE_WIDTH * PIXELS_RGBA];
     // A thread draws a band from left to right, so what is written past one tile is put right by the next.
@@ -175,9 +176,9 @@ static void store_picture(const picture_t *picture, const tile_t *tile) {
     uint8_t *pixels = direct ? image_pixel(image, tile->x, tile->y) : (uint8_t *)spare;
     const size_t row_bytes = direct ? image_row_bytes(image) : sizeof spare[0];
     if (image->format == PIXELS_RGB)
-        store_pixels(picture, pixels, row_bytes, PIXELS_RGB);
+        store_pixels(buffer, pixels, row_bytes, PIXELS_RGB);
     else
-        store_pixels(picture, pixels, row_bytes, PIXELS_RGBA);
+        store_pixels(buffer, pixels, row_bytes, PIXELS_RGBA);
     for (uint32_t y = 0; !direct && y < MIN(image->height - tile->y, TILE_HEIGHT); y++)
         memcpy(image_pixel(image, tile->x, tile->y + y), spare[y],
                (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
@@ -189,18 +190,18 @@ static void draw_tile(void *workspace, const tile_t *tile) {
     const float *depths = NULL;
     if (frame->solids) {
         solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
-        load_colors(&space->picture, space->solids.color, UINT64_MAX);
+        load_colors(&space->buffer, space->solids.color, UINT64_MAX);
         depths = space->solids.has_depth ? space->solids.depth : NULL;
     } else {
         const rgba_t color = frame->background;
         const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
         for (int channel = 0; channel < 4; channel++)
-            fill(&space->picture.planes[channel], splat_light(channels[channel])[0]);
+            fill(&space->buffer.planes[channel], splat_light(channels[channel])[0]);
     }
-    draw_over(&space->picture, &space->canvas, tile, depths, UINT64_MAX);
+    draw_over(&space->buffer, &space->canvas, tile, depths, UINT64_MAX);
     if (depths && space->solids.has_edges)
         draw_edges(space, tile);
     if (tile->image->format == PIXELS_RGBA && !frame->premultiplied)
-        straighten(&space->picture);
-    store_picture(&space->picture, tile);
+        unpremultiply(&space->buffer);
+    store_buffer(&space->buffer, tile);
 }

@@ -1,4 +1,4 @@
-#include "particles/sim/nozzle.h"
+#include "particles/sim/spawner.h"
 
 // Torque3D's limit, which keeps the tangent finite.
 #define WIDEST_TANGENT_SPREAD 179.5
@@ -7,7 +7,7 @@ typedef struct {
     vec3_t across, side, axis;
 } axes_t;
 
-struct nozzle {
+struct spawner {
     const emitter_settings_t *emitter;
     route_list_t routes;
     axes_t axes;
@@ -26,29 +26,29 @@ static double tilt_measure(distribution_t distribution, double spread) {
     return distribution == DISTRIBUTION_ANGLE ? spread / 720 : cos(radians(spread / 2));
 }
 
-const nozzle_t *nozzle_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes) {
+const spawner_t *spawner_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes) {
     const range_t spread = emitter_spread(emitter);
-    nozzle_t *nozzle = ARENA_NEW(arena, nozzle_t, 1);
-    *nozzle = (nozzle_t){
+    spawner_t *spawner = ARENA_NEW(arena, spawner_t, 1);
+    *spawner = (spawner_t){
         .emitter = emitter,
         .routes = routes,
         .axes = axes_about(vec3_unit(emitter->direction)),
         .tilt = {tilt_measure(emitter->distribution, spread.low),
                  tilt_measure(emitter->distribution, spread.high)},
     };
-    return nozzle;
+    return spawner;
 }
 
-static void draw_tilts(const nozzle_t *nozzle, const batch_t *batch, circles_t *tilts) {
+static void draw_tilts(const spawner_t *spawner, const particle_batch_t *batch, circles_t *tilts) {
     const uint32_t count = batch->count;
     column_t drawn;
-    column_draw(drawn, batch, DRAW_ELEVATION, nozzle->tilt);
-    if (nozzle->emitter->distribution == DISTRIBUTION_EVEN) {
+    column_draw(drawn, batch, DRAW_ELEVATION, spawner->tilt);
+    if (spawner->emitter->distribution == DISTRIBUTION_EVEN) {
         for (uint32_t i = 0; i < count; i++) {
             tilts->cosine[i] = drawn[i];
             tilts->sine[i] = sqrt(fabs(1 - drawn[i] * drawn[i]));
         }
-    } else if (nozzle->emitter->distribution == DISTRIBUTION_TANGENT) {
+    } else if (spawner->emitter->distribution == DISTRIBUTION_TANGENT) {
         for (uint32_t i = 0; i < count; i++) {
             tilts->cosine[i] = 1 / sqrt(1 + drawn[i] * drawn[i]);
             tilts->sine[i] = drawn[i] * tilts->cosine[i];
@@ -62,18 +62,18 @@ static inline vec3_t from_axes(axes_t axes, vec3_t v) {
     return vec3_add_scaled(vec3_add_scaled(vec3_scale(axes.across, v.x), axes.side, v.y), axes.axis, v.z);
 }
 
-// The next three set the place of birth, and turn the direction, which stands in `velocity`, from +Z to the
-// aim.
-static void from_point(const nozzle_t *nozzle, batch_t *batch) {
-    const axes_t axes = nozzle->axes;
+// The next three set the place of birth, and rotate the direction in `velocity`, which is about +Z, to the
+// emitter's aim.
+static void from_point(const spawner_t *spawner, particle_batch_t *batch) {
+    const axes_t axes = spawner->axes;
     for (uint32_t i = 0; i < batch->count; i++) {
         vectors_set(&batch->position, i, (vec3_t){0});
         vectors_set(&batch->velocity, i, from_axes(axes, vectors_get(&batch->velocity, i)));
     }
 }
 
-static void from_disc(const nozzle_t *nozzle, batch_t *batch) {
-    const emitter_settings_t *emitter = nozzle->emitter;
+static void from_disc(const spawner_t *spawner, particle_batch_t *batch) {
+    const emitter_settings_t *emitter = spawner->emitter;
     const bool by_area = emitter->distribution == DISTRIBUTION_EVEN;
     const range_t radius = emitter->radius, area = {radius.low * radius.low, radius.high * radius.high};
     column_t drawn;
@@ -81,9 +81,9 @@ static void from_disc(const nozzle_t *nozzle, batch_t *batch) {
     column_draw(drawn, batch, DRAW_RADIUS, by_area ? area : radius);
     column_draw_circles(&bearings, batch, DRAW_PLACE);
     for (uint32_t i = 0; i < batch->count; i++) {
-        const vec3_t outward = from_axes(nozzle->axes, (vec3_t){bearings.cosine[i], bearings.sine[i], 0});
-        const vec3_t normal = nozzle->axes.axis, tangent = vec3_cross(normal, outward);
-        axes_t axes = nozzle->axes;
+        const vec3_t outward = from_axes(spawner->axes, (vec3_t){bearings.cosine[i], bearings.sine[i], 0});
+        const vec3_t normal = spawner->axes.axis, tangent = vec3_cross(normal, outward);
+        axes_t axes = spawner->axes;
         if (emitter->aim != AIM_DIRECTION)
             axes = emitter->aim == AIM_OUTWARD ? (axes_t){tangent, normal, outward}
                                                : (axes_t){normal, outward, tangent};
@@ -92,14 +92,14 @@ static void from_disc(const nozzle_t *nozzle, batch_t *batch) {
     }
 }
 
-static void from_path(const nozzle_t *nozzle, batch_t *batch) {
-    const aim_t aim = nozzle->emitter->aim;
+static void from_path(const spawner_t *spawner, particle_batch_t *batch) {
+    const aim_t aim = spawner->emitter->aim;
     for (uint32_t i = 0; i < batch->count; i++) {
         const route_t *route =
-            &nozzle->routes.items[random_below(batch->key[i], DRAW_ROUTE, (uint32_t)nozzle->routes.count)];
+            &spawner->routes.items[random_below(batch->key[i], DRAW_ROUTE, (uint32_t)spawner->routes.count)];
         const double time = random_between(batch->key[i], DRAW_PLACE, 0, route->duration);
         const vec3_t place = route_position(route, time);
-        axes_t axes = nozzle->axes;
+        axes_t axes = spawner->axes;
         if (aim != AIM_DIRECTION)
             axes = axes_about(vec3_unit(aim == AIM_OUTWARD ? place : route_velocity(route, time)));
         vectors_set(&batch->position, i, place);
@@ -107,22 +107,22 @@ static void from_path(const nozzle_t *nozzle, batch_t *batch) {
     }
 }
 
-void nozzle_launch(const nozzle_t *nozzle, batch_t *batch) {
-    const emitter_settings_t *emitter = nozzle->emitter;
+void spawner_launch(const spawner_t *spawner, particle_batch_t *batch) {
+    const emitter_settings_t *emitter = spawner->emitter;
     const uint32_t count = batch->count;
-    circles_t tilts, turns;
-    draw_tilts(nozzle, batch, &tilts);
-    column_draw_circles(&turns, batch, DRAW_HEADING);
+    circles_t tilts, headings;
+    draw_tilts(spawner, batch, &tilts);
+    column_draw_circles(&headings, batch, DRAW_HEADING);
     for (uint32_t i = 0; i < count; i++)
         vectors_set(
             &batch->velocity, i,
-            (vec3_t){turns.cosine[i] * tilts.sine[i], turns.sine[i] * tilts.sine[i], tilts.cosine[i]});
+            (vec3_t){headings.cosine[i] * tilts.sine[i], headings.sine[i] * tilts.sine[i], tilts.cosine[i]});
     if (emitter->shape == EMITTER_DISC)
-        from_disc(nozzle, batch);
+        from_disc(spawner, batch);
     else if (emitter->shape == EMITTER_PATH)
-        from_path(nozzle, batch);
+        from_path(spawner, batch);
     else
-        from_point(nozzle, batch);
+        from_point(spawner, batch);
     column_t offsets, speeds;
     column_draw(offsets, batch, DRAW_OFFSET, emitter->offset);
     column_draw(speeds, batch, DRAW_SPEED, emitter->speed);

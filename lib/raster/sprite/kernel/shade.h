@@ -1,0 +1,78 @@
+// The fragment shader: samples a quad's texture at a block of pixels and blends it into the canvas.
+#pragma once
+
+#include "raster/sprite/kernel/canvas.h"
+
+#define BLOCK_ROW(value) value, value, value, value, value, value, value, value
+#define BLOCK_COLUMNS 0, 1, 2, 3, 4, 5, 6, 7
+static const block_pixels_t pixel_columns = {
+    .pixels = {BLOCK_COLUMNS, BLOCK_COLUMNS, BLOCK_COLUMNS, BLOCK_COLUMNS}};
+static const block_pixels_t pixel_rows = {.pixels = {BLOCK_ROW(0), BLOCK_ROW(1), BLOCK_ROW(2), BLOCK_ROW(3)}};
+
+// `mode` and `planes` are constants wherever speed matters, so each pair gets a loop of its own.
+typedef struct {
+    canvas_t *canvas;
+    const sprite_quad_t *quad;
+    blend_mode_t mode;
+    uint32_t planes; // 1, 2, or 3 for colour with or without cover
+    uint64_t fading; // the blocks in which a solid is near
+    mip_level_t level;
+    uniforms_t uniforms;
+} shader_t;
+
+// Where a vector of pixels lies on the quad.
+typedef struct {
+    lanes_t u, v;  // from the corner of the block's window
+    lanes_t share; // between the edges, if the block is `partial`
+} quad_coords_t;
+
+// The part of the mip level that one block of pixels reads.
+typedef struct {
+    const uint8_t *texels;
+    bool tall;    // see TALL_SPAN
+    bool partial; // the block may meet the quad's edges or a solid
+} texel_window_t;
+
+// How much of each pixel lies on the quad, from its distances to the two centre lines.
+INLINE lanes_t edge_share(const lanes_t distances[2], const lanes_t reaches[2]) {
+    lanes_t inside[2];
+    for (int axis = 0; axis < 2; axis++)
+        inside[axis] = lesser(sub_saturated(reaches[axis], magnitude(distances[axis])), splat(EDGE_ONE)) >>
+                       (EDGE_SHIFT - 7);
+    const lanes_t share = inside[0] * inside[1];
+    return share - (share >> 14) + share;
+}
+
+INLINE lanes_t depth_share(const canvas_t *canvas, const sprite_quad_t *quad, size_t at) {
+    const floats_t *depths = &canvas->depth.vectors[2 * at];
+    return to_shares((depths[0] - quad->depth) * quad->fade_rate,
+                     (depths[1] - quad->depth) * quad->fade_rate);
+}
+
+INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t window,
+                        const quad_coords_t coords[BLOCK_VECTORS]) {
+    canvas_t *canvas = shader->canvas;
+    soft_step_t step = {0};
+    if (shader->mode == BLEND_MODE_SOFT)
+        step = soft_begin_block(&canvas->soft, block);
+    texel_address_t addresses[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        set_address(&addresses[i], &shader->level, coords[i].u, coords[i].v);
+    for (int i = 0; i < BLOCK_VECTORS; i++) {
+        const size_t at = block * BLOCK_VECTORS + i;
+        fragment_t fragment = {.uniforms = &shader->uniforms, .partial = window.partial};
+        if (window.partial)
+            fragment.share = shader->fading >> block & 1
+                                 ? scale(coords[i].share, depth_share(canvas, shader->quad, at))
+                                 : coords[i].share;
+        fragment.texels = sample(&shader->level, window.texels, &addresses[i], shader->planes, window.tall);
+        switch (shader->mode) {
+        case BLEND_MODE_PLAIN: blend_plain(canvas, at, &fragment); break;
+        case BLEND_MODE_TINTED: blend_tinted(canvas, at, &fragment); break;
+        case BLEND_MODE_TWO_PASS: blend_two_pass(canvas, at, &fragment); break;
+        case BLEND_MODE_SOFT: blend_soft(canvas, at, &fragment, &step); break;
+        }
+    }
+    if (shader->mode == BLEND_MODE_SOFT)
+        soft_end_block(&canvas->soft, block, &step);
+}
