@@ -157,8 +157,8 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
-    scene->pictures.items = builder.textures.pictures.items;
-    scene->pictures.count = builder.textures.pictures.count;
+    scene->cells.items = builder.textures.cells.items;
+    scene->cells.count = builder.textures.cells.count;
     TRY(builder.status);
     TRY(place_instances(arena, scene, copies, diag));
     *built = scene;

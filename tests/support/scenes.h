@@ -28,7 +28,7 @@ typedef struct {
     double size, angle;
     color_t color;
     uint64_t key;
-    uint32_t picture;
+    uint32_t cell;
 } particle_t;
 
 typedef struct {
@@ -47,7 +47,7 @@ static inline void list_batch(void *context, const particle_batch_t *batch) {
                                 batch->angle[i],
                                 {batch->r[i], batch->g[i], batch->b[i], batch->a[i]},
                                 batch->key[i],
-                                batch->picture[i]});
+                                batch->cell[i]});
 }
 
 // Every particle and glow, in the order of the effects. Those of one type are in order of birth.

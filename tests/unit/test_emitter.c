@@ -227,14 +227,14 @@ static void atlas_cells_are_cut_and_played(void **state) {
                       "{'like': 'p', 'animation': 'life'}}, "
                       "'effects': [{'type': 'emitter', 'burst': 1, 'particles': ['p']}, {'type': 'emitter', "
                       "'burst': 1, 'particles': ['q']}]}");
-    const uint32_t side = scene->pictures.items[0].image->width;
+    const uint32_t side = scene->cells.items[0].image->width;
     const texel_rect_t sixth = {side / 2, side * 3 / 4, side / 4, side / 4};
-    assert_memory_equal(&scene->pictures.items[6].cell, &sixth, sizeof sixth);
+    assert_memory_equal(&scene->cells.items[6].rect, &sixth, sizeof sixth);
     const uint32_t cells[] = {6, 1, 3};
     for (uint32_t frame = 0; frame < 20; frame++) {
         const particle_list_t list = particles_at(*state, scene, frame / 10.0);
-        assert_int_equal(list.items[0].picture, cells[frame % 3]);
-        assert_int_equal(list.items[1].picture, cells[frame * 3 / 20]);
+        assert_int_equal(list.items[0].cell, cells[frame % 3]);
+        assert_int_equal(list.items[1].cell, cells[frame * 3 / 20]);
     }
 }
 

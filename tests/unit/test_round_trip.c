@@ -156,7 +156,7 @@ typedef struct {
     arena_t *arena;
     const scene_t *scene;
     ARRAY_OF(sprite_class_t) kinds;
-    color_t *texels; // the mean of each picture
+    color_t *texels; // the mean of each cell
     bool on_rock;
     double birth;
     size_t rocks;
@@ -171,12 +171,12 @@ static sprite_class_t *find_kind(census_t *census, const char *name) {
     return &census->kinds.items[census->kinds.count - 1];
 }
 
-static color_t mean_texel(const picture_t *picture) {
+static color_t mean_texel(const texture_cell_t *cell) {
     color_t mean = {0};
-    const double weight = 1.0 / 255 / picture->cell.width / picture->cell.height;
-    for (uint32_t y = 0; y < picture->cell.height; y++) {
-        for (uint32_t x = 0; x < picture->cell.width; x++) {
-            const uint8_t *texel = image_pixel(picture->image, picture->cell.x + x, picture->cell.y + y);
+    const double weight = 1.0 / 255 / cell->rect.width / cell->rect.height;
+    for (uint32_t y = 0; y < cell->rect.height; y++) {
+        for (uint32_t x = 0; x < cell->rect.width; x++) {
+            const uint8_t *texel = image_pixel(cell->image, cell->rect.x + x, cell->rect.y + y);
             mean.r += texel[0] * weight;
             mean.a += texel[3] * weight;
         }
@@ -184,11 +184,11 @@ static color_t mean_texel(const picture_t *picture) {
     return mean;
 }
 
-static void note_type(void *context, const batch_t *batch) {
+static void note_type(void *context, const particle_batch_t *batch) {
     *(const particle_settings_t **)context = batch->kind;
 }
 
-static void count_sprite(void *context, const batch_t *batch) {
+static void count_sprite(void *context, const particle_batch_t *batch) {
     census_t *census = context;
     const particle_settings_t *type = batch->kind ? batch->kind : &(particle_settings_t){0};
     char name[160];
@@ -198,7 +198,7 @@ static void count_sprite(void *context, const batch_t *batch) {
              census->on_rock ? ", on rocks" : "");
     sprite_class_t *kind = find_kind(census, name);
     const vec3_t at = vectors_get(&batch->position, 0);
-    const color_t texel = census->texels[batch->picture[0]];
+    const color_t texel = census->texels[batch->cell[0]];
     const bool aligned = type->align || type->stretch > 0;
     const double values[FEATURE_COUNT] = {census->birth,
                                           batch->size[0],
@@ -236,9 +236,9 @@ static void count_births(census_t *census, const instance_t *instance) {
 }
 
 static census_t take_census(arena_t *arena, const scene_t *scene) {
-    census_t census = {arena, scene, .texels = ARENA_NEW(arena, color_t, scene->pictures.count)};
-    for (size_t i = 0; i < scene->pictures.count; i++)
-        census.texels[i] = mean_texel(&scene->pictures.items[i]);
+    census_t census = {arena, scene, .texels = ARENA_NEW(arena, color_t, scene->cells.count)};
+    for (size_t i = 0; i < scene->cells.count; i++)
+        census.texels[i] = mean_texel(&scene->cells.items[i]);
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
         const effect_kind_t type = instance->effect->settings->type;

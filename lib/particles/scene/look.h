@@ -9,14 +9,14 @@
 typedef struct {
     const char *name;
     const image_t *image;
-    texel_rect_t cell;
+    texel_rect_t rect;
     blend_t blend;
-} picture_t;
+} texture_cell_t;
 
 typedef struct {
     const look_settings_t *settings;
     const texture_t *texture;
-    uint32_t first_picture, picture_count;
+    uint32_t first_cell, cell_count; // in the scene's cells
 } look_t;
 
 // Multiplies a colour's opacity by `fade`, in the way that its blend needs.

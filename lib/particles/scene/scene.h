@@ -60,10 +60,10 @@ typedef struct {
 typedef struct {
     scene_settings_t settings;
     uint32_t frame_count;
-    double duration;            // in a loop, a whole number of frames
-    const route_list_t *routes; // by path
-    const look_t *looks;        // by particle type
-    LIST_OF(picture_t) pictures;
+    double duration;               // in a loop, a whole number of frames
+    const route_list_t *routes;    // by path
+    const look_t *looks;           // by particle type
+    LIST_OF(texture_cell_t) cells; // of every look
     LIST_OF(effect_t) effects;
     LIST_OF(instance_t) instances; // a carrier comes before what it carries
     ARRAY_OF(pool_t) pools;        // the named ones, then emitters' own, then the shared one

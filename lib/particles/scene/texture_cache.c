@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_PICTURES = 16384, MAX_TEXELS = 1 << 26 };
+enum { MAX_CACHED_CELLS = 16384, MAX_TEXELS = 1 << 26 };
 
 static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
     for (size_t i = 0; i < COUNT_OF(a->region); i++)
@@ -33,8 +33,8 @@ static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, c
                     "region and atlas cut \"%s\", which is %ux%u, into cells of less than a pixel",
                     look->texture, image->width, image->height);
             cache->texels += (uint64_t)(right - x) * (bottom - y);
-            ARRAY_PUSH(cache->preset->arena, &cache->pictures,
-                       (picture_t){look->texture, image, {x, y, right - x, bottom - y}, look->blend});
+            ARRAY_PUSH(cache->preset->arena, &cache->cells,
+                       (texture_cell_t){look->texture, image, {x, y, right - x, bottom - y}, look->blend});
         }
     }
     return STATUS_OK;
@@ -53,7 +53,7 @@ static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t va
 static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, diag_t *diag) {
     arena_t *arena = cache->preset->arena;
     const look_settings_t *settings = look->settings;
-    if (cache->pictures.count > MAX_PICTURES || cache->texels > MAX_TEXELS)
+    if (cache->cells.count > MAX_CACHED_CELLS || cache->texels > MAX_TEXELS)
         return STATUS_BAD_INPUT; // reported for the look that passed the limit
     if (!look->texture) {
         texture_t *texture = ARENA_NEW(arena, texture_t, 1);
@@ -61,15 +61,15 @@ static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, d
                          diag));
         look->texture = texture;
     }
-    look->first_picture = (uint32_t)cache->pictures.count;
+    look->first_cell = (uint32_t)cache->cells.count;
     for (uint32_t i = 0; i < look->texture->variant_count; i++)
         TRY(cut_image(cache, settings, variant_of(arena, look, i), place, diag));
-    if (cache->pictures.count > MAX_PICTURES || cache->texels > MAX_TEXELS)
+    if (cache->cells.count > MAX_CACHED_CELLS || cache->texels > MAX_TEXELS)
         return diag_error(
             diag, place,
             "the textures come to %zu cells and %llu pixels; the limits are %d cells and %d pixels",
-            cache->pictures.count, (unsigned long long)cache->texels, MAX_PICTURES, MAX_TEXELS);
-    look->picture_count = (uint32_t)cache->pictures.count - look->first_picture;
+            cache->cells.count, (unsigned long long)cache->texels, MAX_CACHED_CELLS, MAX_TEXELS);
+    look->cell_count = (uint32_t)cache->cells.count - look->first_cell;
     ARRAY_PUSH(arena, &cache->sheets, *look);
     return STATUS_OK;
 }
@@ -94,18 +94,18 @@ status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *s
         return diag_error(diag, place_key(arena, place, "region"),
                           "left must be less than right, and top less than bottom");
     *look = (look_t){0};
-    for (size_t i = 0; i < cache->sheets.count && look->picture_count == 0; i++) {
+    for (size_t i = 0; i < cache->sheets.count && look->cell_count == 0; i++) {
         const look_t *sheet = &cache->sheets.items[i];
         if (strcmp(sheet->settings->texture, settings->texture) == 0)
             *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
     }
     look->settings = settings->has_size_range ? with_size_as_scale(arena, settings) : settings;
-    if (look->picture_count == 0)
+    if (look->cell_count == 0)
         TRY(add_sheet(cache, place, look, diag));
     for (size_t i = 0; i < settings->cells.count; i++)
-        if (settings->cells.items[i] >= look->picture_count)
+        if (settings->cells.items[i] >= look->cell_count)
             return diag_error(diag, place_item(arena, place_key(arena, place, "cells"), i),
                               "there is no cell %u; the cells of \"%s\" are 0 to %u",
-                              settings->cells.items[i], settings->texture, look->picture_count - 1);
+                              settings->cells.items[i], settings->texture, look->cell_count - 1);
     return STATUS_OK;
 }

@@ -1,13 +1,13 @@
-// Loads the textures of a preset's looks, and cuts them into pictures.
+// Loads the textures of a preset's looks, and cuts them into cells.
 #pragma once
 
 #include "particles/scene/look.h"
 
-// Looks that are cut from a texture in the same way share their pictures. Start with `{.preset = preset}`.
+// Looks that are cut from a texture in the same way share their cells. Start with `{.preset = preset}`.
 typedef struct {
     preset_t *preset;
     ARRAY_OF(look_t) sheets;
-    ARRAY_OF(picture_t) pictures;
+    ARRAY_OF(texture_cell_t) cells;
     uint64_t texels;
 } texture_cache_t;
 

@@ -17,17 +17,17 @@ static uint32_t animation_step(const particle_batch_t *batch, uint32_t i, uint32
     return random_below(batch->key[i], DRAW_CELL, steps);
 }
 
-static void pick_pictures(particle_batch_t *batch) {
+static void pick_cells(particle_batch_t *batch) {
     const look_settings_t *look = batch->look->settings;
-    const uint32_t first = batch->look->first_picture, count = batch->count;
-    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : batch->look->picture_count;
+    const uint32_t first = batch->look->first_cell, count = batch->count;
+    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : batch->look->cell_count;
     for (uint32_t i = 0; i < count; i++)
-        batch->picture[i] = first;
-    if (batch->look->picture_count == 1)
+        batch->cell[i] = first;
+    if (batch->look->cell_count == 1)
         return;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t step = animation_step(batch, i, steps);
-        batch->picture[i] += look->cells.count ? look->cells.items[step] : step;
+        batch->cell[i] += look->cells.count ? look->cells.items[step] : step;
     }
 }
 
@@ -71,5 +71,5 @@ void look_apply(particle_batch_t *batch) {
         for (uint32_t i = 0; i < count; i++)
             batch->angle[i] += look_spin(look, batch->key[i]) * batch->age[i];
     paint(batch);
-    pick_pictures(batch);
+    pick_cells(batch);
 }

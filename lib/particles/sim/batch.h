@@ -22,7 +22,7 @@ typedef struct {
     column_t age, life, fade;
     vectors_t position, velocity;
     column_t size, angle, r, g, b, a;
-    uint32_t picture[BATCH_SIZE];
+    uint32_t cell[BATCH_SIZE];
 } particle_batch_t;
 
 static inline vec3_t vectors_get(const vectors_t *vectors, uint32_t i) {

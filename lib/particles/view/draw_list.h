@@ -8,7 +8,7 @@ typedef struct draw_list_builder draw_list_builder_t;
 
 typedef enum {
     ORDER_NONE,      // for counting
-    ORDER_TO_DRAW,   // far to near, where it changes the picture
+    ORDER_TO_DRAW,   // far to near, where it changes the image
     ORDER_ALL_POOLS, // far to near
 } order_t;
 

@@ -24,10 +24,10 @@ typedef struct {
 
 const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
                                           const raster_kernel_t *kernel) {
-    const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->pictures.count);
-    for (size_t i = 0; i < scene->pictures.count; i++) {
-        const picture_t *picture = &scene->pictures.items[i];
-        textures[i] = raster_texture_create(arena, kernel, picture->image, picture->cell, picture->blend);
+    const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->cells.count);
+    for (size_t i = 0; i < scene->cells.count; i++) {
+        const texture_cell_t *cell = &scene->cells.items[i];
+        textures[i] = raster_texture_create(arena, kernel, cell->image, cell->rect, cell->blend);
     }
     frame_assets_t *assets = ARENA_NEW(arena, frame_assets_t, 1);
     *assets = (frame_assets_t){scene, kernel, textures,

@@ -9,7 +9,7 @@
 typedef struct {
     const scene_t *scene;
     const raster_kernel_t *kernel;
-    const raster_texture_t *const *textures; // by picture
+    const raster_texture_t *const *textures; // by cell
     const solid_patterns_t *patterns;
 } frame_assets_t;
 

@@ -5,7 +5,7 @@
 typedef struct {
     buffer_t *rows;
     const char *start;     // the frame and the pool
-    const char **textures; // by picture
+    const char **textures; // by cell
 } lister_t;
 
 static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t blend, rgba_t color) {
@@ -28,7 +28,7 @@ static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t b
 static void append_base_pass(const lister_t *lister, const scene_t *scene, const layer_t *layer) {
     for (uint32_t i = 0; i < layer->count; i++) {
         const sprite_t *sprite = &layer->sprites[layer->order[i]];
-        const blend_t blend = scene->pictures.items[sprite->texture].blend;
+        const blend_t blend = scene->cells.items[sprite->texture].blend;
         rgba_t base = layer->base;
         base.a *= sprite->a;
         if (blend_covers(blend))
@@ -41,7 +41,7 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
         append_base_pass(lister, scene, layer);
     for (uint32_t i = 0; i < layer->count; i++) {
         const sprite_t *sprite = &layer->sprites[layer->order[i]];
-        blend_t blend = scene->pictures.items[sprite->texture].blend;
+        blend_t blend = scene->cells.items[sprite->texture].blend;
         rgba_t color = {sprite->r, sprite->g, sprite->b, sprite->a};
         if (layer->mode == LAYER_TWO_PASS && blend == BLEND_PREMULTIPLIED)
             color.a = 0; // its light alone
@@ -53,9 +53,9 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
 
 void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *list, uint32_t frame,
                     buffer_t *rows) {
-    lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->pictures.count)};
-    for (size_t i = 0; i < scene->pictures.count; i++)
-        lister.textures[i] = escape_csv(scratch, scene->pictures.items[i].name);
+    lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->cells.count)};
+    for (size_t i = 0; i < scene->cells.count; i++)
+        lister.textures[i] = escape_csv(scratch, scene->cells.items[i].name);
     for (size_t i = 0; i < list->layers.count; i++) {
         lister.start =
             arena_printf(scratch, "%u,%s,", frame, escape_csv(scratch, list->pools.items[i]->name));

@@ -80,7 +80,7 @@ void project_batch(const camera_view_t *view, const camera_settings_t *camera, c
             .g = (float)color.g,
             .b = (float)color.b,
             .a = (float)color.a,
-            .texture = batch->picture[i],
+            .texture = batch->cell[i],
         };
     }
 }

@@ -5,35 +5,35 @@
 #include <string.h>
 
 static cell_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
-    cell_grid_t grid = {.pictures = &exporter->scene->pictures.items[look->first_picture],
-                        .count = look->picture_count};
+    cell_grid_t grid = {.cells = &exporter->scene->cells.items[look->first_cell], .count = look->cell_count};
     grid.columns =
         look->texture->variant_count == 1 ? look->settings->atlas[0] : (uint32_t)ceil(sqrt(grid.count));
     grid.rows = DIVIDE_UP(grid.count, grid.columns);
     for (uint32_t i = 0; i < grid.count; i++) {
-        grid.cell_width = MAX(grid.cell_width, grid.pictures[i].cell.width);
-        grid.cell_height = MAX(grid.cell_height, grid.pictures[i].cell.height);
+        grid.cell_width = MAX(grid.cell_width, grid.cells[i].rect.width);
+        grid.cell_height = MAX(grid.cell_height, grid.cells[i].rect.height);
     }
     return grid;
 }
 
-static const cell_grid_t *find_grid(const texture_sheet_t *sheet, const picture_t *pictures, uint32_t count) {
+static const cell_grid_t *find_grid(const texture_sheet_t *sheet, const texture_cell_t *cells,
+                                    uint32_t count) {
     for (size_t i = 0; i < sheet->grids.count; i++) {
         const cell_grid_t *grid = &sheet->grids.items[i];
-        if (grid->count == count && grid->pictures->image == pictures->image &&
-            memcmp(&grid->pictures->cell, &pictures->cell, sizeof pictures->cell) == 0)
+        if (grid->count == count && grid->cells->image == cells->image &&
+            memcmp(&grid->cells->rect, &cells->rect, sizeof cells->rect) == 0)
             return grid;
     }
     return NULL;
 }
 
 const cell_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look) {
-    return find_grid(sheet, &exporter->scene->pictures.items[look->first_picture], look->picture_count);
+    return find_grid(sheet, &exporter->scene->cells.items[look->first_cell], look->cell_count);
 }
 
 static bool same_grids(const texture_sheet_t *a, const texture_sheet_t *b) {
     for (size_t i = 0; i < a->grids.count; i++)
-        if (!find_grid(b, a->grids.items[i].pictures, a->grids.items[i].count))
+        if (!find_grid(b, a->grids.items[i].cells, a->grids.items[i].count))
             return false;
     return a->grids.count == b->grids.count;
 }
@@ -75,15 +75,15 @@ static void arrange(texture_sheet_t *sheet) {
 // Cells can differ by a texel in size; a smaller one repeats its edge.
 static void paint(const cell_grid_t *grid, const image_t *image) {
     for (uint32_t i = 0; i < grid->count; i++) {
-        const picture_t *picture = &grid->pictures[i];
-        const texel_rect_t cell = picture->cell;
+        const texture_cell_t *cell = &grid->cells[i];
+        const texel_rect_t rect = cell->rect;
         const uint32_t left = grid->x + i % grid->columns * grid->cell_width;
         const uint32_t top = grid->y + i / grid->columns * grid->cell_height;
         for (uint32_t y = 0; y < grid->cell_height; y++)
             for (uint32_t x = 0; x < grid->cell_width; x++)
                 memcpy(image_pixel(image, left + x, top + y),
-                       image_pixel(picture->image, cell.x + MIN(x, cell.width - 1),
-                                   cell.y + MIN(y, cell.height - 1)),
+                       image_pixel(cell->image, rect.x + MIN(x, rect.width - 1),
+                                   rect.y + MIN(y, rect.height - 1)),
                        PIXELS_RGBA);
     }
 }
@@ -91,7 +91,7 @@ static void paint(const cell_grid_t *grid, const image_t *image) {
 static const char *name_sheet(exporter_t *exporter, const texture_sheet_t *sheet) {
     buffer_t names = {.arena = exporter->arena};
     for (size_t i = 0; i < sheet->grids.count; i++) {
-        const char *name = file_name(sheet->grids.items[i].pictures->name);
+        const char *name = file_name(sheet->grids.items[i].cells->name);
         buffer_printf(&names, "%s%.*s", i > 0 ? "_" : "", (int)strcspn(name, "."), name);
     }
     // The slash keeps file names apart from datablock names in the writer's table.

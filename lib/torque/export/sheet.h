@@ -4,9 +4,9 @@
 
 #include "torque/export/exporter.h"
 
-// A look's pictures, as a grid of equal cells on a sheet.
+// A look's cells, as an even grid on a sheet.
 typedef struct {
-    const picture_t *pictures;
+    const texture_cell_t *cells;
     uint32_t count, columns, rows;
     uint32_t x, y, cell_width, cell_height;
 } cell_grid_t;
