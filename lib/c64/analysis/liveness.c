@@ -21,6 +21,12 @@ typedef struct {
     uint64_t (*steps)[SCREEN_ROWS]; // the result
 } backward_pass_t;
 
+// What one step reads.
+typedef struct {
+    const uint8_t *leans;
+    heat_grid_t heat;
+} step_input_t;
+
 // How far each sum of a row may be below and above its true value.
 typedef struct {
     uint8_t under[GRID_COLUMNS], over[GRID_COLUMNS];
@@ -94,13 +100,12 @@ static bool changes_ramp(const trace_t *trace, size_t t) {
 }
 
 // Gives row y's slack to the heats at one offset, if its sums read them.
-static inline void share_with_tap(const backward_pass_t *pass, const trace_step_t *step, heat_grid_t heat,
-                                  uint32_t y, int32_t dx, uint32_t dy, slack_t *slack,
-                                  heat_ranges_t *ranges) {
-    const uint32_t weight = stencil_weight(fire_stencil(pass->trace->fire), step->leans[y], dx, dy);
+static inline void share_with_tap(const backward_pass_t *pass, const step_input_t *input, uint32_t y,
+                                  int32_t dx, uint32_t dy, slack_t *slack, heat_ranges_t *ranges) {
+    const uint32_t weight = stencil_weight(fire_stencil(pass->trace->fire), input->leans[y], dx, dy);
     const uint32_t row = y + dy;
     const int32_t at = 1 + dx;
-    const uint8_t *tap = &heat[row][at], *held = &pass->held[row][at];
+    const uint8_t *tap = &input->heat[row][at], *held = &pass->held[row][at];
     uint8_t *low = &ranges->low[row][at], *high = &ranges->high[row][at];
     // With `doubled` constant, the compiler vectorises both.
     if (weight == 1)
@@ -116,10 +121,10 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
     static const trace_step_t cold;
     const fire_t *fire = pass->trace->fire;
     const trace_step_t *step = &pass->trace->steps.items[t], *before = t > 0 ? step - 1 : &cold;
-    heat_grid_t heat = {0};
+    step_input_t input = {.leans = step->leans};
     for (uint32_t y = 0; y < fire->area.height; y++)
-        cool_row(before->sums[y], pass->cooling[y], &heat[y][1]);
-    memcpy(heat[fire->area.height], step->source, HEAT_ROW_BYTES);
+        cool_row(before->sums[y], pass->cooling[y], &input.heat[y][1]);
+    memcpy(input.heat[fire->area.height], step->source, HEAT_ROW_BYTES);
 
     const heat_ranges_t after = *ranges;
     open_ranges(ranges);
@@ -131,16 +136,16 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
             find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y]);
         for (uint32_t dy = 0; dy <= 1; dy++) {
             slack_t whole = slacks[y];
-            share_with_tap(pass, step, heat, y, 0, dy, &whole, ranges);
+            share_with_tap(pass, &input, y, 0, dy, &whole, ranges);
         }
     }
     // The cell's own heat comes first, since slack there is what lets it be skipped. The heat straight below
     // may be doubled, so it is last.
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        share_with_tap(pass, step, heat, y, 0, 0, &slacks[y], ranges);
-        share_with_tap(pass, step, heat, y, -1, 1, &slacks[y], ranges);
-        share_with_tap(pass, step, heat, y, 1, 1, &slacks[y], ranges);
-        share_with_tap(pass, step, heat, y, 0, 1, &slacks[y], ranges);
+        share_with_tap(pass, &input, y, 0, 0, &slacks[y], ranges);
+        share_with_tap(pass, &input, y, -1, 1, &slacks[y], ranges);
+        share_with_tap(pass, &input, y, 1, 1, &slacks[y], ranges);
+        share_with_tap(pass, &input, y, 0, 1, &slacks[y], ranges);
     }
 }
 

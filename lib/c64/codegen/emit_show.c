@@ -3,7 +3,7 @@
 #include "c64/codegen/emit_parts.h"
 
 static uint32_t is_waiting(const stage_t *stage) {
-    return stage->phase == PHASE_BURN && stage->scene->until_cue ? UINT8_MAX : 0;
+    return stage_waits_for_cue(stage) ? UINT8_MAX : 0;
 }
 
 // An until-cue burn with no burn-out after it, so that the cue ends the whole scene.

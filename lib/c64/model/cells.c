@@ -1,6 +1,7 @@
 #include "c64/model/cells.h"
 
 #include "base/random.h"
+#include "base/smoothstep.h"
 #include "c64/model/grey.h"
 
 #include <ctype.h>
@@ -56,7 +57,7 @@ static status_t read_image(preset_t *preset, const char *name, uint32_t white, a
 
 // The weight of a lattice point at a distance of at most 1.
 static double falloff(double distance) {
-    return 1 - distance * distance * (3 - 2 * distance);
+    return 1 - smoothstep(distance);
 }
 
 // Value noise, 0-1.

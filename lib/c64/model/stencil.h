@@ -3,6 +3,7 @@
 // code all take the rule from here.
 #pragma once
 
+#include "base/macros.h"
 #include "c64/model/vic.h"
 
 #include <stdbool.h>
@@ -57,7 +58,9 @@ static inline uint32_t stencil_weight(const stencil_t *stencil, uint8_t lean, in
 
 // The heat that a sum leaves in a cell.
 static inline uint8_t stencil_cool(uint8_t sum, uint8_t cooling) {
-    return (uint8_t)(sum > cooling ? (sum - cooling) / STENCIL_TAPS : 0);
+    // Keeping this in a byte lets the compiler work on 16 cells at once.
+    const uint8_t left = (uint8_t)(MAX(sum, cooling) - cooling);
+    return left / STENCIL_TAPS;
 }
 
 // The highest sum that leaves no more than `heat`. It wraps above 255.
