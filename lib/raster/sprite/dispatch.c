@@ -8,13 +8,13 @@ typedef struct {
     const char *name;
     const raster_kernel_t *kernel; // NULL if this processor cannot run it
     const char *needs;
-} kernel_choice_t;
+} named_kernel_t;
 
 status_t raster_kernel_choose(const char *name, const raster_kernel_t **kernel, diag_t *diag) {
     // Fastest first.
-    kernel_choice_t choices[] = {{"avx512", NULL, "an x86-64 processor with AVX-512 BW, VL and VBMI"},
-                                 {"avx2", NULL, "an x86-64 processor with AVX2 and BMI2"},
-                                 {"baseline", &raster_kernel_baseline, NULL}};
+    named_kernel_t choices[] = {{"avx512", NULL, "an x86-64 processor with AVX-512 BW, VL and VBMI"},
+                                {"avx2", NULL, "an x86-64 processor with AVX2 and BMI2"},
+                                {"baseline", &raster_kernel_baseline, NULL}};
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512vbmi"))
@@ -23,7 +23,7 @@ status_t raster_kernel_choose(const char *name, const raster_kernel_t **kernel, 
         choices[1].kernel = &raster_kernel_avx2;
 #endif
     const place_t place = {.key = RASTER_KERNEL_VARIABLE};
-    for (const kernel_choice_t *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
+    for (const named_kernel_t *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         if (name && *name ? strcasecmp(name, choice->name) != 0 : !choice->kernel)
             continue;
         *kernel = choice->kernel;
