@@ -26,7 +26,7 @@ typedef struct {
     const draw_group_t *group;
     const particle_settings_t *kind;
     const look_settings_t *look;
-    const cell_grid_t *grid;
+    const sheet_grid_t *grid;
     double largest; // of the size curve
     bool rotated;
 } particle_job_t;
@@ -164,7 +164,7 @@ static void add_rotation(const particle_job_t *job, block_builder_t *block) {
 
 // The engine's number for a cell. In a rotated grid the tiles are counted up each column, from the left.
 static uint32_t tile_of(const particle_job_t *job, uint32_t cell) {
-    const cell_grid_t *grid = job->grid;
+    const sheet_grid_t *grid = job->grid;
     return job->rotated ? cell % grid->columns * grid->rows + grid->rows - 1 - cell / grid->columns : cell;
 }
 
@@ -190,7 +190,7 @@ static const char *list_frames(const particle_job_t *job, uint32_t count) {
 // False if the engine cannot play it.
 static bool add_animation(const particle_job_t *job, uint32_t frames, block_builder_t *block) {
     const look_settings_t *look = job->look;
-    const cell_grid_t *grid = job->grid;
+    const sheet_grid_t *grid = job->grid;
     const char *list = list_frames(job, frames);
     const bool fits = grid->columns * grid->rows <= ENGINE_MAX_TILES && strlen(list) <= ENGINE_MAX_NAME_LIST;
     note_limitation(

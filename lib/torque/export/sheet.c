@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static cell_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
-    cell_grid_t grid = {.cells = &exporter->scene->cells.items[look->first_cell], .count = look->cell_count};
+static sheet_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
+    sheet_grid_t grid = {.cells = &exporter->scene->cells.items[look->first_cell], .count = look->cell_count};
     grid.columns =
         look->texture->variant_count == 1 ? look->settings->atlas[0] : (uint32_t)ceil(sqrt(grid.count));
     grid.rows = DIVIDE_UP(grid.count, grid.columns);
@@ -16,10 +16,10 @@ static cell_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
     return grid;
 }
 
-static const cell_grid_t *find_grid(const texture_sheet_t *sheet, const texture_cell_t *cells,
+static const sheet_grid_t *find_grid(const texture_sheet_t *sheet, const texture_cell_t *cells,
                                     uint32_t count) {
     for (size_t i = 0; i < sheet->grids.count; i++) {
-        const cell_grid_t *grid = &sheet->grids.items[i];
+        const sheet_grid_t *grid = &sheet->grids.items[i];
         if (grid->count == count && grid->cells->image == cells->image &&
             memcmp(&grid->cells->rect, &cells->rect, sizeof cells->rect) == 0)
             return grid;
@@ -27,7 +27,7 @@ static const cell_grid_t *find_grid(const texture_sheet_t *sheet, const texture_
     return NULL;
 }
 
-const cell_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look) {
+const sheet_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look) {
     return find_grid(sheet, &exporter->scene->cells.items[look->first_cell], look->cell_count);
 }
 
@@ -51,7 +51,7 @@ static void arrange(texture_sheet_t *sheet) {
     uint32_t widest = 0;
     double area = 0;
     for (size_t i = 0; i < sheet->grids.count; i++) {
-        const cell_grid_t *grid = &sheet->grids.items[i];
+        const sheet_grid_t *grid = &sheet->grids.items[i];
         widest = MAX(widest, grid->columns * grid->cell_width);
         area += (double)grid->columns * grid->cell_width * grid->rows * grid->cell_height;
     }
@@ -59,7 +59,7 @@ static void arrange(texture_sheet_t *sheet) {
     const uint32_t width = alone ? widest : power_of_two_from(fmax(widest, sqrt(area)));
     uint32_t x = 0, y = 0, bottom = 0;
     for (size_t i = 0; i < sheet->grids.count; i++) {
-        cell_grid_t *grid = &sheet->grids.items[i];
+        sheet_grid_t *grid = &sheet->grids.items[i];
         if (x + grid->columns * grid->cell_width > width) {
             x = 0;
             y = bottom;
@@ -73,7 +73,7 @@ static void arrange(texture_sheet_t *sheet) {
 }
 
 // Cells can differ by a texel in size; a smaller one repeats its edge.
-static void paint(const cell_grid_t *grid, const image_t *image) {
+static void paint(const sheet_grid_t *grid, const image_t *image) {
     for (uint32_t i = 0; i < grid->count; i++) {
         const texture_cell_t *cell = &grid->cells[i];
         const texel_rect_t rect = cell->rect;
@@ -150,7 +150,7 @@ const char *sheet_base_file(exporter_t *exporter, texture_sheet_t *sheet) {
     return arena_printf(exporter->arena, "expandFilename(\"./%s\")", file);
 }
 
-void sheet_add_corners(block_builder_t *block, const texture_sheet_t *sheet, const cell_grid_t *grid,
+void sheet_add_corners(block_builder_t *block, const texture_sheet_t *sheet, const sheet_grid_t *grid,
                        int32_t cell, bool rotated) {
     const bool whole = cell == WHOLE_GRID;
     const double width = sheet->image.width, height = sheet->image.height;

@@ -9,11 +9,11 @@ typedef struct {
     const texture_cell_t *cells;
     uint32_t count, columns, rows;
     uint32_t x, y, cell_width, cell_height;
-} cell_grid_t;
+} sheet_grid_t;
 
 // One texture file.
 typedef struct texture_sheet {
-    ARRAY_OF(cell_grid_t) grids;
+    ARRAY_OF(sheet_grid_t) grids;
     image_t image;
     const char *stem;
     bool has_base;
@@ -23,7 +23,7 @@ typedef ARRAY_OF(const look_t *) look_list_t;
 
 // Finds or makes the sheet that holds the looks.
 status_t export_sheet(exporter_t *exporter, look_list_t looks, place_t place, texture_sheet_t **sheet);
-const cell_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look);
+const sheet_grid_t *sheet_grid(const exporter_t *exporter, const texture_sheet_t *sheet, const look_t *look);
 
 // Script expressions that name the files. The base file is a white copy, for a two-pass pool's first pass.
 const char *sheet_file(const exporter_t *exporter, const texture_sheet_t *sheet);
@@ -33,7 +33,7 @@ enum { WHOLE_GRID = -1 };
 
 // Sets textureCoords to one cell of the grid, or to WHOLE_GRID. A pool draws textures rotated by 90 degrees,
 // which `rotated` undoes.
-void sheet_add_corners(block_builder_t *block, const texture_sheet_t *sheet, const cell_grid_t *grid,
+void sheet_add_corners(block_builder_t *block, const texture_sheet_t *sheet, const sheet_grid_t *grid,
                        int32_t cell, bool rotated);
 
 // The cell that a look shows at a step of its list.
