@@ -48,7 +48,7 @@ typedef struct {
     const render_job_t *job;
     render_task_fn task;
     const void *context;
-    output_file_t *stream;
+    const frame_sink_t *sink;
     render_worker_t *workers;
 
     pthread_mutex_t lock; // guards what follows
@@ -97,8 +97,8 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
         open_worker(crew->job, worker);
     worker->bytes.size = 0;
     status_t status = crew->task(crew->job, worker, position, crew->context);
-    if (status == STATUS_OK && crew->stream && wait_for(crew, position))
-        status = output_write(crew->stream, worker->bytes.data, worker->bytes.size, &worker->diag);
+    if (status == STATUS_OK && crew->sink && wait_for(crew, position))
+        status = crew->sink->write(crew->sink->context, position, &worker->bytes, &worker->diag);
     arena_reset(worker->scratch);
     finish_frame(crew, worker, status);
 }
@@ -118,7 +118,7 @@ static size_t memory_to_use(const render_job_t *job) {
 }
 
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
-                     output_file_t *stream, diag_t *diag) {
+                     const frame_sink_t *sink, diag_t *diag) {
     const size_t memory = memory_to_use(job);
     const uint32_t threads = (uint32_t)CLAMP(memory / MIN_PER_THREAD, 1, job->threads);
     const uint32_t count = count_workers(job, threads, memory);
@@ -126,7 +126,7 @@ status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn tas
     crew_t crew = {.job = job,
                    .task = task,
                    .context = context,
-                   .stream = stream,
+                   .sink = sink,
                    .workers = ARENA_NEW(crew_arena, render_worker_t, count),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .advanced = PTHREAD_COND_INITIALIZER};

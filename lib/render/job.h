@@ -52,10 +52,16 @@ typedef struct {
 typedef status_t (*render_task_fn)(const render_job_t *job, render_worker_t *worker, uint32_t position,
                                    const void *context);
 
-// Runs the task for each position. With a stream, each task's `bytes` are written to it in order; a
+// Takes the bytes of one frame after another, from one thread at a time.
+typedef struct {
+    status_t (*write)(void *context, uint32_t position, const buffer_t *bytes, diag_t *diag);
+    void *context;
+} frame_sink_t;
+
+// Runs the task for each position. With a sink, each task's `bytes` are written to it in order; a
 // thread holds one frame at a time, which bounds the memory.
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
-                     output_file_t *stream, diag_t *diag);
+                     const frame_sink_t *sink, diag_t *diag);
 
 // Draws the frame at a position into the worker's image.
 const image_t *render_draw(const render_job_t *job, render_worker_t *worker, uint32_t position);

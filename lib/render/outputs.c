@@ -37,11 +37,16 @@ static status_t encode_for_stream(const render_job_t *job, render_worker_t *work
     return STATUS_OK;
 }
 
+static status_t write_to_file(void *file, uint32_t position, const buffer_t *bytes, diag_t *diag) {
+    (void)position;
+    return output_write(file, bytes->data, bytes->size, diag);
+}
+
 status_t render_stream(arena_t *arena, const render_job_t *job, stream_format_t format, output_file_t *file,
                        diag_t *diag) {
     if (format == STREAM_CSV)
         TRY(output_write(file, job->source->list_header, strlen(job->source->list_header), diag));
-    return render_each(arena, job, encode_for_stream, &format, file, diag);
+    return render_each(arena, job, encode_for_stream, &format, &(frame_sink_t){write_to_file, file}, diag);
 }
 
 static status_t hash_frame(const render_job_t *job, render_worker_t *worker, uint32_t position,

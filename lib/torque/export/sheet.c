@@ -17,7 +17,7 @@ static sheet_grid_t plan_grid(const exporter_t *exporter, const look_t *look) {
 }
 
 static const sheet_grid_t *find_grid(const texture_sheet_t *sheet, const texture_cell_t *cells,
-                                    uint32_t count) {
+                                     uint32_t count) {
     for (size_t i = 0; i < sheet->grids.count; i++) {
         const sheet_grid_t *grid = &sheet->grids.items[i];
         if (grid->count == count && grid->cells->image == cells->image &&
