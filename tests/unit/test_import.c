@@ -245,6 +245,21 @@ static void groups_give_indices_and_counts(void **state) {
     assert_int_equal(effects[4].solid.shape, SOLID_GROUND);
 }
 
+static void debris_thrown_straight_up_or_down_has_no_heading(void **state) {
+    const fixture_t *fixture = *state;
+    for (int tilt = -90; tilt <= 90; tilt += 180) {
+        const char *script =
+            arena_printf(fixture->arena,
+                         "datablock DebrisData(E) {}; datablock afxXM_SpinData(Turn) { spinAngle = 37; };"
+                         "datablock afxXM_SpinData(Tilt) { spinAxis = '1 0 0'; spinAngle = %d; };" EMITTING(
+                             "xfmModifiers[0] = Turn; xfmModifiers[1] = Tilt;"),
+                         tilt);
+        const effect_settings_t *rock = import_effect(*state, script, "W")->settings.effects.items;
+        assert_range(rock->debris.elevation, -tilt, -tilt);
+        assert_range(rock->debris.heading, 0, 0);
+    }
+}
+
 static void a_pool_joins_its_emitters_boxes_and_has_one_blend(void **state) {
     const scene_t *scene = import_effect(
         *state,
@@ -370,6 +385,7 @@ int main(void) {
         TEST(other_motion_is_baked_to_a_centimetre),
         TEST(a_projectile_flies_along_its_z_until_it_lands),
         TEST(groups_give_indices_and_counts),
+        TEST(debris_thrown_straight_up_or_down_has_no_heading),
         TEST(a_pool_joins_its_emitters_boxes_and_has_one_blend),
         TEST(a_stock_explosion_bursts_emits_and_throws),
         TEST(a_billboard_follows_its_visibility_keys),

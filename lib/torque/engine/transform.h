@@ -26,13 +26,9 @@ static inline mat3_t mat3_multiply(mat3_t outer, mat3_t inner) {
 }
 
 // The engine's rotations are in degrees, and clockwise as seen from the tip of the axis, which may have any
-// length. vec3_rotate rounds differently, which would change the heading that import writes for debris thrown
-// straight up or down.
+// length.
 static inline vec3_t rotate_clockwise(vec3_t v, vec3_t axis, double angle) {
-    axis = vec3_unit(axis);
-    const double cosine = cos(radians(angle)), sine = sin(radians(angle));
-    return vec3_add_scaled(vec3_add_scaled(vec3_scale(v, cosine), vec3_cross(v, axis), sine), axis,
-                           vec3_dot(axis, v) * (1 - cosine));
+    return vec3_rotate(v, vec3_unit(axis), -radians(angle));
 }
 
 static inline mat3_t mat3_rotation(vec3_t axis, double angle) {

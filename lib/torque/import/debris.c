@@ -63,8 +63,9 @@ static void aim(const cue_t *cue, vec3_t forward, debris_settings_t *debris) {
         aim_between(debris, between(last->block, "thetaMin", "thetaMax"),
                     between(last->block, "phiMin", "phiMax"));
     } else if (cue->wrapper.object) {
-        const double elevation = flight_elevation(forward);
-        const double heading = flight_heading(forward);
+        // Straight up or down, a heading would be only the noise of rounding.
+        const double elevation = round_number(flight_elevation(forward), 4);
+        const double heading = fabs(elevation) == 90 ? 0 : flight_heading(forward);
         debris->elevation = round_range(elevation, elevation);
         debris->heading = round_range(heading, heading);
     }
