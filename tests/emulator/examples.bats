@@ -14,8 +14,7 @@ build() {
 @test "the demo part burns under its logo, plays on every frame and ends on the tune's cue" {
     build demo-part part
     grep -q '001003 .music_play' part.labels
-    plan 100 'music_play fire_cue part_over'
-    run_c64 pal .
+    run_c64 pal --stills 100 --watch music_play --watch fire_cue --until part_over
 
     # The picture is render's but for the cyan (3) of the logo's sprites.
     rendered fire.json --frames 100 >expected
@@ -27,8 +26,7 @@ build() {
 
 @test "the C program feeds the fire, and ends it" {
     build c-program torch
-    plan 70 'fire_cue reset'
-    run_c64 ntsc .
+    run_c64 ntsc --stills 70 --watch fire_cue --until reset
     [ "$(steps_before fire_cue)" -eq 120 ]
     [ "$(steps_before reset)" -eq 152 ]
 
@@ -53,9 +51,8 @@ blocks() { awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside
     sed '/jsr fire_step/r vic.a' part.a >split.a
     acme -f cbm -o host/program.prg --vicelabels host/program.labels split.a
 
-    plan 110 over
-    tee own/plan <plan >host/plan
-    run_c64 pal own host
+    (cd own && run_c64 pal --stills 110 --until over)
+    (cd host && run_c64 pal --stills 110)
     cmp own/screens expected
     cmp host/screens expected
     cd own

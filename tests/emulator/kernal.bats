@@ -2,8 +2,8 @@
 # A module in a host that leaves the machine as it starts, with the KERNAL's interrupt running.
 load machine
 
-# build FOLDER OPTION...
-build() (
+# burn FOLDER OPTION...
+burn() (
     mkdir "$1"
     cd "$1" || exit
     shift
@@ -19,13 +19,12 @@ burn    jsr fire_step
         !source "fire.a"
 END
     acme -f cbm -o program.prg --vicelabels program.labels host.a
-    plan 80
+    run_c64 pal --stills 80
 )
 
 @test "a module burns under the KERNAL's interrupt, unless it is given all of the zero page" {
-    build usual
-    build greedy --set 'memory.zeropage=[2,255]'
-    run_c64 pal usual greedy
+    burn usual
+    burn greedy --set 'memory.zeropage=[2,255]'
     rendered gumbo --frames 80 >expected
     cmp usual/screens expected
     run -1 cmp greedy/screens expected

@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# Plans a run, and reads what run-c64 leaves.
+# Reads what run-c64 leaves. It and match-frames say what they do when run with no arguments.
 load ../cli/common
 
-run_c64() { "$BATS_TEST_DIRNAME/run-c64" "$@"; }
-
-# plan STEPS [LABELS [SPACE_STEPS]]: what run-c64 is to do with the program in this folder.
-plan() { printf '%s\n' "$1" "${2-}" "${3-}" >plan; }
+# run_c64 pal|ntsc OPTION...: runs program.prg.
+run_c64() { run-c64 "$@" program.prg program.labels; }
 
 # rendered ARGUMENT...: render's frames as run-c64 saves the machine's. In this palette red is the index.
 rendered() {
@@ -14,10 +12,24 @@ rendered() {
     ffmpeg -nostdin -v error -i frames.apng -fps_mode passthrough -vf format=rgb24,crop=384:220:0:25,extractplanes=r -f rawvideo -
 }
 
-# The different numbers of frames between one step and the next. After a picture has held it up, the
+# judge FIRST LAST PRESET [OPTION...]: after `--frames FIRST-LAST`, writes match-frames' lines to `verdicts`, and
+# prints how many there are of each kind. Pixels of $SPRITE_COLOR match anything. FIRST is 2 or more.
+judge() {
+    rendered "${@:3}" --frames "$(($1 - 2))-$2" >expected
+    match-frames $(($1 - 2)) ${SPRITE_COLOR:+"$SPRITE_COLOR"} <expected >verdicts
+    cut -d' ' -f1 verdicts | sort | uniq -c | xargs
+}
+
+# Every frame in `verdicts` is one of render's, and no step is left out.
+all_exact() {
+    awk '$1 != "exact" || (NR > 1 && $2 > last + 1) { print "frame " NR ": " $0; bad = 1 } { last = $2 }
+        END { exit bad || !NR }' verdicts
+}
+
+# The different numbers of frames between one step and the next. After a still has held it up, the
 # main loop gets four steps to find its beat again.
 frames_a_step() {
-    awk '$1 == "screen" { run = -4 } $1 == "step" { if (++run > 1) print $2 - last; last = $2 }' events |
+    awk '$1 == "still" { run = -4 } $1 == "step" { if (++run > 1) print $2 - last; last = $2 }' events |
         sort -u | xargs
 }
 
