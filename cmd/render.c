@@ -1,6 +1,8 @@
 #include "preset/json.h"
+#include "render/gif.h"
 #include "render/outputs.h"
 #include "render/sheet.h"
+#include "render/video.h"
 #include "run/progress.h"
 #include "run/signals.h"
 #include "target/render_plan.h"
@@ -27,23 +29,28 @@ static status_t write_sheet(run_t *run, const render_task_t *task) {
     return STATUS_OK;
 }
 
-static status_t write_stream(run_t *run, const render_task_t *task, stream_format_t format) {
-    output_file_t *file;
-    TRY(run_open(run, task->path, &file));
-    TRY(render_stream(run->arena, &task->job, format, file, run->diag));
-    return output_close(file, run->diag);
+static status_t encode(run_t *run, const render_job_t *job, render_format_t format, output_file_t *file) {
+    switch (format) {
+    case RENDER_GIF: return render_gif(run->arena, job, file, run->diag);
+    case RENDER_MP4: return render_video(run->arena, job, VIDEO_FORMAT_MP4, file, run->diag);
+    case RENDER_WEBM: return render_video(run->arena, job, VIDEO_FORMAT_WEBM, file, run->diag);
+    case RENDER_APNG: return render_stream(run->arena, job, STREAM_APNG, file, run->diag);
+    case RENDER_Y4M: return render_stream(run->arena, job, STREAM_Y4M, file, run->diag);
+    default: return render_stream(run->arena, job, STREAM_CSV, file, run->diag);
+    }
 }
 
 static status_t write_task(run_t *run, const render_task_t *task, render_format_t format) {
-    const pattern_t pattern = pattern_parse(run->arena, task->path);
-    switch (format) {
-    case RENDER_PNG: return render_sequence(run->arena, &task->job, &pattern, run->diag);
-    case RENDER_SHEET: return write_sheet(run, task);
-    case RENDER_APNG: return write_stream(run, task, STREAM_APNG);
-    case RENDER_Y4M: return write_stream(run, task, STREAM_Y4M);
-    case RENDER_CSV: break;
+    if (format == RENDER_SHEET)
+        return write_sheet(run, task);
+    if (format == RENDER_PNG) {
+        const pattern_t pattern = pattern_parse(run->arena, task->path);
+        return render_sequence(run->arena, &task->job, &pattern, run->diag);
     }
-    return write_stream(run, task, STREAM_CSV);
+    output_file_t *file;
+    TRY(run_open(run, task->path, &file));
+    TRY(encode(run, &task->job, format, file));
+    return output_close(file, run->diag);
 }
 
 static status_t claim_files(run_t *run, const render_task_t *task, render_format_t format) {
@@ -76,7 +83,8 @@ static status_t run_render(run_t *run) {
     for (size_t i = 0; i < plan.tasks.count; i++) {
         TRY(claim_files(run, &plan.tasks.items[i], plan.format));
         report_task(&plan.tasks.items[i], views);
-        total += plan.tasks.items[i].job.selection.count;
+        const render_job_t *job = &plan.tasks.items[i].job;
+        total += (uint64_t)job->selection.count * (plan.format == RENDER_GIF ? render_gif_passes(job) : 1);
     }
     TRY(run_approve(run));
     run_print_messages(run);
@@ -100,18 +108,20 @@ const command_t render_command = {
     .formats = (const format_t[]){[RENDER_PNG] = {"png", "png", true},
                                   [RENDER_APNG] = {"apng", "apng", true},
                                   [RENDER_SHEET] = {"sheet", NULL, true},
+                                  [RENDER_GIF] = {"gif", "gif", true},
+                                  [RENDER_MP4] = {"mp4", "mp4", true},
+                                  [RENDER_WEBM] = {"webm", "webm", true},
                                   [RENDER_Y4M] = {"y4m", "y4m", true},
                                   [RENDER_CSV] = {"csv", "csv", false},
                                   {0}},
-    .examples =
-        (const example_t[]){{"firegen render gumbo --frames 100-149 --scale 2 -o 'gumbo/####.png'",
-                             "Fifty steps of the C64 fire."},
-                            {"firegen render fire-tower --camera all --frames 60 -o '{camera}.png'",
-                             "One frame from each camera."},
-                            {"firegen render fire-tower --grid 4x4 --size 256x144 -o contact.png",
-                             "A contact sheet of the whole effect."},
-                            {"firegen render gumbo --frames 0-49 -f y4m | ffmpeg -v error -i - gumbo.gif",
-                             "A GIF, through ffmpeg."},
-                            {0}},
+    .examples = (const example_t[]){{"firegen render gumbo --frames 100-149 --scale 2 -o 'gumbo/####.png'",
+                                     "Fifty steps of the C64 fire."},
+                                    {"firegen render fire-tower --camera all --frames 60 -o '{camera}.png'",
+                                     "One frame from each camera."},
+                                    {"firegen render fire-tower --grid 4x4 --size 256x144 -o contact.png",
+                                     "A contact sheet of the whole effect."},
+                                    {"firegen render gumbo --frames 100-149 -o gumbo.gif",
+                                     "A GIF. Name it .mp4 or .webm for video, which needs ffmpeg."},
+                                    {0}},
     .run = run_render,
 };

@@ -1,6 +1,7 @@
 #include "target/render_plan.h"
 
 #include "base/text.h"
+#include "render/gif.h"
 #include "render/pattern.h"
 
 #include <ctype.h>
@@ -28,12 +29,9 @@ static status_t choose_format(const run_t *run, render_format_t *format) {
         return misuse(run, "--shard %u/%u: the part must be from 1 to %u", options->render.shard.first,
                       options->render.shard.second, options->render.shard.second);
     const char *extension = file_extension(options->output.path ? options->output.path : "");
-    static const char *const encoded_elsewhere[] = {"gif", "mp4",  "webm", "mov",  "mkv",
-                                                    "avi", "webp", "jpg",  "jpeg", NULL};
+    static const char *const encoded_elsewhere[] = {"mov", "mkv", "avi", "webp", "jpg", "jpeg", NULL};
     if (!options->output.format_name && text_find_name(encoded_elsewhere, extension) >= 0)
-        return misuse(
-            run, "firegen does not write .%s; pipe it to ffmpeg: firegen render ... -f y4m | ffmpeg -i - %s",
-            extension, options->output.path);
+        return misuse(run, "firegen does not write .%s; use .png, .apng, .gif, .mp4 or .webm", extension);
     return STATUS_OK;
 }
 
@@ -50,6 +48,26 @@ static status_t select_frames(const run_t *run, const frame_source_t *source, fr
                      ? selection_of_samples(frames.first, frames.second,
                                             options->render.grid.first * options->render.grid.second)
                      : selection_of_range(frames.first, frames.second, options->render.every);
+    return STATUS_OK;
+}
+
+// Keeps an animation's frames to the delays that its format can hold and that browsers obey.
+static status_t fit_delays(const run_t *run, render_format_t format, render_job_t *job) {
+    if (format != RENDER_GIF && format != RENDER_APNG)
+        return STATUS_OK;
+    const char *name = format == RENDER_GIF ? "GIF" : "APNG";
+    const double min = format == RENDER_GIF ? GIF_MIN_SECONDS : APNG_MIN_SECONDS;
+    const double max = format == RENDER_GIF ? GIF_MAX_SECONDS : APNG_MAX_SECONDS;
+    if (render_frame_seconds(job) > max)
+        return misuse(run, "each frame would last %g seconds, and the limit of %s is %g",
+                      render_frame_seconds(job), name, max);
+    const uint32_t count = job->selection.count;
+    job->selection = render_thinned(job, min);
+    if (job->selection.count < count)
+        diag_note(
+            run->diag, NOWHERE,
+            "browsers play %s at up to %d frames a second, so it has %u of the %u frames, in the same time",
+            name, (int32_t)(1 / min), job->selection.count, count);
     return STATUS_OK;
 }
 
@@ -85,7 +103,7 @@ static status_t check_paths(const run_t *run, const render_plan_t *plan, const r
         return misuse(
             run,
             "%u frames need numbered files, as in -o 'frames/####.png'; or choose one with --frames N, "
-            "or use -f apng, sheet or y4m",
+            "or use -f apng, gif, mp4 or sheet",
             task->job.selection.count);
     if (plan->format == RENDER_CSV && !task->job.source->list)
         return misuse(run, "-f csv lists sprites, which a %s preset does not have",
@@ -110,6 +128,7 @@ status_t render_plan(run_t *run, render_plan_t *plan) {
             .sheet_json = fill_in_camera(run->arena, options->render.sheet_json, view->name),
         };
         TRY(select_frames(run, &view->frames, &task.job.selection));
+        TRY(fit_delays(run, plan->format, &task.job));
         TRY(check_paths(run, plan, &task));
         if (options->render.shard.given)
             task.job.selection = selection_shard(task.job.selection, options->render.shard.first - 1,

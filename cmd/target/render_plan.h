@@ -4,7 +4,16 @@
 #include "render/job.h"
 #include "target/target.h"
 
-typedef enum { RENDER_PNG, RENDER_APNG, RENDER_SHEET, RENDER_Y4M, RENDER_CSV } render_format_t;
+typedef enum {
+    RENDER_PNG,
+    RENDER_APNG,
+    RENDER_SHEET,
+    RENDER_GIF,
+    RENDER_MP4,
+    RENDER_WEBM,
+    RENDER_Y4M,
+    RENDER_CSV
+} render_format_t;
 
 typedef struct {
     const char *camera;

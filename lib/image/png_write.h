@@ -22,5 +22,9 @@ typedef struct {
     double seconds;
 } apng_frame_t;
 
+// Browsers show a frame of 10 ms or less for 100, and some round down to whole milliseconds.
+#define APNG_MIN_SECONDS 0.011
+#define APNG_MAX_SECONDS 65535.0
+
 // Appends one frame's part of an animation that repeats for ever. The parts, in order, are the file.
 void png_write_animated(png_writer_t *writer, const image_t *image, apng_frame_t frame, buffer_t *out);

@@ -33,6 +33,16 @@ double render_frame_seconds(const render_job_t *job) {
     return (double)step.numerator * rate.denominator / ((double)step.denominator * rate.numerator);
 }
 
+frame_selection_t render_thinned(const render_job_t *job, double min_seconds) {
+    const frame_selection_t all = job->selection;
+    const double room = all.count * render_frame_seconds(job) / min_seconds + 1e-6;
+    if (room >= all.count)
+        return all;
+    const uint32_t count = MAX((uint32_t)room, 1);
+    return (frame_selection_t){
+        all.first, count, {all.step.numerator * all.count, all.step.denominator * count}};
+}
+
 const image_t *render_draw(const render_job_t *job, render_worker_t *worker, uint32_t position) {
     const uint32_t frame = selection_frame(job->selection, position);
     if (!worker->image.pixels)

@@ -36,6 +36,10 @@ typedef struct {
 // How long each selected frame is shown.
 double render_frame_seconds(const render_job_t *job);
 
+// Leaves out frames, evenly, until each is shown for at least `min_seconds` or one is left. The whole takes
+// as long.
+frame_selection_t render_thinned(const render_job_t *job, double min_seconds);
+
 // What one thread works with.
 typedef struct {
     arena_t *arena;
@@ -43,6 +47,7 @@ typedef struct {
     diag_t diag;
     uint32_t threads; // that it may use within a frame
     void *state;      // what the source's `open` returned
+    void *task_state; // NULL at first, for a task to keep things in
     image_t image;
     uint32_t drawn; // the frame in `image`
     png_writer_t *png;

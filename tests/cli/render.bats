@@ -99,7 +99,7 @@ probe() {
     refused 2 'from 1 to 3' firegen render gumbo --shard 4/3 -o '#.png'
     refused 2 'cannot be joined' firegen render gumbo --shard 1/3 -o a.apng
     refused 2 'past the limit' firegen render fire-tower -f sheet -o a.png
-    refused 2 'pipe it to ffmpeg' firegen render gumbo -o a.gif
+    refused 2 '.mp4' firegen render gumbo -o a.mov
     refused 2 'lists sprites' firegen render gumbo -f csv
     [ -z "$(ls)" ]
 }

@@ -1,6 +1,7 @@
 #include "c64/model/charset.h"
 
 #include "c64/model/grey.h"
+#include "image/bayer.h"
 
 #include <string.h>
 
@@ -10,13 +11,6 @@ static const uint8_t blue_noise[GLYPH_SIDE][GLYPH_SIDE] = {
     {53, 26, 7, 24, 62, 12, 43, 4},   {15, 41, 50, 17, 38, 29, 49, 31}, {63, 0, 33, 54, 3, 57, 8, 19},
     {27, 46, 23, 10, 44, 22, 35, 52}, {5, 13, 59, 39, 28, 61, 14, 42},
 };
-
-static uint32_t bayer(uint32_t x, uint32_t y) {
-    uint32_t rank = 0;
-    for (uint32_t bit = 1; bit < GLYPH_SIDE; bit *= 2)
-        rank = rank * 4 + ((x ^ y) & bit ? 2 : 0) + (y & bit ? 1 : 0);
-    return rank;
-}
 
 // The square of the distance, in half pixels, to the middle of a quadrant.
 static uint32_t distance_to_dot(uint32_t x, uint32_t y) {
@@ -35,9 +29,9 @@ static uint32_t threshold(dither_t dither, uint32_t x, uint32_t y) {
     case DITHER_CLUSTERED_DOT:
         coarse = x / 4 == y / 4 ? distance_to_dot(x, y) : GLYPH_PIXELS - distance_to_dot(x, y);
         break;
-    case DITHER_LINES: coarse = bayer(0, y % 4); break;
+    case DITHER_LINES: coarse = bayer_rank(0, y % 4, GLYPH_SIDE); break;
     }
-    return coarse * GLYPH_PIXELS + bayer(x, y);
+    return coarse * GLYPH_PIXELS + bayer_rank(x, y, GLYPH_SIDE);
 }
 
 static status_t load_thresholds(preset_t *preset, const charset_settings_t *settings, double *greys,
