@@ -79,6 +79,7 @@ static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t l
             note_status(builder,
                         texture_cache_add_look(&builder->textures, &settings->glow, settings->origin.place,
                                                &effect->look, builder->diag));
+        effect->color = curve_resolve_transparent(builder->arena, settings->light.color);
         effect->carried.items = prepare_effects(builder, settings->effects);
         effect->carried.count = settings->effects.count;
     }

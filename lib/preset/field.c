@@ -68,3 +68,7 @@ const char *value_describe(arena_t *arena, const value_type_t *type) {
     }
     return arena_printf(arena, "an object (%s)", type->name);
 }
+
+size_t curve_key_size(const value_type_t *element) {
+    return element->kind == KIND_COLOR ? sizeof(color_key_t) : sizeof(number_key_t);
+}

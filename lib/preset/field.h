@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     double at;
     color_t value;
+    bool colorless; // written as `transparent`, which unlike #00000000 does not ask for black
 } color_key_t;
 typedef LIST_OF(number_key_t) number_curve_t;
 typedef LIST_OF(color_key_t) color_curve_t;
@@ -95,6 +96,7 @@ struct field {
     const char *fallback; // the default, as JSON ("{}" for an object's own defaults); without one, zero
     const char *doc;      // whole sentences, for the reference and the schema
     size_t given;         // see GIVEN
+    size_t single;        // see SINGLE
     uint32_t variants;    // in a tagged object, the VARIANT bits that have this field; 0 for all
     bool required;
 };
@@ -104,6 +106,8 @@ struct field {
                                                                              */
 // A bool member that is set when the preset has this field.
 #define GIVEN(owner, member) .given = offsetof(owner, member)
+// A bool member that is set when a range is written as one value. Without it, the range is written as a pair.
+#define SINGLE(owner, member) .single = offsetof(owner, member)
 #define VARIANT(tag) (1U << (tag))
 
 #define VALUE_TYPE(...) (&(const value_type_t){__VA_ARGS__})
@@ -129,6 +133,9 @@ struct field {
 
 // The bytes that a value of the type is stored in.
 size_t value_size(const value_type_t *type);
+
+// The bytes of one keyframe of a curve of such values.
+size_t curve_key_size(const value_type_t *element);
 
 // The type and its limits in words: "a whole number from 1 to 255".
 const char *value_describe(arena_t *arena, const value_type_t *type);

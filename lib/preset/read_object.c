@@ -90,6 +90,8 @@ static void read_member(preset_reader_t *reader, const value_type_t *type, uint3
     read_value(reader, best->type, member, settings + best->offset);
     if (best->given)
         settings[best->given] = true;
+    if (best->single)
+        settings[best->single] = !cJSON_IsArray(member.json);
 }
 
 static void refuse_key(preset_reader_t *reader, const value_type_t *type, uint32_t tag, json_node_t member,

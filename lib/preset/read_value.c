@@ -220,7 +220,7 @@ static uint8_t *make_list(preset_reader_t *reader, const value_type_t *type, jso
 
 static void read_curve(preset_reader_t *reader, const value_type_t *type, json_node_t node,
                        any_list_t *curve) {
-    const size_t key_size = sizeof(double) + value_size(type->element);
+    const size_t key_size = curve_key_size(type->element);
     if (!cJSON_IsArray(node.json)) {
         uint8_t *key = arena_alloc(reader->arena, 1, key_size);
         read_value(reader, type->element, node, key + sizeof(double));
@@ -241,6 +241,9 @@ static void read_curve(preset_reader_t *reader, const value_type_t *type, json_n
         read_value(reader, NUMBER(0, 1), (json_node_t){pair->child, place_item(reader->arena, place, 0)}, at);
         read_value(reader, type->element,
                    (json_node_t){pair->child->next, place_item(reader->arena, place, 1)}, at + 1);
+        const char *text = cJSON_GetStringValue(pair->child->next);
+        if (type->element->kind == KIND_COLOR && text)
+            ((color_key_t *)(void *)key)->colorless = text[0] != '#';
         if (*at < earliest)
             reader_refuse(reader, (json_node_t){pair, place},
                           "a curve's keys must be in order, but %g follows %g", *at, earliest);

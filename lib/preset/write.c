@@ -47,9 +47,12 @@ static cJSON *write_curve(arena_t *arena, const value_type_t *element, any_list_
         return write_value(arena, element, curve.items + sizeof(double));
     cJSON *json = cJSON_CreateArray();
     for (size_t i = 0; i < curve.count; i++) {
-        const double *key = (const void *)(curve.items + i * (sizeof(double) + value_size(element)));
+        const double *key = (const void *)(curve.items + i * curve_key_size(element));
         cJSON *pair = cJSON_CreateDoubleArray(key, 1);
-        cJSON_AddItemToArray(pair, write_value(arena, element, key + 1));
+        const bool colorless =
+            element->kind == KIND_COLOR && ((const color_key_t *)(const void *)key)->colorless;
+        cJSON_AddItemToArray(pair,
+                             colorless ? write_text("transparent") : write_value(arena, element, key + 1));
         cJSON_AddItemToArray(json, pair);
     }
     return json;
@@ -62,6 +65,13 @@ static bool is_default(arena_t *arena, const field_t *field, const cJSON *json) 
     return cJSON_Compare(json, json_own(arena, write_value(arena, field->type, value)), true);
 }
 
+static cJSON *write_member(arena_t *arena, const field_t *field, const uint8_t *settings) {
+    const uint8_t *value = settings + field->offset;
+    return field->single && !settings[field->single]
+               ? write_items(arena, field->type->element, (any_list_t){value, 2}, false)
+               : write_value(arena, field->type, value);
+}
+
 static cJSON *write_members(arena_t *arena, const value_type_t *type, const uint8_t *settings,
                             cJSON *object) {
     const uint32_t tag =
@@ -70,7 +80,7 @@ static cJSON *write_members(arena_t *arena, const value_type_t *type, const uint
         if (!field_applies(field, tag) || (field->given && !settings[field->given]) ||
             cJSON_GetObjectItemCaseSensitive(object, field->key))
             continue;
-        cJSON *json = write_value(arena, field->type, settings + field->offset);
+        cJSON *json = write_member(arena, field, settings);
         const bool is_tag = type->tagged && field == type->fields;
         if (field->given || field->required || is_tag || !is_default(arena, field, json))
             cJSON_AddItemToObject(object, field->key, json);

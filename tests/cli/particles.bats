@@ -76,6 +76,31 @@ END
     done
 }
 
+@test "one value for a spread or a disc's radius gets a note, which a pair silences" {
+    preset "effects: [{$EMITTER, spread: 60}, {$EMITTER, shape: \"disc\", radius: 1, spread: 0}]"
+    run -0 firegen render p.json --strict -f csv -o one.csv
+    grep -F 'note: effects[0].spread: one value makes a hollow cone; write [0, 60] for a full one, or [60, 60]' <<<"$output"
+    grep -F 'note: effects[1].radius: one value makes a ring; write [0, 1] for a filled disc, or [1, 1]' <<<"$output"
+    silent firegen render p.json --set 'effects[0].spread=[60, 60]' --set 'effects[1].radius=[1, 1]' -f csv -o pair.csv
+    cmp one.csv pair.csv
+}
+
+@test "a texture that is not square gets a note, which any aspect silences" {
+    ffmpeg -v error -f lavfi -i color=white:16x48 -frames:v 1 tall.png
+    preset 'effects: [{type: "glow", texture: "tall.png"}]'
+    refused 0 '"tall.png" is 16x48, and is drawn square; "aspect": "texture"' firegen render p.json --strict -f csv
+    silent firegen render p.json --set 'effects[0].aspect=1' -o square.apng
+    silent firegen render p.json --set 'effects[0].atlas=[1, 3]' -o cells.apng
+    silent firegen render p.json --set 'effects[0].aspect=texture' -o tall.apng
+    firegen render p.json --set 'effects[0].aspect=3' -f apng | cmp - tall.apng
+}
+
+@test "an angle that an aligned sprite ignores is named" {
+    preset "particles: {p: {align: true, angle: 90}, q: {align_angle: 90}}, effects: [{$EMITTER}]"
+    refused 0 'note: particles.p.angle: a sprite with align or stretch ignores this' firegen check p.json
+    refused 0 'warning: particles.q.align_angle: ' firegen check p.json
+}
+
 @test "a range of sizes is drawn and exported as a scale is" {
     preset "particles: {p: {texture: \"glow\", size: [1, 4]}}, effects: [{$EMITTER, burst: 9}, {type: \"glow\", size: [1, 2]}]"
     jq '.particles.p += {size: 4, scale: [0.25, 1]} | .effects[1] += {size: 2, scale: [0.5, 1]}' p.json >q.json

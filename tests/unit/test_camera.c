@@ -67,6 +67,23 @@ static void stretching_follows_the_velocity_on_screen(void **state) {
                   1e-4);
 }
 
+static void align_angle_turns_the_texture_but_not_the_streak(void **state) {
+    const scene_t *scene =
+        SCENE(*state, FLAT_VIEW "'particles': {'p': {'stretch': 0.5, 'aspect': 2, 'align_angle': -90}}, "
+                                "'effects': [{'type': 'emitter', 'shape': 'vector', 'burst': 1, 'particles': "
+                                "['p'], 'speed': 6}]}");
+    const sprite_t *sprite = sprite_of(draw_list_at(*state, scene, 0), 0, 0);
+    assert_vector(((vec3_t){sprite->width, sprite->height, sprite->angle}), 10, 20 + 30, 0, 1e-4);
+}
+
+static void a_sprite_can_take_the_shape_of_its_cell(void **state) {
+    const scene_t *scene = SCENE(*state, FLAT_VIEW "'effects': [{'type': 'glow', 'aspect': 'texture', "
+                                                   "'atlas': [6, 1], 'region': [0, 0, 1, 0.5]}]}");
+    const sprite_t *sprite = sprite_of(draw_list_at(*state, scene, 0), 0, 0);
+    assert_near(sprite->width, 10, 1e-4);
+    assert_near(sprite->height, 30, 1e-4);
+}
+
 static void a_fitting_camera_holds_every_frame_and_wastes_little(void **state) {
     fixture_t *fixture = *state;
     const char *const cameras[] = {
@@ -168,6 +185,8 @@ int main(void) {
         TEST(cameras_orbit_and_follow_paths),
         TEST(sprites_fade_as_the_camera_flies_through_them),
         TEST(stretching_follows_the_velocity_on_screen),
+        TEST(align_angle_turns_the_texture_but_not_the_streak),
+        TEST(a_sprite_can_take_the_shape_of_its_cell),
         TEST(a_fitting_camera_holds_every_frame_and_wastes_little),
         TEST(a_cropping_camera_lets_a_stray_spark_go),
         TEST(a_cropping_camera_keeps_a_solid_whole),

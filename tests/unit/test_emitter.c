@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "particles/view/props.h"
 #include "support/scenes.h"
 
 // One particle type, `p`, and one emitter of it, each with the keys given.
@@ -161,6 +162,71 @@ static void rate_and_burst_count_births(void **state) {
     assert_int_equal(particles_at(*state, scene, 1.4).count, 0);
 }
 
+static size_t alive_at(fixture_t *fixture, const scene_t *scene, double time) {
+    return particles_at(fixture, scene, time).count;
+}
+
+static void copies_take_turns_to_give_birth(void **state) {
+    const char *const effects[] = {
+        "{'type': 'emitter', 'count': 50, 'rate': 2, 'particles': ['p']}",
+        "{'type': 'mooring', 'count': 5, 'effects': [{'type': 'emitter', 'count': 10, 'rate': 2, "
+        "'particles': ['p']}]}"};
+    for (size_t i = 0; i < 2 * COUNT_OF(effects); i++) {
+        const scene_t *scene =
+            SCENE(*state, "'duration': 1, 'loop': %s, 'particles': {'p': {'life': 0.15}}, 'effects': [%s]}",
+                  i % 2 ? "true" : "false", effects[i / 2]);
+        for (uint32_t step = 0; step < 200; step++)
+            assert_int_equal(alive_at(*state, scene, step / 200.0), i % 2 ? 15 : MIN(step / 2 + 1, 15));
+    }
+}
+
+static void a_late_copy_keeps_its_burst_and_its_number_of_births(void **state) {
+    const scene_t *scene =
+        SCENE(*state, ONE_EMITTER("", "'life': 9", "'count': 4, 'burst': 3, 'rate': 2, 'life': 0.6"));
+    for (uint32_t copy = 0; copy < 4; copy++) {
+        const instance_t *instance = &scene->instances.items[copy];
+        assert_near(emitter_birth_time(instance, 2), 0, 0);
+        assert_near(emitter_birth_time(instance, 3), copy / 8.0, 1e-12);
+        assert_near(emitter_birth_time(instance, 4), 0.5 + copy / 8.0, 1e-12);
+    }
+    assert_int_equal(alive_at(*state, scene, 0), 4 * 3 + 1);
+    assert_int_equal(alive_at(*state, scene, 2), 4 * (3 + 2));
+    const scene_t *once = SCENE(*state, ONE_EMITTER("", "'life': 9", "'count': 4, 'rate': 0.1, 'life': 0.2"));
+    assert_int_equal(alive_at(*state, once, 0.1), 3);
+    assert_int_equal(alive_at(*state, once, 0.2), 4);
+}
+
+static void a_late_copy_ends_with_its_carrier(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'particles': {'p': {'life': 9}}, 'effects': [{'type': 'mooring', 'life': 0.75, "
+                      "'effects': [{'type': 'emitter', 'count': 4, 'rate': 2, 'particles': ['p']}]}]}");
+    assert_int_equal(alive_at(*state, scene, 0.75), 6);
+    assert_int_equal(alive_at(*state, scene, 2), 6);
+}
+
+static color_t color_at(fixture_t *fixture, const char *blend, const char *clear, double time) {
+    const scene_t *scene =
+        SCENE(fixture,
+              ONE_EMITTER("", "'blend': '%s', 'color': [[0, '#ffffff'], [0.5, '%s'], [1, '#0000ff']]",
+                          "'burst': 1"),
+              blend, clear);
+    return only_particle(fixture, scene, time).color;
+}
+
+#define assert_red_blue_alpha(color, red, blue, alpha)                                                       \
+    assert_vector(((vec3_t){(color).r, (color).b, (color).a}), red, blue, alpha, 1e-12)
+
+static void transparent_fades_a_colour_without_darkening_it(void **state) {
+    assert_red_blue_alpha(color_at(*state, "alpha", "transparent", 0.25), 1, 1, 0.5);
+    assert_red_blue_alpha(color_at(*state, "add", "transparent", 0.75), 0, 1, 0.5);
+    assert_red_blue_alpha(color_at(*state, "premultiplied", "transparent", 0.25), 0.5, 0.5, 0.5);
+    assert_red_blue_alpha(color_at(*state, "alpha", "#00000000", 0.25), 0.5, 0.5, 0.5);
+    const scene_t *lit =
+        SCENE(*state, "'effects': [{'type': 'light', 'color': [[0, '#ffffff'], [1, 'transparent']]}]}");
+    fixture_t *fixture = *state;
+    assert_near(props_at(fixture->arena, lit, &(camera_view_t){0}, 1.5).lights.items[0].color.r, 0.5, 1e-6);
+}
+
 static void several_types_are_picked_by_their_weight(void **state) {
     const scene_t *scene =
         SCENE(*state, "'particles': {'a': {'texture': 'glow'}, 'b': {'like': 'a', 'life': 2}}, "
@@ -304,6 +370,10 @@ int main(void) {
         TEST(discs_are_filled_evenly_and_can_aim_outward),
         TEST(path_emitters_give_birth_along_the_path),
         TEST(rate_and_burst_count_births),
+        TEST(copies_take_turns_to_give_birth),
+        TEST(a_late_copy_keeps_its_burst_and_its_number_of_births),
+        TEST(a_late_copy_ends_with_its_carrier),
+        TEST(transparent_fades_a_colour_without_darkening_it),
         TEST(several_types_are_picked_by_their_weight),
         TEST(a_fast_trail_has_no_gaps_and_outlives_its_mooring),
         TEST(particles_inherit_velocity_or_stay_attached),

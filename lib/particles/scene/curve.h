@@ -27,3 +27,7 @@ static inline color_t curve_color(color_curve_t curve, double at) {
 }
 
 #undef LERP
+
+// Gives each `transparent` key the colour of the key beside it, so that only alpha changes between them. One
+// between two colours becomes two keys at one time.
+color_curve_t curve_resolve_transparent(arena_t *arena, color_curve_t curve);

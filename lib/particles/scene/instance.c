@@ -68,16 +68,37 @@ static double end_of(const scene_t *scene, const instance_t *instance) {
     return MAX(end, instance->start);
 }
 
+static uint64_t births_within(double rate, double seconds) {
+    return (uint64_t)ceil(rate * MAX(seconds - TIME_SLACK, 0));
+}
+
+// Copies take turns, or together they would pulse. A late one makes the time up at its end if it can.
+static void stagger_births(const scene_t *scene, instance_t *instance, double rate) {
+    const double life = instance->end - instance->start;
+    // With a period longer than its life, it is meant to give one birth, and within that life.
+    const bool ends_early = scene->settings.loop || instance->end < scene->duration - TIME_SLACK;
+    instance->lag = instance->phase * (ends_early ? MIN(1 / rate, life) : 1 / rate);
+    if (instance->effect->settings->has_life)
+        instance->end =
+            MIN(instance->end + instance->lag, instance->carrier ? instance->carrier->end : INFINITY);
+    instance->births =
+        MIN(instance->births, births_within(rate, instance->end - instance->start - instance->lag));
+}
+
 static void time_births(const scene_t *scene, instance_t *instance) {
     const double rate = emitter_rate(&instance->effect->settings->emitter);
     const double life = instance->end - instance->start;
-    instance->births = (uint64_t)ceil(rate * MAX(life - TIME_SLACK, 0));
+    instance->births = births_within(rate, life);
     if (instance->births == 0)
         return;
-    if (instance_fills_loop(scene, instance))
+    if (instance_fills_loop(scene, instance)) {
         instance->interval = life / (double)instance->births;
-    else
-        instance->interval = instance->births > 1 ? 1 / rate : life;
+        instance->lag = instance->phase * instance->interval;
+        return;
+    }
+    instance->interval = instance->births > 1 ? 1 / rate : life;
+    if (instance->phase > 0)
+        stagger_births(scene, instance, rate);
 }
 
 static void init_instance(const scene_t *scene, instance_t *instance) {
@@ -104,12 +125,14 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
     const route_list_t *routes = mooring_routes(scene, effect->settings);
     const size_t route_count = routes ? routes->count : 1;
     const uint64_t key = random_mix(carrier ? carrier->key : scene->settings.seed, effect->key);
-    for (size_t i = 0; i < effect->settings->count * route_count; i++) {
+    const size_t copies = effect->settings->count * route_count;
+    for (size_t i = 0; i < copies; i++) {
         instance_t instance = {
             .effect = effect,
             .carrier = carrier,
             .key = random_mix(random_mix(key, i / route_count), i % route_count),
             .route = routes ? &routes->items[i % route_count] : NULL,
+            .phase = ((double)i + (carrier ? carrier->phase : 0)) / (double)copies,
         };
         instance.start =
             (carrier ? carrier->start : 0) + draw_range(instance.key, DRAW_DELAY, effect->settings->delay);

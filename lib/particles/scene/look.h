@@ -19,6 +19,11 @@ typedef struct {
     uint32_t first_cell, cell_count; // in the scene's cells
 } look_t;
 
+// Replaces the settings of a look that has its texture by a copy in the one form that later code handles:
+// a random size is a fixed one times a random scale, `aspect` is a number, and `color` is mixed channel by
+// channel.
+void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag);
+
 // Multiplies a colour's opacity by `fade`, in the way that its blend needs.
 static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     const double light = blend_ignores_alpha(blend) ? fade : 1;

@@ -25,6 +25,7 @@ typedef struct effect {
     uint64_t key;                  // seeds its random numbers
     uint32_t pool;                 // of an emitter or a glow; read it with scene_pool_index
     look_t look;                   // of a glow
+    color_curve_t color;           // of a light, with `transparent` resolved
     double longest;                // the longest life of an emitter's particles
     const struct spawner *spawner; // of an emitter
     LIST_OF(struct effect) carried;
@@ -41,7 +42,9 @@ typedef struct instance {
     double heading, spin; // of a mooring: degrees, and degrees a second
     const rock_t *rock;   // of debris
     uint64_t births;      // of an emitter, after its burst...
-    double interval;      // ...and the seconds between them
+    double interval;      // ...the seconds between them...
+    double lag;           // ...and from its start to the first
+    double phase;         // k / n, for copy k of the effect's n, with its carriers' copies multiplied out
     bool still, fades;    // whether it never moves, and whether it fades, carriers included
     pose_t pose;          // what instance_pose returns for a still one
 } instance_t;

@@ -15,6 +15,7 @@ enum { DEFAULT_RATE = 10 };
 
 static const char *const projections[] = {"perspective", "orthographic", NULL};
 static const char *const animations[] = {"none", "life", "loop", NULL};
+static const char *const aspect_sources[] = {"texture", NULL};
 static const char *const pool_modes[] = {"sorted", "two-pass", "soft", NULL};
 static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", NULL};
 static const char *const aims[] = {"direction", "outward", "tangent", NULL};
@@ -79,8 +80,10 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
     {"size", IN_LOOK(size_range), RANGE(NUMBER(0, FARTHEST)), GIVEN_LOOK(has_size_range),                    \
      .doc = "A side that each sprite draws once and keeps."},                                                \
     {"scale", IN_LOOK(scale), RANGE(NUMBER(0, 1000)), .fallback = "1", .doc = "Multiplies size."},           \
-    {"aspect", IN_LOOK(aspect), NUMBER(0.01, 100), .fallback = "1",                                          \
+    {"aspect", IN_LOOK(aspect), NUMBER(0.01, 100), .fallback = "1", GIVEN_LOOK(has_aspect),                  \
      .doc = "The sprite's height as a multiple of size."},                                                   \
+    {"aspect", IN_LOOK(aspect_source), CHOICE(aspect_sources), GIVEN_LOOK(has_aspect_source),                \
+     .doc = "Gives the sprite the shape of a cell of its texture. Its width is still size."},                \
     {"brightness", IN_LOOK(brightness), NUMBER(0, 4), .fallback = "1",                                       \
      .doc = "Multiplies red, green and blue, which may then pass white."},                                   \
     {"color", IN_LOOK(color), CURVE(COLOR), .fallback = "\"#ffffff\"",                                       \
@@ -119,6 +122,8 @@ static const field_t particle_fields[] = {
      .doc = "The particle goes on moving with its emitter."},
     {"align", IN(align), BOOLEAN, .fallback = "false",
      .doc = "Points the texture's right side along the velocity, in place of angle and spin."},
+    {"align_angle", IN(align_angle), ANGLE, .fallback = "0",
+     .doc = "Turns an aligned sprite from there, counter-clockwise. At -90 the top of the texture leads."},
     {"stretch", IN(stretch), NUMBER(0, 10), .fallback = "0",
      .doc = "Aligns the sprite, and lengthens it by the distance that it moves in this many seconds."},
 };
@@ -191,12 +196,14 @@ static const field_t effect_fields[] = {
      .doc = "What a disc or a path sends its particles along: direction, the line from the emitter's "
             "position, or the ring or path itself."},
     {"spread", EMITTER(spread), RANGE(NUMBER(0, 360)), HAS(emitter.has_spread),
+     SINGLE(effect_settings_t, emitter.single_spread),
      .doc = "The full apex angles between which particles leave, evenly in solid angle. By default [0, 90] "
-            "for a cone and 0 otherwise."},
+            "for a cone and 0 otherwise. One value makes a hollow cone."},
     {"distribution", EMITTER(distribution), CHOICE(distributions), .fallback = "\"even\"",
      .doc = "The other two are Torque3D's: uniform in the angle from the axis or in its tangent, and in a "
             "disc's radius."},
     {"radius", EMITTER(radius), RANGE(NUMBER(0, FARTHEST)), .fallback = "[0, 1]",
+     SINGLE(effect_settings_t, emitter.single_radius),
      .doc = "The inner and outer radius of a disc, which is filled evenly. One value makes a ring."},
     {"path", IN(path), REFERENCE("paths"), .variants = VARIANT(EFFECT_EMITTER),
      .doc = "Where the particles of the path shape are born."},
@@ -320,9 +327,10 @@ static const field_t scene_fields[] = {
      .doc = "The metres of air that hide half of a solid; 0 for clear air."},
     {"hills", IN(hills), NUMBER(0, 30), .fallback = "0",
      .doc = "Degrees above the horizon that distant hills reach. They need a ground."},
-    {"edge_fade", IN(edge_fade), NUMBER(0, 0.5), .fallback = "0",
+    {"edge_fade", IN(edge_fade), NUMBER(0, 0.5), GIVEN(scene_settings_t, has_edge_fade),
      .doc = "Fades a transparent frame out towards its edges, over this share of its shorter side, so that a "
-            "flipbook's cells show no cut."},
+            "flipbook's cells show no cut. By default only the cells of a sheet fade: over 0.1, or over the "
+            "margin that a fitting camera leaves."},
     {"wind", IN(wind), VECTOR(1000), .fallback = "[0, 0, 0]",
      .doc = "The push on particles, in metres a second squared."},
     {"lighting", IN(lighting), &lighting_type, .fallback = "{}", .doc = "What lights solids and debris."},

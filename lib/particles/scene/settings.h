@@ -37,6 +37,8 @@ typedef struct {
 
 typedef enum { ANIMATION_NONE, ANIMATION_LIFE, ANIMATION_LOOP } animation_t;
 
+typedef enum { ASPECT_OF_TEXTURE } aspect_source_t;
+
 // What particles and glows have in common.
 typedef struct {
     const char *texture;
@@ -48,18 +50,19 @@ typedef struct {
     blend_t blend;
     number_curve_t size;
     color_curve_t color;
-    range_t size_range; // texture_cache_add_look moves it into size and scale
+    range_t size_range; // look_resolve moves it into size and scale
     range_t scale, angle, spin;
     bool spin_either_way;
     double aspect, brightness, softness;
-    bool has_size_range, has_softness;
+    aspect_source_t aspect_source; // look_resolve turns it into aspect
+    bool has_size_range, has_aspect, has_aspect_source, has_softness;
 } look_settings_t;
 
 typedef struct {
     origin_t origin;
     look_settings_t look;
     range_t life;
-    double gravity, drag, wind, acceleration, inherit, stretch;
+    double gravity, drag, wind, acceleration, inherit, stretch, align_angle;
     double turbulence, turbulence_rate;
     bool align, attached;
 } particle_settings_t;
@@ -95,6 +98,7 @@ typedef struct {
     uint32_t priority;
     bool depth_fade, radial_fade;
     bool has_rate, has_burst, has_spread, has_bounds, has_priority;
+    bool single_spread, single_radius; // written as one number
 } emitter_settings_t;
 
 typedef struct {
@@ -187,7 +191,7 @@ typedef struct {
     bool loop;
     uint32_t size[2];
     color_t background, horizon;
-    bool has_horizon;
+    bool has_horizon, has_edge_fade;
     double haze, hills, edge_fade;
     vec3_t wind;
     lighting_settings_t lighting;
@@ -218,4 +222,15 @@ static inline double look_softness(const look_settings_t *look, double size) {
 // Whether its sprite rotates to follow its velocity.
 static inline bool particle_is_aligned(const particle_settings_t *kind) {
     return kind->align || kind->stretch > 0;
+}
+
+// The seconds of motion that `stretch` adds to each side of a sprite, so that it grows along its velocity
+// however align_angle turns it.
+typedef struct {
+    double width, height;
+} streak_t;
+
+static inline streak_t particle_streak(const particle_settings_t *kind) {
+    const double turn = radians(kind->align_angle);
+    return (streak_t){kind->stretch * fabs(cos(turn)), kind->stretch * fabs(sin(turn))};
 }

@@ -74,19 +74,6 @@ static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, d
     return STATUS_OK;
 }
 
-// Rewrites a random size as a fixed size times a random scale, so that later code has only that form to
-// handle.
-static const look_settings_t *with_size_as_scale(arena_t *arena, const look_settings_t *settings) {
-    const range_t size = settings->size_range;
-    number_key_t *largest = ARENA_NEW(arena, number_key_t, 1);
-    largest->value = size.high;
-    look_settings_t *folded = ARENA_NEW(arena, look_settings_t, 1);
-    *folded = *settings;
-    folded->size = (number_curve_t){largest, 1};
-    folded->scale.low *= size.high > 0 ? size.low / size.high : 1;
-    return folded;
-}
-
 status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *settings, place_t place,
                                 look_t *look, diag_t *diag) {
     arena_t *arena = cache->preset->arena;
@@ -99,7 +86,7 @@ status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *s
         if (strcmp(sheet->settings->texture, settings->texture) == 0)
             *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
     }
-    look->settings = settings->has_size_range ? with_size_as_scale(arena, settings) : settings;
+    look->settings = settings;
     if (look->cell_count == 0)
         TRY(add_sheet(cache, place, look, diag));
     for (size_t i = 0; i < settings->cells.count; i++)
@@ -107,5 +94,6 @@ status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *s
             return diag_error(diag, place_item(arena, place_key(arena, place, "cells"), i),
                               "there is no cell %u; the cells of \"%s\" are 0 to %u",
                               settings->cells.items[i], settings->texture, look->cell_count - 1);
+    look_resolve(arena, look, place, diag);
     return STATUS_OK;
 }

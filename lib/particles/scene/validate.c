@@ -21,6 +21,14 @@ static void advise(const checker_t *checker, bool sound, place_t place, const ch
         diag_warn(checker->diag, place_key(checker->arena, place, key), "%s", advice);
 }
 
+// One number for a range is often meant as its upper end.
+static void note_single(const checker_t *checker, place_t place, const char *key, double value,
+                        const char *made, const char *other) {
+    diag_note(checker->diag, place_key(checker->arena, place, key),
+              "one value makes %s; write [0, %g] for %s, or [%g, %g] to keep it", made, value, other, value,
+              value);
+}
+
 static void check_bounds(checker_t *checker, bounds_t bounds, place_t place) {
     require(checker,
             bounds.low.x <= bounds.high.x && bounds.low.y <= bounds.high.y && bounds.low.z <= bounds.high.z,
@@ -62,6 +70,20 @@ static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
            "only the disc shape has a radius; offset starts the particles of a cone away from its apex");
     advise(checker, emitter->spread.low < 360, place, "spread",
            "a spread of just 360 sends every particle straight backwards; [0, 360] sends them every way");
+    if (emitter->single_spread && emitter->spread.low > 0 && emitter->spread.low < 360)
+        note_single(checker, place, "spread", emitter->spread.low, "a hollow cone", "a full one");
+    if (emitter->single_radius && emitter->radius.low > 0 && emitter->shape == EMITTER_DISC)
+        note_single(checker, place, "radius", emitter->radius.low, "a ring", "a filled disc");
+}
+
+static void check_particle(checker_t *checker, const particle_settings_t *kind) {
+    const place_t place = kind->origin.place;
+    const bool aligned = particle_is_aligned(kind);
+    advise(checker, aligned || kind->align_angle == 0, place, "align_angle",
+           "this turns a sprite that has align or stretch; angle turns any other");
+    if (aligned && kind->align_angle == 0 && (kind->look.angle.low != 0 || kind->look.angle.high != 0))
+        diag_note(checker->diag, place_key(checker->arena, place, "angle"),
+                  "a sprite with align or stretch ignores this; align_angle turns it");
 }
 
 static void check_solid(checker_t *checker, const solid_settings_t *solid, place_t place) {
@@ -117,6 +139,8 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
         check_camera(&checker, &settings->cameras.items[i]);
     for (size_t i = 0; i < settings->pools.count; i++)
         check_bounds(&checker, settings->pools.items[i].bounds, settings->pools.items[i].origin.place);
+    for (size_t i = 0; i < settings->particles.count; i++)
+        check_particle(&checker, &settings->particles.items[i]);
     check_effects(&checker, settings->effects);
     return checker.status;
 }

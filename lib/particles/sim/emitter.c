@@ -16,16 +16,17 @@ uint64_t emitter_birth_count(const instance_t *instance) {
 
 double emitter_birth_time(const instance_t *instance, uint64_t birth) {
     const int64_t after_burst = (int64_t)birth - burst_of(instance);
-    return instance->start + (double)MAX(after_burst, 0) * instance->interval;
+    return instance->start + (after_burst < 0 ? 0 : instance->lag + (double)after_burst * instance->interval);
 }
 
 // The births up to and at `age`.
 static uint64_t born_by(const instance_t *instance, double age) {
     if (age < 0)
         return 0;
-    if (instance->births == 0)
+    if (instance->births == 0 || age < instance->lag)
         return burst_of(instance);
-    return burst_of(instance) + (uint64_t)MIN(floor(age / instance->interval) + 1, (double)instance->births);
+    const double periods = floor((age - instance->lag) / instance->interval);
+    return burst_of(instance) + (uint64_t)MIN(periods + 1, (double)instance->births);
 }
 
 births_t emitter_alive(const instance_t *instance, double time) {

@@ -36,10 +36,11 @@ static bool is_shown(const scene_t *scene, double time) {
 
 static void add_particles(void *context, const particle_batch_t *batch) {
     sampler_t *sampler = context;
+    const streak_t streak = batch->kind ? particle_streak(batch->kind) : (streak_t){0};
     for (uint32_t i = 0; i < batch->count; i++) {
-        const double streak =
-            batch->kind ? batch->kind->stretch * vec3_length(vectors_get(&batch->velocity, i)) : 0;
-        const double width = batch->size[i] + streak, height = batch->size[i] * batch->look->settings->aspect;
+        const double speed = vec3_length(vectors_get(&batch->velocity, i));
+        const double width = batch->size[i] + streak.width * speed,
+                     height = batch->size[i] * batch->look->settings->aspect + streak.height * speed;
         add_sphere(sampler,
                    (bounding_sphere_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
         sampler->life = batch->life[i];

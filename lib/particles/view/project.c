@@ -6,13 +6,14 @@ typedef struct {
     column_t x, y; // pixels right of and above the middle of the frame
     column_t depth;
     column_t pixels; // to a metre
-    column_t width, angle;
+    column_t width, height, angle;
 } placed_t;
 
 static void place(camera_view_t view, const particle_batch_t *batch, placed_t *placed) {
     // These hold the depth at 1 in an orthographic view, and above 0 in any.
     const double nearest = view.orthographic ? 1 : CAMERA_FADED * CAMERA_MIN_FADE_DEPTH;
     const double farthest = view.orthographic ? 1 : INFINITY;
+    const double aspect = batch->look->settings->aspect;
     for (uint32_t i = 0; i < batch->count; i++) {
         const vec3_t point = view_point(&view, vectors_get(&batch->position, i));
         const double pixels = view.scale / CLAMP(point.z, nearest, farthest);
@@ -21,22 +22,26 @@ static void place(camera_view_t view, const particle_batch_t *batch, placed_t *p
         placed->depth[i] = point.z;
         placed->pixels[i] = pixels;
         placed->width[i] = batch->size[i] * pixels;
+        placed->height[i] = batch->size[i] * pixels * aspect;
         placed->angle[i] = batch->angle[i] - 360.0 * (int32_t)(batch->angle[i] * (1.0 / 360));
     }
 }
 
 // Rotates and lengthens the sprites along their motion across the frame.
 static void align(camera_view_t view, const particle_batch_t *batch, placed_t *placed) {
-    const double stretch = batch->kind->stretch, receding = view.orthographic ? 0 : 1 / view.scale;
+    const double receding = view.orthographic ? 0 : 1 / view.scale, turn = batch->kind->align_angle;
+    const streak_t stretch = particle_streak(batch->kind);
     column_t across, up;
     for (uint32_t i = 0; i < batch->count; i++) {
         const vec3_t velocity = view_rotate(&view, vectors_get(&batch->velocity, i));
         across[i] = velocity.x - placed->x[i] * velocity.z * receding;
         up[i] = velocity.y - placed->y[i] * velocity.z * receding;
-        placed->width[i] += sqrt(across[i] * across[i] + up[i] * up[i]) * stretch * placed->pixels[i];
+        const double speed = sqrt(across[i] * across[i] + up[i] * up[i]);
+        placed->width[i] += speed * stretch.width * placed->pixels[i];
+        placed->height[i] += speed * stretch.height * placed->pixels[i];
     }
     for (uint32_t i = 0; i < batch->count; i++)
-        placed->angle[i] = degrees(atan2f((float)up[i], (float)across[i]));
+        placed->angle[i] = degrees(atan2f((float)up[i], (float)across[i])) + turn;
 }
 
 static double near_fade(double depth, double fade_depth) {
@@ -55,7 +60,7 @@ void project_batch(const camera_view_t *view, const camera_settings_t *camera, c
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
         const double size = batch->size[i], depth = placed.depth[i],
                      fade_depth = camera_fade_depth(&lens, size);
-        const double height = size * placed.pixels[i] * look.aspect;
+        const double height = placed.height[i];
         // Half the diagonal at most, and the pixel that smooths the edge.
         const double reach = M_SQRT1_2 * MAX(placed.width[i], height) + 1;
         if (size <= 0 || fabs(placed.x[i]) > half_width + reach || fabs(placed.y[i]) > half_height + reach)

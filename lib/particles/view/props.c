@@ -6,7 +6,7 @@
 static solid_light_t prop_light(const scene_t *scene, const instance_t *instance, double time) {
     const light_settings_t *light = &instance->effect->settings->light;
     const double at = instance_progress(instance, time);
-    const color_t color = curve_color(light->color, at);
+    const color_t color = curve_color(instance->effect->color, at);
     const double gain =
         curve_number(light->intensity, at) * color.a * instance_brightness(scene, instance, time);
     return (solid_light_t){instance_pose(instance, time).position, light->radius,

@@ -46,7 +46,8 @@ static void read_curves(importer_t *importer, datablock_t particle, look_setting
     for (uint32_t i = 0; i < count; i++) {
         sizes[i] = (number_key_t){
             times[i], round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
-        colors[i] = (color_key_t){times[i], datablock_color(particle, datablock_item(particle, "colors", i))};
+        colors[i] = (color_key_t){times[i],
+                                  .value = datablock_color(particle, datablock_item(particle, "colors", i))};
         if (sizes[i].value != sizes[0].value)
             look->size.count = count;
         if (!same_color(colors[i].value, colors[0].value))
@@ -195,7 +196,7 @@ reference_t import_particle(importer_t *importer, datablock_t particle, particle
 }
 
 reference_t import_marker_particle(importer_t *importer) {
-    static const color_key_t colors[] = {{0, {1, 0.8, 0.4, 1}}, {1, {1, 0.2, 0, 0}}};
+    static const color_key_t colors[] = {{0, .value = {1, 0.8, 0.4, 1}}, {1, .value = {1, 0.2, 0, 0}}};
     reference_t *reference = import_reference(importer, "marker");
     particle_settings_t *settings = add_particle(importer, reference, "marker");
     if (settings) {
@@ -221,11 +222,11 @@ static color_curve_t read_glow_color(importer_t *importer, const cue_t *cue) {
                      earliest = keys.count ? keys.items[keys.count - 1].at : 0;
         ARRAY_PUSH(importer->arena, &keys,
                    (color_key_t){CLAMP(at, earliest, 1),
-                                 {color.r, color.g, color.b, color.a * CLAMP(opacity, 0, 1)}});
+                                 .value = {color.r, color.g, color.b, color.a * CLAMP(opacity, 0, 1)}});
     }
     script_spend(importer->script, 256 * keys.count);
     if (keys.count == 0)
-        ARRAY_PUSH(importer->arena, &keys, (color_key_t){0, color});
+        ARRAY_PUSH(importer->arena, &keys, (color_key_t){0, .value = color});
     return (color_curve_t){keys.items, keys.count};
 }
 
@@ -245,4 +246,5 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
     look->size = (number_curve_t){size, 1};
     look->color = read_glow_color(importer, cue);
     look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
+    look->has_aspect = look->aspect != 1;
 }

@@ -1,0 +1,44 @@
+#include "particles/scene/look.h"
+
+#include "particles/scene/curve.h"
+
+// A cell whose sides differ by less than this share passes for square.
+#define NEARLY_SQUARE 0.02
+
+// Of a cell, in texels, across (axis 0) or down (axis 1). Cutting rounds it differently from cell to cell.
+static double cell_side(const look_t *look, uint32_t axis) {
+    const look_settings_t *settings = look->settings;
+    const image_t *image = &look->texture->variants[0];
+    return (axis == 0 ? image->width : image->height) *
+           (settings->region[axis + 2] - settings->region[axis]) / settings->atlas[axis];
+}
+
+static void fold_size_into_scale(arena_t *arena, look_settings_t *settings) {
+    const range_t size = settings->size_range;
+    number_key_t *largest = ARENA_NEW(arena, number_key_t, 1);
+    largest->value = size.high;
+    settings->size = (number_curve_t){largest, 1};
+    settings->scale.low *= size.high > 0 ? size.low / size.high : 1;
+}
+
+void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag) {
+    look_settings_t *settings = ARENA_NEW(arena, look_settings_t, 1);
+    *settings = *look->settings;
+    look->settings = settings;
+    if (settings->has_size_range)
+        fold_size_into_scale(arena, settings);
+    // The other blends fade out by turning black.
+    if (!blend_ignores_alpha(settings->blend))
+        settings->color = curve_resolve_transparent(arena, settings->color);
+    const double width = cell_side(look, 0), height = cell_side(look, 1);
+    if (settings->has_aspect_source)
+        settings->aspect = height / width;
+    else if (!settings->has_aspect && fabs(height / width - 1) > NEARLY_SQUARE)
+        diag_note(diag, place_key(arena, place, "texture"),
+                  "%s\"%s\" is %.4gx%.4g, and is drawn square; \"aspect\": \"texture\" keeps its shape, and "
+                  "\"aspect\": 1 keeps it square",
+                  width == look->texture->variants[0].width && height == look->texture->variants[0].height
+                      ? ""
+                      : "a cell of ",
+                  settings->texture, width, height);
+}
