@@ -24,9 +24,6 @@ void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kern
 // step; and `move_edges`, which sets them for the next.
 void emit_edges(codegen_t *gen);
 
-// emit_strips.c: `recolor`, which recolours the strips that are due, and what `init` does for it.
-void emit_strips(codegen_t *gen, routine_t *init);
-
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
 void emit_pace(codegen_t *gen, routine_t *init);
 

@@ -10,7 +10,6 @@ typedef enum {
     RAMP_CHARCODES,
     RAMP_COLCODES,
     RAMP_SKIPS,
-    RAMP_CODE_COLORS,
     RAMP_COLD_COLOR,
     RAMP_COLD_CODE,
     RAMP_PART_COUNT
@@ -35,7 +34,6 @@ static ramp_bytes_t part_of(const codegen_t *gen, const ramp_t *ramp, ramp_part_
         for (size_t sum = 0; sum < RAMP_SUMS; sum++)
             part.bytes[sum] = asm_opcode(cell_skip_for(ramp->charcodes[sum]), MODE_RELATIVE);
         break;
-    case RAMP_CODE_COLORS: colors_by_code(ramp, part.bytes); break;
     case RAMP_COLD_COLOR: part.bytes[0] = ramp->colcodes[0]; break;
     default: part.bytes[0] = is_plain(gen) ? 0 : ramp->charcodes[0];
     }
@@ -59,7 +57,6 @@ static bool is_used(const codegen_t *gen, ramp_part_t which) {
     case RAMP_CHARCODES: return !is_plain(gen);
     case RAMP_COLCODES: return tests_for_change || plan_shows(gen->plan, SHOW_COLOR);
     case RAMP_SKIPS: return tests_for_change;
-    case RAMP_CODE_COLORS: return gen->plan->recolorings > 0;
     default: return true;
     }
 }
@@ -117,7 +114,7 @@ static void emit_charcodes(codegen_t *gen, routine_t *routine, size_t scene) {
 
 // These tables have few runs, so filling them is quicker and smaller than copying.
 static void emit_runs(codegen_t *gen, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
-    const char *name = which == RAMP_SKIPS ? "skips" : which == RAMP_COLCODES ? "colcodes" : "code_colors";
+    const char *name = which == RAMP_SKIPS ? "skips" : "colcodes";
     const ramp_bytes_t part = part_of(gen, ramp, which);
     if (!asm_find(&gen->work, name))
         codegen_work_page(gen, name);
@@ -167,7 +164,6 @@ static void emit_part(codegen_t *gen, routine_t *routine, size_t scene, ramp_par
         break;
     case RAMP_CHARCODES: emit_charcodes(gen, routine, scene); break;
     case RAMP_COLCODES:
-    case RAMP_CODE_COLORS:
     case RAMP_SKIPS: emit_runs(gen, routine, gen->fire->scenes.items[scene].ramp, which); break;
     default:
         CODE(routine, "lda #%u", part.bytes[0]);

@@ -142,8 +142,6 @@ static routine_t emit_step(sequencer_t *sequencer) {
         .list = asm_section(&gen->code), .name = step.name, .constant_time = step.constant_time};
     emit_source_row(sequencer, &middle);
     emit_ramp_and_kernel(sequencer, &middle, emit_kernel_calls(gen));
-    if (gen->plan->recolorings)
-        CODE(&middle, "jsr recolor");
     if (gen->plan->desc.schedule)
         CODE(&middle, "jsr move_edges");
     if (gen->fire->wave_length)
@@ -254,8 +252,6 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
         emit_edges(gen);
         CODE(&init, "jsr start_edges");
     }
-    if (gen->plan->recolorings)
-        emit_strips(gen, &init);
     if (gen->paced)
         emit_pace(gen, &init);
     if (codegen_owns_vic(gen))

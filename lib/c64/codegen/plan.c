@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-enum {
-    // Round figures for comparing plans; the cycles that are reported come from running the code.
-    STRIP_CYCLES = 80,
-    STRIP_LIST_CYCLES = 60, // on every step
-    STRIP_BYTE_CYCLES = 32, // that a byte of the list must save
-};
-
 // The cost of a row that cannot be built.
 #define IMPOSSIBLE (UINT64_MAX / (2 * SCREEN_COLUMNS))
 
@@ -16,12 +9,10 @@ typedef struct {
     arena_t *arena;
     const plan_desc_t *desc;
     plan_t *plan;
-    uint64_t strip_price; // of recolouring one strip once; 0 if none may be
 } planner_t;
 
 typedef struct {
     cell_shape_t shapes[SCREEN_COLUMNS];
-    bool in_strip[SCREEN_COLUMNS];
     uint32_t stride;
     uint64_t cost;
 } row_choice_t;
@@ -139,38 +130,13 @@ static uint64_t choose_color_branch(const planner_t *planner, uint32_t x, uint32
     return MIN(branching_cost, cost);
 }
 
-// Chooses whether the cells of one strip write their own colours, or are recoloured from the list.
-static void choose_colors(const planner_t *planner, uint32_t y, columns_t cells, row_choice_t *choice) {
-    const uint32_t times = planner->desc->colors->times_due[strip_of(planner->desc->fire, cells.first, y)];
-    const uint64_t list_cost = planner->strip_price * times;
-    uint64_t own = 0, listed = list_cost;
-    cell_shape_t colorless[STRIP_CELLS] = {0};
-    for (uint32_t x = cells.first; x < cells.end; x++) {
-        cell_shape_t *shape = &colorless[x - cells.first];
-        *shape = choice->shapes[x];
-        shape->show = MIN(shape->show, SHOW_CODE);
-        listed += list_cost ? cost_of(planner, x, y, *shape) : 0;
-        own += choose_color_branch(planner, x, y, &choice->shapes[x]);
-    }
-    const bool in_strip = list_cost && listed < own;
-    for (uint32_t x = cells.first; in_strip && x < cells.end; x++) {
-        choice->shapes[x] = colorless[x - cells.first];
-        choice->in_strip[x] = true;
-    }
-    choice->cost += in_strip ? listed : own;
-}
-
 static row_choice_t choose_cells(const planner_t *planner, uint32_t y, cell_home_t home, uint32_t size) {
     row_choice_t choice = {.stride = home == HOME_OPERAND ? size : 1};
-    const fire_t *fire = planner->desc->fire;
     const columns_t span = planner->plan->rows[y].span;
-    for (uint8_t x = span.first, first = x; x < span.end; x++) {
+    for (uint32_t x = span.first; x < span.end; x++) {
         choice.shapes[x] = shape_of(planner, x, y, home);
         choice.shapes[x].size = (uint8_t)size;
-        if (x + 1 == span.end || strip_of(fire, x + 1, y) != strip_of(fire, x, y)) {
-            choose_colors(planner, y, (columns_t){first, (uint8_t)(x + 1)}, &choice);
-            first = (uint8_t)(x + 1);
-        }
+        choice.cost += choose_color_branch(planner, x, y, &choice.shapes[x]);
     }
     return choice;
 }
@@ -222,7 +188,7 @@ static void choose_homes(const planner_t *planner, uint32_t zero_page) {
     }
 }
 
-static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t strip_price) {
+const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
     const area_t area = desc->fire->area;
     plan_t *plan = ARENA_NEW(arena, plan_t, 1);
     *plan = (plan_t){.desc = *desc, .top = desc->liveness->top};
@@ -231,7 +197,7 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
     plan_row_t *source = &plan->rows[area.height];
     *source = (plan_row_t){.span = {0, (uint8_t)area.width}, .stride = 1};
 
-    const planner_t planner = {arena, desc, plan, strip_price};
+    const planner_t planner = {arena, desc, plan};
     if (desc->level != LEVEL_LISTING) {
         // A byte goes to the 0 before the first row in zero page.
         uint32_t zero_page = MAX(desc->zero_page_bytes, 1) - 1;
@@ -253,32 +219,12 @@ static plan_t *plan_at_price(arena_t *arena, const plan_desc_t *desc, uint64_t s
         plan_row_t *row = &plan->rows[y];
         row->stride = choices[y].stride;
         plan->cycles += choices[y].cost;
-        for (uint32_t x = row->span.first; x < row->span.end; x++) {
+        for (uint32_t x = row->span.first; x < row->span.end; x++)
             row->templates[x] = (uint16_t)find_template(&planner, choices[y].shapes[x]);
-            plan->listed[strip_of(desc->fire, x, y)] |= choices[y].in_strip[x];
-        }
     }
-    for (uint32_t strip = 0; strip < STRIP_COUNT; strip++)
-        plan->recolorings += plan->listed[strip] ? desc->colors->times_due[strip] : 0;
-    // The part of a strip's price above STRIP_CYCLES stood for its byte in the list, and is not time.
-    if (plan->recolorings)
-        plan->cycles += (uint64_t)desc->colors->steps * STRIP_LIST_CYCLES -
-                        plan->recolorings * (strip_price - STRIP_CYCLES);
     if (desc->schedule)
         plan->cycles += desc->schedule->cycles;
     return plan;
-}
-
-const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
-    const plan_t *without = plan_at_price(arena, desc, 0);
-    if (!desc->strip_bytes || !desc->colors->due)
-        return without;
-    for (uint64_t price = STRIP_CYCLES + STRIP_BYTE_CYCLES;; price += price / 2) {
-        const plan_t *with = plan_at_price(arena, desc, price);
-        // Each step that has strips in the list also has a byte to end them.
-        if (with->recolorings + MIN(with->recolorings, desc->colors->steps) <= desc->strip_bytes)
-            return with->cycles < without->cycles ? with : without;
-    }
 }
 
 bool plan_has_operands(const plan_t *plan) {

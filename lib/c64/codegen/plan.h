@@ -19,7 +19,6 @@ typedef struct {
     level_t level;
     bool compact;             // takes the smaller of two shapes, not the faster
     uint32_t zero_page_bytes; // that rows of heat may take
-    uint32_t strip_bytes;     // that the list of strips to recolour may take
 } plan_desc_t;
 
 typedef struct {
@@ -39,8 +38,6 @@ typedef struct {
     uint32_t top;                     // the first row with any cells
     plan_row_t rows[SCREEN_ROWS + 1]; // the source is the last, and has only cells that are left out
     ARRAY_OF(plan_template_t) templates;
-    bool listed[STRIP_COUNT]; // the strips that are recoloured from a list, not by their cells
-    uint32_t recolorings;     // how often that happens in a period
     uint64_t cycles;          // an estimate for a period; of bytes instead, if it is compact
 } plan_t;
 

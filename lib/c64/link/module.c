@@ -9,7 +9,6 @@ enum {
     // 8 KB.
     AMPLE_MOVE_BYTES = 6000,
     FEW_MOVE_BYTES = 2350,
-    STRIP_BYTES = 10000, // limits the list of strips, to about the bytes of code that it saves
 
     // Code that is unrolled at run time may be 5% slower than the fastest limits. This leaves a margin, as a
     // plan's cycles are only an estimate.
@@ -22,8 +21,7 @@ enum {
 typedef enum {
     FORM_LONG_LISTS,
     FORM_SHORT_LISTS,
-    FORM_NO_STRIPS,
-    FORM_NO_STRIPS_COMPACT,
+    FORM_SHORT_LISTS_COMPACT,
     FORM_NO_LISTS,
     FORM_NO_LISTS_COMPACT,
     FORM_COUNT
@@ -31,15 +29,13 @@ typedef enum {
 
 typedef struct {
     uint32_t move_bytes; // 0 to run every cell on every step
-    uint32_t strip_bytes;
     bool compact;
 } kernel_limits_t;
 
 static const kernel_limits_t form_limits[FORM_COUNT] = {
-    [FORM_LONG_LISTS] = {.move_bytes = AMPLE_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
-    [FORM_SHORT_LISTS] = {.move_bytes = FEW_MOVE_BYTES, .strip_bytes = STRIP_BYTES},
-    [FORM_NO_STRIPS] = {.move_bytes = FEW_MOVE_BYTES},
-    [FORM_NO_STRIPS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES, .compact = true},
+    [FORM_LONG_LISTS] = {.move_bytes = AMPLE_MOVE_BYTES},
+    [FORM_SHORT_LISTS] = {.move_bytes = FEW_MOVE_BYTES},
+    [FORM_SHORT_LISTS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES, .compact = true},
     [FORM_NO_LISTS] = {.compact = false},
     [FORM_NO_LISTS_COMPACT] = {.compact = true},
 };
@@ -88,18 +84,13 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     // One byte of zero page holds the wave's position.
     const uint32_t zero_page =
         builder->zero_page.size - (builder->zero_page.size > 0 && fire->wave_length > 0);
-    // Recolouring strips reads the screen, which fails if a host leaves the KERNAL ROM over it.
-    const memory_settings_t *memory = &fire->settings->memory;
-    const bool kernal_hides_screen =
-        memory->has_screen && memory->screen >= KERNAL_ROM && !builder->desc.main_bytes;
     plan_desc_t plan = {.fire = fire,
                         .trace = builder->trace,
                         .bounds = builder->bounds,
                         .colors = builder->colors,
                         .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->desc.level,
                         .compact = limits.compact,
-                        .zero_page_bytes = zero_page,
-                        .strip_bytes = kernal_hides_screen ? 0 : limits.strip_bytes};
+                        .zero_page_bytes = zero_page};
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
@@ -158,7 +149,7 @@ static layout_t sized_layout(const module_builder_t *builder, const codegen_t *g
         .zero_page = {builder->zero_page.first,
                       MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
         .code_offset = gen->code_address % ASM_PAGE,
-        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN || gen->plan->recolorings > 0,
+        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN,
     };
 }
 
@@ -217,10 +208,7 @@ static kernel_form_t first_form(module_builder_t *builder) {
     if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, FORM_LONG_LISTS))
         return FORM_LONG_LISTS;
     const uint64_t max_cycles = choose(builder, FORM_LONG_LISTS).plan->cycles * UNROLLED_MAX_PERMILLE / 1000;
-    kernel_form_t first = FORM_NO_STRIPS;
-    while (first > FORM_LONG_LISTS && choose(builder, first).plan->cycles > max_cycles)
-        first--;
-    return first;
+    return choose(builder, FORM_SHORT_LISTS).plan->cycles > max_cycles ? FORM_LONG_LISTS : FORM_SHORT_LISTS;
 }
 
 static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
@@ -264,7 +252,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
     builder.bounds = bounds_build(arena, fire, builder.trace);
-    builder.colors = colors_analyze(arena, builder.trace, builder.bounds, desc.level != LEVEL_LISTING);
+    builder.colors = colors_analyze(arena, builder.trace, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
     return build_fastest_fit(&builder, module, diag);
 }
