@@ -38,7 +38,7 @@ typedef struct {
     uint32_t top;                     // the first row with any cells
     plan_row_t rows[SCREEN_ROWS + 1]; // the source is the last, and has only cells that are left out
     ARRAY_OF(plan_template_t) templates;
-    uint64_t cycles;          // an estimate for a period; of bytes instead, if it is compact
+    uint64_t cycles; // an estimate for a period; of bytes instead, if it is compact
 } plan_t;
 
 const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc);
