@@ -2,10 +2,11 @@
 // those before it. They are sorted by brightness, and a Bayer matrix says which one a pixel takes.
 #include "image/dither.h"
 
+#include "base/array.h"
 #include "image/bayer.h"
 #include "image/quantize.h"
 
-enum { MIX_COLORS = 8, MATRIX_SIDE = 4, CACHE_BITS = 18 };
+enum { MIX_COLORS = 8, MATRIX_SIDE = 4, CACHE_BITS = 18, CUBE_SIDE = 8, CUBES_A_SIDE = 256 / CUBE_SIDE };
 
 // Beyond the palette's range the error would grow without end, and pick colours that show as specks.
 enum { MAX_ERROR = 24 };
@@ -15,49 +16,83 @@ typedef struct {
     uint8_t indices[MIX_COLORS];
 } color_mix_t;
 
+// The palette's colours that can be the nearest to a colour in one cube of RGB space.
+typedef struct {
+    uint32_t first, count; // in `candidates`; no count until it is needed
+} color_cube_t;
+
 struct dither {
-    uint32_t count;
-    int16_t channels[3][PALETTE_MAX_COLORS];
+    arena_t *arena;
+    const palette_t *palette;
     int32_t brightness[PALETTE_MAX_COLORS];
+    ARRAY_OF(uint8_t) candidates;
+    color_cube_t cubes[CUBES_A_SIDE][CUBES_A_SIDE][CUBES_A_SIDE];
     color_mix_t cache[1 << CACHE_BITS];
 };
 
 dither_state_t *dither_create(arena_t *arena, const palette_t *palette) {
     dither_state_t *dither = ARENA_NEW(arena, dither_state_t, 1);
-    dither->count = palette->count;
+    dither->arena = arena;
+    dither->palette = palette;
     for (uint32_t i = 0; i < palette->count; i++)
-        for (size_t channel = 0; channel < 3; channel++) {
-            dither->channels[channel][i] = palette->rgb[i][channel];
+        for (size_t channel = 0; channel < 3; channel++)
             dither->brightness[i] += CHANNEL_WEIGHTS[channel] * palette->rgb[i][channel];
-        }
     return dither;
 }
 
-// The index rides in the low byte of the distance, which lets the compiler vectorise the search.
-static uint8_t nearest(const dither_state_t *dither, const int16_t wanted[3]) {
-    int32_t best = INT32_MAX;
-    for (int32_t i = 0; i < (int32_t)dither->count; i++) {
+// A colour is out if all of the cube is nearer to another.
+static color_cube_t find_candidates(dither_state_t *dither, const uint8_t inside[3]) {
+    const palette_t *palette = dither->palette;
+    int32_t nearest[PALETTE_MAX_COLORS] = {0}, limit = INT32_MAX;
+    for (uint32_t i = 0; i < palette->count; i++) {
+        int32_t farthest = 0;
+        for (size_t channel = 0; channel < 3; channel++) {
+            const int32_t below = inside[channel] / CUBE_SIDE * CUBE_SIDE - palette->rgb[i][channel];
+            const int32_t above = -below - (CUBE_SIDE - 1);
+            const int32_t gap = MAX(MAX(below, above), 0), reach = MIN(below, above);
+            nearest[i] += CHANNEL_WEIGHTS[channel] * gap * gap;
+            farthest += CHANNEL_WEIGHTS[channel] * reach * reach;
+        }
+        limit = MIN(limit, farthest);
+    }
+    const size_t first = dither->candidates.count;
+    for (uint32_t i = 0; i < palette->count; i++)
+        if (nearest[i] <= limit)
+            ARRAY_PUSH(dither->arena, &dither->candidates, (uint8_t)i);
+    return (color_cube_t){(uint32_t)first, (uint32_t)(dither->candidates.count - first)};
+}
+
+static uint8_t nearest_index(dither_state_t *dither, const uint8_t rgb[3]) {
+    color_cube_t *cube = &dither->cubes[rgb[0] / CUBE_SIDE][rgb[1] / CUBE_SIDE][rgb[2] / CUBE_SIDE];
+    if (cube->count == 0)
+        *cube = find_candidates(dither, rgb);
+    int32_t best = INT32_MAX; // the distance, with the index in its low byte
+    for (uint32_t i = 0; i < cube->count; i++) {
+        const uint8_t index = dither->candidates.items[cube->first + i];
         int32_t distance = 0;
         for (size_t channel = 0; channel < 3; channel++) {
-            const int16_t difference = (int16_t)(dither->channels[channel][i] - wanted[channel]);
-            distance += difference * (int16_t)(difference * CHANNEL_WEIGHTS[channel]);
+            const int32_t difference = dither->palette->rgb[index][channel] - rgb[channel];
+            distance += CHANNEL_WEIGHTS[channel] * difference * difference;
         }
-        best = MIN(best, distance << 8 | i);
+        best = MIN(best, distance << 8 | index);
     }
     return (uint8_t)best;
 }
 
-static void find_mix(const dither_state_t *dither, const uint8_t rgb[3], uint8_t indices[MIX_COLORS]) {
-    int16_t wanted[3] = {rgb[0], rgb[1], rgb[2]};
+static void find_mix(dither_state_t *dither, const uint8_t rgb[3], uint8_t indices[MIX_COLORS]) {
+    int32_t errors[3] = {0};
     for (size_t found = 0; found < MIX_COLORS; found++) {
-        const uint8_t index = nearest(dither, wanted);
+        uint8_t wanted[3];
+        for (size_t channel = 0; channel < 3; channel++)
+            wanted[channel] = (uint8_t)CLAMP(rgb[channel] + errors[channel], 0, 255);
+        const uint8_t index = nearest_index(dither, wanted);
         size_t at = found;
         for (; at > 0 && dither->brightness[indices[at - 1]] > dither->brightness[index]; at--)
             indices[at] = indices[at - 1];
         indices[at] = index;
         for (size_t channel = 0; channel < 3; channel++) {
-            const int32_t error = wanted[channel] - dither->channels[channel][index];
-            wanted[channel] = (int16_t)(rgb[channel] + CLAMP(error, -MAX_ERROR, MAX_ERROR));
+            const int32_t error = errors[channel] + rgb[channel] - dither->palette->rgb[index][channel];
+            errors[channel] = CLAMP(error, -MAX_ERROR, MAX_ERROR);
         }
     }
 }

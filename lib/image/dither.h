@@ -7,6 +7,7 @@
 // It remembers the colours that it has seen, so keep one for a thread.
 typedef struct dither dither_state_t;
 
+// The palette must outlive it.
 dither_state_t *dither_create(arena_t *arena, const palette_t *palette);
 
 // Gives the palette's index for each pixel of row `y` of an RGB or RGBA image. Alpha is not read.

@@ -3,7 +3,6 @@
 
 #include "base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { IMAGE_MAX_SIDE = 16384, IMAGE_MAX_PIXELS = 1 << 26, PALETTE_MAX_COLORS = 256 };
@@ -37,12 +36,3 @@ static inline uint8_t *image_pixel(const image_t *image, uint32_t x, uint32_t y)
 
 // Fills `target`, a whole number of times the size of `source`, with its pixels repeated.
 void image_enlarge(const image_t *source, const image_t *target);
-
-// The light that a pixel gives over black, in any format. `premultiplied` is how an RGBA image is stored.
-static inline void image_light(const image_t *image, const uint8_t *pixel, bool premultiplied,
-                               uint8_t rgb[3]) {
-    const uint8_t *color = image->format == PIXELS_INDEXED ? image->palette->rgb[*pixel] : pixel;
-    const uint32_t alpha = image->format == PIXELS_RGBA && !premultiplied ? pixel[3] : 255;
-    for (size_t channel = 0; channel < 3; channel++)
-        rgb[channel] = (uint8_t)((color[channel] * alpha + 127) / 255);
-}

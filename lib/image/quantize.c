@@ -39,11 +39,11 @@ void histogram_add(histogram_t *histogram, const uint8_t rgb[3]) {
         histogram->used[color / HISTOGRAM_ROW] = true;
 }
 
-// Weighted by the root of the counts, so that a large sky leaves colours for a small flame.
+// Common colours count for a little less than their share, so that a large sky leaves some for a small flame.
 static color_box_t measure_box(counted_color_t *colors, size_t count) {
     double total = 0, sums[3] = {0}, squares[3] = {0};
     for (size_t i = 0; i < count; i++) {
-        const double weight = sqrt(colors[i].count);
+        const double weight = pow(colors[i].count, 0.8);
         total += weight;
         for (size_t channel = 0; channel < 3; channel++) {
             sums[channel] += weight * colors[i].rgb[channel];

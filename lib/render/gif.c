@@ -12,9 +12,8 @@
 // The palette is chosen from about this many pixels. One index is kept for those that are clear or unchanged.
 enum { MAX_SAMPLES = 1 << 22, MAX_COLORS = PALETTE_MAX_COLORS - 1, CLEAR_INDEX = 0 };
 
-// A GIF's pixel is clear or opaque, so cover is dithered too. It is first doubled and the colour darkened to
-// match, which is the same over black, and makes the dots of a faint glow half as harsh.
-enum { COVER_GAIN = 2, COVER_MATRIX_SIDE = 8 };
+// A GIF's pixel is clear or opaque, so cover is dithered too.
+enum { COVER_MATRIX_SIDE = 8 };
 
 typedef struct {
     const render_job_t *job;
@@ -31,11 +30,13 @@ static bool is_transparent(const render_job_t *job) {
 
 // From a rendered RGBA pixel to the colour that its dots have, and their share of the area.
 static void find_dots(const frame_source_t *source, const uint8_t *pixel, uint8_t dots[4]) {
-    uint8_t light[3];
-    image_light(&source->shape, pixel, source->premultiplied, light);
-    const uint32_t cover = MIN(COVER_GAIN * MAX(MAX(light[0], light[1]), MAX(light[2], pixel[3])), 255);
+    if (!source->premultiplied) {
+        memcpy(dots, pixel, PIXELS_RGBA);
+        return;
+    }
+    const uint32_t cover = MAX(MAX(pixel[0], pixel[1]), MAX(pixel[2], pixel[3]));
     for (size_t channel = 0; channel < 3; channel++)
-        dots[channel] = cover ? (uint8_t)((light[channel] * 255 + cover / 2) / cover) : 0;
+        dots[channel] = cover ? (uint8_t)((pixel[channel] * 255 + cover / 2) / cover) : 0;
     dots[3] = (uint8_t)cover;
 }
 

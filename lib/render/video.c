@@ -20,6 +20,17 @@ static const char *const encoder_options[] = {
     [VIDEO_FORMAT_WEBM] = "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
 };
 
+// Turns a row of indexed or RGBA pixels into RGB, as they look over black.
+static void flatten_row(const frame_source_t *source, const uint8_t *pixel, uint8_t *rgb) {
+    const image_t shape = source->shape;
+    const bool is_straight = shape.format == PIXELS_RGBA && !source->premultiplied;
+    for (uint32_t x = 0; x < shape.width; x++, pixel += shape.format) {
+        const uint8_t *color = shape.format == PIXELS_INDEXED ? shape.palette->rgb[*pixel] : pixel;
+        for (size_t channel = 0; channel < 3; channel++)
+            *rgb++ = is_straight ? (uint8_t)((color[channel] * pixel[3] + 127) / 255) : color[channel];
+    }
+}
+
 // `shape` is that of the frames that ffmpeg is given.
 static status_t pack_frame(const render_job_t *job, render_worker_t *worker, uint32_t position,
                            const void *context) {
@@ -31,8 +42,7 @@ static status_t pack_frame(const render_job_t *job, render_worker_t *worker, uin
         if (shape->format == image->format)
             memcpy(out, row, image_row_bytes(image));
         else
-            for (size_t x = 0; x < image->width; x++)
-                image_light(image, row + x * image->format, job->source->premultiplied, out + x * PIXELS_RGB);
+            flatten_row(job->source, row, out);
         if (shape->width > image->width)
             memcpy(out + image->width * PIXELS_RGB, out + (image->width - 1) * PIXELS_RGB, PIXELS_RGB);
     }
