@@ -151,13 +151,15 @@ bool vice_run(vice_t *vice) {
 
 static void spawn(vice_t *vice, bool ntsc) {
     // clang-format off
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma)
     const char *const argv[] = {
         "x64sc", "-console", "-default", "+sound", "-warp", ntsc ? "-ntsc" : "-pal", "-seed", "1",
         "-kernal", ROMS "kernal", "-basic", ROMS "basic", "-chargen", ROMS "chargen",
         "-drive8type", "0",          // the drive's ROM is not free
         "-controlport1device", "37", // lines that the monitor sets
         "-jamaction", "2",           // a jam enters the monitor
-        "-binarymonitor", "-binarymonitoraddress", "|" SOCKET_NAME, NULL}; // NOLINT(bugprone-suspicious-missing-comma)
+        "-binarymonitor", "-binarymonitoraddress", "|" SOCKET_NAME, NULL};
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     // clang-format on
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
