@@ -44,19 +44,15 @@ static status_t hash_view(const run_t *run, const target_view_t *view, baseline_
     return status;
 }
 
-static status_t hash_every_camera(const run_t *run, baseline_entry_t *entry) {
-    options_t options = *run->options;
-    options.particle_view.camera = "all";
-    run_t all_cameras = *run;
-    all_cameras.options = &options;
+static status_t hash_every_camera(run_t *run, baseline_entry_t *entry) {
     target_view_list_t views = {0};
-    TRY(target_of(run)->views(&all_cameras, 0, &views));
+    TRY(target_of(run)->views(run, 0, &views));
     for (size_t i = 0; i < views.count; i++)
         TRY(hash_view(run, &views.items[i], entry));
     return STATUS_OK;
 }
 
-static status_t hold_baseline(const run_t *run, baseline_t *baseline) {
+static status_t hold_baseline(run_t *run, baseline_t *baseline) {
     buffer_t code = {.arena = run->arena};
     TRY(generate_code(run, &code));
     baseline_entry_t entry = baseline_entry_create(&run->preset, &code);

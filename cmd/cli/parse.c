@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "cli/extension.h"
 #include "cli/option_text.h"
 
-#include <ctype.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -204,33 +204,15 @@ static status_t check_operands(const option_parser_t *parser) {
     return STATUS_OK;
 }
 
-static uint32_t format_of_extension(const option_parser_t *parser, const char *path) {
-    // A file with one of these extensions is never in a command's default format, so that earns a warning.
-    static const char other_contents[] = " prg d64 64c bin o png apng bmp tga tif tiff dds exr svg csv json ";
-    const format_t *formats = parser->command->formats;
-    char *word = arena_printf(parser->arena, " %s ", file_extension(path));
-    for (char *letter = word; *letter; letter++)
-        *letter = (char)tolower((uint8_t)*letter);
-    for (uint32_t i = 0; formats[i].name; i++)
-        if (formats[i].extensions && strstr(arena_printf(parser->arena, " %s ", formats[i].extensions), word))
-            return i;
-    if (strstr(other_contents, word))
-        diag_warn(parser->diag, NOWHERE, "%s has no format for .%s, so %s is written as %s",
-                  parser->command->name, file_extension(path), path, formats[0].name);
-    return 0;
-}
-
 static status_t settle_format(const option_parser_t *parser) {
     options_t *options = parser->options;
     const format_t *formats = parser->command->formats;
-    if (!formats)
-        return STATUS_OK;
     if (options->output.format_name)
         TRY(choose(parser, option_of_code(parser, 'f'), options->output.format_name,
                    &options->output.format));
     else if (options->output.path)
-        options->output.format = format_of_extension(parser, options->output.path);
-    if (formats[options->output.format].binary &&
+        TRY(extension_format(parser->command, options->output.path, &options->output.format, parser->diag));
+    if (formats && formats[options->output.format].binary &&
         (!options->output.path || strcmp(options->output.path, "-") == 0) && isatty(STDOUT_FILENO))
         return misuse(parser, "%s is binary and standard output is a terminal; use -o FILE or a pipe",
                       formats[options->output.format].name);

@@ -1,5 +1,7 @@
 #include "options/options.h"
 
+#include <string.h>
+
 #define GROUP(name)                                                                                          \
     { name##_option_rows, COUNT_OF(name##_option_rows), offsetof(options_t, name) }
 
@@ -34,4 +36,12 @@ option_list_t option_table_of(arena_t *arena, command_id_t command) {
 
 bool option_applies(const option_t *option, command_id_t command) {
     return (option->commands >> command & 1) != 0;
+}
+
+bool option_given(arena_t *arena, const options_t *options, const char *name) {
+    const option_list_t table = option_table(arena);
+    for (size_t i = 0; i < table.count; i++)
+        if (options->given[i] && strcmp(table.items[i].name, name) == 0)
+            return true;
+    return false;
 }

@@ -34,3 +34,6 @@ option_list_t option_table(arena_t *arena);
 option_list_t option_table_of(arena_t *arena, command_id_t command);
 
 bool option_applies(const option_t *option, command_id_t command);
+
+// Whether the option of this name was typed.
+bool option_given(arena_t *arena, const options_t *options, const char *name);

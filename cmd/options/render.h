@@ -10,6 +10,7 @@ enum { OPTION_MAX_FRAME = INT32_MAX };
 typedef struct {
     pair_t frames, shard, grid;
     uint32_t every;
+    bool clean;
     uint32_t threads; // one for each processor, unless given
     compression_t compression;
     uint32_t padding;
@@ -27,6 +28,8 @@ static const option_t render_option_rows[] = {
     {"shard", 0, OPTION_PAIR, INTO(render_options_t, shard), "I/N", IN(RENDER),
      .help = "Render part I of N of the frames. Parts count from 1.",
      .min = 1, .max = 1000000, .separators = "/"},
+    {"clean", 0, OPTION_FLAG, INTO(render_options_t, clean), NULL, IN(RENDER),
+     .help = "Remove the numbered files that a longer render left after the preset's last frame."},
     {"jobs", 'j', OPTION_NUMBER, INTO(render_options_t, threads), "N", IN(RENDER) | IN(CHECK),
      .help = "Use N threads. The default is one for each processor.",
      .min = 1, .max = PARALLEL_MAX_THREADS},
@@ -34,7 +37,7 @@ static const option_t render_option_rows[] = {
      .help = "Write PNG data quickly, or as small as zlib can make it.",
      .fallback = "fast", CHOICES([COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small")},
     {"grid", 0, OPTION_PAIR, INTO(render_options_t, grid), "CxR", IN(RENDER),
-     .help = "Make a sheet of C columns and R rows, spread evenly over the frames.",
+     .help = "Make a sheet of C columns and R rows, spread evenly over the frames, or at the rate of --fps.",
      .min = 1, .max = 1024, .separators = "xX"},
     {"padding", 0, OPTION_NUMBER, INTO(render_options_t, padding), "N", IN(RENDER),
      .help = "Repeat the edge of each cell of a sheet N pixels outwards.",

@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include "base/random.h"
+#include "base/temporary.h"
 #include "cli/command.h"
 #include "preset/json.h"
 #include "run/depfile.h"
@@ -19,35 +21,54 @@ void run_output(run_t *run, const buffer_t *contents) {
         ARRAY_PUSH(run->arena, &run->written, path);
 }
 
+void run_remove(run_t *run, const char *path) {
+    ARRAY_PUSH(run->arena, &run->removals, path);
+}
+
 void run_print_messages(run_t *run) {
     run->printed =
         messages_print(run->diag, run->printed, run->options->common.quiet && !run->options->common.strict);
 }
 
-static status_t protect_inputs(const run_t *run, const char *path) {
-    for (size_t i = 0; i < run->inputs.count; i++)
-        if (file_same(path, run->inputs.items[i]))
-            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                             "%s is an input of this run; write to another name", path);
+static bool is_input(run_t *run, arena_t *scratch, uint64_t id) {
+    run_files_t *files = &run->files;
+    while (files->input_count < run->inputs.count)
+        id_set_add(run->arena, &files->inputs, file_id(scratch, run->inputs.items[files->input_count++]));
+    return id_set_has(&files->inputs, id);
+}
+
+// Removes what killed runs left in the output's folder, once for each folder.
+static void sweep_beside(run_t *run, arena_t *scratch, const char *path) {
+    const char *target = file_resolve(scratch, path);
+    if (target &&
+        id_set_add(run->arena, &run->files.swept, random_mix_text(0, file_beside(scratch, target, "."))))
+        temporary_sweep(scratch, target);
+}
+
+// Adds an output to `outputs`, unless it is one of them or an input. Any number may go to a device such as
+// /dev/null.
+static status_t add_output(run_t *run, id_set_t *outputs, const char *path) {
+    const char *name = strcmp(path, "-") == 0 ? "standard output" : path;
+    if (!run->files.scratch)
+        run->files.scratch = arena_child(run->arena);
+    arena_t *scratch = run->files.scratch;
+    arena_reset(scratch);
+    const uint64_t id = file_id(scratch, path);
+    if (is_input(run, scratch, id))
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "%s is an input of this run; write to another name", name);
+    if (!id_set_add(run->arena, outputs, id))
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "two outputs would go to %s; give each its own file", name);
+    if (id != 0 && name == path)
+        sweep_beside(run, scratch, path);
     return STATUS_OK;
 }
 
-// Any number of outputs may go to a device such as /dev/null.
-static status_t keep_apart(const run_t *run, const char *path, const char *other) {
-    if (!other || (strcmp(path, other) != 0 && !file_same(path, other)) ||
-        (file_exists(path) && !file_is_regular(path)))
-        return STATUS_OK;
-    return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                     "two outputs would go to %s; give each its own file",
-                     strcmp(path, "-") == 0 ? "standard output" : path);
-}
-
 status_t run_claim(run_t *run, const char *path) {
-    TRY(keep_apart(run, path, run->options->common.report));
-    TRY(keep_apart(run, path, run->options->common.depfile));
     if (run->options->common.depfile && strcmp(path, "-") != 0)
         ARRAY_PUSH(run->arena, &run->written, arena_printf(run->arena, "%s", path));
-    return protect_inputs(run, path);
+    return add_output(run, &run->files.claimed, path);
 }
 
 status_t run_approve(run_t *run) {
@@ -57,20 +78,14 @@ status_t run_approve(run_t *run) {
         return diag_error(run->diag, NOWHERE, "%zu warning%s, which --strict does not allow", warnings,
                           warnings == 1 ? "" : "s");
     if (run->options->common.report)
-        TRY(protect_inputs(run, run->options->common.report));
+        TRY(add_output(run, &run->files.claimed, run->options->common.report));
     if (run->options->common.depfile) {
+        TRY(add_output(run, &run->files.claimed, run->options->common.depfile));
         buffer_t rule = {.arena = run->arena};
         TRY(depfile_rule(run, &rule));
         run_output_to(run, run->options->common.depfile, &rule);
     }
     return STATUS_OK;
-}
-
-static status_t check_output(const run_t *run, size_t index) {
-    const char *path = run->outputs.items[index].path;
-    for (size_t i = 0; i < index; i++)
-        TRY(keep_apart(run, path, run->outputs.items[i].path));
-    return protect_inputs(run, path);
 }
 
 status_t run_open(run_t *run, const char *path, output_file_t **file) {
@@ -84,7 +99,7 @@ status_t run_open(run_t *run, const char *path, output_file_t **file) {
 static status_t write_outputs(run_t *run) {
     const size_t count = run->outputs.count;
     for (size_t i = 0; i < count; i++)
-        TRY(check_output(run, i));
+        TRY(add_output(run, &run->files.queued, run->outputs.items[i].path));
     signals_defer();
     output_file_t **files = ARENA_NEW(run->arena, output_file_t *, count);
     for (size_t i = 0; i < count; i++)
@@ -99,6 +114,15 @@ static status_t write_outputs(run_t *run) {
     return STATUS_OK;
 }
 
+static status_t remove_files(run_t *run) {
+    for (size_t i = 0; i < run->removals.count; i++) {
+        const uint64_t id = file_id(run->arena, run->removals.items[i]);
+        if (!is_input(run, run->arena, id) && !id_set_has(&run->files.claimed, id))
+            TRY(file_remove(run->removals.items[i], run->diag));
+    }
+    return STATUS_OK;
+}
+
 static void queue_report(run_t *run, status_t status) {
     cJSON_AddNumberToObject(run->report, "status", status);
     cJSON_AddItemToObject(run->report, "messages", messages_as_json(run->diag));
@@ -110,6 +134,8 @@ static void queue_report(run_t *run, status_t status) {
 status_t run_finish(run_t *run, status_t status) {
     if (status == STATUS_OK && !run->approved)
         status = run_approve(run);
+    if (status == STATUS_OK)
+        status = remove_files(run);
     if (status != STATUS_OK)
         run->outputs.count = run->opened.count = 0;
     // A missed budget, or a fault that `check` found, still gets its report, which CI reads.

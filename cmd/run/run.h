@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/id_set.h"
 #include "c64/model/fire.h"
 #include "cli/command.h"
 #include "options/options.h"
@@ -13,6 +14,15 @@ typedef struct {
     const char *path;
     buffer_t contents;
 } pending_output_t;
+
+// Files by their file_id, so that two names for one are seen to be so.
+typedef struct {
+    id_set_t inputs;
+    size_t input_count; // how many of the run's inputs are in the set
+    id_set_t claimed, queued;
+    id_set_t swept; // folders
+    arena_t *scratch;
+} run_files_t;
 
 // What a preset is built into. The preset's target says which member is set.
 typedef union {
@@ -32,8 +42,10 @@ typedef struct run {
     path_list_t written; // the files of the main output
     ARRAY_OF(pending_output_t) outputs;
     ARRAY_OF(output_file_t *) opened; // still under their temporary names
-    bool approved;                    // run_approve has been called
-    size_t printed;                   // how many of the messages have been shown
+    path_list_t removals;
+    run_files_t files;
+    bool approved;  // run_approve has been called
+    size_t printed; // how many of the messages have been shown
 } run_t;
 
 // Opens a preset (a file, "-" or a built-in name) with the options' edits, and checks that it suits the
@@ -48,6 +60,9 @@ void run_output(run_t *run, const buffer_t *contents);
 
 // Queues a further file.
 void run_output_to(run_t *run, const char *path, const buffer_t *contents);
+
+// Queues a file's removal, which is left out if it proves to be an input or a claimed output.
+void run_remove(run_t *run, const char *path);
 
 // Prints the messages not yet seen.
 void run_print_messages(run_t *run);

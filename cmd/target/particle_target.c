@@ -9,6 +9,7 @@
 #include "torque/export/export.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static status_t build(run_t *run) {
     const scene_t *scene;
@@ -26,11 +27,20 @@ static camera_t set_up_camera(run_t *run, uint32_t index) {
     return camera;
 }
 
+// A camera may itself be named "all". That one is meant when the output has room for only one.
+static bool wants_every_camera(const run_t *run, const char *const *names) {
+    const char *wanted = run->options->particle_view.camera, *path = run->options->output.path;
+    return run->command->id == COMMAND_CHECK ||
+           (wanted && text_same_name(wanted, "all") &&
+            (text_find_name(names, wanted) < 0 || (path && strstr(path, CAMERA_MARK))));
+}
+
 static status_t add_views(run_t *run, uint32_t samples, target_view_list_t *views) {
     const char *const *names = camera_names(run->arena, run->model.scene),
                       *wanted = run->options->particle_view.camera;
+    const bool every = wants_every_camera(run, names);
     const int32_t chosen = wanted ? text_find_name(names, wanted) : 0;
-    if (chosen < 0 && !text_same_name(wanted, "all"))
+    if (chosen < 0 && !every)
         return diag_fail(run->diag, STATUS_BAD_USAGE, (place_t){.file = run->preset.name},
                          "there is no camera \"%s\"; %s", wanted, text_advice(run->arena, names, wanted));
     if (run->model.scene->settings.effects.count == 0)
@@ -39,12 +49,20 @@ static status_t add_views(run_t *run, uint32_t samples, target_view_list_t *view
     const raster_kernel_t *kernel;
     TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
     const frame_assets_t *assets = frame_assets_create(run->arena, run->model.scene, kernel);
+    const pair_t range = run->options->render.frames;
     for (int32_t i = 0; names[i]; i++) {
-        if (chosen >= 0 && i != chosen)
+        if (!every && i != chosen)
             continue;
-        const frames_desc_t desc = {set_up_camera(run, i), samples,
-                                    run->options->particle_view.alpha == ALPHA_OPTION_PREMULTIPLIED};
-        ARRAY_PUSH(run->arena, views, (target_view_t){names[i], frames_create(run->arena, assets, &desc)});
+        const frames_desc_t desc = {
+            .camera = set_up_camera(run, i),
+            .samples = samples,
+            .first = range.first,
+            .span = range.given ? range.second - range.first + 1 : 0,
+            .premultiplied = run->options->particle_view.alpha == ALPHA_OPTION_PREMULTIPLIED,
+        };
+        ARRAY_PUSH(run->arena, views,
+                   (target_view_t){names[i], frames_create(run->arena, assets, &desc),
+                                   samples ? run->model.scene->frame_count : 0});
     }
     return STATUS_OK;
 }

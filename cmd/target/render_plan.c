@@ -1,13 +1,11 @@
 #include "target/render_plan.h"
 
-#include "base/text.h"
 #include "render/gif.h"
 #include "render/pattern.h"
+#include "target/stale_frames.h"
 
 #include <ctype.h>
 #include <string.h>
-
-static const char CAMERA_MARK[] = "{camera}";
 
 #define misuse(run, ...) diag_fail((run)->diag, STATUS_BAD_USAGE, NOWHERE, __VA_ARGS__)
 
@@ -28,26 +26,58 @@ static status_t choose_format(const run_t *run, render_format_t *format) {
     if (options->render.shard.first > options->render.shard.second)
         return misuse(run, "--shard %u/%u: the part must be from 1 to %u", options->render.shard.first,
                       options->render.shard.second, options->render.shard.second);
-    const char *extension = file_extension(options->output.path ? options->output.path : "");
-    static const char *const encoded_elsewhere[] = {"mov", "mkv", "avi", "webp", "jpg", "jpeg", NULL};
-    if (!options->output.format_name && text_find_name(encoded_elsewhere, extension) >= 0)
-        return misuse(run, "firegen does not write .%s; use .png, .apng, .gif, .mp4 or .webm", extension);
     return STATUS_OK;
 }
 
-static status_t select_frames(const run_t *run, const frame_source_t *source, frame_selection_t *selection) {
+static uint32_t count_cells(const options_t *options) {
+    return options->render.grid.first * options->render.grid.second;
+}
+
+// With --fps, a grid's cells are the first frames at that rate, unless --frames says which to spread them
+// over.
+static bool grid_keeps_rate(const run_t *run) {
     const options_t *options = run->options;
+    return options->render.grid.given && !options->render.frames.given &&
+           option_given(run->arena, options, "fps");
+}
+
+static status_t select_first_frames(const run_t *run, uint32_t count, frame_selection_t *selection) {
+    const uint32_t cells = count_cells(run->options);
+    if (cells > count)
+        return misuse(
+            run,
+            "--grid has %u cells, but at this --fps %s has %u frames; leave out --fps to spread the "
+            "cells over it, or set a longer duration",
+            cells, run->preset.name, count);
+    if (cells < count)
+        diag_warn(
+            run->diag, NOWHERE,
+            "at this --fps, the %u cells hold only the start of the %u frames of %s; leave out --fps to "
+            "spread them over all, or add --frames 0-%u",
+            cells, count, run->preset.name, cells - 1);
+    *selection = selection_of_range(0, cells - 1, 1);
+    return STATUS_OK;
+}
+
+static status_t select_frames(const run_t *run, const target_view_t *view, frame_selection_t *selection) {
+    const options_t *options = run->options;
+    const uint32_t count = view->sampled_from ? view->sampled_from : view->frames.count;
+    const uint32_t cells = count_cells(options);
     const pair_t frames =
-        options->render.frames.given ? options->render.frames : (pair_t){.second = source->count - 1};
+        options->render.frames.given ? options->render.frames : (pair_t){.second = count - 1};
     if (frames.first > frames.second)
         return misuse(run, "--frames %u-%u runs backwards", frames.first, frames.second);
-    if (frames.second >= source->count)
+    if (frames.second >= count)
         return misuse(run, "--frames goes to %u, but the frames of %s are 0-%u", frames.second,
-                      run->preset.name, source->count - 1);
-    *selection = options->render.grid.given
-                     ? selection_of_samples(frames.first, frames.second,
-                                            options->render.grid.first * options->render.grid.second)
-                     : selection_of_range(frames.first, frames.second, options->render.every);
+                      run->preset.name, count - 1);
+    if (grid_keeps_rate(run))
+        return select_first_frames(run, count, selection);
+    if (!view->sampled_from && cells > frames.second - frames.first + 1)
+        diag_note(run->diag, NOWHERE,
+                  "the C64 shows nothing between its steps, so some of the %u cells repeat", cells);
+    *selection = view->sampled_from ? selection_of_range(0, cells - 1, 1)
+                 : cells            ? selection_of_samples(frames.first, frames.second, cells)
+                                    : selection_of_range(frames.first, frames.second, options->render.every);
     return STATUS_OK;
 }
 
@@ -98,13 +128,22 @@ static status_t check_paths(const run_t *run, const render_plan_t *plan, const r
                 output && strstr(output, CAMERA_MARK) ? "rename one" : "put {camera} in the name after -o");
     if (task->sheet_json && strcmp(task->path, "-") == 0)
         return misuse(run, "--sheet-json names the sheet's file, so it needs -o");
-    if (plan->format == RENDER_PNG && task->job.selection.count > 1 &&
-        !pattern_parse(run->arena, task->path).numbered)
+    const pattern_t pattern = pattern_parse(run->arena, task->path);
+    const bool numbered = plan->format == RENDER_PNG && pattern.numbered;
+    if (plan->format == RENDER_PNG && task->job.selection.count > 1 && !numbered)
         return misuse(
             run,
             "%u frames need numbered files, as in -o 'frames/####.png'; or choose one with --frames N, "
             "or use -f apng, gif, mp4 or sheet",
             task->job.selection.count);
+    if (run->options->render.clean && !numbered)
+        return misuse(run, "--clean is for numbered files, as in -o 'frames/####.png'");
+    // In "C#.png", the # may have been meant as text.
+    const size_t length = strlen(pattern.before);
+    if (numbered && task->job.selection.count == 1 && pattern.digits == 1 && length > 0 &&
+        isalnum((uint8_t)pattern.before[length - 1]))
+        diag_note(run->diag, NOWHERE, "the frame's number takes a place in the name, which becomes %s",
+                  pattern_path(run->arena, &pattern, task->job.selection.first));
     if (plan->format == RENDER_CSV && !task->job.source->list)
         return misuse(run, "-f csv lists sprites, which a %s preset does not have",
                       preset_target_names[run->preset.target]);
@@ -115,9 +154,7 @@ status_t render_plan(run_t *run, render_plan_t *plan) {
     const options_t *options = run->options;
     TRY(choose_format(run, &plan->format));
     target_view_list_t views = {0};
-    TRY(target_of(run)->views(
-        run, options->render.frames.given ? 0 : options->render.grid.first * options->render.grid.second,
-        &views));
+    TRY(target_of(run)->views(run, grid_keeps_rate(run) ? 0 : count_cells(options), &views));
     for (const target_view_t *view = views.items; view < views.items + views.count; view++) {
         render_task_t task = {
             .camera = view->name,
@@ -127,9 +164,11 @@ status_t render_plan(run_t *run, render_plan_t *plan) {
             .path = fill_in_camera(run->arena, options->output.path ? options->output.path : "-", view->name),
             .sheet_json = fill_in_camera(run->arena, options->render.sheet_json, view->name),
         };
-        TRY(select_frames(run, &view->frames, &task.job.selection));
+        TRY(select_frames(run, view, &task.job.selection));
         TRY(fit_delays(run, plan->format, &task.job));
         TRY(check_paths(run, plan, &task));
+        if (plan->format == RENDER_PNG)
+            stale_frames_find(run, &task);
         if (options->render.shard.given)
             task.job.selection = selection_shard(task.job.selection, options->render.shard.first - 1,
                                                  options->render.shard.second);

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name; // of the camera; NULL for the C64
     frame_source_t frames;
+    uint32_t sampled_from; // when `frames` are samples, the number of frames that the preset has; else 0
 } target_view_t;
 
 typedef ARRAY_OF(target_view_t) target_view_list_t;
@@ -18,7 +19,7 @@ typedef struct {
     status_t (*build)(run_t *run);
 
     // Adds a view for each camera that the options ask for. When `samples` is not 0, a target that
-    // can show any instant gives that many frames, spread evenly over its duration.
+    // can show any instant gives that many frames, spread evenly over --frames or else its duration.
     status_t (*views)(run_t *run, uint32_t samples, target_view_list_t *views);
 
     // Describes the preset's costs in `summary`, as lines indented by two spaces, and in run->report.
@@ -28,6 +29,9 @@ typedef struct {
     // Appends the code that the preset generates, for baselines.
     status_t (*generate)(run_t *run, buffer_t *code);
 } target_t;
+
+// In the name of an output, this stands for the camera's.
+#define CAMERA_MARK "{camera}"
 
 // The name of an exported effect whose script has no file to be named after.
 #define DEFAULT_EFFECT_NAME "effect"

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+typedef ARRAY_OF(const char *) path_list_t;
+
 // Appends the file to `contents`. Errors point to `blame`, where the file was named. A file that is missing,
 // unreadable or longer than `limit` is bad input.
 status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *contents, diag_t *diag);
@@ -14,11 +16,22 @@ status_t file_read(const char *path, size_t limit, place_t blame, buffer_t *cont
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 
-// Whether what is written to `path` goes to standard output, a pipe or a device, and so has no folder.
+// Whether what is written to `path` goes to a standard stream, a pipe or a device, and so has no folder.
 bool file_is_stream(const char *path);
 
-// Whether two paths lead to one regular file.
-bool file_same(const char *a, const char *b);
+// `path` with every link followed, also where that leads to what does not exist yet. NULL for a ring of
+// links.
+const char *file_resolve(arena_t *arena, const char *path);
+
+// A hash that is the same for all names of a file, whether or not it exists yet. It is 0 for a device or a
+// pipe, unless that is named "-".
+uint64_t file_id(arena_t *arena, const char *path);
+
+// What lies in the folder of `path` and has a name that starts with `prefix`, in any order.
+path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix);
+
+// A file that is gone already is no error.
+status_t file_remove(const char *path, diag_t *diag);
 
 // `name` as seen from the folder that holds `path`. An absolute name stays as it is.
 const char *file_beside(arena_t *arena, const char *path, const char *name);
@@ -47,3 +60,6 @@ const char *output_temporary(const output_file_t *file);
 
 // Opens, writes and commits.
 status_t file_write(arena_t *arena, const char *path, const void *data, size_t size, diag_t *diag);
+
+// Lets runs take turns to read, change and write a file. The turn lasts until `arena` is released.
+status_t file_lock(arena_t *arena, const char *path, diag_t *diag);

@@ -1,6 +1,7 @@
 #include "base/process.h"
 
-#include <dirent.h>
+#include "base/temporary.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -101,24 +102,28 @@ int32_t process_finish(process_t *process) {
     return status;
 }
 
-static void remove_folder(void *path) {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(path);
+typedef struct {
+    const char *path;
+    int lock;
+} held_folder_t;
+
+static void remove_folder(void *resource) {
+    const held_folder_t *folder = resource;
+    temporary_remove(folder->path);
+    close(folder->lock);
 }
 
 status_t process_temporary_folder(arena_t *arena, const char **folder, diag_t *diag) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent)
         parent = "/tmp";
-    char *path = arena_printf(arena, "%s/firegen-XXXXXX", parent);
-    if (!mkdtemp(path))
+    const char *within = arena_printf(arena, "%s/", parent);
+    temporary_sweep(arena, within);
+    held_folder_t *held = ARENA_NEW(arena, held_folder_t, 1);
+    held->lock = temporary_create(arena, within, TEMPORARY_FOLDER, &held->path);
+    if (held->lock < 0)
         return diag_fail(diag, STATUS_IO, NOWHERE, "cannot make a folder in %s: %s", parent, strerror(errno));
-    arena_defer(arena, remove_folder, path);
-    *folder = path;
+    arena_defer(arena, remove_folder, held);
+    *folder = held->path;
     return STATUS_OK;
 }

@@ -1,7 +1,7 @@
 // A preset: its JSON, the target it is for, and the files it names.
 #pragma once
 
-#include "base/buffer.h"
+#include "base/file.h"
 #include "preset/field.h"
 
 #include <cJSON.h>
@@ -10,8 +10,6 @@ typedef enum { TARGET_C64, TARGET_PARTICLES, TARGET_COUNT } target_id_t;
 extern const char *const preset_target_names[];
 
 enum { PRESET_MAX_BYTES = 4 << 20 };
-
-typedef ARRAY_OF(const char *) path_list_t;
 
 typedef struct {
     const char *name; // for messages

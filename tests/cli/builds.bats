@@ -61,13 +61,39 @@ NINJA
 @test "no output replaces an input or another output" {
     firegen presets gumbo -o fire.json
     refused 2 'is an input' firegen tables fire.json -o ./fire.json
+    refused 2 'is an input' firegen tables fire.json -o nowhere/../fire.json
     refused 2 'is an input' firegen check fire.json --report fire.json
-    refused 2 'is an input' firegen render fire.json --frames 0 -o fire.json
+    refused 2 'is an input' firegen render fire.json --frames 0 -f png -o fire.json
     refused 1 'not a baseline' firegen check gumbo --baseline fire.json --update
     refused 2 'two outputs' firegen tables gumbo -o a.json --report a.json
     refused 2 'two outputs' firegen render gumbo --frames 0 --report -
     refused 2 'two outputs' firegen render gumbo --frames 0 -o a.png --report a.png
     cmp fire.json "$ROOT/presets/gumbo.json"
+}
+
+@test "two names for one output are refused, whether or not it exists" {
+    mkdir real
+    ln -s real folder
+    ln -s new later
+    ln -s real/y.s second
+    ln -s second first
+    for attempt in absent present; do
+        for other in ./real/y.s real//y.s "$PWD/real/y.s" folder/y.s first gone/../real/y.s; do
+            refused 2 'two outputs' firegen speedcode gumbo -O0 -o real/y.s --linker-config "$other"
+            refused 2 'two outputs' firegen render gumbo --frames 0 -f png -o real/y.s --report "$other"
+        done
+        [ "$attempt" = present ] || [ ! -e real/y.s ]
+        echo old >real/y.s
+    done
+    [ "$(cat real/y.s)" = old ]
+    refused 2 'two outputs' firegen tables gumbo -o new/a/y.s --depfile later/a/y.s
+    refused 2 'two outputs' firegen render gumbo --frames 0-3 -o '#.png' --report ./2.png
+    refused 2 'two outputs' firegen render gumbo --grid 1x1 -o a.png --sheet-json ./a.png
+    refused 2 'two outputs' bash -c 'firegen tables gumbo --report out.s >out.s'
+    refused 2 'two outputs' firegen render - --camera all -o '{camera}#.png' \
+        <<<'{"target": "particles", "size": [8, 8], "cameras": {"a": {}, "a1": {}}}'
+    [ -z "$(find . -name '*.png' -o -name new -o -name gone)" ]
+    firegen tables gumbo -o /dev/null --report /dev/null >/dev/null
 }
 
 @test "a link stays a link, a mode stays, and devices are written through" {
@@ -80,6 +106,8 @@ NINJA
     echo first >log
     firegen charset gumbo -f bin -o /dev/stdout >>log
     [ "$(wc -c <log)" -eq 518 ]
+    firegen charset gumbo -f bin -o /dev/stderr 2>>log
+    [ "$(wc -c <log)" -eq 1030 ]
 }
 
 @test "a full disk is status 3, and a closed pipe is quiet" {
@@ -104,11 +132,49 @@ NINJA
     firegen render gumbo --frames 0-299 -j 1 -f apng | cmp many.apng
 }
 
-@test "a link to a file that is yet to be made stays a link" {
-    ln -s build/tables.s tables.s
+@test "links to a file that is yet to be made stay links" {
+    mkdir links
+    ln -s links/second tables.s
+    ln -s ../folder/tables.s links/second
+    ln -s build/c64 folder
     firegen tables gumbo -o tables.s
-    [ -L tables.s ]
-    firegen tables gumbo | cmp build/tables.s
+    [ "$(find . -type l | wc -l)" -eq 3 ]
+    firegen tables gumbo | cmp build/c64/tables.s
+    ln -s ring.s ring.s
+    refused 3 'symbolic links' firegen tables gumbo -o ring.s
+    [ -L ring.s ]
+}
+
+@test "a run removes the temporary files of a killed run, and not those of a live one" {
+    firegen render gumbo --frames 0-9999 --scale 4 --compression small -j 1 -o out/slow.apng &
+    await_file -name '.firegen*' -size +0
+    kill -STOP $!
+    firegen tables gumbo -o out/a.s
+    held=$(find out -name '.firegen*')
+    kill -KILL $!
+    wait $! || true
+    [ -f "$held" ]
+    touch out/.firegen-1-0.tmp # from another machine, whose lock might not show here
+    touch -t 202001010000 out/.firegen-2-0.tmp out/.firegen-notes.tmp
+    firegen tables gumbo -o out/a.s
+    [ "$(echo out/.firegen*)" = 'out/.firegen-1-0.tmp out/.firegen-notes.tmp' ]
+}
+
+@test "prg removes the folder of a killed run, and not that of a live one" {
+    mkdir bin tmp tmp/firegen-master
+    printf '#!/bin/sh\ntouch started\nuntil [ -e go ]; do sleep 0.05; done\n' >bin/ca65
+    chmod +x bin/ca65
+    export TMPDIR=$PWD/tmp
+    PATH="$PWD/bin:$PATH" firegen prg gumbo -o a.prg &
+    await_file -name started
+    firegen prg gumbo -o b.prg
+    held=$(find tmp -name fire.s)
+    kill -KILL $!
+    touch go
+    wait $! || true
+    [ -f "$held" ]
+    firegen prg gumbo -o b.prg
+    [ "$(ls -A tmp)" = firegen-master ]
 }
 
 @test "a shard with no frames still writes its dependency file" {

@@ -78,6 +78,46 @@ probe() {
     same_output pixels rgb24 -i c64.png -vf crop=320:200:960:0 -- pixels rgb24 -i cell.png
 }
 
+@test "a grid samples between frames, and keeps the rate of --fps" {
+    short=("${TORCH[@]}" --set duration=2 --set loop=false)
+    firegen render "${short[@]}" --fps 10 --frames 10-11 --grid 8x1 -o fine.png --sheet-json fine.json
+    jq -e '.meta.firegen.fps == 40' fine.json
+    firegen render "${short[@]}" --fps 40 --frames 40-47 --grid 8x1 | cmp fine.png
+    other_output pixels rgba -i fine.png -vf crop=48:64:0:0 -- pixels rgba -i fine.png -vf crop=48:64:48:0
+
+    refused 0 'add --frames 0-7' firegen render "${short[@]}" --fps 10 --grid 8x1 -o start.png --sheet-json start.json
+    jq -e '.meta.firegen.fps == 10' start.json
+    firegen render "${short[@]}" --fps 10 --frames 0-7 --grid 8x1 | cmp start.png
+    silent firegen render "${short[@]}" --fps 4 --grid 8x1 -o whole.png
+    refused 2 'has 6 frames' firegen render "${short[@]}" --fps 3 --grid 8x1
+    refused 2 'are 0-19' firegen render "${short[@]}" --fps 10 --frames 0-20 --grid 8x8
+}
+
+@test "a shorter render warns of the frames past its end, and --clean removes only those" {
+    tiny=(torch --size 8x8 --fps 10 -o 'f/a##.png')
+    firegen render "${tiny[@]}" --set duration=0.6
+    touch f/a100.png f/a007.png f/a7.png f/b07.png f/a07.png.bak f/a+7.png
+    mkdir f/a08.png
+    silent firegen render "${tiny[@]}" --set duration=0.3 --frames 0-1
+    refused 0 'warning: f/a03.png and 3 more are past the last frame, 2' firegen render "${tiny[@]}" --set duration=0.3
+    refused 1 '--strict' firegen render "${tiny[@]}" --set duration=0.3 --set wnid=null --clean --strict
+    [ -f f/a05.png ]
+    refused 0 'keeps 2 files' firegen render "${tiny[@]}" --set duration=0.3 --frames 0 --clean \
+        --set particles.flame.texture=f/a04.png
+    [ "$(echo f/a0?.png)" = 'f/a00.png f/a01.png f/a02.png f/a04.png f/a08.png' ]
+    silent firegen render "${tiny[@]}" --set duration=0.3 --shard 2/2 --clean
+    [ "$(find f -mindepth 1 | LC_ALL=C sort | xargs)" = \
+        'f/a+7.png f/a00.png f/a007.png f/a01.png f/a02.png f/a07.png.bak f/a08.png f/a7.png f/b07.png' ]
+    refused 2 'is for numbered files' firegen render gumbo --clean -o a.apng
+}
+
+@test "a # that is part of a name stays" {
+    silent firegen render gumbo --frames 3 -o 'take#2.png'
+    refused 0 'becomes C3.png' firegen render gumbo --frames 3 -o 'C#.png'
+    refused 2 'need numbered files' firegen render gumbo --frames 3-4 -o 'take#2.png'
+    [ "$(echo ./*)" = './C3.png ./take#2.png' ]
+}
+
 @test "a frame rate may be a fraction" {
     firegen render torch --size 8x8 --frames 0 --fps 30000/1001 -f y4m | head -n 1 | grep ' F30000:1001 '
     refused 2 'not "30/0"' firegen render torch --fps 30/0
@@ -90,6 +130,10 @@ probe() {
     refused 2 'put {camera} in' firegen render fire-tower --frames 30 --camera all -o a.png
     firegen render - --camera all --frames 0 -o 'in/{camera}.png' <<<'{"target": "particles", "size": [8, 8], "cameras": {"../#": {}}}'
     [ -f in/_.__.png ]
+    echo '{"target": "particles", "size": [8, 8], "cameras": {"near": {}, "all": {}}}' >all.json
+    firegen render all.json --camera all --frames 0 -o 'each/{camera}.png'
+    [ "$(echo each/*)" = 'each/all.png each/near.png' ]
+    firegen render all.json --camera all --frames 0 --report - -o one.png | jq -e '[.views[].camera] == ["all"]'
 }
 
 @test "requests that cannot be met are refused before anything is written" {

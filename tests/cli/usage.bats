@@ -41,10 +41,25 @@ load common
     same_output cat c.unknown -- firegen charset gumbo -f ca65
 }
 
+@test "an extension that promises another format is refused, with what to use" {
+    for name in x.exr x.TGA x.jpg 'x####.tif'; do
+        refused 2 'use .png' firegen render gumbo --frames 0 -o "$name"
+    done
+    refused 2 'c1541' firegen prg gumbo -o x.d64
+    refused 2 'does not write .crt; write a .prg' firegen prg gumbo -o x.crt
+    refused 2 'comes from firegen prg' firegen speedcode gumbo -o x.prg
+    refused 2 'it writes .s, .asm' firegen speedcode gumbo -o x.c
+    refused 2 'sprite sheet' firegen export torch -o x.tscn
+    refused 2 '--report' firegen check gumbo -o x.json
+    refused 2 'does not write .yaml' firegen presets gumbo -o x.yaml
+    [ -z "$(ls)" ]
+    firegen render gumbo --frames 0 -f png -o x.tga
+    same_output cat x.tga -- firegen render gumbo --frames 0
+}
+
 @test "slips that would write the wrong file are caught" {
     refused 2 'did you mean --output?' firegen tables gumbo -output
     refused 3 'tables/: Is a directory' firegen tables gumbo -o tables/
-    refused 1 'fire.prg is written as ca65' firegen speedcode gumbo --strict -o fire.prg
     refused 1 'for the built-in preset, write gumbo' firegen tables gumbo.json
     [ -z "$(ls)" ]
 }

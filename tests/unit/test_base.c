@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/id_set.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "render/job.h"
@@ -65,6 +66,24 @@ static void names_are_made_relative_to_a_file(void **state) {
     assert_string_equal(file_relative(arena, "lib/../cmd/x.json", "a.png"), "../a.png");
 }
 
+static void a_file_has_one_id_by_any_name(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    static const char *const same[][2] = {{"Makefile", "lib/../Makefile"},
+                                          {"Makefile", "not/yet/../../Makefile"},
+                                          {"new", "./new"},
+                                          {"lib/not/yet", "cmd/..//lib/./not/x/../yet"},
+                                          {"/not-there", "/../not-there"}};
+    id_set_t ids = {0};
+    for (size_t i = 0; i < COUNT_OF(same); i++) {
+        assert_int_equal(file_id(arena, same[i][0]), file_id(arena, same[i][1]));
+        assert_int_equal(id_set_add(arena, &ids, file_id(arena, same[i][0])), i != 1);
+    }
+    for (uint32_t i = 0; i < 600; i++) {
+        const char *path = arena_printf(arena, "%s/%u", i % 2 ? "lib" : "cmd", i % 300 / 2);
+        assert_int_equal(id_set_add(arena, &ids, file_id(arena, path)), i < 300);
+    }
+}
+
 static void names_match_in_either_case_of_any_alphabet(void **state) {
     arena_t *arena = ((fixture_t *)*state)->arena;
     static const char *const same[][2] = {{"Light Gray", "light_grey"},
@@ -105,10 +124,18 @@ static void frame_numbers_go_in_the_files_own_name(void **state) {
         {"my%20demo.png", "my%20demo.png"},
         {"%s%n 100%/#1-###", "%s%n 100%/#1-012"},
         {"5%_%03d", "5%_012"},
+        {"take#2.png", "take#2.png"},
+        {"F#minor.png", "F#minor.png"},
+        {"###-take#2.png", "012-take#2.png"},
+        {"take#2-%03d.png", "take#2-012.png"},
+        {"a##1.png", "a121.png"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const pattern_t pattern = pattern_parse(arena, cases[i][0]);
         assert_string_equal(pattern_path(arena, &pattern, 12), cases[i][1]);
+        uint32_t frame = 0;
+        assert_int_equal(pattern_match(&pattern, cases[i][1], &frame), pattern.numbered);
+        assert_int_equal(frame, pattern.numbered ? 12 : 0);
     }
 }
 
@@ -137,6 +164,7 @@ int main(void) {
         TEST(no_text_leaves_a_comment),
         TEST(text_is_escaped_for_each_format),
         TEST(names_are_made_relative_to_a_file),
+        TEST(a_file_has_one_id_by_any_name),
         TEST(names_match_in_either_case_of_any_alphabet),
         TEST(valid_utf8_ends_at_the_first_bad_byte),
         TEST(frame_numbers_go_in_the_files_own_name),

@@ -11,7 +11,7 @@ enum { BYTES_A_PARTICLE = 70 };
 typedef struct {
     const frame_assets_t *assets;
     camera_t camera;
-    double rate;
+    double first, span, parts, rate; // frame n is at (first + n * span / parts) / rate seconds
     bool premultiplied;
 } frame_sequence_t;
 
@@ -33,6 +33,10 @@ const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
     *assets = (frame_assets_t){scene, kernel, textures,
                                scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
     return assets;
+}
+
+static double time_of(const frame_sequence_t *sequence, uint32_t n) {
+    return (sequence->first + n * sequence->span / sequence->parts) / sequence->rate;
 }
 
 static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
@@ -66,7 +70,7 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
     const frame_worker_t *worker = state;
     const frame_sequence_t *sequence = worker->sequence;
     const frame_assets_t *assets = sequence->assets;
-    const double time = n / sequence->rate;
+    const double time = time_of(sequence, n);
     const draw_list_t *list = draw_list_build(worker->builder, &sequence->camera, time, ORDER_TO_DRAW);
     const solid_scene_t props = props_at(worker->scratch, assets->scene, &list->view, time);
     const bool plain = props.solids.count == 0 && !props.has_horizon;
@@ -87,7 +91,7 @@ static void list_frame(void *state, uint32_t n, buffer_t *rows) {
     const frame_worker_t *worker = state;
     const frame_sequence_t *sequence = worker->sequence;
     const draw_list_t *list =
-        draw_list_build(worker->builder, &sequence->camera, n / sequence->rate, ORDER_ALL_POOLS);
+        draw_list_build(worker->builder, &sequence->camera, time_of(sequence, n), ORDER_ALL_POOLS);
     listing_append(worker->scratch, sequence->assets->scene, list, n, rows);
     arena_reset(worker->scratch);
 }
@@ -97,16 +101,21 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
     const scene_settings_t *settings = &scene->settings;
     const bool opaque = settings->background.a == 1 && (!settings->has_horizon || settings->horizon.a == 1);
     frame_sequence_t *sequence = ARENA_NEW(arena, frame_sequence_t, 1);
-    *sequence = (frame_sequence_t){assets, desc->camera,
-                                   desc->samples ? desc->samples / scene->duration : settings->fps,
-                                   desc->premultiplied};
+    *sequence = (frame_sequence_t){assets, desc->camera, 0, 1, 1, settings->fps, desc->premultiplied};
+    if (desc->samples && desc->span) {
+        sequence->first = desc->first;
+        sequence->span = desc->span;
+        sequence->parts = desc->samples;
+    } else if (desc->samples) {
+        sequence->rate = desc->samples / scene->duration;
+    }
     return (frame_source_t){
         .count = desc->samples ? desc->samples : scene->frame_count,
         .shape = {.width = settings->size[0],
                   .height = settings->size[1],
                   .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
-        .rate = fraction_near(sequence->rate, INT32_MAX),
-        .worker_bytes = (size_t)scene->max_particles * BYTES_A_PARTICLE,
+        .rate = fraction_near(sequence->rate * sequence->parts / sequence->span, INT32_MAX),
+        .worker_bytes = frames_worker_bytes(scene),
         .premultiplied = desc->premultiplied,
         .model = sequence,
         .open = open_worker,
@@ -114,4 +123,8 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
         .list = list_frame,
         .list_header = LISTING_HEADER,
     };
+}
+
+size_t frames_worker_bytes(const scene_t *scene) {
+    return (size_t)scene->max_particles * BYTES_A_PARTICLE;
 }

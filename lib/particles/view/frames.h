@@ -18,8 +18,12 @@ const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
 
 typedef struct {
     camera_t camera;
-    uint32_t samples; // if not 0, so many frames across the duration, in place of the preset's rate
+    uint32_t samples;     // if not 0, so many frames across the duration, in place of the preset's rate
+    uint32_t first, span; // if `span` is not 0, the samples cover so many of the preset's frames from `first`
     bool premultiplied;
 } frames_desc_t;
 
 frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const frames_desc_t *desc);
+
+// About the most memory that one thread needs for the particles of a frame.
+size_t frames_worker_bytes(const scene_t *scene);

@@ -1,0 +1,21 @@
+// Temporary files and folders. Each is locked for as long as its maker lives, so that a later run can tell
+// those of a killed run from those in use, and remove them.
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum { TEMPORARY_FILE, TEMPORARY_FOLDER } temporary_kind_t;
+
+// Makes one in the folder of the file `neighbor`, and sets `path`. Returns the descriptor that holds the
+// lock, open for writing if it is a file's, or -1 with errno set.
+int temporary_create(arena_t *arena, const char *neighbor, temporary_kind_t kind, const char **path);
+
+// Removes the file, or the folder and its files.
+void temporary_remove(const char *path);
+
+// Removes those in the folder of `neighbor` that no run holds.
+void temporary_sweep(arena_t *arena, const char *neighbor);
+
+// Waits until no other run holds the folder of `neighbor`, and holds it until `arena` is released. Returns 0
+// or an errno value.
+int temporary_lock_folder(arena_t *arena, const char *neighbor);
