@@ -11,7 +11,7 @@ TOWER=(fire-tower --size 320x180 -j 4)
 }
 
 @test "threads take whole frames, in every format" {
-    for format in apng y4m csv sheet; do
+    for format in apng gif mp4 y4m csv sheet; do
         firegen render "${TOWER[@]}" --frames 100-111 -f $format -o frames
     done
     firegen render "${TOWER[@]}" --frames 100-111 -o '###.png'
