@@ -139,6 +139,21 @@ static void a_cropping_camera_keeps_a_solid_whole(void **state) {
     assert_true(top.z > 0 && top.y * view->scale / top.z < view->height / 2.0);
 }
 
+static double fitted_glow(fixture_t *fixture, const char *background, const char *prop) {
+    const scene_t *scene =
+        SCENE(fixture, "'background': '%s', 'effects': [{'type': 'glow'}%s]}", background, prop);
+    return sprite_of(draw_list_at(fixture, scene, 0), 0, 0)->width;
+}
+
+static void a_fitting_camera_frames_only_what_is_drawn(void **state) {
+    const char *const wall = ", {'type': 'solid', 'size': [30, 1, 30], 'backdrop': true}";
+    const double alone = fitted_glow(*state, "transparent", "");
+    assert_near(fitted_glow(*state, "transparent", wall), alone, 0);
+    assert_true(fitted_glow(*state, "#000000", wall) < alone / 10);
+    assert_near(fitted_glow(*state, "#000000", ", {'type': 'debris', 'radius': 0}"), alone, 0);
+    assert_near(fitted_glow(*state, "#000000", ", {'type': 'debris', 'color': 'transparent'}"), alone, 0);
+}
+
 static void a_fitting_camera_that_looks_up_stays_above_the_ground(void **state) {
     const char *const eyes[] = {"[0, -10, -6]", "[0, 0, -1]"};
     for (size_t i = 0; i < COUNT_OF(eyes); i++) {
@@ -190,6 +205,7 @@ int main(void) {
         TEST(a_fitting_camera_holds_every_frame_and_wastes_little),
         TEST(a_cropping_camera_lets_a_stray_spark_go),
         TEST(a_cropping_camera_keeps_a_solid_whole),
+        TEST(a_fitting_camera_frames_only_what_is_drawn),
         TEST(a_fitting_camera_that_looks_up_stays_above_the_ground),
         TEST(an_empty_or_tiny_effect_can_be_fitted),
         TEST(overdraw_counts_what_lies_in_the_frame),

@@ -196,6 +196,32 @@ static void lights_brighten_and_shade_only_within_their_reach(void **state) {
     assert_near(red_at(image, -3, 2.1), 0.5, 0.004);
 }
 
+// The share of the way from red to pure yellow that the yellowest of the bright pixels has gone.
+static double yellowest(const flat_image_t *image) {
+    double most = 0;
+    for (size_t y = 0; y < HEIGHT; y++)
+        for (size_t x = 0; x < WIDTH; x++) {
+            const double *color = image->color[y][x];
+            if (color[0] > 0.99)
+                most = fmax(most, (color[1] - color[2]) / (color[0] - color[2]));
+        }
+    return most;
+}
+
+static void a_glow_past_white_keeps_clear_of_pure_yellow(void **state) {
+    solid_t solids[] = {ground(), box((vec3_t){0}, (vec3_t){20, 20, 1}, grey)};
+    for (size_t i = 0; i < COUNT_OF(solids); i++) {
+        solids[i].color = (rgba_t){0.3F, 0.1F, 0, 1};
+        solids[i].emissive = (rgba_t){1, 0.35F, 0, 1};
+        solids[i].roughness = 1;
+        const double hue = yellowest(draw(*state, from_above(), &solids[i], 1));
+        assert_true(hue > 0.45 && hue < 0.6);
+        solids[i].emissive = (rgba_t){1, 1, 0, 1};
+        solids[i].roughness = 0;
+        assert_true(yellowest(draw(*state, from_above(), &solids[i], 1)) > 0.85);
+    }
+}
+
 static void haze_hides_half_at_its_distance(void **state) {
     solid_scene_t scene = from_above();
     scene.background = white;
@@ -316,6 +342,7 @@ int main(void) {
         TEST(a_fading_solid_is_an_edge_all_over),
         TEST(a_shadow_falls_away_from_the_sun),
         TEST(lights_brighten_and_shade_only_within_their_reach),
+        TEST(a_glow_past_white_keeps_clear_of_pure_yellow),
         TEST(haze_hides_half_at_its_distance),
         TEST(hills_stay_under_their_angle),
         TEST(a_transparent_background_leaves_out_the_backdrop),

@@ -96,9 +96,18 @@ static bool is_ground(const instance_t *instance) {
     return effect->type == EFFECT_SOLID && effect->solid.shape == SOLID_GROUND;
 }
 
+// Whether a prop is a solid or a rock that some frame draws.
+static bool is_drawn(const scene_t *scene, const instance_t *instance) {
+    const effect_settings_t *effect = instance->effect->settings;
+    if (effect->type == EFFECT_LIGHT || effect->surface.color.a == 0 || !is_shown(scene, instance->start) ||
+        instance->end <= instance->start)
+        return false;
+    return instance->rock ? instance->rock->radius > 0
+                          : !effect->solid.backdrop || scene->settings.background.a > 0;
+}
+
 static void follow_prop(sampler_t *sampler, const instance_t *instance) {
-    if (instance->effect->settings->type == EFFECT_LIGHT || is_ground(instance) ||
-        !is_shown(sampler->scene, instance->start) || instance->end <= instance->start)
+    if (is_ground(instance) || !is_drawn(sampler->scene, instance))
         return;
     for (uint32_t step = 0; step <= (instance->still ? 0 : sampler->steps); step++) {
         const solid_t solid =

@@ -66,9 +66,12 @@ static void shade_batch(body_painter_t *painter, int32_t count) {
         const float lit =
             surface_tone(tone[i], roughness) * (1 - 0.35F * roughness * smoothstepf(foot, 0, height));
         const float glow = vein_glow(veins[i], roughness), clear = clearness(thickness, points->z[i]);
-        points->r[i] = saturate(mix(air.r, points->r[i] * lit + emissive.r * glow, clear));
-        points->g[i] = saturate(mix(air.g, points->g[i] * lit + emissive.g * glow, clear));
-        points->b[i] = saturate(mix(air.b, points->b[i] * lit + emissive.b * glow, clear));
+        const rgba_t color = roll_off(mix(air.r, points->r[i] * lit + emissive.r * glow, clear),
+                                      mix(air.g, points->g[i] * lit + emissive.g * glow, clear),
+                                      mix(air.b, points->b[i] * lit + emissive.b * glow, clear));
+        points->r[i] = color.r;
+        points->g[i] = color.g;
+        points->b[i] = color.b;
     }
     for (int32_t i = 0; i < count; i++) {
         pixel_sum_t *sum = &painter->sums[painter->pixel[i]];

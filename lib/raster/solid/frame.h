@@ -98,7 +98,7 @@ static inline float surface_tone(float sample, float roughness) {
     return 1 + roughness * (2 * sample - 1);
 }
 
-// What a sample of the veins multiplies the emissive colour by. Past white, red turns to yellow.
+// What a sample of the veins multiplies the emissive colour by.
 static inline float vein_glow(float sample, float roughness) {
     return 1 + roughness * (5 * sample - 1);
 }

@@ -152,6 +152,17 @@ static void sample_row(const solid_frame_t *frame, uint32_t pattern, const groun
     }
 }
 
+static void roll_off_row(row_colors_t *row) {
+    const float step = 1.0F / ROW_WHITE;
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+        const rgba_t color = roll_off((float)row->channels[0][x] * step, (float)row->channels[1][x] * step,
+                                      (float)row->channels[2][x] * step);
+        row->channels[0][x] = (int16_t)(color.r * ROW_WHITE + 0.5F);
+        row->channels[1][x] = (int16_t)(color.g * ROW_WHITE + 0.5F);
+        row->channels[2][x] = (int16_t)(color.b * ROW_WHITE + 0.5F);
+    }
+}
+
 static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y, const knots_t *knots,
                      row_colors_t *row) {
     float heat = 0;
@@ -170,9 +181,14 @@ static void add_heat(const solid_frame_t *frame, const ground_rows_t *rows, int3
                           (float)frame->ground->roughness);
     const float emissive[] = {frame->ground->emissive.r, frame->ground->emissive.g,
                               frame->ground->emissive.b};
+    int16_t brightest = 0;
     for (size_t channel = 0; channel < 3; channel++)
-        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
-            row->channels[channel][x] += (int16_t)(saturate(emissive[channel] * glow[x]) * ROW_WHITE);
+        for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
+            row->channels[channel][x] += (int16_t)(emissive[channel] * glow[x] * ROW_WHITE);
+            brightest = MAX(brightest, row->channels[channel][x]);
+        }
+    if (brightest > ROW_WHITE)
+        roll_off_row(row);
 }
 
 static inline uint16_t multiply_high(uint16_t a, uint16_t b) {
