@@ -29,7 +29,7 @@ else
 say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' '$1' '$2';)
 endif
 
-LIBRARIES := libcjson libpng zlib libisal cgif libutf8proc
+LIBRARIES := libcjson libpng libjpeg libzip zlib libisal cgif libutf8proc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
 # -ffp-contract=off: a fused multiply-add would make the output depend on the processor.

@@ -5,8 +5,6 @@
 #include <png.h>
 #include <string.h>
 
-enum { SIGNATURE_BYTES = 8 };
-
 typedef struct {
     arena_t *arena;
     const buffer_t *file;
@@ -28,26 +26,25 @@ static void on_warning(png_structp png, png_const_charp message) {
 static void on_read(png_structp png, png_bytep data, size_t size) {
     decoding_t *decoding = png_get_io_ptr(png);
     if (size > decoding->file->size - decoding->position)
-        png_error(png, "the file is cut short");
+        png_error(png, DECODER_CUT_SHORT);
     memcpy(data, decoding->file->data + decoding->position, size);
     decoding->position += size;
 }
 
 static void read_pixels(png_structp png, png_infop info, arena_t *arena, image_t *image) {
     png_read_info(png, info);
-    const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    if (MAX(width, height) > PNG_READ_MAX_SIDE)
-        png_error(png, arena_printf(arena, "it is %ux%u, and the limit is %d pixels a side", width, height,
-                                    PNG_READ_MAX_SIDE));
+    const char *refusal =
+        decoder_start(arena, png_get_image_width(png, info), png_get_image_height(png, info), image);
+    if (refusal)
+        png_error(png, refusal);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    *image = image_create(arena, (image_t){.width = width, .height = height, .format = PIXELS_RGBA});
     for (int pass = 0; pass < passes; pass++)
-        for (uint32_t y = 0; y < height; y++)
+        for (uint32_t y = 0; y < image->height; y++)
             png_read_row(png, image_pixel(image, 0, y), NULL);
     png_read_end(png, NULL);
 }
@@ -66,11 +63,8 @@ static void decode(decoding_t *decoding, image_t *image) {
     png_destroy_read_struct(&png, &info, NULL);
 }
 
-status_t png_decode(arena_t *arena, const buffer_t *file, const char *name, place_t blame, image_t *image,
-                    diag_t *diag) {
-    if (file->size < SIGNATURE_BYTES || png_sig_cmp(file->data, 0, SIGNATURE_BYTES) != 0)
-        return diag_error(diag, blame, "%s is %s", name, file->size ? "not a PNG file" : "empty");
+const char *png_read(arena_t *arena, const buffer_t *file, image_t *image) {
     decoding_t decoding = {.arena = arena, .file = file};
     decode(&decoding, image);
-    return decoding.fault ? diag_error(diag, blame, "cannot read %s: %s", name, decoding.fault) : STATUS_OK;
+    return decoding.fault;
 }

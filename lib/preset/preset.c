@@ -1,5 +1,6 @@
 #include "preset/preset.h"
 
+#include "base/archive.h"
 #include "base/file.h"
 #include "preset/edit.h"
 #include "preset/json.h"
@@ -62,7 +63,7 @@ status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buf
     if (*name == 0)
         return diag_error(diag, blame, "the file name is empty");
     const char *path = file_beside(preset->arena, preset->path ? preset->path : "", portable);
-    TRY(file_read(path, MAX_NAMED_FILE_BYTES, blame, contents, diag));
+    TRY(archive_read_path(path, MAX_NAMED_FILE_BYTES, blame, contents, &path, diag));
     ARRAY_PUSH(preset->arena, &preset->files, path);
     return STATUS_OK;
 }

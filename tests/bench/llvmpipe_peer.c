@@ -6,7 +6,7 @@
 #include "llvmpipe.h"
 
 #include "base/file.h"
-#include "image/png_read.h"
+#include "image/image_read.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -26,7 +26,7 @@ static image_t read_png(arena_t *arena, const char *path) {
     buffer_t file = {.arena = arena};
     image_t image;
     if (file_read(path, SIZE_MAX / 2, NOWHERE, &file, &diag) ||
-        png_decode(arena, &file, path, NOWHERE, &image, &diag))
+        image_decode(arena, &file, path, NOWHERE, &image, &diag))
         errx(1, "%s", diag.messages.items[0].text);
     return image;
 }

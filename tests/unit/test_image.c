@@ -2,7 +2,8 @@
 #include "support/support.h"
 
 #include "base/random.h"
-#include "image/png_read.h"
+#include "image/decoder.h"
+#include "image/image_read.h"
 #include "image/png_write.h"
 
 #include <png.h>
@@ -31,7 +32,7 @@ static buffer_t encoded(arena_t *arena, const image_t *image, compression_t comp
 
 static void assert_decodes_to(fixture_t *fixture, const buffer_t *file, const image_t *image) {
     image_t read;
-    assert_ok(fixture, png_decode(fixture->arena, file, "test.png", NOWHERE, &read, &fixture->diag));
+    assert_ok(fixture, image_decode(fixture->arena, file, "test.png", NOWHERE, &read, &fixture->diag));
     assert_true(read.width == image->width && read.height == image->height);
     for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
         const uint8_t *pixel = image->pixels + i * image->format;
@@ -112,14 +113,14 @@ static void deep_interlaced_linear_files_keep_their_values(void **state) {
 
 static void assert_refused(fixture_t *fixture, const buffer_t *file, const char *cause) {
     image_t image;
-    assert_int_equal(png_decode(fixture->arena, file, "a.png", NOWHERE, &image, &fixture->diag),
+    assert_int_equal(image_decode(fixture->arena, file, "a.png", NOWHERE, &image, &fixture->diag),
                      STATUS_BAD_INPUT);
     assert_message(fixture, cause);
 }
 
 static void bad_files_are_refused_by_cause(void **state) {
     fixture_t *fixture = *state;
-    image_t image = random_image(fixture->arena, 1, PNG_READ_MAX_SIDE + 1, 1);
+    image_t image = random_image(fixture->arena, 1, DECODER_MAX_SIDE + 1, 1);
     buffer_t file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
     assert_refused(fixture, &file, "4097x1, and the limit is 4096");
     image.width = 100;
@@ -127,7 +128,7 @@ static void bad_files_are_refused_by_cause(void **state) {
     file.size -= 20;
     assert_refused(fixture, &file, "cut short");
     file.data[1] = 'J';
-    assert_refused(fixture, &file, "a.png is not a PNG file");
+    assert_refused(fixture, &file, "a.png is not a PNG, JPEG or DDS file");
     file.size = 0;
     assert_refused(fixture, &file, "a.png is empty");
 }

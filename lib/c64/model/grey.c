@@ -1,6 +1,6 @@
 #include "c64/model/grey.h"
 
-#include "image/png_read.h"
+#include "image/image_read.h"
 
 // Rec. 709's luma weights, in 256ths.
 enum { RED_WEIGHT = 54, GREEN_WEIGHT = 183, BLUE_WEIGHT = 19, WHITE = 256 * 255 * 255 };
@@ -8,7 +8,7 @@ enum { RED_WEIGHT = 54, GREEN_WEIGHT = 183, BLUE_WEIGHT = 19, WHITE = 256 * 255 
 status_t grey_load(preset_t *preset, const char *name, place_t place, image_t *image, diag_t *diag) {
     buffer_t file = {.arena = preset->arena};
     TRY(preset_read_file(preset, name, place, &file, diag));
-    return png_decode(preset->arena, &file, name, place, image, diag);
+    return image_decode(preset->arena, &file, name, place, image, diag);
 }
 
 // How much of a pixel lies in a cell, on a line of `pixels * cells` units.

@@ -1,4 +1,4 @@
-// Reads the PNG files that a preset names, as shades of grey.
+// Reads the image files that a preset names, as shades of grey.
 #pragma once
 
 #include "image/image.h"

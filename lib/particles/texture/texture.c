@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "image/png_read.h"
+#include "image/image_read.h"
 #include "particles/texture/paint.h"
 
 #include <string.h>
@@ -41,13 +41,14 @@ status_t texture_load(preset_t *preset, const char *name, place_t blame, texture
         return STATUS_OK;
     }
     if (!strpbrk(name, "./"))
-        return diag_error(diag, blame, "\"%s\" is neither a built-in texture nor the name of a PNG file; %s",
-                          name, text_advice(preset->arena, texture_builtin_names, name));
+        return diag_error(diag, blame,
+                          "\"%s\" is neither a built-in texture nor the name of an image file; %s", name,
+                          text_advice(preset->arena, texture_builtin_names, name));
 
     buffer_t file = {.arena = preset->arena};
     TRY(preset_read_file(preset, name, blame, &file, diag));
     *texture = (texture_t){.variant_count = 1};
-    return png_decode(preset->arena, &file, name, blame, &texture->variants[0], diag);
+    return image_decode(preset->arena, &file, name, blame, &texture->variants[0], diag);
 }
 
 image_t texture_premultiplied(arena_t *arena, const image_t *image) {

@@ -1,4 +1,4 @@
-// Sprite textures as plain images: the built-in ones, which are generated, and a preset's PNG files.
+// Sprite textures as plain images: the built-in ones, which are generated, and a preset's image files.
 #pragma once
 
 #include "image/image.h"
@@ -19,7 +19,7 @@ extern const char *const texture_builtin_names[];
 // variants are square, a power of two wide, and clear along the border.
 texture_t texture_builtin(arena_t *arena, uint32_t index);
 
-// `name` is that of a built-in texture, or else of a PNG file, which makes one variant.
+// `name` is that of a built-in texture, or else of an image file, which makes one variant.
 status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag);
 
 // A copy with its colour multiplied by its alpha. The premultiplied and subtract blends take a texel's

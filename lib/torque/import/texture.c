@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "image/png_read.h"
+#include "image/image_read.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -166,7 +166,7 @@ static found_texture_t open_image(texture_search_t *search, const char *path) {
     image_t image;
     if (text_valid_utf8(name, strlen(name)) < strlen(name) || !file_is_regular(path) ||
         file_read(path, MAX_IMAGE_BYTES, NOWHERE, &file, &search->diag) != STATUS_OK ||
-        png_decode(search->arena, &file, path, NOWHERE, &image, &search->diag) != STATUS_OK)
+        image_decode(search->arena, &file, path, NOWHERE, &image, &search->diag) != STATUS_OK)
         return (found_texture_t){0};
     script_spend(importer->script, image.width * image.height / 8);
     ARRAY_PUSH(importer->arena, desc->textures, file_relative(importer->arena, "-", path));
