@@ -66,7 +66,7 @@ static inline particle_list_t particles_at(fixture_t *fixture, const scene_t *sc
 
 static inline const draw_list_t *draw_list_at(fixture_t *fixture, const scene_t *scene, double time) {
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    return draw_list_build(draw_list_builder_create(fixture->arena, scene, 1), &camera, time,
+    return draw_list_build(draw_list_builder_create(fixture->arena, scene, 1, SIZE_MAX), &camera, time,
                            ORDER_ALL_POOLS);
 }
 

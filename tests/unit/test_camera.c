@@ -98,7 +98,7 @@ static void a_fitting_camera_holds_every_frame_and_wastes_little(void **state) {
             "{'type': 'glow', 'position': [530, 0, 0], 'size': 4, 'delay': 1, 'life': 0.05}]}",
             cameras[i]);
         const camera_t camera = camera_create(fixture->arena, scene, 0);
-        draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 1);
+        draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 1, SIZE_MAX);
         double most = 0;
         for (uint32_t frame = 0; frame < scene->frame_count; frame++) {
             const draw_list_t *list = draw_list_build(builder, &camera, frame / 30.0, ORDER_NONE);

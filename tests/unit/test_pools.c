@@ -188,7 +188,7 @@ static void threads_change_no_sprite(void **state) {
         "'effects': [{'type': 'emitter', 'pool': 'c', 'particles': ['p'], 'rate': 20000, 'speed': [0, "
         "20]}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 3);
+    draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 3, SIZE_MAX);
     draw_list_build(builder, &camera, 2.5, ORDER_TO_DRAW);
     const draw_list_t *one = draw_list_at(fixture, scene, 1),
                       *three = draw_list_build(builder, &camera, 1, ORDER_ALL_POOLS);

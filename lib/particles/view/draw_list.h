@@ -20,8 +20,10 @@ typedef struct {
     uint32_t alive;                 // particles and glows, seen or not
 } draw_list_t;
 
-// The result does not depend on `threads`.
-draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads);
+// A frame with more than `max_kept` particles keeps only their order, and remakes each sprite when it is
+// asked for, which is slow. The sprites depend on neither that nor `threads`.
+draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads,
+                                              size_t max_kept);
 
 const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t *camera, double time,
                                    order_t order);

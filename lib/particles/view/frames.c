@@ -43,7 +43,7 @@ static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     const frame_sequence_t *sequence = model;
     frame_worker_t *worker = ARENA_NEW(arena, frame_worker_t, 1);
     *worker = (frame_worker_t){sequence, arena_child(arena),
-                               draw_list_builder_create(arena, sequence->assets->scene, threads),
+                               draw_list_builder_create(arena, sequence->assets->scene, threads, SIZE_MAX),
                                raster_create(arena, sequence->assets->kernel, threads)};
     return worker;
 }

@@ -74,8 +74,10 @@ static void measure_frame(void *context, uint32_t worker, uint32_t index) {
     double area = 0;
     for (size_t i = 0; i < list->layers.count; i++) {
         const layer_t *layer = &list->layers.items[i];
-        for (uint32_t j = 0; j < layer->count; j++)
-            area += area_in_frame(&layer->sprites[layer->order[j]], width, height);
+        for (uint32_t j = 0; j < layer->count; j++) {
+            const sprite_t sprite = layer_sprite(layer, j);
+            area += area_in_frame(&sprite, width, height);
+        }
     }
     survey->frames[index] = (frame_load_t){list->alive, (float)(area / (width * height))};
 }
@@ -96,7 +98,7 @@ scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *
     survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
                        ARENA_NEW(scratch, frame_load_t, count)};
     for (uint32_t i = 0; i < threads; i++)
-        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1);
+        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1, SIZE_MAX);
     parallel_for(threads, count, measure_frame, &survey);
     scene_load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {

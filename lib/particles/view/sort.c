@@ -9,12 +9,12 @@ static inline uint32_t digit_of(uint64_t item, uint32_t digit) {
 }
 
 // A radix sort: the bits of positive floats are in the order of their values.
-void sort_far_to_near(const sprite_t *sprites, uint32_t *order, uint32_t count, uint64_t *scratch) {
+void sort_far_to_near(depths_t depths, uint32_t *order, uint32_t count, uint64_t *scratch) {
     uint32_t starts[DIGITS][BUCKETS] = {0};
     uint64_t *from = scratch, *to = scratch + count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t bits;
-        memcpy(&bits, &sprites[order[i]].depth, sizeof bits);
+        memcpy(&bits, (const uint8_t *)depths.first + order[i] * depths.stride, sizeof bits);
         from[i] = (uint64_t)~bits << 32 | order[i];
         for (uint32_t digit = 0; digit < DIGITS; digit++)
             starts[digit][digit_of(from[i], digit)]++;

@@ -14,8 +14,7 @@ typedef struct {
     const raster_frame_t *frame;
     const image_t *image;
     uint32_t layer;
-    const uint32_t *indices;
-    uint32_t count;
+    sprite_pick_t pick;
 } sprite_run_t;
 
 // The quads and spans that a kernel may write past the last.
@@ -30,6 +29,9 @@ typedef struct {
     uint32_t count;
 } tile_t;
 
+// In a two-pass or soft layer, the quads that subtract are drawn after the rest.
+typedef enum { LAYER_STAGE_BLEND, LAYER_STAGE_DARKEN } layer_stage_t;
+
 struct raster_kernel {
     const char *name;
     mip_layout_t layout;
@@ -37,6 +39,12 @@ struct raster_kernel {
     // Makes each sprite's quad for one band of tiles, and sets the tiles that it may touch.
     void (*make_quads)(const sprite_run_t *run, uint32_t band, sprite_quad_t *quads, bin_span_t *tiles);
     void (*draw_tile)(void *workspace, const tile_t *tile);
+
+    // These draw a tile whose quads come in parts, each from one layer. It keeps its workspace throughout.
+    // `glow` is the sum of all their glows. draw_part returns whether it has left quads for the next stage.
+    void (*begin_tile)(void *workspace, const tile_t *tile, double glow);
+    bool (*draw_part)(void *workspace, const tile_t *tile, layer_stage_t stage);
+    void (*end_tile)(void *workspace, const tile_t *tile);
 };
 
 extern const raster_kernel_t raster_kernel_baseline, raster_kernel_avx2, raster_kernel_avx512;

@@ -4,4 +4,4 @@
 #include "raster/sprite/kernel/tile.h"
 
 const raster_kernel_t raster_kernel_baseline = {"baseline", FETCH_LAYOUT, sizeof(workspace_t), make_quads,
-                                                draw_tile};
+                                                draw_tile,  begin_tile,   draw_part,           end_tile};

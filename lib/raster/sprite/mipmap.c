@@ -146,12 +146,26 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
     return level;
 }
 
+mip_steps_t mip_shared_steps(const raster_texture_t *texture, uint32_t across, uint32_t down) {
+    const uint32_t small = texture->builder->small;
+    return (mip_steps_t){texture->across.steps[texture->across.sides[MAX(across, MIN(down, small))]],
+                         texture->down.steps[texture->down.sides[MAX(down, MIN(across, small))]]};
+}
+
+size_t mip_level_bytes(const raster_texture_t *texture, mip_steps_t steps) {
+    enum { BOOKKEEPING = 256 };
+    const size_t width = texture->across.sides[steps.across],
+                 rows = texture->down.sides[steps.down] + MIP_PADDING;
+    const size_t pairs = (width + MIP_PADDING) * PAIR_BYTES,
+                 strips = DIVIDE_UP(width, STRIP_STEP) * STRIP_WIDTH * MIP_MAX_PLANES;
+    return rows * MAX(pairs, strips) + BOOKKEEPING;
+}
+
 const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down) {
     mip_builder_t *builder = texture->builder;
-    // A large level keeps the cell's shape, so any other shape shares the next smaller one that does.
-    const uint32_t width = texture->across.sides[MAX(across, MIN(down, builder->small))];
-    const uint32_t height = texture->down.sides[MAX(down, MIN(across, builder->small))];
-    const size_t shared = texture->down.steps[height] * texture->stride + texture->across.steps[width];
+    const mip_steps_t own = mip_shared_steps(texture, across, down);
+    const uint32_t width = texture->across.sides[own.across], height = texture->down.sides[own.down];
+    const size_t shared = own.down * texture->stride + own.across;
     pthread_mutex_lock(&builder->lock);
     if (!texture->levels[shared])
         texture->levels[shared] = build(builder, width, height);
@@ -167,7 +181,7 @@ static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
     mip_chain_t chain = {.largest = (float)side, .steps = steps, .sides = {side}};
     for (int step = 1; step < MIP_MAX_STEPS; step++) {
         const uint32_t larger = chain.sides[step - 1];
-        chain.sides[step] = (larger * 5 + 3) / 7;
+        chain.sides[step] = mip_next_side(larger);
         if (larger > 1)
             memset(steps, step, larger);
     }

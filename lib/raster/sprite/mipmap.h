@@ -65,12 +65,31 @@ struct raster_texture {
 const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, const image_t *image,
                                            texel_rect_t cell, blend_t blend);
 
+static inline uint32_t mip_next_side(uint32_t side) {
+    return (side * 5 + 3) / 7;
+}
+
+typedef struct {
+    uint32_t across, down;
+} mip_steps_t;
+
+// A large level keeps the cell's shape, so any other shape shares the next smaller one that does.
+mip_steps_t mip_shared_steps(const raster_texture_t *texture, uint32_t across, uint32_t down);
+
+// The most memory that a level takes, in any layout.
+size_t mip_level_bytes(const raster_texture_t *texture, mip_steps_t steps);
+
 // Any thread may call this.
 const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down);
 
 static inline uint32_t mip_step(const mip_chain_t *chain, float side) {
     const float wanted = side * MIP_MAX_DENSITY;
     return chain->steps[(int32_t)MIN(wanted, chain->largest)];
+}
+
+// The side of a sprite that is drawn from a level of at most `max_side` texels, as in raster_frame_t.
+static inline float mip_largest_sprite(uint32_t max_side) {
+    return ((float)(max_side ? max_side : MIP_MAX_SIDE) + 0.5F) / MIP_MAX_DENSITY;
 }
 
 // The sprite's sides are in pixels, and above 0.

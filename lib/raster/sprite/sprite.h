@@ -38,16 +38,46 @@ typedef enum {
 
 typedef struct {
     layer_mode_t mode;
+    // Sprites that would take too much memory are not kept. Then this is NULL, and `remake` gives any of
+    // them, on any thread.
     const sprite_t *sprites;
+    sprite_t (*remake)(const void *maker, uint32_t index);
+    const void *maker;
     const uint32_t *order; // `count` indices into `sprites`, far to near; NULL if they stand in that order
     uint32_t count;
     rgba_t base; // of a two-pass layer; straight
     float blur;  // of a soft layer: the depth over which a hidden sprite dims to 1/e; above 0
 } layer_t;
 
+static inline uint32_t layer_index(const layer_t *layer, uint32_t place) {
+    return layer->order ? layer->order[place] : place;
+}
+
+static inline sprite_t layer_sprite(const layer_t *layer, uint32_t place) {
+    const uint32_t index = layer_index(layer, place);
+    return layer->sprites ? layer->sprites[index] : layer->remake(layer->maker, index);
+}
+
+// Some of a layer's sprites: sprites[indices[0]], and so on.
+typedef struct {
+    const sprite_t *sprites;
+    const uint32_t *indices;
+    uint32_t count;
+} sprite_pick_t;
+
+// Holds the sprites that layer_pick remakes, until it is next used. Start with `{.arena = arena}`.
+typedef struct {
+    arena_t *arena;
+    ARRAY_OF(sprite_t) sprites;
+    ARRAY_OF(uint32_t) indices;
+} sprite_room_t;
+
+sprite_pick_t layer_pick(const layer_t *layer, const uint32_t *indices, uint32_t count, sprite_room_t *room);
+
 typedef struct {
     LIST_OF(layer_t) layers; // far to near
     const raster_texture_t *const *textures;
+    uint32_t max_level_side;     // no sprite is drawn from more texels a side; 0 for no such limit
     const solid_frame_t *solids; // with the sky; NULL for a plain background
     rgba_t background;           // straight; used only without `solids`
     // How an RGBA image is written. Premultiplied: the light, and the cover as alpha. Straight: alpha is

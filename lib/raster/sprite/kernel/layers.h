@@ -21,6 +21,8 @@ typedef struct {
     double glow;           // of the quads still to come
     uint64_t changed;      // the blocks drawn in since drop_finished_blocks last ran
     uint32_t blocks_drawn; // since then too
+    const layer_t *open;   // the two-pass or soft layer that is being drawn, or NULL
+    float depth;           // of the last quad of a soft layer
 } tile_pass_t;
 
 static void fill(pixel_plane_t *plane, int16_t value) {
@@ -106,11 +108,13 @@ INLINE lanes_t splat_light(float value) {
     return splat(nearest(CLAMP(value, 0, 1) * LIGHT_ONE));
 }
 
-static void draw_two_pass(tile_pass_t *pass, const uint32_t *first, const uint32_t *end, rgba_t base) {
-    canvas_t *canvas = pass->canvas;
+static void draw_two_pass(tile_pass_t *pass, const uint32_t *first, const uint32_t *end) {
     for (; first < end; first++)
         if (!pass->tile->quads[*first].level->subtracts)
             draw_quad(pass, &pass->tile->quads[*first], BLEND_MODE_TWO_PASS);
+}
+
+static void cover_with_base(canvas_t *canvas, rgba_t base) {
     const lanes_t color[] = {splat_light(base.r), splat_light(base.g), splat_light(base.b)};
     for (uint64_t blocks = canvas->touched; blocks; blocks &= blocks - 1)
         for (int i = 0; i < BLOCK_VECTORS; i++)
@@ -151,8 +155,29 @@ static void cover_with_means(canvas_t *canvas) {
 }
 
 static void draw_soft(tile_pass_t *pass, const uint32_t *first, const uint32_t *end, float blur) {
-    canvas_t *canvas = pass->canvas;
-    soft_sums_t *soft = &canvas->soft;
+    soft_sums_t *soft = &pass->canvas->soft;
+    for (; first < end && pass->canvas->live; first++) {
+        const sprite_quad_t *quad = &pass->tile->quads[*first];
+        if (quad->level->subtracts)
+            continue;
+        const float lag = quad->depth > pass->depth ? expf((pass->depth - quad->depth) / blur) : 1;
+        // The small term keeps subnormal numbers, which are slow, out of the blocks that nothing reaches.
+        for (size_t i = 0; i < COUNT_OF(soft->lag.vectors); i++)
+            soft->lag.vectors[i] = soft->lag.vectors[i] * lag + 1e-12F;
+        pass->depth = quad->depth;
+        soft->dither = (int16_t)((end - first) & SOFT_MAX_DITHER);
+        draw_quad(pass, quad, BLEND_MODE_SOFT);
+    }
+}
+
+static void open_layer(tile_pass_t *pass, const layer_t *layer, float depth) {
+    pass->open = layer;
+    pass->depth = depth;
+    fill(&pass->canvas->layer_clear, SHARE_ONE);
+    pass->canvas->touched = 0;
+    if (layer->mode != LAYER_SOFT)
+        return;
+    soft_sums_t *soft = &pass->canvas->soft;
     fill(&soft->visible, SHARE_ONE);
     fill(&soft->weight, 0);
     memset(soft->light, 0, sizeof soft->light);
@@ -160,48 +185,63 @@ static void draw_soft(tile_pass_t *pass, const uint32_t *first, const uint32_t *
         soft->lag.blocks[block] = 0;
         soft->gains[block] = SHARE_ONE - SOFT_MAX_DITHER;
     }
-    for (float depth = pass->tile->quads[*first].depth; first < end && canvas->live; first++) {
-        const sprite_quad_t *quad = &pass->tile->quads[*first];
-        if (quad->level->subtracts)
-            continue;
-        const float lag = quad->depth > depth ? expf((depth - quad->depth) / blur) : 1;
-        // The small term keeps subnormal numbers, which are slow, out of the blocks that nothing reaches.
-        for (size_t i = 0; i < COUNT_OF(soft->lag.vectors); i++)
-            soft->lag.vectors[i] = soft->lag.vectors[i] * lag + 1e-12F;
-        depth = quad->depth;
-        soft->dither = (int16_t)((end - first) & SOFT_MAX_DITHER);
-        draw_quad(pass, quad, BLEND_MODE_SOFT);
-    }
-    cover_with_means(canvas);
 }
 
-static void draw_layer(tile_pass_t *pass, const layer_t *layer, const uint32_t *first, const uint32_t *end) {
-    if (layer->mode == LAYER_SORTED) {
-        draw_sorted(pass, first, end);
+static void close_layer(tile_pass_t *pass) {
+    if (!pass->open)
         return;
-    }
-    fill(&pass->canvas->layer_clear, SHARE_ONE);
-    pass->canvas->touched = 0;
-    if (layer->mode == LAYER_TWO_PASS)
-        draw_two_pass(pass, first, end, layer->base);
+    if (pass->open->mode == LAYER_TWO_PASS)
+        cover_with_base(pass->canvas, pass->open->base);
     else
-        draw_soft(pass, first, end, layer->blur);
+        cover_with_means(pass->canvas);
+    pass->open = NULL;
     pass->changed |= pass->canvas->touched;
     drop_finished_blocks(pass, false);
+}
+
+// Draws the next quads of a layer. Returns whether it has left some for darken_behind.
+static bool blend_layer(tile_pass_t *pass, const uint32_t *first, const uint32_t *end) {
+    const sprite_quad_t *quads = pass->tile->quads;
+    const layer_t *layer = &pass->tile->frame->layers.items[quads[*first].layer];
+    if (pass->open != layer)
+        close_layer(pass);
+    if (!pass->canvas->live)
+        return false;
+    if (layer->mode == LAYER_SORTED) {
+        draw_sorted(pass, first, end);
+        return false;
+    }
+    if (!pass->open)
+        open_layer(pass, layer, quads[*first].depth);
+    if (layer->mode == LAYER_TWO_PASS)
+        draw_two_pass(pass, first, end);
+    else
+        draw_soft(pass, first, end, layer->blur);
+    while (first < end && !quads[*first].level->subtracts)
+        first++;
+    return first < end;
+}
+
+static void darken_behind(tile_pass_t *pass, const uint32_t *first, const uint32_t *end) {
+    close_layer(pass);
     for (; first < end; first++)
         if (pass->tile->quads[*first].level->subtracts)
             draw_tinted(pass, &pass->tile->quads[*first]);
 }
 
-static void draw_layers(canvas_t *canvas, const tile_t *tile) {
-    tile_pass_t pass = {.canvas = canvas, .tile = tile};
+// Draws all of a tile's quads.
+static void draw_layers(tile_pass_t *pass) {
+    const tile_t *tile = pass->tile;
     const uint32_t *const last = tile->order + tile->count;
+    double glow = 0;
     for (const uint32_t *index = tile->order; index < last; index++)
-        pass.glow += tile->quads[*index].glow;
-    for (const uint32_t *first = tile->order, *end = first; first < last && canvas->live; first = end) {
+        glow += tile->quads[*index].glow;
+    pass->glow = glow;
+    for (const uint32_t *first = tile->order, *end = first; first < last && pass->canvas->live; first = end) {
         const uint32_t layer = tile->quads[*first].layer;
         while (end < last && tile->quads[*end].layer == layer)
             end++;
-        draw_layer(&pass, &tile->frame->layers.items[layer], first, end);
+        if (blend_layer(pass, first, end))
+            darken_behind(pass, first, end);
     }
 }

@@ -176,15 +176,17 @@ INLINE ints_t set_colors(records_t *out, const records_t *in, const layer_t *lay
 
 // Fills `in` with up to FLOAT_LANES sprites, and sets their quads' levels.
 INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first, sprite_quad_t *quads) {
-    const sprite_t *sprites = run->frame->layers.items[run->layer].sprites;
+    const sprite_t *sprites = run->pick.sprites;
     const raster_texture_t *const *textures = run->frame->textures;
-    const uint32_t last = run->count - 1, *indices = run->indices;
+    const uint32_t last = run->pick.count - 1, *indices = run->pick.indices;
+    const float largest = mip_largest_sprite(run->frame->max_level_side);
     for (uint32_t i = 0; i < FLOAT_LANES; i++) {
         const sprite_t *ahead = &sprites[indices[MIN(first + i + PREFETCH_DISTANCE, last)]];
         __builtin_prefetch(&ahead->x);
         __builtin_prefetch(&ahead->texture);
         const sprite_t *sprite = &sprites[indices[MIN(first + i, last)]];
-        const mip_level_t *level = mip_level(textures[sprite->texture], sprite->width, sprite->height);
+        const mip_level_t *level =
+            mip_level(textures[sprite->texture], MIN(sprite->width, largest), MIN(sprite->height, largest));
 #pragma GCC unroll 3
         for (size_t chunk = 0; chunk < 3; chunk++)
             memcpy(chunk_of(in, i, chunk), (const uint8_t *)sprite + chunk * CHUNK_BYTES, CHUNK_BYTES);
@@ -194,7 +196,7 @@ INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first,
 }
 
 static void make_quads(const sprite_run_t *run, uint32_t band, sprite_quad_t *quads, bin_span_t *tiles) {
-    for (uint32_t first = 0; first < run->count; first += FLOAT_LANES) {
+    for (uint32_t first = 0; first < run->pick.count; first += FLOAT_LANES) {
         records_t in, out;
         load_sprites(&in, run, first, quads + first);
         transpose(&in);

@@ -13,6 +13,10 @@ typedef struct {
     color_buffer_t buffer, edge_buffer;
     pixel_plane_t edge_shares;
     solid_tile_t solids;
+    // For a tile that is drawn in parts, which has to draw its edges at the same time as the rest.
+    canvas_t edge_canvas;
+    tile_pass_t pass, edge_pass;
+    uint64_t edge_blocks;
 } workspace_t;
 
 // Where a row of a block starts in a tile that is stored row by row.
@@ -60,11 +64,8 @@ static void load_depths(canvas_t *canvas, const float *depths) {
     }
 }
 
-// Draws the sprites over some blocks of a buffer. `depths` may be NULL.
-static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *tile, const float *depths,
-                      uint64_t blocks) {
-    if (tile->count == 0)
-        return;
+// Clears a canvas, to draw sprites in some of its blocks. `depths` may be NULL.
+static tile_pass_t begin_pass(canvas_t *canvas, const float *depths, uint64_t blocks) {
     memset(canvas->light, 0, sizeof canvas->light);
     fill(&canvas->clear[0], SHARE_ONE);
     canvas->tinted = false;
@@ -72,8 +73,13 @@ static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *ti
     canvas->has_depth = depths != NULL;
     if (depths)
         load_depths(canvas, depths);
-    draw_layers(canvas, tile);
+    return (tile_pass_t){.canvas = canvas};
+}
 
+// Lays what has been drawn over a buffer.
+static void end_pass(tile_pass_t *pass, color_buffer_t *buffer) {
+    close_layer(pass);
+    const canvas_t *canvas = pass->canvas;
     const lanes_t one = splat(LIGHT_ONE), third = splat(SHARE_ONE / 3);
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
 #pragma GCC unroll 3
@@ -90,6 +96,16 @@ static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *ti
         lanes_t *cover = &buffer->planes[3].vectors[at];
         *cover = one - scale(one - *cover, clear);
     }
+}
+
+static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *tile, const float *depths,
+                      uint64_t blocks) {
+    if (tile->count == 0)
+        return;
+    tile_pass_t pass = begin_pass(canvas, depths, blocks);
+    pass.tile = tile;
+    draw_layers(&pass);
+    end_pass(&pass, buffer);
 }
 
 // Returns the blocks that have an edge. Their other pixels take what lies behind, which is always set.
@@ -112,11 +128,8 @@ static uint64_t load_edges(pixel_plane_t *shares, solid_tile_t *solids) {
 
 // A pixel on a solid's outline sees two surfaces, and different sprites in front of each. Drawing both and
 // mixing the results keeps the outline smooth, however much smoke lies between them.
-static void draw_edges(workspace_t *space, const tile_t *tile) {
-    uint64_t blocks = load_edges(&space->edge_shares, &space->solids);
-    load_colors(&space->edge_buffer, space->solids.edge_color, blocks);
-    draw_over(&space->edge_buffer, &space->canvas, tile, space->solids.edge_depth, blocks);
-    for (; blocks; blocks &= blocks - 1)
+static void mix_edges(workspace_t *space) {
+    for (uint64_t blocks = space->edge_blocks; blocks; blocks &= blocks - 1)
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             const size_t at = (size_t)__builtin_ctzll(blocks) * BLOCK_VECTORS + i;
             for (int channel = 0; channel < 4; channel++) {
@@ -184,24 +197,67 @@ static void store_buffer(const color_buffer_t *buffer, const tile_t *tile) {
                (size_t)MIN(image->width - tile->x, TILE_WIDTH) * image->format);
 }
 
-static void draw_tile(void *workspace, const tile_t *tile) {
-    workspace_t *space = workspace;
+// Fills the buffers with what lies behind the sprites. Returns its depths, or NULL if it has none.
+static const float *draw_scenery(workspace_t *space, const tile_t *tile) {
     const raster_frame_t *frame = tile->frame;
-    const float *depths = NULL;
-    if (frame->solids) {
-        solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
-        load_colors(&space->buffer, space->solids.color, UINT64_MAX);
-        depths = space->solids.has_depth ? space->solids.depth : NULL;
-    } else {
+    space->edge_blocks = 0;
+    if (!frame->solids) {
         const rgba_t color = frame->background;
         const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
         for (int channel = 0; channel < 4; channel++)
             fill(&space->buffer.planes[channel], splat_light(channels[channel])[0]);
+        return NULL;
     }
-    draw_over(&space->buffer, &space->canvas, tile, depths, UINT64_MAX);
-    if (depths && space->solids.has_edges)
-        draw_edges(space, tile);
-    if (tile->image->format == PIXELS_RGBA && !frame->premultiplied)
+    solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
+    load_colors(&space->buffer, space->solids.color, UINT64_MAX);
+    if (!space->solids.has_depth)
+        return NULL;
+    if (space->solids.has_edges)
+        space->edge_blocks = load_edges(&space->edge_shares, &space->solids);
+    load_colors(&space->edge_buffer, space->solids.edge_color, space->edge_blocks);
+    return space->solids.depth;
+}
+
+static void finish_tile(workspace_t *space, const tile_t *tile) {
+    mix_edges(space);
+    if (tile->image->format == PIXELS_RGBA && !tile->frame->premultiplied)
         unpremultiply(&space->buffer);
     store_buffer(&space->buffer, tile);
+}
+
+static void draw_tile(void *workspace, const tile_t *tile) {
+    workspace_t *space = workspace;
+    draw_over(&space->buffer, &space->canvas, tile, draw_scenery(space, tile), UINT64_MAX);
+    if (space->edge_blocks)
+        draw_over(&space->edge_buffer, &space->canvas, tile, space->solids.edge_depth, space->edge_blocks);
+    finish_tile(space, tile);
+}
+
+static void begin_tile(void *workspace, const tile_t *tile, double glow) {
+    workspace_t *space = workspace;
+    space->pass = begin_pass(&space->canvas, draw_scenery(space, tile), UINT64_MAX);
+    space->edge_pass = begin_pass(&space->edge_canvas, space->solids.edge_depth, space->edge_blocks);
+    space->pass.glow = space->edge_pass.glow = glow;
+}
+
+static bool draw_part(void *workspace, const tile_t *tile, layer_stage_t stage) {
+    workspace_t *space = workspace;
+    tile_pass_t *const passes[] = {&space->pass, &space->edge_pass};
+    bool left = false;
+    for (size_t i = 0; i < (space->edge_blocks ? 2 : 1); i++) {
+        passes[i]->tile = tile;
+        if (stage == LAYER_STAGE_BLEND)
+            left |= blend_layer(passes[i], tile->order, tile->order + tile->count);
+        else
+            darken_behind(passes[i], tile->order, tile->order + tile->count);
+    }
+    return left;
+}
+
+static void end_tile(void *workspace, const tile_t *tile) {
+    workspace_t *space = workspace;
+    space->pass.tile = space->edge_pass.tile = tile;
+    end_pass(&space->pass, &space->buffer);
+    end_pass(&space->edge_pass, &space->edge_buffer);
+    finish_tile(space, tile);
 }

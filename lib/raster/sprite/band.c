@@ -1,0 +1,143 @@
+#include "raster/sprite/band.h"
+
+enum { MAX_COLUMNS = IMAGE_MAX_SIDE / TILE_WIDTH };
+
+// A band with more than BAND_QUADS is crowded, and is drawn in parts of about PART_QUADS.
+enum { BAND_QUADS = 1 << 18, PART_QUADS = 1 << 15, MAX_TILE_ENTRIES = 1 << 22 };
+
+struct band_painter {
+    arena_t *arena, *scratch;
+    const raster_kernel_t *kernel;
+    void *workspaces[MAX_COLUMNS]; // only a crowded band needs more than the first
+    ARRAY_OF(bin_span_t) spans;    // the tiles of each quad
+    ARRAY_OF(sprite_quad_t) quads;
+    ARRAY_OF(uint32_t) room; // for bins_get
+    sprite_room_t sprites;
+    const binned_frame_t *binned;
+    uint32_t band, columns;
+};
+
+band_painter_t *band_painter_create(arena_t *arena, const raster_kernel_t *kernel) {
+    band_painter_t *painter = ARENA_NEW(arena, band_painter_t, 1);
+    *painter = (band_painter_t){arena, arena_child(arena), kernel, .sprites = {.arena = arena}};
+    return painter;
+}
+
+static void *workspace_of(band_painter_t *painter, uint32_t column) {
+    if (!painter->workspaces[column])
+        painter->workspaces[column] =
+            arena_alloc_aligned(painter->arena, 1, painter->kernel->workspace_bytes);
+    return painter->workspaces[column];
+}
+
+static bin_t get_bin(band_painter_t *painter, const bins_t *bins, uint32_t bin) {
+    return bins_get(bins, bin,
+                    bins->starts ? NULL : ARRAY_RESERVE(painter->arena, &painter->room, bins->count));
+}
+
+// Adds a batch's part of the band to the quads.
+static void add_quads(band_painter_t *painter, const sprite_batch_t *batch) {
+    const raster_frame_t *frame = painter->binned->frame;
+    const bin_t bin = get_bin(painter, &batch->bands, painter->band);
+    const sprite_run_t run = {
+        frame, painter->binned->image, batch->layer,
+        layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites)};
+    const size_t before = painter->quads.count;
+    painter->quads.count += bin.count;
+    ARRAY_RESERVE(painter->arena, &painter->quads, painter->quads.count + KERNEL_SPARE_QUADS);
+    ARRAY_RESERVE(painter->arena, &painter->spans, painter->quads.count + KERNEL_SPARE_QUADS);
+    painter->kernel->make_quads(&run, painter->band, painter->quads.items + before,
+                                painter->spans.items + before);
+}
+
+static bins_t bin_quads(const band_painter_t *painter) {
+    arena_reset(painter->scratch);
+    return bins_create(painter->scratch,
+                       &(bins_desc_t){NULL, painter->spans.items, (uint32_t)painter->quads.count,
+                                      painter->columns, MAX_TILE_ENTRIES});
+}
+
+static tile_t tile_at(const band_painter_t *painter, uint32_t column, bin_t order) {
+    return (tile_t){.frame = painter->binned->frame,
+                    .image = painter->binned->image,
+                    .x = column * TILE_WIDTH,
+                    .y = painter->band * TILE_HEIGHT,
+                    .quads = painter->quads.items,
+                    .order = order.items,
+                    .count = (uint32_t)order.count};
+}
+
+static void draw_whole(band_painter_t *painter) {
+    painter->quads.count = 0;
+    for (size_t i = 0; i < painter->binned->batches.count; i++)
+        add_quads(painter, &painter->binned->batches.items[i]);
+    const bins_t tiles = bin_quads(painter);
+    for (uint32_t column = 0; column < painter->columns; column++) {
+        const tile_t tile = tile_at(painter, column, get_bin(painter, &tiles, column));
+        painter->kernel->draw_tile(workspace_of(painter, 0), &tile);
+    }
+}
+
+// A tile can drop a hidden block only if it knows how much light is still to come.
+static void begin_tiles(band_painter_t *painter) {
+    double changes[MAX_COLUMNS + 1] = {0}, glow = 0;
+    for (size_t i = 0; i < painter->binned->batches.count; i++) {
+        painter->quads.count = 0;
+        add_quads(painter, &painter->binned->batches.items[i]);
+        for (size_t j = 0; j < painter->quads.count; j++) {
+            changes[painter->spans.items[j].first] += painter->quads.items[j].glow;
+            changes[painter->spans.items[j].end] -= painter->quads.items[j].glow;
+        }
+    }
+    for (uint32_t column = 0; column < painter->columns; column++) {
+        const tile_t tile = tile_at(painter, column, (bin_t){0});
+        glow += changes[column];
+        painter->kernel->begin_tile(workspace_of(painter, column), &tile, glow);
+    }
+}
+
+// Draws the batches of one layer, and returns whether they have left any quad for LAYER_STAGE_DARKEN.
+static bool draw_stage(band_painter_t *painter, const sprite_batch_t *batch, const sprite_batch_t *end,
+                       layer_stage_t stage) {
+    bool left = false;
+    while (batch < end) {
+        for (painter->quads.count = 0; batch < end && painter->quads.count < PART_QUADS; batch++)
+            add_quads(painter, batch);
+        const bins_t tiles = bin_quads(painter);
+        for (uint32_t column = 0; column < painter->columns; column++) {
+            const tile_t tile = tile_at(painter, column, get_bin(painter, &tiles, column));
+            if (tile.count > 0)
+                left |= painter->kernel->draw_part(painter->workspaces[column], &tile, stage);
+        }
+    }
+    return left;
+}
+
+static void draw_in_parts(band_painter_t *painter) {
+    begin_tiles(painter);
+    const sprite_batch_t *first = painter->binned->batches.items, *const last =
+                                                                      first + painter->binned->batches.count;
+    for (const sprite_batch_t *end = first; first < last; first = end) {
+        while (end < last && end->layer == first->layer)
+            end++;
+        if (draw_stage(painter, first, end, LAYER_STAGE_BLEND))
+            draw_stage(painter, first, end, LAYER_STAGE_DARKEN);
+    }
+    for (uint32_t column = 0; column < painter->columns; column++) {
+        const tile_t tile = tile_at(painter, column, (bin_t){0});
+        painter->kernel->end_tile(painter->workspaces[column], &tile);
+    }
+}
+
+void band_draw(band_painter_t *painter, const binned_frame_t *binned, uint32_t band) {
+    painter->binned = binned;
+    painter->band = band;
+    painter->columns = DIVIDE_UP(binned->image->width, TILE_WIDTH);
+    size_t quads = 0;
+    for (size_t i = 0; i < binned->batches.count && quads <= BAND_QUADS; i++)
+        quads += get_bin(painter, &binned->batches.items[i].bands, band).count;
+    if (quads <= BAND_QUADS)
+        draw_whole(painter);
+    else
+        draw_in_parts(painter);
+}

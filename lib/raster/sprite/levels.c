@@ -1,0 +1,56 @@
+#include "raster/sprite/levels.h"
+
+#include "raster/sprite/mipmap.h"
+
+// For each number of steps down, a bit for each number across.
+typedef struct {
+    uint32_t rows[MIP_MAX_STEPS];
+} level_set_t;
+
+static void add_levels(level_plan_t *plan, const raster_texture_t *texture, const level_set_t *wanted) {
+    const float largest = mip_largest_sprite(plan->max_side);
+    const uint32_t first_across = mip_step(&texture->across, largest),
+                   first_down = mip_step(&texture->down, largest);
+    level_set_t counted = {0};
+    for (uint32_t down = 0; down <= texture->down.steps[0]; down++)
+        for (uint32_t bits = wanted->rows[down]; bits; bits &= bits - 1) {
+            const uint32_t across = (uint32_t)__builtin_ctz(bits);
+            const mip_steps_t own =
+                mip_shared_steps(texture, MAX(across, first_across), MAX(down, first_down));
+            if (counted.rows[own.down] >> own.across & 1)
+                continue;
+            counted.rows[own.down] |= 1U << own.across;
+            const size_t bytes = mip_level_bytes(texture, own);
+            plan->bytes += bytes;
+            plan->new_bytes += texture->levels[own.down * texture->stride + own.across] ? 0 : bytes;
+        }
+}
+
+size_t levels_max_bytes(const raster_texture_t *texture) {
+    level_set_t all;
+    for (size_t down = 0; down < MIP_MAX_STEPS; down++)
+        all.rows[down] = (1U << texture->stride) - 1;
+    level_plan_t plan = {0};
+    add_levels(&plan, texture, &all);
+    return plan.bytes;
+}
+
+level_plan_t levels_plan(arena_t *scratch, const raster_frame_t *frame, size_t texture_count,
+                         size_t max_bytes) {
+    level_set_t *wanted = ARENA_NEW(scratch, level_set_t, texture_count);
+    for (size_t i = 0; i < frame->layers.count; i++)
+        for (uint32_t place = 0; place < frame->layers.items[i].count; place++) {
+            const sprite_t sprite = layer_sprite(&frame->layers.items[i], place);
+            const raster_texture_t *texture = frame->textures[sprite.texture];
+            if (sprite.width > 0 && sprite.height > 0)
+                wanted[sprite.texture].rows[mip_step(&texture->down, sprite.height)] |=
+                    1U << mip_step(&texture->across, sprite.width);
+        }
+    for (uint32_t side = MIP_MAX_SIDE;; side = mip_next_side(side)) {
+        level_plan_t plan = {.max_side = side};
+        for (size_t i = 0; i < texture_count; i++)
+            add_levels(&plan, frame->textures[i], &wanted[i]);
+        if (plan.bytes <= max_bytes || side == 1)
+            return plan;
+    }
+}
