@@ -16,6 +16,7 @@ enum { DEFAULT_RATE = 10 };
 static const char *const projections[] = {"perspective", "orthographic", NULL};
 static const char *const animations[] = {"none", "life", "loop", NULL};
 static const char *const aspect_sources[] = {"texture", NULL};
+static const char *const alignments[] = {"velocity", "launch", NULL};
 static const char *const pool_modes[] = {"sorted", "two-pass", "soft", NULL};
 static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", NULL};
 static const char *const aims[] = {"direction", "outward", "tangent", NULL};
@@ -49,6 +50,9 @@ static const field_t camera_fields[] = {
     {"crop", IN(crop), NUMBER(0, 0.5), .fallback = "0",
      .doc = "With fit, the outermost share of the effect, by sprite area, that may leave the frame. A little "
             "keeps a few stray sparks or rocks from making the rest tiny."},
+    {"min_sprite", IN(min_sprite), NUMBER(0, 1), .fallback = "0",
+     .doc = "With fit, the least share of the frame's height that a typical sprite takes. If they would be "
+            "smaller, the camera closes in on the busiest part of the effect."},
     {"near_fade", IN(near_fade), NUMBER(0, FARTHEST), GIVEN(camera_settings_t, has_near_fade),
      .doc =
          "Sprites fade as they come nearer than this. By default each takes its own size, up to 4 metres."},
@@ -60,11 +64,14 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
 // clang-format off
 #define LOOK_FIELDS(default_texture, default_blend)                                                          \
     {"texture", IN_LOOK(texture), TEXT, .fallback = (default_texture),                                       \
-     .doc = "The name of a built-in texture, or a PNG file."},                                               \
+     .doc = "The name of a built-in texture, or an image file."},                                            \
+    {"texture", IN_LOOK(textures), LIST(TEXT, 1, LOOK_MAX_ATLAS_SIDE),                                       \
+     .doc = "Several, laid side by side as one image. Each is a cell, unless atlas says otherwise."},        \
     {"region", IN_LOOK(region), TUPLE(SHARE, 4), .fallback = "[0, 0, 1, 1]",                                 \
-     .doc = "The part of a PNG to use: left, top, right and bottom, as shares of its size."},                \
+     .doc = "The part of an image to use: left, top, right and bottom, as shares of its size."},             \
     {"atlas", IN_LOOK(atlas), TUPLE(INTEGER(1, LOOK_MAX_ATLAS_SIDE), 2), .fallback = "[1, 1]",              \
-     .doc = "The columns and rows of cells that a PNG is cut into."},                                        \
+     .doc = "The columns and rows of cells that an image is cut into."},                                     \
+    {"mirror", IN_LOOK(mirror), BOOLEAN, .fallback = "false", .doc = "Flips each cell, left to right."},     \
     {"cells", IN_LOOK(cells), LIST(INTEGER(0, LOOK_MAX_CELLS - 1), 0, LOOK_MAX_CELLS),                     \
      .doc = "The cells, or the variants of a built-in texture, to use, counted row by row from 0. All of "   \
             "them by default."},                                                                             \
@@ -122,6 +129,8 @@ static const field_t particle_fields[] = {
      .doc = "The particle goes on moving with its emitter."},
     {"align", IN(align), BOOLEAN, .fallback = "false",
      .doc = "Points the texture's right side along the velocity, in place of angle and spin."},
+    {"align_to", IN(align_to), CHOICE(alignments), .fallback = "\"velocity\"",
+     .doc = "With launch, an aligned sprite keeps the direction in which it was thrown, even at speed 0."},
     {"align_angle", IN(align_angle), ANGLE, .fallback = "0",
      .doc = "Turns an aligned sprite from there, counter-clockwise. At -90 the top of the texture leads."},
     {"stretch", IN(stretch), NUMBER(0, 10), .fallback = "0",

@@ -29,7 +29,7 @@ typedef struct {
     origin_t origin;
     vec3_t position, look_at;
     projection_t projection;
-    double fov, height, orbit, near_fade, crop;
+    double fov, height, orbit, near_fade, crop, min_sprite;
     reference_t path, follow;
     bool fit;
     bool has_position, has_near_fade;
@@ -42,8 +42,9 @@ typedef enum { ASPECT_OF_TEXTURE } aspect_source_t;
 // What particles and glows have in common.
 typedef struct {
     const char *texture;
-    double region[4];  // left, top, right, bottom
-    uint32_t atlas[2]; // columns, rows
+    LIST_OF(const char *) textures; // texture_cache_add_look moves them into texture and atlas
+    double region[4];               // left, top, right, bottom
+    uint32_t atlas[2];              // columns, rows
     LIST_OF(uint32_t) cells;
     animation_t animation;
     double frame_rate;
@@ -52,11 +53,13 @@ typedef struct {
     color_curve_t color;
     range_t size_range; // look_resolve moves it into size and scale
     range_t scale, angle, spin;
-    bool spin_either_way;
+    bool spin_either_way, mirror;
     double aspect, brightness, softness;
     aspect_source_t aspect_source; // look_resolve turns it into aspect
     bool has_size_range, has_aspect, has_aspect_source, has_softness;
 } look_settings_t;
+
+typedef enum { ALIGN_TO_VELOCITY, ALIGN_TO_LAUNCH } align_to_t;
 
 typedef struct {
     origin_t origin;
@@ -64,6 +67,7 @@ typedef struct {
     range_t life;
     double gravity, drag, wind, acceleration, inherit, stretch, align_angle;
     double turbulence, turbulence_rate;
+    align_to_t align_to;
     bool align, attached;
 } particle_settings_t;
 

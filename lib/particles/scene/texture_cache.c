@@ -10,13 +10,20 @@ static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
     for (size_t i = 0; i < COUNT_OF(a->region); i++)
         if (a->region[i] != b->region[i])
             return false;
-    return a->atlas[0] == b->atlas[0] && a->atlas[1] == b->atlas[1] && a->blend == b->blend;
+    return a->atlas[0] == b->atlas[0] && a->atlas[1] == b->atlas[1] && a->blend == b->blend &&
+           a->mirror == b->mirror;
 }
 
 // The texel at which a cell starts, across (axis 0) or down (axis 1).
 static uint32_t cell_edge(const look_settings_t *look, uint32_t axis, uint32_t cell, uint32_t side) {
     const double low = look->region[axis], high = look->region[axis + 2];
     return (uint32_t)lround(side * (low + (high - low) * cell / look->atlas[axis]));
+}
+
+static texture_cell_t mirrored(arena_t *arena, texture_cell_t cell) {
+    image_t *image = ARENA_NEW(arena, image_t, 1);
+    *image = texture_mirrored(arena, cell.image, cell.rect);
+    return (texture_cell_t){cell.name, image, {0, 0, image->width, image->height}, cell.blend};
 }
 
 static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, const image_t *image,
@@ -33,8 +40,9 @@ static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, c
                     "region and atlas cut \"%s\", which is %ux%u, into cells of less than a pixel",
                     look->texture, image->width, image->height);
             cache->texels += (uint64_t)(right - x) * (bottom - y);
+            const texture_cell_t cell = {look->texture, image, {x, y, right - x, bottom - y}, look->blend};
             ARRAY_PUSH(cache->preset->arena, &cache->cells,
-                       (texture_cell_t){look->texture, image, {x, y, right - x, bottom - y}, look->blend});
+                       look->mirror ? mirrored(cache->preset->arena, cell) : cell);
         }
     }
     return STATUS_OK;
@@ -57,8 +65,10 @@ static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, d
         return STATUS_BAD_INPUT; // reported for the look that passed the limit
     if (!look->texture) {
         texture_t *texture = ARENA_NEW(arena, texture_t, 1);
-        TRY(texture_load(cache->preset, settings->texture, place_key(arena, place, "texture"), texture,
-                         diag));
+        const place_t blame = place_key(arena, place, "texture");
+        TRY(settings->textures.count ? texture_load_row(cache->preset, settings->textures.items,
+                                                        settings->textures.count, blame, texture, diag)
+                                     : texture_load(cache->preset, settings->texture, blame, texture, diag));
         look->texture = texture;
     }
     look->first_cell = (uint32_t)cache->cells.count;
@@ -74,12 +84,27 @@ static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, d
     return STATUS_OK;
 }
 
+// A list of textures goes by all their names, and has a cell for each.
+static const look_settings_t *as_one_texture(arena_t *arena, const look_settings_t *listed) {
+    look_settings_t *settings = ARENA_NEW(arena, look_settings_t, 1);
+    buffer_t name = {.arena = arena};
+    for (size_t i = 0; i < listed->textures.count; i++)
+        buffer_printf(&name, "%s%s", i > 0 ? " + " : "", listed->textures.items[i]);
+    *settings = *listed;
+    settings->texture = buffer_text(&name);
+    if (listed->atlas[0] * listed->atlas[1] == 1)
+        settings->atlas[0] = (uint32_t)listed->textures.count;
+    return settings;
+}
+
 status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *settings, place_t place,
                                 look_t *look, diag_t *diag) {
     arena_t *arena = cache->preset->arena;
     if (settings->region[0] >= settings->region[2] || settings->region[1] >= settings->region[3])
         return diag_error(diag, place_key(arena, place, "region"),
                           "left must be less than right, and top less than bottom");
+    if (settings->textures.count > 0)
+        settings = as_one_texture(arena, settings);
     *look = (look_t){0};
     for (size_t i = 0; i < cache->sheets.count && look->cell_count == 0; i++) {
         const look_t *sheet = &cache->sheets.items[i];

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t birth[BATCH_SIZE], key[BATCH_SIZE];
     column_t age, life, fade;
     vectors_t position, velocity;
+    vectors_t launch; // the velocity at birth, never quite 0; set only for a type that is aligned to it
     column_t size, angle, r, g, b, a;
     uint32_t cell[BATCH_SIZE];
 } particle_batch_t;

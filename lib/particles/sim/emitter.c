@@ -92,6 +92,8 @@ static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const 
     const vec3_t thrown = pose_rotate(pose, vectors_get(&batch->velocity, i));
     vectors_set(&batch->position, i, vec3_add(pose->position, place));
     vectors_set(&batch->velocity, i, vec3_add_scaled(thrown, pose->velocity, inherit));
+    if (batch->kind->align_to == ALIGN_TO_LAUNCH)
+        vectors_set(&batch->launch, i, pose_rotate(pose, vectors_get(&batch->launch, i)));
 }
 
 // Transforms positions and velocities from the emitter's axes to the world's.

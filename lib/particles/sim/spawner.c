@@ -126,6 +126,10 @@ void spawner_launch(const spawner_t *spawner, particle_batch_t *batch) {
     column_t offsets, speeds;
     column_draw(offsets, batch, DRAW_OFFSET, emitter->offset);
     column_draw(speeds, batch, DRAW_SPEED, emitter->speed);
+    if (batch->kind->align_to == ALIGN_TO_LAUNCH)
+        for (uint32_t i = 0; i < count; i++)
+            vectors_set(&batch->launch, i,
+                        vec3_scale(vectors_get(&batch->velocity, i), fabs(speeds[i]) + 1e-6));
     for (uint32_t i = 0; i < count; i++) {
         const vec3_t direction = vectors_get(&batch->velocity, i);
         vectors_set(&batch->position, i,

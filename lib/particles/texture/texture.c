@@ -1,11 +1,14 @@
 #include "particles/texture/texture.h"
 
+#include "base/file.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "image/image_read.h"
 #include "particles/texture/paint.h"
 
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const texture_builtin_names[] = {"puff", "flame",  "glow", "spark",
                                              "wisp", "tongue", "ring", NULL};
@@ -34,6 +37,26 @@ texture_t texture_builtin(arena_t *arena, uint32_t index) {
     return texture;
 }
 
+static status_t add_jpeg_alpha(preset_t *preset, const char *name, place_t blame, const image_t *image,
+                               diag_t *diag) {
+    arena_t *arena = preset->arena;
+    const char *extension = file_extension(name);
+    const char *other = arena_printf(arena, "%.*salpha.%s", (int)(extension - name), name, extension);
+    buffer_t file = {.arena = arena};
+    if (strcasecmp(extension, "jpg") != 0 ||
+        preset_read_file(preset, other, blame, &file, &(diag_t){.arena = arena}) != STATUS_OK)
+        return STATUS_OK;
+    image_t alpha;
+    TRY(image_decode(arena, &file, other, blame, &alpha, diag));
+    if (alpha.width != image->width || alpha.height != image->height) {
+        diag_warn(diag, blame, "%s has another size than %s, so it is not used as its alpha", other, name);
+        return STATUS_OK;
+    }
+    for (size_t i = 0; i < image_row_bytes(image) * image->height; i += PIXELS_RGBA)
+        image->pixels[i + 3] = alpha.pixels[i];
+    return STATUS_OK;
+}
+
 status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag) {
     const int32_t index = text_find_name(texture_builtin_names, name);
     if (index >= 0) {
@@ -48,7 +71,57 @@ status_t texture_load(preset_t *preset, const char *name, place_t blame, texture
     buffer_t file = {.arena = preset->arena};
     TRY(preset_read_file(preset, name, blame, &file, diag));
     *texture = (texture_t){.variant_count = 1};
-    return image_decode(preset->arena, &file, name, blame, &texture->variants[0], diag);
+    TRY(image_decode(preset->arena, &file, name, blame, &texture->variants[0], diag));
+    return add_jpeg_alpha(preset, name, blame, &texture->variants[0], diag);
+}
+
+// Bilinear, with the edges clamped.
+static void stretch_into(const image_t *source, const image_t *target, texel_rect_t part) {
+    for (uint32_t y = 0; y < part.height; y++) {
+        const double v = fmax((y + 0.5) * source->height / part.height - 0.5, 0), down = v - floor(v);
+        const uint32_t top = (uint32_t)v, bottom = MIN(top + 1, source->height - 1);
+        for (uint32_t x = 0; x < part.width; x++) {
+            const double u = fmax((x + 0.5) * source->width / part.width - 0.5, 0), across = u - floor(u);
+            const uint32_t left = (uint32_t)u, right = MIN(left + 1, source->width - 1);
+            for (size_t i = 0; i < PIXELS_RGBA; i++) {
+                const double upper = image_pixel(source, left, top)[i] * (1 - across) +
+                                     image_pixel(source, right, top)[i] * across;
+                const double lower = image_pixel(source, left, bottom)[i] * (1 - across) +
+                                     image_pixel(source, right, bottom)[i] * across;
+                image_pixel(target, part.x + x, part.y + y)[i] =
+                    (uint8_t)(upper * (1 - down) + lower * down + 0.5);
+            }
+        }
+    }
+}
+
+status_t texture_load_row(preset_t *preset, const char *const *names, size_t count, place_t blame,
+                          texture_t *texture, diag_t *diag) {
+    texture_t *parts = ARENA_NEW(preset->arena, texture_t, count);
+    uint32_t width = 0, height = 0;
+    for (size_t i = 0; i < count; i++) {
+        TRY(texture_load(preset, names[i], place_item(preset->arena, blame, i), &parts[i], diag));
+        width = MAX(width, parts[i].variants[0].width);
+        height = MAX(height, parts[i].variants[0].height);
+        if (count * width * height > IMAGE_MAX_PIXELS)
+            return diag_error(diag, blame, "%zu textures of %ux%u pass the limit of %d pixels", count, width,
+                              height, IMAGE_MAX_PIXELS);
+    }
+    const image_t shape = {.width = width * (uint32_t)count, .height = height, .format = PIXELS_RGBA};
+    *texture = (texture_t){1, {image_create(preset->arena, shape)}};
+    for (uint32_t i = 0; i < count; i++)
+        stretch_into(parts[i].variants, texture->variants, (texel_rect_t){i * width, 0, width, height});
+    return STATUS_OK;
+}
+
+image_t texture_mirrored(arena_t *arena, const image_t *image, texel_rect_t part) {
+    const image_t copy =
+        image_create(arena, (image_t){.width = part.width, .height = part.height, .format = PIXELS_RGBA});
+    for (uint32_t y = 0; y < part.height; y++)
+        for (uint32_t x = 0; x < part.width; x++)
+            memcpy(image_pixel(&copy, x, y), image_pixel(image, part.x + part.width - 1 - x, part.y + y),
+                   PIXELS_RGBA);
+    return copy;
 }
 
 image_t texture_premultiplied(arena_t *arena, const image_t *image) {

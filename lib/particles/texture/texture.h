@@ -1,6 +1,7 @@
 // Sprite textures as plain images: the built-in ones, which are generated, and a preset's image files.
 #pragma once
 
+#include "graphics/texel_rect.h"
 #include "image/image.h"
 #include "preset/preset.h"
 
@@ -19,8 +20,16 @@ extern const char *const texture_builtin_names[];
 // variants are square, a power of two wide, and clear along the border.
 texture_t texture_builtin(arena_t *arena, uint32_t index);
 
-// `name` is that of a built-in texture, or else of an image file, which makes one variant.
+// `name` is that of a built-in texture, or else of an image file, which makes one variant. A JPEG
+// takes its alpha from NAME.alpha.jpg if there is one, as in Torque.
 status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag);
+
+// The first variant of each, side by side in one image, and all enlarged to the size of the largest.
+status_t texture_load_row(preset_t *preset, const char *const *names, size_t count, place_t blame,
+                          texture_t *texture, diag_t *diag);
+
+// A copy of the part of an RGBA image, flipped left to right.
+image_t texture_mirrored(arena_t *arena, const image_t *image, texel_rect_t part);
 
 // A copy with its colour multiplied by its alpha. The premultiplied and subtract blends take a texel's
 // colour as it is stored, so with them a built-in texture needs this, or it would show as a square.

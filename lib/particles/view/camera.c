@@ -2,6 +2,7 @@
 
 #include "particles/scene/instance.h"
 #include "particles/view/extent.h"
+#include "particles/view/focus.h"
 
 #define DEFAULT_NAME "default"
 #define FIT_FILLS 0.94     // of the frame, which leaves room for what the samples of the extent miss
@@ -89,6 +90,14 @@ static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
     const double heading = flight_heading(forward), ground = extent_ground(scene);
     double elevation = flight_elevation(forward);
     fit_from(scene, spheres, forward, camera);
+    const double sprite = focus_sprite_size(spheres), least = camera->settings->min_sprite;
+    if (sprite > 0 && sprite < least * camera->height) {
+        const double radius = FIT_FILLS * sprite / least / 2;
+        camera->pivot = focus_busiest(spheres, radius);
+        spheres.items[0] = (bounding_sphere_t){camera->pivot, .radius = radius};
+        spheres.count = 1;
+        fit_from(scene, spheres, forward, camera);
+    }
     while (elevation > 0 &&
            camera->position.z < ground + FIT_CLEARANCE * vec3_distance(camera->position, camera->look_at)) {
         elevation = MAX(elevation - FIT_STEP, 0);

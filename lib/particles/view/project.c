@@ -31,9 +31,10 @@ static void place(camera_view_t view, const particle_batch_t *batch, placed_t *p
 static void align(camera_view_t view, const particle_batch_t *batch, placed_t *placed) {
     const double receding = view.orthographic ? 0 : 1 / view.scale, turn = batch->kind->align_angle;
     const streak_t stretch = particle_streak(batch->kind);
+    const vectors_t *along = batch->kind->align_to == ALIGN_TO_LAUNCH ? &batch->launch : &batch->velocity;
     column_t across, up;
     for (uint32_t i = 0; i < batch->count; i++) {
-        const vec3_t velocity = view_rotate(&view, vectors_get(&batch->velocity, i));
+        const vec3_t velocity = view_rotate(&view, vectors_get(along, i));
         across[i] = velocity.x - placed->x[i] * velocity.z * receding;
         up[i] = velocity.y - placed->y[i] * velocity.z * receding;
         const double speed = sqrt(across[i] * across[i] + up[i] * up[i]);
