@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "check/baseline.h"
 #include "run/progress.h"
+#include "run/signals.h"
 #include "target/target.h"
 
 #include <string.h>
@@ -19,17 +20,6 @@ static status_t load_baseline(run_t *run, baseline_t *baseline) {
     TRY(update ? file_read(path, BASELINE_MAX_BYTES, NOWHERE, &text, run->diag)
                : run_read(run, path, BASELINE_MAX_BYTES, &text));
     return baseline_parse(run->arena, path, &text, baseline, run->diag);
-}
-
-// The generator's messages are shown only if it fails: its warnings belong to `speedcode` and `export`.
-static status_t generate_code(const run_t *run, buffer_t *code) {
-    diag_t messages = {.arena = run->arena};
-    run_t silent = *run;
-    silent.diag = &messages;
-    const status_t status = target_of(run)->generate(&silent, code);
-    if (status != STATUS_OK)
-        diag_merge(run->diag, &messages);
-    return status;
 }
 
 static status_t hash_view(const run_t *run, const target_view_t *view, baseline_entry_t *entry) {
@@ -54,7 +44,7 @@ static status_t hash_every_camera(run_t *run, baseline_entry_t *entry) {
 
 static status_t hold_baseline(run_t *run, baseline_t *baseline) {
     buffer_t code = {.arena = run->arena};
-    TRY(generate_code(run, &code));
+    TRY(target_of(run)->generate(run, &code));
     baseline_entry_t entry = baseline_entry_create(&run->preset, &code);
     TRY(hash_every_camera(run, &entry));
     if (!run->options->check.update)
@@ -88,6 +78,19 @@ static status_t check_preset(run_t *batch, const char *operand, baseline_t *base
     return status;
 }
 
+// Other runs may have updated the file since it was first read, so the changes go into what it holds now.
+static status_t save_baseline(run_t *run, const baseline_t *changes) {
+    signals_defer();
+    TRY(file_lock(run->arena, changes->path, run->diag));
+    baseline_t baseline;
+    TRY(load_baseline(run, &baseline));
+    baseline_merge(&baseline, changes);
+    buffer_t text = {.arena = run->arena};
+    baseline_print(&baseline, &text);
+    run_output_to(run, changes->path, &text);
+    return STATUS_OK;
+}
+
 static status_t run_check(run_t *run) {
     const options_t *options = run->options;
     if (options->check.update && !options->check.baseline)
@@ -95,6 +98,8 @@ static status_t run_check(run_t *run) {
     baseline_t baseline = {0};
     if (options->check.baseline)
         TRY(load_baseline(run, &baseline));
+    if (options->check.update) // it was read only to refuse a bad file early
+        baseline = baseline_create(run->arena, options->check.baseline);
     cJSON_AddArrayToObject(run->report, "presets");
     const bool printing = !options->output.path && !options->common.quiet &&
                           !(options->common.report && strcmp(options->common.report, "-") == 0);
@@ -111,12 +116,7 @@ static status_t run_check(run_t *run) {
     }
     if (options->output.path)
         run_output(run, &summary);
-    if (options->check.update) {
-        buffer_t text = {.arena = run->arena};
-        baseline_print(&baseline, &text);
-        run_output_to(run, options->check.baseline, &text);
-    }
-    return worst;
+    return options->check.update && worst == STATUS_OK ? save_baseline(run, &baseline) : worst;
 }
 
 const command_t check_command = {

@@ -1,7 +1,7 @@
 #include "cli/parse.h"
 
 #include "base/file.h"
-#include "base/parallel.h"
+#include "base/resources.h"
 #include "base/text.h"
 #include "cli/extension.h"
 #include "cli/option_text.h"
@@ -224,11 +224,13 @@ status_t parse_options(arena_t *arena, const command_t *command, int argc, char 
     const option_list_t table = option_table(arena);
     const option_parser_t parser = {arena, command, options,
                                     diag,  table,   ARENA_NEW(arena, bool, table.count)};
-    *options = (options_t){.given = parser.given, .render.threads = parallel_processors()};
+    *options = (options_t){.given = parser.given};
     TRY(scan(&parser, argc, argv));
     if (options->common.help)
         return STATUS_OK;
     TRY(check_operands(&parser));
+    if (options->render.threads == 0 && option_applies(option_of_code(&parser, 'j'), command->id))
+        options->render.threads = resources_allowed(arena).processors;
     return settle_format(&parser);
 }
 

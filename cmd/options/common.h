@@ -3,10 +3,13 @@
 
 #include "options/option.h"
 
+typedef enum { DEPFILE_BOTH, DEPFILE_MAKE, DEPFILE_NINJA } depfile_reader_t;
+
 typedef struct {
     text_list_t edits; // from --set, and from each option that has a `preset_key`
     optional_t seed;
     const char *report, *depfile, *depfile_target;
+    depfile_reader_t depfile_for;
     bool strict, quiet, help;
 } common_options_t;
 
@@ -23,6 +26,9 @@ static const option_t common_option_rows[] = {
      .help = "Also write the files that were read, as a rule for make or ninja."},
     {"depfile-target", 0, OPTION_TEXT, INTO(common_options_t, depfile_target), "NAME", IN_BUILD_STEPS,
      .help = "The target of that rule, in place of the output."},
+    {"depfile-for", 0, OPTION_CHOICE, INTO(common_options_t, depfile_for), NULL, IN_BUILD_STEPS,
+     .help = "Write that rule for one tool alone, which allows more names.",
+     .fallback = "both", CHOICES([DEPFILE_BOTH] = "both", [DEPFILE_MAKE] = "make", [DEPFILE_NINJA] = "ninja")},
     {"strict", 0, OPTION_FLAG, INTO(common_options_t, strict), NULL, IN_BUILD_STEPS,
      .help = "Fail, with status 1, on any warning."},
     {"quiet", 'q', OPTION_FLAG, INTO(common_options_t, quiet), NULL, IN_EVERY_COMMAND,

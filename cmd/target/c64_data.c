@@ -36,7 +36,7 @@ status_t c64_palette(run_t *run, const palette_t **palette) {
                          text_advice(run->arena, palette_names, name));
     buffer_t file = {.arena = run->arena};
     TRY(run_read(run, name, PALETTE_FILE_MAX_BYTES, &file));
-    return palette_parse(name, buffer_text(&file), colors, run->diag);
+    return palette_parse(name, buffer_text(&file), file.size, colors, run->diag);
 }
 
 // Keeps the tables that --only names, in that order and each once.

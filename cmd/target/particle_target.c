@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/resources.h"
 #include "base/text.h"
 #include "check/particle_budget.h"
 #include "particles/build.h"
@@ -104,10 +105,11 @@ static status_t check(run_t *run, buffer_t *summary) {
     cJSON *cameras = cJSON_AddObjectToObject(run->report, "cameras");
     status_t status = STATUS_OK;
     double overdraw = 0;
+    const uint32_t threads = resources_threads(resources_allowed(run->arena), run->options->render.threads,
+                                               frames_worker_bytes(scene));
     for (uint32_t i = 0; names[i]; i++) {
         const camera_t camera = set_up_camera(run, i);
-        const scene_load_t load =
-            load_measure(run->arena, scene, &camera, step, run->options->render.threads);
+        const scene_load_t load = load_measure(run->arena, scene, &camera, step, threads);
         if (i == 0)
             status = check_particles(run, load.particles, summary);
         status = status_first(status, check_overdraw(run, names[i], &load, cameras, summary));
@@ -120,9 +122,17 @@ static status_t check(run_t *run, buffer_t *summary) {
 // An effect that is too large for the engine has no script, but it still has frames to hold to a baseline.
 static status_t generate(run_t *run, buffer_t *code) {
     export_t result;
-    if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, &result,
-                     &(diag_t){.arena = run->arena}) == STATUS_OK)
+    diag_t messages = {.arena = run->arena};
+    if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, &result, &messages) == STATUS_OK) {
         buffer_append(code, result.script.data, result.script.size);
+        return STATUS_OK;
+    }
+    for (size_t i = 0; i < messages.messages.count; i++) {
+        const message_t *message = &messages.messages.items[i];
+        if (message->severity == SEVERITY_ERROR)
+            diag_note(run->diag, message->place, "the baseline holds only frames, since export fails: %s",
+                      message->text);
+    }
     return STATUS_OK;
 }
 

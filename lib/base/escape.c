@@ -53,17 +53,3 @@ const char *escape_csv(arena_t *arena, const char *text) {
     buffer_byte(&safe, '"');
     return buffer_text(&safe);
 }
-
-const char *escape_depfile(arena_t *arena, const char *path, bool is_target) {
-    buffer_t safe = {.arena = arena};
-    for (; *path; path++) {
-        if (iscntrl((uint8_t)*path) || strchr(";=|\\", *path))
-            return NULL;
-        if (strchr(" #:", *path) || (is_target && *path == '%'))
-            buffer_byte(&safe, '\\');
-        else if (*path == '$')
-            buffer_byte(&safe, '$');
-        buffer_byte(&safe, (uint8_t)*path);
-    }
-    return buffer_text(&safe);
-}

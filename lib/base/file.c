@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,6 +157,14 @@ path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix)
             ARRAY_PUSH(arena, &paths, file_beside(arena, path, entry->d_name));
     closedir(folder);
     return paths;
+}
+
+bool file_glob_matches(const char *pattern) {
+    glob_t found = {0};
+    const bool matches = glob(pattern, GLOB_NOSORT, NULL, &found) == 0 &&
+                         (found.gl_pathc > 1 || strcmp(found.gl_pathv[0], pattern) != 0);
+    globfree(&found);
+    return matches;
 }
 
 status_t file_remove(const char *path, diag_t *diag) {

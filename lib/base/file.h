@@ -30,6 +30,9 @@ uint64_t file_id(arena_t *arena, const char *path);
 // What lies in the folder of `path` and has a name that starts with `prefix`, in any order.
 path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix);
 
+// Whether `pattern`, read as the shell reads wildcards, names a file other than itself.
+bool file_glob_matches(const char *pattern);
+
 // A file that is gone already is no error.
 status_t file_remove(const char *path, diag_t *diag);
 

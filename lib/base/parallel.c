@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 // The usual 8 MB a thread would exhaust a `ulimit -v` on a machine with many processors.
 enum { STACK_BYTES = 512 << 10 };
@@ -71,15 +70,4 @@ void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void 
     work(&loop, 0);
     while (started > 0)
         pthread_join(others[--started], NULL);
-}
-
-uint32_t parallel_processors(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef __linux__
-    // A CI or Slurm loop is often confined to a few processors of a large machine.
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        count = CPU_COUNT(&allowed);
-#endif
-    return (uint32_t)CLAMP(count, 1, PARALLEL_MAX_THREADS);
 }

@@ -11,6 +11,3 @@ typedef void (*parallel_task_fn)(void *context, uint32_t worker, uint32_t index)
 // Runs the task for each index below `count`, handing indices out in rising order, and waits.
 // The calling thread is worker 0.
 void parallel_for(uint32_t threads, uint32_t count, parallel_task_fn task, void *context);
-
-// The number of processors that this process may use.
-uint32_t parallel_processors(void);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { LONGEST_NAME = 127, UTF8_MAX_BYTES = 4 };
+enum { LONGEST_NAME = 127, UTF8_MAX_BYTES = 4, SHORTEST_STEM = 3, MAX_GUESSES = 3 };
 
 // A name in lower case and without separators, as it is compared.
 typedef struct {
@@ -125,10 +125,28 @@ const char *text_join(arena_t *arena, const char *const *names, const char *conj
     return buffer_text(&joined);
 }
 
+// Whether the shorter name is the start or the end of the longer.
+static bool shares_stem(const char *a, const char *b) {
+    const folded_t left = fold(a), right = fold(b);
+    const folded_t *part = left.length < right.length ? &left : &right,
+                   *whole = part == &left ? &right : &left;
+    return part->length >= SHORTEST_STEM &&
+           (strncmp(whole->letters, part->letters, part->length) == 0 ||
+            strcmp(whole->letters + whole->length - part->length, part->letters) == 0);
+}
+
 const char *text_advice(arena_t *arena, const char *const *names, const char *name) {
     const char *nearest = text_nearest(names, name);
     if (nearest)
         return arena_printf(arena, "did you mean \"%s\"?", nearest);
+    ARRAY_OF(const char *) guesses = {0};
+    for (size_t i = 0; names[i]; i++)
+        if (shares_stem(names[i], name))
+            ARRAY_PUSH(arena, &guesses, arena_printf(arena, "\"%s\"", names[i]));
+    if (guesses.count > 0 && guesses.count <= MAX_GUESSES) {
+        ARRAY_PUSH(arena, &guesses, NULL);
+        return arena_printf(arena, "did you mean %s?", text_join(arena, guesses.items, "or"));
+    }
     if (!names[0])
         return "none is defined";
     return arena_printf(arena, "the %s %s", names[1] ? "choices are" : "only choice is",
@@ -151,4 +169,13 @@ size_t text_valid_utf8(const char *text, size_t size) {
                                                              (utf8proc_ssize_t)(size - valid), &code)) > 0;)
         valid += (size_t)length;
     return valid;
+}
+
+status_t text_open(const char *file, const char **text, size_t size, diag_t *diag) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (memchr(*text, 0, size))
+        return diag_error(diag, (place_t){.file = file}, "the file is UTF-16 or binary; save it as UTF-8");
+    if (strncmp(*text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        *text += strlen(byte_order_mark);
+    return STATUS_OK;
 }

@@ -1,10 +1,12 @@
 #include "check/baseline.h"
 
+#include "base/text.h"
 #include "image/isal.h"
 #include "preset/json.h"
 #include "render/outputs.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { BASELINE_VERSION = 1 };
 
@@ -43,7 +45,8 @@ static cJSON *hash_text(uint32_t hash) {
 
 baseline_entry_t baseline_entry_create(const preset_t *preset, const buffer_t *code) {
     cJSON *hashes = json_own(preset->arena, cJSON_CreateObject());
-    cJSON_AddItemToObject(hashes, "code", hash_text(crc32_update(0, code->data, code->size)));
+    cJSON_AddItemToObject(
+        hashes, "code", code->size ? hash_text(crc32_update(0, code->data, code->size)) : cJSON_CreateNull());
     cJSON_AddObjectToObject(hashes, "frames");
     return (baseline_entry_t){preset, hashes};
 }
@@ -88,6 +91,26 @@ static status_t compare_frames(const preset_t *preset, const cJSON *now, const c
     return STATUS_OK;
 }
 
+// Version 0.1 wrote a hash of 0 for a preset that had no code.
+static bool is_no_code(const cJSON *code) {
+    return cJSON_IsNull(code) || (cJSON_IsString(code) && strcmp(code->valuestring, "00000000") == 0);
+}
+
+static status_t compare_code(const preset_t *preset, const cJSON *now, const cJSON *before, diag_t *diag) {
+    if (cJSON_Compare(now, before, true) || (cJSON_IsNull(now) && is_no_code(before)))
+        return STATUS_OK;
+    return differs(preset, diag, "the generated code differs from the baseline%s",
+                   cJSON_IsNull(now)    ? ": the preset no longer exports"
+                   : is_no_code(before) ? ", in which the preset did not export"
+                                        : "");
+}
+
+// Of a preset that had a camera named "all", version 0.1 recorded no other.
+static bool may_lack_cameras(const cJSON *cameras) {
+    return cJSON_IsObject(cameras) && cJSON_GetArraySize(cameras) == 1 &&
+           text_same_name(cameras->child->string, "all");
+}
+
 status_t baseline_compare(const baseline_t *baseline, const baseline_entry_t *entry, diag_t *diag) {
     const preset_t *preset = entry->preset;
     const cJSON *now = entry->hashes,
@@ -97,23 +120,35 @@ status_t baseline_compare(const baseline_t *baseline, const baseline_entry_t *en
                        baseline->path);
     status_t status = STATUS_OK;
     const cJSON *camera, *cameras = member(now, "frames"), *cameras_before = member(before, "frames");
-    cJSON_ArrayForEach (camera, cameras)
-        status = status_first(status,
-                              compare_frames(preset, camera, member(cameras_before, camera->string), diag));
+    cJSON_ArrayForEach (camera, cameras) {
+        const cJSON *frames_before = member(cameras_before, camera->string);
+        if (!frames_before && may_lack_cameras(cameras_before))
+            diag_warn(diag, (place_t){.file = preset->name},
+                      "the baseline has no frames of camera \"%s\"; add them with --update", camera->string);
+        else
+            status = status_first(status, compare_frames(preset, camera, frames_before, diag));
+    }
     cJSON_ArrayForEach (camera, cameras_before)
         if (camera->string && !member(cameras, camera->string))
             status = differs(preset, diag, "the baseline has a camera \"%s\", and the preset no longer does",
                              camera->string);
-    if (!cJSON_Compare(member(now, "code"), member(before, "code"), true))
-        status = differs(preset, diag, "the generated code differs from the baseline");
-    return status;
+    return status_first(status, compare_code(preset, member(now, "code"), member(before, "code"), diag));
 }
 
-void baseline_update(baseline_t *baseline, const baseline_entry_t *entry) {
-    cJSON *presets = member(baseline->root, "presets"), *copy = cJSON_Duplicate(entry->hashes, true);
-    const char *key = key_of(baseline, entry->preset);
+static void put_entry(baseline_t *baseline, const char *key, const cJSON *hashes) {
+    cJSON *presets = member(baseline->root, "presets"), *copy = cJSON_Duplicate(hashes, true);
     if (member(presets, key))
         cJSON_ReplaceItemInObjectCaseSensitive(presets, key, copy);
     else
         cJSON_AddItemToObject(presets, key, copy);
+}
+
+void baseline_update(baseline_t *baseline, const baseline_entry_t *entry) {
+    put_entry(baseline, key_of(baseline, entry->preset), entry->hashes);
+}
+
+void baseline_merge(baseline_t *baseline, const baseline_t *changes) {
+    const cJSON *hashes, *presets = member(changes->root, "presets");
+    cJSON_ArrayForEach (hashes, presets)
+        put_entry(baseline, hashes->string, hashes);
 }

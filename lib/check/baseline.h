@@ -2,7 +2,8 @@
 //
 //     {"baseline": 1, "presets": {PRESET: {"code": HASH, "frames": {CAMERA: [HASH, ...]}}}}
 //
-// A hash is a CRC-32 in hexadecimal. The C64 has no cameras, and its frames go under "screen".
+// A hash is a CRC-32 in hexadecimal. The C64 has no cameras, and its frames go under "screen". The code
+// of a preset that cannot be exported is null.
 #pragma once
 
 #include "preset/preset.h"
@@ -25,7 +26,8 @@ baseline_t baseline_create(arena_t *arena, const char *path);
 status_t baseline_parse(arena_t *arena, const char *path, buffer_t *text, baseline_t *baseline, diag_t *diag);
 void baseline_print(const baseline_t *baseline, buffer_t *out);
 
-// Starts an entry with the hash of the preset's generated code. It lives in the preset's arena.
+// Starts an entry with the hash of the preset's generated code, if it has any. It lives in the preset's
+// arena.
 baseline_entry_t baseline_entry_create(const preset_t *preset, const buffer_t *code);
 
 // Renders the job, and adds the hash of each frame. `camera` is NULL for the C64.
@@ -37,3 +39,6 @@ status_t baseline_compare(const baseline_t *baseline, const baseline_entry_t *en
 
 // Copies the entry into the baseline, in place of any older one for its preset.
 void baseline_update(baseline_t *baseline, const baseline_entry_t *entry);
+
+// The same for every entry of `changes`.
+void baseline_merge(baseline_t *baseline, const baseline_t *changes);

@@ -117,6 +117,9 @@ status_t preset_edit(arena_t *arena, cJSON *root, const char *text, diag_t *diag
     } else {
         cJSON *value = cJSON_ParseWithOpts(edit.value, NULL, true);
         put_child(parent, edit.steps[last], value ? value : cJSON_CreateString(edit.value));
+        const char *loss = value ? json_find_loss(arena, edit.value, value) : NULL;
+        if (loss)
+            return diag_fail(diag, STATUS_BAD_USAGE, NOWHERE, "--set %s: %s", text, loss);
     }
     return STATUS_OK;
 }

@@ -65,15 +65,22 @@ static const char *find_lossy_escape(const char *text) {
     return NULL;
 }
 
+const char *json_find_loss(arena_t *arena, const char *text, const cJSON *tree) {
+    const char *escape = find_lossy_escape(text), *repeated = NULL;
+    if (escape)
+        return arena_printf(arena, "%.6s is not an escape that JSON text can hold", escape);
+    return find_repeated_key(arena, tree, &repeated)
+               ? arena_printf(arena, "the key \"%s\" is repeated; keep one", repeated)
+               : NULL;
+}
+
 status_t json_parse(arena_t *arena, const char *file, const char *text, size_t size, cJSON **tree,
                     diag_t *diag) {
-    const place_t whole = {.file = file};
-    if (memchr(text, 0, size))
-        return diag_error(diag, whole, "the file is UTF-16 or binary; save it as UTF-8");
-    const char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    const char *start = text;
+    TRY(text_open(file, &start, size, diag));
     size -= (size_t)(start - text);
     if (start[strspn(start, " \t\r\n")] == 0)
-        return diag_error(diag, whole, "the file is empty");
+        return diag_error(diag, (place_t){.file = file}, "the file is empty");
     const size_t valid = text_valid_utf8(start, size);
     if (valid < size)
         return json_fail_at(file, start, start + valid, "the file is not UTF-8; save it as UTF-8", diag);

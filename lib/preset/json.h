@@ -15,6 +15,9 @@ cJSON *json_own(arena_t *arena, cJSON *tree);
 status_t json_parse(arena_t *arena, const char *file, const char *text, size_t size, cJSON **tree,
                     diag_t *diag);
 
+// What cJSON took in silence when it parsed `text` to `tree`, and json_parse would refuse; or NULL.
+const char *json_find_loss(arena_t *arena, const char *text, const cJSON *tree);
+
 // Prints as a person would lay it out: what fits on a line stays on one. Ends with a newline.
 void json_print(const cJSON *tree, buffer_t *out);
 

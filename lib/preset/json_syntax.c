@@ -1,6 +1,7 @@
 #include "preset/json_syntax.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 #include <cJSON.h>
 #include <ctype.h>
@@ -18,7 +19,7 @@ static bool continues_character(char byte) {
 }
 
 static const char *line_start(const char *text, const char *at) {
-    while (at > text && at[-1] != '\n')
+    while (at > text && !text_ends_line(at - 1))
         at--;
     return at;
 }
@@ -27,7 +28,7 @@ status_t json_fail_at(const char *file, const char *text, const char *at, const 
     place_t place = {.file = file, .line = 1, .column = 1};
     const char *line = line_start(text, at);
     for (const char *letter = text; letter < at; letter++) {
-        place.line += *letter == '\n';
+        place.line += text_ends_line(letter);
         place.column += letter >= line && !continues_character(*letter);
     }
     const char *first = at - MIN(at - line, EXCERPT_REACH);
@@ -60,11 +61,31 @@ static const char *token_before(const char *text, const char *at) {
     return at;
 }
 
-static size_t count_of(const char *from, const char *to, const char *set) {
-    size_t count = 0;
-    for (; from < to; from++)
-        count += is_one_of(*from, set);
-    return count;
+// Where the text stands at some point. Brackets and quotes inside strings do not count.
+typedef struct {
+    size_t depth;
+    char bracket;       // the innermost one that is open, or 0
+    bool ended;         // the outermost one has been closed
+    const char *string; // the quote of the string that is open, or NULL
+} syntax_state_t;
+
+static syntax_state_t scan_to(const char *text, const char *end) {
+    syntax_state_t state = {0};
+    char open[CJSON_NESTING_LIMIT + 1] = "";
+    for (const char *at = text; at < end; at++) {
+        if (state.string && *at == '\\')
+            at++;
+        else if (*at == '"')
+            state.string = state.string ? NULL : at;
+        else if (state.string)
+            continue;
+        else if (is_one_of(*at, "[{") && state.depth < CJSON_NESTING_LIMIT)
+            open[++state.depth] = *at;
+        else if (is_one_of(*at, "]}") && state.depth > 0)
+            state.ended = --state.depth == 0;
+    }
+    state.bracket = open[state.depth];
+    return state;
 }
 
 // Mistakes that show in the first characters of a token.
@@ -112,12 +133,12 @@ static mistake_t find_bad_key(const char *text, const char *at) {
 
 static mistake_t find_bad_structure(const char *text, const char *at) {
     const char *before = token_before(text, at);
-    const size_t opened = count_of(text, at, "[{"), closed = count_of(text, at, "]}");
+    const syntax_state_t state = scan_to(text, at);
     if (*at == ']' && *before == ',')
         return (mistake_t){before, "JSON allows no trailing comma"};
-    if (opened >= closed + CJSON_NESTING_LIMIT)
+    if (state.depth >= CJSON_NESTING_LIMIT)
         return (mistake_t){at, "the nesting is deeper than the limit of 1000 levels"};
-    if (opened == closed && opened > 0)
+    if (state.ended)
         return (mistake_t){at, "text follows the end of the JSON; is there a closing bracket too many?"};
     if (is_one_of(*at, "]}") && *before != ':')
         return (mistake_t){at, "this bracket does not match the one that is open"};
@@ -128,22 +149,14 @@ static mistake_t find_bad_structure(const char *text, const char *at) {
 
 // A string that is left open runs on to the next quote, which is usually on the next line.
 static const char *find_open_string(const char *text, const char *stop) {
-    const char *end = token_before(text, line_start(text, stop)) + 1, *line = line_start(text, end - 1);
-    if (end > stop || count_of(line, end, "\\") > 0 || count_of(line, end, "\"") % 2 == 0)
-        return NULL;
-    return end;
+    const char *quote = scan_to(text, line_start(text, stop)).string;
+    return quote ? token_before(text, quote + strcspn(quote, "\r\n")) + 1 : NULL;
 }
 
 // Whether `at` comes after the brace that opens an object, or after a comma in one.
 static bool follows_key_separator(const char *text, const char *at) {
-    if (!is_one_of(*token_before(text, at), "{,"))
-        return false;
-    int32_t depth = 1;
-    while (at > text && depth > 0) {
-        at--;
-        depth += is_one_of(*at, "]}") - is_one_of(*at, "[{");
-    }
-    return *at == '{';
+    const syntax_state_t state = scan_to(text, at);
+    return is_one_of(*token_before(text, at), "{,") && state.bracket == '{' && !state.string;
 }
 
 static mistake_t find_mistake(const char *text, const char *stop) {

@@ -1,11 +1,11 @@
 #include "render/job.h"
 
 #include "base/parallel.h"
+#include "base/resources.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 
-enum { MEMORY_PER_THREAD = 90 << 20, MIN_PER_THREAD = 4 << 20 };
+enum { MIN_PER_THREAD = 4 << 20 };
 
 frame_selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
     return (frame_selection_t){first, (last - first) / every + 1, {every, 1}};
@@ -114,24 +114,17 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
 }
 
 // Each thread draws whole frames. When frames are too few, or need too much memory, threads share a frame.
-static uint32_t count_workers(const render_job_t *job, uint32_t threads, size_t memory) {
+static uint32_t count_workers(const render_job_t *job, uint32_t threads, resources_t resources) {
     const image_t *shape = &job->source->shape;
     const size_t each = job->source->worker_bytes + 2 * image_row_bytes(shape) * shape->height;
-    return (uint32_t)CLAMP(MIN(job->selection.count, memory / each), 1, threads);
-}
-
-// Under a `ulimit -v`, half is left for the model and the output.
-static size_t memory_to_use(const render_job_t *job) {
-    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &limit);
-    return MIN((size_t)MEMORY_PER_THREAD * job->threads, limit.rlim_cur / 2);
+    return CLAMP(job->selection.count, 1, resources_threads(resources, threads, each));
 }
 
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
                      const frame_sink_t *sink, diag_t *diag) {
-    const size_t memory = memory_to_use(job);
-    const uint32_t threads = (uint32_t)CLAMP(memory / MIN_PER_THREAD, 1, job->threads);
-    const uint32_t count = count_workers(job, threads, memory);
+    const resources_t resources = resources_allowed(arena);
+    const uint32_t threads = resources_threads(resources, job->threads, MIN_PER_THREAD);
+    const uint32_t count = count_workers(job, threads, resources);
     arena_t *crew_arena = arena_child(arena);
     crew_t crew = {.job = job,
                    .task = task,

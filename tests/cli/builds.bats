@@ -41,6 +41,49 @@ NINJA
     ninja -n | grep 'firegen render'
 }
 
+# follows_input TOOL NAME OPTION...: the tool builds once, again when the input changes, and again when it is gone.
+follows_input() {
+    local tool=$1 name=$2 command='touch out && echo >>runs'
+    rm -f out runs .ninja_*
+    echo '{"target": "c64"}' >"$name"
+    touch -t 202001010000 "$name"
+    firegen charset "$name" -o out --depfile kept.d "${@:3}"
+    rm out
+    printf 'out:\n\t%s\n-include kept.d\n' "$command" >Makefile
+    printf 'rule r\n  command = cp kept.d out.d && %s\n  depfile = out.d\n%s\nbuild out: r\n' "$command" \
+        "$([ $# -gt 2 ] || echo '  deps = gcc')" >build.ninja
+    export MAKEFLAGS=
+    $tool
+    $tool
+    [ "$(wc -l <runs)" -eq 1 ]
+    touch -t 209901010000 "$name"
+    $tool
+    rm "$name"
+    $tool
+    [ "$(wc -l <runs)" -eq 3 ]
+}
+
+@test "a name in a dependency file works in make and ninja, or is refused" {
+    for name in 'a%b%c.json' 'a (1) [2] {3}.json' 'é!#$+,:@~.json'; do
+        follows_input make "$name"
+        follows_input ninja "$name"
+    done
+    touch a1.json
+    for name in "a'b" 'a&b' 'a^b' 'a*' 'a"b' 'a<b>' 'a?.json' 'a`b' 'a:' 'a[1].json'; do
+        echo '{"target": "c64"}' >"$name"
+        refused 1 'add --depfile-for make' firegen charset "$name" -o out --depfile a.d
+        follows_input make "$name" --depfile-for make
+    done
+    for name in 'a=b%' 'a(b)' '~a' 'a ' define; do
+        echo '{"target": "c64"}' >"$name"
+        refused 1 'add --depfile-for ninja' firegen charset "$name" -o out --depfile a.d
+        follows_input ninja "$name" --depfile-for ninja
+    done
+    refused 1 'make or ninja' firegen charset gumbo -o 5%.bin --depfile a.d
+    refused 1 'no way to spell ;' firegen charset gumbo -o 'a;b' --depfile a.d --depfile-for make
+    [ ! -e a.d ]
+}
+
 @test "a dependency file needs a target, and names no built-in preset" {
     refused 2 'needs a target' firegen tables gumbo --depfile a.d
     firegen tables gumbo -o a.s --depfile a.d
@@ -221,6 +264,48 @@ NINJA
     run -4 firegen check fire.json --baseline base.json -O1
     [[ $output == *'generated code differs'* && $output != *'is the first'* ]]
     refused 4 'art/puff.json: error: frame' firegen check art/puff.json --baseline base.json --set 'effects[0].burst=9'
+}
+
+@test "updates of one baseline at the same time are all kept" {
+    tiny() {
+        echo "{\"target\": \"particles\", \"size\": [8, 8], \"duration\": 0.$2}" >"$1.json"
+    }
+    ln -s data/base.json link.json
+    for length in 1 2; do
+        runs=()
+        for name in a b c d e f g h; do
+            tiny $name $length
+            firegen check -q $name.json --baseline data/base.json --update &
+            runs+=($!)
+        done
+        firegen check -q a.json --baseline link.json --update
+        for job in "${runs[@]}"; do wait "$job"; done
+        firegen check -q ?.json --baseline data/base.json
+    done
+    [ "$(ls -A data)" = base.json ]
+}
+
+@test "a baseline holds every camera, also beside one named all" {
+    echo '{"target": "particles", "size": [16, 16], "duration": 0.2, "cameras": {"All": {}, "near": {}},
+           "particles": {"p": {}}, "effects": [{"type": "emitter", "burst": 3, "particles": ["p"]}]}' >a.json
+    firegen check a.json --baseline base.json --update
+    refused 4 'of camera "near"' firegen check a.json --baseline base.json --set 'cameras.near.position=[0, -2, 0]'
+    jq 'del(.presets[].frames.near)' base.json >old.json
+    refused 0 'warning: the baseline has no frames of camera "near"' firegen check a.json --baseline old.json
+}
+
+@test "a baseline says when a preset has no code to hold" {
+    jq -n '{target: "particles", size: [8, 8], duration: 0.1, particles: {p: {}},
+            effects: [range(200) as $i | {type: "mooring", effects:
+                [range(100) | {type: "emitter", position: [., $i, 0], particles: ["p"]}]}]}' >a.json
+    run -1 firegen export a.json -o a.tscript
+    refused 0 'holds only frames, since export fails' firegen check a.json --baseline base.json --update
+    jq -e '.presets["a.json"] | has("code") and .code == null' base.json
+    firegen check a.json --baseline base.json
+    jq '.presets[].code = "00000000"' base.json >old.json
+    firegen check a.json --baseline old.json
+    jq '.presets[].code = "12345678"' base.json >other.json
+    refused 4 'no longer exports' firegen check a.json --baseline other.json
 }
 
 @test "a report is UTF-8 even when a file name is not" {

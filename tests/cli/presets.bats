@@ -60,6 +60,24 @@ load common
     refused 1 'did you mean "wind"' firegen check torch --strict --set wnid=null
 }
 
+@test "--set is held to the checks that a file is" {
+    refused 2 'the key "y" is repeated' firegen check gumbo --set 'area={"y": 9, "y": 1}'
+    refused 2 '\u0000 is not an escape' firegen check torch --set 'background="transparent\u0000x"'
+    refused 1 'did you mean "life"?' firegen check torch --set particles.flame.lifetime=1
+}
+
+@test "a palette may end its lines in any way, and UTF-16 is refused by cause" {
+    { echo '# Reds' && printf '%X0 00 00\n' {0..15}; } >lf.vpl
+    tr '\n' '\r' <lf.vpl >cr.vpl
+    same_output firegen tables gumbo -f png --palette lf.vpl -- firegen tables gumbo -f png --palette cr.vpl
+    sed 's/^30/red/' lf.vpl | tr '\n' '\r' >bad.vpl
+    refused 1 'bad.vpl:5:' firegen tables gumbo -f png --palette bad.vpl
+    for encoding in UTF-16 UTF-16LE UTF-16BE; do
+        iconv -t $encoding lf.vpl >wide.vpl
+        refused 1 'wide.vpl: error: the file is UTF-16' firegen tables gumbo -f png --palette wide.vpl
+    done
+}
+
 @test "a real validator accepts the built-in presets and rejects bad ones" {
     firegen schema -o schema.json
     echo '{"target": "C64", "note": "", "seed": "0x20", "wave": false, "ramp": [{"at": 0, "color": "Dark Gray"}, {"at": 9, "color": 1}]}' >loose.json

@@ -54,8 +54,6 @@ static void text_is_escaped_for_each_format(void **state) {
     assert_string_equal(escape_xml(arena, "<a&\">"), "&#60;a&#38;&#34;&#62;");
     assert_string_equal(escape_csv(arena, "a,\"b\""), "\"a,\"\"b\"\"\"");
     assert_string_equal(escape_csv(arena, "=1+1"), "\"'=1+1\"");
-    assert_string_equal(escape_depfile(arena, "a b#$(c)%", false), "a\\ b\\#$$(c)%");
-    assert_null(escape_depfile(arena, "a; echo", false));
 }
 
 static void names_are_made_relative_to_a_file(void **state) {
@@ -100,6 +98,20 @@ static void names_match_in_either_case_of_any_alphabet(void **state) {
     assert_false(text_same_name("Șarpe", "sarpe"));
     assert_false(text_same_name("a\xC8", "a\xC9"));
     assert_false(text_same_name(arena_printf(arena, "%0126dȘ", 0), arena_printf(arena, "%0126dȚ", 0)));
+}
+
+static void a_longer_or_shorter_name_gets_its_stem(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    static const char *const names[] = {"life", "size", "rate", "acceleration", "at", NULL};
+    static const char *const cases[][2] = {
+        {"lifetime", "did you mean \"life\"?"},
+        {"emissionRate", "did you mean \"rate\"?"},
+        {"accel", "did you mean \"acceleration\"?"},
+        {"size_over_life", "did you mean \"life\" or \"size\"?"},
+        {"attack", "the choices are life, size, rate, acceleration and at"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(text_advice(arena, names, cases[i][0]), cases[i][1]);
 }
 
 static void valid_utf8_ends_at_the_first_bad_byte(void **state) {
@@ -166,6 +178,7 @@ int main(void) {
         TEST(names_are_made_relative_to_a_file),
         TEST(a_file_has_one_id_by_any_name),
         TEST(names_match_in_either_case_of_any_alphabet),
+        TEST(a_longer_or_shorter_name_gets_its_stem),
         TEST(valid_utf8_ends_at_the_first_bad_byte),
         TEST(frame_numbers_go_in_the_files_own_name),
         TEST(shards_share_the_frames_evenly),

@@ -203,6 +203,7 @@ static void edits_reach_any_key(void **state) {
         {"a.b=[1,2]", "\"a\": {\"b\": [1, 2], \"c.d\": 2}"},
         {"a[\"c.d\"]=$20", "{\"b\": 1, \"c.d\": \"$20\"}"},
         {"a.b=null", "\"a\": {\"c.d\": 2}"},
+        {"a.b=x\\u0000", "\"b\": \"x\\\\u0000\""},
         {"a.b=x=y", "\"b\": \"x=y\""},
         {"list[1][0]=5", "[1, [5]]"},
         {"list.0=true", "[true, [2]]"},
@@ -214,8 +215,9 @@ static void edits_reach_any_key(void **state) {
         assert_ok(fixture, try_edit(fixture, cases[i][0], &preset));
         assert_contains(printed(fixture, preset.root), cases[i][1]);
     }
-    static const char *const refused[] = {"",          "a",        "=1",      "a..b=1", "list[3]=1",
-                                          "list[x]=1", "list[0=1", "a.b.c=1", "a=\xFF"};
+    static const char *const refused[] = {
+        "",         "a",       "=1",     "a..b=1",          "list[3]=1",      "list[x]=1",
+        "list[0=1", "a.b.c=1", "a=\xFF", "a=\"x\\u0000y\"", "a=\"x\\users\"", "a=[{\"b\": 1, \"b\": 2}]"};
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_int_equal(try_edit(fixture, refused[i], &preset), STATUS_BAD_USAGE);
 }
@@ -255,6 +257,15 @@ static void syntax_errors_name_their_cause_and_place(void **state) {
         {"{\"a\": 1\n \"b\": 2}", "comma or a colon is missing", 1, 8},
         {"{\"a\": [1 2]}", "comma or a colon is missing", 1, 9},
         {"{\"a\": \"x,\n \"b\": 2}", "closing quote", 1, 10},
+        {"{\"a\": \"x]\",}", "trailing comma", 1, 11},
+        {"{\"a\": \"x]\", b: 2}", "a key goes in double quotes", 1, 13},
+        {"{\"a\": \"[\", b: 2}", "a key goes in double quotes", 1, 12},
+        {"{\"a\": \"x]\" \"b\": 2}", "comma or a colon is missing", 1, 11},
+        {"{\"a\": \"\\\"}\" \"b\": 2}", "comma or a colon is missing", 1, 12},
+        {"{\"a\": [\"{\", 1 2]}", "comma or a colon is missing", 1, 14},
+        {"{\"a\": \"[\"}}", "text follows the end", 1, 11},
+        {"{\"a\": \"x\\\\y,\n \"b\": 2}", "closing quote", 1, 13},
+        {"{\r\"a\": 1,\r\"b\": x}", "text goes in double quotes", 3, 6},
         {"{\"a\": [1}", "does not match", 1, 9},
         {"{\"a\": 1\n", "ends early", 1, 8},
         {"{\"a\": 1},\"b\": 2}", "text follows the end", 1, 9},
@@ -282,6 +293,31 @@ static void syntax_errors_name_their_cause_and_place(void **state) {
 static void a_bare_decimal_point_and_a_raw_tab_are_read(void **state) {
     const cJSON *root = fixture_preset(*state, "{'target': 'c64', 'a': [1., 'x\ty']}")->root;
     assert_contains(printed(*state, root), "[1, \"x\\ty\"]");
+}
+
+static void what_a_string_holds_does_not_change_the_hint(void **state) {
+    fixture_t *fixture = *state;
+    static const char *const pieces[] = {"]}", "[{", "],", "{,", "\\\"", "\\\\", "}:", "//"};
+    static const char *const endings[] = {",}", " \"b\": 1}",   ", b: 1}",       "}}",
+                                          "]",  ",, \"b\": 1}", ", \"b\": [1,]}"};
+    for (uint32_t trial = 0; trial < 500; trial++) {
+        const char *odd =
+            arena_printf(fixture->arena, "%s%s", pieces[random_below(trial, 0, COUNT_OF(pieces))],
+                         pieces[random_below(trial, 1, COUNT_OF(pieces))]);
+        const char *hints[2];
+        for (size_t i = 0; i < COUNT_OF(hints); i++) {
+            const char *text = arena_printf(fixture->arena, "{\"a\": \"%s\"%s", i ? odd : "text",
+                                            endings[trial % COUNT_OF(endings)]);
+            cJSON *tree;
+            diag_t diag = {.arena = fixture->arena};
+            assert_int_equal(json_parse(fixture->arena, "f", text, strlen(text), &tree, &diag),
+                             STATUS_BAD_INPUT);
+            const message_t *message = diag.messages.items;
+            hints[i] = arena_printf(fixture->arena, "%u %.*s", message->place.column,
+                                    (int)strcspn(message->text, "\n"), message->text);
+        }
+        assert_string_equal(hints[0], hints[1]);
+    }
 }
 
 static void damaged_text_is_read_or_refused_with_one_message(void **state) {
@@ -312,6 +348,7 @@ int main(void) {
         TEST(edits_reach_any_key),
         TEST(syntax_errors_name_their_cause_and_place),
         TEST(a_bare_decimal_point_and_a_raw_tab_are_read),
+        TEST(what_a_string_holds_does_not_change_the_hint),
         TEST(damaged_text_is_read_or_refused_with_one_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "c64/preview/palette.h"
 
+#include "base/text.h"
 #include "c64/model/vic.h"
 
 #include <ctype.h>
@@ -44,10 +45,8 @@ static bool parse_row(const char *text, uint8_t *rgb) {
     return ends_row(text) && (count == 3 || count == 4);
 }
 
-status_t palette_parse(const char *file, const char *text, palette_t *palette, diag_t *diag) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+status_t palette_parse(const char *file, const char *text, size_t size, palette_t *palette, diag_t *diag) {
+    TRY(text_open(file, &text, size, diag));
     palette->count = 0;
     for (place_t place = {.file = file, .line = 1}; *text; place.line++) {
         text = skip_blanks(text);
@@ -57,8 +56,9 @@ status_t palette_parse(const char *file, const char *text, palette_t *palette, d
             if (!parse_row(text, palette->rgb[palette->count++]))
                 return diag_error(diag, place, "a colour is three hexadecimal bytes, such as \"8E 50 29\"");
         }
-        text += strcspn(text, "\n");
-        text += *text == '\n';
+        while (*text && !text_ends_line(text))
+            text++;
+        text += *text != 0;
     }
     if (palette->count < VIC_COLORS)
         return diag_error(diag, (place_t){.file = file}, "there are %u colours; a C64 palette has 16",

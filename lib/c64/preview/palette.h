@@ -10,4 +10,4 @@ extern const char *const palette_names[];
 void palette_built_in(uint32_t index, palette_t *palette);
 
 // Reads the text of a VICE palette (.vpl), with or without the dither column of old versions.
-status_t palette_parse(const char *file, const char *text, palette_t *palette, diag_t *diag);
+status_t palette_parse(const char *file, const char *text, size_t size, palette_t *palette, diag_t *diag);
