@@ -1,4 +1,3 @@
-#include "c64/link/listing.h"
 #include "c64/link/program.h"
 #include "run/signals.h"
 #include "target/c64_module.h"
@@ -12,11 +11,6 @@ static status_t run_prg(run_t *run) {
     signals_defer(); // ca65 and ld65 work in a temporary folder
     TRY(program_link(&program, &prg, run->diag));
     run_output(run, &prg);
-    if (options->c64_code.labels) {
-        buffer_t labels = {.arena = run->arena};
-        listing_labels(&program, &labels);
-        run_output_to(run, options->c64_code.labels, &labels);
-    }
     return STATUS_OK;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     level_t level;
     asm_literals_t literals;
-    const char *labels, *linker_config;
+    const char *labels, *linker_config, *symbols;
 } c64_code_options_t;
 
 // clang-format off
@@ -21,8 +21,11 @@ static const option_t c64_code_option_rows[] = {
      .help = "How data bytes are spelt in source.",
      .fallback = "hex",
      CHOICES([LITERALS_HEX] = "hex", [LITERALS_DECIMAL] = "decimal", [LITERALS_BINARY] = "binary")},
-    {"labels", 0, OPTION_FILE, INTO(c64_code_options_t, labels), "FILE", IN(PRG),
+    {"labels", 0, OPTION_FILE, INTO(c64_code_options_t, labels), "FILE", IN_C64_CODE,
      .help = "Also write a VICE label file."},
+    {"symbols", 0, OPTION_FILE, INTO(c64_code_options_t, symbols), "FILE", IN(SPEEDCODE),
+     .help = "With -f bin or prg, also write its symbols: as C for .h, for KickAssembler for .asm, and "
+             "otherwise as NAME = $1234."},
     {"linker-config", 0, OPTION_FILE, INTO(c64_code_options_t, linker_config), "FILE", IN_C64_CODE,
      .help = "Also write an ld65 configuration that matches the preset's memory map."},
 };

@@ -6,6 +6,8 @@
 #include "check/c64_budget.h"
 #include "preset/json.h"
 
+#include <stdio.h>
+
 static status_t build(run_t *run, module_t *module) {
     return module_build(run->arena, run->model.fire, (module_desc_t){.level = run->options->c64_code.level},
                         module, run->diag);
@@ -64,7 +66,14 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
     report_region(memory, "zeropage", module->layout.zero_page);
     for (region_id_t id = 0; id < REGION_MAIN; id++)
-        report_region(memory, region_names[id], module->layout.regions[id]);
+        report_region(memory, region_names[id], layout_block(&module->layout, id, 1)->region);
+    for (size_t i = 0; i < module->layout.block_count; i++) {
+        const layout_block_t *block = &module->layout.blocks[i];
+        char name[32];
+        snprintf(name, sizeof name, "%s_%u", region_names[block->id], block->number);
+        if (block->number > 1)
+            report_region(memory, name, block->region);
+    }
 }
 
 status_t c64_module_finish(run_t *run, const module_t *module) {
@@ -72,6 +81,11 @@ status_t c64_module_finish(run_t *run, const module_t *module) {
         buffer_t config = {.arena = run->arena};
         listing_linker_config(module, &config);
         run_output_to(run, run->options->c64_code.linker_config, &config);
+    }
+    if (run->options->c64_code.labels) {
+        buffer_t labels = {.arena = run->arena};
+        listing_labels(module, &labels);
+        run_output_to(run, run->options->c64_code.labels, &labels);
     }
     if (run->options->common.report)
         report(run->report, module, listing_cycles(run, module));

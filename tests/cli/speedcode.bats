@@ -105,12 +105,13 @@ END
     [ $((0x$start + 0x$size)) -eq 144 ]
 }
 
-@test "a module never reads a screen that the preset puts under the KERNAL" {
-    HOT=(gumbo --set 'area={"height":8}' --set 'source={"heat":[50,63],"sides":1}' --set 'show=[{"burn":200}]')
+@test "only a plain fire reads a screen that the preset puts under the KERNAL" {
+    HOT=(gumbo --set 'area={"height":8}' --set 'source={"heat":[50,63],"sides":1}' --set memory.screen=0xe000
+        --set 'show[0].burnout=0' --set 'show[0].burn=20' --set 'show[1].burn=20')
     firegen speedcode "${HOT[@]}" -o fire.s
-    grep -q 'ldy fire_screen' fire.s
-    firegen speedcode "${HOT[@]}" --set memory.screen=0xe000 -o fire.s
     [ "$(grep -c 'ld. fire_screen\|KERNAL ROM' fire.s)" -eq 0 ]
+    firegen speedcode "${HOT[@]}" --set display=plain -o fire.s
+    grep -q 'under the KERNAL ROM' fire.s
 }
 
 @test "the preset places each block, and check prints the map" {

@@ -26,10 +26,12 @@ status_t sim_link(arena_t *arena, const module_t *module, sim_machine_t **machin
     buffer_t file = {.arena = arena};
     TRY(program_link(module, &file, diag));
 
-    const region_t *regions = module->layout.regions;
+    const layout_t *layout = &module->layout;
     const uint32_t first = file.data[0] + 256U * file.data[1] - 2;
-    for (region_id_t id = REGION_TABLES; id <= REGION_CODE; id++)
-        memcpy(linked->memory + regions[id].first, file.data + regions[id].first - first, regions[id].size);
+    for (const layout_block_t *block = layout->blocks; block < layout->blocks + layout->block_count; block++)
+        if (block->id == REGION_TABLES || block->id == REGION_CODE)
+            memcpy(linked->memory + block->region.first, file.data + block->region.first - first,
+                   block->region.size);
     return STATUS_OK;
 }
 

@@ -21,10 +21,9 @@ static void test_kickassembler_spellings(void **state) {
     const asm_list_t list = asm_sample(fixture->arena);
     buffer_t text = {.arena = fixture->arena};
     asm_print(&list, DIALECT_KICKASS, LITERALS_HEX, &text);
-    static const char *const parts[] = {".label t_low = $20\n",     "* = $1000\n",
-                                        "lda.abs t_low+1\n",        "// Two\n// lines\n",
-                                        ".label t_patched = *+1\n", ".align $100\nt_table:\n",
-                                        ".label t_work = $5100\n"};
+    static const char *const parts[] = {
+        ".label t_low = $20\n",     "* = $1000 \"PART\"\n",    "lda.abs t_low+1\n",      "// Two\n// lines\n",
+        ".label t_patched = *+1\n", ".align $100\nt_table:\n", ".label t_work = $5100\n"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(buffer_text(&text), parts[i]);
 }

@@ -117,6 +117,10 @@ void asm_bss(asm_list_t *list, const char *name, uint32_t address) {
     add(list, (asm_item_t){.kind = ITEM_BSS, .text = name, .operand.offset = (int32_t)address});
 }
 
+void asm_split(asm_list_t *list) {
+    add(list, (asm_item_t){.kind = ITEM_SPLIT});
+}
+
 void asm_comment(asm_list_t *list, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

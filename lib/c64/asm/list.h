@@ -18,6 +18,7 @@ typedef struct asm_symbol {
     bool defined;     // by an item of the list
     bool constant;    // its value is known before asm_locate
     bool exported;
+    bool unlisted;           // left out of label files
     struct asm_symbol *next; // in its hash bucket
 } asm_symbol_t;
 
@@ -42,6 +43,7 @@ typedef enum {
     ITEM_SEGMENT,
     ITEM_BSS, // a segment that is not loaded, and holds only labels, space and alignment
     ITEM_COMMENT,
+    ITEM_SPLIT,
 } asm_item_kind_t;
 
 typedef struct {
@@ -105,6 +107,9 @@ void asm_align(asm_list_t *list);
 // What follows goes to `address`. ca65 is given the named segment, and other assemblers an origin.
 void asm_segment(asm_list_t *list, const char *name, uint32_t address);
 void asm_bss(asm_list_t *list, const char *name, uint32_t address);
+
+// Marks a place where the list may be cut: nothing branches, indexes or counts bytes across it.
+void asm_split(asm_list_t *list);
 
 // A comment on lines of its own. Users' text must have been through escape_comment.
 void asm_comment(asm_list_t *list, const char *format, ...) PRINTF_LIKE(2, 3);

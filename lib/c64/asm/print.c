@@ -10,7 +10,8 @@ enum { REMARK_COLUMN = 40 };
 typedef struct {
     const char *comment, *bytes, *space, *align, *assert_aligned;
     const char *constant, *operand_label;
-    const char *segment; // NULL where the source sets its own origin
+    const char *segment;    // NULL where the source sets its own origin
+    const char *block_name; // follows an origin
     const char *export, *export_zero_page;
     const char *wide;       // follows a mnemonic, to force absolute addressing of an address below $100
     bool names_accumulator; // writes `lsr a`, not `lsr`
@@ -35,6 +36,7 @@ static const dialect_syntax_t dialects[DIALECT_COUNT] = {
                          .assert_aligned = ".errorif (@ & $FF) != 0, \"@ must start a page\"",
                          .constant = ".label @ = ",
                          .operand_label = ".label @ = *+1",
+                         .block_name = " \"@\"",
                          .wide = ".abs "},
     [DIALECT_ACME] = {.comment = ";",
                       .bytes = "!byte ",
@@ -210,8 +212,11 @@ static void print_item(const asm_printer_t *printer, const asm_item_t *item) {
             print_pattern(printer, dialect->segment, "", item->text);
         else
             buffer_printf(out, "* = $%04X", (uint32_t)item->operand.offset);
+        if (dialect->block_name)
+            print_pattern(printer, dialect->block_name, "", item->text);
         break;
-    case ITEM_COMMENT: break;
+    case ITEM_COMMENT:
+    case ITEM_SPLIT: break;
     }
 }
 
@@ -252,6 +257,8 @@ void asm_print(const asm_list_t *list, asm_dialect_t dialect, asm_literals_t lit
     for (size_t i = 0; i < list->items.count; i++) {
         const asm_item_t *item = &list->items.items[i];
         const asm_symbol_t *symbol = item->symbol;
+        if (item->kind == ITEM_SPLIT)
+            continue;
         loaded = item->kind == ITEM_SEGMENT || (loaded && item->kind != ITEM_BSS);
         if (!loaded && !printer.dialect->segment) {
             print_reserved(&printer, item);

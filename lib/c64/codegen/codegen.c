@@ -29,6 +29,7 @@ void codegen_work_page(codegen_t *gen, const char *name) {
 }
 
 void codegen_table(codegen_t *gen, asm_list_t *list, const char *name, const char *comment) {
+    asm_split(list);
     if (comment) {
         asm_blank(list);
         asm_comment(list, "%s", comment);

@@ -11,8 +11,9 @@ typedef struct {
     arena_t *arena;
     const fire_t *fire;
     const plan_t *plan;
-    bool standalone;                   // for the PRG, where there is no host
-    bool under_basic;                  // some of the module lies under the BASIC ROM
+    bool standalone;  // for the PRG, where there is no host
+    bool under_basic; // some of the module lies under the BASIC ROM
+    bool charset_under_io;
     bool paced;                        // a table of waits makes every step take the same time
     const step_timing_t *unpaced;      // the timing with all waits at 0; NULL until that is measured
     uint32_t code_address;             // only its place within a page matters

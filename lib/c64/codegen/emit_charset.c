@@ -1,6 +1,23 @@
 // The code that builds the charset on the C64, from a table that is far smaller than the charset.
 #include "c64/codegen/emit_parts.h"
 
+// Under I/O, the window for each byte is short enough to hold up no raster interrupt for long.
+static void emit_store(const codegen_t *gen, routine_t *routine) {
+    if (gen->charset_under_io)
+        CODE(routine, "php\n"
+                      "sei\n"
+                      "lda $01\n"
+                      "pha\n"
+                      "and #$FB ; I/O off, so that the write reaches RAM\n"
+                      "sta $01");
+    CODE(routine, "          lda glyph_bits\n"
+                  "glyph_at= sta charset,y");
+    if (gen->charset_under_io)
+        CODE(routine, "pla\n"
+                      "sta $01\n"
+                      "plp");
+}
+
 // Each glyph has all the pixels of the one before, so it is enough to know where each pixel first appears.
 void emit_charset(codegen_t *gen, routine_t *init) {
     uint8_t firsts[GLYPH_PIXELS] = {0};
@@ -14,21 +31,20 @@ void emit_charset(codegen_t *gen, routine_t *init) {
     codegen_variable(gen, "glyph_bits", 1);
 
     routine_t routine = routine_open(&gen->code, false, "make_charset", "Builds the 64 glyphs.");
+    CODE(&routine, "            lda #>charset\n"
+                   "            sta glyph_at+1\n"
+                   "            ldy #0\n"
+                   "            sty glyph\n"
+                   "next_glyph: ldx #0\n"
+                   "next_line:  lda #1\n"
+                   "            sta glyph_bits\n"
+                   "next_pixel: lda glyph\n"
+                   "            cmp dither,x\n"
+                   "            inx\n"
+                   "            rol glyph_bits\n"
+                   "            bcc next_pixel");
+    emit_store(gen, &routine);
     CODE(&routine,
-         "            lda #>charset\n"
-         "            sta glyph_at+1\n"
-         "            ldy #0\n"
-         "            sty glyph\n"
-         "next_glyph: ldx #0\n"
-         "next_line:  lda #1\n"
-         "            sta glyph_bits\n"
-         "next_pixel: lda glyph\n"
-         "            cmp dither,x\n"
-         "            inx\n"
-         "            rol glyph_bits\n"
-         "            bcc next_pixel\n"
-         "            lda glyph_bits\n"
-         "glyph_at=   sta charset,y\n"
          "            iny\n"
          "            bne @same_page\n"
          "            inc glyph_at+1\n"

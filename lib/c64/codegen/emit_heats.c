@@ -10,7 +10,9 @@ static asm_symbol_t *row_heats(codegen_t *gen, uint32_t y) {
 }
 
 asm_symbol_t *kernel_heat_label(codegen_t *gen, uint32_t x, uint32_t y) {
-    return asm_symbol(&gen->code, "h%02u_%02u", y, x);
+    asm_symbol_t *label = asm_symbol(&gen->code, "h%02u_%02u", y, x);
+    label->unlisted = true;
+    return label;
 }
 
 asm_operand_t kernel_heat(codegen_t *gen, int32_t x, uint32_t y) {

@@ -168,6 +168,7 @@ static void reserve_rows(codegen_t *gen) {
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
         const uint32_t gap = gap_before(plan, y, address, 0),
                        size = row_size(plan, y) + 1 + gap_after(plan, y, 1);
+        asm_split(work);
         asm_space(work, gap);
         codegen_variable(gen, kernel_row(gen, y)->name, size);
         address += gap + size;
@@ -214,6 +215,7 @@ void emit_rows(codegen_t *gen, uint32_t address) {
         if (y > plan->top)
             address = emit_row_end(gen, y, address, head_size);
         const uint32_t gap = gap_before(plan, y, address + head_size, head_size);
+        asm_split(&gen->code);
         asm_space(&gen->code, gap);
         comment_on_row(gen, y);
         asm_append(&gen->code, &head);

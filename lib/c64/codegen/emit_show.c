@@ -1,6 +1,7 @@
 // The module's entry points, `init`, `step` and `cue`, and the code that goes from stage to stage.
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_vic.h"
 
 static uint32_t is_waiting(const stage_t *stage) {
     return stage_waits_for_cue(stage) ? UINT8_MAX : 0;
@@ -193,7 +194,9 @@ static void emit_cold_start(codegen_t *gen, routine_t *init) {
                    "jsr clear_heats\n"
                    "jsr kernel ; and then the colours that it remembers");
 
-    CODE(init, "ldx #1");
+    // Y is X - 1. An index from before a table would make a dummy read in the page below, which may be I/O.
+    CODE(init, "ldx #1\n"
+               "ldy #0");
     loop = routine_loop(init, "make_subtabs");
     CODE(init, "txa\n"
                "lsr\n"
@@ -201,27 +204,12 @@ static void emit_cold_start(codegen_t *gen, routine_t *init) {
                "sta subtab0,x");
     for (uint32_t cooling = 1; cooling <= max_cooling; cooling++)
         CODE(init,
-             "lda subtab%u-1,x\n"
+             "lda subtab%u,y\n"
              "sta subtab%u,x",
              cooling - 1, cooling);
-    CODE(init, "inx");
+    CODE(init, "iny\n"
+               "inx");
     routine_end_loop(init, loop, BNE, ASM_PAGE - 1);
-}
-
-static void emit_vic_setup(routine_t *init) {
-    CODE(init, "lda $DD02\n"
-               "ora #3\n"
-               "sta $DD02\n"
-               "lda $DD00\n"
-               "and #$FC\n"
-               "ora #dd00\n"
-               "sta $DD00\n"
-               "lda #d018\n"
-               "sta $D018\n"
-               "lda #d016\n"
-               "sta $D016\n"
-               "lda #d011\n"
-               "sta $D011");
 }
 
 void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
@@ -255,7 +243,7 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
     if (gen->paced)
         emit_pace(gen, &init);
     if (codegen_owns_vic(gen))
-        emit_vic_setup(&init);
+        emit_vic_setup(gen, &init);
     routine_close(&init);
 
     codegen_variable(gen, "cued", 1);
@@ -265,7 +253,7 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
                "sta cued");
     routine_close(&cue);
 
-    uint32_t address = gen->code_address;
+    uint32_t address = asm_end(&gen->code, gen->code_address);
     const routine_t *const entries[] = {&init, &step, &cue};
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         asm_symbol(&gen->code, "%s", entries[i]->name)->exported = true;

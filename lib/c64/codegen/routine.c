@@ -252,5 +252,6 @@ void routine_place(const routine_t *routine, asm_list_t *code, uint32_t *address
         asm_remark(code, "keeps the branches below off the end of a page");
     }
     asm_append(code, &routine->list);
+    asm_split(code);
     *address = asm_end(&routine->list, *address + best);
 }

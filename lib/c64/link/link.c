@@ -2,12 +2,21 @@
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
-enum { COLOR_RAM = 0xD800 };
+enum { COLOR_RAM = 0xD800, DD02_SERIAL_BUS = 0x3C };
 
 static const char *const taken_segments[] = {"ZEROPAGE", "ZP", "LOADADDR", "MAIN", NULL};
+
+const char *const link_entry_points[] = {"init", "step", "cue", NULL};
+
+void link_jump_table(codegen_t *gen) {
+    asm_code(&gen->code, "jump_table:");
+    for (const char *const *name = link_entry_points; *name; name++)
+        asm_code(&gen->code, "jmp %s", *name);
+}
 
 static const char *default_segment(arena_t *arena, const char *prefix, region_id_t id) {
     // Without a prefix, CODE would be the host's.
@@ -58,27 +67,68 @@ static void define_layout(const module_t *module, asm_list_t *list) {
                     plain ? "text, 25 rows" : "extended colour mode, 25 rows");
     export_constant(list, "d016", 0xC8, "40 columns");
     export_constant(list, "d018", screen % VIC_BANK_BYTES >> 6 | charset % VIC_BANK_BYTES >> 10, NULL);
-    export_constant(list, "dd00", 3 - screen / VIC_BANK_BYTES, "the bank, in bits 0-1");
+    export_constant(list, "dd00", 3 - screen / VIC_BANK_BYTES, "the bank, for $DD00");
+    export_constant(list, "dd02", DD02_SERIAL_BUS | screen / VIC_BANK_BYTES,
+                    "or for $DD02, if the loader owns $DD00");
+    export_constant(list, "blank_code", GLYPH_SOLID, "with this colour, a cell of the host's looks cold");
+    const uint32_t color = module->fire->scenes.items[0].ramp->first_color;
+    export_constant(list, "blank_color", color, vic_color_names[color]);
     asm_constant(list, asm_symbol(list, "colors"), asm_at(NULL, COLOR_RAM));
 }
 
+static asm_list_t region_items(codegen_t *gen, region_id_t id) {
+    if (id == REGION_CODE)
+        return gen->code;
+    asm_list_t list = asm_section(&gen->code);
+    asm_append(&list, id == REGION_TABLES ? &gen->pages : &gen->work_pages);
+    asm_split(&list);
+    asm_append(&list, id == REGION_TABLES ? &gen->tables : &gen->work);
+    return list;
+}
+
+static uint32_t page_offset(const layout_t *layout, region_id_t id) {
+    return id == REGION_CODE ? layout->code_offset : 0;
+}
+
+void link_size_regions(codegen_t *gen, layout_t *layout) {
+    layout->regions[REGION_SCREEN].size = SCREEN_CELLS;
+    layout->regions[REGION_CHARSET].size = CHARSET_BYTES;
+    layout->code_offset = gen->code_address % ASM_PAGE;
+    for (region_id_t id = REGION_TABLES; id <= REGION_WORK; id++) {
+        const asm_list_t items = region_items(gen, id);
+        layout->cuts[id] = asm_find_cuts(&items, page_offset(layout, id));
+        layout->regions[id].size = asm_end(&items, page_offset(layout, id)) - page_offset(layout, id);
+    }
+}
+
+const char *link_segment_name(arena_t *arena, const module_t *module, const layout_block_t *block) {
+    const char *name = module->segments[block->id];
+    return block->number > 1 ? arena_printf(arena, "%s_%u", name, block->number) : name;
+}
+
+static void link_region(const module_t *module, codegen_t *gen, region_id_t id, asm_list_t *list) {
+    const asm_list_t items = region_items(gen, id);
+    const asm_cuts_t cuts = asm_find_cuts(&items, page_offset(&module->layout, id));
+    for (const layout_block_t *block = layout_block(&module->layout, id, 1), *next; block; block = next) {
+        next = layout_block(&module->layout, id, block->number + 1);
+        assert(!next || next->cut < cuts.count);
+        asm_blank(list);
+        if (id == REGION_WORK)
+            asm_comment(list, "The work area, which %sinit fills", list->prefix);
+        (id == REGION_WORK ? asm_bss : asm_segment)(list, link_segment_name(list->arena, module, block),
+                                                    block->region.first);
+        asm_append_block(list, &items, &cuts.items[block->cut],
+                         &cuts.items[next ? next->cut : cuts.count - 1]);
+    }
+}
+
 asm_list_t link_codegen(const module_t *module, codegen_t *gen) {
-    const region_t *regions = module->layout.regions;
     asm_list_t list = asm_section(&gen->code);
     define_layout(module, &list);
     asm_append(&list, &gen->constants);
-    asm_blank(&list);
-    asm_segment(&list, module->segments[REGION_CODE], regions[REGION_CODE].first);
-    asm_append(&list, &gen->code);
-    asm_blank(&list);
-    asm_segment(&list, module->segments[REGION_TABLES], regions[REGION_TABLES].first);
-    asm_append(&list, &gen->pages);
-    asm_append(&list, &gen->tables);
-    asm_blank(&list);
-    asm_comment(&list, "The work area, which %sinit fills", list.prefix);
-    asm_bss(&list, module->segments[REGION_WORK], regions[REGION_WORK].first);
-    asm_append(&list, &gen->work_pages);
-    asm_append(&list, &gen->work);
+    link_region(module, gen, REGION_CODE, &list);
+    link_region(module, gen, REGION_TABLES, &list);
+    link_region(module, gen, REGION_WORK, &list);
     asm_locate(&list);
     return list;
 }

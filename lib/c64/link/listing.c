@@ -1,6 +1,8 @@
 #include "c64/link/listing.h"
 
 #include "c64/analysis/speed.h"
+#include "c64/link/guards.h"
+#include "c64/link/link.h"
 
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const step_timing_t *timing = &module->timing;
@@ -53,37 +55,14 @@ static void describe(const module_t *module, buffer_t *out) {
 }
 
 static void describe_segments(const module_t *module, buffer_t *out) {
-    buffer_printf(
-        out,
-        "\nLink the segments %s (rw), %s (rw, align = $100) and %s (bss, align = $100).\n"
-        "The cycles hold at the addresses above, for which --linker-config writes a configuration.\n",
-        module->segments[REGION_CODE], module->segments[REGION_TABLES], module->segments[REGION_WORK]);
-}
-
-// The label that starts the segment at `item`.
-static const char *first_label(const asm_item_t *item) {
-    while (item->kind != ITEM_LABEL)
-        item++;
-    return item->symbol->name;
-}
-
-// Screen and charset are in no segment, so ld65 would not see a host's configuration put one over them.
-static void assert_segments_clear(const module_t *module, buffer_t *out) {
-    const char *prefix = module->list.prefix;
-    buffer_byte(out, '\n');
-    for (size_t i = 0; i < module->list.items.count; i++) {
-        const asm_item_t *item = &module->list.items.items[i];
-        if (item->kind != ITEM_SEGMENT && item->kind != ITEM_BSS)
-            continue;
-        buffer_printf(out, "        .segment \"%s\"\n", item->text);
-        for (region_id_t id = REGION_SCREEN; id <= REGION_CHARSET; id++)
-            buffer_printf(
-                out,
-                "        .assert * <= %s%s || %s%s >= %s%s+%u, lderror, \"%s overlaps the %s at $%04X\"\n",
-                prefix, region_names[id], prefix, first_label(item), prefix, region_names[id],
-                module->layout.regions[id].size, item->text, region_names[id],
-                module->layout.regions[id].first);
-    }
+    buffer_puts(out,
+                "\nLink these segments. The cycles hold at the addresses above, for which --linker-config\n"
+                "writes a configuration.\n");
+    const layout_t *layout = &module->layout;
+    for (const layout_block_t *block = layout->blocks; block < layout->blocks + layout->block_count; block++)
+        if (block->id >= REGION_TABLES && block->id <= REGION_WORK)
+            buffer_printf(out, "  %-16s %s\n", link_segment_name(out->arena, module, block),
+                          listing_segment_options(block));
 }
 
 void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_t literals, buffer_t *out) {
@@ -95,17 +74,75 @@ void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_
     asm_comment(&header, "%s", buffer_text(&text));
     asm_blank(&header);
     asm_print(&header, dialect, literals, out);
+    guards_print_head(module, dialect, out);
     asm_print(&module->list, dialect, literals, out);
-    if (dialect == DIALECT_CA65)
-        assert_segments_clear(module, out);
+    guards_print(module, dialect, out);
 }
 
 void listing_labels(const module_t *module, buffer_t *out) {
     for (size_t i = 0; i < module->list.items.count; i++) {
         const asm_symbol_t *symbol = module->list.items.items[i].symbol;
         // The exported constants below $100 are values for the VIC, not addresses.
-        if (symbol && !(symbol->exported && symbol->value < ASM_PAGE))
+        if (symbol && !symbol->unlisted && !(symbol->exported && symbol->value < ASM_PAGE))
             buffer_printf(out, "al C:%04x .%s%s\n", (uint32_t)symbol->value, module->list.prefix,
                           symbol->name);
     }
+}
+
+static void add_symbol(asm_list_t *list, const char *name, uint32_t value) {
+    asm_constant(list, asm_symbol(list, "%s", name), asm_at(NULL, (int32_t)value));
+}
+
+// The entry points are those of the jump table, which stay put when the code changes.
+static asm_list_t binary_symbols(arena_t *arena, const module_t *module) {
+    const layout_t *layout = &module->layout;
+    asm_list_t list = {.arena = arena, .prefix = module->list.prefix};
+    add_symbol(&list, "load", layout_loaded_span(layout).first);
+    add_symbol(&list, "size", layout_loaded_span(layout).size);
+    for (uint32_t i = 0; link_entry_points[i]; i++)
+        add_symbol(&list, link_entry_points[i], layout->regions[REGION_CODE].first + i * asm_size(MODE_ABS));
+    for (size_t i = 0; i < module->list.items.count; i++) {
+        const asm_symbol_t *symbol = module->list.items.items[i].symbol;
+        if (symbol && symbol->exported && !asm_find(&list, symbol->name))
+            add_symbol(&list, symbol->name, (uint32_t)symbol->value);
+    }
+    uint32_t number = 0;
+    for (const layout_block_t *block = layout->blocks; block < layout->blocks + layout->block_count; block++)
+        if (region_is_loaded(block->id)) {
+            add_symbol(&list, arena_printf(arena, "block%u", ++number), block->region.first);
+            add_symbol(&list, arena_printf(arena, "block%u_size", number), block->region.size);
+        }
+    return list;
+}
+
+static const char *describe_binary(arena_t *arena, const module_t *module) {
+    buffer_t text = {.arena = arena};
+    describe(module, &text);
+    buffer_printf(&text, "\nThe binary goes to %sload. Only its blocks matter: between them are zeros.\n",
+                  module->list.prefix);
+    return buffer_text(&text);
+}
+
+void listing_symbols(const module_t *module, asm_dialect_t dialect, buffer_t *out) {
+    const asm_list_t symbols = binary_symbols(out->arena, module);
+    asm_list_t list = {.arena = out->arena, .prefix = symbols.prefix};
+    asm_comment(&list, "%s", describe_binary(out->arena, module));
+    asm_blank(&list);
+    asm_append(&list, &symbols);
+    asm_print(&list, dialect, LITERALS_HEX, out);
+}
+
+void listing_c_symbols(const module_t *module, buffer_t *out) {
+    const asm_list_t symbols = binary_symbols(out->arena, module);
+    buffer_printf(out, "/*\n%s*/\n\n", describe_binary(out->arena, module));
+    for (size_t i = 0; i < symbols.items.count; i++)
+        buffer_printf(out, "#define %s%s 0x%02XU\n", symbols.prefix, symbols.items.items[i].symbol->name,
+                      (uint32_t)symbols.items.items[i].symbol->value);
+}
+
+void listing_binary(const module_t *module, buffer_t *out) {
+    uint8_t *memory = ARENA_NEW(out->arena, uint8_t, ASM_MEMORY);
+    asm_assemble(&module->list, memory);
+    const region_t span = layout_loaded_span(&module->layout);
+    buffer_append(out, memory + span.first, span.size);
 }

@@ -44,6 +44,7 @@ typedef struct {
     arena_t *arena;
     const fire_t *fire;
     module_desc_t desc;
+    const memory_settings_t *memory; // that the regions are placed in
     const trace_t *trace;
     const heat_bounds_t *bounds;
     const colors_t *colors;
@@ -55,7 +56,7 @@ typedef struct {
 // The decisions that code is generated from. The fields are those of codegen_t.
 typedef struct {
     const plan_t *plan;
-    bool paced, under_basic;
+    bool paced, under_basic, charset_under_io;
     const step_timing_t *unpaced;
 } kernel_choice_t;
 
@@ -122,6 +123,7 @@ static codegen_t *generate(const module_builder_t *builder, const kernel_choice_
                        .plan = choice->plan,
                        .standalone = standalone,
                        .under_basic = choice->under_basic,
+                       .charset_under_io = choice->charset_under_io,
                        .paced = choice->paced,
                        .unpaced = choice->unpaced,
                        .code_address = memory->has_code ? memory->code
@@ -131,39 +133,39 @@ static codegen_t *generate(const module_builder_t *builder, const kernel_choice_
                        .zero_page_end = region_end(builder->zero_page),
                        .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
     gen->constants = gen->pages = gen->tables = gen->work_pages = gen->work = asm_section(&gen->code);
+    if (builder->desc.jump_table)
+        link_jump_table(gen);
     emit_heats(gen);
     emit_show(gen, builder->zero_page.first);
     return gen;
 }
 
-static layout_t sized_layout(const module_builder_t *builder, const codegen_t *gen) {
+static layout_t sized_layout(const module_builder_t *builder, codegen_t *gen) {
     const uint32_t zero_page = gen->zero_page - builder->zero_page.first;
-    return (layout_t){
-        .memory = &gen->fire->settings->memory,
-        .regions = {[REGION_SCREEN].size = SCREEN_CELLS,
-                    [REGION_CHARSET].size = CHARSET_BYTES,
-                    [REGION_TABLES].size = asm_end(&gen->tables, asm_end(&gen->pages, 0)),
-                    [REGION_CODE].size = asm_end(&gen->code, 0),
-                    [REGION_WORK].size = asm_end(&gen->work, asm_end(&gen->work_pages, 0)),
-                    [REGION_MAIN].size = builder->desc.main_bytes},
+    layout_t layout = {
+        .memory = builder->memory,
+        .regions[REGION_MAIN].size = builder->desc.main_bytes,
         .zero_page = {builder->zero_page.first,
                       MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
-        .code_offset = gen->code_address % ASM_PAGE,
         .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN,
+        .code_first = builder->desc.jump_table,
     };
+    link_size_regions(gen, &layout);
+    return layout;
 }
 
-// Generates the code and places the module's layout. Returns NULL if it does not fit. Code that lands under
-// the BASIC ROM is generated again, as it must then switch that ROM off.
+// Generates the code and places the module's layout. Returns NULL if it does not fit. If a part lands under
+// the BASIC ROM or the I/O area, the code is generated again, as it must then switch that off.
 static codegen_t *generate_and_place(const module_builder_t *builder, kernel_choice_t *choice,
                                      module_t *module, diag_t *diag) {
-    for (;; choice->under_basic = true) {
+    for (;;) {
         codegen_t *gen = generate(builder, choice, builder->fire);
         module->layout = sized_layout(builder, gen);
         if (layout_place(&module->layout, diag) != STATUS_OK)
             return NULL;
-        if (choice->under_basic || gen->standalone ||
-            !layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST))
+        choice->under_basic |= !gen->standalone && layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST);
+        choice->charset_under_io |= layout_is_under_io(&module->layout, REGION_CHARSET);
+        if (choice->under_basic == gen->under_basic && choice->charset_under_io == gen->charset_under_io)
             return gen;
     }
 }
@@ -211,27 +213,52 @@ static kernel_form_t first_form(module_builder_t *builder) {
     return choose(builder, FORM_SHORT_LISTS).plan->cycles > max_cycles ? FORM_LONG_LISTS : FORM_SHORT_LISTS;
 }
 
+// If the form does not fit, the layout is left with no blocks.
+static status_t build_form(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
+    kernel_choice_t choice = choose(builder, form);
+    codegen_t *gen = generate_and_place(builder, &choice, module, diag);
+    if (!gen)
+        return STATUS_BAD_INPUT;
+    TRY(link_and_measure(builder, &choice, gen, module, diag));
+    return choice.paced ? finish_pacing(builder, &choice, module, diag) : STATUS_OK;
+}
+
+// Says what the module loses against a faster form that did not fit, by building that in an empty C64.
+static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, const module_t *module,
+                             diag_t *diag) {
+    module_builder_t roomy = *builder;
+    roomy.memory = &(memory_settings_t){0};
+    module_t other = *module;
+    diag_t ignored = {.arena = builder->arena};
+    const bool built = build_form(&roomy, fastest, &other, &ignored) == STATUS_OK;
+    const char *cost =
+        !built ? ""
+               : arena_printf(
+                     builder->arena,
+                     ", and %+d cycles a step on average (%u in place of %u; at worst %u in place of %u)",
+                     (int32_t)(module->timing.mean - other.timing.mean), module->timing.mean,
+                     other.timing.mean, module->timing.worst, other.timing.worst);
+    diag_note(diag, builder->memory->origin.place,
+              "the fastest form of the code takes %u bytes and does not fit; this one takes %u%s",
+              module_bytes(&other), module_bytes(module), cost);
+}
+
 static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
     diag_t errors = {0};
-    uint32_t fastest_bytes = 0;
+    kernel_form_t fastest = FORM_COUNT;
     for (kernel_form_t form = first_form(builder); form < FORM_COUNT; form++) {
         if (!form_applies(builder, form))
             continue;
+        fastest = MIN(fastest, form);
         errors = (diag_t){.arena = builder->arena};
-        kernel_choice_t choice = choose(builder, form);
-        codegen_t *gen = generate_and_place(builder, &choice, module, &errors);
-        if (!gen) {
-            fastest_bytes = fastest_bytes ? fastest_bytes : module_bytes(module);
-            continue;
+        if (build_form(builder, form, module, &errors) == STATUS_OK) {
+            if (form != fastest)
+                note_slower_form(builder, fastest, module, diag);
+            layout_warn(&module->layout, diag);
+            return STATUS_OK;
         }
-        TRY(link_and_measure(builder, &choice, gen, module, diag));
-        if (choice.paced)
-            TRY(finish_pacing(builder, &choice, module, diag));
-        if (fastest_bytes > 0)
-            diag_note(diag, builder->fire->settings->memory.origin.place,
-                      "the fastest form of the code takes %u bytes and does not fit; this one takes %u",
-                      fastest_bytes, module_bytes(module));
-        return STATUS_OK;
+        if (module->layout.block_count > 0)
+            break;
     }
     diag_merge(diag, &errors);
     return STATUS_BAD_INPUT;
@@ -243,6 +270,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     module_builder_t builder = {.arena = arena,
                                 .fire = fire,
                                 .desc = desc,
+                                .memory = memory,
                                 .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
     if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
@@ -258,6 +286,5 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
 }
 
 uint32_t module_bytes(const module_t *module) {
-    const region_t *regions = module->layout.regions;
-    return regions[REGION_TABLES].size + regions[REGION_CODE].size + regions[REGION_WORK].size;
+    return layout_bytes(&module->layout);
 }

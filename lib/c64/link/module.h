@@ -8,6 +8,7 @@
 typedef struct {
     level_t level;
     uint32_t main_bytes; // not 0 for a PRG: the module then has no host, and leaves room for a main loop
+    bool jump_table;     // for a binary, whose host cannot look the routines up
 } module_desc_t;
 
 typedef struct {

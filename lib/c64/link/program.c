@@ -113,7 +113,7 @@ static void emit_basic_line(asm_list_t *list, uint32_t start) {
 status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module_t *program, diag_t *diag) {
     asm_list_t trial = {.arena = arena};
     emit_main(&trial, 1, 1);
-    TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0)}, program, diag));
+    TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0), false}, program, diag));
     const uint32_t start = program->layout.regions[REGION_MAIN].first;
     if (start + program->layout.regions[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
         return diag_error(
