@@ -67,6 +67,8 @@ static status_t check_preset(run_t *batch, const char *operand, baseline_t *base
                  .command = batch->command,
                  .options = batch->options,
                  .report = cJSON_CreateObject()};
+    if (strcmp(operand, "-") == 0)
+        id_set_add(batch->arena, &batch->files.inputs, file_id_of_input());
     cJSON_AddItemToArray(cJSON_GetObjectItem(batch->report, "presets"), run.report);
     const status_t status = examine(&run, operand, baseline, summary);
     if (!cJSON_HasObjectItem(run.report, "preset"))

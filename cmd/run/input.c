@@ -13,6 +13,8 @@ status_t run_read(run_t *run, const char *path, size_t limit, buffer_t *contents
     TRY(file_read(path, limit, NOWHERE, contents, run->diag));
     if (file_is_regular(path))
         ARRAY_PUSH(run->arena, &run->inputs, path);
+    else if (strcmp(path, "-") == 0)
+        id_set_add(run->arena, &run->files.inputs, file_id_of_input());
     return STATUS_OK;
 }
 

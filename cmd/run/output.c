@@ -45,6 +45,11 @@ static void sweep_beside(run_t *run, arena_t *scratch, const char *path) {
         temporary_sweep(scratch, target);
 }
 
+static status_t refuse_twice(const run_t *run, const char *name) {
+    return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                     "two outputs would go to %s; give each its own file", name);
+}
+
 // Adds an output to `outputs`, unless it is one of them or an input. Any number may go to a device such as
 // /dev/null.
 static status_t add_output(run_t *run, id_set_t *outputs, const char *path) {
@@ -58,8 +63,7 @@ static status_t add_output(run_t *run, id_set_t *outputs, const char *path) {
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "%s is an input of this run; write to another name", name);
     if (!id_set_add(run->arena, outputs, id))
-        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                         "two outputs would go to %s; give each its own file", name);
+        return refuse_twice(run, name);
     if (id != 0 && name == path)
         sweep_beside(run, scratch, path);
     return STATUS_OK;
@@ -95,6 +99,19 @@ status_t run_open(run_t *run, const char *path, output_file_t **file) {
     return STATUS_OK;
 }
 
+// Where letter case does not count, two new names show that they are one only once the first exists.
+static status_t commit_outputs(run_t *run) {
+    id_set_t committed = {0};
+    for (size_t i = 0; i < run->opened.count; i++) {
+        const char *path = output_path(run->opened.items[i]);
+        if (id_set_has(&committed, file_id(run->arena, path)))
+            return refuse_twice(run, path);
+        TRY(output_commit(run->opened.items[i], run->diag));
+        id_set_add(run->arena, &committed, file_id(run->arena, path));
+    }
+    return STATUS_OK;
+}
+
 // All files are written in full under temporary names before any is renamed.
 static status_t write_outputs(run_t *run) {
     const size_t count = run->outputs.count;
@@ -109,9 +126,7 @@ static status_t write_outputs(run_t *run) {
         TRY(output_write(files[i], contents->data, contents->size, run->diag));
         TRY(output_close(files[i], run->diag));
     }
-    for (size_t i = 0; i < run->opened.count; i++)
-        TRY(output_commit(run->opened.items[i], run->diag));
-    return STATUS_OK;
+    return commit_outputs(run);
 }
 
 static status_t remove_files(run_t *run) {

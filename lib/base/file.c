@@ -147,6 +147,11 @@ uint64_t file_id(arena_t *arena, const char *path) {
     return S_ISREG(info.st_mode) ? node_id(&info) : 0;
 }
 
+uint64_t file_id_of_input(void) {
+    struct stat info;
+    return fstat(STDIN_FILENO, &info) == 0 && S_ISREG(info.st_mode) ? node_id(&info) : 0;
+}
+
 path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix) {
     path_list_t paths = {0};
     DIR *folder = opendir(file_beside(arena, path, "."));
@@ -231,6 +236,10 @@ status_t output_open(arena_t *arena, const char *path, output_file_t **file, dia
     // Deferred last, so that it runs before the names it uses are released.
     arena_defer(arena, discard, opened);
     return status;
+}
+
+const char *output_path(const output_file_t *file) {
+    return file->path;
 }
 
 const char *output_temporary(const output_file_t *file) {

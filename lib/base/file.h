@@ -27,6 +27,9 @@ const char *file_resolve(arena_t *arena, const char *path);
 // pipe, unless that is named "-".
 uint64_t file_id(arena_t *arena, const char *path);
 
+// The same for the file that standard input is redirected from, or else 0.
+uint64_t file_id_of_input(void);
+
 // What lies in the folder of `path` and has a name that starts with `prefix`, in any order.
 path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix);
 
@@ -57,6 +60,8 @@ status_t output_write(output_file_t *file, const void *data, size_t size, diag_t
 // Some write errors show only on closing. A commit closes the file if that has not been done.
 status_t output_close(output_file_t *file, diag_t *diag);
 status_t output_commit(output_file_t *file, diag_t *diag);
+
+const char *output_path(const output_file_t *file);
 
 // The name that an open file has for now; NULL when it is written directly.
 const char *output_temporary(const output_file_t *file);

@@ -27,7 +27,9 @@ status_t baseline_parse(arena_t *arena, const char *path, buffer_t *text, baseli
     TRY(json_parse(arena, path, buffer_text(text), text->size, &root, diag));
     if (cJSON_GetNumberValue(member(root, "baseline")) != BASELINE_VERSION ||
         !cJSON_IsObject(member(root, "presets")))
-        return diag_error(diag, (place_t){.file = path}, "this is not a baseline of version %d",
+        return diag_error(diag, (place_t){.file = path},
+                          "this is not a baseline, which has the number %d under \"baseline\" and an object "
+                          "under \"presets\"",
                           BASELINE_VERSION);
     *baseline = (baseline_t){path, root};
     return STATUS_OK;

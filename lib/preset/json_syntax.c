@@ -92,6 +92,10 @@ static syntax_state_t scan_to(const char *text, const char *end) {
 static const char *foreign_token(const char *at) {
     if (starts_with(at, "//") || starts_with(at, "/*") || starts_with(at, "# "))
         return "JSON has no comments; put the remark in a \"note\" key";
+    if (starts_with(at, "```"))
+        return "this is a Markdown fence; keep only the JSON inside it";
+    if (starts_with(at, "<<<<<<<") || starts_with(at, "=======") || starts_with(at, ">>>>>>>"))
+        return "this marks a merge conflict; resolve it first";
     if (*at == '\'')
         return "JSON takes double quotes, not single quotes";
     if (starts_with(at, "“") || starts_with(at, "”") || starts_with(at, "‘"))
@@ -160,6 +164,8 @@ static bool follows_key_separator(const char *text, const char *at) {
 }
 
 static mistake_t find_mistake(const char *text, const char *stop) {
+    if (starts_with(stop, "\\u0000"))
+        return (mistake_t){stop, "text cannot hold the character \\u0000"};
     if (*stop == '\\')
         return (mistake_t){stop, "this is not an escape that JSON text can hold; in a path, write / or \\\\"};
     // cJSON stops one byte into a bad key.

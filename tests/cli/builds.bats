@@ -106,6 +106,8 @@ follows_input() {
     refused 2 'is an input' firegen tables fire.json -o ./fire.json
     refused 2 'is an input' firegen tables fire.json -o nowhere/../fire.json
     refused 2 'is an input' firegen check fire.json --report fire.json
+    refused 2 'is an input' firegen tables - -o ./fire.json <fire.json
+    refused 2 'is an input' firegen check - --report ./fire.json <fire.json
     refused 2 'is an input' firegen render fire.json --frames 0 -f png -o fire.json
     refused 1 'not a baseline' firegen check gumbo --baseline fire.json --update
     refused 2 'two outputs' firegen tables gumbo -o a.json --report a.json
@@ -137,6 +139,21 @@ follows_input() {
         <<<'{"target": "particles", "size": [8, 8], "cameras": {"a": {}, "a1": {}}}'
     [ -z "$(find . -name '*.png' -o -name new -o -name gone)" ]
     firegen tables gumbo -o /dev/null --report /dev/null >/dev/null
+}
+
+# As where letter case does not count.
+@test "names that only later prove to be one file are refused too" {
+    mkfifo hold
+    firegen speedcode gumbo -O0 -o hold --linker-config a.cfg --report b.json &
+    {
+        await_file -name '.firegen*'
+        ln -s a.cfg b.json
+        cat >/dev/null
+    } <hold
+    code=0
+    wait $! || code=$?
+    [ "$code" -eq 2 ]
+    grep -q MEMORY a.cfg
 }
 
 @test "a link stays a link, a mode stays, and devices are written through" {

@@ -272,6 +272,10 @@ static void syntax_errors_name_their_cause_and_place(void **state) {
         {"{\"a\": \"art\\images\"}", "write / or", 1, 11},
         {"{\"a\": \"out\\users\"}", "write / or", 1, 11},
         {"{\"a\": \"caf\xE9\"}", "not UTF-8", 1, 11},
+        {"{\"a\": \"x\\u0000\"}", "cannot hold the character", 1, 9},
+        {"```json\n{}\n```", "Markdown fence", 1, 1},
+        {"{\"a\": 1,\n<<<<<<< HEAD\n\"b\": 2}", "merge conflict", 2, 1},
+        {"{\"a\": [1\n<<<<<<< HEAD\n]}", "merge conflict", 2, 1},
         {" \n", "empty", 0, 0},
         {"{\"a\": [{\"b\": 1, \"b\": 2}]}", "a[0].b: the key \"b\" is repeated", 0, 0},
     };
