@@ -23,8 +23,11 @@ static void dithered_mean(dither_state_t *dither, const palette_t *palette, cons
     memset(mean, 0, 3 * sizeof *mean);
     for (uint32_t y = 0; y < SIDE; y++) {
         dither_row(dither, (const uint8_t *)row, PIXELS_RGB, SIDE, y, indices);
-        for (size_t i = 0; i < (size_t)SIDE * 3; i++)
-            mean[i % 3] += palette->rgb[indices[i / 3]][i % 3] / (double)(SIDE * SIDE);
+        for (size_t x = 0; x < SIDE; x++) {
+            const uint8_t *dot = palette->rgb[indices[x]];
+            for (size_t channel = 0; channel < 3; channel++)
+                mean[channel] += dot[channel] / (double)(SIDE * SIDE);
+        }
     }
 }
 
