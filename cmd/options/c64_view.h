@@ -1,7 +1,7 @@
 // The options for pictures of a C64 fire.
 #pragma once
 
-#include "c64/analysis/speed.h"
+#include "c64/beam/beam.h"
 #include "options/option.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "target/c64_module.h"
 
-#include "c64/analysis/speed.h"
 #include "c64/link/listing.h"
 #include "c64/link/program.h"
 #include "check/c64_budget.h"
@@ -49,6 +48,7 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     cJSON *cycles = cJSON_AddObjectToObject(root, "cycles");
     cJSON_AddNumberToObject(cycles, "least", timing->least);
     cJSON_AddNumberToObject(cycles, "mean", timing->mean);
+    cJSON_AddNumberToObject(cycles, "slowest", timing->slowest);
     cJSON_AddNumberToObject(cycles, "worst", timing->worst);
     cJSON_AddNumberToObject(cycles, "steps", timing->steps);
     cJSON_AddBoolToObject(cycles, "exact", module->timed_exactly);
@@ -56,11 +56,15 @@ static void report(cJSON *root, const module_t *module, uint32_t listing) {
     cJSON_AddItemToObject(root, "ratio_to_O0",
                           listing ? json_rounded((double)listing / timing->mean, 3) : cJSON_CreateNull());
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
-        const uint32_t frames = speed_frames(timing->worst, video);
-        cJSON *object = cJSON_AddObjectToObject(root, video == VIDEO_PAL ? "pal" : "ntsc");
-        cJSON_AddNumberToObject(object, "raster_lines", speed_lines(timing->worst, video));
-        cJSON_AddNumberToObject(object, "frames", frames);
-        cJSON_AddItemToObject(object, "steps_per_second", json_rounded(speed_rate(frames, video), 2));
+        const module_pace_t *pace = &module->paces[video];
+        const beam_t beam = {video, &module->fire->settings->host};
+        cJSON *object = cJSON_AddObjectToObject(root, video_standards[video].key);
+        cJSON_AddNumberToObject(object, "raster_lines", beam_lines(beam, timing->worst));
+        cJSON_AddNumberToObject(object, "frames", pace->frames);
+        cJSON_AddItemToObject(object, "steps_per_second", json_rounded(beam_rate(video, pace->frames), 2));
+        cJSON_AddNumberToObject(object, "line", pace->line);
+        cJSON_AddItemToObject(object, "torn", json_rounded(pace->torn, 4));
+        cJSON_AddBoolToObject(object, "never_tears", pace->never_tears);
     }
     cJSON_AddNumberToObject(root, "bytes", module_bytes(module));
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
@@ -128,7 +132,7 @@ fraction_t c64_module_rate(run_t *run) {
     const bool built = program_build(run->arena, run->model.fire, level, &program, &ignored) == STATUS_OK ||
                        program_build(run->arena, unconfined(run->arena, run->model.fire), level, &program,
                                      &ignored) == STATUS_OK;
-    const uint32_t frames = built ? speed_frames(program.timing.worst, video) : 2;
+    const uint32_t frames = built ? program.paces[video].frames : MAX(run->model.fire->settings->host.frames, 2);
     const video_standard_t *standard = &video_standards[video];
     return (fraction_t){standard->hertz, frames * standard->lines * standard->line_cycles};
 }

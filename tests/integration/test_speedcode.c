@@ -134,7 +134,7 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
 
 static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
     uint32_t t = 0;
-    while (timing->cycles[t] != cycles)
+    while (timing->times[t].cycles != cycles)
         t++;
     return t;
 }

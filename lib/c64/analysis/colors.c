@@ -38,3 +38,18 @@ const colors_t *colors_analyze(arena_t *arena, const trace_t *trace, bool with_c
         count_changes(trace, colors);
     return colors;
 }
+
+bool ramp_changes_show(const fire_t *fire, const heat_bounds_t *bounds) {
+    if (!bounds->cold_at_ramp_changes)
+        return ramps_vary(fire);
+    const ramp_t *first = fire->scenes.items[0].ramp;
+    const uint8_t code = first->charcodes[0], glyph = code % ECM_GLYPHS, background = code / ECM_GLYPHS;
+    for (size_t i = 1; i < fire->scenes.count; i++) {
+        const ramp_t *ramp = fire->scenes.items[i].ramp;
+        if (ramp->charcodes[0] != code || ramp->first_color != first->first_color ||
+            (glyph != 0 && ramp->colcodes[0] != first->colcodes[0]) ||
+            (glyph != GLYPH_SOLID && ramp->backgrounds[background] != first->backgrounds[background]))
+            return true;
+    }
+    return false;
+}

@@ -16,3 +16,7 @@ typedef struct {
 
 // Without `with_counts`, it finds only the three sums and `steps`.
 const colors_t *colors_analyze(arena_t *arena, const trace_t *trace, bool with_counts);
+
+// Whether a change of ramp can be seen. It cannot if the fire is always out by then, and what is left looks
+// the same in every ramp.
+bool ramp_changes_show(const fire_t *fire, const heat_bounds_t *bounds);

@@ -1,9 +1,13 @@
 #include "c64/analysis/measure.h"
 
+#include "c64/analysis/colors.h"
 #include "c64/asm/cpu.h"
+
+#include <string.h>
 
 enum {
     UNSET_BYTE = 0xA5,          // fills memory at first, to show up code that counts on zeros
+    VIC_BACKGROUNDS = 0xD021,
     MAX_CALL_CYCLES = 20000000, // stops a runaway; even a fire_init that unrolls takes about a tenth of this
 };
 
@@ -26,16 +30,48 @@ static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t 
     return wrong == 0;
 }
 
-uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace, step_timing_t *timing) {
+slot_map_t measure_slots(arena_t *arena, const trace_t *trace) {
+    const fire_t *fire = trace->fire;
+    scene_slots_t *scenes = ARENA_NEW(arena, scene_slots_t, fire->scenes.count);
+    for (uint32_t i = 0, first = 0; i < fire->scenes.count; first += scenes[i++].count) {
+        const uint32_t length = scene_length(&fire->scenes.items[i]);
+        scenes[i] = (scene_slots_t){first, length, length};
+        // The last scene of a show that ends goes on until it is cold, and then stays so.
+        if (!fire->settings->repeat && i + 1 == fire->scenes.count)
+            scenes[i] = (scene_slots_t){first, trace->period + 1 - first, trace->period - first};
+    }
+    return (slot_map_t){scenes, fire->scenes.count};
+}
+
+// Each part of the picture is a group of its own.
+static void watch_picture(cpu_t *cpu, const asm_list_t *list) {
+    const uint16_t matrices[] = {address_of(list, "screen"), address_of(list, "colors")};
+    for (size_t i = 0; i < COUNT_OF(matrices); i++)
+        for (uint32_t cell = 0; cell < SCREEN_CELLS; cell++)
+            cpu->watched[matrices[i] + cell] = (uint8_t)(1 + cell / SCREEN_COLUMNS);
+    const asm_symbol_t *for_host = asm_find(list, "backgrounds");
+    memset(cpu->watched + (for_host ? for_host->value : VIC_BACKGROUNDS), 1 + BEAM_BACKGROUNDS,
+           ECM_BACKGROUNDS);
+}
+
+static void note_writes(const cpu_t *cpu, step_times_t *step) {
+    for (size_t part = 0; part < BEAM_PARTS; part++)
+        step->writes[part] = (write_times_t){cpu->changes[1 + part].first, cpu->changes[1 + part].last};
+}
+
+uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
+                        const heat_bounds_t *bounds, step_timing_t *timing) {
     cpu_t *cpu = cpu_create(arena, UNSET_BYTE);
     asm_assemble(list, cpu->memory);
+    watch_picture(cpu, list);
+    const bool changes_show = ramp_changes_show(trace->fire, bounds);
     const asm_symbol_t *external = asm_find(list, "source");
     const uint16_t step = address_of(list, "step");
     const uint8_t *screen = cpu->memory + address_of(list, "screen"),
                   *colors = cpu->memory + address_of(list, "colors");
 
-    uint32_t *each = ARENA_NEW(arena, uint32_t, measure_steps(trace));
-    *timing = (step_timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .cycles = each};
+    step_times_t *each = ARENA_NEW(arena, step_times_t, measure_steps(trace));
+    *timing = (step_timing_t){.least = UINT32_MAX, .steps = measure_steps(trace), .times = each};
     timing->init = cpu_call(cpu, address_of(list, "init"), MAX_CALL_CYCLES);
     if (timing->init == 0)
         return 1;
@@ -53,13 +89,20 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
                        cpu->memory + external->value);
             burn.external = cpu->memory + external->value;
         }
+        const ramp_t *ramp = burn.ramp;
         burn_step(&burn);
         const uint32_t cycles = cpu_call(cpu, step, MAX_CALL_CYCLES);
         if (cycles == 0 || !shows_step(&burn, screen, colors))
             return t + 1;
         timing->least = MIN(timing->least, cycles);
-        timing->worst = MAX(timing->worst, cycles);
-        total += each[t] = cycles;
+        timing->worst = timing->slowest = MAX(timing->slowest, cycles);
+        total += cycles;
+        const bool new_ramp = !ramps_equal(ramp, burn.ramp);
+        each[t] = (step_times_t){.cycles = cycles,
+                                 .slot = trace->period && trace->fire->settings->repeat ? t % trace->period : t,
+                                 .recolors = new_ramp && changes_show};
+        if (!new_ramp || changes_show)
+            note_writes(cpu, &each[t]);
     }
     timing->mean = (uint32_t)((total + timing->steps / 2) / timing->steps);
     return 0;

@@ -7,6 +7,7 @@ enum { STACK = 0x100, STACK_TOP = 0xFF };
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 typedef struct {
+    cpu_t *cpu;
     uint8_t *memory;
     uint32_t cycles;
     uint16_t pc;
@@ -93,6 +94,17 @@ ALWAYS_INLINE void shift(cpu_state_t *state, cpu_decoded_t op, uint8_t *byte) {
         *byte = state->result;
 }
 
+ALWAYS_INLINE void store(cpu_state_t *state, uint16_t address, uint8_t value) {
+    const uint8_t group = state->cpu->watched[address];
+    if (group) {
+        // Whether a cell changes is as good as random, so this is written to need no branch.
+        cpu_changes_t *changes = &state->cpu->changes[state->memory[address] != value ? group : 0];
+        changes->first = changes->first ? changes->first : state->cycles;
+        changes->last = state->cycles;
+    }
+    state->memory[address] = value;
+}
+
 ALWAYS_INLINE void push(cpu_state_t *state, uint8_t value) {
     state->memory[STACK + state->stack--] = value;
 }
@@ -121,9 +133,9 @@ ALWAYS_INLINE bool execute(cpu_state_t *s, cpu_decoded_t op) {
     case LDA: s->result = s->a = *byte; break;
     case LDX: s->result = s->x = *byte; break;
     case LDY: s->result = s->y = *byte; break;
-    case STA: *byte = s->a; break;
-    case STX: *byte = s->x; break;
-    case STY: *byte = s->y; break;
+    case STA: store(s, target, s->a); break;
+    case STX: store(s, target, s->x); break;
+    case STY: store(s, target, s->y); break;
     case TAX: s->result = s->x = s->a; break;
     case TAY: s->result = s->y = s->a; break;
     case TXA: s->result = s->a = s->x; break;
@@ -167,11 +179,37 @@ ALWAYS_INLINE bool execute(cpu_state_t *s, cpu_decoded_t op) {
     return true;
 }
 
+#define FORM(mnemonic, mode) ((mnemonic)*MODE_COUNT + (mode))
+#define INLINED(mnemonic, mode)                                                                              \
+    case FORM(mnemonic, mode): return execute(state, (cpu_decoded_t){mnemonic, mode, op.cycles})
+
+// Nearly all the time goes to the instructions of the cells, so each has a copy of `execute` to itself.
+ALWAYS_INLINE bool execute_next(cpu_state_t *state) {
+    const cpu_decoded_t op = state->cpu->decoded[state->memory[state->pc]];
+    switch (FORM(op.mnemonic, op.mode)) {
+        INLINED(LDA, MODE_ZP);
+        INLINED(LDA, MODE_ABS);
+        INLINED(LDA, MODE_ABS_Y);
+        INLINED(ADC, MODE_IMMEDIATE);
+        INLINED(ADC, MODE_ABS);
+        INLINED(ADC, MODE_ABS_X);
+        INLINED(STA, MODE_ABS);
+        INLINED(ASL, MODE_IMPLIED);
+        INLINED(TAY, MODE_IMPLIED);
+        INLINED(BPL, MODE_RELATIVE);
+        INLINED(BMI, MODE_RELATIVE);
+        INLINED(JMP, MODE_ABS);
+    default: return execute(state, op);
+    }
+}
+
 uint32_t cpu_call(cpu_t *cpu, uint16_t address, uint32_t max_cycles) {
-    cpu_state_t state = {.memory = cpu->memory, .cycles = asm_cycles(JSR, MODE_ABS), .stack = STACK_TOP};
+    cpu_state_t state = {
+        .cpu = cpu, .memory = cpu->memory, .cycles = asm_cycles(JSR, MODE_ABS), .stack = STACK_TOP};
+    memset(cpu->changes, 0, sizeof cpu->changes);
     call(&state, address);
     while (state.stack != STACK_TOP)
-        if (!execute(&state, cpu->decoded[state.memory[state.pc]]) || state.cycles > max_cycles)
+        if (!execute_next(&state) || state.cycles > max_cycles)
             return 0;
     return state.cycles;
 }

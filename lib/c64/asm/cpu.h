@@ -8,9 +8,19 @@ typedef struct {
     uint8_t mnemonic, mode, cycles;
 } cpu_decoded_t;
 
+// The cycles of a call at which the first and the last write changed a group of bytes; 0 if none did.
+typedef struct {
+    uint32_t first, last;
+} cpu_changes_t;
+
+enum { CPU_WATCH_GROUPS = 32 };
+
 typedef struct {
     uint8_t memory[ASM_MEMORY];
     cpu_decoded_t decoded[256]; // by opcode
+
+    uint8_t watched[ASM_MEMORY];             // the group of each byte, from 1; 0 if it is not watched
+    cpu_changes_t changes[CPU_WATCH_GROUPS]; // by `sta`, `stx` and `sty`, in the last call
 } cpu_t;
 
 // With every byte of memory set to `fill`.

@@ -16,6 +16,7 @@ typedef struct {
     bool charset_under_io;
     bool paced;                        // a table of waits makes every step take the same time
     const step_timing_t *unpaced;      // the timing with all waits at 0; NULL until that is measured
+    const delay_list_t *delays;        // NULL if no step is held back
     uint32_t code_address;             // only its place within a page matters
     uint32_t zero_page, zero_page_end; // the next free address, and the one after the last
 

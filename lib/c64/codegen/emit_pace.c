@@ -18,7 +18,7 @@ static void emit_waits(codegen_t *gen, size_t steps) {
     const step_timing_t *unpaced = gen->unpaced;
     uint8_t *lows = ARENA_NEW(gen->arena, uint8_t, 2 * steps), *highs = lows + steps;
     for (size_t t = 0; t < steps; t++) {
-        const uint32_t wait = unpaced ? unpaced->worst - unpaced->cycles[t] : 0;
+        const uint32_t wait = unpaced ? unpaced->worst - unpaced->times[t].cycles : 0;
         lows[t] = (uint8_t)wait;
         highs[t] = (uint8_t)(wait >> 8);
     }

@@ -24,6 +24,9 @@ void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kern
 // step; and `move_edges`, which sets them for the next.
 void emit_edges(codegen_t *gen);
 
+// emit_delay.c: `delay`, which holds back a step that would overtake the beam, and its call in `step`.
+void emit_delay(sequencer_t *sequencer, routine_t *step);
+
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
 void emit_pace(codegen_t *gen, routine_t *init);
 

@@ -5,7 +5,6 @@
 
 // What must be set to show a ramp. Parts that are the same in every scene are set once, by fire_init.
 typedef enum {
-    RAMP_BACKGROUNDS,
     RAMP_SURROUND, // the border, and the cells that are not the fire's
     RAMP_CHARCODES,
     RAMP_COLCODES,
@@ -26,7 +25,6 @@ static bool is_plain(const codegen_t *gen) {
 static ramp_bytes_t part_of(const codegen_t *gen, const ramp_t *ramp, ramp_part_t which) {
     ramp_bytes_t part = {0};
     switch (which) {
-    case RAMP_BACKGROUNDS: memcpy(part.bytes, ramp->backgrounds, is_plain(gen) ? 1 : ECM_BACKGROUNDS); break;
     case RAMP_SURROUND: part.bytes[0] = ramp->first_color; break;
     case RAMP_CHARCODES: memcpy(part.bytes, ramp->charcodes, RAMP_SUMS); break;
     case RAMP_COLCODES: memcpy(part.bytes, ramp->colcodes, RAMP_SUMS); break;
@@ -75,16 +73,26 @@ static uint32_t first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
     return first;
 }
 
-static void emit_backgrounds(codegen_t *gen, routine_t *routine, const ramp_bytes_t *part) {
+static bool background_varies(const fire_t *fire, uint32_t index) {
+    for (size_t i = 1; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].ramp->backgrounds[index] != fire->scenes.items[0].ramp->backgrounds[index])
+            return true;
+    return false;
+}
+
+// A write to a colour register that is being shown leaves a grey dot on later VICs, even if the colour stays,
+// so those that never change are written only once.
+static void emit_backgrounds(codegen_t *gen, routine_t *routine, const ramp_t *ramp, bool varying) {
     if (!codegen_owns_vic(gen) && !asm_find(&gen->work, "backgrounds"))
         codegen_variable(gen, "backgrounds", ECM_BACKGROUNDS)->exported = true;
     // A host that sets the VIC itself gets all four colours, even for a plain fire.
     const uint32_t count = is_plain(gen) && codegen_owns_vic(gen) ? 1 : ECM_BACKGROUNDS;
     for (uint32_t i = 0; i < count; i++)
-        CODE(routine,
-             "lda #%u\n"
-             "sta %s+%u",
-             part->bytes[i], codegen_owns_vic(gen) ? "$D021" : "backgrounds", i);
+        if (background_varies(gen->fire, i) == varying)
+            CODE(routine,
+                 "lda #%u\n"
+                 "sta %s+%u",
+                 ramp->backgrounds[i], codegen_owns_vic(gen) ? "$D021" : "backgrounds", i);
 }
 
 static void emit_charcodes(codegen_t *gen, routine_t *routine, size_t scene) {
@@ -157,7 +165,6 @@ static routine_t paint_routine(codegen_t *gen, const char *name, const char *mat
 static void emit_part(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which) {
     const ramp_bytes_t part = part_of(gen, gen->fire->scenes.items[scene].ramp, which);
     switch (which) {
-    case RAMP_BACKGROUNDS: emit_backgrounds(gen, routine, &part); break;
     case RAMP_SURROUND:
         CODE(routine, "lda #%u", part.bytes[0]);
         routine_call(routine, "paint_surround", gen->surround_cycles);
@@ -172,6 +179,7 @@ static void emit_part(codegen_t *gen, routine_t *routine, size_t scene, ramp_par
 }
 
 static void emit_parts(codegen_t *gen, routine_t *routine, size_t scene, bool varying) {
+    emit_backgrounds(gen, routine, gen->fire->scenes.items[scene].ramp, varying);
     for (ramp_part_t which = 0; which < RAMP_PART_COUNT; which++)
         if (is_used(gen, which) && varies(gen, which) == varying)
             emit_part(gen, routine, scene, which);

@@ -142,6 +142,8 @@ static routine_t emit_step(sequencer_t *sequencer) {
     routine_t middle = {
         .list = asm_section(&gen->code), .name = step.name, .constant_time = step.constant_time};
     emit_source_row(sequencer, &middle);
+    if (gen->delays)
+        emit_delay(sequencer, &middle);
     emit_ramp_and_kernel(sequencer, &middle, emit_kernel_calls(gen));
     if (gen->plan->desc.schedule)
         CODE(&middle, "jsr move_edges");

@@ -1,20 +1,16 @@
 #include "c64/link/listing.h"
 
-#include "c64/analysis/speed.h"
 #include "c64/link/guards.h"
 #include "c64/link/link.h"
+#include "c64/link/start.h"
 
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const step_timing_t *timing = &module->timing;
     buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,
                   timing->least, timing->mean, timing->worst, module->timed_exactly ? "" : "a sample of ",
                   timing->steps);
-    for (video_t video = 0; video < VIDEO_COUNT; video++) {
-        const uint32_t frames = speed_frames(timing->worst, video);
-        buffer_printf(out, "%s%s: up to %u raster lines, so %u frame%s a step and %.1f steps/s\n", indent,
-                      video_standards[video].name, speed_lines(timing->worst, video), frames,
-                      frames == 1 ? "" : "s", speed_rate(frames, video));
-    }
+    for (video_t video = 0; video < VIDEO_COUNT; video++)
+        start_describe(module, video, indent, out);
 }
 
 static void describe_symbol(const module_t *module, const char *name, const char *text, buffer_t *out) {
@@ -28,6 +24,8 @@ static void describe(const module_t *module, buffer_t *out) {
                   fire->area.height, (int)module->level);
     describe_symbol(module, "init", "sets everything up; call it again to restart", out);
     describe_symbol(module, "step", "advances the show by a step", out);
+    describe_symbol(module, "line_pal", "and line_ntsc: the raster line on which to call it", out);
+    describe_symbol(module, "frames_pal", "and frames_ntsc: the frames from one call to the next", out);
     describe_symbol(module, "cue", "ends an until-cue burn", out);
     describe_symbol(module, "done", "a byte that is not 0 once a show that does not repeat is over", out);
     describe_symbol(module, "source", "a heat of 0-63 for each column, which the host writes", out);

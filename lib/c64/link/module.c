@@ -3,6 +3,7 @@
 #include "c64/codegen/emit_heats.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/link/link.h"
+#include "c64/link/start.h"
 
 enum {
     // Size limits for the list that moves the rows' edges. The smaller keeps a PRG that unrolls itself under
@@ -58,6 +59,7 @@ typedef struct {
     const plan_t *plan;
     bool paced, under_basic, charset_under_io;
     const step_timing_t *unpaced;
+    const delay_list_t *delays;
 } kernel_choice_t;
 
 static bool form_applies(const module_builder_t *builder, kernel_form_t form) {
@@ -126,6 +128,7 @@ static codegen_t *generate(const module_builder_t *builder, const kernel_choice_
                        .charset_under_io = choice->charset_under_io,
                        .paced = choice->paced,
                        .unpaced = choice->unpaced,
+.delays = choice->delays,
                        .code_address = memory->has_code ? memory->code
                                        : standalone     ? after_main
                                                         : 0,
@@ -177,7 +180,7 @@ static status_t link_and_measure(const module_builder_t *builder, const kernel_c
     const asm_list_t timed = trace->fire == builder->fire
                                  ? module->list
                                  : link_codegen(module, generate(builder, choice, trace->fire));
-    const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, &module->timing);
+    const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, builder->bounds, &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, builder->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",
@@ -200,7 +203,6 @@ static status_t finish_pacing(module_builder_t *builder, const kernel_choice_t *
     paced.unpaced = &module->timing;
     module->list = link_codegen(module, generate(builder, &paced, builder->fire));
     module->timing.least = module->timing.mean = module->timing.worst;
-    module->timing.cycles = NULL;
     return STATUS_OK;
 }
 
@@ -220,7 +222,19 @@ static status_t build_form(module_builder_t *builder, kernel_form_t form, module
     if (!gen)
         return STATUS_BAD_INPUT;
     TRY(link_and_measure(builder, &choice, gen, module, diag));
-    return choice.paced ? finish_pacing(builder, &choice, module, diag) : STATUS_OK;
+    if (choice.plan->desc.level == LEVEL_FASTEST && builder->trace->period)
+        choice.delays = start_delays(builder->arena, builder->fire, start_measured(module),
+                                     measure_slots(builder->arena, builder->trace));
+    if (choice.delays) {
+        gen = generate_and_place(builder, &choice, module, diag);
+        if (!gen)
+            return STATUS_BAD_INPUT;
+        TRY(link_and_measure(builder, &choice, gen, module, diag));
+    }
+    if (choice.paced)
+        TRY(finish_pacing(builder, &choice, module, diag));
+    start_settle(builder->arena, module, start_measured(module));
+    return STATUS_OK;
 }
 
 // Says what the module loses against a faster form that did not fit, by building that in an empty C64.

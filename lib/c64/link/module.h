@@ -11,6 +11,14 @@ typedef struct {
     bool jump_table;     // for a binary, whose host cannot look the routines up
 } module_desc_t;
 
+// How the module runs on one kind of machine, under the preset's load.
+typedef struct {
+    uint32_t line, frames;  // fire_step is to be called on this raster line, every so many frames
+    uint32_t needed_frames; // fewer than `frames` if the preset asks for more
+    double torn;            // the share of frames that show parts of two steps, over the steps that were run
+    bool never_tears;       // nor can any other step tear one
+} module_pace_t;
+
 typedef struct {
     const fire_t *fire;
     level_t level;
@@ -19,6 +27,7 @@ typedef struct {
     const char *segments[REGION_COUNT]; // of ca65; NULL for a region that has none
     step_timing_t timing;
     bool timed_exactly; // the timing covers every step that the show can take, not a sample
+    module_pace_t paces[VIDEO_COUNT];
 } module_t;
 
 // Takes the fastest code that fits the memory, and adds a note if a faster one did not.

@@ -2,14 +2,12 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "c64/analysis/speed.h"
 #include "c64/asm/code.h"
 #include "c64/link/listing.h"
 
 #include <string.h>
 
 enum {
-    FIRST_BORDER_LINE = 251,
     BASIC_SYS = 0x9E,
     BASIC_LINE_NUMBER = 10,
 };
@@ -41,36 +39,47 @@ static void emit_machine_setup(asm_list_t *list) {
                    "        jsr init");
 }
 
-// Tells PAL from NTSC by the last raster line, and starts the raster interrupt.
-static void emit_frame_timer(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
-    asm_code(list,
-             "find_top:    lda $D011\n"
-             "             bmi find_top\n"
-             "find_bottom: lda $D011\n"
-             "             bpl find_bottom\n"
-             "             ldx #%u\n"
-             "find_last:   lda $D012\n"
-             "             cmp #32\n"
-             "             bcc @not_pal ; only PAL has a line 288\n"
-             "             ldx #%u\n"
-             "@not_pal:    lda $D011\n"
-             "             bmi find_last\n"
-             "             stx step_frames\n"
-             "             lda #%d\n"
-             "             sta $D012\n"
-             "             lda #1\n"
-             "             sta $D01A\n"
-             "             sta $D019\n"
-             "             sta frames_left\n"
-             "             cli",
-             ntsc_frames, pal_frames, FIRST_BORDER_LINE);
+// Tells PAL from NTSC by the last raster line, and starts the raster interrupt on that machine's line.
+static void emit_frame_timer(asm_list_t *list) {
+    asm_code(list, "find_top:    lda $D011\n"
+                   "             bmi find_top\n"
+                   "find_bottom: lda $D011\n"
+                   "             bpl find_bottom\n"
+                   "             ldx #frames_ntsc\n"
+                   "             ldy #<line_ntsc\n"
+                   "             lda #>line_ntsc\n"
+                   "             sta line_high\n"
+                   "find_last:   lda $D012\n"
+                   "             cmp #32\n"
+                   "             bcc @not_pal ; only PAL has a line 288\n"
+                   "             ldx #frames_pal\n"
+                   "             ldy #<line_pal\n"
+                   "             lda #>line_pal\n"
+                   "             sta line_high\n"
+                   "@not_pal:    lda $D011\n"
+                   "             bmi find_last\n"
+                   "             stx step_frames\n"
+                   "             sty $D012\n"
+                   "line_high=   lda #0\n"
+                   "             lsr\n"
+                   "             ror\n"
+                   "             ora #d011\n"
+                   "             sta $D011\n"
+                   "             lda #1\n"
+                   "             sta $D01A\n"
+                   "             sta $D019\n"
+                   "             cli");
 }
 
-// The interrupt counts the frames, so that steps are evenly spaced however long each one takes.
+// The interrupt counts the frames, so that steps are evenly spaced however long each one takes. After a step
+// that has overrun, the next still waits for its line.
 static void emit_main_loop(asm_list_t *list) {
-    asm_code(list, "main_loop:\n"
+    asm_code(list, "main_loop:   lda frames_left\n"
+                   "             bne main_wait\n"
+                   "             inc frames_left\n"
+                   "main_wait:\n"
                    "frames_left= lda #0\n"
-                   "             bne main_loop\n"
+                   "             bne main_wait\n"
                    "step_frames= lda #0\n"
                    "             sta frames_left\n"
                    "             jsr step\n"
@@ -91,13 +100,13 @@ static void emit_main_loop(asm_list_t *list) {
                    "             lda frames_left\n"
                    "             beq @return\n"
                    "             dec frames_left\n"
-                   "@return:       pla\n"
+                   "@return:     pla\n"
                    "ignore:      rti");
 }
 
-static void emit_main(asm_list_t *list, uint32_t pal_frames, uint32_t ntsc_frames) {
+static void emit_main(asm_list_t *list) {
     emit_machine_setup(list);
-    emit_frame_timer(list, pal_frames, ntsc_frames);
+    emit_frame_timer(list);
     emit_main_loop(list);
 }
 
@@ -112,7 +121,7 @@ static void emit_basic_line(asm_list_t *list, uint32_t start) {
 
 status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module_t *program, diag_t *diag) {
     asm_list_t trial = {.arena = arena};
-    emit_main(&trial, 1, 1);
+    emit_main(&trial);
     TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0), false}, program, diag));
     const uint32_t start = program->layout.regions[REGION_MAIN].first;
     if (start + program->layout.regions[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
@@ -123,8 +132,7 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
     program->segments[REGION_MAIN] = "FIREGEN_MAIN";
     emit_basic_line(&program->list, start);
     asm_segment(&program->list, program->segments[REGION_MAIN], start);
-    emit_main(&program->list, speed_frames(program->timing.worst, VIDEO_PAL),
-              speed_frames(program->timing.worst, VIDEO_NTSC));
+    emit_main(&program->list);
     asm_locate(&program->list);
     return STATUS_OK;
 }

@@ -109,6 +109,15 @@ typedef struct {
     uint32_t cycles, frames, bytes;
 } fire_budget_t;
 
+// What the host takes from each frame, and how often it calls.
+typedef struct {
+    origin_t origin;
+    uint32_t cycles, sprites;
+    uint32_t line;
+    bool has_line;
+    uint32_t frames; // 0 for as few as will do
+} host_settings_t;
+
 typedef enum { DISPLAY_ECM, DISPLAY_PLAIN } display_t;
 typedef enum { VIC_OWN, VIC_HOST } vic_owner_t;
 typedef enum { UNROLL_HOST, UNROLL_RUNTIME } unroll_t;
@@ -134,6 +143,7 @@ typedef struct {
     vic_owner_t vic;
     const char *prefix;
     unroll_t unroll;
+    host_settings_t host;
     fire_budget_t budget;
 } c64_settings_t;
 

@@ -1,0 +1,175 @@
+#include "c64/beam/chase.h"
+
+enum {
+    // The lines that a step may start on. It starts early when rows are computed ahead on spare lines.
+    EARLIEST_LINE = -624,
+    LATEST_LINE = 255,
+    LINE_COUNT = LATEST_LINE - EARLIEST_LINE + 1,
+
+    AIM_CYCLES = 130, // the least leeway that is sure to hold a whole line
+    TORN_FRAMES = 6, // a step's writes lie within so many frames on either side of the one that it aims for
+};
+
+// By how much a step's writes can be put off: by `need` cycles at least, and by `room` at most.
+typedef struct {
+    int32_t need, room;
+} leeway_t;
+
+// A step with doubtful times may well fit where that cannot be proved, so it is aimed as if it did.
+static leeway_t leeway_in(const beam_window_t *window, const step_times_t *step) {
+    leeway_t leeway = {INT32_MIN / 2, INT32_MAX / 2};
+    for (size_t part = 0; part < BEAM_PARTS; part++) {
+        const write_times_t writes = step->writes[part];
+        if (writes.last > 0) {
+            leeway.need = MAX(leeway.need, window->opens[part] - (int32_t)writes.first);
+            leeway.room = MIN(leeway.room, window->closes[part] - (int32_t)writes.last);
+        }
+    }
+    leeway.room = CLAMP(leeway.need + AIM_CYCLES, leeway.room, leeway.room + (int32_t)step->doubt);
+    return leeway;
+}
+
+static const beam_window_t *all_windows(arena_t *arena, beam_t beam) {
+    beam_window_t *windows = ARENA_NEW(arena, beam_window_t, LINE_COUNT);
+    for (int32_t i = 0; i < LINE_COUNT; i++)
+        windows[i] = beam_window(beam, EARLIEST_LINE + i);
+    return windows;
+}
+
+// The index of the first line on which the step needs no more than `delay`, or LINE_COUNT.
+static uint32_t first_in_time(const beam_window_t *windows, const step_times_t *step, uint32_t delay) {
+    uint32_t low = 0, high = LINE_COUNT;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (leeway_in(&windows[middle], step).need <= (int32_t)delay)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+// The index of the first line from `low` on which the step is too late, with the delay that it needs there.
+static uint32_t first_too_late(const beam_window_t *windows, const step_times_t *step, uint32_t low) {
+    uint32_t high = LINE_COUNT;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (leeway_in(&windows[middle], step).room < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static uint32_t spare_cycles(const step_times_t *step, uint32_t max_cycles) {
+    return max_cycles - MIN(step->cycles, max_cycles);
+}
+
+// The index of the line on which the most steps fit, if each may be delayed until it takes `max_cycles`. Of
+// several, it is the first with the least delay.
+static uint32_t best_line(const beam_window_t *windows, step_times_list_t steps, uint32_t max_cycles) {
+    int32_t changes[LINE_COUNT + 1] = {0};
+    uint32_t undelayed = 0;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
+        if (step->recolors)
+            continue;
+        const uint32_t without_delay = first_in_time(windows, step, 0);
+        const uint32_t end = first_too_late(windows, step, without_delay);
+        if (end == without_delay)
+            continue;
+        changes[max_cycles ? first_in_time(windows, step, spare_cycles(step, max_cycles)) : without_delay]++;
+        changes[end]--;
+        undelayed = MAX(undelayed, without_delay);
+    }
+    uint32_t best = 0;
+    for (int32_t i = 0, fitting = 0, most = -1; i < LINE_COUNT; i++) {
+        fitting += changes[i];
+        if (fitting > most || (fitting == most && max_cycles && (uint32_t)i <= undelayed)) {
+            most = fitting;
+            best = (uint32_t)i;
+        }
+    }
+    return best;
+}
+
+uint32_t chase_needed_frames(beam_t beam, step_times_list_t steps) {
+    uint32_t frames = 1;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
+        const uint32_t needed = beam_frames(beam, step->cycles);
+        frames = MAX(frames, step->recolors ? 1 : needed);
+    }
+    return frames;
+}
+
+// Narrows the range to the delays with which the step fits, if there are any.
+static void narrow(delay_range_t *range, leeway_t leeway) {
+    const int32_t least = MAX(leeway.need, (int32_t)range->least), most = MIN(leeway.room, (int32_t)range->most);
+    if (least <= most)
+        *range = (delay_range_t){(uint32_t)least, (uint32_t)most};
+}
+
+const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, step_times_list_t steps,
+size_t slots, bool pal_only) {
+    uint32_t max_cycles = UINT32_MAX;
+    for (video_t video = 0; video < VIDEO_COUNT; video++) {
+        const beam_t beam = {video, host};
+        max_cycles = MIN(max_cycles, beam_step_cycles(beam, chase_frames(beam, steps)));
+    }
+    delay_range_t *ranges = ARENA_NEW(arena, delay_range_t, slots);
+    for (size_t slot = 0; slot < slots; slot++)
+        ranges[slot].most = max_cycles;
+    const step_times_t *end = steps.items + steps.count;
+    for (const step_times_t *step = steps.items; step < end; step++)
+        if (!step->recolors)
+            ranges[step->slot].most = MIN(ranges[step->slot].most, spare_cycles(step, max_cycles));
+
+    for (video_t video = 0; video <= (pal_only ? VIDEO_PAL : VIDEO_NTSC); video++) {
+        const beam_window_t *windows = all_windows(arena, (beam_t){video, host});
+        const beam_window_t *window = &windows[best_line(windows, steps, max_cycles)];
+        for (const step_times_t *step = steps.items; step < end; step++)
+            if (!step->recolors)
+                narrow(&ranges[step->slot], leeway_in(window, step));
+    }
+
+    // No step is to wait so much longer than it must that it becomes the slowest.
+    uint32_t slowest = 0;
+    for (const step_times_t *step = steps.items; step < end; step++)
+        slowest = MAX(slowest, step->recolors ? 0 : step->cycles + ranges[step->slot].least);
+    for (const step_times_t *step = steps.items; step < end; step++)
+        if (!step->recolors)
+            ranges[step->slot].most = MIN(ranges[step->slot].most, slowest - step->cycles);
+    return ranges;
+}
+
+int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps) {
+    return EARLIEST_LINE + (int32_t)best_line(all_windows(arena, beam), steps, 0);
+}
+
+uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps) {
+    beam_window_t windows[2 * TORN_FRAMES + 1];
+    const int32_t count = COUNT_OF(windows), lines = (int32_t)video_standards[beam.video].lines;
+    for (int32_t frame = 0; frame < count; frame++)
+        windows[frame] = beam_window(beam, line + (TORN_FRAMES - frame) * lines);
+    uint32_t torn = 0;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
+        // The last window that opens before every write, and the first that closes after them all.
+        int32_t before = count - 1, after = 0;
+        for (size_t part = 0; part < BEAM_PARTS; part++) {
+            const write_times_t writes = step->writes[part];
+            while (writes.last > 0 && before > 0 && windows[before].opens[part] > (int32_t)writes.first)
+                before--;
+            while (writes.last > 0 && after < count - 1 && windows[after].closes[part] < (int32_t)writes.last)
+                after++;
+        }
+        torn += (uint32_t)MAX(after - before, 0);
+    }
+    return torn;
+}
+
+void step_times_delay(step_times_t *step, uint32_t least, uint32_t most) {
+    for (write_times_t *writes = step->writes; writes < step->writes + BEAM_PARTS; writes++)
+        if (writes->last > 0)
+            *writes = (write_times_t){writes->first + least, writes->last + most};
+    step->cycles += most;
+}

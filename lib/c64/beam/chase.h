@@ -1,0 +1,58 @@
+// Plans how steps chase the beam. A frame shows exactly one step if every row is written after the VIC has
+// fetched it for one frame, and before it does so for the next. All steps start on one raster line, so those
+// with little to do, which would overtake the beam, are held back by a delay.
+#pragma once
+
+#include "base/array.h"
+#include "c64/beam/beam.h"
+
+// Cycles since the call. `last` is 0 for none.
+typedef struct {
+    uint32_t first, last;
+} write_times_t;
+
+// The times of one step, or limits that hold for several.
+typedef struct {
+    write_times_t writes[BEAM_PARTS]; // of those that change the picture
+    uint32_t cycles;
+    uint32_t doubt; // by how much the late times may be too late; 0 if they were measured
+    uint32_t slot;  // steps with the same one must have the same delay
+    bool recolors;  // it takes the picture to a new ramp, which keeps its own time
+} step_times_t;
+
+typedef LIST_OF(step_times_t) step_times_list_t;
+
+// The delays, in cycles, that suit a slot.
+typedef struct {
+    uint32_t least, most;
+} delay_range_t;
+
+// The frames that the slowest step needs. One that recolours is left out, and may take longer.
+uint32_t chase_needed_frames(beam_t beam, step_times_list_t steps);
+
+// The frames that each step gets: those, or more if the preset asks.
+static inline uint32_t chase_frames(beam_t beam, step_times_list_t steps) {
+    const uint32_t needed = chase_needed_frames(beam, steps);
+    return MAX(needed, beam.host->frames);
+}
+
+// Finds a range for each of `slots` slots, such that the most steps fit behind the beam and none needs more
+// frames. Where the machines disagree, PAL wins.
+const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, step_times_list_t steps,
+                                  size_t slots, bool pal_only);
+
+// The line on which the most steps fit as they are. Of several it takes the first, which leaves the most time
+// for a load that the preset does not state.
+int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps);
+
+// How many frames the steps tear, at most, so that they show parts of two.
+uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps);
+
+// Makes all of a step's times later: the early ones by `least` cycles and the late ones by `most`.
+void step_times_delay(step_times_t *step, uint32_t least, uint32_t most);
+
+// The number of the line as the VIC counts it.
+static inline uint32_t chase_raster_line(video_t video, int32_t line) {
+    const int32_t lines = (int32_t)video_standards[video].lines;
+    return (uint32_t)((line % lines + lines) % lines);
+}
