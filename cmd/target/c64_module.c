@@ -132,7 +132,8 @@ fraction_t c64_module_rate(run_t *run) {
     const bool built = program_build(run->arena, run->model.fire, level, &program, &ignored) == STATUS_OK ||
                        program_build(run->arena, unconfined(run->arena, run->model.fire), level, &program,
                                      &ignored) == STATUS_OK;
-    const uint32_t frames = built ? program.paces[video].frames : MAX(run->model.fire->settings->host.frames, 2);
+    const uint32_t frames =
+        built ? program.paces[video].frames : MAX(run->model.fire->settings->host.frames, 2);
     const video_standard_t *standard = &video_standards[video];
     return (fraction_t){standard->hertz, frames * standard->lines * standard->line_cycles};
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    UNSET_BYTE = 0xA5,          // fills memory at first, to show up code that counts on zeros
+    UNSET_BYTE = 0xA5, // fills memory at first, to show up code that counts on zeros
     VIC_BACKGROUNDS = 0xD021,
     MAX_CALL_CYCLES = 20000000, // stops a runaway; even a fire_init that unrolls takes about a tenth of this
 };
@@ -98,9 +98,10 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
         timing->worst = timing->slowest = MAX(timing->slowest, cycles);
         total += cycles;
         const bool new_ramp = !ramps_equal(ramp, burn.ramp);
-        each[t] = (step_times_t){.cycles = cycles,
-                                 .slot = trace->period && trace->fire->settings->repeat ? t % trace->period : t,
-                                 .recolors = new_ramp && changes_show};
+        each[t] =
+            (step_times_t){.cycles = cycles,
+                           .slot = trace->period && trace->fire->settings->repeat ? t % trace->period : t,
+                           .recolors = new_ramp && changes_show};
         if (!new_ramp || changes_show)
             note_writes(cpu, &each[t]);
     }

@@ -9,7 +9,8 @@ enum {
     BADLINE_MOST_CYCLES = 43,
     BADLINE_LEAST_CYCLES = 40,
 
-    // On each of its 21 lines a sprite takes 2 cycles, and up to 3 more unless another is fetched just before.
+    // On each of its 21 lines a sprite takes 2 cycles, and up to 3 more unless another is fetched just
+    // before.
     SPRITE_CYCLES = 21 * 5,
 
     INTERRUPT_CYCLES = 40, // that counting frames takes in each of them

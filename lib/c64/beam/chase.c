@@ -7,7 +7,7 @@ enum {
     LINE_COUNT = LATEST_LINE - EARLIEST_LINE + 1,
 
     AIM_CYCLES = 130, // the least leeway that is sure to hold a whole line
-    TORN_FRAMES = 6, // a step's writes lie within so many frames on either side of the one that it aims for
+    TORN_FRAMES = 6,  // a step's writes lie within so many frames on either side of the one that it aims for
 };
 
 // By how much a step's writes can be put off: by `need` cycles at least, and by `room` at most.
@@ -104,13 +104,14 @@ uint32_t chase_needed_frames(beam_t beam, step_times_list_t steps) {
 
 // Narrows the range to the delays with which the step fits, if there are any.
 static void narrow(delay_range_t *range, leeway_t leeway) {
-    const int32_t least = MAX(leeway.need, (int32_t)range->least), most = MIN(leeway.room, (int32_t)range->most);
+    const int32_t least = MAX(leeway.need, (int32_t)range->least),
+                  most = MIN(leeway.room, (int32_t)range->most);
     if (least <= most)
         *range = (delay_range_t){(uint32_t)least, (uint32_t)most};
 }
 
 const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, step_times_list_t steps,
-size_t slots, bool pal_only) {
+                                  size_t slots, bool pal_only) {
     uint32_t max_cycles = UINT32_MAX;
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, host};

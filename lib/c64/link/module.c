@@ -128,7 +128,7 @@ static codegen_t *generate(const module_builder_t *builder, const kernel_choice_
                        .charset_under_io = choice->charset_under_io,
                        .paced = choice->paced,
                        .unpaced = choice->unpaced,
-.delays = choice->delays,
+                       .delays = choice->delays,
                        .code_address = memory->has_code ? memory->code
                                        : standalone     ? after_main
                                                         : 0,
@@ -180,7 +180,8 @@ static status_t link_and_measure(const module_builder_t *builder, const kernel_c
     const asm_list_t timed = trace->fire == builder->fire
                                  ? module->list
                                  : link_codegen(module, generate(builder, choice, trace->fire));
-    const uint32_t wrong_step = measure_module(builder->arena, &timed, trace, builder->bounds, &module->timing);
+    const uint32_t wrong_step =
+        measure_module(builder->arena, &timed, trace, builder->bounds, &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, builder->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",

@@ -8,7 +8,8 @@ enum { AMPLE_DELAY_BYTES = 1024, FEW_DELAY_BYTES = 96 };
 // Adding the list shifts the code, so that it crosses pages in other places. This allows for that.
 enum { SHIFT_CYCLES = 28 };
 
-const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps, slot_map_t slots) {
+const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps,
+                                 slot_map_t slots) {
     step_times_t *later = ARENA_NEW(arena, step_times_t, steps.count);
     for (size_t i = 0; i < steps.count; i++) {
         later[i] = steps.items[i];
@@ -17,8 +18,9 @@ const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_
     const uint32_t max_bytes = fire->settings->unroll == UNROLL_RUNTIME ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
     for (bool pal_only = false;; pal_only = true) {
-        const delay_range_t *ranges = chase_delays(arena, &fire->settings->host,
-                                                   (step_times_list_t){later, steps.count}, slot_count(slots), pal_only);
+        const delay_range_t *ranges =
+            chase_delays(arena, &fire->settings->host, (step_times_list_t){later, steps.count},
+                         slot_count(slots), pal_only);
         const delay_list_t *list = delays_list(arena, ranges, slots, max_bytes);
         if (pal_only || !list || list->bytes.size <= max_bytes)
             return list;
@@ -45,7 +47,8 @@ static void export_value(asm_list_t *list, const char *name, video_t video, uint
 void start_settle(arena_t *arena, module_t *module, step_times_list_t steps) {
     asm_list_t list = asm_section(&module->list);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
-        module->paces[video] = find_pace(arena, module, (beam_t){video, &module->fire->settings->host}, steps);
+        module->paces[video] =
+            find_pace(arena, module, (beam_t){video, &module->fire->settings->host}, steps);
         export_value(&list, "line", video, module->paces[video].line);
         export_value(&list, "frames", video, module->paces[video].frames);
     }

@@ -9,7 +9,8 @@ static inline step_times_list_t start_measured(const module_t *module) {
 }
 
 // The delays for code whose steps have these times without any. NULL if it needs none.
-const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps, slot_map_t slots);
+const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps,
+                                 slot_map_t slots);
 
 // Sets the module's paces, and exports its lines and frames. `steps` must cover every step of the show.
 void start_settle(arena_t *arena, module_t *module, step_times_list_t steps);

@@ -139,13 +139,15 @@ static const field_t host_fields[] = {
     {"cycles", AT(host_settings_t, cycles), INTEGER(0, 12000), .fallback = "0",
      .doc = "The most that the host's interrupts take in a frame, for a tune and the like."},
     {"line", AT(host_settings_t, line), INTEGER(0, 262), GIVEN(host_settings_t, has_line),
-     .doc = "The raster line on which those cycles start. Without it, they are counted wherever they would hurt "
-            "most."},
+     .doc =
+         "The raster line on which those cycles start. Without it, they are counted wherever they would hurt "
+         "most."},
     {"sprites", AT(host_settings_t, sprites), INTEGER(0, 32), .fallback = "0",
      .doc = "Sprites shown in a frame. One of double height counts twice, as does one that is used again."},
     {"frames", AT(host_settings_t, frames), INTEGER(1, 50),
-     .doc = "Frames from one step to the next. By default, as few as the slowest step needs. Too few for it on "
-            "PAL gives exit status 4."},
+     .doc =
+         "Frames from one step to the next. By default, as few as the slowest step needs. Too few for it on "
+         "PAL gives exit status 4."},
 };
 static const value_type_t host_type = {OBJECT_OF("host", host_settings_t, host_fields)};
 
