@@ -71,7 +71,7 @@ static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
         fire_scene_t *scene = &scenes[i];
         *scene = fire->scenes.items[i];
         if (scene->ignite > max_steps) {
-            scene->ignite_rate = DIVIDE_UP(scene->ignite * scene->ignite_rate, max_steps);
+            scene->ignite_rate = scene->ignite * scene->ignite_rate / max_steps;
             scene->ignite = max_steps;
         }
         scene->burn = MIN(scene->burn, max_steps);

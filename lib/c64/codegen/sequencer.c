@@ -47,8 +47,9 @@ void sequencer_address(sequencer_t *sequencer, const char *name, set_when_t when
 }
 
 bool sequencer_any(const sequencer_t *sequencer, uint32_t (*value)(const stage_t *stage)) {
-    for (size_t i = 0; i < sequencer->count; i++)
-        if (value(&sequencer->stages[i]))
+    const timeline_t whole_show = sequencer->gen->plan->desc.fire->timeline;
+    for (size_t i = 0; i < whole_show.count; i++)
+        if (value(&whole_show.items[i]))
             return true;
     return false;
 }
@@ -56,7 +57,9 @@ bool sequencer_any(const sequencer_t *sequencer, uint32_t (*value)(const stage_t
 static void emit_load(const sequencer_t *sequencer, routine_t *routine, const char *name,
                       const asm_operand_t *values) {
     codegen_t *gen = sequencer->gen;
-    bool varies = false;
+    // A long show is timed on a copy with shorter phases. That must differ only in its tables' values, so
+    // neither may leave a table out.
+    bool varies = gen->plan->desc.trace->fire != gen->plan->desc.fire;
     for (size_t i = 1; i < sequencer->count; i++)
         varies |= values[i].symbol != values[0].symbol || values[i].offset != values[0].offset;
     if (!varies) {
