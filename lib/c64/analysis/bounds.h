@@ -2,9 +2,10 @@
 // step. Otherwise they hold whatever the host writes to the source, and whenever it cues.
 #pragma once
 
-#include "c64/analysis/trace.h"
+#include "c64/analysis/envelope.h"
 
 typedef struct {
+    const envelope_t *envelope; // step by step; NULL if the show is too large to have one
     cell_grid_t hottest;
     cell_grid_t hottest_at_ramp_change; // on any step after which the ramp changes
     bool cold_at_ramp_changes;          // every sum is 0 on such a step, and on the one after it

@@ -2,10 +2,17 @@
 // heat for the cells that read it. The error that its sum can bear, its slack, is shared out among the
 // heats that it reads. Going backwards through the trace thus gives each heat a range that it must lie in.
 // A cell can be skipped on a step if any heat that it may be left holding is in that range: 0 if it never
-// runs, or else anything up to the heat of a dark cell.
+// runs, or else anything up to the heat of a dark cell. It can also be skipped if it only has to be cool
+// enough and already was, which then has to hold a step earlier.
+//
+// That needs the exact heats. Where the host's cues or source decide them, a cell is skipped only while the
+// envelope shows it to be cold, which keeps every heat exact.
 #include "c64/analysis/liveness.h"
 
 #include <string.h>
+
+// Legs are traced at every step of the wave up to this many steps in all, which takes about 0.1 s.
+enum { TRACED_MAX_STEPS = 32768 };
 
 // The range that each heat must lie in after some step.
 typedef struct {
@@ -19,6 +26,7 @@ typedef struct {
     cell_grid_t dark;               // as in heat_bounds_t, but 255 for a cell whose look does not matter
     heat_grid_t held;               // the most heat that a cell can hold while it is skipped
     uint64_t (*steps)[SCREEN_ROWS]; // the result
+    uint32_t count;                 // of those steps; a longer trace goes round them again
 } backward_pass_t;
 
 // What one step reads.
@@ -40,21 +48,8 @@ static inline uint8_t min_u8(uint8_t a, uint8_t b) {
     return MIN(a, b);
 }
 
-// Returns the row's live cells, with a bit for each column. `before` has the sums of the step before.
-static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_t *restrict sums,
-                           const uint8_t *restrict before, const heat_ranges_t *after,
-                           slack_t *restrict slack) {
-    uint8_t live[GRID_COLUMNS];
-    for (size_t x = 0; x < GRID_COLUMNS; x++) {
-        const uint8_t low = after->low[y][1 + x], high = after->high[y][1 + x];
-        const uint8_t dark = pass->dark[y][x], cooling = pass->cooling[y][x], held = pass->held[y][1 + x];
-        const uint8_t if_dark = sums[x] > dark ? 0 : UINT8_MAX;
-        const uint8_t min = (uint8_t)(STENCIL_TAPS * low + cooling) & (low > 0 ? UINT8_MAX : 0);
-        const uint8_t max = stencil_max_sum(high, cooling) | (high < held ? 0 : UINT8_MAX);
-        slack->under[x] = saturating_sub(sums[x], min) & if_dark;
-        slack->over[x] = saturating_sub(min_u8(max, dark), sums[x]);
-        live[x] = (uint8_t)((sums[x] > dark) | (before[x] > dark) | (low > 0) | (high < held));
-    }
+// Packs a row of 0s and 1s.
+static inline uint64_t to_bits(const uint8_t live[GRID_COLUMNS]) {
     uint64_t bits = 0;
     for (size_t x = 0; x < SCREEN_COLUMNS; x += 8) {
         // The multiplication gathers the low bit of each byte into the top one.
@@ -64,6 +59,27 @@ static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_
         bits |= bytes * 0x0102040810204080U >> 56 << x;
     }
     return bits;
+}
+
+// Returns the row's live cells, with a bit for each column. `before` has the sums of the step before, and
+// `high_before` gets the limits that skipped cells put on its heats.
+static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_t *restrict sums,
+                           const uint8_t *restrict before, const heat_ranges_t *after,
+                           slack_t *restrict slack, uint8_t *restrict high_before) {
+    uint8_t live[GRID_COLUMNS];
+    for (size_t x = 0; x < GRID_COLUMNS; x++) {
+        const uint8_t low = after->low[y][1 + x], high = after->high[y][1 + x];
+        const uint8_t dark = pass->dark[y][x], cooling = pass->cooling[y][x], held = pass->held[y][1 + x];
+        const uint8_t if_dark = sums[x] > dark ? 0 : UINT8_MAX;
+        const uint8_t min = (uint8_t)(STENCIL_TAPS * low + cooling) & (low > 0 ? UINT8_MAX : 0);
+        const uint8_t max = stencil_max_sum(high, cooling) | (high < held ? 0 : UINT8_MAX);
+        slack->under[x] = saturating_sub(sums[x], min) & if_dark;
+        slack->over[x] = saturating_sub(min_u8(max, dark), sums[x]);
+        const uint8_t must_cool = (high < held) & (stencil_cool(before[x], cooling) > high);
+        live[x] = (uint8_t)((sums[x] > dark) | (before[x] > dark) | (low > 0) | must_cool);
+        high_before[x] = high | (live[x] ? UINT8_MAX : 0);
+    }
+    return to_bits(live);
 }
 
 // Gives one tap of each sum all the slack that it can use. A `doubled` tap, which the sum counts twice, must
@@ -95,7 +111,7 @@ static void open_ranges(heat_ranges_t *ranges) {
 }
 
 static bool changes_ramp(const trace_t *trace, size_t t) {
-    const size_t before = t > 0 ? t - 1 : trace->fire->settings->repeat ? trace->steps.count - 1 : 0;
+    const size_t before = t > 0 ? t - 1 : trace->period && trace->fire->settings->repeat ? trace->steps.count - 1 : 0;
     return !ramps_equal(trace->steps.items[before].ramp, trace->steps.items[t].ramp);
 }
 
@@ -132,8 +148,10 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
     // other sums from spending slack on it that it cannot use.
     slack_t slacks[SCREEN_ROWS];
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        pass->steps[t % pass->trace->period][y] |=
-            find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y]);
+        pass->steps[t % pass->count][y] |=
+            find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y], &ranges->high[y][1]);
+    }
+    for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t dy = 0; dy <= 1; dy++) {
             slack_t whole = slacks[y];
             share_with_tap(pass, &input, y, 0, dy, &whole, ranges);
@@ -212,14 +230,9 @@ static liveness_t *liveness_by_reach(arena_t *arena, const fire_t *fire, const h
     return liveness;
 }
 
-static liveness_t *liveness_by_trace(arena_t *arena, const trace_t *trace, const heat_bounds_t *bounds,
-                                     bool may_skip) {
-    const fire_t *fire = trace->fire;
-    const liveness_t *reach = liveness_by_reach(arena, fire, bounds);
-    liveness_t *liveness = ARENA_NEW(arena, liveness_t, 1);
-    liveness->steps = arena_alloc(arena, trace->period, sizeof *liveness->steps);
-    backward_pass_t pass = {
-        .trace = trace, .skips_ramp_changes = bounds->cold_at_ramp_changes, .steps = liveness->steps};
+static backward_pass_t start_pass(const fire_t *fire, const heat_bounds_t *bounds, const liveness_t *reach,
+                                  bool may_skip) {
+    backward_pass_t pass = {.skips_ramp_changes = bounds->cold_at_ramp_changes};
     memset(pass.dark, UINT8_MAX, sizeof pass.dark);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
@@ -231,12 +244,91 @@ static liveness_t *liveness_by_trace(arena_t *arena, const trace_t *trace, const
                 pass.held[y][1 + x] = stencil_cool(bounds->dark[y][x], fire->cooling[y][x]);
         }
     }
-    run_backwards(&pass);
+    return pass;
+}
+
+// Finds the live cells up to the step at which the leg opens, where every heat must be exact again.
+static void trace_leg(arena_t *arena, const leg_t *leg, const liveness_t *reach, backward_pass_t pass) {
+    trace_t trace = {0};
+    pass.trace = &trace;
+    pass.steps += leg->first;
+    pass.count = leg->open - leg->first;
+    for (uint32_t wave_step = 0; wave_step < leg->wave_steps; wave_step++) {
+        trace_opening(arena, leg->fire, wave_step, pass.count, &trace);
+        heat_ranges_t ranges;
+        open_ranges(&ranges);
+        const trace_step_t *last = &trace.steps.items[pass.count - 1];
+        for (uint32_t y = 0; y < SCREEN_ROWS; y++)
+            for (uint32_t x = 0; x < SCREEN_COLUMNS; x++)
+                if (reach->cells[y][x])
+                    ranges.low[y][1 + x] = ranges.high[y][1 + x] =
+                        stencil_cool(last->sums[y][x], pass.cooling[y][x]);
+        for (size_t t = pass.count; t-- > 0;)
+            step_back(&pass, t, &ranges);
+    }
+}
+
+// Makes the cells that may be lit or hold heat, by a cell_grid_t of sums, live on step t.
+static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uint32_t t) {
+    for (uint32_t y = 0; y < SCREEN_ROWS; y++, sums += GRID_COLUMNS) {
+        uint8_t warm[GRID_COLUMNS];
+        for (size_t x = 0; x < GRID_COLUMNS; x++)
+            warm[x] = sums[x] > min_u8(pass->dark[y][x], stencil_max_sum(0, pass->cooling[y][x]));
+        pass->steps[t][y] |= to_bits(warm);
+    }
+}
+
+// From step `first` of the leg on, a cell is live if it may be warm before or after the step.
+static void follow_envelope(const envelope_t *envelope, const leg_t *leg, uint32_t first,
+                            const backward_pass_t *pass) {
+    if (first == leg->first)
+        add_warm_cells(pass, (const uint8_t *)leg->start.sums, first);
+    else if (first < leg->end)
+        add_warm_cells(pass, (const uint8_t *)envelope->sums[first - 1], first);
+    for (uint32_t t = first; t < leg->end; t++) {
+        add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t);
+        if (t + 1 < leg->end || leg->open < leg->end)
+            add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t + 1 < leg->end ? t + 1 : leg->loop);
+    }
+}
+
+static void follow_legs(arena_t *arena, const envelope_t *envelope, const liveness_t *reach,
+                        const backward_pass_t *pass) {
+    uint64_t steps_left = TRACED_MAX_STEPS;
+    for (const leg_t *leg = envelope->legs.items; leg < envelope->legs.items + envelope->legs.count; leg++) {
+        const uint64_t steps = (uint64_t)leg->wave_steps * (leg->open - leg->first);
+        const bool traced = steps > 0 && steps <= steps_left && sums_are_cold((const uint8_t *)leg->start.sums) &&
+                            !fire_has_external_source(leg->fire);
+        if (traced) {
+            trace_leg(arena, leg, reach, *pass);
+            steps_left -= steps;
+        }
+        follow_envelope(envelope, leg, traced ? leg->open : leg->first, pass);
+    }
+}
+
+static liveness_t *liveness_by_steps(arena_t *arena, const trace_t *trace, const heat_bounds_t *bounds,
+                                     bool may_skip) {
+    const envelope_t *envelope = bounds->envelope;
+    const fire_t *fire = envelope->fire;
+    const liveness_t *reach = liveness_by_reach(arena, fire, bounds);
+    liveness_t *liveness = ARENA_NEW(arena, liveness_t, 1);
+    liveness->envelope = envelope;
+    backward_pass_t pass = start_pass(fire, bounds, reach, may_skip);
+    pass.trace = trace;
+    pass.count = envelope->count;
+    pass.steps = liveness->steps = arena_alloc(arena, envelope->count, sizeof *liveness->steps);
+    if (trace->period)
+        run_backwards(&pass);
+    else
+        follow_legs(arena, envelope, reach, &pass);
 
     for (uint32_t y = 0; y < fire->area.height; y++) {
-        uint64_t ever = 0;
-        for (uint32_t t = 0; t < trace->period; t++)
-            ever |= liveness->steps[t][y];
+        uint64_t reached = 0, ever = 0;
+        for (uint32_t x = 0; x < fire->area.width; x++)
+            reached |= (uint64_t)reach->cells[y][x] << x;
+        for (uint32_t t = 0; t < envelope->count; t++)
+            ever |= liveness->steps[t][y] &= reached;
         for (uint32_t x = 0; x < fire->area.width; x++)
             liveness->cells[y][x] = ever >> x & 1;
     }
@@ -253,10 +345,10 @@ const liveness_t *liveness_all(arena_t *arena, const fire_t *fire) {
 
 const liveness_t *liveness_fixed(arena_t *arena, const fire_t *fire, const trace_t *trace,
                                  const heat_bounds_t *bounds) {
-    return trace->period ? liveness_by_trace(arena, trace, bounds, false)
+    return trace->period ? liveness_by_steps(arena, trace, bounds, false)
                          : liveness_by_reach(arena, fire, bounds);
 }
 
 const liveness_t *liveness_by_step(arena_t *arena, const trace_t *trace, const heat_bounds_t *bounds) {
-    return liveness_by_trace(arena, trace, bounds, true);
+    return liveness_by_steps(arena, trace, bounds, true);
 }

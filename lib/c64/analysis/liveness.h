@@ -16,7 +16,8 @@ typedef struct {
     columns_t rows[SCREEN_ROWS];
     uint32_t top;
 
-    // From liveness_by_step: the live cells on each step of the period, with a bit for each column.
+    // From liveness_by_step: the live cells on each step of the envelope, with a bit for each column.
+    const envelope_t *envelope;
     uint64_t (*steps)[SCREEN_ROWS];
 } liveness_t;
 
@@ -27,6 +28,6 @@ const liveness_t *liveness_all(arena_t *arena, const fire_t *fire);
 const liveness_t *liveness_fixed(arena_t *arena, const fire_t *fire, const trace_t *trace,
                                  const heat_bounds_t *bounds);
 
-// For a kernel that may skip a cell on some steps, so that it keeps its old heat. The trace must have a
-// period.
+// For a kernel that may skip a cell on some steps, so that it keeps its old heat. The bounds must have an
+// envelope.
 const liveness_t *liveness_by_step(arena_t *arena, const trace_t *trace, const heat_bounds_t *bounds);

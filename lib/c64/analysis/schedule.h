@@ -5,13 +5,21 @@
 #include "c64/analysis/liveness.h"
 
 typedef struct {
-    uint32_t count;
+    const envelope_t *envelope;
+    uint32_t count; // the envelope's steps
     columns_t (*steps)[SCREEN_ROWS];
-    uint8_t middle[SCREEN_ROWS];                // a column that is between the edges on every step
+    columns_t (*holes)[SCREEN_ROWS]; // cells inside the span that are jumped over; {0, 0} for none
+    uint8_t middle[SCREEN_ROWS];     // a column that is between the edges on every step
+
+    // Estimates for as many steps as the trace's period, or its sample, has.
     uint32_t runs[SCREEN_ROWS][SCREEN_COLUMNS]; // how many of the steps run each cell
-    uint32_t cycles;                            // an estimate for all its moves and calls of rows
+    uint32_t cycles;                            // of all the moves and calls of rows
 } schedule_t;
 
 // A schedule whose moves take about `bytes` at most, or NULL if it would cost more than it saves.
 const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness,
                                  uint32_t bytes);
+
+// The cells of row y that run on the next step, with a bit for each column, or 0 if the row is not called.
+// `fire` is the playhead's, as for envelope_step.
+uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead, uint32_t y);

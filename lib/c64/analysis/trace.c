@@ -1,11 +1,10 @@
 #include "c64/analysis/trace.h"
 
+#include "c64/analysis/worst_case.h"
+
 #include <string.h>
 
-enum {
-    SAMPLE_STEPS = 256,
-    SAMPLE_MAX_BURNOUT = 128, // leaves any fire cold
-};
+enum { SAMPLE_STEPS = 256 };
 
 static const trace_step_t cold_step;
 
@@ -18,9 +17,11 @@ bool trace_cues(const burn_t *burn) {
     return stage_waits_for_cue(burn->playhead.stage) && burn->playhead.stage_step == sample_steps(burn->fire);
 }
 
-static void record_step(arena_t *arena, trace_t *trace, burn_t *burn, size_t t) {
+static void record_step(arena_t *arena, trace_t *trace, burn_t *burn) {
     const fire_t *fire = burn->fire;
     burn->playhead.cued |= trace_cues(burn);
+    playhead_skip_ended(&burn->playhead);
+    const uint8_t *leans = fire_leans(fire, burn->playhead.show_step);
     burn_step(burn);
     ARRAY_RESERVE(arena, &trace->steps, trace->steps.count + 1);
     trace_step_t *step = &trace->steps.items[trace->steps.count++];
@@ -29,7 +30,7 @@ static void record_step(arena_t *arena, trace_t *trace, burn_t *burn, size_t t) 
         memset(step->sums[y] + fire->area.width, 0, GRID_COLUMNS - fire->area.width);
     memcpy(step->source, burn->heat[fire->area.height], sizeof step->source);
     step->ramp = burn->ramp;
-    step->leans = fire_leans(fire, t);
+    step->leans = leans;
 }
 
 static bool same_sums(const trace_step_t *a, const trace_step_t *b) {
@@ -51,7 +52,7 @@ static void record_pass(arena_t *arena, trace_t *trace, burn_t *burn) {
     ARRAY_RESERVE(arena, &trace->steps, trace->steps.count + length);
     for (size_t t = 0; t < length || (!fire->settings->repeat && !same_sums(last_step(trace), &cold_step));
          t++)
-        record_step(arena, trace, burn, t);
+        record_step(arena, trace, burn);
 }
 
 // Heat that is left at the end of a pass changes the next one, so it may take several before one repeats.
@@ -75,7 +76,7 @@ static const fire_t *shorten(arena_t *arena, const fire_t *fire) {
             scene->ignite = max_steps;
         }
         scene->burn = MIN(scene->burn, max_steps);
-        scene->burnout = MIN(scene->burnout, SAMPLE_MAX_BURNOUT);
+        scene->burnout = MIN(scene->burnout, COLD_STEPS);
     }
     return fire_with_scenes(arena, fire, scenes, fire->scenes.count);
 }
@@ -90,4 +91,15 @@ const trace_t *trace_record(arena_t *arena, const fire_t *fire) {
     else
         record_pass(arena, trace, &burn);
     return trace;
+}
+
+void trace_opening(arena_t *arena, const fire_t *fire, uint32_t wave_step, uint32_t steps, trace_t *trace) {
+    burn_t burn;
+    burn_init(&burn, fire);
+    burn.playhead.show_step = wave_step;
+    trace->fire = fire;
+    trace->steps.count = 0;
+    ARRAY_RESERVE(arena, &trace->steps, steps);
+    while (trace->steps.count < steps)
+        record_step(arena, trace, &burn);
 }

@@ -25,5 +25,8 @@ typedef struct {
 
 const trace_t *trace_record(arena_t *arena, const fire_t *fire);
 
+// Records the first steps of a show over those in `trace`, with the wave `wave_step` steps on at the start.
+void trace_opening(arena_t *arena, const fire_t *fire, uint32_t wave_step, uint32_t steps, trace_t *trace);
+
 // Whether a cue is to be given before the next step, to run the show as the trace did.
 bool trace_cues(const burn_t *burn);

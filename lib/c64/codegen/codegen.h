@@ -30,6 +30,7 @@ typedef struct {
     ARRAY_OF(byte_run_t) heats; // the memory that fire_init clears
     asm_operand_t source_row;
 
+    const struct move_list *moves;          // from emit_edges; NULL without a schedule
     uint32_t paint_cycles, surround_cycles; // from emit_first_ramp
     uint32_t step_cycles;                   // from emit_show: the slowest path, with no page crossed
 } codegen_t;

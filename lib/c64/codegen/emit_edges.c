@@ -1,90 +1,24 @@
-// Skips the cold cells at both ends of each row. A row is entered at its left edge, which is the operand
-// of its `jsr`, and returns at its right edge, where an `rts` is written over the code. A list of moves
-// shifts both edges from step to step.
-#include "base/buffer.h"
+// Skips the cold cells of each row. A row is entered at its left edge, which is the operand of its `jsr`, and
+// returns at its right edge, where an `rts` is written over the code. A `jmp` is written over the start of a
+// hole. A list of moves shifts all three from step to step.
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/moves.h"
 
-#include <string.h>
+// At most, crossed pages included.
+enum {
+    CALL_CYCLES = 24,  // to call `move_edges` and count down its pause
+    FADING_CYCLES = 8, // to see that no leg fades
+    FADE_CYCLES = 62,  // more than that, when one does
+    CLOSE_ROW_CYCLES = 180,
+    CLOSE_HOLE_CYCLES = 195,
+    ENTER_CYCLES = 50,
+};
 
-// A move is two bytes. Its code is the row, counted from the top one, plus these flags, and its size is the
-// low byte of the distance. A row number one past the last means a pause, of `size` steps.
-enum { MOVE_LAST = 0x20, MOVE_FORWARD = 0x40, MOVE_RIGHT_EDGE = 0x80 };
-
-typedef struct {
-    const plan_t *plan;
-    uint16_t offsets[SCREEN_ROWS][SCREEN_COLUMNS + 1];
-    buffer_t codes, sizes;
-} edge_moves_t;
-
-static uint32_t row_count(const plan_t *plan) {
-    return plan->desc.fire->area.height - plan->top;
-}
-
-static void add_move(edge_moves_t *moves, uint32_t code, uint32_t size) {
-    buffer_byte(&moves->codes, (uint8_t)code);
-    buffer_byte(&moves->sizes, (uint8_t)size);
-}
-
-static void move_edge(edge_moves_t *moves, uint32_t y, uint32_t side, uint32_t from, uint32_t to) {
-    for (int32_t left = moves->offsets[y][to] - moves->offsets[y][from]; left != 0;) {
-        const int32_t distance = CLAMP(left, -ASM_PAGE, ASM_PAGE - 1);
-        add_move(moves, y - moves->plan->top + side + (distance > 0 ? MOVE_FORWARD : 0), (uint32_t)distance);
-        left -= distance;
-    }
-}
-
-static void add_moves(edge_moves_t *moves, const columns_t *from, const columns_t *to) {
-    for (uint32_t y = moves->plan->top; y < moves->plan->desc.fire->area.height; y++) {
-        move_edge(moves, y, 0, from[y].first, to[y].first);
-        move_edge(moves, y, MOVE_RIGHT_EDGE, from[y].end, to[y].end);
-    }
-}
-
-static void add_pause(edge_moves_t *moves, uint32_t steps) {
-    for (; steps > 0; steps -= MIN(steps, UINT8_MAX))
-        add_move(moves, row_count(moves->plan), MIN(steps, UINT8_MAX));
-}
-
-// How many steps in a row, from t on, have the same edges.
-static uint32_t steps_alike(const schedule_t *schedule, uint32_t t) {
-    uint32_t end = t + 1;
-    while (end < schedule->count &&
-           memcmp(schedule->steps[end], schedule->steps[t], sizeof *schedule->steps) == 0)
-        end++;
-    return end - t;
-}
-
-// Returns the move at which the list starts again after its end.
-static size_t list_moves(edge_moves_t *moves) {
-    const schedule_t *schedule = moves->plan->desc.schedule;
-    columns_t closed[SCREEN_ROWS];
-    for (uint32_t y = 0; y < SCREEN_ROWS; y++)
-        closed[y] = (columns_t){schedule->middle[y], schedule->middle[y]};
-    add_moves(moves, closed, schedule->steps[0]);
-    size_t again = moves->codes.size;
-    for (uint32_t t = 0, steps; t < schedule->count; t += steps) {
-        const size_t start = moves->codes.size;
-        steps = steps_alike(schedule, t);
-        if (t > 0)
-            add_moves(moves, schedule->steps[t - 1], schedule->steps[t]);
-        if (steps == 1 && moves->codes.size > start)
-            moves->codes.data[moves->codes.size - 1] |= MOVE_LAST;
-        else
-            add_pause(moves, steps);
-    }
-    if (moves->plan->desc.fire->settings->repeat) {
-        add_moves(moves, schedule->steps[schedule->count - 1], schedule->steps[0]);
-    } else {
-        again = moves->codes.size;
-        add_pause(moves, UINT8_MAX);
-    }
-    add_move(moves, row_count(moves->plan), 0);
-    return again;
-}
+enum { STAGE_FADES = 0x80 };
 
 // Tables NAME_lows and NAME_highs, of the address of a column's code in each row.
-static void emit_addresses(codegen_t *gen, const edge_moves_t *moves, const char *name,
+static void emit_addresses(codegen_t *gen, const move_list_t *moves, const char *name,
                            const uint8_t *columns, const char *comment) {
     const plan_t *plan = gen->plan;
     for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
@@ -94,24 +28,32 @@ static void emit_addresses(codegen_t *gen, const edge_moves_t *moves, const char
         codegen_table(gen, &gen->tables,
                       arena_printf(gen->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
                       part == PART_LOW ? comment : NULL);
-        asm_values(&gen->tables, bytes + plan->top, row_count(plan));
+        asm_values(&gen->tables, bytes + plan->top, moves_row_count(plan));
     }
 }
 
 static void emit_call_places(codegen_t *gen) {
-    uint8_t calls[SCREEN_ROWS + 1] = {0};
-    for (uint32_t row = 0; row < row_count(gen->plan); row++)
+    uint8_t calls[SCREEN_ROWS + 2] = {0};
+    for (uint32_t row = 0; row < moves_row_count(gen->plan); row++)
         calls[row] = (uint8_t)kernel_call_at(gen, gen->plan->top + row);
-    codegen_table(gen, &gen->tables, "calls", "The place of each row's call, and 0 for a pause");
-    asm_bytes(&gen->tables, calls, row_count(gen->plan) + 1, 16);
+    codegen_table(gen, &gen->tables, "calls", "The place of each row's call, and 0 for the other codes of moves");
+    asm_bytes(&gen->tables, calls, moves_row_count(gen->plan) + 1 + gen->moves->has_holes, 16);
 }
 
-// Goes through the rows in Y, and points each one's call at its address in NAME_lows and NAME_highs.
+// Goes through the rows in Y. With a `name`, it points each one's call at its address in NAME_lows and
+// NAME_highs.
 static routine_mark_t begin_rows(codegen_t *gen, routine_t *routine, const char *name) {
-    CODE(routine, "ldy #%u", row_count(gen->plan) - 1);
+    CODE(routine, "ldy #%u", moves_row_count(gen->plan) - 1);
     const routine_mark_t loop = routine_loop(routine, arena_printf(gen->arena, "%s_loop", routine->name));
+    if (!name)
+        return loop;
+    CODE(routine, "ldx calls,y");
+    if (gen->moves->fades)
+        CODE(routine,
+             "lda #$%02X ; jsr\n"
+             "sta kernel-1,x",
+             asm_opcode(JSR, MODE_ABS));
     CODE(routine,
-         "ldx calls,y\n"
          "lda %s_lows,y\n"
          "sta kernel,x\n"
          "lda %s_highs,y\n"
@@ -125,14 +67,32 @@ static void end_rows(routine_t *routine, routine_mark_t loop) {
     routine_end_loop(routine, loop, BPL, 1);
 }
 
-// `open_rows`, and the tables of the rows' right edges, which start at the rows' ends. The run-time unroller
-// writes whole rows anew, so it needs no such routine, and only room for the tables.
-static void emit_open_rows(codegen_t *gen, const edge_moves_t *moves) {
+// Runs `code` for each entry in the table of holes, which it must take Y past.
+static void emit_for_holes(codegen_t *gen, routine_t *routine, const char *code) {
+    if (!gen->moves->has_holes)
+        return;
+    CODE(routine,
+         "       ldy #0\n"
+         "@next: %s\n"
+         "       cpy #%u\n"
+         "       bne @next",
+         code, moves_row_count(gen->plan) * HOLE_ENTRY_BYTES);
+}
+
+// Where the edges and holes are, and the bytes that they cover. They start with every row open. The run-time
+// unroller writes whole rows anew, so it needs only room for these.
+static void emit_state(codegen_t *gen) {
     const plan_t *plan = gen->plan;
+    const uint32_t rows = moves_row_count(plan);
+    codegen_variable(gen, "move_wait", 1);
+    if (gen->moves->has_holes)
+        codegen_variable(gen, "no_hole", asm_size(MODE_ABS));
     if (codegen_unrolls(gen)) {
-        codegen_variable(gen, "exit_lows", row_count(plan));
-        codegen_variable(gen, "exit_highs", row_count(plan));
-        codegen_variable(gen, "exit_bytes", row_count(plan));
+        codegen_variable(gen, "exit_lows", rows);
+        codegen_variable(gen, "exit_highs", rows);
+        codegen_variable(gen, "exit_bytes", rows);
+        if (gen->moves->has_holes)
+            codegen_variable(gen, "hole_table", rows * HOLE_ENTRY_BYTES);
         return;
     }
     uint8_t firsts[SCREEN_ROWS], ends[SCREEN_ROWS], covered[SCREEN_ROWS];
@@ -141,57 +101,57 @@ static void emit_open_rows(codegen_t *gen, const edge_moves_t *moves) {
         ends[y] = plan->rows[y].span.end;
         covered[y] = asm_opcode(RTS, MODE_IMPLIED);
     }
-    emit_addresses(gen, moves, "start", firsts, "The start of each row");
-    emit_addresses(gen, moves, "exit", ends, "Its right edge, and the byte under the rts there");
+    emit_addresses(gen, gen->moves, "start", firsts, "The start of each row");
+    emit_addresses(gen, gen->moves, "exit", ends, "Its right edge, and the byte under the rts there");
     codegen_table(gen, &gen->tables, "exit_bytes", NULL);
-    asm_bytes(&gen->tables, covered, row_count(plan), 16);
+    asm_bytes(&gen->tables, covered, rows, 16);
+    if (!gen->moves->has_holes)
+        return;
+    codegen_table(gen, &gen->tables, "hole_table", "The start of its hole, and the bytes under the jmp there");
+    const asm_operand_t entry[HOLE_ENTRY_BYTES] = {codegen_byte_of(gen, "no_hole", PART_LOW),
+                                                   codegen_byte_of(gen, "no_hole", PART_HIGH)};
+    for (uint32_t row = 0; row < rows; row++)
+        asm_values(&gen->tables, entry, HOLE_ENTRY_BYTES);
+}
 
-    routine_t open = codegen_routine(gen, "open_rows", "Lets every cell run.");
-    const routine_mark_t loop = begin_rows(gen, &open, "start");
+static void emit_open_rows(codegen_t *gen) {
+    routine_t open = codegen_routine(gen, "open_rows", "Puts back the code under the edges and the holes.");
+    const routine_mark_t loop = begin_rows(gen, &open, codegen_unrolls(gen) ? NULL : "start");
     CODE(&open, "        lda exit_highs,y\n"
                 "        sta opened+1\n"
                 "        ldx exit_lows,y\n"
                 "        lda exit_bytes,y\n"
                 "opened= sta $FF00,x");
     end_rows(&open, loop);
+    emit_for_holes(gen, &open, "jsr swap_hole\niny\niny");
     codegen_add_routine(gen, &open);
 }
 
-// Goes on from `move`. It points at the move before, as the index is incremented before each read.
-static void emit_seek(routine_t *routine, size_t move) {
-    const int32_t place = (uint8_t)(move - 1), page = (int32_t)move - 1 - place;
-    CODE(routine,
-         "lda #>move_codes%+d\n"
-         "sta code_at+1\n"
-         "lda #>move_sizes%+d\n"
-         "sta size_at+1\n"
-         "lda #%d\n"
-         "sta move_at\n"
-         "jmp next_move",
-         page, page, place);
-}
-
-static void emit_start_edges(codegen_t *gen, const edge_moves_t *moves) {
-    emit_addresses(gen, moves, "middle", gen->plan->desc.schedule->middle, "Where each row's edges meet");
-    routine_t start = codegen_routine(gen, "start_edges", "Closes every row, and makes the first moves.");
-    CODE(&start,
+static void emit_close_rows(codegen_t *gen) {
+    emit_addresses(gen, gen->moves, "middle", gen->plan->desc.schedule->middle, "Where each row's edges meet");
+    routine_t close = codegen_routine(gen, "close_rows", "Brings the edges of every open row together.");
+    CODE(&close,
          "lda #$%02X\n"
          "sta move_code",
          MOVE_LAST);
-    const routine_mark_t loop = begin_rows(gen, &start, "middle");
-    CODE(&start, "sta exit_highs,y\n"
+    const routine_mark_t loop = begin_rows(gen, &close, "middle");
+    CODE(&close, "sta exit_highs,y\n"
                  "lda middle_lows,y\n"
                  "sta exit_lows,y\n"
                  "jsr put_exit");
-    end_rows(&start, loop);
-    emit_seek(&start, 0);
-    ARRAY_PUSH(gen->arena, &gen->routines, start);
+    end_rows(&close, loop);
+    emit_for_holes(gen, &close,
+                   "lda #<no_hole\n"
+                   "sta hole_table,y\n"
+                   "lda #>no_hole\n"
+                   "sta hole_table+1,y\n"
+                   "iny\niny\niny\niny\niny");
+    codegen_add_routine(gen, &close);
 }
 
 // With the row in Y and the size in A: restores the byte under the old `rts`, and writes the new one.
 static void emit_right_move(routine_t *routine) {
     CODE(routine,
-
          "move_right:    ldx exit_highs,y\n"
          "               stx lifted+1\n"
          "               ldx exit_lows,y\n"
@@ -219,7 +179,7 @@ static void emit_right_move(routine_t *routine) {
 }
 
 // Reads moves up to the last of the step or a pause, and makes those of left edges itself.
-static void emit_move_loop(routine_t *routine) {
+static void emit_move_loop(const codegen_t *gen, routine_t *routine) {
     CODE(routine,
          "moved:\n"
          "move_code=    lda #0\n"
@@ -252,45 +212,277 @@ static void emit_move_loop(routine_t *routine) {
          "              bcc moved\n"
          "              inc kernel+1,x\n"
          "              bcs moved\n"
-         "last_moved:   lda #1\n"
-         "move_pause:   sta move_wait\n"
-         "              tax\n"
-         "              beq @rewind ; a size of 0 ends the list\n"
-         "              rts\n"
-         "@rewind:",
+         "last_moved:   lda #1",
          MOVE_LAST, MOVE_LAST - 1);
+    if (gen->moves->has_holes)
+        CODE(routine,
+             "            bne move_paused\n"
+             "move_pause: cpy #%u\n"
+             "            bne move_hole\n"
+             "move_paused:",
+             moves_row_count(gen->plan));
+    else
+        CODE(routine, "move_pause:");
+    CODE(routine, "         sta move_wait\n"
+                  "         tax\n"
+                  "         beq @rewind ; a size of 0 ends a loop\n"
+                  "         rts\n"
+                  "@rewind:");
 }
 
-static void emit_move_edges(codegen_t *gen, size_t again) {
-    codegen_variable(gen, "move_wait", 1);
+// With the row's place in the table of holes in A.
+static void emit_hole_move(routine_t *routine) {
+    CODE(routine,
+         "move_hole:    sta hole_entry\n"
+         "              tay\n"
+         "              jsr swap_hole\n"
+         "hole_entry=   ldy #0\n"
+         "              lda #$%02X ; jmp\n"
+         "              sta hole_table+2,y\n"
+         "              jsr read_address\n"
+         "              jsr read_address\n"
+         "              ldy hole_entry\n"
+         "              jsr swap_hole\n"
+         "              jmp moved\n"
+         "read_address: inc move_at\n"
+         "              bne @same_page\n"
+         "              inc size_at+1\n"
+         "              inc code_at+1\n"
+         "@same_page:   lda size_at+1\n"
+         "              sta low_at+1\n"
+         "              lda code_at+1\n"
+         "              sta high_at+1\n"
+         "              ldx move_at\n"
+         "low_at=       lda move_sizes,x\n"
+         "              sta hole_table,y\n"
+         "high_at=      lda move_codes,x\n"
+         "              sta hole_table+1,y\n"
+         "              iny\n"
+         "              iny\n"
+         "              iny\n"
+         "              rts",
+         asm_opcode(JMP, MODE_ABS));
+}
+
+static void emit_swap_hole(codegen_t *gen) {
+    routine_t swap = codegen_routine(gen, "swap_hole", "Swaps the code at a hole with the bytes in its entry, Y.");
+    CODE(&swap, "           lda hole_table,y\n"
+                "           sta swap_from\n"
+                "           sta swap_to\n"
+                "           lda hole_table+1,y\n"
+                "           sta swap_from+1\n"
+                "           sta swap_to+1\n"
+                "           ldx #0\n"
+                "swap_byte:\n"
+                "swap_from= lda $FFFF,x\n"
+                "           pha\n"
+                "           lda hole_table+2,y\n"
+                "swap_to=   sta $FFFF,x\n"
+                "           pla\n"
+                "           sta hole_table+2,y\n"
+                "           iny\n"
+                "           inx\n"
+                "           cpx #3\n"
+                "           bne swap_byte");
+    codegen_add_routine(gen, &swap);
+}
+
+// `seek_move` takes the place of the move before, as its index is incremented before each read.
+static uint8_t page_before(uint32_t move) {
+    return (uint8_t)((move - 1) >> 8);
+}
+
+static uint8_t index_before(uint32_t move) {
+    return (uint8_t)(move - 1);
+}
+
+static void emit_move_edges(codegen_t *gen) {
     routine_t routine = codegen_routine(gen, "move_edges", "Moves the edges of the rows for the next step.");
     CODE(&routine, "dec move_wait\n"
                    "beq next_move\n"
                    "rts");
     emit_right_move(&routine);
-    emit_move_loop(&routine);
-    emit_seek(&routine, again);
+    emit_move_loop(gen, &routine);
+    CODE(&routine,
+         "loop_page=  ldx #%u\n"
+         "loop_index= lda #%u\n"
+         "seek_move:  sta move_at\n"
+         "            txa\n"
+         "            clc\n"
+         "            adc #>move_codes\n"
+         "            sta code_at+1\n"
+         "            txa\n"
+         "            clc\n"
+         "            adc #>move_sizes\n"
+         "            sta size_at+1\n"
+         "            jmp next_move",
+         page_before(gen->moves->loops[0]), index_before(gen->moves->loops[0]));
+    if (gen->moves->has_holes) {
+        emit_hole_move(&routine);
+        emit_swap_hole(gen);
+    }
     ARRAY_PUSH(gen->arena, &gen->routines, routine);
 }
 
-void emit_edges(codegen_t *gen) {
-    const plan_t *plan = gen->plan;
-    edge_moves_t moves = {.plan = plan, .codes.arena = gen->arena, .sizes.arena = gen->arena};
-    for (uint32_t y = plan->top; y < gen->fire->area.height; y++)
-        for (uint32_t x = plan->rows[y].span.first; x <= plan->rows[y].span.end; x++)
-            moves.offsets[y][x] = (uint16_t)plan_offset(plan, x, y);
-    emit_move_edges(gen, list_moves(&moves));
-    emit_open_rows(gen, &moves);
-    emit_start_edges(gen, &moves);
-    emit_call_places(gen);
-    codegen_table(
-        gen, &gen->tables, "move_codes",
-        arena_printf(gen->arena,
-                     "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
-                     "$%02X for the last\n"
-                     "of a step. $%02X is a pause.",
-                     MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, row_count(plan)));
-    asm_bytes(&gen->tables, moves.codes.data, moves.codes.size, 16);
+// While a leg fades, its moves go on as if it burned, and each row's `jsr` becomes a `bit` once it is cold.
+static void emit_fade(codegen_t *gen) {
+    const uint32_t *cold_after = gen->plan->desc.schedule->envelope->cold_after + gen->plan->top;
+    uint8_t waits[SCREEN_ROWS] = {0};
+    for (uint32_t row = 1; row < moves_row_count(gen->plan); row++)
+        waits[row] = (uint8_t)(cold_after[row - 1] - cold_after[row]);
+    codegen_table(gen, &gen->tables, "fade_waits", "The steps from when each row is cold until the one above is");
+    asm_bytes(&gen->tables, waits, moves_row_count(gen->plan), 16);
+    codegen_variable(gen, "fading", 1);
+    codegen_variable(gen, "fade_row", 1);
+    codegen_variable(gen, "fade_wait", 1);
+
+    routine_t fade = codegen_routine(gen, "fade_edges", "The same, and in a burn-out drops the rows that are cold.");
+    CODE(&fade,
+         "        bit fading\n"
+         "        bpl @move\n"
+         "        ldy fade_row\n"
+         "        bmi @done\n"
+         "        dec fade_wait\n"
+         "        bne @move\n"
+         "        ldx calls,y\n"
+         "        lda #$%02X ; bit\n"
+         "        sta kernel-1,x\n"
+         "        lda fade_waits,y\n"
+         "        sta fade_wait\n"
+         "        dec fade_row\n"
+         "        bmi @close\n"
+         "@move:  jmp move_edges\n"
+         "@close: jsr open_rows\n"
+         "        jsr close_rows\n"
+         "@done:",
+         asm_opcode(BIT, MODE_ABS));
+    codegen_add_routine(gen, &fade);
+}
+
+static void emit_places(codegen_t *gen, const char *name, const uint32_t *moves, const char *comment) {
+    const size_t count = gen->plan->desc.schedule->envelope->legs.count;
+    uint8_t pages[SHOW_MAX_SCENES], indices[SHOW_MAX_SCENES];
+    for (size_t i = 0; i < count; i++) {
+        pages[i] = page_before(moves[i]);
+        indices[i] = index_before(moves[i]);
+    }
+    codegen_table(gen, &gen->tables, arena_printf(gen->arena, "%s_pages", name), comment);
+    asm_bytes(&gen->tables, pages, count, 16);
+    codegen_table(gen, &gen->tables, arena_printf(gen->arena, "%s_indices", name), NULL);
+    asm_bytes(&gen->tables, indices, count, 16);
+}
+
+static void emit_enter_leg(codegen_t *gen) {
+    const envelope_t *envelope = gen->plan->desc.schedule->envelope;
+    emit_places(gen, "entry", gen->moves->entries, "The move before the first of each leg of the show");
+    emit_places(gen, "loop", gen->moves->loops, "And that before its loop");
+    routine_t enter = codegen_routine(gen, "enter_leg", "Makes the first moves of the leg in A, counted from 1.");
+    CODE(&enter, "tay");
+    if (gen->moves->fades)
+        CODE(&enter,
+             "lda #%u\n"
+             "sta fade_row\n"
+             "lda #%u\n"
+             "sta fade_wait",
+             moves_row_count(gen->plan) - 1, envelope->cold_after[gen->fire->area.height - 1]);
+    CODE(&enter, "dey\n"
+                 "lda loop_pages,y\n"
+                 "sta loop_page\n"
+                 "lda loop_indices,y\n"
+                 "sta loop_index\n"
+                 "ldx entry_pages,y\n"
+                 "lda entry_indices,y\n"
+                 "jmp seek_move");
+    ARRAY_PUSH(gen->arena, &gen->routines, enter);
+}
+
+// Numbers go 16 to a line, and the addresses of holes on lines of their own.
+static void emit_move_bytes(codegen_t *gen, const asm_operand_t *values, size_t count) {
+    uint8_t *bytes = ARENA_NEW(gen->arena, uint8_t, count);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        for (; end < count && !values[end].symbol == !values[start].symbol; end++)
+            bytes[end] = (uint8_t)values[end].offset;
+        if (values[start].symbol)
+            asm_values(&gen->tables, values + start, end - start);
+        else
+            asm_bytes(&gen->tables, bytes + start, end - start, 16);
+    }
+}
+
+static void emit_moves(codegen_t *gen) {
+    const uint32_t pause = moves_row_count(gen->plan);
+    codegen_table(gen, &gen->tables, "move_codes",
+                  arena_printf(gen->arena,
+                               "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
+                               "$%02X for the last\n"
+                               "of a step. $%02X is a pause, and $%02X a hole, whose two addresses follow.",
+                               MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, pause, pause + 1));
+    emit_move_bytes(gen, gen->moves->codes.items, gen->moves->codes.count);
     codegen_table(gen, &gen->tables, "move_sizes", "Their distances in bytes, and the steps of each pause");
-    asm_bytes(&gen->tables, moves.sizes.data, moves.sizes.size, 16);
+    emit_move_bytes(gen, gen->moves->sizes.items, gen->moves->sizes.count);
+}
+
+void emit_edges(codegen_t *gen, routine_t *step) {
+    gen->moves = moves_list(gen);
+    emit_state(gen);
+    emit_move_edges(gen);
+    if (gen->moves->fades)
+        emit_fade(gen);
+    if (gen->moves->entered)
+        emit_enter_leg(gen);
+    if (gen->moves->fades || !codegen_unrolls(gen))
+        emit_open_rows(gen);
+    emit_close_rows(gen);
+    emit_call_places(gen);
+    emit_moves(gen);
+    CODE(step, "jsr %s", gen->moves->fades ? "fade_edges" : "move_edges");
+}
+
+void emit_first_edges(routine_t *init) {
+    CODE(init,
+         "jsr close_rows\n"
+         "ldx #%u\n"
+         "lda #%u\n"
+         "jsr seek_move",
+         page_before(0), index_before(0));
+}
+
+void emit_stage_edges(codegen_t *gen, routine_t *next_stage) {
+    if (!gen->moves || !gen->moves->entered)
+        return;
+    const envelope_t *envelope = gen->plan->desc.schedule->envelope;
+    const timeline_t timeline = gen->fire->timeline;
+    uint8_t legs[TIMELINE_MAX_STAGES] = {0};
+    for (size_t i = 0; i < timeline.count; i++) {
+        const playhead_t playhead = {.stage = &timeline.items[i]};
+        const leg_t *leg = envelope_leg(envelope, gen->fire, playhead.stage);
+        if (i == 0 || leg != envelope_leg(envelope, gen->fire, playhead.stage - 1))
+            legs[i] = (uint8_t)(leg - envelope->legs.items + 1);
+        if (envelope_faded(envelope, gen->fire, &playhead) >= 0)
+            legs[i] |= STAGE_FADES;
+    }
+    codegen_table(gen, &gen->tables, "stage_leg", NULL);
+    asm_bytes(&gen->tables, legs, timeline.count, 16);
+    CODE(next_stage, "lda stage_leg,x");
+    if (gen->moves->fades)
+        CODE(next_stage,
+             "sta fading\n"
+             "and #$%02X",
+             STAGE_FADES - 1);
+    const routine_mark_t entered = routine_unless(next_stage, BEQ, "same_leg");
+    routine_call(next_stage, "enter_leg", ENTER_CYCLES + SEEK_CYCLES + gen->moves->entry_cycles);
+    routine_end(next_stage, entered);
+}
+
+uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
+    const move_list_t *moves = gen->moves;
+    if (!moves)
+        return 0;
+    const envelope_t *envelope = gen->plan->desc.schedule->envelope;
+    const int32_t faded = envelope_faded(envelope, gen->fire, playhead);
+    const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES;
+    const int32_t closing = (int32_t)envelope->cold_after[gen->plan->top] - 1;
+    if (faded == closing)
+        return call + (moves_row_count(gen->plan) + 1) * (CLOSE_ROW_CYCLES + moves->has_holes * CLOSE_HOLE_CYCLES);
+    return call + (faded > closing ? 0 : moves->cycles[envelope_step(envelope, gen->fire, playhead)]);
 }

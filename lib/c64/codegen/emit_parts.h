@@ -20,9 +20,14 @@ void emit_charset(codegen_t *gen, routine_t *init);
 void emit_first_ramp(codegen_t *gen, routine_t *init);
 void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles);
 
-// emit_edges.c: `open_rows`, which lets every cell run; `start_edges`, which sets the edges for the first
-// step; and `move_edges`, which sets them for the next.
-void emit_edges(codegen_t *gen);
+// emit_edges.c: `open_rows`, which lets every cell run; and what `step` does to move the edges for the next
+// step, `init` to set them, and `next_stage`, with the stage in X, to enter a leg. That changes X.
+void emit_edges(codegen_t *gen, routine_t *step);
+void emit_first_edges(routine_t *init);
+void emit_stage_edges(codegen_t *gen, routine_t *next_stage);
+
+// The most that emit_edges adds to the step at the playhead, which is in gen's fire.
+uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead);
 
 // emit_delay.c: `delay`, which holds back a step that would overtake the beam, and its call in `step`.
 void emit_delay(sequencer_t *sequencer, routine_t *step);

@@ -121,6 +121,7 @@ static uint32_t emit_next_stage(sequencer_t *sequencer) {
     const routine_mark_t started = routine_unless(&routine, BEQ, "same_scene");
     routine_call(&routine, "start_scene", codegen_add_routine(gen, &scene));
     routine_end(&routine, started);
+    emit_stage_edges(gen, &routine);
     return codegen_add_routine(gen, &routine);
 }
 
@@ -146,7 +147,7 @@ static routine_t emit_step(sequencer_t *sequencer) {
         emit_delay(sequencer, &middle);
     emit_ramp_and_kernel(sequencer, &middle, emit_kernel_calls(gen));
     if (gen->plan->desc.schedule)
-        CODE(&middle, "jsr move_edges");
+        emit_edges(gen, &middle);
     if (gen->fire->wave_length)
         emit_wave_advance(gen, &middle);
     emit_source_advance(sequencer, &middle);
@@ -175,6 +176,8 @@ static void emit_cold_start(codegen_t *gen, routine_t *init) {
     const uint32_t max_cooling = gen->fire->cooling_max;
     CODE(init, "lda #0\n"
                "tax");
+    if (gen->fire->wave_length)
+        CODE(init, "sta wave_at");
     routine_mark_t loop = routine_loop(init, "clear_subtabs");
     for (uint32_t cooling = 0; cooling <= max_cooling; cooling++) {
         codegen_work_page(gen, arena_printf(gen->arena, "subtab%u", cooling));
@@ -230,18 +233,16 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
     emit_charset(gen, &init);
     emit_first_ramp(gen, &init);
     const routine_t step = emit_step(sequencer_create(gen));
+    emit_cold_start(gen, &init);
+    if (gen->standalone && fire_has_external_source(gen->fire))
+        CODE(&init, "dec source ; not written yet");
+    if (gen->plan->desc.schedule)
+        emit_first_edges(&init);
     CODE(&init, "lda #0\n"
                 "sta done\n"
                 "sta cued\n"
                 "sta stage\n"
                 "jsr next_stage");
-    emit_cold_start(gen, &init);
-    if (gen->standalone && fire_has_external_source(gen->fire))
-        CODE(&init, "dec source ; not written yet");
-    if (gen->plan->desc.schedule) {
-        emit_edges(gen);
-        CODE(&init, "jsr start_edges");
-    }
     if (gen->paced)
         emit_pace(gen, &init);
     if (codegen_owns_vic(gen))

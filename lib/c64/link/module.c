@@ -8,7 +8,7 @@
 enum {
     // Size limits for the list that moves the rows' edges. The smaller keeps a PRG that unrolls itself under
     // 8 KB.
-    AMPLE_MOVE_BYTES = 6000,
+    AMPLE_MOVE_BYTES = 10000,
     FEW_MOVE_BYTES = 2350,
 
     // Code that is unrolled at run time may be 5% slower than the fastest limits. This leaves a margin, as a
@@ -69,10 +69,10 @@ static bool form_applies(const module_builder_t *builder, kernel_form_t form) {
         return limits.move_bytes == 0 && !limits.compact;
     if (limits.move_bytes == 0)
         return true;
-    if (!builder->trace->period)
+    if (!builder->bounds->envelope)
         return false;
     return builder->desc.level == LEVEL_FASTEST ||
-           (settings->repeat && builder->trace->steps.count <= PACED_MAX_STEPS);
+           (builder->trace->period && settings->repeat && builder->trace->steps.count <= PACED_MAX_STEPS);
 }
 
 // At -O1, a form whose steps differ in time is made constant-time by a table of waits.
