@@ -98,6 +98,10 @@ static uint32_t choose_reaches(row_edge_t *edge, uint32_t price) {
     return moves;
 }
 
+static uint32_t move_bytes(const scheduler_t *scheduler) {
+    return scheduler->moves * MOVE_BYTES + scheduler->hole_moves * HOLE_BYTES;
+}
+
 // Returns the bytes of the moves.
 static uint32_t choose_all(scheduler_t *scheduler, uint32_t byte_price) {
     const uint32_t move_price = MOVE_BYTES * byte_price;
@@ -108,7 +112,7 @@ static uint32_t choose_all(scheduler_t *scheduler, uint32_t byte_price) {
         scheduler->moves += choose_reaches(&row->edges[0], move_price) + choose_reaches(&row->edges[1], move_price);
         scheduler->hole_moves += holes_choose(row->holes, scheduler->count, row->cells, row->entries, hole_price);
     }
-    return scheduler->moves * MOVE_BYTES + scheduler->hole_moves * HOLE_BYTES;
+    return move_bytes(scheduler);
 }
 
 // Chooses at about the lowest price at which the moves take no more than `bytes`.
@@ -262,6 +266,7 @@ const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liv
         list_row(scratch, &scheduler, y, schedule->middle[y]);
     }
     choose_within(&scheduler, bytes);
+    schedule->bytes = move_bytes(&scheduler);
     for (uint32_t y = liveness->top; y < height; y++)
         fill_row(schedule, &scheduler.rows[y], y);
     const uint64_t saving = estimate(&scheduler, trace->period ? trace->period : trace->steps.count, schedule);

@@ -11,6 +11,8 @@ typedef struct {
     columns_t (*holes)[SCREEN_ROWS]; // cells inside the span that are jumped over; {0, 0} for none
     uint8_t middle[SCREEN_ROWS];     // a column that is between the edges on every step
 
+    uint32_t bytes; // of the moves, without their pauses
+
     // Estimates for as many steps as the trace's period, or its sample, has.
     uint32_t runs[SCREEN_ROWS][SCREEN_COLUMNS]; // how many of the steps run each cell
     uint32_t cycles;                            // of all the moves and calls of rows

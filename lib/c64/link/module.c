@@ -5,15 +5,17 @@
 #include "c64/link/link.h"
 #include "c64/link/start.h"
 
-enum {
-    // Size limits for the list that moves the rows' edges. The smaller keeps a PRG that unrolls itself under
-    // 8 KB.
-    AMPLE_MOVE_BYTES = 10000,
-    FEW_MOVE_BYTES = 2350,
+#include <string.h>
 
-    // Code that is unrolled at run time may be 5% slower than the fastest limits. This leaves a margin, as a
-    // plan's cycles are only an estimate.
-    UNROLLED_MAX_PERMILLE = 1045,
+enum {
+    // Size limits for the list that moves the rows' edges.
+    AMPLE_MOVE_BYTES = 10000,
+    FEW_MOVE_BYTES = 3000,
+    FEWEST_MOVE_BYTES = 400,
+
+    // With `unroll: runtime` the list is cut down until the file has this size at most, if the rest allows.
+    UNROLLED_FILE_BYTES = 8192,
+    DELAY_BYTES = 160, // a guess at what timing the code will add to it
 
     PACED_MAX_STEPS = 2048, // the table of waits takes two bytes a step
 };
@@ -51,6 +53,7 @@ typedef struct {
     const colors_t *colors;
     const liveness_t *fixed_liveness, *step_liveness; // computed on first use
     const plan_t *plans[FORM_COUNT];                  // likewise
+    uint32_t max_move_bytes; // for any form
     region_t zero_page;
 } module_builder_t;
 
@@ -97,7 +100,7 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
-        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness, limits.move_bytes);
+        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness, MIN(limits.move_bytes, builder->max_move_bytes));
     }
     if (!plan.schedule && !builder->fixed_liveness)
         builder->fixed_liveness = plan.level == LEVEL_LISTING
@@ -207,15 +210,6 @@ static status_t finish_pacing(module_builder_t *builder, const kernel_choice_t *
     return STATUS_OK;
 }
 
-// The form to try first. With `unroll: runtime` the lists are most of the file, so that is the form with the
-// shortest lists that is nearly as fast as the fastest.
-static kernel_form_t first_form(module_builder_t *builder) {
-    if (builder->fire->settings->unroll != UNROLL_RUNTIME || !form_applies(builder, FORM_LONG_LISTS))
-        return FORM_LONG_LISTS;
-    const uint64_t max_cycles = choose(builder, FORM_LONG_LISTS).plan->cycles * UNROLLED_MAX_PERMILLE / 1000;
-    return choose(builder, FORM_SHORT_LISTS).plan->cycles > max_cycles ? FORM_LONG_LISTS : FORM_SHORT_LISTS;
-}
-
 // If the form does not fit, the layout is left with no blocks.
 static status_t build_form(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
     kernel_choice_t choice = choose(builder, form);
@@ -235,6 +229,34 @@ static status_t build_form(module_builder_t *builder, kernel_form_t form, module
     if (choice.paced)
         TRY(finish_pacing(builder, &choice, module, diag));
     start_settle(builder->arena, module, start_measured(module));
+    return STATUS_OK;
+}
+
+// Lowers the limit on the moves by as much as the file is too large with `more` bytes. Returns false if it is
+// small enough, or would not be with the fewest moves.
+static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layout_t *layout, uint32_t more) {
+    const schedule_t *schedule = choose(builder, form).plan->desc.schedule;
+    const region_t *regions = layout->regions;
+    // A PRG packs the code after its main loop, and the tables on the next page.
+    const uint32_t code_end = BASIC_START + BASIC_LINE_BYTES + regions[REGION_MAIN].size + regions[REGION_CODE].size + more / 2;
+    const uint32_t file = 2 + DIVIDE_UP(code_end, ASM_PAGE) * ASM_PAGE - BASIC_START + regions[REGION_TABLES].size + more / 2;
+    if (!schedule || file <= UNROLLED_FILE_BYTES || file - UNROLLED_FILE_BYTES + FEWEST_MOVE_BYTES > schedule->bytes)
+        return false;
+    builder->max_move_bytes = schedule->bytes - (file - UNROLLED_FILE_BYTES);
+    memset(builder->plans, 0, sizeof builder->plans);
+    return true;
+}
+
+// Timing the code takes longest, so the moves are first cut to fit without that.
+static status_t build_small_file(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
+    layout_t layout;
+    do {
+        const kernel_choice_t choice = choose(builder, form);
+        layout = sized_layout(builder, generate(builder, &choice, builder->fire));
+    } while (cut_moves(builder, form, &layout, DELAY_BYTES));
+    do
+        TRY(build_form(builder, form, module, diag));
+    while (cut_moves(builder, form, &module->layout, 0));
     return STATUS_OK;
 }
 
@@ -261,12 +283,13 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
 static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
     diag_t errors = {0};
     kernel_form_t fastest = FORM_COUNT;
-    for (kernel_form_t form = first_form(builder); form < FORM_COUNT; form++) {
+    const bool unrolls = builder->fire->settings->unroll == UNROLL_RUNTIME;
+    for (kernel_form_t form = unrolls ? FORM_SHORT_LISTS : FORM_LONG_LISTS; form < FORM_COUNT; form++) {
         if (!form_applies(builder, form))
             continue;
         fastest = MIN(fastest, form);
         errors = (diag_t){.arena = builder->arena};
-        if (build_form(builder, form, module, &errors) == STATUS_OK) {
+        if ((unrolls ? build_small_file : build_form)(builder, form, module, &errors) == STATUS_OK) {
             if (form != fastest)
                 note_slower_form(builder, fastest, module, diag);
             layout_warn(&module->layout, diag);
@@ -286,6 +309,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
                                 .fire = fire,
                                 .desc = desc,
                                 .memory = memory,
+                                .max_move_bytes = AMPLE_MOVE_BYTES,
                                 .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
     if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
