@@ -30,7 +30,8 @@ static bool is_open(const fire_t *fire, const trace_t *trace, size_t scene) {
            scene_length(&fire->scenes.items[scene]) != scene_length(&trace->fire->scenes.items[scene]);
 }
 
-static void find_cold_rows(const fire_t *fire, const worst_case_t *burning, uint32_t cold_after[SCREEN_ROWS]) {
+static void find_cold_rows(const fire_t *fire, const worst_case_t *burning,
+                           uint32_t cold_after[SCREEN_ROWS]) {
     static const uint8_t cold[GRID_COLUMNS];
     worst_case_t worst = *burning;
     for (uint32_t y = fire->area.height, steps = 0; y-- > 0;) {
@@ -46,21 +47,25 @@ static void find_cold_rows(const fire_t *fire, const worst_case_t *burning, uint
 static leg_timing_t add_open_scene(const envelope_t *envelope, const fire_scene_t *timed, bool ends_show,
                                    uint32_t max_loop, fire_scene_t *scene, leg_t *leg) {
     const uint32_t before = leg->end - leg->first, wave = fire_wave_period(envelope->fire);
-    const uint32_t length = scene->ignite + scene->burn + MIN(scene->burnout + ends_show * COLD_STEPS, COLD_STEPS);
+    const uint32_t length =
+        scene->ignite + scene->burn + MIN(scene->burnout + ends_show * COLD_STEPS, COLD_STEPS);
     leg_timing_t timing = {.longest = scene->until_cue ? UINT64_MAX : before + length};
     // Burning at full heat covers an ignition of any length.
     if (scene->ignite != timed->ignite)
         scene->ignite = 0;
     scene->until_cue = true;
     timing.settled = before + scene->ignite + SETTLING_STEPS;
-    timing.period =
-        least_common_multiple(scene->source->kind == SOURCE_EXTERNAL ? 1 : source_period(scene->source), wave);
+    timing.period = least_common_multiple(
+        scene->source->kind == SOURCE_EXTERNAL ? 1 : source_period(scene->source), wave);
 
     leg->fades = ends_show || scene->burnout >= envelope->cold_after[0];
     leg->open = leg->end + scene->ignite;
     leg->loop = leg->fades ? leg->open + SETTLING_STEPS : leg->open;
     // A loop that divides the period is valid too, but each of its steps stands for more flames.
-    const uint64_t loop = !leg->fades ? 1 : timing.period <= max_loop ? timing.period : wave <= max_loop ? wave : 1;
+    const uint64_t loop = !leg->fades                 ? 1
+                          : timing.period <= max_loop ? timing.period
+                          : wave <= max_loop          ? wave
+                                                      : 1;
     leg->end = (uint32_t)MIN(leg->loop + loop - leg->first, timing.longest) + leg->first;
     leg->loop = MIN(leg->loop, leg->end - 1);
     return timing;
@@ -83,7 +88,8 @@ static leg_timing_t add_leg(arena_t *arena, envelope_t *envelope, const trace_t 
         envelope->scenes[*next].leg = (uint32_t)envelope->legs.count;
         envelope->scenes[*next].first_step = leg.end;
         if (is_open(fire, trace, *next)) {
-            timing = add_open_scene(envelope, &trace->fire->scenes.items[*next], ends_show, max_loop, scene, &leg);
+            timing =
+                add_open_scene(envelope, &trace->fire->scenes.items[*next], ends_show, max_loop, scene, &leg);
         } else {
             leg.open = leg.end += scene_length(scene) + ends_show * COLD_STEPS;
             leg.loop = leg.end - 1;
@@ -149,8 +155,8 @@ static bool add_legs(arena_t *arena, envelope_t *envelope, const trace_t *trace)
     uint64_t least_steps = 0, steps_left = SIMULATION_MAX_STEPS;
     for (size_t next = 0, i = 0; next < fire->scenes.count; i++) {
         timings[i] = add_leg(arena, envelope, trace, LOOP_MAX_STEPS / MAX(open_scenes, 1), &next);
-        least_steps +=
-            envelope->legs.items[i].wave_steps * MIN(timings[i].settled + timings[i].period, timings[i].longest);
+        least_steps += envelope->legs.items[i].wave_steps *
+                       MIN(timings[i].settled + timings[i].period, timings[i].longest);
     }
     if (least_steps > steps_left)
         return false;

@@ -49,7 +49,8 @@ uint32_t envelope_step(const envelope_t *envelope, const fire_t *fire, const pla
 // The steps for which an open scene has been fading, or -1 if the playhead is in no such burn-out.
 int32_t envelope_faded(const envelope_t *envelope, const fire_t *fire, const playhead_t *playhead);
 
-static inline const leg_t *envelope_leg(const envelope_t *envelope, const fire_t *fire, const stage_t *stage) {
+static inline const leg_t *envelope_leg(const envelope_t *envelope, const fire_t *fire,
+                                        const stage_t *stage) {
     return &envelope->legs.items[envelope->scenes[stage->scene - fire->scenes.items].leg];
 }
 

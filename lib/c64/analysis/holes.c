@@ -5,7 +5,7 @@ typedef struct {
     uint64_t cells;
     uint32_t width, since;
     uint64_t weight; // of its steps
-    int64_t before; // the gain up to them, less its cost
+    int64_t before;  // the gain up to them, less its cost
 } candidate_t;
 
 typedef struct {
@@ -53,14 +53,16 @@ static void extend(candidates_t *all, const hole_step_t *step) {
     all->count = MIN(kept, SCREEN_COLUMNS);
 }
 
-uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries, uint32_t price) {
+uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries,
+                      uint32_t price) {
     candidates_t all = {.counted = counted, .entries = entries};
     int64_t best = 0;
     for (uint32_t t = 0; t < count; t++) {
         hole_step_t *step = &steps[t];
         step->hole = (columns_t){0};
         step->since = t;
-        all.items[all.count] = (candidate_t){.cells = UINT64_MAX, .since = t, .before = best - price - step->move_cost};
+        all.items[all.count] =
+            (candidate_t){.cells = UINT64_MAX, .since = t, .before = best - price - step->move_cost};
         all.count = step->dead ? all.count + 1 : 0;
         extend(&all, step);
         for (const candidate_t *candidate = all.items; candidate < all.items + all.count; candidate++) {

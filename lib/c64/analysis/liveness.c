@@ -111,7 +111,9 @@ static void open_ranges(heat_ranges_t *ranges) {
 }
 
 static bool changes_ramp(const trace_t *trace, size_t t) {
-    const size_t before = t > 0 ? t - 1 : trace->period && trace->fire->settings->repeat ? trace->steps.count - 1 : 0;
+    const size_t before = t > 0                                            ? t - 1
+                          : trace->period && trace->fire->settings->repeat ? trace->steps.count - 1
+                                                                           : 0;
     return !ramps_equal(trace->steps.items[before].ramp, trace->steps.items[t].ramp);
 }
 
@@ -297,7 +299,8 @@ static void follow_legs(arena_t *arena, const envelope_t *envelope, const livene
     uint64_t steps_left = TRACED_MAX_STEPS;
     for (const leg_t *leg = envelope->legs.items; leg < envelope->legs.items + envelope->legs.count; leg++) {
         const uint64_t steps = (uint64_t)leg->wave_steps * (leg->open - leg->first);
-        const bool traced = steps > 0 && steps <= steps_left && sums_are_cold((const uint8_t *)leg->start.sums) &&
+        const bool traced = steps > 0 && steps <= steps_left &&
+                            sums_are_cold((const uint8_t *)leg->start.sums) &&
                             !fire_has_external_source(leg->fire);
         if (traced) {
             trace_leg(arena, leg, reach, *pass);

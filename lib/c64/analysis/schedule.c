@@ -18,7 +18,8 @@ enum {
     LATE_WEIGHT = 2,
     LATE_STEP = 512, // 20 seconds
 
-    // The heaviest steps decide the step rate, and whether the beam is kept ahead of. So cycles count for more
+    // The heaviest steps decide the step rate, and whether the beam is kept ahead of. So cycles count for
+    // more
     // on steps that are within this many live cells of the most, by up to HEAVY_WEIGHT.
     HEAVY_CELLS = 64,
     HEAVY_WEIGHT = 24,
@@ -32,7 +33,7 @@ enum {
 // A run of steps on which an edge must lie at least `reach` columns from the middle.
 typedef struct {
     uint32_t length, weight;
-    uint32_t move_cost;      // of the cycles of a move into it
+    uint32_t move_cost; // of the cycles of a move into it
     uint8_t reach;
     uint8_t chosen;          // the reach that it is given
     uint8_t cheapest_before; // the best reach to have had before these steps
@@ -61,14 +62,16 @@ typedef struct {
 
 static void extend(arena_t *arena, row_edge_t *edge, uint32_t reach, uint32_t weight, uint32_t move_weight) {
     if (edge->stretches.count == 0 || edge->stretches.items[edge->stretches.count - 1].reach != reach)
-        ARRAY_PUSH(arena, &edge->stretches, (stretch_t){.reach = (uint8_t)reach, .move_cost = move_weight * MOVE_CYCLES / CELL_CYCLES});
+        ARRAY_PUSH(
+            arena, &edge->stretches,
+            (stretch_t){.reach = (uint8_t)reach, .move_cost = move_weight * MOVE_CYCLES / CELL_CYCLES});
     edge->stretches.items[edge->stretches.count - 1].length++;
     edge->stretches.items[edge->stretches.count - 1].weight += weight;
     edge->max_reach = (uint8_t)MAX(edge->max_reach, reach);
 }
 
-// Finds the reaches with the lowest cost, by the Viterbi algorithm. Running a cell costs the weight of its step,
-// and the bytes of a move `price`. Returns the number of moves.
+// Finds the reaches with the lowest cost, by the Viterbi algorithm. Running a cell costs the weight of its
+// step, and the bytes of a move `price`. Returns the number of moves.
 static uint32_t choose_reaches(row_edge_t *edge, uint32_t price) {
     uint32_t costs[SCREEN_COLUMNS + 1] = {0};
     uint8_t cheapest = 0;
@@ -109,8 +112,10 @@ static uint32_t choose_all(scheduler_t *scheduler, uint32_t byte_price) {
     scheduler->moves = scheduler->hole_moves = 0;
     for (uint32_t y = scheduler->liveness->top; y < scheduler->liveness->envelope->fire->area.height; y++) {
         scheduled_row_t *row = &scheduler->rows[y];
-        scheduler->moves += choose_reaches(&row->edges[0], move_price) + choose_reaches(&row->edges[1], move_price);
-        scheduler->hole_moves += holes_choose(row->holes, scheduler->count, row->cells, row->entries, hole_price);
+        scheduler->moves +=
+            choose_reaches(&row->edges[0], move_price) + choose_reaches(&row->edges[1], move_price);
+        scheduler->hole_moves +=
+            holes_choose(row->holes, scheduler->count, row->cells, row->entries, hole_price);
     }
     return move_bytes(scheduler);
 }
@@ -178,7 +183,8 @@ static uint8_t *find_urgency(arena_t *arena, const liveness_t *liveness) {
     }
     uint8_t *urgency = ARENA_NEW(arena, uint8_t, count);
     for (uint32_t t = 0; t < count; t++)
-        urgency[t] = (uint8_t)(HEAVY_WEIGHT * (HEAVY_CELLS - MIN(most - cells[t], HEAVY_CELLS)) / HEAVY_CELLS);
+        urgency[t] =
+            (uint8_t)(HEAVY_WEIGHT * (HEAVY_CELLS - MIN(most - cells[t], HEAVY_CELLS)) / HEAVY_CELLS);
     return urgency;
 }
 
@@ -196,10 +202,15 @@ static void list_row(arena_t *arena, scheduler_t *scheduler, uint32_t y, uint32_
         const columns_t span = cells ? columns_around(cells) : (columns_t){(uint8_t)middle, (uint8_t)middle};
         const uint32_t weight = scheduler->weights[t] + scheduler->urgency[t];
         // The moves for a step are made in the one before.
-        const uint32_t move_weight = MIN(scheduler->weights[t], USUAL_WEIGHT) + (t > 0 ? scheduler->urgency[t - 1] : 0);
-        extend(arena, &row->edges[0], middle - MIN(entry_for(fire, liveness->rows[y], span.first), middle), weight, move_weight);
+        const uint32_t move_weight =
+            MIN(scheduler->weights[t], USUAL_WEIGHT) + (t > 0 ? scheduler->urgency[t - 1] : 0);
+        extend(arena, &row->edges[0], middle - MIN(entry_for(fire, liveness->rows[y], span.first), middle),
+               weight, move_weight);
         extend(arena, &row->edges[1], MAX(span.end, middle) - middle, weight, move_weight);
-        row->holes[t] = (hole_step_t){.dead = columns_bits(span) & ~cells, .weight = weight, .move_cost = move_weight * HOLE_CYCLES * HOLE_MOVES_PERCENT / 100 / CELL_CYCLES};
+        row->holes[t] =
+            (hole_step_t){.dead = columns_bits(span) & ~cells,
+                          .weight = weight,
+                          .move_cost = move_weight * HOLE_CYCLES * HOLE_MOVES_PERCENT / 100 / CELL_CYCLES};
     }
 }
 
@@ -244,8 +255,8 @@ static uint64_t estimate(const scheduler_t *scheduler, uint64_t steps, schedule_
         }
     }
     const uint64_t moving = scheduler->moves * MOVE_CYCLES + scheduler->hole_moves * HOLE_CYCLES;
-    schedule->cycles =
-        (uint32_t)(moving * USUAL_WEIGHT * steps / total + steps * (area.height - liveness->top) * ROW_CALL_CYCLES);
+    schedule->cycles = (uint32_t)(moving * USUAL_WEIGHT * steps / total +
+                                  steps * (area.height - liveness->top) * ROW_CALL_CYCLES);
     return saving;
 }
 
@@ -260,7 +271,10 @@ const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liv
     schedule->holes = arena_alloc(arena, envelope->count, sizeof *schedule->holes);
 
     arena_t *scratch = arena_child(arena);
-    scheduler_t scheduler = {.liveness = liveness, .count = envelope->count, .weights = weigh_steps(scratch, envelope), .urgency = find_urgency(scratch, liveness)};
+    scheduler_t scheduler = {.liveness = liveness,
+                             .count = envelope->count,
+                             .weights = weigh_steps(scratch, envelope),
+                             .urgency = find_urgency(scratch, liveness)};
     for (uint32_t y = liveness->top; y < height; y++) {
         schedule->middle[y] = (uint8_t)find_middle(liveness, y);
         list_row(scratch, &scheduler, y, schedule->middle[y]);
@@ -269,12 +283,14 @@ const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liv
     schedule->bytes = move_bytes(&scheduler);
     for (uint32_t y = liveness->top; y < height; y++)
         fill_row(schedule, &scheduler.rows[y], y);
-    const uint64_t saving = estimate(&scheduler, trace->period ? trace->period : trace->steps.count, schedule);
+    const uint64_t saving =
+        estimate(&scheduler, trace->period ? trace->period : trace->steps.count, schedule);
     arena_reset(scratch);
     return saving > schedule->cycles ? schedule : NULL;
 }
 
-uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead, uint32_t y) {
+uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead,
+                        uint32_t y) {
     if (envelope_faded(schedule->envelope, fire, playhead) >= (int32_t)schedule->envelope->cold_after[y])
         return 0;
     const uint32_t t = envelope_step(schedule->envelope, fire, playhead);

@@ -24,4 +24,5 @@ const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liv
 
 // The cells of row y that run on the next step, with a bit for each column, or 0 if the row is not called.
 // `fire` is the playhead's, as for envelope_step.
-uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead, uint32_t y);
+uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead,
+                        uint32_t y);

@@ -18,8 +18,8 @@ enum {
 enum { STAGE_FADES = 0x80 };
 
 // Tables NAME_lows and NAME_highs, of the address of a column's code in each row.
-static void emit_addresses(codegen_t *gen, const move_list_t *moves, const char *name,
-                           const uint8_t *columns, const char *comment) {
+static void emit_addresses(codegen_t *gen, const move_list_t *moves, const char *name, const uint8_t *columns,
+                           const char *comment) {
     const plan_t *plan = gen->plan;
     for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
         asm_operand_t bytes[SCREEN_ROWS];
@@ -36,7 +36,8 @@ static void emit_call_places(codegen_t *gen) {
     uint8_t calls[SCREEN_ROWS + 2] = {0};
     for (uint32_t row = 0; row < moves_row_count(gen->plan); row++)
         calls[row] = (uint8_t)kernel_call_at(gen, gen->plan->top + row);
-    codegen_table(gen, &gen->tables, "calls", "The place of each row's call, and 0 for the other codes of moves");
+    codegen_table(gen, &gen->tables, "calls",
+                  "The place of each row's call, and 0 for the other codes of moves");
     asm_bytes(&gen->tables, calls, moves_row_count(gen->plan) + 1 + gen->moves->has_holes, 16);
 }
 
@@ -107,7 +108,8 @@ static void emit_state(codegen_t *gen) {
     asm_bytes(&gen->tables, covered, rows, 16);
     if (!gen->moves->has_holes)
         return;
-    codegen_table(gen, &gen->tables, "hole_table", "The start of its hole, and the bytes under the jmp there");
+    codegen_table(gen, &gen->tables, "hole_table",
+                  "The start of its hole, and the bytes under the jmp there");
     const asm_operand_t entry[HOLE_ENTRY_BYTES] = {codegen_byte_of(gen, "no_hole", PART_LOW),
                                                    codegen_byte_of(gen, "no_hole", PART_HIGH)};
     for (uint32_t row = 0; row < rows; row++)
@@ -128,7 +130,8 @@ static void emit_open_rows(codegen_t *gen) {
 }
 
 static void emit_close_rows(codegen_t *gen) {
-    emit_addresses(gen, gen->moves, "middle", gen->plan->desc.schedule->middle, "Where each row's edges meet");
+    emit_addresses(gen, gen->moves, "middle", gen->plan->desc.schedule->middle,
+                   "Where each row's edges meet");
     routine_t close = codegen_routine(gen, "close_rows", "Brings the edges of every open row together.");
     CODE(&close,
          "lda #$%02X\n"
@@ -265,7 +268,8 @@ static void emit_hole_move(routine_t *routine) {
 }
 
 static void emit_swap_hole(codegen_t *gen) {
-    routine_t swap = codegen_routine(gen, "swap_hole", "Swaps the code at a hole with the bytes in its entry, Y.");
+    routine_t swap =
+        codegen_routine(gen, "swap_hole", "Swaps the code at a hole with the bytes in its entry, Y.");
     CODE(&swap, "           lda hole_table,y\n"
                 "           sta swap_from\n"
                 "           sta swap_to\n"
@@ -330,13 +334,15 @@ static void emit_fade(codegen_t *gen) {
     uint8_t waits[SCREEN_ROWS] = {0};
     for (uint32_t row = 1; row < moves_row_count(gen->plan); row++)
         waits[row] = (uint8_t)(cold_after[row - 1] - cold_after[row]);
-    codegen_table(gen, &gen->tables, "fade_waits", "The steps from when each row is cold until the one above is");
+    codegen_table(gen, &gen->tables, "fade_waits",
+                  "The steps from when each row is cold until the one above is");
     asm_bytes(&gen->tables, waits, moves_row_count(gen->plan), 16);
     codegen_variable(gen, "fading", 1);
     codegen_variable(gen, "fade_row", 1);
     codegen_variable(gen, "fade_wait", 1);
 
-    routine_t fade = codegen_routine(gen, "fade_edges", "The same, and in a burn-out drops the rows that are cold.");
+    routine_t fade =
+        codegen_routine(gen, "fade_edges", "The same, and in a burn-out drops the rows that are cold.");
     CODE(&fade,
          "        bit fading\n"
          "        bpl @move\n"
@@ -376,7 +382,8 @@ static void emit_enter_leg(codegen_t *gen) {
     const envelope_t *envelope = gen->plan->desc.schedule->envelope;
     emit_places(gen, "entry", gen->moves->entries, "The move before the first of each leg of the show");
     emit_places(gen, "loop", gen->moves->loops, "And that before its loop");
-    routine_t enter = codegen_routine(gen, "enter_leg", "Makes the first moves of the leg in A, counted from 1.");
+    routine_t enter =
+        codegen_routine(gen, "enter_leg", "Makes the first moves of the leg in A, counted from 1.");
     CODE(&enter, "tay");
     if (gen->moves->fades)
         CODE(&enter,
@@ -411,12 +418,13 @@ static void emit_move_bytes(codegen_t *gen, const asm_operand_t *values, size_t 
 
 static void emit_moves(codegen_t *gen) {
     const uint32_t pause = moves_row_count(gen->plan);
-    codegen_table(gen, &gen->tables, "move_codes",
-                  arena_printf(gen->arena,
-                               "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
-                               "$%02X for the last\n"
-                               "of a step. $%02X is a pause, and $%02X a hole, whose two addresses follow.",
-                               MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, pause, pause + 1));
+    codegen_table(
+        gen, &gen->tables, "move_codes",
+        arena_printf(gen->arena,
+                     "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
+                     "$%02X for the last\n"
+                     "of a step. $%02X is a pause, and $%02X a hole, whose two addresses follow.",
+                     MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, pause, pause + 1));
     emit_move_bytes(gen, gen->moves->codes.items, gen->moves->codes.count);
     codegen_table(gen, &gen->tables, "move_sizes", "Their distances in bytes, and the steps of each pause");
     emit_move_bytes(gen, gen->moves->sizes.items, gen->moves->sizes.count);
@@ -483,6 +491,7 @@ uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
     const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES;
     const int32_t closing = (int32_t)envelope->cold_after[gen->plan->top] - 1;
     if (faded == closing)
-        return call + (moves_row_count(gen->plan) + 1) * (CLOSE_ROW_CYCLES + moves->has_holes * CLOSE_HOLE_CYCLES);
+        return call +
+               (moves_row_count(gen->plan) + 1) * (CLOSE_ROW_CYCLES + moves->has_holes * CLOSE_HOLE_CYCLES);
     return call + (faded > closing ? 0 : moves->cycles[envelope_step(envelope, gen->fire, playhead)]);
 }

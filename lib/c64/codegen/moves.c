@@ -42,7 +42,8 @@ static void move_edge(move_writer_t *writer, uint32_t y, uint32_t side, uint32_t
 static void move_hole(move_writer_t *writer, uint32_t y, columns_t hole) {
     codegen_t *gen = writer->gen;
     writer->list->has_holes = true;
-    add_move(writer, moves_row_count(gen->plan) + 1, (y - gen->plan->top) * HOLE_ENTRY_BYTES, HOLE_MOVE_CYCLES);
+    add_move(writer, moves_row_count(gen->plan) + 1, (y - gen->plan->top) * HOLE_ENTRY_BYTES,
+             HOLE_MOVE_CYCLES);
     const uint8_t ends[] = {hole.first, hole.end};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         asm_operand_t low = hole.end ? asm_at(kernel_row(gen, y), writer->list->offsets[y][ends[i]])
@@ -124,7 +125,8 @@ static void add_leg(move_writer_t *writer, size_t index, kernel_state_t from) {
     }
     writer->cycles = 0;
     add_moves(writer, state_at(schedule, leg->end - 1), state_at(schedule, leg->loop));
-    add_move(writer, moves_row_count(writer->gen->plan), 0, 2 * PAUSE_CYCLES + SEEK_CYCLES + NEXT_PAGE_CYCLES);
+    add_move(writer, moves_row_count(writer->gen->plan), 0,
+             2 * PAUSE_CYCLES + SEEK_CYCLES + NEXT_PAGE_CYCLES);
     list->cycles[leg->end - 1] = writer->cycles;
 }
 

@@ -1,9 +1,10 @@
 // The list of moves by which the 6502 follows a schedule.
 //
-// A move is two bytes, a code and a size. The code is the row, counted from the top one, plus the flags below,
-// and the size is the low byte of the distance. After the rows come two more codes:
+// A move is two bytes, a code and a size. The code is the row, counted from the top one, plus the flags
+// below, and the size is the low byte of the distance. After the rows come two more codes:
 //     a pause of `size` steps, or with a size of 0 the end of a loop;
-//     a new hole, for the row at `size` in the table of holes. The next two moves are the addresses of its ends.
+//     a new hole, for the row at `size` in the table of holes. The next two moves are the addresses of its
+//     ends.
 #pragma once
 
 #include "c64/codegen/codegen.h"
@@ -28,8 +29,8 @@ typedef struct move_list {
     uint16_t offsets[SCREEN_ROWS][SCREEN_COLUMNS + 1]; // of each cell's code in its row
     bool has_holes, fades;
 
-    // The moves at which each leg is entered and its loop starts. If `entered` is false, there is one leg, which
-    // runs on from the start of the list.
+    // The moves at which each leg is entered and its loop starts. If `entered` is false, there is one leg,
+    // which runs on from the start of the list.
     bool entered;
     uint32_t entries[SHOW_MAX_SCENES], loops[SHOW_MAX_SCENES];
 

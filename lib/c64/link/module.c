@@ -53,7 +53,7 @@ typedef struct {
     const colors_t *colors;
     const liveness_t *fixed_liveness, *step_liveness; // computed on first use
     const plan_t *plans[FORM_COUNT];                  // likewise
-    uint32_t max_move_bytes; // for any form
+    uint32_t max_move_bytes;                          // for any form
     region_t zero_page;
 } module_builder_t;
 
@@ -100,7 +100,8 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
-        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness, MIN(limits.move_bytes, builder->max_move_bytes));
+        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness,
+                                       MIN(limits.move_bytes, builder->max_move_bytes));
     }
     if (!plan.schedule && !builder->fixed_liveness)
         builder->fixed_liveness = plan.level == LEVEL_LISTING
@@ -238,9 +239,12 @@ static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layou
     const schedule_t *schedule = choose(builder, form).plan->desc.schedule;
     const region_t *regions = layout->regions;
     // A PRG packs the code after its main loop, and the tables on the next page.
-    const uint32_t code_end = BASIC_START + BASIC_LINE_BYTES + regions[REGION_MAIN].size + regions[REGION_CODE].size + more / 2;
-    const uint32_t file = 2 + DIVIDE_UP(code_end, ASM_PAGE) * ASM_PAGE - BASIC_START + regions[REGION_TABLES].size + more / 2;
-    if (!schedule || file <= UNROLLED_FILE_BYTES || file - UNROLLED_FILE_BYTES + FEWEST_MOVE_BYTES > schedule->bytes)
+    const uint32_t code_end =
+        BASIC_START + BASIC_LINE_BYTES + regions[REGION_MAIN].size + regions[REGION_CODE].size + more / 2;
+    const uint32_t file =
+        2 + DIVIDE_UP(code_end, ASM_PAGE) * ASM_PAGE - BASIC_START + regions[REGION_TABLES].size + more / 2;
+    if (!schedule || file <= UNROLLED_FILE_BYTES ||
+        file - UNROLLED_FILE_BYTES + FEWEST_MOVE_BYTES > schedule->bytes)
         return false;
     builder->max_move_bytes = schedule->bytes - (file - UNROLLED_FILE_BYTES);
     memset(builder->plans, 0, sizeof builder->plans);
@@ -248,7 +252,8 @@ static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layou
 }
 
 // Timing the code takes longest, so the moves are first cut to fit without that.
-static status_t build_small_file(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
+static status_t build_small_file(module_builder_t *builder, kernel_form_t form, module_t *module,
+                                 diag_t *diag) {
     layout_t layout;
     do {
         const kernel_choice_t choice = choose(builder, form);
