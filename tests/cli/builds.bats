@@ -3,6 +3,9 @@
 # shellcheck disable=SC2016 # the dollar signs are part of the file names
 load common
 
+# The make that runs the tests must not steer those that they run.
+export MAKEFLAGS=
+
 # A preset in a folder of its own, with a texture whose name needs escaping.
 textured_preset() {
     firegen charset gumbo -o 'art/my $mo#ke 5%.png'
@@ -16,7 +19,6 @@ JSON
 @test "make rebuilds when a texture changes, and only then" {
     textured_preset
     printf 'puff.png:\n\tfiregen render art/puff.json --frames 1 -o $@ --depfile puff.d\n-include puff.d\n' >Makefile
-    export MAKEFLAGS=
     make
     make -q
     touch -t 202101010000 puff.png
@@ -52,7 +54,6 @@ follows_input() {
     printf 'out:\n\t%s\n-include kept.d\n' "$command" >Makefile
     printf 'rule r\n  command = cp kept.d out.d && %s\n  depfile = out.d\n%s\nbuild out: r\n' "$command" \
         "$([ $# -gt 2 ] || echo '  deps = gcc')" >build.ninja
-    export MAKEFLAGS=
     $tool
     $tool
     [ "$(wc -l <runs)" -eq 1 ]
@@ -297,7 +298,7 @@ follows_input() {
         done
         firegen check -q a.json --baseline link.json --update
         for job in "${runs[@]}"; do wait "$job"; done
-        firegen check -q ?.json --baseline data/base.json
+        firegen check -q ./?.json --baseline data/base.json
     done
     [ "$(ls -A data)" = base.json ]
 }

@@ -74,9 +74,9 @@ load common
     run -2 on_terminal 'NO_COLOR=1 firegen charset gumbo -f bin'
     [[ $output != *$'\033'* ]]
     slow='firegen render gumbo --frames 0-3 -f y4m'
-    run -0 on_terminal "$slow | (sleep 0.4; cat >/dev/null)"
+    run -0 on_terminal "$slow | (read -r header; sleep 0.4; cat >/dev/null)"
     [[ $output == *'/4 frames, 0:0'*' left'* ]]
-    run -0 on_terminal "$slow -q | (sleep 0.4; cat >/dev/null)"
+    run -0 on_terminal "$slow -q | (read -r header; sleep 0.4; cat >/dev/null)"
     [ -z "$output" ]
 }
 
