@@ -6,7 +6,7 @@
 #include "particles/view/frames.h"
 #include "particles/view/load.h"
 #include "preset/json.h"
-#include "target/target.h"
+#include "target/render_plan.h"
 #include "torque/export/export.h"
 
 #include <stdlib.h>
@@ -50,6 +50,7 @@ static status_t add_views(run_t *run, uint32_t samples, target_view_list_t *view
     const raster_kernel_t *kernel;
     TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
     const frame_assets_t *assets = frame_assets_create(run->arena, run->model.scene, kernel);
+    const uint64_t memory = resources_allowed(run->arena).memory;
     const pair_t range = run->options->render.frames;
     for (int32_t i = 0; names[i]; i++) {
         if (!every && i != chosen)
@@ -60,6 +61,8 @@ static status_t add_views(run_t *run, uint32_t samples, target_view_list_t *view
             .first = range.first,
             .span = range.given ? range.second - range.first + 1 : 0,
             .premultiplied = run->options->particle_view.alpha == ALPHA_OPTION_PREMULTIPLIED,
+            .in_sheet = run->command->id == COMMAND_RENDER && render_format_of(run->options) == RENDER_SHEET,
+            .memory = memory,
         };
         ARRAY_PUSH(run->arena, views,
                    (target_view_t){names[i], frames_create(run->arena, assets, &desc),
@@ -105,11 +108,11 @@ static status_t check(run_t *run, buffer_t *summary) {
     cJSON *cameras = cJSON_AddObjectToObject(run->report, "cameras");
     status_t status = STATUS_OK;
     double overdraw = 0;
-    const uint32_t threads = resources_threads(resources_allowed(run->arena), run->options->render.threads,
-                                               frames_worker_bytes(scene));
+    resources_t resources = resources_allowed(run->arena);
+    resources.processors = MIN(resources.processors, run->options->render.threads);
     for (uint32_t i = 0; names[i]; i++) {
         const camera_t camera = set_up_camera(run, i);
-        const scene_load_t load = load_measure(run->arena, scene, &camera, step, threads);
+        const scene_load_t load = load_measure(run->arena, scene, &camera, step, resources);
         if (i == 0)
             status = check_particles(run, load.particles, summary);
         status = status_first(status, check_overdraw(run, names[i], &load, cameras, summary));

@@ -9,14 +9,20 @@
 
 #define misuse(run, ...) diag_fail((run)->diag, STATUS_BAD_USAGE, NOWHERE, __VA_ARGS__)
 
+static bool wants_sheet(const options_t *options) {
+    return options->render.grid.given || options->render.padding || options->render.sheet_json;
+}
+
+render_format_t render_format_of(const options_t *options) {
+    return wants_sheet(options) && !options->output.format_name && options->output.format == RENDER_PNG
+               ? RENDER_SHEET
+               : (render_format_t)options->output.format;
+}
+
 static status_t choose_format(const run_t *run, render_format_t *format) {
     const options_t *options = run->options;
-    const bool wants_sheet =
-        options->render.grid.given || options->render.padding || options->render.sheet_json;
-    *format = wants_sheet && !options->output.format_name && options->output.format == RENDER_PNG
-                  ? RENDER_SHEET
-                  : (render_format_t)options->output.format;
-    if (wants_sheet && *format != RENDER_SHEET)
+    *format = render_format_of(options);
+    if (wants_sheet(options) && *format != RENDER_SHEET)
         return misuse(run, "--grid, --padding and --sheet-json are for -f sheet");
     if (options->render.grid.given && options->render.every > 1)
         return misuse(run, "--grid chooses the frames itself; leave out --every");

@@ -26,4 +26,6 @@ typedef struct {
     ARRAY_OF(render_task_t) tasks; // one for each camera
 } render_plan_t;
 
+render_format_t render_format_of(const options_t *options);
+
 status_t render_plan(run_t *run, render_plan_t *plan);

@@ -30,6 +30,8 @@
 static inline void *array_grow(arena_t *arena, void *items, size_t *capacity, size_t total, size_t size) {
     if (total <= *capacity)
         return items;
-    *capacity = MAX(total, 2 * *capacity + 8);
+    // Doubling a large array could ask for more than a `ulimit -v` allows, though most of it is never used.
+    const size_t more = *capacity * size < (8 << 20) ? *capacity + 8 : *capacity / 8;
+    *capacity = MAX(total, *capacity + more);
     return arena_resize(arena, items, *capacity, size);
 }

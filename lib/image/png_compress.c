@@ -13,6 +13,9 @@
 // compression.
 enum { FAST_STRIP_BYTES = 256 << 10, SMALL_STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
 
+// The strips are compressed this many at a time, so that a large image's are not all held twice.
+enum { ROUND_STRIPS = 64 };
+
 typedef struct {
     buffer_t scanlines;
     buffer_t compressed; // its strips, one after another
@@ -27,13 +30,12 @@ typedef struct {
 } strip_t;
 
 struct png_writer {
-    arena_t *arena;
     compression_t compression;
     uint32_t threads;
     compressor_t *compressors;
     const image_t *image;
-    uint32_t strip_rows;
-    ARRAY_OF(strip_t) strips;
+    uint32_t strip_rows, first_strip; // of this round
+    strip_t strips[ROUND_STRIPS];
 };
 
 static voidpf allocate_for_zlib(voidpf arena, uInt count, uInt size) {
@@ -42,8 +44,7 @@ static voidpf allocate_for_zlib(voidpf arena, uInt count, uInt size) {
 
 png_writer_t *png_writer_create(arena_t *arena, compression_t compression, uint32_t threads) {
     png_writer_t *writer = ARENA_NEW(arena, png_writer_t, 1);
-    *writer = (png_writer_t){.arena = arena,
-                             .compression = compression,
+    *writer = (png_writer_t){.compression = compression,
                              .threads = threads,
                              .compressors = ARENA_NEW(arena, compressor_t, threads)};
     for (compressor_t *compressor = writer->compressors; compressor < writer->compressors + threads;
@@ -101,10 +102,10 @@ static uint32_t deflate_small(const compressor_t *compressor, bool filtered, uin
 }
 
 static void compress_strip(void *context, uint32_t worker, uint32_t index) {
-    const png_writer_t *writer = context;
+    png_writer_t *writer = context;
     compressor_t *compressor = &writer->compressors[worker];
     const bool small = writer->compression == COMPRESSION_SMALL;
-    const uint32_t top = index * writer->strip_rows,
+    const uint32_t top = (writer->first_strip + index) * writer->strip_rows,
                    rows = MIN(writer->strip_rows, writer->image->height - top);
     const uint32_t scanline_size = (uint32_t)png_scanline_bytes(writer->image),
                    raw_size = rows * scanline_size;
@@ -113,14 +114,14 @@ static void compress_strip(void *context, uint32_t worker, uint32_t index) {
         png_filter_row(writer->image, top + row, small, raw + row * scanline_size);
 
     uint8_t *out = buffer_reserve(&compressor->compressed, deflated_bound(raw_size));
-    const bool last = index + 1 == writer->strips.count, filtered = writer->image->format != PIXELS_INDEXED;
+    const bool last = top + rows == writer->image->height, filtered = writer->image->format != PIXELS_INDEXED;
     const uint32_t size = small ? deflate_small(compressor, filtered, raw_size, last, out)
                                 : deflate_fast(compressor, raw_size, last, out);
-    writer->strips.items[index] = (strip_t){.compressor = worker,
-                                            .checksum = isal_adler32(1, raw, raw_size),
-                                            .start = compressor->compressed.size,
-                                            .size = size,
-                                            .raw_size = raw_size};
+    writer->strips[index] = (strip_t){.compressor = worker,
+                                      .checksum = isal_adler32(1, raw, raw_size),
+                                      .start = compressor->compressed.size,
+                                      .size = size,
+                                      .raw_size = raw_size};
     compressor->compressed.size += size;
     isal_release_registers();
 }
@@ -130,19 +131,19 @@ void png_compress(png_writer_t *writer, const image_t *image, buffer_t *out) {
         writer->compression == COMPRESSION_SMALL ? SMALL_STRIP_BYTES : FAST_STRIP_BYTES;
     writer->image = image;
     writer->strip_rows = (uint32_t)DIVIDE_UP(strip_bytes, png_scanline_bytes(image));
-    writer->strips.count = DIVIDE_UP(image->height, writer->strip_rows);
-    ARRAY_RESERVE(writer->arena, &writer->strips, writer->strips.count);
-    for (uint32_t i = 0; i < writer->threads; i++)
-        writer->compressors[i].compressed.size = 0;
-    parallel_for(writer->threads, (uint32_t)writer->strips.count, compress_strip, writer);
-
+    const uint32_t strips = DIVIDE_UP(image->height, writer->strip_rows);
     buffer_append(out, "\x78\x01", 2); // deflate with a 32 KiB window
     uLong checksum = 1;
-    for (size_t i = 0; i < writer->strips.count; i++) {
-        const strip_t *strip = &writer->strips.items[i];
-        buffer_append(out, writer->compressors[strip->compressor].compressed.data + strip->start,
-                      strip->size);
-        checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->raw_size);
+    for (writer->first_strip = 0; writer->first_strip < strips; writer->first_strip += ROUND_STRIPS) {
+        const uint32_t count = MIN(strips - writer->first_strip, ROUND_STRIPS);
+        for (uint32_t i = 0; i < writer->threads; i++)
+            writer->compressors[i].compressed.size = 0;
+        parallel_for(writer->threads, count, compress_strip, writer);
+        for (const strip_t *strip = writer->strips; strip < writer->strips + count; strip++) {
+            buffer_append(out, writer->compressors[strip->compressor].compressed.data + strip->start,
+                          strip->size);
+            checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->raw_size);
+        }
     }
     buffer_big_endian(out, (uint32_t)checksum, 4);
 }

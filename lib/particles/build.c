@@ -153,13 +153,16 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 
-    scene_builder_t builder = {.arena = arena, .scene = scene, .textures = {.preset = preset}, .diag = diag};
+    scene_builder_t builder = {
+        .arena = arena, .scene = scene, .textures = {preset, .passing = arena_child(arena)}, .diag = diag};
     prepare_named(&builder);
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
     scene->cells.items = builder.textures.cells.items;
     scene->cells.count = builder.textures.cells.count;
+    scene->texture_bytes = builder.textures.kept_bytes;
+    arena_reset(builder.textures.passing);
     TRY(builder.status);
     TRY(place_instances(arena, scene, copies, diag));
     *built = scene;

@@ -64,6 +64,7 @@ status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buf
         return diag_error(diag, blame, "the file name is empty");
     const char *path = file_beside(preset->arena, preset->path ? preset->path : "", portable);
     TRY(archive_read_path(path, MAX_NAMED_FILE_BYTES, blame, contents, &path, diag));
-    ARRAY_PUSH(preset->arena, &preset->files, path);
+    // The contents may not last as long as the preset.
+    ARRAY_PUSH(preset->arena, &preset->files, arena_printf(preset->arena, "%s", path));
     return STATUS_OK;
 }

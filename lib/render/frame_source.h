@@ -7,6 +7,14 @@
 
 #include <stdbool.h>
 
+// Takes a frame's CSV rows. `flush` writes those so far and empties the buffer, so that a frame of any size
+// fits.
+typedef struct {
+    buffer_t *rows;
+    void (*flush)(void *context);
+    void *context;
+} row_stream_t;
+
 typedef struct {
     uint32_t count;
     image_t shape;       // size, format and palette; no pixels
@@ -23,6 +31,6 @@ typedef struct {
     void (*draw)(void *worker, uint32_t n, const image_t *image);
 
     // Appends the CSV rows of a frame. NULL for a target that has no sprites.
-    void (*list)(void *worker, uint32_t n, buffer_t *rows);
+    void (*list)(void *worker, uint32_t n, const row_stream_t *stream);
     const char *list_header; // with its newline
 } frame_source_t;

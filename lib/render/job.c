@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-enum { MIN_PER_THREAD = 4 << 20 };
+enum { MIN_PER_THREAD = 4 << 20, MAX_IDLE_BYTES = 64 << 20 };
 
 frame_selection_t selection_of_range(uint32_t first, uint32_t last, uint32_t every) {
     return (frame_selection_t){first, (last - first) / every + 1, {every, 1}};
@@ -54,7 +54,7 @@ const image_t *render_draw(const render_job_t *job, render_worker_t *worker, uin
     return &worker->image;
 }
 
-typedef struct {
+typedef struct crew {
     const render_job_t *job;
     render_task_fn task;
     const void *context;
@@ -98,6 +98,22 @@ static void finish_frame(crew_t *crew, const render_worker_t *worker, status_t s
     pthread_mutex_unlock(&crew->lock);
 }
 
+void render_flush(render_worker_t *worker) {
+    const frame_sink_t *sink = worker->crew->sink;
+    if (worker->flushed == STATUS_OK && sink && wait_for(worker->crew, worker->position))
+        worker->flushed = sink->write(sink->context, worker->position, &worker->bytes, &worker->diag);
+    worker->bytes.size = 0;
+}
+
+// A large frame's output would crowd the drawing of the next.
+static void trim_bytes(buffer_t *bytes) {
+    bytes->size = 0;
+    if (bytes->capacity <= MAX_IDLE_BYTES)
+        return;
+    bytes->capacity = 1;
+    bytes->data = arena_resize(bytes->arena, bytes->data, bytes->capacity, 1);
+}
+
 static void render_position(void *context, uint32_t worker_index, uint32_t position) {
     crew_t *crew = context;
     render_worker_t *worker = &crew->workers[worker_index];
@@ -105,12 +121,13 @@ static void render_position(void *context, uint32_t worker_index, uint32_t posit
         return;
     if (!worker->scratch)
         open_worker(crew->job, worker);
-    worker->bytes.size = 0;
-    status_t status = crew->task(crew->job, worker, position, crew->context);
-    if (status == STATUS_OK && crew->sink && wait_for(crew, position))
-        status = crew->sink->write(crew->sink->context, position, &worker->bytes, &worker->diag);
+    worker->position = position;
+    const status_t status = crew->task(crew->job, worker, position, crew->context);
+    if (status == STATUS_OK)
+        render_flush(worker);
+    trim_bytes(&worker->bytes);
     arena_reset(worker->scratch);
-    finish_frame(crew, worker, status);
+    finish_frame(crew, worker, status_first(status, worker->flushed));
 }
 
 // Each thread draws whole frames. When frames are too few, or need too much memory, threads share a frame.
@@ -134,8 +151,8 @@ status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn tas
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .advanced = PTHREAD_COND_INITIALIZER};
     for (uint32_t i = 0; i < count; i++)
-        crew.workers[i] =
-            (render_worker_t){.arena = arena_child(crew_arena), .threads = (threads + i) / count};
+        crew.workers[i] = (render_worker_t){
+            .arena = arena_child(crew_arena), .threads = (threads + i) / count, .crew = &crew};
     parallel_for(count, job->selection.count, render_position, &crew);
     if (crew.failed)
         diag_merge(diag, &crew.failed->diag);

@@ -52,6 +52,9 @@ typedef struct {
     uint32_t drawn; // the frame in `image`
     png_writer_t *png;
     buffer_t bytes; // emptied before each frame
+    struct crew *crew;
+    uint32_t position; // that it is working on
+    status_t flushed;  // the first failure of render_flush
 } render_worker_t;
 
 typedef status_t (*render_task_fn)(const render_job_t *job, render_worker_t *worker, uint32_t position,
@@ -67,6 +70,10 @@ typedef struct {
 // thread holds one frame at a time, which bounds the memory.
 status_t render_each(arena_t *arena, const render_job_t *job, render_task_fn task, const void *context,
                      const frame_sink_t *sink, diag_t *diag);
+
+// Lets a task write its `bytes` so far to the sink, once the frames before it are written, and empties them.
+// If that fails, so does the task.
+void render_flush(render_worker_t *worker);
 
 // Draws the frame at a position into the worker's image.
 const image_t *render_draw(const render_job_t *job, render_worker_t *worker, uint32_t position);

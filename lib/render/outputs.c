@@ -16,6 +16,10 @@ status_t render_sequence(arena_t *arena, const render_job_t *job, const pattern_
     return render_each(arena, job, write_png_file, pattern, NULL, diag);
 }
 
+static void flush_rows(void *worker) {
+    render_flush(worker);
+}
+
 static status_t encode_for_stream(const render_job_t *job, render_worker_t *worker, uint32_t position,
                                   const void *format) {
     const frame_source_t *source = job->source;
@@ -31,7 +35,8 @@ static status_t encode_for_stream(const render_job_t *job, render_worker_t *work
         y4m_write_frame(render_draw(job, worker, position), &worker->bytes);
         break;
     case STREAM_CSV:
-        source->list(worker->state, selection_frame(job->selection, position), &worker->bytes);
+        source->list(worker->state, selection_frame(job->selection, position),
+                     &(row_stream_t){&worker->bytes, flush_rows, worker});
         break;
     }
     return STATUS_OK;

@@ -186,7 +186,7 @@ static void overdraw_counts_what_lies_in_the_frame(void **state) {
         "{'type': 'glow', 'size': 4, 'angle': 45, 'position': [10, 0, 0], 'delay': 1, 'life': 1}, "
         "{'type': 'glow', 'size': 2, 'count': 5, 'delay': 1.5}, {'type': 'glow', 'position': [99, 0, 0]}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);
-    const scene_load_t load = load_measure(fixture->arena, scene, &camera, 1, 2);
+    const scene_load_t load = load_measure(fixture->arena, scene, &camera, 1, (resources_t){2, UINT64_MAX});
     assert_near(load.overdraw.value, 1 + (8.0 + 20) / 200, 1e-6);
     assert_near(load.mean_overdraw, 1 + (8.0 / 3 + 20.0 / 2) / 200, 1e-6);
     assert_near(load.particles.value, 8, 0);

@@ -6,8 +6,8 @@
 
 static texture_t load(fixture_t *fixture, const char *name) {
     texture_t texture;
-    assert_ok(fixture, texture_load(fixture_preset(fixture, "{'target': 'particles'}"), name, NOWHERE,
-                                    &texture, &fixture->diag));
+    assert_ok(fixture, texture_load(fixture->arena, fixture_preset(fixture, "{'target': 'particles'}"), name,
+                                    NOWHERE, &texture, &fixture->diag));
     return texture;
 }
 
@@ -92,20 +92,22 @@ static void a_png_is_read_from_beside_the_preset(void **state) {
     fixture_t *fixture = *state;
     preset_t *preset = fixture_preset_file(fixture, "tests/bench/bench-smoke.json");
     texture_t texture;
-    assert_ok(fixture, texture_load(preset, "bench-puff.png", NOWHERE, &texture, &fixture->diag));
+    assert_ok(fixture,
+              texture_load(preset->arena, preset, "bench-puff.png", NOWHERE, &texture, &fixture->diag));
     assert_int_equal(texture.variant_count, 1);
     assert_int_equal(texture.variants[0].format, PIXELS_RGBA);
     assert_int_equal(preset->files.count, 1);
-    assert_int_equal(texture_load(preset, "bench-smoke.json", NOWHERE, &texture, &fixture->diag),
-                     STATUS_BAD_INPUT);
+    assert_int_equal(
+        texture_load(preset->arena, preset, "bench-smoke.json", NOWHERE, &texture, &fixture->diag),
+        STATUS_BAD_INPUT);
     assert_message(fixture, "PNG");
 }
 
 static void a_misspelt_name_gets_the_nearest(void **state) {
     fixture_t *fixture = *state;
     texture_t texture;
-    assert_int_equal(texture_load(fixture_preset(fixture, "{'target': 'particles'}"), "flmae", NOWHERE,
-                                  &texture, &fixture->diag),
+    assert_int_equal(texture_load(fixture->arena, fixture_preset(fixture, "{'target': 'particles'}"), "flmae",
+                                  NOWHERE, &texture, &fixture->diag),
                      STATUS_BAD_INPUT);
     assert_message(fixture, "did you mean \"flame\"?");
 }

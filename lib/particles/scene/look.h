@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const look_settings_t *settings;
-    const texture_t *texture;
+    const texture_t *texture;        // for its shape; the pixels are in the cells
     uint32_t first_cell, cell_count; // in the scene's cells
 } look_t;
 

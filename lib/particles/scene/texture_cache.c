@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_CACHED_CELLS = 16384, MAX_TEXELS = 1 << 26 };
+enum { MAX_CACHED_CELLS = 16384, MAX_TEXELS = 1 << 26, MAX_PASSING_BYTES = 200 << 20 };
 
 static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
     for (size_t i = 0; i < COUNT_OF(a->region); i++)
@@ -20,14 +20,15 @@ static uint32_t cell_edge(const look_settings_t *look, uint32_t axis, uint32_t c
     return (uint32_t)lround(side * (low + (high - low) * cell / look->atlas[axis]));
 }
 
-static texture_cell_t mirrored(arena_t *arena, texture_cell_t cell) {
-    image_t *image = ARENA_NEW(arena, image_t, 1);
-    *image = texture_mirrored(arena, cell.image, cell.rect);
+static texture_cell_t copy_cell(texture_cache_t *cache, texture_cell_t cell, bool mirror) {
+    image_t *image = ARENA_NEW(cache->preset->arena, image_t, 1);
+    *image = texture_part(cache->preset->arena, cell.image, cell.rect, mirror);
+    cache->kept_bytes += image_row_bytes(image) * image->height;
     return (texture_cell_t){cell.name, image, {0, 0, image->width, image->height}, cell.blend};
 }
 
 static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, const image_t *image,
-                          place_t place, diag_t *diag) {
+                          bool copies, place_t place, diag_t *diag) {
     for (uint32_t row = 0; row < look->atlas[1]; row++) {
         for (uint32_t column = 0; column < look->atlas[0]; column++) {
             const uint32_t x = cell_edge(look, 0, column, image->width),
@@ -42,20 +43,61 @@ static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, c
             cache->texels += (uint64_t)(right - x) * (bottom - y);
             const texture_cell_t cell = {look->texture, image, {x, y, right - x, bottom - y}, look->blend};
             ARRAY_PUSH(cache->preset->arena, &cache->cells,
-                       look->mirror ? mirrored(cache->preset->arena, cell) : cell);
+                       copies ? copy_cell(cache, cell, look->mirror) : cell);
         }
     }
     return STATUS_OK;
 }
 
-static const image_t *variant_of(arena_t *arena, const look_t *look, uint32_t variant) {
-    const image_t *image = &look->texture->variants[variant];
-    if (!blend_ignores_alpha(look->settings->blend) ||
-        text_find_name(texture_builtin_names, look->settings->texture) < 0)
-        return image;
-    image_t *premultiplied = ARENA_NEW(arena, image_t, 1);
-    *premultiplied = texture_premultiplied(arena, image);
-    return premultiplied;
+static bool uses_all_as_it_is(const look_settings_t *look) {
+    return look->region[0] == 0 && look->region[1] == 0 && look->region[2] == 1 && look->region[3] == 1 &&
+           !look->mirror;
+}
+
+static void drop_passing_sources(texture_cache_t *cache) {
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->sources.count; i++)
+        if (!cache->sources.items[i].passing)
+            cache->sources.items[kept++] = cache->sources.items[i];
+    cache->sources.count = kept;
+    cache->passing_bytes = 0;
+    arena_reset(cache->passing);
+}
+
+static status_t load_source(texture_cache_t *cache, const look_settings_t *look, place_t place,
+                            texture_source_t *source, diag_t *diag) {
+    if (cache->passing_bytes > MAX_PASSING_BYTES)
+        drop_passing_sources(cache);
+    arena_t *arena = source->passing ? cache->passing : cache->preset->arena;
+    texture_t *texture = ARENA_NEW(cache->preset->arena, texture_t, 1);
+    const place_t blame = place_key(cache->preset->arena, place, "texture");
+    TRY(look->textures.count ? texture_load_row(arena, cache->preset, look->textures.items,
+                                                look->textures.count, blame, texture, diag)
+                             : texture_load(arena, cache->preset, look->texture, blame, texture, diag));
+    for (uint32_t i = 0; source->premultiplied && i < texture->variant_count; i++)
+        texture->variants[i] = texture_premultiplied(arena, &texture->variants[i]);
+    *(source->passing ? &cache->passing_bytes : &cache->kept_bytes) +=
+        texture->variant_count * image_row_bytes(texture->variants) * texture->variants->height;
+    source->texture = texture;
+    ARRAY_PUSH(cache->preset->arena, &cache->sources, *source);
+    return STATUS_OK;
+}
+
+// The limit counts only the pixels of cells, so the rest of a file must not be kept.
+static status_t find_source(texture_cache_t *cache, const look_settings_t *look, place_t place,
+                            texture_source_t *source, diag_t *diag) {
+    const bool builtin = text_find_name(texture_builtin_names, look->texture) >= 0;
+    *source = (texture_source_t){look->texture, builtin && blend_ignores_alpha(look->blend),
+                                 .passing = !builtin && !uses_all_as_it_is(look)};
+    for (size_t i = 0; i < cache->sources.count; i++) {
+        const texture_source_t *known = &cache->sources.items[i];
+        if (strcmp(known->name, source->name) == 0 && known->premultiplied == source->premultiplied &&
+            (source->passing || !known->passing)) {
+            *source = *known;
+            return STATUS_OK;
+        }
+    }
+    return load_source(cache, look, place, source, diag);
 }
 
 static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, diag_t *diag) {
@@ -63,17 +105,13 @@ static status_t add_sheet(texture_cache_t *cache, place_t place, look_t *look, d
     const look_settings_t *settings = look->settings;
     if (cache->cells.count > MAX_CACHED_CELLS || cache->texels > MAX_TEXELS)
         return STATUS_BAD_INPUT; // reported for the look that passed the limit
-    if (!look->texture) {
-        texture_t *texture = ARENA_NEW(arena, texture_t, 1);
-        const place_t blame = place_key(arena, place, "texture");
-        TRY(settings->textures.count ? texture_load_row(cache->preset, settings->textures.items,
-                                                        settings->textures.count, blame, texture, diag)
-                                     : texture_load(cache->preset, settings->texture, blame, texture, diag));
-        look->texture = texture;
-    }
+    texture_source_t source;
+    TRY(find_source(cache, settings, place, &source, diag));
+    look->texture = source.texture;
     look->first_cell = (uint32_t)cache->cells.count;
     for (uint32_t i = 0; i < look->texture->variant_count; i++)
-        TRY(cut_image(cache, settings, variant_of(arena, look, i), place, diag));
+        TRY(cut_image(cache, settings, &source.texture->variants[i], source.passing || settings->mirror,
+                      place, diag));
     if (cache->cells.count > MAX_CACHED_CELLS || cache->texels > MAX_TEXELS)
         return diag_error(
             diag, place,
@@ -108,8 +146,8 @@ status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *s
     *look = (look_t){0};
     for (size_t i = 0; i < cache->sheets.count && look->cell_count == 0; i++) {
         const look_t *sheet = &cache->sheets.items[i];
-        if (strcmp(sheet->settings->texture, settings->texture) == 0)
-            *look = same_sheet(sheet->settings, settings) ? *sheet : (look_t){.texture = sheet->texture};
+        if (strcmp(sheet->settings->texture, settings->texture) == 0 && same_sheet(sheet->settings, settings))
+            *look = *sheet;
     }
     look->settings = settings;
     if (look->cell_count == 0)

@@ -3,9 +3,20 @@
 
 #include "particles/scene/look.h"
 
-// Looks that are cut from a texture in the same way share their cells. Start with `{.preset = preset}`.
+// A texture that has been loaded.
+typedef struct {
+    const char *name;
+    bool premultiplied; // a built-in one, for a blend that ignores alpha
+    bool passing;       // looks use only parts of it, which their cells copy
+    const texture_t *texture;
+} texture_source_t;
+
+// Looks that are cut from a texture in the same way share their cells. Start with the first two members.
 typedef struct {
     preset_t *preset;
+    arena_t *passing; // holds the pixels of passing sources; reset it after the last look
+    size_t passing_bytes, kept_bytes;
+    ARRAY_OF(texture_source_t) sources;
     ARRAY_OF(look_t) sheets;
     ARRAY_OF(texture_cell_t) cells;
     uint64_t texels;

@@ -37,9 +37,8 @@ texture_t texture_builtin(arena_t *arena, uint32_t index) {
     return texture;
 }
 
-static status_t add_jpeg_alpha(preset_t *preset, const char *name, place_t blame, const image_t *image,
-                               diag_t *diag) {
-    arena_t *arena = preset->arena;
+static status_t add_jpeg_alpha(arena_t *arena, preset_t *preset, const char *name, place_t blame,
+                               const image_t *image, diag_t *diag) {
     const char *extension = file_extension(name);
     const char *other = arena_printf(arena, "%.*salpha.%s", (int)(extension - name), name, extension);
     buffer_t file = {.arena = arena};
@@ -57,10 +56,11 @@ static status_t add_jpeg_alpha(preset_t *preset, const char *name, place_t blame
     return STATUS_OK;
 }
 
-status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag) {
+status_t texture_load(arena_t *arena, preset_t *preset, const char *name, place_t blame, texture_t *texture,
+                      diag_t *diag) {
     const int32_t index = text_find_name(texture_builtin_names, name);
     if (index >= 0) {
-        *texture = texture_builtin(preset->arena, index);
+        *texture = texture_builtin(arena, index);
         return STATUS_OK;
     }
     if (!strpbrk(name, "./"))
@@ -68,11 +68,14 @@ status_t texture_load(preset_t *preset, const char *name, place_t blame, texture
                           "\"%s\" is neither a built-in texture nor the name of an image file; %s", name,
                           text_advice(preset->arena, texture_builtin_names, name));
 
-    buffer_t file = {.arena = preset->arena};
+    arena_t *scratch = arena_child(arena);
+    buffer_t file = {.arena = scratch};
     TRY(preset_read_file(preset, name, blame, &file, diag));
     *texture = (texture_t){.variant_count = 1};
-    TRY(image_decode(preset->arena, &file, name, blame, &texture->variants[0], diag));
-    return add_jpeg_alpha(preset, name, blame, &texture->variants[0], diag);
+    TRY(image_decode(arena, &file, name, blame, &texture->variants[0], diag));
+    TRY(add_jpeg_alpha(scratch, preset, name, blame, &texture->variants[0], diag));
+    arena_reset(scratch);
+    return STATUS_OK;
 }
 
 // Bilinear, with the edges clamped.
@@ -95,12 +98,13 @@ static void stretch_into(const image_t *source, const image_t *target, texel_rec
     }
 }
 
-status_t texture_load_row(preset_t *preset, const char *const *names, size_t count, place_t blame,
-                          texture_t *texture, diag_t *diag) {
-    texture_t *parts = ARENA_NEW(preset->arena, texture_t, count);
+status_t texture_load_row(arena_t *arena, preset_t *preset, const char *const *names, size_t count,
+                          place_t blame, texture_t *texture, diag_t *diag) {
+    arena_t *scratch = arena_child(arena);
+    texture_t *parts = ARENA_NEW(scratch, texture_t, count);
     uint32_t width = 0, height = 0;
     for (size_t i = 0; i < count; i++) {
-        TRY(texture_load(preset, names[i], place_item(preset->arena, blame, i), &parts[i], diag));
+        TRY(texture_load(scratch, preset, names[i], place_item(preset->arena, blame, i), &parts[i], diag));
         width = MAX(width, parts[i].variants[0].width);
         height = MAX(height, parts[i].variants[0].height);
         if (count * width * height > IMAGE_MAX_PIXELS)
@@ -108,19 +112,20 @@ status_t texture_load_row(preset_t *preset, const char *const *names, size_t cou
                               height, IMAGE_MAX_PIXELS);
     }
     const image_t shape = {.width = width * (uint32_t)count, .height = height, .format = PIXELS_RGBA};
-    *texture = (texture_t){1, {image_create(preset->arena, shape)}};
+    *texture = (texture_t){1, {image_create(arena, shape)}};
     for (uint32_t i = 0; i < count; i++)
         stretch_into(parts[i].variants, texture->variants, (texel_rect_t){i * width, 0, width, height});
+    arena_reset(scratch);
     return STATUS_OK;
 }
 
-image_t texture_mirrored(arena_t *arena, const image_t *image, texel_rect_t part) {
+image_t texture_part(arena_t *arena, const image_t *image, texel_rect_t part, bool mirror) {
     const image_t copy =
         image_create(arena, (image_t){.width = part.width, .height = part.height, .format = PIXELS_RGBA});
     for (uint32_t y = 0; y < part.height; y++)
         for (uint32_t x = 0; x < part.width; x++)
-            memcpy(image_pixel(&copy, x, y), image_pixel(image, part.x + part.width - 1 - x, part.y + y),
-                   PIXELS_RGBA);
+            memcpy(image_pixel(&copy, x, y),
+                   image_pixel(image, part.x + (mirror ? part.width - 1 - x : x), part.y + y), PIXELS_RGBA);
     return copy;
 }
 

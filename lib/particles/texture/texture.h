@@ -22,14 +22,15 @@ texture_t texture_builtin(arena_t *arena, uint32_t index);
 
 // `name` is that of a built-in texture, or else of an image file, which makes one variant. A JPEG
 // takes its alpha from NAME.alpha.jpg if there is one, as in Torque.
-status_t texture_load(preset_t *preset, const char *name, place_t blame, texture_t *texture, diag_t *diag);
+status_t texture_load(arena_t *arena, preset_t *preset, const char *name, place_t blame, texture_t *texture,
+                      diag_t *diag);
 
 // The first variant of each, side by side in one image, and all enlarged to the size of the largest.
-status_t texture_load_row(preset_t *preset, const char *const *names, size_t count, place_t blame,
-                          texture_t *texture, diag_t *diag);
+status_t texture_load_row(arena_t *arena, preset_t *preset, const char *const *names, size_t count,
+                          place_t blame, texture_t *texture, diag_t *diag);
 
-// A copy of the part of an RGBA image, flipped left to right.
-image_t texture_mirrored(arena_t *arena, const image_t *image, texel_rect_t part);
+// A copy of a part of an image, with left and right swapped if `mirror`.
+image_t texture_part(arena_t *arena, const image_t *image, texel_rect_t part, bool mirror);
 
 // A copy with its colour multiplied by its alpha. The premultiplied and subtract blends take a texel's
 // colour as it is stored, so with them a built-in texture needs this, or it would show as a square.

@@ -90,12 +90,14 @@ static void fit_camera(arena_t *arena, const scene_t *scene, camera_t *camera) {
     const double heading = flight_heading(forward), ground = extent_ground(scene);
     double elevation = flight_elevation(forward);
     fit_from(scene, spheres, forward, camera);
+    camera->margin = camera->settings->crop == 0 ? (1 - FIT_FILLS) / 2 : 0;
     const double sprite = focus_sprite_size(spheres), least = camera->settings->min_sprite;
     if (sprite > 0 && sprite < least * camera->height) {
         const double radius = FIT_FILLS * sprite / least / 2;
         camera->pivot = focus_busiest(spheres, radius);
         spheres.items[0] = (bounding_sphere_t){camera->pivot, .radius = radius};
         spheres.count = 1;
+        camera->margin = 0;
         fit_from(scene, spheres, forward, camera);
     }
     while (elevation > 0 &&

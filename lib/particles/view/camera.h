@@ -9,6 +9,8 @@ typedef struct {
     vec3_t position, look_at; // before paths and the orbit move them
     vec3_t pivot;             // of the orbit
     double height, orbit;
+    double
+        margin; // the share of the frame that it leaves empty at each edge, if it fits the whole effect; or 0
 } camera_t;
 
 // The preset's cameras, or the one that stands in when it has none. Ends with NULL.

@@ -1,37 +1,50 @@
 #include "particles/view/frames.h"
 
 #include "base/fraction.h"
-#include "base/smoothstep.h"
+#include "particles/view/edge_fade.h"
 #include "particles/view/listing.h"
+#include "particles/view/memory.h"
 #include "particles/view/props.h"
-
-// Working memory for a particle: its sprite, its place in the order, and the room to sort and bin it.
-enum { BYTES_A_PARTICLE = 70 };
+#include "raster/sprite/levels.h"
 
 typedef struct {
     const frame_assets_t *assets;
     camera_t camera;
     double first, span, parts, rate; // frame n is at (first + n * span / parts) / rate seconds
     bool premultiplied;
+    double edge_fade;
+    memory_plan_t memory;
 } frame_sequence_t;
 
 typedef struct {
     const frame_sequence_t *sequence;
+    uint32_t threads;
     arena_t *scratch; // for one frame
+    arena_t *working; // of the builder and the raster; when memory is tight, the same
     draw_list_builder_t *builder;
     raster_t *raster;
+    const raster_texture_t *const *textures;
+    arena_t *own_textures; // if their levels cannot all be kept; others share those of the assets
+    size_t level_bytes;    // that its own have built
 } frame_worker_t;
 
-const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
-                                          const raster_kernel_t *kernel) {
+static const raster_texture_t *const *create_textures(arena_t *arena, const scene_t *scene,
+                                                      const raster_kernel_t *kernel) {
     const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->cells.count);
     for (size_t i = 0; i < scene->cells.count; i++) {
         const texture_cell_t *cell = &scene->cells.items[i];
         textures[i] = raster_texture_create(arena, kernel, cell->image, cell->rect, cell->blend);
     }
+    return textures;
+}
+
+const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
+                                          const raster_kernel_t *kernel) {
     frame_assets_t *assets = ARENA_NEW(arena, frame_assets_t, 1);
-    *assets = (frame_assets_t){scene, kernel, textures,
-                               scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
+    *assets = (frame_assets_t){scene, kernel, create_textures(arena, scene, kernel),
+                               .patterns = scene->props.count > 0 ? solid_patterns_create(arena) : NULL};
+    for (size_t i = 0; i < scene->cells.count; i++)
+        assets->level_bytes += levels_max_bytes(assets->textures[i]);
     return assets;
 }
 
@@ -39,69 +52,110 @@ static double time_of(const frame_sequence_t *sequence, uint32_t n) {
     return (sequence->first + n * sequence->span / sequence->parts) / sequence->rate;
 }
 
+static bool drops_levels(const frame_sequence_t *sequence) {
+    return sequence->assets->level_bytes > sequence->memory.idle_levels;
+}
+
+static void renew_textures(frame_worker_t *worker) {
+    const frame_assets_t *assets = worker->sequence->assets;
+    arena_reset(worker->own_textures);
+    worker->textures = create_textures(worker->own_textures, assets->scene, assets->kernel);
+    worker->level_bytes = 0;
+}
+
 static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     const frame_sequence_t *sequence = model;
     frame_worker_t *worker = ARENA_NEW(arena, frame_worker_t, 1);
-    *worker = (frame_worker_t){sequence, arena_child(arena),
-                               draw_list_builder_create(arena, sequence->assets->scene, threads, SIZE_MAX),
-                               raster_create(arena, sequence->assets->kernel, threads)};
+    *worker = (frame_worker_t){sequence, threads, arena_child(arena), .textures = sequence->assets->textures};
+    worker->working = sequence->memory.tight ? worker->scratch : arena;
+    if (drops_levels(sequence)) {
+        worker->own_textures = arena_child(arena);
+        renew_textures(worker);
+    }
     return worker;
 }
 
-// 0 on the outermost pixels.
-static double edge_opacity(uint32_t at, uint32_t side, double margin) {
-    return smoothstep(MIN(MIN(at, side - 1 - at) / margin, 1));
+static const draw_list_t *begin_frame(frame_worker_t *worker, uint32_t n, order_t order) {
+    const frame_sequence_t *sequence = worker->sequence;
+    if (!worker->builder || sequence->memory.tight) {
+        worker->builder = draw_list_builder_create(worker->working, sequence->assets->scene, worker->threads,
+                                                   sequence->memory.max_kept);
+        worker->raster = raster_create(worker->working, sequence->assets->kernel, worker->threads);
+    }
+    return draw_list_build(worker->builder, &sequence->camera, time_of(sequence, n), order);
 }
 
-static void fade_edges(const image_t *image, double share, bool premultiplied) {
-    const double margin = share * MIN(image->width, image->height);
-    for (uint32_t y = 0; y < image->height; y++) {
-        const double row_opacity = edge_opacity(y, image->height, margin);
-        for (uint32_t x = 0; x < image->width; x++) {
-            const double opacity = row_opacity * edge_opacity(x, image->width, margin);
-            uint8_t *pixel = image_pixel(image, x, y);
-            for (size_t channel = premultiplied ? 0 : 3; channel < 4 && opacity < 1; channel++)
-                pixel[channel] = (uint8_t)lround(pixel[channel] * opacity);
-        }
+// Keeps the frame's mip levels, and those of earlier frames, to their share of the memory.
+static void make_room_for_levels(frame_worker_t *worker, raster_frame_t *frame) {
+    const frame_sequence_t *sequence = worker->sequence;
+    const size_t most = sequence->memory.frame_levels;
+    if (!worker->own_textures && sequence->assets->level_bytes <= most)
+        return;
+    const level_plan_t plan = levels_plan(worker->scratch, frame, sequence->assets->scene->cells.count, most);
+    frame->max_level_side = plan.max_side;
+    worker->level_bytes += plan.new_bytes;
+    if (worker->own_textures && worker->level_bytes > most) {
+        renew_textures(worker);
+        worker->level_bytes = plan.bytes;
+        frame->textures = worker->textures;
     }
 }
 
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
-    const frame_worker_t *worker = state;
+    frame_worker_t *worker = state;
     const frame_sequence_t *sequence = worker->sequence;
     const frame_assets_t *assets = sequence->assets;
-    const double time = time_of(sequence, n);
-    const draw_list_t *list = draw_list_build(worker->builder, &sequence->camera, time, ORDER_TO_DRAW);
-    const solid_scene_t props = props_at(worker->scratch, assets->scene, &list->view, time);
+    const draw_list_t *list = begin_frame(worker, n, ORDER_TO_DRAW);
+    const solid_scene_t props = props_at(worker->scratch, assets->scene, &list->view, time_of(sequence, n));
     const bool plain = props.solids.count == 0 && !props.has_horizon;
-    const raster_frame_t frame = {
+    raster_frame_t frame = {
         .layers = {list->layers.items, list->layers.count},
-        .textures = assets->textures,
+        .textures = worker->textures,
         .solids = plain ? NULL : solid_frame_create(worker->scratch, &props, assets->patterns),
         .background = props.background,
         .premultiplied = sequence->premultiplied,
     };
+    make_room_for_levels(worker, &frame);
     raster_draw(worker->raster, &frame, image);
-    if (image->format == PIXELS_RGBA && assets->scene->settings.edge_fade > 0)
-        fade_edges(image, assets->scene->settings.edge_fade, sequence->premultiplied);
+    if (image->format == PIXELS_RGBA && sequence->edge_fade > 0)
+        edge_fade_apply(image, sequence->edge_fade, sequence->premultiplied);
+    arena_reset(worker->scratch);
+    if (worker->own_textures && worker->level_bytes > sequence->memory.idle_levels)
+        renew_textures(worker);
+}
+
+static void list_frame(void *state, uint32_t n, const row_stream_t *stream) {
+    frame_worker_t *worker = state;
+    const draw_list_t *list = begin_frame(worker, n, ORDER_ALL_POOLS);
+    listing_write(worker->scratch, worker->sequence->assets->scene, list, n, stream);
     arena_reset(worker->scratch);
 }
 
-static void list_frame(void *state, uint32_t n, buffer_t *rows) {
-    const frame_worker_t *worker = state;
-    const frame_sequence_t *sequence = worker->sequence;
-    const draw_list_t *list =
-        draw_list_build(worker->builder, &sequence->camera, time_of(sequence, n), ORDER_ALL_POOLS);
-    listing_append(worker->scratch, sequence->assets->scene, list, n, rows);
-    arena_reset(worker->scratch);
+static memory_plan_t plan_memory(const frame_assets_t *assets, const frames_desc_t *desc,
+                                 const image_t *shape) {
+    const size_t frame = image_row_bytes(shape) * shape->height;
+    const size_t cells = desc->samples ? desc->samples : assets->scene->frame_count;
+    const size_t sheet = desc->in_sheet ? MIN(cells * frame, (size_t)IMAGE_MAX_PIXELS * shape->format) : 0;
+    return memory_plan(assets->scene, (memory_needs_t){frame, sheet, assets->level_bytes,
+                                                       desc->memory ? desc->memory : UINT64_MAX});
 }
 
 frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const frames_desc_t *desc) {
     const scene_t *scene = assets->scene;
     const scene_settings_t *settings = &scene->settings;
     const bool opaque = settings->background.a == 1 && (!settings->has_horizon || settings->horizon.a == 1);
+    const image_t shape = {
+        .width = settings->size[0], .height = settings->size[1], .format = opaque ? PIXELS_RGB : PIXELS_RGBA};
     frame_sequence_t *sequence = ARENA_NEW(arena, frame_sequence_t, 1);
-    *sequence = (frame_sequence_t){assets, desc->camera, 0, 1, 1, settings->fps, desc->premultiplied};
+    *sequence = (frame_sequence_t){assets,
+                                   desc->camera,
+                                   0,
+                                   1,
+                                   1,
+                                   settings->fps,
+                                   desc->premultiplied,
+                                   edge_fade_share(scene, &desc->camera, desc->in_sheet),
+                                   plan_memory(assets, desc, &shape)};
     if (desc->samples && desc->span) {
         sequence->first = desc->first;
         sequence->span = desc->span;
@@ -111,11 +165,10 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
     }
     return (frame_source_t){
         .count = desc->samples ? desc->samples : scene->frame_count,
-        .shape = {.width = settings->size[0],
-                  .height = settings->size[1],
-                  .format = opaque ? PIXELS_RGB : PIXELS_RGBA},
+        .shape = shape,
         .rate = fraction_near(sequence->rate * sequence->parts / sequence->span, INT32_MAX),
-        .worker_bytes = frames_worker_bytes(scene),
+        .worker_bytes =
+            memory_for_frame(scene) + (drops_levels(sequence) ? sequence->memory.frame_levels : 0),
         .premultiplied = desc->premultiplied,
         .model = sequence,
         .open = open_worker,
@@ -123,8 +176,4 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
         .list = list_frame,
         .list_header = LISTING_HEADER,
     };
-}
-
-size_t frames_worker_bytes(const scene_t *scene) {
-    return (size_t)scene->max_particles * BYTES_A_PARTICLE;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const scene_t *scene;
     const raster_kernel_t *kernel;
     const raster_texture_t *const *textures; // by cell
+    size_t level_bytes;                      // of all the mip levels that they can come to have
     const solid_patterns_t *patterns;
 } frame_assets_t;
 
@@ -21,9 +22,8 @@ typedef struct {
     uint32_t samples;     // if not 0, so many frames across the duration, in place of the preset's rate
     uint32_t first, span; // if `span` is not 0, the samples cover so many of the preset's frames from `first`
     bool premultiplied;
+    bool in_sheet;
+    uint64_t memory; // that the process may use; 0 for no limit
 } frames_desc_t;
 
 frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const frames_desc_t *desc);
-
-// About the most memory that one thread needs for the particles of a frame.
-size_t frames_worker_bytes(const scene_t *scene);

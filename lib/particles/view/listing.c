@@ -2,7 +2,11 @@
 
 #include "base/escape.h"
 
+// Threads that list later frames have to wait once they hold this much.
+enum { FLUSH_BYTES = 32 << 20 };
+
 typedef struct {
+    const row_stream_t *stream;
     buffer_t *rows;
     const char *start;     // the frame and the pool
     const char **textures; // by cell
@@ -23,16 +27,18 @@ static void append_row(const lister_t *lister, const sprite_t *sprite, blend_t b
         buffer_number(lister->rows, numbers[i].value, numbers[i].decimals);
     }
     buffer_byte(lister->rows, '\n');
+    if (lister->rows->size >= FLUSH_BYTES)
+        lister->stream->flush(lister->stream->context);
 }
 
 static void append_base_pass(const lister_t *lister, const scene_t *scene, const layer_t *layer) {
     for (uint32_t i = 0; i < layer->count; i++) {
-        const sprite_t *sprite = &layer->sprites[layer->order[i]];
-        const blend_t blend = scene->cells.items[sprite->texture].blend;
+        const sprite_t sprite = layer_sprite(layer, i);
+        const blend_t blend = scene->cells.items[sprite.texture].blend;
         rgba_t base = layer->base;
-        base.a *= sprite->a;
+        base.a *= sprite.a;
         if (blend_covers(blend))
-            append_row(lister, sprite, BLEND_ALPHA, base);
+            append_row(lister, &sprite, BLEND_ALPHA, base);
     }
 }
 
@@ -40,20 +46,21 @@ static void append_layer(const lister_t *lister, const scene_t *scene, const lay
     if (layer->mode == LAYER_TWO_PASS)
         append_base_pass(lister, scene, layer);
     for (uint32_t i = 0; i < layer->count; i++) {
-        const sprite_t *sprite = &layer->sprites[layer->order[i]];
-        blend_t blend = scene->cells.items[sprite->texture].blend;
-        rgba_t color = {sprite->r, sprite->g, sprite->b, sprite->a};
+        const sprite_t sprite = layer_sprite(layer, i);
+        blend_t blend = scene->cells.items[sprite.texture].blend;
+        rgba_t color = {sprite.r, sprite.g, sprite.b, sprite.a};
         if (layer->mode == LAYER_TWO_PASS && blend == BLEND_PREMULTIPLIED)
             color.a = 0; // its light alone
         else if (layer->mode == LAYER_TWO_PASS && blend == BLEND_ALPHA)
             blend = BLEND_ADD;
-        append_row(lister, sprite, blend, color);
+        append_row(lister, &sprite, blend, color);
     }
 }
 
-void listing_append(arena_t *scratch, const scene_t *scene, const draw_list_t *list, uint32_t frame,
-                    buffer_t *rows) {
-    lister_t lister = {.rows = rows, .textures = ARENA_NEW(scratch, const char *, scene->cells.count)};
+void listing_write(arena_t *scratch, const scene_t *scene, const draw_list_t *list, uint32_t frame,
+                   const row_stream_t *stream) {
+    lister_t lister = {stream, stream->rows,
+                       .textures = ARENA_NEW(scratch, const char *, scene->cells.count)};
     for (size_t i = 0; i < scene->cells.count; i++)
         lister.textures[i] = escape_csv(scratch, scene->cells.items[i].name);
     for (size_t i = 0; i < list->layers.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "particles/view/draw_list.h"
+#include "particles/view/memory.h"
 
 // A quick measurement simulates up to QUICK_PARTICLES particles. A pool takes as long as POOL_COSTS of them.
 enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, MIN_FRAMES = 8, MAX_CORNERS = 8 };
@@ -92,13 +93,15 @@ uint32_t load_quick_step(const scene_t *scene) {
 }
 
 scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
-                          uint32_t threads) {
+                          resources_t resources) {
+    const uint32_t threads = resources_threads(resources, resources.processors, memory_for_frame(scene) + 1);
+    const size_t max_kept = memory_plan(scene, (memory_needs_t){.allowed = resources.memory}).max_kept;
     arena_t *scratch = arena_child(arena);
     const uint32_t count = DIVIDE_UP(scene->frame_count, step);
     survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
                        ARENA_NEW(scratch, frame_load_t, count)};
     for (uint32_t i = 0; i < threads; i++)
-        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1, SIZE_MAX);
+        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1, max_kept);
     parallel_for(threads, count, measure_frame, &survey);
     scene_load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {

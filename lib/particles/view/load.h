@@ -1,6 +1,7 @@
 // What a scene costs to draw, found by building its draw lists without drawing them.
 #pragma once
 
+#include "base/resources.h"
 #include "particles/view/camera.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 // A step between frames that keeps load_measure to a fraction of a second. It is 1 for most scenes.
 uint32_t load_quick_step(const scene_t *scene);
 
-// Measures every `step`th frame. The result does not depend on `threads`.
+// Measures every `step`th frame. The result does not depend on `resources`, whose processors are
+// the threads to use.
 scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
-                          uint32_t threads);
+                          resources_t resources);

@@ -15,6 +15,8 @@ struct band_painter {
     sprite_room_t sprites;
     const binned_frame_t *binned;
     uint32_t band, columns;
+    bool finished[MAX_COLUMNS]; // the tiles of a crowded band in which nothing more can show
+    uint32_t unfinished;
 };
 
 band_painter_t *band_painter_create(arena_t *arena, const raster_kernel_t *kernel) {
@@ -92,22 +94,30 @@ static void begin_tiles(band_painter_t *painter) {
     for (uint32_t column = 0; column < painter->columns; column++) {
         const tile_t tile = tile_at(painter, column, (bin_t){0});
         glow += changes[column];
+        painter->finished[column] = false;
         painter->kernel->begin_tile(workspace_of(painter, column), &tile, glow);
     }
+    painter->unfinished = painter->columns;
 }
 
 // Draws the batches of one layer, and returns whether they have left any quad for LAYER_STAGE_DARKEN.
 static bool draw_stage(band_painter_t *painter, const sprite_batch_t *batch, const sprite_batch_t *end,
                        layer_stage_t stage) {
     bool left = false;
-    while (batch < end) {
+    while (batch < end && painter->unfinished > 0) {
         for (painter->quads.count = 0; batch < end && painter->quads.count < PART_QUADS; batch++)
             add_quads(painter, batch);
         const bins_t tiles = bin_quads(painter);
         for (uint32_t column = 0; column < painter->columns; column++) {
-            const tile_t tile = tile_at(painter, column, get_bin(painter, &tiles, column));
-            if (tile.count > 0)
-                left |= painter->kernel->draw_part(painter->workspaces[column], &tile, stage);
+            const bin_t order = painter->finished[column] ? (bin_t){0} : get_bin(painter, &tiles, column);
+            if (order.count == 0)
+                continue;
+            const tile_t tile = tile_at(painter, column, order);
+            const part_result_t result =
+                painter->kernel->draw_part(painter->workspaces[column], &tile, stage);
+            left |= result == PART_DARKENS;
+            painter->finished[column] = result == PART_FINISHES;
+            painter->unfinished -= result == PART_FINISHES;
         }
     }
     return left;

@@ -32,6 +32,12 @@ typedef struct {
 // In a two-pass or soft layer, the quads that subtract are drawn after the rest.
 typedef enum { LAYER_STAGE_BLEND, LAYER_STAGE_DARKEN } layer_stage_t;
 
+typedef enum {
+    PART_DRAWN,
+    PART_DARKENS,  // it has left quads for LAYER_STAGE_DARKEN
+    PART_FINISHES, // nothing behind it can show
+} part_result_t;
+
 struct raster_kernel {
     const char *name;
     mip_layout_t layout;
@@ -41,9 +47,9 @@ struct raster_kernel {
     void (*draw_tile)(void *workspace, const tile_t *tile);
 
     // These draw a tile whose quads come in parts, each from one layer. It keeps its workspace throughout.
-    // `glow` is the sum of all their glows. draw_part returns whether it has left quads for the next stage.
+    // `glow` is the sum of all their glows.
     void (*begin_tile)(void *workspace, const tile_t *tile, double glow);
-    bool (*draw_part)(void *workspace, const tile_t *tile, layer_stage_t stage);
+    part_result_t (*draw_part)(void *workspace, const tile_t *tile, layer_stage_t stage);
     void (*end_tile)(void *workspace, const tile_t *tile);
 };
 

@@ -240,7 +240,7 @@ static void begin_tile(void *workspace, const tile_t *tile, double glow) {
     space->pass.glow = space->edge_pass.glow = glow;
 }
 
-static bool draw_part(void *workspace, const tile_t *tile, layer_stage_t stage) {
+static part_result_t draw_part(void *workspace, const tile_t *tile, layer_stage_t stage) {
     workspace_t *space = workspace;
     tile_pass_t *const passes[] = {&space->pass, &space->edge_pass};
     bool left = false;
@@ -251,7 +251,9 @@ static bool draw_part(void *workspace, const tile_t *tile, layer_stage_t stage) 
         else
             darken_behind(passes[i], tile->order, tile->order + tile->count);
     }
-    return left;
+    if (!space->canvas.live && !space->edge_canvas.live)
+        return PART_FINISHES;
+    return left ? PART_DARKENS : PART_DRAWN;
 }
 
 static void end_tile(void *workspace, const tile_t *tile) {

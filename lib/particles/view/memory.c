@@ -1,0 +1,88 @@
+#include "particles/view/memory.h"
+
+#include "particles/scene/instance.h"
+
+#define MEGABYTE 1e6
+#define GOAL (1000 * MEGABYTE)
+#define PROGRAM (40 * MEGABYTE) // its code, libraries and built-in textures
+#define MIN_LEVELS (64 * MEGABYTE)
+
+// Bytes, with what growing arrays hold in reserve.
+enum {
+    KEPT_PARTICLE = 84,   // its sprite, its place in the order, and the room to sort and bin it
+    UNKEPT_PARTICLE = 24, // the same with a depth for a sprite
+    QUAD = 100,
+    TILE = 200000, // of a crowded band
+    EMITTER = 120,
+    PROP = 450,
+    EFFECT = 2500, // with its settings and their JSON
+    CELL = 5000,
+};
+
+// Up to this many, particles get their memory before the mip levels do.
+enum { ALWAYS_KEPT = 1 << 21, MAX_QUADS = 1 << 19, PIXELS_A_TILE = 64 };
+
+static double effect_bytes(effect_list_t effects) {
+    double bytes = 0;
+    for (size_t i = 0; i < effects.count; i++)
+        bytes += EFFECT + effect_bytes(effects.items[i].effects);
+    return bytes;
+}
+
+static double scene_bytes(const scene_t *scene) {
+    double bytes = effect_bytes(scene->settings.effects) + (double)scene->texture_bytes +
+                   (double)(scene->cells.count * CELL + scene->instances.count * sizeof(instance_t));
+    for (size_t i = 0; i < scene->settings.paths.count; i++)
+        bytes += (double)(scene->routes[i].count * sizeof(route_t));
+    for (size_t i = 0; i < scene->props.count; i++) {
+        const rock_t *rock = scene->props.items[i]->rock;
+        bytes += rock ? (double)(2 * sizeof *rock + rock->segments.count * sizeof(rock_segment_t)) : 0;
+    }
+    return bytes;
+}
+
+// What a frame needs besides its particles.
+static double copy_bytes(const scene_t *scene) {
+    double bytes = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const instance_t *instance = &scene->instances.items[i];
+        const effect_kind_t type = instance->effect->settings->type;
+        const double rounds =
+            scene->settings.loop ? ceil((instance_gone(instance) - instance->start) / scene->duration) : 1;
+        if (type != EFFECT_MOORING)
+            bytes += rounds * (type == EFFECT_EMITTER || type == EFFECT_GLOW ? EMITTER : PROP);
+    }
+    return bytes;
+}
+
+// For a band's quads, and for building a level of the largest cell or bleeding the frame's colours.
+static double raster_bytes(const scene_t *scene, size_t frame) {
+    double passing = (double)frame / 2;
+    for (size_t i = 0; i < scene->cells.count; i++)
+        passing = MAX(passing, 5.0 * scene->cells.items[i].rect.width * scene->cells.items[i].rect.height);
+    const double crowding = MIN(scene->max_particles / MAX_QUADS, 1);
+    return passing +
+           crowding * ((double)MAX_QUADS * QUAD + (double)scene->settings.size[0] * TILE / PIXELS_A_TILE);
+}
+
+memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
+    const double held = PROGRAM + scene_bytes(scene) + (double)(needs.frame + needs.sheet);
+    const double drawing = held + copy_bytes(scene) + raster_bytes(scene, needs.frame);
+    const double writing = held + 1.25 * (double)needs.frame, allowed = (double)needs.allowed;
+    const double particles = scene->max_particles;
+    const double fewest_for_particles =
+        MAX(particles * UNKEPT_PARTICLE, MIN(particles, ALWAYS_KEPT) * KEPT_PARTICLE);
+    const double frame_levels = MAX(GOAL - drawing - fewest_for_particles, MIN_LEVELS);
+    memory_plan_t plan = {(size_t)frame_levels, SIZE_MAX, SIZE_MAX, false};
+    if (drawing + writing - held + particles * KEPT_PARTICLE + (double)needs.levels <= allowed)
+        return plan;
+    const double for_particles = allowed - drawing - MIN((double)needs.levels, frame_levels);
+    plan.max_kept = (size_t)MAX(for_particles / KEPT_PARTICLE, ALWAYS_KEPT);
+    plan.idle_levels = (size_t)CLAMP(allowed - writing, MIN_LEVELS, frame_levels);
+    plan.tight = true;
+    return plan;
+}
+
+size_t memory_for_frame(const scene_t *scene) {
+    return (size_t)(scene->max_particles * KEPT_PARTICLE + copy_bytes(scene));
+}
