@@ -26,7 +26,7 @@ enum {
 
     // What a byte of moves must save, in cells of weight 1. Below this, the tables grow much faster than the
     // gain.
-    MIN_BYTE_PRICE = 2,
+    MIN_BYTE_PRICE = 3,
     SEARCH_ROUNDS = 5,
 };
 

@@ -8,14 +8,17 @@
 #include <string.h>
 
 enum {
-    // Size limits for the list that moves the rows' edges.
+    // Size limits for the list of moves.
     AMPLE_MOVE_BYTES = 10000,
     FEW_MOVE_BYTES = 3000,
-    FEWEST_MOVE_BYTES = 400,
+    FEWEST_MOVE_BYTES = 500,
 
-    // With `unroll: runtime` the list is cut down until the file has this size at most, if the rest allows.
+    // The list is also cut down, as far as that helps, until a module whose preset reserves nothing lies
+    // between $2000 and the I/O area, with room to align it; or with `unroll: runtime`, until the file is
+    // small enough.
+    USUAL_MODULE_BYTES = IO_START - 0x2000 - 2 * ASM_PAGE,
     UNROLLED_FILE_BYTES = 8192,
-    DELAY_BYTES = 160, // a guess at what timing the code will add to it
+    DELAY_BYTES = 160, // a guess at what timing the code adds to such a file
 
     PACED_MAX_STEPS = 2048, // the table of waits takes two bytes a step
 };
@@ -23,8 +26,11 @@ enum {
 // The ways to build the kernel, from the fastest to the smallest.
 typedef enum {
     FORM_LONG_LISTS,
+    FORM_MIDDLE_LISTS,
     FORM_SHORT_LISTS,
     FORM_SHORT_LISTS_COMPACT,
+    FORM_SHORTER_LISTS_COMPACT,
+    FORM_SHORTEST_LISTS_COMPACT,
     FORM_NO_LISTS,
     FORM_NO_LISTS_COMPACT,
     FORM_COUNT
@@ -37,8 +43,11 @@ typedef struct {
 
 static const kernel_limits_t form_limits[FORM_COUNT] = {
     [FORM_LONG_LISTS] = {.move_bytes = AMPLE_MOVE_BYTES},
+    [FORM_MIDDLE_LISTS] = {.move_bytes = 2 * FEW_MOVE_BYTES},
     [FORM_SHORT_LISTS] = {.move_bytes = FEW_MOVE_BYTES},
     [FORM_SHORT_LISTS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES, .compact = true},
+    [FORM_SHORTER_LISTS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES / 2, .compact = true},
+    [FORM_SHORTEST_LISTS_COMPACT] = {.move_bytes = FEWEST_MOVE_BYTES, .compact = true},
     [FORM_NO_LISTS] = {.compact = false},
     [FORM_NO_LISTS_COMPACT] = {.compact = true},
 };
@@ -233,35 +242,43 @@ static status_t build_form(module_builder_t *builder, kernel_form_t form, module
     return STATUS_OK;
 }
 
-// Lowers the limit on the moves by as much as the file is too large with `more` bytes. Returns false if it is
-// small enough, or would not be with the fewest moves.
-static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layout_t *layout, uint32_t more) {
-    const schedule_t *schedule = choose(builder, form).plan->desc.schedule;
+// A PRG packs the code after its main loop, and the tables on the next page.
+static uint32_t file_bytes(const layout_t *layout, uint32_t more_code) {
     const region_t *regions = layout->regions;
-    // A PRG packs the code after its main loop, and the tables on the next page.
     const uint32_t code_end =
-        BASIC_START + BASIC_LINE_BYTES + regions[REGION_MAIN].size + regions[REGION_CODE].size + more / 2;
-    const uint32_t file =
-        2 + DIVIDE_UP(code_end, ASM_PAGE) * ASM_PAGE - BASIC_START + regions[REGION_TABLES].size + more / 2;
-    if (!schedule || file <= UNROLLED_FILE_BYTES ||
-        file - UNROLLED_FILE_BYTES + FEWEST_MOVE_BYTES > schedule->bytes)
+        BASIC_START + BASIC_LINE_BYTES + regions[REGION_MAIN].size + regions[REGION_CODE].size + more_code;
+    return 2 + DIVIDE_UP(code_end, ASM_PAGE) * ASM_PAGE - BASIC_START + regions[REGION_TABLES].size;
+}
+
+// Lowers the limit on the moves by as much as the module or its file is too large. Returns false if it is
+// small enough, or if that would leave too few.
+static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layout_t *layout, bool timed) {
+    const schedule_t *schedule = choose(builder, form).plan->desc.schedule;
+    const bool unrolls = builder->fire->settings->unroll == UNROLL_RUNTIME;
+    if (!unrolls && (builder->desc.main_bytes > 0 || builder->memory->reserve.count > 0))
         return false;
-    builder->max_move_bytes = schedule->bytes - (file - UNROLLED_FILE_BYTES);
+    const uint32_t delays = timed ? 0 : unrolls ? DELAY_BYTES : 8 * DELAY_BYTES;
+    const int64_t excess = unrolls
+                               ? (int64_t)file_bytes(layout, delays / 2) + delays / 2 - UNROLLED_FILE_BYTES
+                               : (int64_t)layout_bytes(layout) + delays - USUAL_MODULE_BYTES;
+    if (!schedule || excess <= 0 || excess + (unrolls ? FEWEST_MOVE_BYTES : FEW_MOVE_BYTES) > schedule->bytes)
+        return false;
+    builder->max_move_bytes = schedule->bytes - (uint32_t)excess;
     memset(builder->plans, 0, sizeof builder->plans);
     return true;
 }
 
-// Timing the code takes longest, so the moves are first cut to fit without that.
-static status_t build_small_file(module_builder_t *builder, kernel_form_t form, module_t *module,
-                                 diag_t *diag) {
+// Timing the code takes longest, so the moves are first cut without that.
+static status_t build_cut_form(module_builder_t *builder, kernel_form_t form, module_t *module,
+                               diag_t *diag) {
     layout_t layout;
     do {
         const kernel_choice_t choice = choose(builder, form);
         layout = sized_layout(builder, generate(builder, &choice, builder->fire));
-    } while (cut_moves(builder, form, &layout, DELAY_BYTES));
+    } while (cut_moves(builder, form, &layout, false));
     do
         TRY(build_form(builder, form, module, diag));
-    while (cut_moves(builder, form, &module->layout, 0));
+    while (cut_moves(builder, form, &module->layout, true));
     return STATUS_OK;
 }
 
@@ -294,7 +311,7 @@ static status_t build_fastest_fit(module_builder_t *builder, module_t *module, d
             continue;
         fastest = MIN(fastest, form);
         errors = (diag_t){.arena = builder->arena};
-        if ((unrolls ? build_small_file : build_form)(builder, form, module, &errors) == STATUS_OK) {
+        if (build_cut_form(builder, form, module, &errors) == STATUS_OK) {
             if (form != fastest)
                 note_slower_form(builder, fastest, module, diag);
             layout_warn(&module->layout, diag);
