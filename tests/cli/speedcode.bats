@@ -149,8 +149,9 @@ misplaced() {
 
 @test "code that does not fit gives way to a smaller form, and says so" {
     firegen speedcode gumbo -o fire.s --report roomy.json
-    firegen speedcode gumbo --set 'memory.reserve=[["0x800","0x4fff"]]' -o fire.s --report tight.json 2>messages
+    firegen speedcode gumbo --set 'memory.reserve=[["0x800","0x3fff"]]' -o fire.s --report tight.json 2>messages
     grep -q 'does not fit' messages
+    grep -q "$(jq -rs '"+\(.[1].cycles.mean - .[0].cycles.mean) cycles a step"' roomy.json tight.json)" messages
     jq -es '.[1].bytes < .[0].bytes and .[1].cycles.mean > .[0].cycles.mean and .[1].ratio_to_O0 > 1.5' roomy.json tight.json
 }
 

@@ -16,6 +16,7 @@ static const char usage[] =
     "  --space STEPS   the space bar is down from the start of each of these to the start of the next\n"
     "  --watch LABEL   log each time that it is reached\n"
     "  --until LABEL   the same, and run at least until then\n"
+    "  --forbid RANGE  fail on any access to a range such as de00-dfff, from the call of fire_init on\n"
     "It writes:\n"
     "  screens  the frames, as 384x220 colour indices\n"
     "  events   \"NAME FRAME STEPS_BEGUN LINE CYCLE CLOCK\" for each label, step, return, screen and still\n"
@@ -51,7 +52,9 @@ typedef struct {
     uint32_t planned_steps;
     watch_t watches[MAX_WATCHES];
     uint32_t watch_count;
-    uint16_t step_address;
+    const char *forbidden[MAX_WATCHES];
+    uint32_t forbidden_count;
+    uint16_t init_address, step_address;
     bool has_breakpoint[MEMORY];
     bool in_step;
     uint16_t return_address;
@@ -185,8 +188,18 @@ static void begin_step(session_t *session) {
                            last_step_has(session, SPACE_DOWN) && !(vice_peek_io(vice, KEY_ROWS) & SPACE_ROW));
 }
 
+static void forbid_ranges(session_t *session) {
+    while (session->forbidden_count) {
+        char *end;
+        const unsigned long first = strtoul(session->forbidden[--session->forbidden_count], &end, 16);
+        vice_forbid(&session->vice, (uint16_t)first, (uint16_t)(*end ? strtoul(end + 1, NULL, 16) : first));
+    }
+}
+
 static void on_breakpoint(session_t *session) {
     const uint16_t pc = session->vice.position.pc;
+    if (pc == session->init_address)
+        forbid_ranges(session);
     if (session->in_step && pc == session->return_address) {
         session->in_step = false;
         note(session, "return");
@@ -232,15 +245,20 @@ static void save_ram(vice_t *vice) {
 }
 
 static void read_options(session_t *session, int argc, char **argv) {
-    static const struct option options[] = {
-        {"frames", required_argument, NULL, KEEP_FRAMES}, {"stills", required_argument, NULL, KEEP_STILL},
-        {"space", required_argument, NULL, SPACE_DOWN},   {"watch", required_argument, NULL, 'w'},
-        {"until", required_argument, NULL, 'u'},          {0}};
+    static const struct option options[] = {{"frames", required_argument, NULL, KEEP_FRAMES},
+                                            {"stills", required_argument, NULL, KEEP_STILL},
+                                            {"space", required_argument, NULL, SPACE_DOWN},
+                                            {"watch", required_argument, NULL, 'w'},
+                                            {"until", required_argument, NULL, 'u'},
+                                            {"forbid", required_argument, NULL, 'f'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option == '?' || session->watch_count == MAX_WATCHES)
+        if (option == '?' || session->watch_count + session->forbidden_count == MAX_WATCHES)
             vice_fail("%s", usage);
         if (option == 'w' || option == 'u')
             session->watches[session->watch_count++] = (watch_t){.name = optarg, .awaited = option == 'u'};
+        else if (option == 'f')
+            session->forbidden[session->forbidden_count++] = optarg;
         else
             plan_steps(session, optarg, (step_action_t)option);
     }
@@ -258,6 +276,8 @@ int main(int argc, char **argv) {
     session->events = create("events");
 
     vice_start(&session->vice, arena, strcmp(argv[optind], "ntsc") == 0);
+    session->init_address = find_label(buffer_text(&labels), "fire_init");
+    break_at(session, session->init_address);
     session->step_address = find_label(buffer_text(&labels), "fire_step");
     break_at(session, session->step_address);
     for (watch_t *watch = session->watches; watch < session->watches + session->watch_count; watch++) {

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define ROMS "/usr/share/open-roms/C64/"
+#define COMMANDS_NAME "vice.commands"
 #define SOCKET_NAME "vice.socket"
 
 extern char **environ;
@@ -34,9 +35,10 @@ typedef enum {
 } message_kind_t;
 
 enum { REGISTER_PC = 0x03, REGISTER_SP = 0x04, REGISTER_LINE = 0x35, REGISTER_CYCLE = 0x36 };
+enum { CHECKPOINT_FIRST = 5, CHECKPOINT_LAST = 7, CHECKPOINT_OPERATION = 11 }; // offsets in the reply
 enum { BANK_RAM = 1, BANK_IO = 3 };
 enum { BORDER_COLOR = 0xD020, LIGHT_BLUE = 14 };
-enum { START_BYTE = 2, API_VERSION = 2, ON_EXECUTION = 4, HARD_RESET = 1 };
+enum { START_BYTE = 2, API_VERSION = 2, ON_ACCESS = 3, ON_EXECUTION = 4, HARD_RESET = 1 };
 enum { BOOT_FRAMES = 20, CONNECT_TRIES = 6000, CONNECT_PAUSE_US = 10000, REPLY_SECONDS = 120 };
 
 // So that no emulator outlives a failure.
@@ -124,6 +126,10 @@ static void exchange(vice_t *vice, const buffer_t *requests, message_kind_t last
             vice_fail("the processor jammed");
         if (kind == REGISTERS)
             read_registers(vice);
+        if (kind == CHECKPOINT_HIT && vice->reply.data[CHECKPOINT_OPERATION] != ON_EXECUTION)
+            vice_fail("the program touched $%04X-$%04X",
+                      little_endian(vice->reply.data + CHECKPOINT_FIRST, 2),
+                      little_endian(vice->reply.data + CHECKPOINT_LAST, 2));
         vice->at_breakpoint |= kind == CHECKPOINT_HIT;
     }
 }
@@ -158,6 +164,7 @@ static void spawn(vice_t *vice, bool ntsc) {
         "-drive8type", "0",          // the drive's ROM is not free
         "-controlport1device", "37", // lines that the monitor sets
         "-jamaction", "2",           // a jam enters the monitor
+        "-moncommands", COMMANDS_NAME,
         "-binarymonitor", "-binarymonitoraddress", "|" SOCKET_NAME, NULL};
     // NOLINTEND(bugprone-suspicious-missing-comma)
     // clang-format on
@@ -166,6 +173,9 @@ static void spawn(vice_t *vice, bool ntsc) {
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "vice.log", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+    FILE *commands = fopen(COMMANDS_NAME, "w");
+    if (!commands || (fputs("dummy on\nx\n", commands) < 0) | fclose(commands))
+        vice_fail("cannot write " COMMANDS_NAME);
     unlink(SOCKET_NAME);
     if (posix_spawnp(&vice->process, argv[0], &files, NULL, (char *const *)argv, environ) != 0)
         vice_fail("cannot run x64sc; `make deps-ci` installs it");
@@ -196,10 +206,19 @@ void vice_stop(vice_t *vice) {
     close(vice->socket);
 }
 
-void vice_break_at(vice_t *vice, uint16_t address) {
-    const uint8_t low = (uint8_t)address, high = (uint8_t)(address >> 8);
-    const uint8_t body[] = {low, high, low, high, true, true, ON_EXECUTION, false};
+static void set_checkpoint(vice_t *vice, uint16_t first, uint16_t last, uint8_t operation) {
+    const uint8_t body[] = {
+        (uint8_t)first, (uint8_t)(first >> 8), (uint8_t)last, (uint8_t)(last >> 8), true, true, operation,
+        false};
     request(vice, CHECKPOINT_SET, body, sizeof body);
+}
+
+void vice_break_at(vice_t *vice, uint16_t address) {
+    set_checkpoint(vice, address, address, ON_EXECUTION);
+}
+
+void vice_forbid(vice_t *vice, uint16_t first, uint16_t last) {
+    set_checkpoint(vice, first, last, ON_ACCESS);
 }
 
 void vice_jump(vice_t *vice, uint16_t address) {

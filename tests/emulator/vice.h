@@ -30,6 +30,9 @@ void vice_stop(vice_t *vice);
 // Runs to the next breakpoint, and returns true, or to the end of the frame.
 bool vice_run(vice_t *vice);
 void vice_break_at(vice_t *vice, uint16_t address);
+
+// Any read or write there from now on, a dummy read too, is a failure.
+void vice_forbid(vice_t *vice, uint16_t first, uint16_t last);
 void vice_jump(vice_t *vice, uint16_t address);
 
 // The RAM itself, whatever is banked in.

@@ -8,6 +8,7 @@
 enum {
     UNSET_BYTE = 0xA5, // fills memory at first, to show up code that counts on zeros
     VIC_BACKGROUNDS = 0xD021,
+    SID_REGISTERS = 0xD400,
     MAX_CALL_CYCLES = 20000000, // stops a runaway; even a fire_init that unrolls takes about a tenth of this
 };
 
@@ -59,8 +60,8 @@ static void note_writes(const cpu_t *cpu, step_times_t *step) {
         step->writes[part] = (write_times_t){cpu->changes[1 + part].first, cpu->changes[1 + part].last};
 }
 
-uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
-                        const heat_bounds_t *bounds, step_timing_t *timing) {
+static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
+                           const heat_bounds_t *bounds, step_timing_t *timing) {
     cpu_t *cpu = cpu_create(arena, UNSET_BYTE);
     asm_assemble(list, cpu->memory);
     watch_picture(cpu, list);
@@ -107,4 +108,18 @@ uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *t
     }
     timing->mean = (uint32_t)((total + timing->steps / 2) / timing->steps);
     return 0;
+}
+
+// This 6502 has no banks, so a screen under I/O is moved for the run to the SID's place, which no module
+// uses.
+uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
+                        const heat_bounds_t *bounds, step_timing_t *timing) {
+    asm_list_t symbols = *list;
+    asm_symbol_t *screen = asm_symbol(&symbols, "screen");
+    const int32_t address = screen->value;
+    if (memory_has_screen_under_io(&trace->fire->settings->memory))
+        screen->value = SID_REGISTERS;
+    const uint32_t wrong_step = run_module(arena, list, trace, bounds, timing);
+    screen->value = address;
+    return wrong_step;
 }

@@ -113,6 +113,17 @@ ALWAYS_INLINE uint8_t pull(cpu_state_t *state) {
     return state->memory[STACK + ++state->stack];
 }
 
+ALWAYS_INLINE uint8_t flags_of(const cpu_state_t *state) {
+    return (uint8_t)((state->result & 0x80) | state->overflow << 6 | (state->result == 0) << 1 |
+                     state->carry);
+}
+
+ALWAYS_INLINE void set_flags(cpu_state_t *state, uint8_t flags) {
+    state->result = (uint8_t)((flags & 0x80) | (~flags & 2));
+    state->overflow = flags & 0x40;
+    state->carry = flags & 1;
+}
+
 ALWAYS_INLINE void call(cpu_state_t *state, uint16_t target) {
     push(state, (uint8_t)((state->pc - 1) >> 8));
     push(state, (uint8_t)(state->pc - 1));
@@ -170,9 +181,12 @@ ALWAYS_INLINE bool execute(cpu_state_t *s, cpu_decoded_t op) {
     case BVS: branch(s, s->overflow, target); break;
     case PHA: push(s, s->a); break;
     case PLA: s->result = s->a = pull(s); break;
+    case PHP: push(s, flags_of(s)); break;
+    case PLP: set_flags(s, pull(s)); break;
     case JMP: s->pc = target; break;
     case JSR: call(s, target); break;
     case RTS: return_from_call(s); break;
+    case SEI:
     case NOP: break;
     default: return false;
     }

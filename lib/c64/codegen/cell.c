@@ -97,14 +97,23 @@ static void add_cooling(cell_template_t *template, cell_shape_t shape) {
     add_self(template, shape, STA);
 }
 
+static void add_color(cell_template_t *template, cell_shape_t shape) {
+    const cell_operand_t processor_port = {.offset = 1};
+    add_lookup(template, "colcodes");
+    if (shape.switches_io)
+        add(template, INC, MODE_ZP, processor_port);
+    add_store(template, "colors");
+    if (shape.switches_io)
+        add(template, DEC, MODE_ZP, processor_port);
+}
+
 // A branch on bit 7 of the screen code skips the write to colour RAM. When it falls through, the code writes
 // the colour and flips the branch between `bpl` and `bmi`, so that it is taken again from then on.
-static void add_color_change(cell_template_t *template, uint8_t cold_code) {
+static void add_color_change(cell_template_t *template, cell_shape_t shape, uint8_t cold_code) {
     cell_instruction_t *branch = &template->instructions[template->count];
     add(template, cell_skip_for(cold_code), MODE_RELATIVE, (cell_operand_t){0});
     const uint32_t skipping = template->cycles + 1;
-    add_lookup(template, "colcodes");
-    add_store(template, "colors");
+    add_color(template, shape);
     add_lookup(template, "skips");
     add(template, STA, MODE_ABS, (cell_operand_t){HOLE_CODE, NULL, (int32_t)branch->at});
     branch->operand.offset = (int32_t)(template->size - branch->at);
@@ -117,12 +126,10 @@ static void add_display(cell_template_t *template, cell_shape_t shape, uint8_t c
         add_lookup(template, "charcodes");
     if (shape.show != SHOW_NOTHING)
         add_store(template, "screen");
-    if (shape.show == SHOW_COLOR) {
-        add_lookup(template, "colcodes");
-        add_store(template, "colors");
-    } else if (shape.show == SHOW_CHANGE) {
-        add_color_change(template, cold_code);
-    }
+    if (shape.show == SHOW_COLOR)
+        add_color(template, shape);
+    else if (shape.show == SHOW_CHANGE)
+        add_color_change(template, shape, cold_code);
 }
 
 // A cell that is left out still needs a heat of 0 for the row above to read. In a row of padded cells, that 0

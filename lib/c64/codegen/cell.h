@@ -39,6 +39,7 @@ typedef struct {
     bool below_in_zero_page;
     bool sides_on_screen; // the heats below left and below right are read from the screen
     bool shifts;          // divides by shifting, which suits a cell that does not cool
+    bool switches_io;     // the screen lies under I/O, which is on only while a colour is stored
 } cell_shape_t;
 
 // What is added to an operand.
@@ -68,7 +69,7 @@ typedef struct {
     uint32_t at; // from the start of the cell
 } cell_instruction_t;
 
-enum { CELL_MAX_INSTRUCTIONS = 16 };
+enum { CELL_MAX_INSTRUCTIONS = 18 };
 
 typedef struct {
     cell_instruction_t instructions[CELL_MAX_INSTRUCTIONS];

@@ -1,5 +1,6 @@
 // The code that shows a ramp: its background colours, its lookup tables and the look of a cold cell.
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_vic.h"
 
 #include <string.h>
 
@@ -87,12 +88,14 @@ static void emit_backgrounds(codegen_t *gen, routine_t *routine, const ramp_t *r
         codegen_variable(gen, "backgrounds", ECM_BACKGROUNDS)->exported = true;
     // A host that sets the VIC itself gets all four colours, even for a plain fire.
     const uint32_t count = is_plain(gen) && codegen_owns_vic(gen) ? 1 : ECM_BACKGROUNDS;
+    emit_io_on(gen, routine);
     for (uint32_t i = 0; i < count; i++)
         if (background_varies(gen->fire, i) == varying)
             CODE(routine,
                  "lda #%u\n"
                  "sta %s+%u",
                  ramp->backgrounds[i], codegen_owns_vic(gen) ? "$D021" : "backgrounds", i);
+    emit_io_off(gen, routine);
 }
 
 static void emit_charcodes(codegen_t *gen, routine_t *routine, size_t scene) {
@@ -156,9 +159,14 @@ static void emit_paint(codegen_t *gen, routine_t *routine, const char *matrix, b
 static routine_t paint_routine(codegen_t *gen, const char *name, const char *matrix, bool own) {
     routine_t routine = codegen_routine(
         gen, name, own ? "Stores A in each of the fire's cells." : "Colours the border and the other cells.");
+    const bool is_io = strcmp(matrix, "colors") == 0;
+    if (is_io)
+        emit_io_on(gen, &routine);
     if (!own)
         CODE(&routine, "sta $D020");
     emit_paint(gen, &routine, matrix, own);
+    if (is_io)
+        emit_io_off(gen, &routine);
     return routine;
 }
 

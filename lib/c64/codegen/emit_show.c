@@ -142,6 +142,7 @@ static routine_t emit_step(sequencer_t *sequencer) {
     routine_t step = codegen_routine(gen, "step", "Advances the show by a step.");
     routine_t middle = {
         .list = asm_section(&gen->code), .name = step.name, .constant_time = step.constant_time};
+    emit_enter_ram(gen, &step);
     emit_source_row(sequencer, &middle);
     if (gen->delays)
         emit_delay(sequencer, &middle);
@@ -167,6 +168,7 @@ static routine_t emit_step(sequencer_t *sequencer) {
         emit_cue_check(&step, next_stage_cycles);
     if (gen->paced)
         CODE(&step, "jsr pace");
+    emit_leave_ram(gen, &step);
     gen->step_cycles = asm_cycles(JSR, MODE_ABS) + routine_close(&step);
     return step;
 }
@@ -230,6 +232,7 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
         emit_unroller(gen, unroller_zero_page);
         CODE(&init, "jsr unroll");
     }
+    emit_enter_ram(gen, &init);
     emit_charset(gen, &init);
     emit_first_ramp(gen, &init);
     const routine_t step = emit_step(sequencer_create(gen));
@@ -245,6 +248,7 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
                 "jsr next_stage");
     if (gen->paced)
         emit_pace(gen, &init);
+    emit_leave_ram(gen, &init);
     if (codegen_owns_vic(gen))
         emit_vic_setup(gen, &init);
     routine_close(&init);

@@ -80,7 +80,8 @@ static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, c
     cell_shape_t shape = {.sum = (uint8_t)sum_of(desc, x, y),
                           .home = (uint8_t)home,
                           .show = (uint8_t)show_of(planner, x, y),
-                          .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
+                          .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE,
+                          .switches_io = memory_has_screen_under_io(&desc->fire->settings->memory)};
     if (desc->fire->settings->display == DISPLAY_PLAIN && desc->level != LEVEL_LISTING)
         keep_on_screen(desc, x, y, &shape);
     // fire_init clears heats in operands by running the kernel with tables of 0, so those cells must use the
@@ -148,11 +149,12 @@ static row_choice_t choose_row(const planner_t *planner, uint32_t y, cell_home_t
     static const cell_show_t shows[] = {SHOW_NOTHING, SHOW_CODE, SHOW_COLOR, SHOW_CHANGE};
     row_choice_t best = {.cost = UINT64_MAX};
     for (size_t i = 0; i < COUNT_OF(shows); i++) {
-        const cell_shape_t largest = {.sum = SUM_WAVE,
-                                      .home = HOME_OPERAND,
-                                      .show = (uint8_t)shows[i],
-                                      .below_in_zero_page =
-                                          planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
+        const cell_shape_t largest = {
+            .sum = SUM_WAVE,
+            .home = HOME_OPERAND,
+            .show = (uint8_t)shows[i],
+            .switches_io = memory_has_screen_under_io(&planner->desc->fire->settings->memory),
+            .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
         cell_template_t code;
         cell_template(largest, 0, &code);
         const row_choice_t choice = choose_cells(planner, y, home, code.size);

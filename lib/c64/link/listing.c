@@ -4,6 +4,8 @@
 #include "c64/link/link.h"
 #include "c64/link/start.h"
 
+enum { LOWEST_SCREEN = 0x400 };
+
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const step_timing_t *timing = &module->timing;
     buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,
@@ -29,6 +31,8 @@ static void describe(const module_t *module, buffer_t *out) {
     describe_symbol(module, "cue", "ends an until-cue burn", out);
     describe_symbol(module, "done", "a byte that is not 0 once a show that does not repeat is over", out);
     describe_symbol(module, "source", "a heat of 0-63 for each column, which the host writes", out);
+    describe_symbol(module, "blank_code", "and blank_color: for a cell of the host's that is to look cold",
+                    out);
     describe_symbol(module, "backgrounds",
                     "the scene's $D021-$D024, which the host sets, as it does the mode", out);
     buffer_puts(out,
@@ -45,6 +49,11 @@ static void describe(const module_t *module, buffer_t *out) {
                 : "Some of it lies under the BASIC ROM: switch that off first.\n");
     if (layout_reads(&module->layout, KERNAL_ROM, KERNAL_ROM_LAST))
         buffer_puts(out, "Some of it lies under the KERNAL ROM: switch that off first.\n");
+    if (layout_is_under_io(&module->layout, REGION_SCREEN))
+        buffer_puts(
+            out,
+            "The screen lies under I/O, so the routines switch that and the ROMs off. An interrupt must\n"
+            "come through $FFFE, set $01 for itself, and put it back.\n");
     buffer_byte(out, '\n');
     layout_print(&module->layout, "  ", out);
     buffer_byte(out, '\n');
@@ -80,8 +89,8 @@ void listing_source(const module_t *module, asm_dialect_t dialect, asm_literals_
 void listing_labels(const module_t *module, buffer_t *out) {
     for (size_t i = 0; i < module->list.items.count; i++) {
         const asm_symbol_t *symbol = module->list.items.items[i].symbol;
-        // The exported constants below $100 are values for the VIC, not addresses.
-        if (symbol && !symbol->unlisted && !(symbol->exported && symbol->value < ASM_PAGE))
+        // The exported constants below the lowest screen are values for the VIC, not addresses.
+        if (symbol && !symbol->unlisted && !(symbol->exported && symbol->value < LOWEST_SCREEN))
             buffer_printf(out, "al C:%04x .%s%s\n", (uint32_t)symbol->value, module->list.prefix,
                           symbol->name);
     }

@@ -24,7 +24,7 @@ memory_map_t map_create(arena_t *arena, const layout_t *layout) {
         {{0x0000, 0x0400}, "the system area", ALL_REGIONS},
         {{0x1000, 0x1000}, "the VIC's view of the character ROM", VIC_REGIONS},
         {{0x9000, 0x1000}, "the VIC's view of the character ROM", VIC_REGIONS},
-        {{IO_START, 0x1000}, "the I/O area", ALL_REGIONS & ~(1U << REGION_CHARSET)},
+        {{IO_START, 0x1000}, "the I/O area", ALL_REGIONS & ~VIC_REGIONS},
         {{0xFFFA, 6}, "the interrupt vectors", ALL_REGIONS},
     };
     memory_map_t map = {.layout = layout};

@@ -93,21 +93,34 @@ static void emit_main_loop(asm_list_t *list) {
                    "             beq key_read\n"
                    "             jsr cue\n"
                    "key_read:    stx key_up\n"
-                   "             jmp main_loop\n"
-                   "frame:       pha\n"
-                   "             lda #1\n"
-                   "             sta $D019\n"
-                   "             lda frames_left\n"
+                   "             jmp main_loop");
+}
+
+// With a screen under I/O, the step that this interrupts may have switched I/O off.
+static void emit_interrupt(asm_list_t *list, bool under_io) {
+    asm_code(list, "frame: pha");
+    if (under_io)
+        asm_code(list, "lda $01\n"
+                       "pha\n"
+                       "lda #$35\n"
+                       "sta $01");
+    asm_code(list, "lda #1\n"
+                   "sta $D019");
+    if (under_io)
+        asm_code(list, "pla\n"
+                       "sta $01");
+    asm_code(list, "             lda frames_left\n"
                    "             beq @return\n"
                    "             dec frames_left\n"
                    "@return:     pla\n"
                    "ignore:      rti");
 }
 
-static void emit_main(asm_list_t *list) {
+static void emit_main(asm_list_t *list, const fire_t *fire) {
     emit_machine_setup(list);
     emit_frame_timer(list);
     emit_main_loop(list);
+    emit_interrupt(list, memory_has_screen_under_io(&fire->settings->memory));
 }
 
 static void emit_basic_line(asm_list_t *list, uint32_t start) {
@@ -121,7 +134,7 @@ static void emit_basic_line(asm_list_t *list, uint32_t start) {
 
 status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module_t *program, diag_t *diag) {
     asm_list_t trial = {.arena = arena};
-    emit_main(&trial);
+    emit_main(&trial, fire);
     TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0), false}, program, diag));
     const uint32_t start = program->layout.regions[REGION_MAIN].first;
     if (start + program->layout.regions[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
@@ -132,7 +145,7 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
     program->segments[REGION_MAIN] = "FIREGEN_MAIN";
     emit_basic_line(&program->list, start);
     asm_segment(&program->list, program->segments[REGION_MAIN], start);
-    emit_main(&program->list);
+    emit_main(&program->list, fire);
     asm_locate(&program->list);
     return STATUS_OK;
 }

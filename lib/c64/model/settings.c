@@ -160,6 +160,7 @@ static const value_type_t budget_type = {OBJECT_OF("budget", fire_budget_t, budg
 
 static const char *const display_names[] = {"ecm", "plain", NULL};
 static const char *const vic_owner_names[] = {"own", "host", NULL};
+static const char *const bank_switch_names[] = {"dd00", "dd02", "host", NULL};
 static const char *const unroll_names[] = {"host", "runtime", NULL};
 static const field_t c64_fields[] = {
     {"seed", AT(c64_settings_t, seed), INTEGER(0, UINT32_MAX), .fallback = "1",
@@ -199,6 +200,10 @@ static const field_t c64_fields[] = {
      .doc = "Names of the module's ca65 segments. The defaults follow the prefix."},
     {"vic", AT(c64_settings_t, vic), CHOICE(vic_owner_names), .fallback = "\"own\"",
      .doc = "With `host`, the module writes no VIC register and exports the values instead."},
+    {"bank_switch", AT(c64_settings_t, bank_switch), CHOICE(bank_switch_names), .fallback = "\"dd00\"",
+     .doc =
+         "How `fire_init` sets the VIC bank: by a plain store to $DD00; by one to $DD02, for a loader that "
+         "owns $DD00; or not at all."},
     {"prefix", AT(c64_settings_t, prefix), TEXT, .fallback = "\"fire_\"",
      .doc = "Starts every symbol in generated source."},
     {"unroll", AT(c64_settings_t, unroll), CHOICE(unroll_names), .fallback = "\"host\"",

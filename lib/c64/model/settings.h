@@ -97,6 +97,11 @@ typedef struct {
     LIST_OF(address_range_t) reserve;
 } memory_settings_t;
 
+// Such a screen is never chosen unasked, as the host's interrupts must then cope with I/O being off.
+static inline bool memory_has_screen_under_io(const memory_settings_t *memory) {
+    return memory->has_screen && memory->screen / 0x1000 == 0xD;
+}
+
 // Each is NULL when not given.
 typedef struct {
     origin_t origin;
@@ -120,6 +125,7 @@ typedef struct {
 
 typedef enum { DISPLAY_ECM, DISPLAY_PLAIN } display_t;
 typedef enum { VIC_OWN, VIC_HOST } vic_owner_t;
+typedef enum { BANK_BY_DD00, BANK_BY_DD02, BANK_BY_HOST } bank_switch_t;
 typedef enum { UNROLL_HOST, UNROLL_RUNTIME } unroll_t;
 
 typedef struct {
@@ -141,6 +147,7 @@ typedef struct {
     memory_settings_t memory;
     segment_settings_t segments;
     vic_owner_t vic;
+    bank_switch_t bank_switch;
     const char *prefix;
     unroll_t unroll;
     host_settings_t host;
