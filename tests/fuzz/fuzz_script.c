@@ -36,13 +36,17 @@ static const char *const odd_values[] = {"0",
                                          "\"$$ getRandom(9)\"",
                                          "\"#effect.Head0\""};
 
+static const char *token_text(arena_t *arena, const lexer_t *token) {
+    return lexer_text(token, ARENA_NEW(arena, char, token->length + 1));
+}
+
 // Changed bytes seldom parse. This ends a datablock with one of its class's fields, set to an odd value or
 // to the name of a datablock.
 static const char *add_field(arena_t *arena, const char *text, uint64_t key) {
     ARRAY_OF(lexer_t) classes = {0};
     const script_source_t source = {"", text, strlen(text)};
     for (lexer_t at = lexer_start(&source); at.kind != TOKEN_END; lexer_advance(&at))
-        if (at.kind == TOKEN_NAME && engine_class_find(lexer_text(&at, arena)))
+        if (at.kind == TOKEN_NAME && engine_class_find(token_text(arena, &at)))
             ARRAY_PUSH(arena, &classes, at);
     if (classes.count == 0)
         return text;
@@ -50,7 +54,7 @@ static const char *add_field(arena_t *arena, const char *text, uint64_t key) {
     lexer_t other = classes.items[random_below(key, 1, (uint32_t)classes.count)];
     lexer_advance(&other);
     lexer_advance(&other);
-    const char *const *fields = engine_class_names(arena, engine_class_find(lexer_text(&block, arena)));
+    const char *const *fields = engine_class_names(arena, engine_class_find(token_text(arena, &block)));
     uint32_t count = 0;
     while (strcmp(fields[count], "inheritFrom") != 0) // the rest are those that every object has
         count++;
@@ -58,7 +62,7 @@ static const char *add_field(arena_t *arena, const char *text, uint64_t key) {
     return arena_printf(arena, "%.*s%s%s = %s; %s", (int)(end - text), text,
                         fields[random_below(key, 2, count)], random_below(key, 3, 8) ? "" : "[1]",
                         random_below(key, 4, 4) ? odd_values[random_below(key, 5, COUNT_OF(odd_values))]
-                                                : lexer_text(&other, arena),
+                                                : token_text(arena, &other),
                         end);
 }
 
@@ -101,7 +105,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     diag_t diag = {.arena = arena};
     buffer_t preset = {.arena = arena};
-    const import_desc_t desc = {{sources, cut ? 2 : 1, 1, MAX_WORK}, .textures = &(path_list_t){0}};
+    const import_desc_t desc = {
+        {sources, cut ? 2 : 1, 1, MAX_WORK, (dialect_id_t)(size % (DIALECT_TRIBES2 + 1))},
+        .textures = &(path_list_t){0}};
     const bool imported = import_preset(arena, &desc, &preset, &diag) == STATUS_OK;
     if (imported == (diag_count(&diag, SEVERITY_ERROR) > 0))
         abort(); // a failure must say why, and only a failure

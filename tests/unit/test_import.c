@@ -10,19 +10,26 @@
 #define WRAPPER(name, fields) "datablock afxEffectWrapperData(" name ") { " fields " };"
 #define EMITTING(fields) WRAPPER("W", "effect = E; constraint = anchor; " fields)
 
-static status_t try_import(fixture_t *fixture, const char *script, const char *effect, buffer_t *out) {
+static status_t try_import(fixture_t *fixture, const char *script, const char *effect, dialect_id_t dialect,
+                           buffer_t *out) {
     char *text = arena_printf(fixture->arena, "%s", script);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     const script_source_t source = {"no-such-folder/test.cs", text, strlen(text)};
-    const import_desc_t desc = {{&source, 1, 1, SCRIPT_MAX_WORK / 8}, effect, .textures = &(path_list_t){0}};
+    const import_desc_t desc = {
+        {&source, 1, 1, SCRIPT_MAX_WORK / 8, dialect}, effect, .textures = &(path_list_t){0}};
     return import_preset(fixture->arena, &desc, out, &fixture->diag);
 }
 
-static const scene_t *import_effect(fixture_t *fixture, const char *script, const char *effect) {
+static const scene_t *import_as(fixture_t *fixture, const char *script, const char *effect,
+                                dialect_id_t dialect) {
     buffer_t out = {.arena = fixture->arena};
-    assert_ok(fixture, try_import(fixture, script, effect, &out));
+    assert_ok(fixture, try_import(fixture, script, effect, dialect, &out));
     return scene_from(fixture, fixture_preset(fixture, "%s", buffer_text(&out)));
+}
+
+static const scene_t *import_effect(fixture_t *fixture, const char *script, const char *effect) {
+    return import_as(fixture, script, effect, DIALECT_TORQUE3D_3_AFX);
 }
 
 static const instance_t *nth(const scene_t *scene, effect_kind_t type, size_t number) {
@@ -92,6 +99,42 @@ static void particles_keep_their_curves_and_motion(void **state) {
     assert_range(emitter->speed, -3, -1);
     assert_vector(emitter->direction, 0, 0.6, 0.8, 1e-9);
     assert_near(emitter->rate, 125, 0);
+}
+
+static void older_engines_add_their_spins(void **state) {
+    static const char script[] =
+        "datablock ParticleData(Slow) { spinSpeed = 10; spinRandomMin = -50; spinRandomMax = 50; };"
+        "datablock ParticleData(Steady) { spinSpeed = 9000; useInvAlpha = true; };"
+        "datablock ParticleData(Loose) { spinRandomMin = -200; spinRandomMax = 200; };"
+        "datablock ParticleEmitterData(E) { particles = 'Slow Steady Loose'; };";
+    for (dialect_id_t dialect = DIALECT_TGE; dialect <= DIALECT_TRIBES2; dialect++) {
+        const particle_settings_t *kinds = import_as(*state, script, NULL, dialect)->settings.particles.items;
+        assert_range(kinds[0].look.spin, -40, 60);
+        assert_range(kinds[1].look.spin, 9000, 9000);
+        assert_range(kinds[2].look.spin, -200, 200);
+        assert_int_equal(kinds[1].look.blend, dialect == DIALECT_TGE_AFX ? BLEND_ADD : BLEND_ALPHA);
+    }
+    const particle_settings_t *kinds =
+        import_as(*state, script, NULL, DIALECT_TORQUE3D_3)->settings.particles.items;
+    assert_range(kinds[0].look.spin, -500, 500);
+    assert_range(kinds[1].look.spin, 0, 0);
+}
+
+static void each_engine_has_its_own_unset_keys_and_limits(void **state) {
+    static const char script[] =
+        "datablock ParticleData(P) { times[1] = 0.33; sizes[1] = 2; sizes[2] = 4; dragCoefficient = 8; };"
+        "datablock ParticleEmitterData(E) { particles = P; };";
+    static const struct {
+        dialect_id_t dialect;
+        double late, last, drag;
+    } cases[] = {{DIALECT_TORQUE3D, 2, 2, 5}, {DIALECT_TORQUE3D_3, 4, 1, 5}, {DIALECT_TGE, 2.985, 4, 2.99}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const particle_settings_t *kind =
+            import_as(*state, script, NULL, cases[i].dialect)->settings.particles.items;
+        assert_near(curve_number(kind->look.size, 0.66), cases[i].late, 1e-3);
+        assert_near(curve_number(kind->look.size, 1), cases[i].last, 1e-9);
+        assert_near(kind->drag, cases[i].drag, 0);
+    }
 }
 
 static void wrappers_are_timed_by_their_phase(void **state) {
@@ -333,7 +376,8 @@ static void an_effect_that_shows_nothing_gives_way_to_its_emitter(void **state) 
                         "E");
     assert_message(*state, "\"Loose\" shows nothing, as in the engine: it has no position constraint");
     const fixture_t *fixture = *state;
-    assert_int_equal(try_import(*state, script, "G", &(buffer_t){.arena = fixture->arena}), STATUS_BAD_INPUT);
+    assert_int_equal(try_import(*state, script, "G", DIALECT_AUTO, &(buffer_t){.arena = fixture->arena}),
+                     STATUS_BAD_INPUT);
 }
 
 static void an_opening_that_cannot_be_shown_is_skipped(void **state) {
@@ -368,7 +412,7 @@ static void a_huge_count_is_refused(void **state) {
         try_import(
             *state,
             SPARK EMITTING("") "datablock afxEffectGroupData(G) { count = 999999999; addEffect = W; };", NULL,
-            &(buffer_t){.arena = fixture->arena}),
+            DIALECT_AUTO, &(buffer_t){.arena = fixture->arena}),
         STATUS_BAD_INPUT);
     assert_message(*state, "too much work");
 }
@@ -377,6 +421,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_bare_emitter_has_the_engines_defaults),
         TEST(particles_keep_their_curves_and_motion),
+        TEST(older_engines_add_their_spins),
+        TEST(each_engine_has_its_own_unset_keys_and_limits),
         TEST(wrappers_are_timed_by_their_phase),
         TEST(an_endless_effectron_loops_for_two_seconds_or_more),
         TEST(a_spell_may_linger_without_end),

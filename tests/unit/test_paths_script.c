@@ -64,7 +64,8 @@ static loaded_script_t load(fixture_t *fixture, const char *keys, bool live, uin
 
     const script_source_t source = {"p.cs", buffer_text(&text), text.size};
     script_t *script;
-    assert_ok(fixture, script_read(fixture->arena, &(script_desc_t){&source, 1, engine_seed, SCRIPT_MAX_WORK},
+    assert_ok(fixture, script_read(fixture->arena,
+                                   &(script_desc_t){&source, 1, engine_seed, SCRIPT_MAX_WORK, DIALECT_AUTO},
                                    &script, &fixture->diag));
     for (int i = 0; i < FLIGHTS; i++) {
         const object_t *wrapper = script_find(script, arena_printf(fixture->arena, "FG_p_%d_EW", i));

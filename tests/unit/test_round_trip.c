@@ -66,9 +66,9 @@ static void live_paths_evaluate_to_exact_flights(void **state) {
         const script_source_t source = {"live.tscript", text, strlen(text)};
         for (uint64_t seed = 0; seed < 4; seed++) {
             script_t *script = NULL;
-            assert_ok(fixture,
-                      script_read(fixture->arena, &(script_desc_t){&source, 1, seed, SCRIPT_MAX_WORK},
-                                  &script, &fixture->diag));
+            assert_ok(fixture, script_read(fixture->arena,
+                                           &(script_desc_t){&source, 1, seed, SCRIPT_MAX_WORK, DIALECT_AUTO},
+                                           &script, &fixture->diag));
             for (uint32_t number = 0; number < 25; number++)
                 assert_exact(script, number, &scene->settings.paths.items[0].ballistic, fixture->arena);
         }
@@ -279,7 +279,8 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
     }
     const script_source_t source = {arena_printf(arena, "%s/trip.tscript", folder),
                                     buffer_text(&exported.script), exported.script.size};
-    const import_desc_t desc = {{&source, 1, 1, SCRIPT_MAX_WORK}, .textures = &(path_list_t){0}};
+    const import_desc_t desc = {{&source, 1, 1, SCRIPT_MAX_WORK, DIALECT_AUTO},
+                                .textures = &(path_list_t){0}};
     buffer_t text = {.arena = arena};
     fixture->diag.messages.count = 0;
     assert_ok(fixture, import_preset(arena, &desc, &text, &fixture->diag));

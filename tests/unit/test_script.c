@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "torque/import/datablock.h"
+#include "torque/import/mistake.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +19,8 @@ static script_source_t source_of(fixture_t *fixture, const char *path, const cha
 
 static status_t try_sources(fixture_t *fixture, const script_source_t *sources, size_t count, uint64_t seed,
                             script_t **script) {
-    return script_read(fixture->arena, &(script_desc_t){sources, count, seed, SMALL_WORK}, script,
-                       &fixture->diag);
+    return script_read(fixture->arena, &(script_desc_t){sources, count, seed, SMALL_WORK, DIALECT_AUTO},
+                       script, &fixture->diag);
 }
 
 static script_t *read_seeded(fixture_t *fixture, const char *text, uint64_t seed) {
@@ -143,6 +144,8 @@ static void a_misspelt_field_is_ignored_with_its_line(void **state) {
         fixture,
         "\xEF\xBB\xBF// caf\xE9\r\ndatablock ParticleData(P)\r{\n dragCoeffiecient = 2; _mine = 1; };", "P");
     assert_near(datablock_number(block, "dragCoefficient"), 0, 0);
+    script_use(block.script, script_find(block.script, "P"));
+    mistakes_warn(fixture->arena, block.script);
     assert_int_equal(fixture->diag.messages.count, 1);
     assert_int_equal(fixture->diag.messages.items[0].place.line, 4);
     assert_message(fixture, "did you mean \"dragCoefficient\"?");
@@ -219,6 +222,21 @@ static void a_sub_script_runs_where_it_is_execd(void **state) {
     }
 }
 
+static void a_script_runs_when_what_it_declares_is_needed(void **state) {
+    fixture_t *fixture = *state;
+    const script_source_t sources[] = {
+        source_of(fixture, "a.cs", "datablock Probe(Child : Base) { b = Other.b; }; Last.c = 3;"),
+        source_of(fixture, "base.cs", "datablock Probe(Base) { a = $a; };"),
+        source_of(fixture, "main.cs", "$a = 1; exec('./base.cs');"),
+        source_of(fixture, "other.cs", "datablock Probe(Other) { b = 2; };"),
+        source_of(fixture, "z.cs", "datablock Probe(Last) {};")};
+    script_t *script = NULL;
+    assert_ok(fixture, try_sources(fixture, sources, COUNT_OF(sources), 1, &script));
+    assert_string_equal(datablock_text(block_in(script, "Child"), "a"), "1");
+    assert_string_equal(datablock_text(block_in(script, "Child"), "b"), "2");
+    assert_string_equal(datablock_text(block_in(script, "Last"), "c"), "3");
+}
+
 static void assert_refused(fixture_t *fixture, const char *text, const char *message) {
     const script_source_t source = source_of(fixture, "test.cs", text);
     script_t *script = NULL;
@@ -243,6 +261,31 @@ static void bad_scripts_are_refused_with_the_cause(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(*state, cases[i][0], cases[i][1]);
+}
+
+static void a_keyword_in_the_wrong_case_is_named(void **state) {
+    static const char *const cases[][2] = {
+        {"DataBlock ParticleData(P) {};", "keywords are lower case; write \"datablock\""},
+        {"If ($a) { $b = 1; }", "write \"if\""},
+        {"if ($a) {} Else {}", "write \"else\""},
+        {"$a = New ScriptObject();", "write \"new\""},
+        {"datablock A(B) { c = 1 spc 2; };", "upper case; write \"SPC\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(*state, cases[i][0], cases[i][1]);
+}
+
+// The loop takes more than SMALL_WORK, but less than the padding allows to code that runs once.
+static void length_buys_a_script_no_more_time_for_its_loops(void **state) {
+    fixture_t *fixture = *state;
+    buffer_t text = {.arena = fixture->arena};
+    for (int i = 0; i < 20000; i++)
+        buffer_puts(&text, "A.b = 0.5;\n");
+    read_seeded(fixture, arena_printf(fixture->arena, "datablock Probe(A) {}; %s", buffer_text(&text)), 1);
+    assert_refused(
+        fixture,
+        arena_printf(fixture->arena, "/* %s */ for (%%i = 0; %%i < 10000; %%i++) {}", buffer_text(&text)),
+        "too much work");
 }
 
 static void nesting_of_every_kind_is_limited(void **state) {
@@ -291,6 +334,9 @@ int main(void) {
         TEST(fields_are_read_as_the_engine_reads_them),
         TEST(substitutions_stand_beside_plain_values),
         TEST(a_sub_script_runs_where_it_is_execd),
+        TEST(a_script_runs_when_what_it_declares_is_needed),
+        TEST(a_keyword_in_the_wrong_case_is_named),
+        TEST(length_buys_a_script_no_more_time_for_its_loops),
         TEST(bad_scripts_are_refused_with_the_cause),
         TEST(nesting_of_every_kind_is_limited),
         TEST(random_arithmetic_agrees_with_c),

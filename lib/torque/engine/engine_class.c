@@ -10,12 +10,12 @@
 
 #define FIELDS(...) .fields = ((const class_field_t[]){__VA_ARGS__, {0}})
 // clang-format off
-#define WORDS(field, value) {field, value, 0, 0, NULL}
+#define WORDS(field, value) {field, value, 0, 0, NULL, 0}
 #define EMPTY(field) WORDS(field, "")
 #define FLAG(field) WORDS(field, "0")
-#define WITHIN(field, value, low, high) {field, value, low, high, NULL}
+#define WITHIN(field, value, low, high) {field, value, low, high, NULL, 0}
 #define SIGNED(field, value, limit) WITHIN(field, value, -(limit), limit)
-#define VARIANCE(field, value, limit, mean) {field, value, 0, limit, mean}
+#define VARIANCE(field, value, limit, mean) {field, value, 0, limit, mean, 0}
 #define SECONDS(field, value) WITHIN(field, value, 0, DAY)
 #define SIGNED_SECONDS(field, value) SIGNED(field, value, DAY) /* below 0 it is endless */
 #define LOOPS(field) SIGNED(field, "1", 10000)
@@ -53,11 +53,12 @@ static const engine_class_t emitter = {
            VARIANCE("thetaMin", "0", 180, "thetaMax"), WITHIN("thetaMax", "90", 0, 180),
            WITHIN("phiVariance", "360", 0, 360),
            WITHIN("lifetimeMS", "0", 0, MAX_MS),
-           FLAG("orientParticles"), EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
+           FLAG("orientParticles"), WORDS("orientOnVelocity", "1"),
+           EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
            FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
     .unsupported = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
-    .ignored = "periodVarianceMS softnessDistance ambientFactor overrideAdvance orientOnVelocity alignDirection "
+    .ignored = "periodVarianceMS softnessDistance ambientFactor overrideAdvance alignDirection "
               "phiReferenceVel lifetimeVarianceMS "
               "sortParticles reverseOrder highResOnly renderReflection glow"};
 
@@ -124,6 +125,7 @@ static const engine_class_t *const classes[] = {
                  WITHIN("debrisNum", "1", 0, 1000), WITHIN("debrisVelocity", "2", 0, 5000),
                  WITHIN("debrisVelocityVariance", "0", 0, 5000), EMPTY("subExplosion"),
                  WITHIN("delayMS", "0", 0, MAX_MS), WITHIN("lifetimeMS", "1000", 0, MAX_MS)),
+          .unsupported = "shockwave",
           .ignored = "explosionShape explosionShapeAsset sound soundAsset soundFile soundProfile faceViewer "
                     "debrisNumVariance explosionScale playSpeed delayVariance lifetimeVariance times sizes "
                     "shakeCamera camShakeFreq camShakeAmp camShakeDuration camShakeRadius camShakeFalloff "
@@ -212,7 +214,7 @@ static const char *next_word(const char **words, size_t *length) {
     return word;
 }
 
-static bool has_word(const char *words, const char *name) {
+bool engine_words_have(const char *words, const char *name) {
     size_t length = 0;
     for (const char *word; (word = next_word(&words, &length));)
         if (strncasecmp(word, name, length) == 0 && name[length] == 0)
@@ -223,7 +225,7 @@ static bool has_word(const char *words, const char *name) {
 bool engine_class_has(const engine_class_t *class, const char *name) {
     if (engine_class_field(class, name))
         return true;
-    while (class && !has_word(class->unsupported, name) && !has_word(class->ignored, name))
+    while (class && !engine_words_have(class->unsupported, name) && !engine_words_have(class->ignored, name))
         class = class->base;
     return class != NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum {
     CLASS_OTHER,
@@ -42,6 +43,7 @@ typedef struct {
     const char *name, *fallback;
     double low, high;      // a number's limits
     const char *capped_by; // NULL, or the field whose value this one may not exceed
+    uint32_t bits;         // 0, or the number in which a value above `high` wraps round
 } class_field_t;
 
 typedef struct engine_class {
@@ -61,6 +63,9 @@ const class_field_t *engine_class_field(const engine_class_t *class, const char 
 bool engine_class_has(const engine_class_t *class, const char *name);
 bool engine_class_derives(const engine_class_t *class, const engine_class_t *base);
 class_kind_t engine_class_kind(const engine_class_t *class);
+
+// Whether `name` is among the words, which may be NULL.
+bool engine_words_have(const char *words, const char *name);
 
 // The names of all the fields of the class and its bases. Ends with NULL.
 const char *const *engine_class_names(arena_t *arena, const engine_class_t *class);

@@ -84,6 +84,7 @@ static void play_explosion(importer_t *importer, cue_t *cue) {
     const datablock_t explosion = cue->effect;
     const double start = cue->start + datablock_integer(explosion, "delayMS") / 1000.0;
     const play_span_t span = {start, start + datablock_integer(explosion, "lifetimeMS") / 1000.0};
+    datablock_warn_of_unsupported(explosion);
     cue->end = ENDLESS;
     cue_t *burst = follow(importer, cue, "particleEmitter", CLASS_EMITTER, (play_span_t){start, start + 0.1});
     if (burst)

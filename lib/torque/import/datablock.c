@@ -1,6 +1,7 @@
 #include "torque/import/datablock.h"
 
 #include "base/text.h"
+#include "torque/import/round.h"
 #include "torque/script/substitution.h"
 
 #include <ctype.h>
@@ -41,7 +42,7 @@ static const field_slot_t *slot_of(datablock_t block, const char *field) {
 static const class_field_t *rule_of(datablock_t block, const char *field) {
     const size_t length = strcspn(field, "[");
     const char *name = field[length] ? script_printf(block.script, "%.*s", (int)length, field) : field;
-    return block.object ? engine_class_field(block.object->class, name) : NULL;
+    return block.object ? dialect_field(script_dialect(block.script), block.object->class, name) : NULL;
 }
 
 place_t datablock_place(datablock_t block, const char *field) {
@@ -87,6 +88,13 @@ static double clamp_to_limits(datablock_t block, const char *field, double numbe
         return 0;
     if (number >= rule->low && number <= rule->high)
         return number;
+    if (rule->bits > 0 && number > rule->high && number < INT32_MAX) {
+        const double left = fmax(round_number(dialect_wrapped(number, rule->high, rule->bits), 2), rule->low);
+        script_warn(block.script, datablock_place(block, field),
+                    "%s is %g, above %g, which %s wraps round to %g", rule->name, number, rule->high,
+                    script_dialect(block.script)->title, left);
+        return left;
+    }
     const double kept = CLAMP(isnan(number) ? 0 : number, rule->low, rule->high);
     script_warn(block.script, datablock_place(block, field), "%s is %g, outside %g to %g; %g is used",
                 rule->name, isnan(number) ? NAN : number, rule->low, rule->high, kept);
@@ -161,7 +169,8 @@ uint32_t datablock_choice(datablock_t block, const char *field, const char *cons
 datablock_t datablock_follow(datablock_t from, const char *name, place_t place, class_kind_t first,
                              class_kind_t last) {
     datablock_t linked = from;
-    linked.object = script_find(from.script, name);
+    object_t *object = script_find(from.script, name);
+    linked.object = object;
     if (!linked.object && *name && strcmp(name, "0") != 0)
         script_warn(from.script, place, "\"%.60s\" is not in the scripts that were named, so it is left out",
                     name);
@@ -170,6 +179,8 @@ datablock_t datablock_follow(datablock_t from, const char *name, place_t place, 
                     name, linked.object->class_name);
         linked.object = NULL;
     }
+    if (linked.object)
+        script_use(from.script, object);
     return linked;
 }
 

@@ -15,7 +15,7 @@ static void read_rock(datablock_t block, effect_settings_t *effect) {
     debris_settings_t *debris = &effect->debris;
     const bool has_shape = *datablock_text(block, "shapeFile") ||
                            datablock_is_substituted(block, "shapeFile") || *datablock_text(block, "shape") ||
-                           *datablock_text(block, "shapeAsset");
+                           *datablock_text(block, "shapeAsset") || *datablock_text(block, "shapeName");
     const double base = datablock_number(block, "baseRadius"), radius = !has_shape ? 0
                                                                         : base > 0 ? base
                                                                                    : USUAL_RADIUS;

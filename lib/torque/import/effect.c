@@ -164,6 +164,10 @@ static blend_t read_order(importer_t *importer, const cue_t *cue, blend_t blend,
     return importer->pool_blends.items[effect->pool.index];
 }
 
+static blend_t usual_blend(datablock_t particle) {
+    return datablock_flag(particle, "useInvAlpha") ? BLEND_ALPHA : BLEND_ADD;
+}
+
 static void read_particles(importer_t *importer, const cue_t *cue, effect_settings_t *effect) {
     const datablock_t block = cue->effect;
     datablock_list_t particles = datablock_links(block, "particles", CLASS_PARTICLE);
@@ -172,14 +176,21 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
                     "\"%.60s\" has no particles, so plain ones stand in", block.object->name);
         ARRAY_PUSH(importer->arena, &particles, (datablock_t){.script = importer->script});
     }
-    const blend_t usual = datablock_flag(particles.items[0], "useInvAlpha") ? BLEND_ALPHA : BLEND_ADD;
-    const blend_t own = (blend_t)datablock_choice(block, "blendStyle", engine_blend_styles, usual);
+    const blend_t own =
+        (blend_t)datablock_choice(block, "blendStyle", engine_blend_styles, usual_blend(particles.items[0]));
     const blend_t blend = read_order(importer, cue, own, effect);
-    const particle_use_t use = {block, blend, effect->pool.name != NULL, cue->is_trail};
+    const pool_settings_t *pool = effect->pool.name ? &importer->pools.items[effect->pool.index] : NULL;
+    particle_use_t use = {block, blend, .pooled = pool != NULL, .is_trail = cue->is_trail};
+    use.oriented = datablock_flag(block, "orientParticles") && !(pool && pool->mode == POOL_TWO_PASS);
+    const dialect_t *dialect = script_dialect(importer->script);
+    const bool blends_each =
+        dialect->is_classic && !dialect->has_afx && !*datablock_text(block, "blendStyle");
     const size_t count = MIN(particles.count, MAX_PARTICLE_NAMES);
     reference_t *references = ARENA_NEW(importer->arena, reference_t, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        use.blend = blends_each ? usual_blend(particles.items[i]) : blend;
         references[i] = import_particle(importer, particles.items[i], use);
+    }
     effect->emitter.particles.items = references;
     effect->emitter.particles.count = count;
 }

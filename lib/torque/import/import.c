@@ -7,11 +7,14 @@
 #include "torque/import/choice.h"
 #include "torque/import/cue.h"
 #include "torque/import/effect.h"
+#include "torque/import/game.h"
+#include "torque/import/mistake.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
 
 #define ENDLESS_SHOWS_FOR 4.0 // seconds, or twice the life of its particles
 #define MIN_SKIPPED 0.5       // seconds
+#define MIN_SPRITE 0.02       // of the frame's height
 enum { MAX_LISTED = 100 };
 
 // A spell may open with seconds of only models and sounds, which a preset cannot show, so they are cut.
@@ -64,8 +67,9 @@ static bool shows_something(const node_t *node) {
     return shows;
 }
 
-static void convert(importer_t *importer, const object_t *root) {
+static void convert(importer_t *importer, object_t *root) {
     script_cast(importer->script, root);
+    script_use(importer->script, root);
     cues_play(importer, (datablock_t){.script = importer->script, .object = root});
     cues_anchor(importer);
     skip_opening(importer);
@@ -93,6 +97,7 @@ static void print_preset(importer_t *importer, const object_t *root, buffer_t *o
     camera.position = importer->target.y > 0 ? (vec3_t){10, -3, 1.5} : (vec3_t){4, -10, 1.5};
     camera.has_position = camera.fit = true;
     camera.crop = 0.02;
+    camera.min_sprite = MIN_SPRITE;
     if (importer->has_debris)
         add_ground(importer);
 
@@ -111,8 +116,9 @@ static void print_preset(importer_t *importer, const object_t *root, buffer_t *o
     scene.pools.items = importer->pools.items;
     scene.pools.count = importer->pools.count;
     scene.effects = node_effects(importer, &importer->top);
-    const char *note = arena_printf(arena, "Imported from the %s %s.", root->class->name,
-                                    escape_identifier(arena, root->name));
+    const char *note =
+        arena_printf(arena, "Imported from the %s %s, as %s shows it.", root->class->name,
+                     escape_identifier(arena, root->name), script_dialect(importer->script)->title);
     json_print(preset_write(arena, TARGET_PARTICLES, note, &scene_type, &scene), out);
 }
 
@@ -168,7 +174,8 @@ static status_t narrow_choices(arena_t *arena, script_t *script, const char *nam
     const char *const *names = choice_names(arena, choices, NULL);
     const char *nearest = text_nearest(names, name);
     return diag_error(diag, NOWHERE, "--effect: \"%s\" %s;%s the choices are %s", name,
-                      wanted ? "holds nothing that import can show" : "is not in the scripts",
+                      wanted ? "holds nothing that import can show, or needs a script that was not named"
+                             : "is not in the scripts",
                       nearest ? arena_printf(arena, " did you mean \"%s\"?", nearest) : "",
                       text_join(arena, names, "and"));
 }
@@ -184,9 +191,27 @@ static void note_unread(arena_t *arena, const script_t *script, diag_t *diag) {
     }
 }
 
+// The dialect bears on what a datablock inherits, so scripts that are read to tell it are read again.
+static status_t read_scripts(arena_t *arena, tree_t *tree, script_desc_t desc, script_t **script,
+                             diag_t *diag) {
+    if (desc.dialect == DIALECT_AUTO) {
+        arena_t *scratch = arena_child(arena);
+        desc.dialect = DIALECT_TGE; // which adds no keys of its own
+        TRY(script_read(scratch, &desc, script, diag));
+        const game_guess_t guess = game_guess(tree, *script, &desc);
+        arena_reset(scratch);
+        desc.dialect = guess.dialect;
+        diag_note(diag, (place_t){.file = desc.source_count == 1 ? desc.sources[0].path : NULL},
+                  "read as %s (--engine %s), since %s", dialect_get(guess.dialect)->title,
+                  dialect_names[guess.dialect], guess.reason);
+    }
+    return script_read(arena, &desc, script, diag);
+}
+
 status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out, diag_t *diag) {
     script_t *script = NULL;
-    TRY(script_read(arena, &desc->script, &script, diag));
+    tree_t tree = {.arena = arena};
+    TRY(read_scripts(arena, &tree, desc->script, &script, diag));
     note_unread(arena, script, diag);
     const place_t file = {.file = desc->script.source_count == 1 ? desc->script.sources[0].path : NULL};
     object_list_t choices = choices_find(arena, script);
@@ -198,15 +223,19 @@ status_t import_preset(arena_t *arena, const import_desc_t *desc, buffer_t *out,
         TRY(narrow_choices(arena, script, desc->effect, &choices, diag));
     name_table_t textures = {0};
     for (size_t i = 0; i < 2 * choices.count; i++) {
-        const object_t *root = choices.items[i % choices.count];
+        object_t *root = choices.items[i % choices.count];
         importer_t importer = {.arena = arena,
                                .script = script,
                                .desc = desc,
+                               .tree = &tree,
                                .textures = &textures,
                                .allow_pathless = i >= choices.count};
         convert(&importer, root);
+        const bool shows = shows_something(&importer.top);
+        if (shows || choices.count == 1)
+            mistakes_warn(arena, script);
         TRY(script_status(script));
-        if (!shows_something(&importer.top))
+        if (!shows)
             continue;
         const char *const *others = choice_names(arena, &choices, root);
         if (others[0])

@@ -5,7 +5,7 @@
 #include "torque/script/script.h"
 
 typedef struct {
-    script_desc_t script;
+    script_desc_t script;  // its dialect may be left to import
     const char *effect;    // the datablock to import, or NULL for the one that shows most
     const char *output;    // the file that textures are named from, or NULL for the current folder
     path_list_t *textures; // gets the files that were read

@@ -6,6 +6,7 @@
 #include "particles/scene/settings.h"
 #include "torque/import/datablock.h"
 #include "torque/import/import.h"
+#include "torque/import/tree.h"
 
 #define ENDLESS ((double)INFINITY)
 #define IMPORT_SHORTEST 2.0 // seconds of a preset
@@ -30,7 +31,8 @@ typedef struct {
     arena_t *arena;
     script_t *script;
     const import_desc_t *desc;
-    name_table_t *textures; // of found_texture_t; kept from one attempt to the next
+    tree_t *tree;
+    name_table_t *textures; // the result of each search; kept from one attempt to the next
     bool allow_pathless;    // a first attempt showed nothing, so a path emitter may emit from a point
 
     ARRAY_OF(cue_t *) cues;

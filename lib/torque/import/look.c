@@ -3,10 +3,9 @@
 #include "torque/engine/engine.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
-#include "torque/import/texture.h"
+#include "torque/import/sprite.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { PARTICLE_WORK = 16384, MAX_GLOW_KEYS = 256 };
 
@@ -17,16 +16,20 @@ range_t particle_life(datablock_t particle) {
     return round_range(life.low, life.high);
 }
 
-// The list ends at the first time that is not set. Keys that the engine never reaches are left out.
+// AFX's list ends at the first time that is not set; other engines have a default for each, and end at the
+// first that is 1. Keys that the engine never reaches are left out.
 static size_t read_times(datablock_t particle, double times[ENGINE_MAX_KEYS]) {
+    const dialect_t *dialect = script_dialect(particle.script);
     size_t count = 1;
     times[0] = 0;
-    for (uint32_t i = 1; i < ENGINE_MAX_KEYS; i++) {
+    for (uint32_t i = 1; i < (dialect->has_afx ? ENGINE_MAX_KEYS : DIALECT_STOCK_KEYS) && times[i - 1] < 1;
+         i++) {
         const char *field = datablock_item(particle, "times", i);
         const bool set = *datablock_text(particle, field) != 0;
-        if (!set && i > 1)
+        if (!set && i > 1 && dialect->has_afx)
             break;
-        times[i] = fmax(set ? round_number(datablock_number(particle, field), 6) : 1, times[i - 1]);
+        const double unset = dialect->has_afx ? 1 : dialect->unset_times[i];
+        times[i] = fmax(set ? round_number(datablock_number(particle, field), 6) : unset, times[i - 1]);
         count = times[i] > times[i - 1] ? i + 1 : count;
     }
     return count;
@@ -55,95 +58,32 @@ static void read_curves(importer_t *importer, datablock_t particle, look_setting
     }
 }
 
-// Sets the region to the box around the corners, and returns the degrees by which their order turns it.
-static double read_corners(datablock_t block, found_texture_t texture, look_settings_t *look) {
-    vec3_t corners[] = {{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {1, 0, 0}}; // counter-clockwise from the top left
-    double box[] = {1, 1, 0, 0};
-    for (uint32_t i = 0; i < COUNT_OF(corners); i++) {
-        const char *field = datablock_item(block, "textureCoords", i);
-        if (*datablock_text(block, field))
-            corners[i] = datablock_vector(block, field);
-        corners[i] = round_vector((vec3_t){CLAMP(corners[i].x, 0, 1), CLAMP(corners[i].y, 0, 1), 0}, 6);
-        box[0] = MIN(box[0], corners[i].x);
-        box[1] = MIN(box[1], corners[i].y);
-        box[2] = MAX(box[2], corners[i].x);
-        box[3] = MAX(box[3], corners[i].y);
-    }
-    if ((box[2] - box[0]) * texture.width >= 1 && (box[3] - box[1]) * texture.height >= 1)
-        memcpy(look->region, box, sizeof box);
-    // A preset cannot mirror a texture, so a mirrored one keeps only which edge is on top.
-    const vec3_t top = vec3_sub(vec3_add(corners[0], corners[3]), vec3_add(corners[1], corners[2]));
-    return 90 * round(degrees(atan2(top.x, 0 - top.y)) / 90);
-}
-
-// From a list such as "0-7 9 12-10".
-static void read_frames(importer_t *importer, const char *text, uint32_t tiles, look_settings_t *look) {
-    ARRAY_OF(uint32_t) cells = {0};
-    bool in_order = true;
-    for (char *end = NULL; *(text += strspn(text, " \t")); text = end + strcspn(end, " \t")) {
-        const long first = strtol(text, &end, 10), last = *end == '-' ? strtol(end + 1, &end, 10) : first;
-        const long from = CLAMP(first, 0, tiles - 1), to = CLAMP(last, 0, tiles - 1);
-        for (long step = 0; step <= labs(to - from) && cells.count < LOOK_MAX_CELLS; step++) {
-            const uint32_t cell = (uint32_t)(to > from ? from + step : from - step);
-            in_order &= cell == cells.count;
-            ARRAY_PUSH(importer->arena, &cells, cell);
-        }
-    }
-    script_spend(importer->script, 128 * cells.count);
-    look->cells.items = cells.items;
-    look->cells.count = in_order && cells.count == tiles ? 0 : cells.count;
-}
-
-static void read_animation(importer_t *importer, datablock_t particle, found_texture_t texture,
-                           look_settings_t *look) {
-    const vec3_t tiling = datablock_vector(particle, "animTexTiling");
-    const double columns = trunc(tiling.x), rows = trunc(tiling.y);
-    const double width = (look->region[2] - look->region[0]) * texture.width;
-    const double height = (look->region[3] - look->region[1]) * texture.height;
-    if (columns < 1 || rows < 1 || columns > MIN(width, LOOK_MAX_ATLAS_SIDE) ||
-        rows > MIN(height, LOOK_MAX_ATLAS_SIDE) || columns * rows > ENGINE_MAX_TILES) {
-        script_warn(importer->script, datablock_place(particle, "animTexTiling"),
-                    "the texture cannot be cut into %g by %g tiles, so it is not animated", columns, rows);
-        return;
-    }
-    look->atlas[0] = (uint32_t)columns;
-    look->atlas[1] = (uint32_t)rows;
-    look->animation = ANIMATION_LOOP;
-    look->frame_rate = datablock_integer(particle, "framesPerSec");
-    read_frames(importer, datablock_text(particle, "animTexFrames"), look->atlas[0] * look->atlas[1], look);
-}
-
-// Takes the first of the fields that is set.
-static found_texture_t read_texture(importer_t *importer, datablock_t block, blend_t blend) {
-    static const char *const fields[] = {"textureAsset", "textureName", "texture", "animTexName"};
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(fields) && !*datablock_text(block, fields[i]))
-        i++;
-    return texture_find(importer, block, fields[i], blend);
+static range_t read_spin(datablock_t particle) {
+    const double speed = datablock_number(particle, "spinSpeed"),
+                 bias = datablock_number(particle, "spinBias");
+    const double low = datablock_number(particle, "spinRandomMin"),
+                 high = datablock_number(particle, "spinRandomMax");
+    return script_dialect(particle.script)->is_classic
+               ? round_range(bias * (speed + low), bias * (speed + high))
+               : round_range(bias * speed * low, bias * speed * high);
 }
 
 static void read_look(importer_t *importer, datablock_t particle, particle_use_t use,
                       particle_settings_t *settings) {
     look_settings_t *look = &settings->look;
-    const found_texture_t texture = *datablock_text(use.emitter, "textureName")
-                                        ? texture_find(importer, use.emitter, "textureName", use.blend)
-                                        : read_texture(importer, particle, use.blend);
-    look->texture = texture.name;
-    // A pool draws its quads rotated by 90 degrees.
-    const double angle = remainder(read_corners(particle, texture, look) + (use.pooled ? 90 : 0), 360);
-    if (texture.width > 0 && datablock_flag(particle, "animateTexture"))
-        read_animation(importer, particle, texture, look);
-    read_curves(importer, particle, look);
+    const double angle = sprite_read_particle(importer, particle, use, look);
     const double scale = datablock_number(particle, "sizeBias");
+    read_curves(importer, particle, look);
     look->scale = round_range(scale, scale);
-    settings->align = datablock_flag(use.emitter, "orientParticles");
-    if (settings->align)
+    settings->align = use.oriented;
+    if (use.oriented) {
+        settings->align_angle = angle;
+        settings->align_to =
+            datablock_flag(use.emitter, "orientOnVelocity") ? ALIGN_TO_VELOCITY : ALIGN_TO_LAUNCH;
         return;
-    const double spin = datablock_number(particle, "spinSpeed") * datablock_number(particle, "spinBias");
-    if (texture.width > 0)
-        look->angle = round_range(angle, angle);
-    look->spin = round_range(spin * datablock_number(particle, "spinRandomMin"),
-                             spin * datablock_number(particle, "spinRandomMax"));
+    }
+    look->angle = round_range(angle, angle);
+    look->spin = read_spin(particle);
     look->spin_either_way = datablock_flag(particle, "randomizeSpinDir");
 }
 
@@ -180,10 +120,11 @@ static particle_settings_t *add_particle(importer_t *importer, reference_t *refe
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use) {
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
-        importer, script_printf(importer->script, "particle %d %d %d %d %d %s\n%s", use.blend, use.pooled,
-                                inherits, datablock_flag(use.emitter, "orientParticles"),
-                                datablock_flag(use.emitter, "useEmitterTransform"),
-                                datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
+        importer,
+        script_printf(importer->script, "particle %d %d %d %d %d %d %s\n%s", use.blend, use.pooled, inherits,
+                      use.oriented, use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
+                      datablock_flag(use.emitter, "useEmitterTransform"),
+                      datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
     if (!script_spend(importer->script, 0))
         return *reference;
     particle_settings_t *settings =
@@ -234,17 +175,15 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
     const datablock_t billboard = cue->effect;
     const double scale = cue->wrapper.object ? datablock_number(cue->wrapper, "scaleFactor") : 1;
     look->blend = (blend_t)datablock_choice(billboard, "blendStyle", engine_blend_styles, BLEND_ALPHA);
-    const found_texture_t texture = read_texture(importer, billboard, look->blend);
-    const double angle = read_corners(billboard, texture, look);
+    const double angle = sprite_read_billboard(importer, billboard, look);
     const vec3_t sides = datablock_vector(billboard, "dimensions");
     number_key_t *size = ARENA_NEW(importer->arena, number_key_t, 1);
 
     size->value = round_number(fabs(sides.x) * scale, 4);
 
-    look->texture = texture.name;
     look->angle = round_range(angle, angle);
     look->size = (number_curve_t){size, 1};
     look->color = read_glow_color(importer, cue);
     look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
-    look->has_aspect = look->aspect != 1;
+    look->has_aspect |= look->aspect != 1;
 }

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "torque/import/cue.h"
-
-typedef struct {
-    datablock_t emitter;
-    blend_t blend;
-    bool pooled, is_trail;
-} particle_use_t;
+#include "torque/import/sprite.h"
 
 // `particle` may be none, for an emitter that names none.
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use);

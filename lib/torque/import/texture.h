@@ -1,5 +1,4 @@
-// Finds the image that a script means. Scripts name files from the game's top folder, which is not known,
-// without an extension, and in any letter case.
+// The texture that a datablock names: a file, or else a built-in one that stands in for it.
 #pragma once
 
 #include "torque/import/importer.h"

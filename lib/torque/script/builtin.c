@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "torque/engine/transform.h"
+#include "torque/script/source.h"
 #include "torque/script/state.h"
 
 #include <stdlib.h>
@@ -165,6 +166,11 @@ static value_t same_path(const call_t *call) {
     return of_text(text_at(call, 0));
 }
 
+static value_t folder_of(const call_t *call) {
+    const char *path = text_at(call, 0), *slash = strrchr(path, '/');
+    return of_text(script_printf(call->script, "%.*s", slash ? (int)(slash - path) : 0, path));
+}
+
 static value_t is_object(const call_t *call) {
     const bool found = script_find(call->script, text_at(call, 0)) != NULL;
     return (value_t){.number = found, .unknown = !found};
@@ -188,7 +194,7 @@ static value_t afx_engine(const call_t *call) {
 
 static value_t exec(const call_t *call) {
     if (!call->script->in_substitution)
-        script_exec(call->script, text_at(call, 0), call->place);
+        source_exec(call->script, text_at(call, 0), call->place);
     return value_of(1);
 }
 
@@ -239,6 +245,7 @@ static const builtin_t builtins[] = {
     {"getWordCount", .call = count_words},
     {"trim", .call = trim},
     {"expandFilename", .call = same_path},
+    {"filePath", .call = folder_of},
     {"isObject", .call = is_object},
     {"isFunction", .call = is_function},
     {"afxGetVersion", .call = afx_version},

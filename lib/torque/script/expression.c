@@ -4,6 +4,7 @@
 #include "torque/script/function.h"
 #include "torque/script/object.h"
 #include "torque/script/parser.h"
+#include "torque/script/source.h"
 #include "torque/script/state.h"
 
 #include <stdlib.h>
@@ -48,7 +49,8 @@ const char *expression_index(script_t *script) {
 void variable_set(script_t *script, const char *name, value_t value) {
     value_t *stored = name_table_find(&script->variables, name);
     if (!stored) {
-        stored = ARENA_NEW(script->arena, value_t, 1);
+        script_spend(script, ENTRY_WORK);
+        stored = script_room(script, sizeof *stored);
         name_table_set(script->arena, &script->variables, name, stored);
     }
     *stored = value;
@@ -69,7 +71,7 @@ static value_t load(script_t *script, lvalue_t lvalue) {
 static value_t store(script_t *script, lvalue_t lvalue, value_t value) {
     if (!parser_is_executing(script) || script->in_substitution)
         return value;
-    object_t *object = lvalue.owner ? script_find(script, value_text(script, *lvalue.owner)) : NULL;
+    object_t *object = lvalue.owner ? source_require(script, value_text(script, *lvalue.owner)) : NULL;
     if (object)
         object_set(script, object, lvalue.name, lvalue.index, value, lvalue.place);
     else if (!lvalue.owner)
@@ -144,8 +146,9 @@ static value_t read_word(script_t *script) {
     if (parser_accept(script, "false"))
         return value_of(0);
     if (parser_accept(script, "new") || parser_accept(script, "singleton"))
-        return object_declare(script);
+        return object_declare(script, false);
     const place_t place = lexer_place(&script->at);
+    script->word = script->at;
     const char *name = parser_take(script, TOKEN_NAME, "a value");
     if (parser_accept(script, "::"))
         name = script_printf(script, "%s::%s", name, parser_take(script, TOKEN_NAME, "a function's name"));
@@ -202,7 +205,14 @@ static value_t read_unary(script_t *script) {
     return (value_t){.number = number, .unknown = operand.unknown};
 }
 
+// Most expressions end at one of these, which then need not be sought among the operators.
+static bool at_closer(const script_t *script) {
+    return lexer_is(&script->at, ";") || lexer_is(&script->at, ")") || lexer_is(&script->at, ",");
+}
+
 static const operator_t *next_operator(const script_t *script) {
+    if (at_closer(script))
+        return NULL;
     for (size_t i = 0; script->at.kind == TOKEN_SYMBOL && i < COUNT_OF(operators); i++)
         if (lexer_is(&script->at, operators[i].symbol))
             return &operators[i];

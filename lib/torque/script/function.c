@@ -22,8 +22,6 @@ typedef struct definition {
     struct definition *next;
 } definition_t;
 
-enum { DEFINITION_WORK = 256 };
-
 static void skip_index(script_t *script) {
     if (!lexer_is(&script->at, "["))
         return;
@@ -35,9 +33,9 @@ static void skip_index(script_t *script) {
 
 static void note_assignment(script_t *script, function_t *function, name_table_t *table, const char *name) {
     skip_index(script);
-    if (!parser_accept(script, "=") || !script_spend(script, DEFINITION_WORK))
+    if (!parser_accept(script, "=") || !script_spend(script, name_table_find(table, name) ? 0 : ENTRY_WORK))
         return;
-    definition_t *definition = ARENA_NEW(script->arena, definition_t, 1);
+    definition_t *definition = script_room(script, sizeof *definition);
     definition_t *last = name_table_find(table, name);
     *definition = (definition_t){script->at, function, .next = last ? last->next : definition};
     if (last)
@@ -101,7 +99,7 @@ void function_skip(script_t *script) {
     while (script->at.kind != TOKEN_END && !lexer_is(&script->at, ")") && !lexer_is(&script->at, "{"))
         parser_next(script);
     parser_expect(script, ")");
-    function_t *function = ARENA_NEW(script->arena, function_t, 1);
+    function_t *function = script_room(script, sizeof *function);
     if (parser_is_executing(script))
         name_table_set(script->arena, &script->functions, name, function);
     skip_body(script, function, first_argument);
@@ -148,6 +146,8 @@ value_t function_local(script_t *script, const char *name) {
 void script_cast(script_t *script, const object_t *effect) {
     script->effect = effect;
     script->cast = (name_table_t){0};
+    while (script->used.count > 0)
+        script->used.items[--script->used.count]->used = false;
 }
 
 // The engine copies fields that start with an underscore to a running spell, from its datablock and from

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // Longer spellings come before their prefixes.
 static const char *const long_symbols[] = {
@@ -82,7 +83,8 @@ static const char *scan_name(const char *at, bool variable) {
 
 static const char *scan_symbol(const char *at, token_kind_t *kind) {
     *kind = TOKEN_SYMBOL;
-    for (size_t i = 0; i < COUNT_OF(long_symbols); i++)
+    const bool may_be_long = at[1] == '=' || at[1] == '$' || at[1] == '>' || at[1] == at[0];
+    for (size_t i = 0; may_be_long && i < COUNT_OF(long_symbols); i++)
         if (*at == *long_symbols[i] && strncmp(at, long_symbols[i], strlen(long_symbols[i])) == 0)
             return at + strlen(long_symbols[i]);
     if (!strchr(short_symbols, *at))
@@ -122,9 +124,15 @@ lexer_t lexer_start(const script_source_t *source) {
     return lexer;
 }
 
-bool lexer_is(const lexer_t *lexer, const char *spelling) {
-    return *lexer->start == *spelling && strncmp(lexer->start, spelling, lexer->length) == 0 &&
-           spelling[lexer->length] == 0;
+const char *lexer_miscased_keyword(const lexer_t *lexer) {
+    static const char *const keywords[] = {
+        "datablock", "function", "package", "new",      "singleton", "if",     "else", "while", "do",  "for",
+        "foreach",   "switch",   "case",    "continue", "break",     "return", "or",   "SPC",   "TAB", "NL"};
+    for (size_t i = 0; lexer->kind == TOKEN_NAME && i < COUNT_OF(keywords); i++)
+        if (strlen(keywords[i]) == lexer->length && !lexer_is(lexer, keywords[i]) &&
+            strncasecmp(lexer->start, keywords[i], lexer->length) == 0)
+            return keywords[i];
+    return NULL;
 }
 
 place_t lexer_place(const lexer_t *lexer) {
@@ -141,15 +149,13 @@ static char read_escape(const char **at) {
     return c == 'n' ? '\n' : c == 'r' ? '\r' : c == 't' ? '\t' : c;
 }
 
-const char *lexer_text(const lexer_t *lexer, arena_t *arena) {
-    char *const text = arena_strndup(arena, lexer->start, lexer->length);
-    if (lexer->kind != TOKEN_STRING)
-        return text;
-    char *out = text;
-    for (const char *at = lexer->start + 1; at < lexer->start + lexer->length - 1;) {
+const char *lexer_text(const lexer_t *lexer, char *room) {
+    const bool quoted = lexer->kind == TOKEN_STRING;
+    char *out = room;
+    for (const char *at = lexer->start + quoted; at < lexer->start + lexer->length - quoted;) {
         const char c = *at++;
         *out++ = c == '\\' ? read_escape(&at) : c;
     }
     *out = 0;
-    return text;
+    return room;
 }

@@ -38,10 +38,20 @@ lexer_t lexer_start(const script_source_t *source);
 void lexer_advance(lexer_t *lexer);
 
 // Whether the token is this keyword or symbol.
-bool lexer_is(const lexer_t *lexer, const char *spelling);
+static inline bool lexer_is(const lexer_t *lexer, const char *spelling) {
+    size_t same = 0;
+    if (*lexer->start != *spelling)
+        return false;
+    while (same < lexer->length && lexer->start[same] == spelling[same])
+        same++;
+    return same == lexer->length && spelling[same] == 0;
+}
+
+// The keyword that the token would be in another letter case, or NULL.
+const char *lexer_miscased_keyword(const lexer_t *lexer);
 
 // The file and line of the token.
 place_t lexer_place(const lexer_t *lexer);
 
-// The token's spelling, or a string's contents with its escapes resolved.
-const char *lexer_text(const lexer_t *lexer, arena_t *arena);
+// The token's spelling, or a string's contents with its escapes resolved. `room` has length + 1 bytes.
+const char *lexer_text(const lexer_t *lexer, char *room);

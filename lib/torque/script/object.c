@@ -1,11 +1,11 @@
 #include "torque/script/object.h"
 
-#include "base/text.h"
 #include "torque/engine/engine.h"
 #include "torque/engine/engine_class.h"
 #include "torque/script/expression.h"
 #include "torque/script/function.h"
 #include "torque/script/parser.h"
+#include "torque/script/source.h"
 #include "torque/script/state.h"
 
 #include <ctype.h>
@@ -13,7 +13,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { OBJECT_WORK = 512, SLOT_WORK = 160, LOOKUP_WORK = 4096 };
+// An object's first table of fields is most of what it costs.
+enum { OBJECT_WORK = 384 };
 
 object_t *script_find(const script_t *script, const char *name) {
     if (!isdigit((uint8_t)*name))
@@ -38,35 +39,41 @@ const field_slot_t *object_slot(script_t *script, const object_t *object, const 
     return name_table_find(&object->fields, slot_key(script, field, index));
 }
 
+static value_t field_value(script_t *script, const object_t *object, const char *field, const char *index) {
+    const field_slot_t *slot = object_slot(script, object, field, index);
+    if (slot && slot->text)
+        return (value_t){.text = slot->text, .unknown = slot->unknown};
+    const class_field_t *known = dialect_field(script_dialect(script), object->class, field);
+    return (value_t){.text = known ? known->fallback : ""};
+}
+
 value_t object_get(script_t *script, value_t owner, const char *field, const char *index) {
     // In a function, whatever has a field that starts with an underscore is taken for the running effect.
     if (value_number(script, owner) == RUNNING_EFFECT_ID || (script->function && *field == '_'))
         return function_parameter(script, field, index);
-    const object_t *object = script_find(script, value_text(script, owner));
-    if (!object)
-        return VALUE_UNKNOWN;
-    const field_slot_t *slot = object_slot(script, object, field, index);
-    if (slot && slot->text)
-        return (value_t){.text = slot->text, .unknown = slot->unknown};
-    const class_field_t *known = engine_class_field(object->class, field);
-    return (value_t){.text = known ? known->fallback : ""};
+    const object_t *object = source_require(script, value_text(script, owner));
+    return object ? field_value(script, object, field, index) : VALUE_UNKNOWN;
 }
 
 void object_set(script_t *script, object_t *object, const char *field, const char *index, value_t value,
                 place_t place) {
     const char *text = value_text(script, value);
-    if (!script_spend(script, SLOT_WORK))
+    if (script->status != STATUS_OK)
         return;
     if (object_is_adder(field) && engine_class_has(object->class, field)) {
+        script_spend(script, 2 * sizeof(effect_entry_t));
         ARRAY_PUSH(script->arena, &object->members, (effect_entry_t){field, text, place});
         return;
     }
     if (*field == '_')
         name_table_set(script->arena, &script->declarers, field, object);
-    const field_slot_t *old = object_slot(script, object, field, index);
-    field_slot_t *slot = ARENA_NEW(script->arena, field_slot_t, 1);
+    const char *key = slot_key(script, field, index);
+    const field_slot_t *old = name_table_find(&object->fields, key);
+    field_slot_t *slot = script_room(script, sizeof *slot);
     if (old)
         *slot = *old;
+    else
+        script_spend(script, ENTRY_WORK);
     if (strncmp(text, "$$", 2) == 0) {
         text += 2 + strspn(text + 2, " \t\n");
         slot->substitution = *text ? text : NULL;
@@ -76,24 +83,12 @@ void object_set(script_t *script, object_t *object, const char *field, const cha
         slot->unknown = value.unknown;
         slot->place = place;
     }
-    name_table_set(script->arena, &object->fields, slot_key(script, field, index), slot);
-}
-
-// A leading underscore is the custom for a field of the script's own.
-static void check_field(script_t *script, const object_t *object, const char *field, place_t place) {
-    if (!object->class || !object->class->complete || *field == '_' ||
-        engine_class_has(object->class, field) || !script_spend(script, LOOKUP_WORK))
-        return;
-    arena_t *scratch = arena_child(script->arena);
-    const char *nearest = text_nearest(engine_class_names(scratch, object->class), field);
-    script_warn(script, place, "%s has no field \"%s\", so it is ignored, as in the engine%s",
-                object->class->name, field,
-                nearest ? script_printf(script, "; did you mean \"%s\"?", nearest) : "");
-    arena_reset(scratch);
+    name_table_set(script->arena, &object->fields, key, slot);
 }
 
 static void read_field(script_t *script, object_t *object) {
     const place_t place = lexer_place(&script->at);
+    script->statement = script->word = script->at;
     const char *field = parser_take(script, TOKEN_NAME, "a field or \"}\"");
     if (script->at.kind == TOKEN_NAME) // the first word was a type
         field = parser_take(script, TOKEN_NAME, "a field");
@@ -101,53 +96,63 @@ static void read_field(script_t *script, object_t *object) {
     parser_expect(script, "=");
     const value_t value = expression_read(script);
     parser_expect(script, ";");
-    if (!object || !parser_is_executing(script))
-        return;
-    check_field(script, object, field, place);
-    object_set(script, object, field, index, value, place);
+    if (object && parser_is_executing(script))
+        object_set(script, object, field, index, value, place);
 }
 
 // When a declaration ends, the engine caps each variance at its mean, and a child inherits the capped value.
 static void cap_variances(script_t *script, object_t *object) {
-    const value_t owner = value_of(object->id);
     for (const engine_class_t *class = object->class; class; class = class->base) {
         for (const class_field_t *field = class->fields; field && field->name; field++) {
-            if (!field->capped_by)
+            if (!field->capped_by || !script_spend(script, ENTRY_WORK))
                 continue;
             const field_slot_t *mean = object_slot(script, object, field->capped_by, "");
-            const double cap = value_number(script, object_get(script, owner, field->capped_by, ""));
+            const double cap = value_number(script, field_value(script, object, field->capped_by, ""));
             if (!(mean && mean->substitution) &&
-                value_number(script, object_get(script, owner, field->name, "")) > cap)
+                value_number(script, field_value(script, object, field->name, "")) > cap)
                 object_set(script, object, field->name, "", value_of(MAX(cap, 0)), object->place);
         }
     }
 }
 
-// When a ParticleData's declaration ends, the engine fills its unused keys with copies of the last one.
+// When a ParticleData's declaration ends, AFX fills its unused keys with copies of the last one.
 static void fill_unused_keys(script_t *script, object_t *object) {
-    static const char *const lists[] = {"times", "colors", "sizes"};
-    char last[] = "1", key[] = "2";
-    for (; *key < '0' + ENGINE_MAX_KEYS && object_slot(script, object, "times", key); ++*key)
-        *last = *key;
-    for (; *key < '0' + ENGINE_MAX_KEYS; ++*key) {
-        for (size_t i = 0; i < COUNT_OF(lists); i++)
-            name_table_set(script->arena, &object->fields, slot_key(script, lists[i], key),
-                           name_table_find(&object->fields, slot_key(script, lists[i], last)));
+#define KEYS(list)                                                                                           \
+    { list, list "[1]", list "[2]", list "[3]", list "[4]", list "[5]", list "[6]", list "[7]" }
+    static const char *const keys[][ENGINE_MAX_KEYS] = {KEYS("times"), KEYS("colors"), KEYS("sizes")};
+#undef KEYS
+    size_t last = 1;
+    while (last + 1 < ENGINE_MAX_KEYS && name_table_find(&object->fields, keys[0][last + 1]))
+        last++;
+    for (size_t list = 0; list < COUNT_OF(keys); list++) {
+        field_slot_t *slot = name_table_find(&object->fields, keys[list][last]);
+        for (size_t key = last + 1; key < ENGINE_MAX_KEYS; key++)
+            if (slot != name_table_find(&object->fields, keys[list][key]) && script_spend(script, ENTRY_WORK))
+                name_table_set(script->arena, &object->fields, keys[list][key], slot);
     }
 }
 
-static void inherit(script_t *script, object_t *object, const char *parent_name) {
-    const object_t *parent = script_find(script, parent_name);
+static void blame_parent(script_t *script, object_t *object, const char *text) {
+    message_t *message = script_room(script, sizeof *message);
+    *message = (message_t){SEVERITY_WARNING, object->place, text};
+    object->bad_parent = message;
+}
+
+static void inherit(script_t *script, object_t *object, const char *parent_name, const object_t *parent) {
     if (!parent) {
-        if (object->class)
-            script_warn(script, object->place,
-                        "the parent \"%s\" is not declared before this; name the script that has it too",
-                        parent_name);
+        blame_parent(script, object,
+                     script_printf(script, "the parent \"%.60s\" %s", parent_name,
+                                   source_declares(script, parent_name)
+                                       ? "is not declared by the time that this runs; declare it first"
+                                       : "is in none of the scripts; name the one that has it too"));
         return;
     }
+    object->bad_parent = parent->bad_parent;
     if (object->class && !engine_class_derives(object->class, parent->class))
-        script_warn(script, object->place, "the engine refuses this: a %s cannot start from \"%s\", a %s",
-                    object->class_name, parent_name, parent->class_name);
+        blame_parent(script, object,
+                     script_printf(script,
+                                   "the engine refuses this: a %s cannot start from \"%.60s\", a %.60s",
+                                   object->class_name, parent_name, parent->class_name));
     if (script_spend(script, parent->fields.capacity * sizeof(name_slot_t)))
         object->fields = name_table_copy(script->arena, &parent->fields);
 }
@@ -156,7 +161,7 @@ static void inherit(script_t *script, object_t *object, const char *parent_name)
 static object_t *create(script_t *script, const char *class_name, const char *name, place_t place) {
     object_t *object = name_table_find(&script->names, name);
     if (!object || strcasecmp(object->class_name, class_name) != 0) {
-        object = ARENA_NEW(script->arena, object_t, 1);
+        object = script_room(script, sizeof *object);
         *object = (object_t){.id = (uint32_t)(RUNNING_EFFECT_ID + 1 + script->objects.count),
                              .name = name,
                              .class_name = class_name,
@@ -198,26 +203,31 @@ static void read_body(script_t *script, object_t *object) {
     parser_expect(script, "}");
 }
 
-value_t object_declare(script_t *script) {
+value_t object_declare(script_t *script, bool is_datablock) {
     const place_t place = lexer_place(&script->at);
     const char *class_name = read_class_name(script);
     parser_expect(script, "(");
     const char *name = read_name(script);
-    const char *parent = parser_accept(script, ":") ? parser_take(script, TOKEN_NAME, "the parent") : "";
+    const char *parent_name = parser_accept(script, ":") ? parser_take(script, TOKEN_NAME, "the parent") : "";
     while (parser_accept(script, ","))
         expression_read(script);
     parser_expect(script, ")");
+    if (is_datablock && !*parent_name && parser_accept(script, ":")) {
+        parent_name = parser_take(script, TOKEN_NAME, "the parent");
+        script->has_tribes_syntax = true;
+    }
     const bool made =
         parser_is_executing(script) && !script->in_substitution && script_spend(script, OBJECT_WORK);
+    const object_t *parent = made && *parent_name ? source_require(script, parent_name) : NULL;
     object_t *object = made ? create(script, class_name, name, place) : NULL;
-    if (object && *parent)
-        inherit(script, object, parent);
+    if (object && *parent_name)
+        inherit(script, object, parent_name, parent);
     if (parser_accept(script, "{"))
         read_body(script, object);
     if (!object)
         return VALUE_UNKNOWN;
     cap_variances(script, object);
-    if (engine_class_kind(object->class) == CLASS_PARTICLE)
+    if (engine_class_kind(object->class) == CLASS_PARTICLE && script_dialect(script)->has_afx)
         fill_unused_keys(script, object);
     return value_of(object->id);
 }

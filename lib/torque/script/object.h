@@ -16,7 +16,7 @@ typedef struct {
 enum { RUNNING_EFFECT_ID = 1000 };
 
 // Reads what follows "datablock", "new" or "singleton".
-value_t object_declare(script_t *script);
+value_t object_declare(script_t *script, bool is_datablock);
 value_t object_get(script_t *script, value_t owner, const char *field, const char *index);
 void object_set(script_t *script, object_t *object, const char *field, const char *index, value_t value,
                 place_t place);

@@ -17,36 +17,27 @@ void parser_halt(script_t *script) {
     script->at.length = 0;
 }
 
-static bool has_halted(const script_t *script) {
-    return script->status != STATUS_OK || script->substitution_failed;
-}
-
-static void fail(script_t *script, const char *cause) {
+static void fail_at(script_t *script, const lexer_t *token, const char *cause) {
     if (script->in_substitution)
         script->substitution_failed = true;
     else if (script->status == STATUS_OK)
-        script->status = json_fail_at(script->at.source->path, script->at.source->text, script->at.start,
-                                      cause, script->diag);
+        script->status =
+            json_fail_at(token->source->path, token->source->text, token->start, cause, script->diag);
     parser_halt(script);
 }
 
-bool parser_is_executing(const script_t *script) {
-    return script->skipping == 0 && script->flow == FLOW_ON && !has_halted(script);
+static void fail(script_t *script, const char *cause) {
+    fail_at(script, &script->at, cause);
 }
 
+// The first reading of a script is bounded by its length, and so is free.
 void parser_next(script_t *script) {
-    if (has_halted(script))
+    if (parser_has_halted(script))
         return;
     const char *from = script->at.start;
     lexer_advance(&script->at);
-    script_spend(script, TOKEN_WORK + (size_t)(script->at.start - from));
-}
-
-bool parser_accept(script_t *script, const char *spelling) {
-    const bool found = lexer_is(&script->at, spelling);
-    if (found)
-        parser_next(script);
-    return found;
+    if (script->repeating || script->in_substitution)
+        script_spend(script, TOKEN_WORK + (size_t)(script->at.start - from) + script->at.length);
 }
 
 // A script pasted from a web page has characters that look like the right ones.
@@ -58,8 +49,25 @@ static const char *describe_stray(const char *at) {
     return "this character has no meaning in TorqueScript outside a string or a comment";
 }
 
+// A keyword in the wrong case reads as a plain word, so the syntax error comes at it or soon after.
+static bool blame_keyword(script_t *script) {
+    const lexer_t *const suspects[] = {&script->statement, &script->word, &script->at};
+    for (size_t i = 0; i < COUNT_OF(suspects); i++) {
+        const char *keyword = lexer_miscased_keyword(suspects[i]);
+        if (keyword) {
+            fail_at(
+                script, suspects[i],
+                script_printf(script, "%s; write \"%s\"",
+                              *keyword >= 'a' ? "keywords are lower case" : "SPC, TAB and NL are upper case",
+                              keyword));
+            return true;
+        }
+    }
+    return false;
+}
+
 void parser_expected(script_t *script, const char *what) {
-    if (has_halted(script))
+    if (parser_has_halted(script) || (script->at.kind < TOKEN_OPEN_STRING && blame_keyword(script)))
         return;
     switch (script->at.kind) {
     case TOKEN_OPEN_STRING: fail(script, "this string is not closed on its line"); break;
@@ -76,14 +84,19 @@ void parser_expect(script_t *script, const char *spelling) {
 }
 
 void parser_jump(script_t *script, lexer_t bookmark) {
-    if (!has_halted(script))
+    if (!parser_has_halted(script))
         script->at = bookmark;
 }
 
+void parser_repeat(script_t *script, lexer_t bookmark) {
+    script->repeating = true;
+    parser_jump(script, bookmark);
+}
+
 bool parser_enter(script_t *script) {
-    if (++script->depth > SCRIPT_MAX_DEPTH && !has_halted(script))
+    if (++script->depth > SCRIPT_MAX_DEPTH && !parser_has_halted(script))
         fail(script, script_printf(script, "this is nested more than %d deep", SCRIPT_MAX_DEPTH));
-    return !has_halted(script);
+    return !parser_has_halted(script);
 }
 
 void parser_leave(script_t *script) {
@@ -95,9 +108,9 @@ const char *parser_take(script_t *script, token_kind_t kind, const char *what) {
         parser_expected(script, what);
         return "";
     }
-    const bool wanted =
-        parser_is_executing(script) && script_spend(script, script->at.length + ALLOCATION_WORK);
-    const char *text = wanted ? lexer_text(&script->at, script->arena) : "";
+    const char *text = parser_is_executing(script)
+                           ? lexer_text(&script->at, script_room(script, script->at.length + 1))
+                           : "";
     parser_next(script);
     return text;
 }

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "base/name_table.h"
+#include "torque/engine/dialect.h"
 #include "torque/script/lexer.h"
 
 enum { SCRIPT_MAX_BYTES = 16 << 20, SCRIPT_MAX_DEPTH = 200 };
 
 // Work is counted in bytes read or made, and so bounds both time and memory. This is enough for several
-// thousand copies of effects, and is used up within a second. Each byte of the scripts allows a little more,
-// so that none is refused for its length alone.
+// thousand copies of effects, and is used up within a second. Long scripts are allowed up to three times as
+// much, but not for their loops.
 #define SCRIPT_MAX_WORK ((uint64_t)256 << 20)
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     size_t source_count;            // at least 1
     uint64_t seed;
     uint64_t max_work;
+    dialect_id_t dialect;
 } script_desc_t;
 
 typedef struct object object_t;
@@ -31,10 +33,12 @@ typedef struct {
 struct object {
     uint32_t id;
     const char *name, *class_name;
-    const struct engine_class *class; // NULL if it has nothing to do with particles
+    const engine_class_t *class; // NULL if it has nothing to do with particles
     place_t place;
     name_table_t fields; // of field_slot_t
     ARRAY_OF(effect_entry_t) members;
+    const message_t *bad_parent; // what went wrong when it, or an ancestor, was to inherit
+    bool used;
 };
 
 typedef ARRAY_OF(object_t *) object_list_t;
@@ -54,6 +58,11 @@ status_t script_read(arena_t *arena, const script_desc_t *desc, script_t **resul
 const object_list_t *script_objects(const script_t *script);
 const unread_list_t *script_unread(const script_t *script);
 
+const dialect_t *script_dialect(const script_t *script);
+
+// Whether a datablock named its parent after the bracket, as only Tribes 2 does.
+bool script_has_tribes_syntax(const script_t *script);
+
 // The arena that was given to script_read.
 arena_t *script_arena(const script_t *script);
 
@@ -63,6 +72,10 @@ object_t *script_find(const script_t *script, const char *name);
 // Makes "%%" in substitutions stand for a new cast of this spell or effectron.
 void script_cast(script_t *script, const object_t *effect);
 
+// Notes that the cast uses the object, and lists those that it has.
+void script_use(script_t *script, object_t *object);
+const object_list_t *script_used(const script_t *script);
+
 // Counts work towards the limit, and returns whether all is still well. After a failure, which
 // script_status gives, everything returns quickly with empty results.
 bool script_spend(script_t *script, uint64_t work);
@@ -71,5 +84,5 @@ status_t script_status(const script_t *script);
 // Formats text in the arena, and counts it as work.
 const char *script_printf(script_t *script, const char *format, ...) PRINTF_LIKE(2, 3);
 
-// Gives each message once, however often the evaluation comes past it.
+// Gives each message once, at the first place where it applies.
 void script_warn(script_t *script, place_t place, const char *format, ...) PRINTF_LIKE(3, 4);

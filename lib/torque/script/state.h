@@ -5,8 +5,8 @@
 
 #include "torque/script/script.h"
 
-// The work that an allocation costs, besides its length.
-enum { ALLOCATION_WORK = 64 };
+// The work that formatting text costs, besides its length, and that a new name in a table does.
+enum { FORMAT_WORK = 64, ENTRY_WORK = 128 };
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } flow_t;
 
@@ -15,21 +15,30 @@ struct script {
     diag_t *diag;
     script_desc_t desc;
     status_t status;
-    uint64_t work;
+    uint64_t work, repeated_work, allowed_work;
+    uint8_t *room; // what script_room has left, up to room_end
+    const uint8_t *room_end;
     name_table_t warnings;
 
     lexer_t at;
+    lexer_t statement, word; // the first token of the statement, and its last bare word
+    bool repeating;          // a loop has gone round
     uint32_t depth, skipping;
     flow_t flow;
     bool under_unknown_condition; // a condition around this code has an unknown value
     bool in_substitution;         // where a syntax error is only a warning
     bool substitution_failed;     // it had a syntax error
-    bool *started;                // for each source, whether it has begun to run
     uint64_t random_key, draws;
 
     name_table_t variables; // of value_t
     name_table_t names;     // of object_t
     object_list_t objects;
+    object_list_t used;
+    bool has_tribes_syntax;
+
+    struct source_state *sources;
+    name_table_t declarations; // of source_state: where each name is declared
+    bool knows_declarations;   // they are looked for only when one is needed
     unread_list_t unread;
 
     name_table_t functions;    // of function_t
@@ -40,5 +49,6 @@ struct script {
     name_table_t cast;         // of value_t: the parameters that have been drawn
 };
 
-// Runs the source that `path` names, or notes that it is not among the sources.
-void script_exec(script_t *script, const char *path, place_t place);
+// Zeroed memory, counted as work. Scripts make millions of small pieces, and the arena's overhead for each
+// would be most of their memory.
+void *script_room(script_t *script, size_t size);

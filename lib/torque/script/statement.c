@@ -69,11 +69,11 @@ static bool holds(script_t *script, value_t condition) {
 static void run_while(script_t *script) {
     const lexer_t test = script->at;
     while (run_loop_body(script, holds(script, read_bracketed(script))))
-        parser_jump(script, test);
+        parser_repeat(script, test);
 }
 
 static void run_do(script_t *script) {
-    for (const lexer_t body = script->at;; parser_jump(script, body)) {
+    for (const lexer_t body = script->at;; parser_repeat(script, body)) {
         const bool goes_on = run_loop_body(script, true);
         parser_expect(script, "while");
         script->skipping += !goes_on;
@@ -94,7 +94,7 @@ static value_t read_clause(script_t *script, const char *closer) {
 static void run_for(script_t *script) {
     parser_expect(script, "(");
     read_clause(script, ";");
-    for (const lexer_t test = script->at;; parser_jump(script, test)) {
+    for (const lexer_t test = script->at;; parser_repeat(script, test)) {
         const bool condition = holds(script, read_clause(script, ";"));
         const lexer_t step = script->at;
         script->skipping++;
@@ -102,7 +102,7 @@ static void run_for(script_t *script) {
         script->skipping--;
         if (!run_loop_body(script, condition))
             return;
-        parser_jump(script, step);
+        parser_repeat(script, step);
         read_clause(script, ")");
     }
 }
@@ -112,7 +112,7 @@ static void run_foreach(script_t *script, bool of_words) {
     const char *name = parser_take(script, TOKEN_VARIABLE, "a variable");
     parser_expect(script, "in");
     const char *words = value_text(script, read_clause(script, ")"));
-    for (const lexer_t body = script->at;; parser_jump(script, body)) {
+    for (const lexer_t body = script->at;; parser_repeat(script, body)) {
         const char *word = of_words && parser_is_executing(script) ? value_next_word(script, &words) : NULL;
         if (word)
             variable_set(script, name, (value_t){.text = word});
@@ -188,7 +188,7 @@ static void run_return(script_t *script) {
 }
 
 static void run_datablock(script_t *script) {
-    object_declare(script);
+    object_declare(script, true);
     parser_expect(script, ";");
 }
 
@@ -220,6 +220,8 @@ static const struct {
 };
 
 static void run_statement(script_t *script) {
+    const bool was_repeating = script->repeating;
+    script->statement = script->word = script->at;
     if (parser_enter(script)) {
         size_t i = 0;
         while (i < COUNT_OF(statements) && !parser_accept(script, statements[i].keyword))
@@ -229,6 +231,7 @@ static void run_statement(script_t *script) {
         else
             read_clause(script, ";");
     }
+    script->repeating = was_repeating;
     parser_leave(script);
 }
 

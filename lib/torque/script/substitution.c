@@ -40,7 +40,7 @@ value_t substitution_evaluate(script_t *script, const object_t *object, const ch
     parser_accept(script, ";");
     if (script->substitution_failed || script->at.kind != TOKEN_END) {
         script_warn(script, slot->substitution_place,
-                    "the \"$$\" expression does not parse, so it is ignored, as in the engine");
+                    "the \"$$\" value of %s does not parse, so it is ignored, as in the engine", field);
         value = VALUE_EMPTY;
     }
     script->in_substitution = script->substitution_failed = false;

@@ -14,10 +14,23 @@ value_t value_of(double number) {
     return (value_t){.number = number};
 }
 
+// Most numbers in a script are small and whole, and printf would take most of its time.
+static const char *whole_text(script_t *script, uint32_t number) {
+    enum { ROOM = 8 };
+    char *digit = (char *)script_room(script, ROOM) + ROOM - 1;
+    do
+        *--digit = (char)('0' + number % 10);
+    while (number /= 10);
+    return digit;
+}
+
 // The caller will read the text, so its length counts as work.
 const char *value_text(script_t *script, value_t value) {
     if (value.text)
         return script_spend(script, 2 * strlen(value.text)) ? value.text : "";
+    if (value.number >= 0 && value.number < 1e6 && value.number == (uint32_t)value.number &&
+        !signbit(value.number))
+        return whole_text(script, (uint32_t)value.number);
     script_spend(script, PRINT_WORK);
     return script_printf(script, "%.*g", value.literal ? 6 : 9, value.number);
 }

@@ -1,0 +1,16 @@
+// What a sprite shows: its texture, the part and the frames of it, and which way round.
+#pragma once
+
+#include "torque/import/importer.h"
+
+typedef struct {
+    datablock_t emitter;
+    blend_t blend;
+    bool pooled, is_trail, oriented;
+} particle_use_t;
+
+// These fill in the look, whose blend is set, and return the degrees by which the texture is turned: from
+// upright, or for an oriented particle from leading with its right side.
+double sprite_read_particle(importer_t *importer, datablock_t particle, particle_use_t use,
+                            look_settings_t *look);
+double sprite_read_billboard(importer_t *importer, datablock_t billboard, look_settings_t *look);

@@ -1,0 +1,140 @@
+#include "torque/import/tree.h"
+
+#include "base/file.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_NAME = 255, LONGEST_PATH = 1024, MAX_ENTRIES = 200000, MAX_WALK_DEPTH = 12 };
+
+static tree_entry_t *add_child(tree_t *tree, tree_entry_t *folder, const char *step, size_t length) {
+    char name[LONGEST_NAME + 1] = "";
+    memcpy(name, step, MIN(length, LONGEST_NAME));
+    tree_entry_t *const first = name_table_find(&folder->by_name, name);
+    for (tree_entry_t *known = first; known; known = known->twin)
+        if (strcmp(known->name, name) == 0)
+            return known;
+    tree_entry_t *entry = ARENA_NEW(tree->arena, tree_entry_t, 1);
+    entry->path = arena_printf(tree->arena, "%s/%s", folder->path, name);
+    entry->name = file_name(entry->path);
+    entry->parent = folder;
+    entry->twin = first;
+    name_table_set(tree->arena, &folder->by_name, entry->name, entry);
+    ARRAY_PUSH(tree->arena, &folder->children, entry);
+    tree->count++;
+    return entry;
+}
+
+// An archive that cannot be opened is an empty folder.
+static void list_archive(tree_t *tree, tree_entry_t *folder) {
+    archive_t *archive = ARENA_NEW(tree->arena, archive_t, 1);
+    archive_open(tree->arena, folder->path, NOWHERE, archive, &(diag_t){.arena = tree->arena});
+    for (size_t i = 0; i < archive->names.count && tree->count < 2 * (size_t)MAX_ENTRIES; i++) {
+        const char *rest = archive->names.items[i];
+        if (strlen(rest) > LONGEST_PATH || *rest == '/')
+            continue;
+        for (tree_entry_t *entry = folder; *rest; rest += strspn(rest, "/")) {
+            const size_t length = strcspn(rest, "/");
+            entry = add_child(tree, entry, rest, length);
+            rest += length;
+            entry->archive = archive;
+            entry->index = i;
+            entry->listed = true;
+            entry->is_file = *rest == 0;
+        }
+    }
+}
+
+static void list(tree_t *tree, tree_entry_t *folder) {
+    if (folder->listed)
+        return;
+    folder->listed = true;
+    if (archive_is_named(folder->path) && file_is_regular(folder->path)) {
+        list_archive(tree, folder);
+        return;
+    }
+    struct dirent **entries = NULL;
+    const int count = scandir(*folder->path ? folder->path : "/", &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (*name != '.')
+            add_child(tree, folder, name, strlen(name))->is_file = entries[i]->d_type == DT_REG;
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+tree_entry_t *tree_folder_of(tree_t *tree, const char *path) {
+    const char *member = "", *archive = archive_in_path(tree->arena, path, &member);
+    char *real = realpath(archive ? archive : file_beside(tree->arena, path, "."), NULL);
+    tree_entry_t *folder = real ? &tree->top : NULL;
+    tree->top.path = tree->top.name = "";
+    for (const char *rest = real; rest && *(rest += strspn(rest, "/")); rest += strcspn(rest, "/"))
+        folder = add_child(tree, folder, rest, strcspn(rest, "/"));
+    free(real);
+    return tree_find(tree, folder, file_beside(tree->arena, member, "."));
+}
+
+static tree_entry_t *find_child(tree_t *tree, tree_entry_t *folder, const char *step, size_t length) {
+    char name[LONGEST_NAME + sizeof ".zip"] = "";
+    if (length > LONGEST_NAME)
+        return NULL;
+    memcpy(name, step, length);
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return length == 1 ? folder : folder->parent;
+    list(tree, folder);
+    tree_entry_t *const first = name_table_find(&folder->by_name, name);
+    for (tree_entry_t *entry = first; entry; entry = entry->twin)
+        if (strcmp(entry->name, name) == 0)
+            return entry;
+    memcpy(name + length, ".zip", sizeof ".zip");
+    return first ? first : name_table_find(&folder->by_name, name);
+}
+
+tree_entry_t *tree_find(tree_t *tree, tree_entry_t *folder, const char *path) {
+    for (; folder && *(path += strspn(path, "/\\")); path += strcspn(path, "/\\"))
+        folder = find_child(tree, folder, path, strcspn(path, "/\\"));
+    return folder;
+}
+
+tree_entry_t *tree_next_of_type(tree_t *tree, tree_entry_t *folder, const char *extension, size_t *position) {
+    if (!folder)
+        return NULL;
+    list(tree, folder);
+    while (*position < folder->children.count) {
+        tree_entry_t *child = folder->children.items[(*position)++];
+        if (strcasecmp(file_extension(child->name), extension) == 0)
+            return child;
+    }
+    return NULL;
+}
+
+static bool walk(tree_t *tree, tree_entry_t *folder, bool (*visit)(void *, tree_entry_t *), void *context,
+                 uint32_t depth) {
+    if (!folder->listed && tree->count > MAX_ENTRIES)
+        return true;
+    list(tree, folder);
+    bool goes_on = visit(context, folder);
+    for (size_t i = 0; goes_on && depth < MAX_WALK_DEPTH && i < folder->children.count; i++) {
+        tree_entry_t *child = folder->children.items[i];
+        if (!child->is_file && !archive_is_named(child->name))
+            goes_on = walk(tree, child, visit, context, depth + 1);
+    }
+    return goes_on;
+}
+
+void tree_walk(tree_t *tree, tree_entry_t *folder, bool (*visit)(void *context, tree_entry_t *folder),
+               void *context) {
+    walk(tree, folder, visit, context, 0);
+}
+
+status_t tree_read(const tree_entry_t *file, const char *name, size_t limit, buffer_t *contents,
+                   diag_t *diag) {
+    if (file->archive)
+        return archive_read(file->archive, file->index, limit, NOWHERE, contents, diag);
+    if (!file_is_regular(file->path)) // a pipe might never end
+        return diag_error(diag, NOWHERE, "%s is not a plain file", name);
+    return file_read(file->path, limit, NOWHERE, contents, diag);
+}
