@@ -126,6 +126,17 @@ bytes_at() { tail -c +$(($2 - $(od -An -tu2 -N2 "$1") + 3)) "$1" | head -c "$3";
     grep -q 'warning: memory.code: this covers the sprite pointers at $43F8' messages
 }
 
+@test "a region that just outgrows the preset's place for it goes on in the next gap" {
+    firegen speedcode "${SMALL[@]}" -O0 --set "$PLACED" -o fire.s --report report.json
+    pages=$(jq '.memory.code.bytes / 256 | floor' report.json)
+    tables_at() { firegen speedcode "${SMALL[@]}" -O0 --set "$PLACED" --set memory.tables=$((0x4000 + 256 * $1)) "${@:2}"; }
+    tables_at "$pages" -o fire.s --linker-config fire.cfg --strict 2>messages
+    grep -q 'note: memory.code: .* do not fit from $4000 on' messages
+    ca65 fire.s
+    silent ld65 -C fire.cfg -o fire.bin fire.o
+    refused 1 'runs into tables' tables_at $((pages - 5)) -o fire.s
+}
+
 @test "the charset goes under I/O when the bank has no other place" {
     firegen check "${SMALL[@]}" --set 'memory={"bank":3,"reserve":[["$c000","$cbff"],["$e000","$ffff"]]}' >summary
     grep -q '$D000-$D1FF *512  charset' summary

@@ -70,48 +70,43 @@ static void place_lowest(memory_map_t *map, region_id_t id, uint32_t floor) {
             map_place_whole(map, id, usable(gap, id, offset).first);
 }
 
-// The longest block from a cut on that the gap holds. Returns the cut at which it ends.
-static size_t fill_gap(const memory_map_t *map, region_t gap, layout_block_t *block) {
-    const asm_cuts_t *cuts = &map->layout->cuts[block->id];
-    const uint32_t start = cuts->items[block->cut].start;
-    const region_t room = usable(gap, block->id, start);
-    // The host calls fire_init before that has switched the BASIC ROM off.
-    if (block->id == REGION_CODE && block->number == 1 && !layout_is_program(map->layout) &&
-        regions_overlap((region_t){room.first, ASM_PAGE},
-                        region_of((address_range_t){BASIC_ROM, BASIC_ROM_LAST})))
-        return block->cut;
-    size_t last = cuts->count - 1;
-    while (last > block->cut && cuts->items[last].end - start > room.size)
-        last--;
-    block->region = (region_t){room.first, cuts->items[last].end - start};
-    return last;
+// The host calls fire_init before that has switched the BASIC ROM off.
+static bool hides_entry(const memory_map_t *map, region_id_t id, uint32_t first) {
+    return id == REGION_CODE && map->next[id].number == 1 && !layout_is_program(map->layout) &&
+           regions_overlap((region_t){first, ASM_PAGE},
+                           region_of((address_range_t){BASIC_ROM, BASIC_ROM_LAST}));
 }
 
-static void spread(memory_map_t *map, region_id_t id, layout_attempt_t attempt) {
+static void spread(memory_map_t *map, region_id_t id, uint32_t floor, spread_t how) {
     const asm_cuts_t *cuts = &map->layout->cuts[id];
-    layout_block_t block = {.id = id, .number = 1};
     // Each of the other regions needs a block too.
     while (map->unplaced[id] && cuts->count && map->block_count + ORDERED_REGIONS < LAYOUT_MAX_BLOCKS) {
-        size_t reached = block.cut;
-        for (region_t gap = next_gap(map, id, attempt.floor); gap.size;
-             gap = next_gap(map, id, region_end(gap))) {
-            layout_block_t trial = block;
-            const size_t last = fill_gap(map, gap, &trial);
-            if (last > reached && (reached == block.cut || attempt.spread == SPREAD_TO_ROOMIEST)) {
+        const size_t from = map->next[id].cut;
+        size_t reached = from;
+        uint32_t first = 0;
+        for (region_t gap = next_gap(map, id, floor); gap.size; gap = next_gap(map, id, region_end(gap))) {
+            const region_t room = usable(gap, id, cuts->items[from].start);
+            const size_t last = map_last_cut(map, id, room.size);
+            if (last > reached && (reached == from || how == SPREAD_TO_ROOMIEST) &&
+                !hides_entry(map, id, room.first)) {
                 reached = last;
-                block = trial;
+                first = room.first;
             }
         }
-        if (reached == block.cut)
+        if (reached == from)
             return;
-        map_add_block(map, block);
-        map->unplaced[id] = cuts->items[cuts->count - 1].end - cuts->items[reached].start;
-        block = (layout_block_t){.id = id, .number = block.number + 1, .cut = reached};
+        map_place_part(map, id, first, reached);
     }
 }
 
 static void place_region(memory_map_t *map, region_id_t id, layout_attempt_t attempt) {
     const layout_t *layout = map->layout;
+    // What spills from the preset's address stays as close behind it as it can.
+    if (map->next[id].number > 1) {
+        spread(map, id, map_start_of(map, id).first, SPREAD_TO_LOWEST);
+        spread(map, id, attempt.floor, SPREAD_TO_LOWEST);
+        return;
+    }
     // The work area follows code that the preset places, and the tables follow a jump table, if they can.
     if ((id == REGION_WORK && layout->memory->has_code) || (id == REGION_TABLES && layout->code_first))
         place_lowest(
@@ -119,7 +114,7 @@ static void place_region(memory_map_t *map, region_id_t id, layout_attempt_t att
             MAX(region_end(map_start_of(map, REGION_CODE)), layout->memory->has_code ? 0 : attempt.floor));
     place_lowest(map, id, id == REGION_MAIN ? BASIC_START : attempt.floor);
     if (attempt.spread != SPREAD_NEVER)
-        spread(map, id, attempt);
+        spread(map, id, attempt.floor, attempt.spread);
 }
 
 static arrangement_t try_attempt(memory_map_t *map, layout_attempt_t attempt) {

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+// A preset that was fitted closely to one version's code must build with the next one's, which may be larger.
+enum { MAX_SPILL = 1024 };
+
 const char *const region_names[REGION_COUNT] = {"screen", "charset", "tables", "code", "work", "main loop"};
 
 region_t layout_zero_page(const memory_settings_t *memory, bool standalone) {
@@ -92,24 +95,55 @@ static const char *placement_error(arena_t *arena, const memory_map_t *map, regi
                                   : MIN(region_end(region), region_end(other->region)) - region.first);
 }
 
+// The addresses that the preset gives.
+typedef struct {
+    bool given;
+    uint32_t first;
+} given_address_t;
+
+static given_address_t given_address(const memory_settings_t *memory, region_id_t id) {
+    const given_address_t addresses[REGION_COUNT] = {{memory->has_screen, memory->screen},
+                                                     {memory->has_charset, memory->charset},
+                                                     {memory->has_tables, memory->tables},
+                                                     {memory->has_code, memory->code},
+                                                     {memory->has_work, memory->work}};
+    return addresses[id];
+}
+
+// Places as much of the region as fits at the preset's address, if that is nearly all.
+static bool place_most(memory_map_t *map, region_id_t id, region_t region) {
+    const region_t gap = map_gap(map, id, region.first);
+    uint32_t room = gap.first == region.first ? gap.size : 0;
+    for (region_id_t later = id + 1; later < REGION_COUNT; later++) {
+        const given_address_t other = given_address(map->layout->memory, later);
+        if (other.given && other.first >= region.first)
+            room = MIN(room, other.first - region.first);
+    }
+    if (room >= region.size || room + MAX_SPILL < region.size ||
+        (id != REGION_CODE && region.first % ASM_PAGE))
+        return false;
+    const size_t last_cut = map_last_cut(map, id, room);
+    if (last_cut > 0)
+        map_place_part(map, id, region.first, last_cut);
+    return last_cut > 0;
+}
+
 static status_t place_given(memory_map_t *map, uint32_t *bank, diag_t *diag) {
-    const memory_settings_t *memory = map->layout->memory;
-    const bool given[] = {memory->has_screen, memory->has_charset, memory->has_tables, memory->has_code,
-                          memory->has_work};
-    const uint32_t firsts[] = {memory->screen, memory->charset, memory->tables, memory->code, memory->work};
-    const char *errors[COUNT_OF(given)] = {0};
-    *bank = memory->has_bank ? memory->bank : BANKS;
-    for (region_id_t id = 0; id < COUNT_OF(given); id++) {
-        if (!given[id])
+    const layout_t *layout = map->layout;
+    const char *errors[REGION_COUNT] = {0};
+    *bank = layout->memory->has_bank ? layout->memory->bank : BANKS;
+    for (region_id_t id = 0; id < REGION_COUNT; id++) {
+        const given_address_t address = given_address(layout->memory, id);
+        const region_t region = {address.first, layout->regions[id].size};
+        if (!address.given || (layout->may_spill && id >= REGION_TABLES && place_most(map, id, region)))
             continue;
-        const region_t region = {firsts[id], map->layout->regions[id].size};
         errors[id] = placement_error(diag->arena, map, id, region, *bank);
         map_place_whole(map, id, region.first);
         if (id <= REGION_CHARSET && *bank == BANKS)
-            *bank = firsts[id] / VIC_BANK_BYTES;
+            *bank = region.first / VIC_BANK_BYTES;
     }
     status_t status = STATUS_OK;
-    for (region_id_t id = 0; id < COUNT_OF(given); id++)
+    for (region_id_t id = 0; id < REGION_COUNT; id++)
         if (errors[id])
             status = layout_error(map, region_names[id], errors[id], diag);
     return status;
@@ -156,11 +190,19 @@ status_t layout_place(layout_t *layout, diag_t *diag) {
 
 void layout_warn(const layout_t *layout, diag_t *diag) {
     const region_t pointers = sprite_pointers(layout->regions[REGION_SCREEN].first);
-    for (const layout_block_t *block = layout->blocks; block < layout->blocks + layout->block_count; block++)
+    for (const layout_block_t *block = layout->blocks; block < layout->blocks + layout->block_count;
+         block++) {
+        const place_t place = place_key(diag->arena, layout->memory->origin.place, region_names[block->id]);
         if (regions_overlap(block->region, pointers))
-            diag_warn(diag, place_key(diag->arena, layout->memory->origin.place, region_names[block->id]),
+            diag_warn(diag, place,
                       "this covers the sprite pointers at $%04X-$%04X, so the host can show no sprites",
                       pointers.first, region_end(pointers) - 1);
+        if (block->number > 1 && given_address(layout->memory, block->id).given)
+            diag_note(diag, place,
+                      "%u bytes do not fit from $%04X on, so the last of them are at $%04X-$%04X",
+                      layout->regions[block->id].size, layout->regions[block->id].first, block->region.first,
+                      region_end(block->region) - 1);
+    }
 }
 
 bool layout_reads(const layout_t *layout, uint32_t first, uint32_t last) {

@@ -50,7 +50,8 @@ typedef struct {
     region_t zero_page;
     uint32_t code_offset; // the offset within a page at which the code must start
     bool reads_screen;    // for the heat of a plain fire, or to recolour strips
-    bool code_first;      // a binary starts with its jump table, if it can
+    bool may_spill;  // the end of a region that the preset places may go elsewhere, if it overflows a little
+    bool code_first; // a binary starts with its jump table, if it can
 } layout_t;
 
 extern const char *const region_names[REGION_COUNT];
@@ -94,7 +95,7 @@ region_t layout_zero_page(const memory_settings_t *memory, bool standalone);
 // for, or else in a gap, or else spread over several.
 status_t layout_place(layout_t *layout, diag_t *diag);
 
-// Warns of what the preset's own addresses take from the host.
+// Says where the preset's own addresses have had an effect that it may not expect.
 void layout_warn(const layout_t *layout, diag_t *diag);
 
 // Tables, code and work area, whether they have been placed or not.

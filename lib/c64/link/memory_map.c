@@ -28,8 +28,10 @@ memory_map_t map_create(arena_t *arena, const layout_t *layout) {
         {{0xFFFA, 6}, "the interrupt vectors", ALL_REGIONS},
     };
     memory_map_t map = {.layout = layout};
-    for (region_id_t id = 0; id < REGION_COUNT; id++)
+    for (region_id_t id = 0; id < REGION_COUNT; id++) {
         map.unplaced[id] = layout->regions[id].size;
+        map.next[id] = (layout_block_t){.id = id, .number = 1};
+    }
     for (size_t i = 0; i < COUNT_OF(machine); i++)
         map_exclude(&map, machine[i]);
     if (layout_is_program(layout)) {
@@ -62,7 +64,7 @@ uint32_t map_alignment(region_id_t id) {
                                   : ASM_PAGE;
 }
 
-void map_add_block(memory_map_t *map, layout_block_t block) {
+static void map_add_block(memory_map_t *map, layout_block_t block) {
     assert(map->block_count < LAYOUT_MAX_BLOCKS);
     map->blocks[map->block_count++] = block;
     map_exclude(map, (map_entry_t){block.region, region_names[block.id], ALL_REGIONS});
@@ -72,6 +74,25 @@ void map_place_whole(memory_map_t *map, region_id_t id, uint32_t first) {
     map_add_block(map,
                   (layout_block_t){.region = {first, map->layout->regions[id].size}, .id = id, .number = 1});
     map->unplaced[id] = 0;
+}
+
+size_t map_last_cut(const memory_map_t *map, region_id_t id, uint32_t room) {
+    const asm_cuts_t *cuts = &map->layout->cuts[id];
+    const size_t first = map->next[id].cut;
+    size_t last = cuts->count - 1;
+    while (last > first && cuts->items[last].end - cuts->items[first].start > room)
+        last--;
+    return last;
+}
+
+void map_place_part(memory_map_t *map, region_id_t id, uint32_t first, size_t last_cut) {
+    const asm_cuts_t *cuts = &map->layout->cuts[id];
+    layout_block_t *block = &map->next[id];
+    block->region = (region_t){first, cuts->items[last_cut].end - cuts->items[block->cut].start};
+    map_add_block(map, *block);
+    block->number++;
+    block->cut = last_cut;
+    map->unplaced[id] = cuts->items[cuts->count - 1].end - cuts->items[last_cut].start;
 }
 
 region_t map_start_of(const memory_map_t *map, region_id_t id) {

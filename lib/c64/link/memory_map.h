@@ -19,7 +19,8 @@ typedef struct {
     size_t entry_count;
     layout_block_t blocks[LAYOUT_MAX_BLOCKS];
     size_t block_count;
-    uint32_t unplaced[REGION_COUNT]; // bytes
+    uint32_t unplaced[REGION_COUNT];   // bytes
+    layout_block_t next[REGION_COUNT]; // the number and cut of the block that is to be placed next
 } memory_map_t;
 
 static inline uint32_t map_bit(region_id_t id) {
@@ -36,8 +37,13 @@ memory_map_t map_create(arena_t *arena, const layout_t *layout);
 
 uint32_t map_alignment(region_id_t id);
 void map_exclude(memory_map_t *map, map_entry_t entry);
-void map_add_block(memory_map_t *map, layout_block_t block);
 void map_place_whole(memory_map_t *map, region_id_t id, uint32_t first);
+
+// The last cut up to which the region's next block takes no more than `room` bytes; its own if there is none.
+size_t map_last_cut(const memory_map_t *map, region_id_t id, uint32_t room);
+
+// Places the region's next block, which ends at that cut.
+void map_place_part(memory_map_t *map, region_id_t id, uint32_t first, size_t last_cut);
 
 // The first block of a region that has been placed.
 region_t map_start_of(const memory_map_t *map, region_id_t id);

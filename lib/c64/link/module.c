@@ -57,6 +57,7 @@ typedef struct {
     const fire_t *fire;
     module_desc_t desc;
     const memory_settings_t *memory; // that the regions are placed in
+    bool may_spill;
     const trace_t *trace;
     const heat_bounds_t *bounds;
     const colors_t *colors;
@@ -164,6 +165,7 @@ static layout_t sized_layout(const module_builder_t *builder, codegen_t *gen) {
         .zero_page = {builder->zero_page.first,
                       MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
         .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN,
+        .may_spill = builder->may_spill,
         .code_first = builder->desc.jump_table,
     };
     link_size_regions(gen, &layout);
@@ -289,7 +291,7 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
     roomy.memory = &(memory_settings_t){0};
     module_t other = *module;
     diag_t ignored = {.arena = builder->arena};
-    const bool built = build_form(&roomy, fastest, &other, &ignored) == STATUS_OK;
+    const bool built = build_cut_form(&roomy, fastest, &other, &ignored) == STATUS_OK;
     const char *cost =
         !built ? ""
                : arena_printf(
@@ -343,7 +345,13 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     builder.bounds = bounds_build(arena, fire, builder.trace);
     builder.colors = colors_analyze(arena, builder.trace, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
-    return build_fastest_fit(&builder, module, diag);
+    diag_t whole = {.arena = arena}, spilled = whole;
+    status_t status = build_fastest_fit(&builder, module, &whole);
+    builder.may_spill = status != STATUS_OK && (memory->has_tables || memory->has_code || memory->has_work);
+    if (builder.may_spill)
+        status = build_fastest_fit(&builder, module, &spilled);
+    diag_merge(diag, builder.may_spill && status == STATUS_OK ? &spilled : &whole);
+    return status;
 }
 
 uint32_t module_bytes(const module_t *module) {
