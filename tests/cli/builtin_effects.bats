@@ -28,6 +28,19 @@ change() {
     done
 }
 
+@test "the Fire Tower's hot ground stays orange under smoke" {
+    firegen render fire-tower --camera close --frames 140 -f png |
+        ffmpeg -v error -i - -vf crop=160:16:520:656 -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 -w3 >pixels
+    [ "$(wc -l <pixels)" -eq 2560 ]
+    awk '$1 > 100 && $2 - $3 > 0.7 * ($1 - $3) { exit 1 }' pixels
+}
+
+@test "no preset gets a note or a warning" {
+    for name in torch campfire explosion smoke-column spark-fountain fire-tower ballistic; do
+        silent firegen render "$name" --size 8x8 --frames 0 -o frame.png
+    done
+}
+
 @test "on a transparent background, no scenery is left in the corners" {
     for name in torch campfire explosion smoke-column spark-fountain fire-tower; do
         firegen render "$name" --set background=transparent --size 64x36 --frames 5 -o frame.png

@@ -125,6 +125,36 @@ pixel() {
     [ "$(pixel 5 20 --alpha premultiplied)" = '128 128' ]
 }
 
+# rim_peak FILE WIDTH HEIGHT CHANNELS: the highest byte, in the last CHANNELS of RGBA, on the rim of any cell.
+rim_peak() {
+    local columns
+    columns=$(ffprobe -v error -show_entries stream=width -of csv=p=0 "$1")
+    ffmpeg -v error -i "$1" -f rawvideo -pix_fmt rgba - | od -An -v -tu1 -w4 |
+        awk -v columns="$columns" -v w="$2" -v h="$3" -v channels="$4" '
+            { x = (NR - 1) % columns % w; y = int((NR - 1) / columns) % h }
+            x == 0 || y == 0 || x == w - 1 || y == h - 1 { for (i = 5 - channels; i <= 4; i++) if ($i > peak) peak = $i }
+            END { print peak + 0 }'
+}
+
+@test "no cell of a transparent sheet has anything on its rim, unless edge_fade is 0" {
+    for name in campfire torch; do
+        sheet=(firegen render "$name" --size 40x48 --set background=transparent -o sheet.png)
+        "${sheet[@]}" --grid 4x2
+        [ "$(rim_peak sheet.png 40 48 1)" -eq 0 ]
+        "${sheet[@]}" -f sheet --frames 0-3 --alpha premultiplied
+        [ "$(rim_peak sheet.png 40 48 4)" -eq 0 ]
+        "${sheet[@]}" --grid 4x2 --set edge_fade=0
+        [ "$(rim_peak sheet.png 40 48 1)" -gt 100 ]
+        "${sheet[@]}" --frames 0
+        [ "$(rim_peak sheet.png 40 48 1)" -gt 50 ]
+    done
+}
+
+@test "the fade of a sheet leaves alone what a camera has fitted" {
+    preset 'background: "transparent", cameras: {c: {fit: true}}, effects: [{type: "glow", texture: "ring"}]'
+    same_output firegen render p.json --grid 2x1 -f sheet -- firegen render p.json --grid 2x1 -f sheet --set edge_fade=0
+}
+
 @test "cells that a texture does not have are refused" {
     preset 'effects: [{type: "glow", cells: [0, 4]}]'
     refused 1 'cells[1]: there is no cell 4' firegen check p.json

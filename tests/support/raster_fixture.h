@@ -4,6 +4,7 @@
 #include "support/support.h"
 
 #include "base/random.h"
+#include "raster/sprite/bleed.h"
 #include "support/raster_reference.h"
 
 #include <string.h>
@@ -92,6 +93,8 @@ static image_t draw_with(test_frame_t *test, const raster_kernel_t *kernel, uint
     const image_t image = blank(test, WIDTH, HEIGHT, test->format);
     memset(image.pixels, 0x5A, image_row_bytes(&image) * HEIGHT);
     raster_draw(raster_create(arena, kernel, threads), &frame, &image);
+    if (image.format == PIXELS_RGBA && !frame.premultiplied)
+        bleed_colors(&(bleed_t){.arena = arena}, &image);
     return image;
 }
 

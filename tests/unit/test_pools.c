@@ -197,6 +197,30 @@ static void threads_change_no_sprite(void **state) {
         assert_memory_equal(sprite_of(one, 0, i), sprite_of(three, 0, i), sizeof(sprite_t));
 }
 
+static void remade_sprites_are_those_that_would_be_kept(void **state) {
+    fixture_t *fixture = *state;
+    const scene_t *scene = SCENE(
+        fixture, FLAT_VIEW
+        "'loop': true, 'duration': 1, 'pools': {'a': {'mode': 'two-pass'}, 'b': {'mode': 'soft'}}, "
+        "'particles': {'p': {'life': [0, 2], 'turbulence': 1}, 'q': {'like': 'p', 'stretch': 0.1}}, 'effects': ["
+        "{'type': 'emitter', 'pool': 'a', 'particles': ['p', 'q'], 'rate': 3000, 'speed': [0, 20]}, "
+        "{'type': 'emitter', 'pool': 'b', 'particles': ['p'], 'count': 3, 'burst': 9}, {'type': 'glow'}]}");
+    const camera_t camera = camera_create(fixture->arena, scene, 0);
+    draw_list_builder_t *builder = draw_list_builder_create(fixture->arena, scene, 2, 0);
+    const draw_list_t *kept = draw_list_at(fixture, scene, 0.5),
+                      *remade = draw_list_build(builder, &camera, 0.5, ORDER_ALL_POOLS);
+    assert_int_equal(remade->layers.count, 3);
+    for (size_t i = 0; i < remade->layers.count; i++) {
+        const layer_t *layer = &remade->layers.items[i];
+        assert_null(layer->sprites);
+        assert_int_equal(layer->count, kept->layers.items[i].count);
+        sprite_room_t room = {.arena = fixture->arena};
+        const sprite_pick_t pick = layer_pick(layer, layer->order, layer->count, &room);
+        for (uint32_t j = 0; j < layer->count; j++)
+            assert_memory_equal(&pick.sprites[pick.indices[j]], sprite_of(kept, i, j), sizeof(sprite_t));
+    }
+}
+
 static void sequences_have_exact_rates(void **state) {
     const scene_t *scene = SCENE(*state, "'fps': 29.97, 'duration': 2.5}");
     const frame_source_t whole = sequence_of(*state, scene, 0), sampled = sequence_of(*state, scene, 64);
@@ -214,6 +238,7 @@ int main(void) {
         TEST(a_soft_pools_blur_is_given_or_follows_its_puffs),
         TEST(smoke_does_not_pop_when_puffs_cross),
         TEST(threads_change_no_sprite),
+        TEST(remade_sprites_are_those_that_would_be_kept),
         TEST(sequences_have_exact_rates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

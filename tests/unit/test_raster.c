@@ -1,5 +1,8 @@
 #include "support/raster_fixture.h"
 
+#include "raster/sprite/bins.h"
+#include "raster/sprite/levels.h"
+
 static void blends_follow_their_formulas(void **state) {
     const double behind[] = {0.2, 0.4, 0.6}, source[] = {0.5 * 0.8, 0.25 * 1, 1 * 0.2}, alpha = 0.5 * 0.6;
     for (blend_t blend = 0; blend < BLEND_COUNT; blend++) {
@@ -166,6 +169,72 @@ static void thousands_of_sprites_keep_their_order(void **state) {
     for (uint32_t y = 0; y < HEIGHT; y++)
         for (uint32_t x = 0; x < WIDTH; x++)
             assert_pixel(&image, x, y, (double[]){expected[y][x], 0, 0});
+}
+
+// Too many sprites for one list of a band's quads, nearly all of them clear, so that the rest show as they would
+// alone.
+static void a_crowded_band_looks_like_any_other(void **state) {
+    enum { FILLERS = 4000 }; // before each sprite
+    for (uint64_t key = 0; key < 3; key++) {
+        test_frame_t test = frame_over(state, key == 0 ? nothing : black);
+        fill_at_random(&test, key, BLEND_COUNT);
+        add_solids(&test, 1);
+        const image_t alone = draw(&test);
+        const sprite_t filler = square(add_white_texture(&test, BLEND_ADD), 1, nothing);
+        for (layer_t *layer = test.layers.items; layer < test.layers.items + test.layers.count; layer++) {
+            const uint32_t count = layer->count * FILLERS;
+            sprite_t *sprites = ARENA_NEW(test.fixture->arena, sprite_t, count);
+            for (uint32_t i = 0; i < count; i++) {
+                const sprite_t real = layer_sprite(layer, i / FILLERS);
+                sprites[i] = i % FILLERS == 0 ? real : filler;
+                sprites[i].depth = real.depth;
+            }
+            *layer = (layer_t){layer->mode, sprites, .count = count, .base = layer->base, .blur = layer->blur};
+        }
+        const image_t crowded = draw(&test);
+        for (size_t i = 0; i < image_row_bytes(&alone) * HEIGHT; i++)
+            assert_near(crowded.pixels[i], alone.pixels[i], 1);
+    }
+}
+
+static void bins_hold_the_same_items_with_or_without_lists(void **state) {
+    enum { COUNT = 200, BINS = 9 };
+    const fixture_t *fixture = *state;
+    bin_span_t spans[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        spans[i].first = (uint16_t)random_below(i, 0, BINS);
+        spans[i].end = (uint16_t)(spans[i].first + random_below(i, 1, BINS + 1U - spans[i].first));
+    }
+    for (size_t entries = 0; entries <= 9999; entries += 9999) {
+        const bins_t bins = bins_create(fixture->arena, &(bins_desc_t){NULL, spans, COUNT, BINS, entries});
+        assert_true(!bins.starts == (entries == 0));
+        for (uint32_t bin = 0; bin < BINS; bin++) {
+            uint32_t room[COUNT], found = 0;
+            const bin_t list = bins_get(&bins, bin, room);
+            for (uint32_t i = 0; i < COUNT; i++)
+                if (spans[i].first <= bin && bin < spans[i].end)
+                    assert_int_equal(list.items[found++], i);
+            assert_int_equal(list.count, found);
+        }
+    }
+}
+
+static void a_frame_keeps_its_levels_to_a_budget(void **state) {
+    test_frame_t test = frame_over(state, black);
+    arena_t *arena = test.fixture->arena;
+    const raster_kernel_t *kernel = kernel_named(&test, "baseline");
+    const image_t source = noise(&test, 1, 100, 100, NOISE_COLORED, false), image = blank(&test, WIDTH, HEIGHT, PIXELS_RGB);
+    const raster_texture_t *texture = raster_texture_create(arena, kernel, &source, (texel_rect_t){0, 0, 100, 100}, BLEND_ALPHA);
+    const sprite_t sprites[] = {square(0, 100, white), square(0, 120, white), square(0, 65, white)};
+    add_layer(&test, LAYER_SORTED, sprites, COUNT_OF(sprites));
+    test.frame.textures = &texture;
+    const level_plan_t sharp = levels_plan(arena, &test.frame, 1, SIZE_MAX);
+    assert_in_range(sharp.bytes, (100 * 100 + 71 * 71) * 32 / 3, levels_max_bytes(texture) - 1);
+    const level_plan_t soft = levels_plan(arena, &test.frame, 1, sharp.bytes - 1);
+    assert_in_range(soft.max_side, 71, 99);
+    test.frame.max_level_side = soft.max_side;
+    raster_draw(raster_create(arena, kernel, 1), &test.frame, &image);
+    assert_int_equal(levels_plan(arena, &test.frame, 1, SIZE_MAX).new_bytes, sharp.bytes - soft.bytes);
 }
 
 static void odd_sprites_do_no_harm(void **state) {
@@ -358,6 +427,9 @@ int main(void) {
         TEST(the_densest_levels_are_sampled_right),
         TEST(the_longest_textures_are_sampled_right),
         TEST(thousands_of_sprites_keep_their_order),
+        TEST(a_crowded_band_looks_like_any_other),
+        TEST(bins_hold_the_same_items_with_or_without_lists),
+        TEST(a_frame_keeps_its_levels_to_a_budget),
         TEST(odd_sprites_do_no_harm),
         TEST(crossing_puffs_pop_only_when_sorted),
         TEST(many_soft_puffs_keep_their_color_and_let_fire_through),

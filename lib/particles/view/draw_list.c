@@ -33,8 +33,9 @@ typedef struct {
 typedef struct {
     arena_t *arena;
     ARRAY_OF(sprite_t) sprites;
-    float *depths;
     ARRAY_OF(uint64_t) sort_scratch;
+    float *depths;
+    ARRAY_OF(uint32_t) spare_order;
 } sprite_store_t;
 
 struct draw_list_builder {
@@ -58,7 +59,7 @@ draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *sce
                                      .threads = threads,
                                      .ranked = ARENA_NEW(arena, ranked_pool_t, scene->pools.count),
                                      .max_kept = max_kept,
-                                     .store = {arena_child(arena), .depths = NULL}};
+                                     .store = {.arena = arena_child(arena)}};
     return builder;
 }
 
@@ -178,6 +179,14 @@ static bool needs_sorting(const pool_t *pool, order_t order) {
     return pool->settings.mode == POOL_SOFT || (pool->settings.mode == POOL_SORTED && !pool->only_adds);
 }
 
+static void sort_layer(sprite_store_t *store, uint32_t *order, uint32_t count) {
+    if (store->depths)
+        sort_depths_far_to_near(store->depths, order, count, ARRAY_RESERVE(store->arena, &store->spare_order, count));
+    else
+        sort_far_to_near(store->sprites.items, order, count,
+                         ARRAY_RESERVE(store->arena, &store->sort_scratch, 2 * (size_t)count));
+}
+
 // Makes a layer of the jobs of one pool.
 static void add_layer(draw_list_builder_t *builder, birth_job_t *first, const birth_job_t *end,
                       order_t wanted) {
@@ -201,12 +210,8 @@ static void add_layer(draw_list_builder_t *builder, birth_job_t *first, const bi
     }
     if (count == 0)
         return;
-    if (count > 1 && needs_sorting(pool, wanted)) {
-        const depths_t depths = sprites ? (depths_t){&sprites->depth, sizeof *sprites}
-                                        : (depths_t){store->depths, sizeof *store->depths};
-        sort_far_to_near(depths, order, count,
-                         ARRAY_RESERVE(store->arena, &store->sort_scratch, 2 * (size_t)count));
-    }
+    if (count > 1 && needs_sorting(pool, wanted))
+        sort_layer(store, order, count);
     ARRAY_PUSH(builder->arena, &builder->list.pools, pool);
     ARRAY_PUSH(builder->arena, &builder->list.layers,
                (layer_t){.mode = modes[pool->settings.mode],

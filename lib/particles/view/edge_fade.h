@@ -4,8 +4,12 @@
 #include "image/image.h"
 #include "particles/view/camera.h"
 
-// The share of the frame's shorter side over which it fades, or 0.
-double edge_fade_share(const scene_t *scene, const camera_t *camera, bool in_sheet);
+// The pixels over which a frame fades: both 0, or neither.
+typedef struct {
+    double top, others;
+} edge_fade_t;
 
-// Leaves the outermost pixels of an RGBA image clear. `share` is above 0.
-void edge_fade_apply(const image_t *image, double share, bool premultiplied);
+edge_fade_t edge_fade_of(const scene_t *scene, const camera_t *camera, bool in_sheet);
+
+// Unless the fade is 0, it leaves the outermost pixels of an RGBA image clear.
+void edge_fade_apply(edge_fade_t fade, const image_t *image, bool premultiplied);

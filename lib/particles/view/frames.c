@@ -5,6 +5,7 @@
 #include "particles/view/listing.h"
 #include "particles/view/memory.h"
 #include "particles/view/props.h"
+#include "raster/sprite/bleed.h"
 #include "raster/sprite/levels.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     camera_t camera;
     double first, span, parts, rate; // frame n is at (first + n * span / parts) / rate seconds
     bool premultiplied;
-    double edge_fade;
+    edge_fade_t edge_fade;
     memory_plan_t memory;
 } frame_sequence_t;
 
@@ -20,9 +21,10 @@ typedef struct {
     const frame_sequence_t *sequence;
     uint32_t threads;
     arena_t *scratch; // for one frame
-    arena_t *working; // of the builder and the raster; when memory is tight, the same
+    arena_t *working; // of the next three: `scratch` when memory is tight
     draw_list_builder_t *builder;
     raster_t *raster;
+    bleed_t bleed;
     const raster_texture_t *const *textures;
     arena_t *own_textures; // if their levels cannot all be kept; others share those of the assets
     size_t level_bytes;    // that its own have built
@@ -81,6 +83,7 @@ static const draw_list_t *begin_frame(frame_worker_t *worker, uint32_t n, order_
         worker->builder = draw_list_builder_create(worker->working, sequence->assets->scene, worker->threads,
                                                    sequence->memory.max_kept);
         worker->raster = raster_create(worker->working, sequence->assets->kernel, worker->threads);
+        worker->bleed = (bleed_t){.arena = worker->working};
     }
     return draw_list_build(worker->builder, &sequence->camera, time_of(sequence, n), order);
 }
@@ -101,8 +104,7 @@ static void make_room_for_levels(frame_worker_t *worker, raster_frame_t *frame) 
     }
 }
 
-static void draw_frame(void *state, uint32_t n, const image_t *image) {
-    frame_worker_t *worker = state;
+static void rasterise(frame_worker_t *worker, uint32_t n, const image_t *image) {
     const frame_sequence_t *sequence = worker->sequence;
     const frame_assets_t *assets = sequence->assets;
     const draw_list_t *list = begin_frame(worker, n, ORDER_TO_DRAW);
@@ -117,11 +119,19 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
     };
     make_room_for_levels(worker, &frame);
     raster_draw(worker->raster, &frame, image);
-    if (image->format == PIXELS_RGBA && sequence->edge_fade > 0)
-        edge_fade_apply(image, sequence->edge_fade, sequence->premultiplied);
     arena_reset(worker->scratch);
     if (worker->own_textures && worker->level_bytes > sequence->memory.idle_levels)
         renew_textures(worker);
+}
+
+static void draw_frame(void *state, uint32_t n, const image_t *image) {
+    frame_worker_t *worker = state;
+    const frame_sequence_t *sequence = worker->sequence;
+    rasterise(worker, n, image);
+    if (image->format == PIXELS_RGBA && !sequence->premultiplied)
+        bleed_colors(&worker->bleed, image);
+    edge_fade_apply(sequence->edge_fade, image, sequence->premultiplied);
+    arena_reset(worker->scratch);
 }
 
 static void list_frame(void *state, uint32_t n, const row_stream_t *stream) {
@@ -154,7 +164,7 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
                                    1,
                                    settings->fps,
                                    desc->premultiplied,
-                                   edge_fade_share(scene, &desc->camera, desc->in_sheet),
+                                   edge_fade_of(scene, &desc->camera, desc->in_sheet),
                                    plan_memory(assets, desc, &shape)};
     if (desc->samples && desc->span) {
         sequence->first = desc->first;

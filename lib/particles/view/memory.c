@@ -7,10 +7,13 @@
 #define PROGRAM (40 * MEGABYTE) // its code, libraries and built-in textures
 #define MIN_LEVELS (64 * MEGABYTE)
 
-// Bytes, with what growing arrays hold in reserve.
+// What an array that grows from frame to frame may hold in reserve.
+#define SLACK 1.125
+
+// The bytes that each of these takes.
 enum {
-    KEPT_PARTICLE = 84,   // its sprite, its place in the order, and the room to sort and bin it
-    UNKEPT_PARTICLE = 24, // the same with a depth for a sprite
+    KEPT_PARTICLE = 76,   // its sprite, its place in the order, and the room to sort and bin it
+    UNKEPT_PARTICLE = 12, // the same with a depth for a sprite
     QUAD = 100,
     TILE = 200000, // of a crowded band
     EMITTER = 120,
@@ -55,9 +58,9 @@ static double copy_bytes(const scene_t *scene) {
     return bytes;
 }
 
-// For a band's quads, and for building a level of the largest cell or bleeding the frame's colours.
-static double raster_bytes(const scene_t *scene, size_t frame) {
-    double passing = (double)frame / 2;
+// For a band's quads, and for building a level of the largest cell.
+static double raster_bytes(const scene_t *scene) {
+    double passing = 0;
     for (size_t i = 0; i < scene->cells.count; i++)
         passing = MAX(passing, 5.0 * scene->cells.items[i].rect.width * scene->cells.items[i].rect.height);
     const double crowding = MIN(scene->max_particles / MAX_QUADS, 1);
@@ -67,14 +70,15 @@ static double raster_bytes(const scene_t *scene, size_t frame) {
 
 memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
     const double held = PROGRAM + scene_bytes(scene) + (double)(needs.frame + needs.sheet);
-    const double drawing = held + copy_bytes(scene) + raster_bytes(scene, needs.frame);
+    const double drawing = held + copy_bytes(scene) + raster_bytes(scene);
+    // Bleeding a frame's colours takes less than encoding it, which comes after.
     const double writing = held + 1.25 * (double)needs.frame, allowed = (double)needs.allowed;
     const double particles = scene->max_particles;
     const double fewest_for_particles =
         MAX(particles * UNKEPT_PARTICLE, MIN(particles, ALWAYS_KEPT) * KEPT_PARTICLE);
     const double frame_levels = MAX(GOAL - drawing - fewest_for_particles, MIN_LEVELS);
     memory_plan_t plan = {(size_t)frame_levels, SIZE_MAX, SIZE_MAX, false};
-    if (drawing + writing - held + particles * KEPT_PARTICLE + (double)needs.levels <= allowed)
+    if (drawing + 1.75 * (double)needs.frame + particles * KEPT_PARTICLE * SLACK + (double)needs.levels <= allowed)
         return plan;
     const double for_particles = allowed - drawing - MIN((double)needs.levels, frame_levels);
     plan.max_kept = (size_t)MAX(for_particles / KEPT_PARTICLE, ALWAYS_KEPT);
@@ -84,5 +88,5 @@ memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
 }
 
 size_t memory_for_frame(const scene_t *scene) {
-    return (size_t)(scene->max_particles * KEPT_PARTICLE + copy_bytes(scene));
+    return (size_t)(scene->max_particles * KEPT_PARTICLE * SLACK + copy_bytes(scene));
 }

@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "raster/sprite/band.h"
-#include "raster/sprite/bleed.h"
 
 // The lists of all the bands hold this many entries, or two for each sprite if that is more.
 enum { MAX_BAND_ENTRIES = 1 << 24 };
@@ -24,7 +23,6 @@ struct raster {
     raster_worker_t *workers;
     binned_frame_t binned;
     size_t entries_a_sprite;
-    bleed_t bleed;
 };
 
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
@@ -34,7 +32,7 @@ const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kerne
 
 raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t threads) {
     raster_t *raster = ARENA_NEW(arena, raster_t, 1);
-    *raster = (raster_t){.arena = arena, .threads = threads, .bleed = {.arena = arena}};
+    *raster = (raster_t){.arena = arena, .threads = threads};
     raster->workers = arena_alloc(arena, threads, sizeof *raster->workers);
     for (uint32_t i = 0; i < threads; i++) {
         arena_t *own = arena_child(arena);
@@ -110,6 +108,4 @@ void raster_draw(raster_t *raster, const raster_frame_t *frame, const image_t *i
     parallel_for(raster->threads, band_count(image), draw_band, raster);
     for (uint32_t i = 0; i < raster->threads; i++)
         arena_reset(raster->workers[i].bins);
-    if (image->format == PIXELS_RGBA && !frame->premultiplied)
-        bleed_colors(&raster->bleed, image);
 }

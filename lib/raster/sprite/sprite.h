@@ -81,6 +81,6 @@ typedef struct {
     const solid_frame_t *solids; // with the sky; NULL for a plain background
     rgba_t background;           // straight; used only without `solids`
     // How an RGBA image is written. Premultiplied: the light, and the cover as alpha. Straight: alpha is
-    // the greatest of the cover, r, g and b, and clear pixels take the colour of the nearest that is not.
+    // the greatest of the cover, r, g and b, and clear pixels are left for bleed_colors.
     bool premultiplied;
 } raster_frame_t;
