@@ -29,11 +29,19 @@ static json_node_t find_member(preset_reader_t *reader, const lineage_t *lineage
 
 void read_default(preset_reader_t *reader, const field_t *field, place_t place, void *value) {
     assert(field->size == value_size(field->type));
-    if (field->fallback) {
-        const cJSON *json = json_own(reader->arena, cJSON_Parse(field->fallback));
-        assert(json);
-        read_value(reader, field->type, (json_node_t){json, place_key(reader->arena, place, field->key)},
-                   value);
+    if (!field->fallback)
+        return;
+    for (size_t i = 0; i < reader->defaults.count; i++)
+        if (reader->defaults.items[i].field == field) {
+            memcpy(value, reader->defaults.items[i].value, field->size);
+            return;
+        }
+    const cJSON *json = json_own(reader->arena, cJSON_Parse(field->fallback));
+    assert(json);
+    read_value(reader, field->type, (json_node_t){json, place_key(reader->arena, place, field->key)}, value);
+    if (!strchr(field->fallback, '{')) { // an object has its own place
+        const void *copy = memcpy(arena_alloc(reader->arena, 1, field->size), value, field->size);
+        ARRAY_PUSH(reader->arena, &reader->defaults, (field_default_t){field, copy});
     }
 }
 
@@ -88,6 +96,8 @@ static void read_member(preset_reader_t *reader, const value_type_t *type, uint3
         return;
     }
     read_value(reader, best->type, member, settings + best->offset);
+    if (reader->scratch)
+        arena_reset(reader->scratch);
     if (best->given)
         settings[best->given] = true;
     if (best->single)

@@ -22,6 +22,8 @@ void reader_refuse(preset_reader_t *reader, json_node_t node, const char *format
     ARRAY_PUSH(reader->arena, &reader->refused, node.json);
     va_list arguments;
     va_start(arguments, format);
+    if (node.place.key) // it may be in `scratch`
+        node.place.key = arena_printf(reader->arena, "%s", node.place.key);
     diag_error(reader->diag, node.place, "%s", arena_vprintf(reader->arena, format, arguments));
     va_end(arguments);
     reader->fault_count++;
@@ -176,11 +178,23 @@ static void read_reference(preset_reader_t *reader, const value_type_t *type, js
                       text_advice(reader->arena, names, node.json->valuestring));
 }
 
+// Only an object keeps its place. With `like`, a small preset can have millions of other items.
+static arena_t *arena_for_place(preset_reader_t *reader, const value_type_t *type) {
+    while (type->element)
+        type = type->element;
+    if (type->kind == KIND_OBJECT)
+        return reader->arena;
+    if (!reader->scratch)
+        reader->scratch = arena_child(reader->arena);
+    return reader->scratch;
+}
+
 static void read_items(preset_reader_t *reader, const value_type_t *element, json_node_t list,
                        uint8_t *items) {
+    arena_t *places = arena_for_place(reader, element);
     size_t index = 0;
     for (const cJSON *item = list.json->child; item && !reader_gave_up(reader); item = item->next, index++)
-        read_value(reader, element, (json_node_t){item, place_item(reader->arena, list.place, index)},
+        read_value(reader, element, (json_node_t){item, place_item(places, list.place, index)},
                    items + index * value_size(element));
 }
 
@@ -228,19 +242,20 @@ static void read_curve(preset_reader_t *reader, const value_type_t *type, json_n
         return;
     }
     uint8_t *key = make_list(reader, type, node, key_size, curve);
+    arena_t *places = arena_for_place(reader, type);
     double earliest = 0;
     size_t index = 0;
     for (const cJSON *pair = node.json->child; key && pair; pair = pair->next, key += key_size) {
-        const place_t place = place_item(reader->arena, node.place, index++);
+        const place_t place = place_item(places, node.place, index++);
         if (!cJSON_IsArray(pair) || cJSON_GetArraySize(pair) != 2) {
             refuse_type(reader, type, node);
             return;
         }
         double *at = (void *)key;
         *at = earliest;
-        read_value(reader, NUMBER(0, 1), (json_node_t){pair->child, place_item(reader->arena, place, 0)}, at);
-        read_value(reader, type->element,
-                   (json_node_t){pair->child->next, place_item(reader->arena, place, 1)}, at + 1);
+        read_value(reader, NUMBER(0, 1), (json_node_t){pair->child, place_item(places, place, 0)}, at);
+        read_value(reader, type->element, (json_node_t){pair->child->next, place_item(places, place, 1)},
+                   at + 1);
         const char *text = cJSON_GetStringValue(pair->child->next);
         if (type->element->kind == KIND_COLOR && text)
             ((color_key_t *)(void *)key)->colorless = text[0] != '#';

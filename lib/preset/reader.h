@@ -11,12 +11,19 @@ typedef struct {
 } map_names_t;
 
 typedef struct {
+    const field_t *field;
+    const void *value;
+} field_default_t;
+
+typedef struct {
     arena_t *arena;
+    arena_t *scratch; // NULL until it is needed; for the places of the items of one value
     diag_t *diag;
     const cJSON *root;
     uint32_t depth, fault_count;
     ARRAY_OF(const cJSON *) refused; // so that a value which `like` shares is reported once
     ARRAY_OF(map_names_t) maps;
+    ARRAY_OF(field_default_t) defaults; // read once, since a preset may have 200,000 objects
 } preset_reader_t;
 
 // A JSON value and where it was written.

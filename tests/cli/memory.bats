@@ -58,3 +58,12 @@ crowd() {
     jq -n '{target: "particles", effects: [range(8) | {type: "glow", texture: "\(.).png", region: [0, 0, 0.1, 0.1]}]}' >p.json
     within 400000 render p.json --frames 0 -o frame.png
 }
+
+@test "the most effects are read, and lists that many types share" {
+    jq -cn '{target: "particles", size: [8, 8],
+        effects: [range(20) | {type: "mooring", effects: [range(9999) | {type: "glow"}]}]}' >p.json
+    within 1000000 render p.json --frames 0 -o frame.png
+    jq -cn '{target: "particles", effects: [{type: "glow"}], particles: ({p: {cells: [range(4096) | 0]}} +
+        ([range(1000) | {key: "q\(.)", value: {like: "p"}}] | from_entries))}' >p.json
+    within 150000 render p.json --frames 0 -o frame.png
+}

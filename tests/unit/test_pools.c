@@ -202,7 +202,8 @@ static void remade_sprites_are_those_that_would_be_kept(void **state) {
     const scene_t *scene = SCENE(
         fixture, FLAT_VIEW
         "'loop': true, 'duration': 1, 'pools': {'a': {'mode': 'two-pass'}, 'b': {'mode': 'soft'}}, "
-        "'particles': {'p': {'life': [0, 2], 'turbulence': 1}, 'q': {'like': 'p', 'stretch': 0.1}}, 'effects': ["
+        "'particles': {'p': {'life': [0, 2], 'turbulence': 1}, 'q': {'like': 'p', 'stretch': 0.1}}, "
+        "'effects': ["
         "{'type': 'emitter', 'pool': 'a', 'particles': ['p', 'q'], 'rate': 3000, 'speed': [0, 20]}, "
         "{'type': 'emitter', 'pool': 'b', 'particles': ['p'], 'count': 3, 'burst': 9}, {'type': 'glow'}]}");
     const camera_t camera = camera_create(fixture->arena, scene, 0);

@@ -171,8 +171,8 @@ static void thousands_of_sprites_keep_their_order(void **state) {
             assert_pixel(&image, x, y, (double[]){expected[y][x], 0, 0});
 }
 
-// Too many sprites for one list of a band's quads, nearly all of them clear, so that the rest show as they would
-// alone.
+// Too many sprites for one list of a band's quads, nearly all of them clear, so that the rest show as they
+// would alone.
 static void a_crowded_band_looks_like_any_other(void **state) {
     enum { FILLERS = 4000 }; // before each sprite
     for (uint64_t key = 0; key < 3; key++) {
@@ -189,7 +189,8 @@ static void a_crowded_band_looks_like_any_other(void **state) {
                 sprites[i] = i % FILLERS == 0 ? real : filler;
                 sprites[i].depth = real.depth;
             }
-            *layer = (layer_t){layer->mode, sprites, .count = count, .base = layer->base, .blur = layer->blur};
+            *layer =
+                (layer_t){layer->mode, sprites, .count = count, .base = layer->base, .blur = layer->blur};
         }
         const image_t crowded = draw(&test);
         for (size_t i = 0; i < image_row_bytes(&alone) * HEIGHT; i++)
@@ -223,8 +224,10 @@ static void a_frame_keeps_its_levels_to_a_budget(void **state) {
     test_frame_t test = frame_over(state, black);
     arena_t *arena = test.fixture->arena;
     const raster_kernel_t *kernel = kernel_named(&test, "baseline");
-    const image_t source = noise(&test, 1, 100, 100, NOISE_COLORED, false), image = blank(&test, WIDTH, HEIGHT, PIXELS_RGB);
-    const raster_texture_t *texture = raster_texture_create(arena, kernel, &source, (texel_rect_t){0, 0, 100, 100}, BLEND_ALPHA);
+    const image_t source = noise(&test, 1, 100, 100, NOISE_COLORED, false),
+                  image = blank(&test, WIDTH, HEIGHT, PIXELS_RGB);
+    const raster_texture_t *texture =
+        raster_texture_create(arena, kernel, &source, (texel_rect_t){0, 0, 100, 100}, BLEND_ALPHA);
     const sprite_t sprites[] = {square(0, 100, white), square(0, 120, white), square(0, 65, white)};
     add_layer(&test, LAYER_SORTED, sprites, COUNT_OF(sprites));
     test.frame.textures = &texture;

@@ -5,6 +5,11 @@ static color_key_t cleared(const color_key_t *key, const color_key_t *model) {
 }
 
 color_curve_t curve_resolve_transparent(arena_t *arena, color_curve_t curve) {
+    size_t colored = 0;
+    while (colored < curve.count && !curve.items[colored].colorless)
+        colored++;
+    if (colored == curve.count)
+        return curve;
     ARRAY_OF(color_key_t) keys = {0};
     for (size_t i = 0; i < curve.count; i++) {
         const color_key_t *key = &curve.items[i];

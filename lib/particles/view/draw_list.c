@@ -181,7 +181,8 @@ static bool needs_sorting(const pool_t *pool, order_t order) {
 
 static void sort_layer(sprite_store_t *store, uint32_t *order, uint32_t count) {
     if (store->depths)
-        sort_depths_far_to_near(store->depths, order, count, ARRAY_RESERVE(store->arena, &store->spare_order, count));
+        sort_depths_far_to_near(store->depths, order, count,
+                                ARRAY_RESERVE(store->arena, &store->spare_order, count));
     else
         sort_far_to_near(store->sprites.items, order, count,
                          ARRAY_RESERVE(store->arena, &store->sort_scratch, 2 * (size_t)count));

@@ -2,7 +2,8 @@
 
 #include "base/smoothstep.h"
 
-// Of a cell's shorter side, and of its height. Smoke leaves by the top, where a short fade looks like a ceiling.
+// Of a cell's shorter side, and of its height. Smoke leaves by the top, where a short fade looks like a
+// ceiling.
 #define SHEET_SHARE 0.08
 #define SHEET_TOP_SHARE 0.22
 

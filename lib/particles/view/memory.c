@@ -20,6 +20,7 @@ enum {
     PROP = 450,
     EFFECT = 2500, // with its settings and their JSON
     CELL = 5000,
+    PATH_POINT = 80,
 };
 
 // Up to this many, particles get their memory before the mip levels do.
@@ -36,7 +37,13 @@ static double scene_bytes(const scene_t *scene) {
     double bytes = effect_bytes(scene->settings.effects) + (double)scene->texture_bytes +
                    (double)(scene->cells.count * CELL + scene->instances.count * sizeof(instance_t));
     for (size_t i = 0; i < scene->settings.paths.count; i++)
-        bytes += (double)(scene->routes[i].count * sizeof(route_t));
+        bytes += (double)(scene->routes[i].count * sizeof(route_t) +
+                          scene->settings.paths.items[i].points.count * PATH_POINT);
+    for (size_t i = 0; i < scene->settings.particles.count; i++) {
+        const look_settings_t *look = scene->looks[i].settings;
+        bytes += (double)(EFFECT + look->cells.count * sizeof(uint32_t) +
+                          look->size.count * sizeof(number_key_t) + look->color.count * sizeof(color_key_t));
+    }
     for (size_t i = 0; i < scene->props.count; i++) {
         const rock_t *rock = scene->props.items[i]->rock;
         bytes += rock ? (double)(2 * sizeof *rock + rock->segments.count * sizeof(rock_segment_t)) : 0;
@@ -78,7 +85,8 @@ memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
         MAX(particles * UNKEPT_PARTICLE, MIN(particles, ALWAYS_KEPT) * KEPT_PARTICLE);
     const double frame_levels = MAX(GOAL - drawing - fewest_for_particles, MIN_LEVELS);
     memory_plan_t plan = {(size_t)frame_levels, SIZE_MAX, SIZE_MAX, false};
-    if (drawing + 1.75 * (double)needs.frame + particles * KEPT_PARTICLE * SLACK + (double)needs.levels <= allowed)
+    if (drawing + 1.75 * (double)needs.frame + particles * KEPT_PARTICLE * SLACK + (double)needs.levels <=
+        allowed)
         return plan;
     const double for_particles = allowed - drawing - MIN((double)needs.levels, frame_levels);
     plan.max_kept = (size_t)MAX(for_particles / KEPT_PARTICLE, ALWAYS_KEPT);
