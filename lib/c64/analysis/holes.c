@@ -19,7 +19,7 @@ static void narrow(const candidates_t *all, uint64_t dead, candidate_t *candidat
     uint64_t rest = candidate->cells & dead;
     candidate->cells = candidate->width = 0;
     while (rest) {
-        uint64_t run = rest & ~(rest + (rest & -rest));
+        uint64_t run = cells_first_run(rest);
         rest ^= run;
         while (run && !(all->entries >> columns_around(run).end & 1))
             run &= ~((uint64_t)1 << (columns_around(run).end - 1));

@@ -48,19 +48,6 @@ static inline uint8_t min_u8(uint8_t a, uint8_t b) {
     return MIN(a, b);
 }
 
-// Packs a row of 0s and 1s.
-static inline uint64_t to_bits(const uint8_t live[GRID_COLUMNS]) {
-    uint64_t bits = 0;
-    for (size_t x = 0; x < SCREEN_COLUMNS; x += 8) {
-        // The multiplication gathers the low bit of each byte into the top one.
-        uint64_t bytes = 0;
-        for (size_t i = 0; i < 8; i++)
-            bytes |= (uint64_t)live[x + i] << 8 * i;
-        bits |= bytes * 0x0102040810204080U >> 56 << x;
-    }
-    return bits;
-}
-
 // Returns the row's live cells, with a bit for each column. `before` has the sums of the step before, and
 // `high_before` gets the limits that skipped cells put on its heats.
 static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_t *restrict sums,
@@ -79,7 +66,7 @@ static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_
         live[x] = (uint8_t)((sums[x] > dark) | (before[x] > dark) | (low > 0) | must_cool);
         high_before[x] = high | (live[x] ? UINT8_MAX : 0);
     }
-    return to_bits(live);
+    return cells_to_bits(live);
 }
 
 // Gives one tap of each sum all the slack that it can use. A `doubled` tap, which the sum counts twice, must
@@ -276,7 +263,7 @@ static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uin
         uint8_t warm[GRID_COLUMNS];
         for (size_t x = 0; x < GRID_COLUMNS; x++)
             warm[x] = sums[x] > min_u8(pass->dark[y][x], stencil_max_sum(0, pass->cooling[y][x]));
-        pass->steps[t][y] |= to_bits(warm);
+        pass->steps[t][y] |= cells_to_bits(warm);
     }
 }
 

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "c64/analysis/bounds.h"
-
-// The columns from `first` up to but not including `end`.
-typedef struct {
-    uint8_t first, end;
-} columns_t;
+#include "c64/analysis/columns.h"
 
 typedef struct {
     bool cells[SCREEN_ROWS][SCREEN_COLUMNS]; // live on some step; the others are left out and read as 0

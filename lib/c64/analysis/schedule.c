@@ -22,7 +22,7 @@ enum {
     // more
     // on steps that are within this many live cells of the most, by up to HEAVY_WEIGHT.
     HEAVY_CELLS = 64,
-    HEAVY_WEIGHT = 24,
+    HEAVY_WEIGHT = 4,
 
     // What a byte of moves must save, in cells of weight 1. Below this, the tables grow much faster than the
     // gain.
@@ -260,8 +260,7 @@ static uint64_t estimate(const scheduler_t *scheduler, uint64_t steps, schedule_
     return saving;
 }
 
-const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness,
-                                 uint32_t bytes) {
+schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness, uint32_t bytes) {
     const envelope_t *envelope = liveness->envelope;
     const uint32_t height = envelope->fire->area.height;
     schedule_t *schedule = ARENA_NEW(arena, schedule_t, 1);

@@ -19,8 +19,7 @@ typedef struct {
 } schedule_t;
 
 // A schedule whose moves take about `bytes` at most, or NULL if it would cost more than it saves.
-const schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness,
-                                 uint32_t bytes);
+schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness, uint32_t bytes);
 
 // The cells of row y that run on the next step, with a bit for each column, or 0 if the row is not called.
 // `fire` is the playhead's, as for envelope_step.

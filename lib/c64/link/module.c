@@ -1,5 +1,6 @@
 #include "c64/link/module.h"
 
+#include "c64/analysis/trim.h"
 #include "c64/codegen/emit_heats.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/link/link.h"
@@ -63,6 +64,7 @@ typedef struct {
     const colors_t *colors;
     const liveness_t *fixed_liveness, *step_liveness; // computed on first use
     const plan_t *plans[FORM_COUNT];                  // likewise
+    schedule_t *untrimmed[FORM_COUNT];                // their schedules, until they are built
     uint32_t max_move_bytes;                          // for any form
     region_t zero_page;
 } module_builder_t;
@@ -110,8 +112,8 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
-        plan.schedule = schedule_build(arena, plan.trace, builder->step_liveness,
-                                       MIN(limits.move_bytes, builder->max_move_bytes));
+        plan.schedule = builder->untrimmed[form] = schedule_build(
+            arena, plan.trace, builder->step_liveness, MIN(limits.move_bytes, builder->max_move_bytes));
     }
     if (!plan.schedule && !builder->fixed_liveness)
         builder->fixed_liveness = plan.level == LEVEL_LISTING
@@ -225,6 +227,10 @@ static status_t finish_pacing(module_builder_t *builder, const kernel_choice_t *
 // If the form does not fit, the layout is left with no blocks.
 static status_t build_form(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
     kernel_choice_t choice = choose(builder, form);
+    if (builder->untrimmed[form] && builder->trace->period)
+        trim_schedule(builder->arena, builder->trace, builder->bounds, builder->step_liveness,
+                      builder->untrimmed[form]);
+    builder->untrimmed[form] = NULL;
     codegen_t *gen = generate_and_place(builder, &choice, module, diag);
     if (!gen)
         return STATUS_BAD_INPUT;
