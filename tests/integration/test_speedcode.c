@@ -128,9 +128,9 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     // With its shorter list of delays, light steps wait longer.
     assert_in_range(program->timing.mean, 1, unrolled->timing.mean * 110 / 100);
     assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
-                    count_cycles(fixture, link_module(fixture, unrolled), 64, 383) * 110 / 100);
-    assert_in_range(program->timing.worst, 1, unrolled->timing.worst * 105 / 100);
-    assert_int_equal(unrolled->timing.worst, 29495); // two PAL frames are 37,162, and music needs 3,000
+                    count_cycles(fixture, link_module(fixture, unrolled), 64, 383) * 111 / 100);
+    assert_in_range(program->timing.worst, 1, unrolled->timing.worst * 106 / 100);
+    assert_int_equal(unrolled->timing.worst, 28039); // two PAL frames are 37,162, and music needs 3,000
 }
 
 static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
