@@ -1,7 +1,8 @@
-; A demo part around the fire. The raster interrupt plays the tune and moves the logo on every frame;
-; the main loop steps the fire on every second one. The end of the tune cues the burn-out.
+; A demo part around the fire. One raster interrupt plays the tune and moves the logo on every frame. Another,
+; on the fire's own line, lets the main loop make a step. The end of the tune cues the burn-out.
 
-        .import fire_init, fire_step, fire_cue, fire_done
+        .import fire_init, fire_step, fire_cue, fire_done, fire_screen, fire_line_pal, fire_line_ntsc
+        .importzp fire_frames_pal, fire_frames_ntsc, fire_blank_code, fire_blank_color, fire_d011
         .import logo_show, logo_move, logo_hide
         .import music_init, music_play, music_stop, music_ended
 
@@ -17,11 +18,15 @@ CIA2_IRQ        = $DD0D
 NMI_VECTOR      = $FFFA
 IRQ_VECTOR      = $FFFE
 
-IRQ_LINE        = 251                   ; just below the display
-FRAMES_A_STEP   = 2
+COLOR_RAM       = $D800
+
+TUNE_LINE       = 251                   ; just below the display; host.line in fire.json
+        .assert fire_line_pal < TUNE_LINE - 1 || fire_line_pal > TUNE_LINE + 1, lderror, "move TUNE_LINE"
+        .assert fire_line_ntsc < TUNE_LINE - 1 || fire_line_ntsc > TUNE_LINE + 1, lderror, "move TUNE_LINE"
 
         .zeropage
-frames: .res 1                          ; since the last step began
+ntsc:   .res 1                          ; 1, or 0 for PAL
+waits:  .res 1                          ; times that the beam must still reach the fire's line
 
         .segment "LOADADDR"
         .word $0801
@@ -43,22 +48,26 @@ main:   sei
         bit CIA1_IRQ
         bit CIA2_IRQ
 
+        jsr detect_video
         jsr clear_screen
         jsr fire_init
         jsr logo_show
         jsr music_init
         jsr start_interrupt
 
-burn:   lda frames
-        cmp #FRAMES_A_STEP
-        bcc burn
-        lda #0
-        sta frames
+burn:   lda waits                       ; after a step that has overrun, wait for the line again
+        bne :+
+        inc waits
+:       lda waits
+        bne :-
+        ldx ntsc
+        lda frames,x
+        sta waits
+        jsr fire_step
         lda music_ended
         beq :+
         jsr fire_cue
-:       jsr fire_step
-        lda fire_done
+:       lda fire_done
         beq burn
 
         sei
@@ -67,56 +76,98 @@ burn:   lda frames
 part_over:
         jmp part_over                   ; the next part would start here
 
-; The cells around the fire are ours. Glyph 0 is empty, so they show the first background.
-        .import fire_screen
+; Only PAL has a line 288.
+detect_video:
+:       bit VIC_CONTROL
+        bmi :-
+:       bit VIC_CONTROL
+        bpl :-
+        ldx #1
+:       lda VIC_RASTER
+        cmp #<288
+        bne :+
+        ldx #0
+:       bit VIC_CONTROL
+        bmi :--
+        stx ntsc
+        rts
+
+; The cells around the fire are ours.
 clear_screen:
-        lda #0
+        lda #fire_blank_color
         sta VIC_BORDER
         ldx #250
 :       .repeat 4, quarter
+        lda #fire_blank_code
         sta fire_screen + quarter * 250 - 1,x
+        lda #fire_blank_color
+        sta COLOR_RAM + quarter * 250 - 1,x
         .endrepeat
         dex
         bne :-
         rts
 
+.macro set_vector vector, handler
+        lda #<handler
+        sta vector
+        lda #>handler
+        sta vector + 1
+.endmacro
+
 start_interrupt:
-        lda #<interrupt
-        sta IRQ_VECTOR
-        lda #>interrupt
-        sta IRQ_VECTOR + 1
-        lda #<return                    ; the RESTORE key
-        sta NMI_VECTOR
-        lda #>return
-        sta NMI_VECTOR + 1
-        lda #IRQ_LINE
-        sta VIC_RASTER
-        lda VIC_CONTROL
-        and #$7F                        ; bit 8 of the line
-        sta VIC_CONTROL
-        lda #0
-        sta frames
+        set_vector NMI_VECTOR, return   ; the RESTORE key
+        jsr await_tune_line
         lda #1
+        sta waits
         sta VIC_IRQ_ENABLE
-        sta VIC_IRQ_STATUS
         cli
         rts
 
-; This interrupts fire_step, which asks only that A, X, Y and its zero page come back unchanged.
-interrupt:
+await_tune_line:
+        set_vector IRQ_VECTOR, on_tune_line
+        lda #TUNE_LINE
+        sta VIC_RASTER
+        lda #fire_d011
+        sta VIC_CONTROL
+        lda #1
+        sta VIC_IRQ_STATUS
+        rts
+
+; Both interrupt fire_step, which asks only that A, X, Y and its zero page come back unchanged.
+on_fire_line:
+        pha
+        lda waits
+        beq :+
+        dec waits
+:       jsr await_tune_line
+        pla
+return: rti
+
+on_tune_line:
         pha
         txa
         pha
         tya
         pha
-        jsr music_play
-        jsr logo_move
-        inc frames
+        set_vector IRQ_VECTOR, on_fire_line
+        ldx ntsc
+        lda lines,x
+        sta VIC_RASTER
+        lda controls,x
+        sta VIC_CONTROL
         lda #1
         sta VIC_IRQ_STATUS
+        jsr music_play
+        jsr logo_move
         pla
         tay
         pla
         tax
         pla
-return: rti
+        rti
+
+        .rodata                         ; each for PAL and NTSC; bit 7 of $D011 is bit 8 of the line
+frames: .byte fire_frames_pal, fire_frames_ntsc
+lines:  .byte <fire_line_pal, <fire_line_ntsc
+controls:
+        .byte <(fire_d011 | >fire_line_pal << 7), <(fire_d011 | >fire_line_ntsc << 7)

@@ -18,7 +18,8 @@ typedef struct asm_symbol {
     bool defined;     // by an item of the list
     bool constant;    // its value is known before asm_locate
     bool exported;
-    bool unlisted;           // left out of label files
+    bool wide;     // exported as a word whatever its value, so that one kind of import always suits it
+    bool unlisted; // left out of label files
     struct asm_symbol *next; // in its hash bucket
 } asm_symbol_t;
 

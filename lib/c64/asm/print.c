@@ -12,7 +12,7 @@ typedef struct {
     const char *constant, *operand_label;
     const char *segment;    // NULL where the source sets its own origin
     const char *block_name; // follows an origin
-    const char *export, *export_zero_page;
+    const char *export, *export_zero_page, *export_wide;
     const char *wide;       // follows a mnemonic, to force absolute addressing of an address below $100
     bool names_accumulator; // writes `lsr a`, not `lsr`
 } dialect_syntax_t;
@@ -28,6 +28,7 @@ static const dialect_syntax_t dialects[DIALECT_COUNT] = {
                       .segment = ".segment \"@\"",
                       .export = ".export @",
                       .export_zero_page = ".exportzp @",
+                      .export_wide = ".export @: absolute",
                       .wide = " a:"},
     [DIALECT_KICKASS] = {.comment = "//",
                          .bytes = ".byte ",
@@ -240,6 +241,12 @@ static void print_directive(const asm_printer_t *printer, const char *pattern, c
     buffer_byte(printer->out, '\n');
 }
 
+static const char *export_pattern(const dialect_syntax_t *dialect, const asm_symbol_t *symbol) {
+    if (symbol->wide)
+        return dialect->export_wide;
+    return symbol->constant && symbol->value < ASM_PAGE ? dialect->export_zero_page : dialect->export;
+}
+
 // An assembler without a linker would write a bss segment into the file, so it gets only the labels' values.
 static void print_reserved(const asm_printer_t *printer, const asm_item_t *item) {
     asm_item_t constant = *item;
@@ -264,11 +271,8 @@ void asm_print(const asm_list_t *list, asm_dialect_t dialect, asm_literals_t lit
             print_reserved(&printer, item);
             continue;
         }
-        if (symbol && symbol->exported && printer.dialect->export) {
-            const bool zero_page = symbol->constant && symbol->value < ASM_PAGE;
-            print_directive(&printer, zero_page ? printer.dialect->export_zero_page : printer.dialect->export,
-                            symbol);
-        }
+        if (symbol && symbol->exported && printer.dialect->export)
+            print_directive(&printer, export_pattern(printer.dialect, symbol), symbol);
         print_line(&printer, item);
         if (aligned && item->kind == ITEM_LABEL)
             print_directive(&printer, printer.dialect->assert_aligned, symbol);

@@ -38,9 +38,10 @@ static module_pace_t find_pace(arena_t *arena, const module_t *module, beam_t be
                            .never_tears = chase_torn_frames(beam, line, steps) == 0};
 }
 
-static void export_value(asm_list_t *list, const char *name, video_t video, uint32_t value) {
+static void export_value(asm_list_t *list, const char *name, video_t video, uint32_t value, bool wide) {
     asm_symbol_t *symbol = asm_symbol(list, "%s_%s", name, video_standards[video].key);
     symbol->exported = true;
+    symbol->wide = wide;
     asm_constant(list, symbol, asm_at(NULL, (int32_t)value));
 }
 
@@ -49,8 +50,8 @@ void start_settle(arena_t *arena, module_t *module, step_times_list_t steps) {
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         module->paces[video] =
             find_pace(arena, module, (beam_t){video, &module->fire->settings->host}, steps);
-        export_value(&list, "line", video, module->paces[video].line);
-        export_value(&list, "frames", video, module->paces[video].frames);
+        export_value(&list, "line", video, module->paces[video].line, true);
+        export_value(&list, "frames", video, module->paces[video].frames, false);
     }
     asm_append(&list, &module->list);
     asm_locate(&list);
