@@ -23,6 +23,9 @@ asm_symbol_t *codegen_variable(codegen_t *gen, const char *name, uint32_t size) 
 }
 
 void codegen_work_page(codegen_t *gen, const char *name) {
+    // The run-time unroller finds a cell's subtab by counting pages from the first.
+    if (!codegen_unrolls(gen))
+        asm_split(&gen->work_pages);
     asm_align(&gen->work_pages);
     asm_label(&gen->work_pages, asm_symbol(&gen->work, "%s", name));
     asm_space(&gen->work_pages, ASM_PAGE);

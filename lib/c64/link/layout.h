@@ -49,7 +49,7 @@ typedef struct {
     size_t block_count;
     region_t zero_page;
     uint32_t code_offset; // the offset within a page at which the code must start
-    bool reads_screen;    // for the heat of a plain fire, or to recolour strips
+    bool reads_screen;    // as a plain fire does for its heat
     bool may_spill;  // the end of a region that the preset places may go elsewhere, if it overflows a little
     bool code_first; // a binary starts with its jump table, if it can
 } layout_t;
