@@ -31,8 +31,10 @@ burn    jsr fire_step
         jmp burn
         $2
 END
-    acme --strict-segments -f cbm -o program.prg --vicelabels program.labels host.a
+    assemble
 }
+
+assemble() { acme --strict-segments -f cbm -o program.prg --vicelabels program.labels host.a; }
 
 # burns SETUP OPTIONS-OF-RUN-C64 PRESET OPTION...
 burns() {
@@ -44,8 +46,6 @@ burns() {
     run_c64 pal --stills 70 "${options[@]}"
     rendered "$@" --frames 70 | cmp screens -
 }
-
-byte_at() { od -An -tx1 -j $(($1)) -N1 ram | xargs; }
 
 @test "gumbo burns in the gaps, at every level, and touches no reserved range" {
     for options in -O2 -O1 '-O0 --set area.y=5' '--set unroll=runtime'; do
@@ -99,8 +99,18 @@ byte_at() { od -An -tx1 -j $(($1)) -N1 ram | xargs; }
 }
 
 @test "Shift+Commodore is locked under the KERNAL, but not in a loader's memory" {
-    burns '' '' "${SMALL[@]}"
-    [ "$(byte_at 0x291)" = 80 ]
+    # The KERNAL's own key handler is called with both keys down. With the lock taken off, it swaps the charset.
+    firegen speedcode "${SMALL[@]}" -o fire.a
+    rendered "${SMALL[@]}" --frames 30 >expected
+    for mask in 255 0; do
+        host '' "keys lda \$0291 : and #$mask : sta \$0291
+        sei : lda #3 : sta \$028D : lda #0 : sta \$028E : lda #64 : sta \$CB : jmp (\$028F)
+        !source \"fire.a\""
+        sed -i 's/jsr fire_init/& : jsr keys/' host.a
+        assemble
+        run_c64 pal --stills 30
+        run -$((mask == 0)) cmp screens expected
+    done
     burns "$NO_ROMS" '--forbid 0200-03fb' "${SMALL[@]}"
     burns 'sei' '--forbid 0200-03fb' "${SMALL[@]}" --set 'memory.reserve=[["$0200","$03ff"]]'
     burns 'sei : lda #$4C : sta $0290' '--forbid 0291' "${SMALL[@]}"
