@@ -41,6 +41,15 @@ static inline float dot(float3_t a, float3_t b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static void roll_off_points(lit_points_t *points, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const rgba_t color = roll_off(points->r[i], points->g[i], points->b[i]);
+        points->r[i] = color.r;
+        points->g[i] = color.g;
+        points->b[i] = color.b;
+    }
+}
+
 static void shade_batch(body_painter_t *painter, int32_t count) {
     const solid_frame_t *frame = painter->frame;
     const solid_t *solid = painter->body->solid;
@@ -61,18 +70,19 @@ static void shade_batch(body_painter_t *painter, int32_t count) {
     const float foot = (float)solid_grain(solid), roughness = (float)solid->roughness,
                 thickness = frame->thickness;
     const rgba_t emissive = solid->emissive, air = frame->air;
+    int32_t too_bright = 0;
     for (size_t i = 0; i < (size_t)runs * SOLID_RUN; i++) {
         const float height = eye_height + dot(zenith, (float3_t){points->x[i], points->y[i], points->z[i]});
         const float lit =
             surface_tone(tone[i], roughness) * (1 - 0.35F * roughness * smoothstepf(foot, 0, height));
         const float glow = vein_glow(veins[i], roughness), clear = clearness(thickness, points->z[i]);
-        const rgba_t color = roll_off(mix(air.r, points->r[i] * lit + emissive.r * glow, clear),
-                                      mix(air.g, points->g[i] * lit + emissive.g * glow, clear),
-                                      mix(air.b, points->b[i] * lit + emissive.b * glow, clear));
-        points->r[i] = color.r;
-        points->g[i] = color.g;
-        points->b[i] = color.b;
+        points->r[i] = mix(air.r, points->r[i] * lit + emissive.r * glow, clear);
+        points->g[i] = mix(air.g, points->g[i] * lit + emissive.g * glow, clear);
+        points->b[i] = mix(air.b, points->b[i] * lit + emissive.b * glow, clear);
+        too_bright |= (points->r[i] > 1) | (points->g[i] > 1) | (points->b[i] > 1);
     }
+    if (too_bright)
+        roll_off_points(points, (size_t)runs * SOLID_RUN);
     for (int32_t i = 0; i < count; i++) {
         pixel_sum_t *sum = &painter->sums[painter->pixel[i]];
         const float cover = painter->cover[i];

@@ -30,7 +30,7 @@ size_t levels_max_bytes(const raster_texture_t *texture) {
     level_set_t all;
     for (size_t down = 0; down < MIP_MAX_STEPS; down++)
         all.rows[down] = (1U << texture->stride) - 1;
-    level_plan_t plan = {0};
+    level_plan_t plan = {.max_side = MIP_MAX_SIDE};
     add_levels(&plan, texture, &all);
     return plan.bytes;
 }

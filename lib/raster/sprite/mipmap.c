@@ -175,6 +175,12 @@ const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t acr
     return level;
 }
 
+const mip_level_t *mip_level_within(const raster_texture_t *texture, float width, float height,
+                                    uint32_t max_side) {
+    const float largest = mip_largest_sprite(max_side);
+    return mip_level(texture, MIN(width, largest), MIN(height, largest));
+}
+
 static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
     side = MIN(side, MIP_MAX_SIDE);
     uint8_t *steps = ARENA_NEW(arena, uint8_t, side + 1);

@@ -87,9 +87,9 @@ static inline uint32_t mip_step(const mip_chain_t *chain, float side) {
     return chain->steps[(int32_t)MIN(wanted, chain->largest)];
 }
 
-// The side of a sprite that is drawn from a level of at most `max_side` texels, as in raster_frame_t.
+// The side of a sprite that is drawn from a level of at most `max_side` texels.
 static inline float mip_largest_sprite(uint32_t max_side) {
-    return ((float)(max_side ? max_side : MIP_MAX_SIDE) + 0.5F) / MIP_MAX_DENSITY;
+    return ((float)max_side + 0.5F) / MIP_MAX_DENSITY;
 }
 
 // The sprite's sides are in pixels, and above 0.
@@ -98,3 +98,7 @@ static inline const mip_level_t *mip_level(const raster_texture_t *texture, floa
     const mip_level_t *level = texture->levels[down * texture->stride + across];
     return level ? level : mip_build_level(texture, across, down);
 }
+
+// The same, from a level of at most `max_side` texels a side.
+const mip_level_t *mip_level_within(const raster_texture_t *texture, float width, float height,
+                                    uint32_t max_side);

@@ -179,14 +179,16 @@ INLINE void load_sprites(records_t *in, const sprite_run_t *run, uint32_t first,
     const sprite_t *sprites = run->pick.sprites;
     const raster_texture_t *const *textures = run->frame->textures;
     const uint32_t last = run->pick.count - 1, *indices = run->pick.indices;
-    const float largest = mip_largest_sprite(run->frame->max_level_side);
+    const uint32_t max_side = run->frame->max_level_side;
     for (uint32_t i = 0; i < FLOAT_LANES; i++) {
         const sprite_t *ahead = &sprites[indices[MIN(first + i + PREFETCH_DISTANCE, last)]];
         __builtin_prefetch(&ahead->x);
         __builtin_prefetch(&ahead->texture);
         const sprite_t *sprite = &sprites[indices[MIN(first + i, last)]];
-        const mip_level_t *level =
-            mip_level(textures[sprite->texture], MIN(sprite->width, largest), MIN(sprite->height, largest));
+        const raster_texture_t *texture = textures[sprite->texture];
+        const mip_level_t *level = __builtin_expect(max_side == 0, 1)
+                                       ? mip_level(texture, sprite->width, sprite->height)
+                                       : mip_level_within(texture, sprite->width, sprite->height, max_side);
 #pragma GCC unroll 3
         for (size_t chunk = 0; chunk < 3; chunk++)
             memcpy(chunk_of(in, i, chunk), (const uint8_t *)sprite + chunk * CHUNK_BYTES, CHUNK_BYTES);
