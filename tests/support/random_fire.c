@@ -9,6 +9,7 @@ typedef struct {
     uint64_t key, draws;
     buffer_t text;
     uint32_t width, height;
+    show_kind_t kind;
     bool self_contained; // no cues and no external source
 } preset_maker_t;
 
@@ -41,7 +42,7 @@ static void append_ramp(preset_maker_t *maker) {
 static void append_source(preset_maker_t *maker) {
     const uint32_t hottest = roll(maker, 20, 63);
     append_number(maker, "'source': {'hold': ", 1, 3);
-    if (!maker->self_contained && one_in(maker, 3)) {
+    if (!maker->self_contained && one_in(maker, maker->kind == SHOW_SHORT ? 3 : 12)) {
         APPEND(maker, ", 'external': true}");
     } else if (one_in(maker, 3)) {
         const uint32_t rows =
@@ -54,19 +55,30 @@ static void append_source(preset_maker_t *maker) {
         APPEND(maker, ", %u]", hottest);
         append_number(maker, ", 'sides': 0.", 0, 9);
         append_number(maker, ", 'grain': ", 1, 3);
+        if (one_in(maker, 2))
+            APPEND(maker, ", 'notch': {'factor': 0, 'width': %u}", roll(maker, 0, maker->width / 2));
         APPEND(maker, "}");
     }
 }
 
-static void append_scene(preset_maker_t *maker) {
-    append_number(maker, "{'ignite': ", 0, one_in(maker, 3) ? 0 : 20);
-    if (!maker->self_contained && one_in(maker, 2))
+// A long show has one phase that is too long to record, and many that are not.
+static void append_scene(preset_maker_t *maker, bool overlong) {
+    const uint32_t long_phase = overlong                   ? roll(maker, 0, 2)
+                                : maker->kind == SHOW_LONG ? roll(maker, 0, 8)
+                                                           : 3;
+    const uint32_t long_steps =
+        overlong ? roll(maker, 16385, one_in(maker, 2) ? 16500 : 65535) : roll(maker, 1, 300);
+    APPEND(maker, "{'ignite': %u", long_phase == 0 ? long_steps : roll(maker, 0, one_in(maker, 3) ? 0 : 20));
+    if (long_phase == 1)
+        APPEND(maker, ", 'burn': %u", long_steps);
+    else if (!maker->self_contained && !one_in(maker, maker->kind == SHOW_CUED ? 3 : 2))
         APPEND(maker, ", 'burn': 'until-cue'");
     else
         append_number(maker, ", 'burn': ", 1, maker->width < 16 && one_in(maker, 6) ? 600 : 40);
-    append_number(maker, ", 'burnout': ", 0, one_in(maker, 3) ? 0 : 60);
+    APPEND(maker, ", 'burnout': %u",
+           long_phase == 2 ? long_steps : roll(maker, 0, one_in(maker, 3) ? 0 : 60));
     for (uint32_t part = 0; part < 2; part++) {
-        if (one_in(maker, 2)) {
+        if (one_in(maker, maker->kind == SHOW_LONG ? 12 : 2)) {
             APPEND(maker, ", ");
             (part ? append_source : append_ramp)(maker);
         }
@@ -117,11 +129,16 @@ static void append_memory(preset_maker_t *maker) {
 }
 
 const char *random_fire(arena_t *arena, uint64_t seed) {
-    preset_maker_t maker = {.key = seed, .text.arena = arena};
-    const bool large = one_in(&maker, 5);
+    const uint32_t kind = random_below(random_mix_text(seed, "kind"), 0, 12);
+    return random_fire_of(arena, seed, kind == 0 ? SHOW_LONG : kind < 3 ? SHOW_CUED : SHOW_SHORT);
+}
+
+const char *random_fire_of(arena_t *arena, uint64_t seed, show_kind_t kind) {
+    preset_maker_t maker = {.key = seed, .text.arena = arena, .kind = kind};
+    const bool large = kind != SHOW_LONG && one_in(&maker, 5);
     maker.width = large ? roll(&maker, 38, 40) : roll(&maker, 1, 24);
     maker.height = large ? roll(&maker, 23, 25) : roll(&maker, 1, 20);
-    maker.self_contained = !one_in(&maker, 3);
+    maker.self_contained = kind != SHOW_CUED && !one_in(&maker, 3);
     append_number(&maker, "{'target': 'c64', 'seed': ", 0, 9999);
     append_number(&maker, ", 'area': {'x': ", 0, 40 - maker.width);
     append_number(&maker, ", 'y': ", 0, 25 - maker.height);
@@ -142,9 +159,11 @@ const char *random_fire(arena_t *arena, uint64_t seed) {
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (one_in(&maker, 4))
             APPEND(&maker, ", %s", options[i]);
-    for (uint32_t scene = 0, scenes = roll(&maker, 1, 3); scene < scenes; scene++) {
+    const uint32_t scenes = roll(&maker, 1, kind == SHOW_LONG && !one_in(&maker, 3) ? 64 : 3);
+    const uint32_t overlong = kind == SHOW_LONG ? roll(&maker, 0, scenes - 1) : scenes;
+    for (uint32_t scene = 0; scene < scenes; scene++) {
         APPEND(&maker, scene ? ", " : ", 'show': [");
-        append_scene(&maker);
+        append_scene(&maker, scene == overlong);
     }
     APPEND(&maker, "]}");
     return buffer_text(&maker.text);
