@@ -196,6 +196,17 @@ static void a_late_copy_keeps_its_burst_and_its_number_of_births(void **state) {
     assert_int_equal(alive_at(*state, once, 0.2), 4);
 }
 
+static void copies_that_a_random_delay_spreads_are_not_made_later(void **state) {
+    const scene_t *scene =
+        SCENE(*state, "'particles': {'p': {}}, 'effects': [{'type': 'mooring', 'count': 3, 'delay': [0, 1], "
+                      "'effects': [{'type': 'emitter', 'count': 2, 'rate': 2, 'particles': ['p']}]}]}");
+    for (const instance_t *mooring = scene->instances.items; mooring < scene->instances.items + 9;
+         mooring += 3) {
+        assert_near(emitter_birth_time(&mooring[1], 0), mooring->start, 0);
+        assert_near(emitter_birth_time(&mooring[2], 0), mooring->start + 0.25, 1e-12);
+    }
+}
+
 static void a_late_copy_ends_with_its_carrier(void **state) {
     const scene_t *scene =
         SCENE(*state, "'particles': {'p': {'life': 9}}, 'effects': [{'type': 'mooring', 'life': 0.75, "
@@ -372,6 +383,7 @@ int main(void) {
         TEST(rate_and_burst_count_births),
         TEST(copies_take_turns_to_give_birth),
         TEST(a_late_copy_keeps_its_burst_and_its_number_of_births),
+        TEST(copies_that_a_random_delay_spreads_are_not_made_later),
         TEST(a_late_copy_ends_with_its_carrier),
         TEST(transparent_fades_a_colour_without_darkening_it),
         TEST(several_types_are_picked_by_their_weight),

@@ -72,12 +72,26 @@ static uint64_t births_within(double rate, double seconds) {
     return (uint64_t)ceil(rate * MAX(seconds - TIME_SLACK, 0));
 }
 
-// Copies take turns, or together they would pulse. A late one makes the time up at its end if it can.
+// Copies take turns, or together they would pulse. This is k / n for copy k of n, with its carriers' copies
+// multiplied out, or 0 where a random delay has spread them over the period already.
+static double phase_of(const instance_t *instance, double period) {
+    if (!instance)
+        return 0;
+    const range_t delay = instance->effect->settings->delay;
+    if (delay.high - delay.low >= period)
+        return 0;
+    return (instance->copy + phase_of(instance->carrier, period)) / instance->copies;
+}
+
+// A late copy makes the time up at its end if it can.
 static void stagger_births(const scene_t *scene, instance_t *instance, double rate) {
     const double life = instance->end - instance->start;
     // With a period longer than its life, it is meant to give one birth, and within that life.
     const bool ends_early = scene->settings.loop || instance->end < scene->duration - TIME_SLACK;
-    instance->lag = instance->phase * (ends_early ? MIN(1 / rate, life) : 1 / rate);
+    const double period = ends_early ? MIN(1 / rate, life) : 1 / rate;
+    instance->lag = period * phase_of(instance, period);
+    if (instance->lag == 0)
+        return;
     if (instance->effect->settings->has_life)
         instance->end =
             MIN(instance->end + instance->lag, instance->carrier ? instance->carrier->end : INFINITY);
@@ -93,12 +107,11 @@ static void time_births(const scene_t *scene, instance_t *instance) {
         return;
     if (instance_fills_loop(scene, instance)) {
         instance->interval = life / (double)instance->births;
-        instance->lag = instance->phase * instance->interval;
+        instance->lag = instance->interval * phase_of(instance, instance->interval);
         return;
     }
     instance->interval = instance->births > 1 ? 1 / rate : life;
-    if (instance->phase > 0)
-        stagger_births(scene, instance, rate);
+    stagger_births(scene, instance, rate);
 }
 
 static void init_instance(const scene_t *scene, instance_t *instance) {
@@ -132,7 +145,8 @@ static void expand(expansion_t *expansion, const effect_t *effect, const instanc
             .carrier = carrier,
             .key = random_mix(random_mix(key, i / route_count), i % route_count),
             .route = routes ? &routes->items[i % route_count] : NULL,
-            .phase = ((double)i + (carrier ? carrier->phase : 0)) / (double)copies,
+            .copy = (uint32_t)i,
+            .copies = (uint32_t)copies,
         };
         instance.start =
             (carrier ? carrier->start : 0) + draw_range(instance.key, DRAW_DELAY, effect->settings->delay);

@@ -37,6 +37,7 @@ typedef struct instance {
     const effect_t *effect;
     const struct instance *carrier; // the mooring or rock that it moves with, or NULL
     uint64_t key;
+    uint32_t copy, copies; // its number among those of its effect that its carrier has
     double start, end;
     const route_t *route; // of a mooring that has one
     double heading, spin; // of a mooring: degrees, and degrees a second
@@ -44,7 +45,6 @@ typedef struct instance {
     uint64_t births;      // of an emitter, after its burst...
     double interval;      // ...the seconds between them...
     double lag;           // ...and from its start to the first
-    double phase;         // k / n, for copy k of the effect's n, with its carriers' copies multiplied out
     bool still, fades;    // whether it never moves, and whether it fades, carriers included
     pose_t pose;          // what instance_pose returns for a still one
 } instance_t;
