@@ -3,11 +3,13 @@
 static void find_first_sums(const fire_t *fire, colors_t *colors) {
     const uint8_t cold_code = fire->scenes.items[0].ramp->charcodes[0];
     colors->first_colored_sum = colors->first_ambiguous_sum = colors->first_flipped_sum = RAMP_SUMS;
+    colors->same_codes = true;
     for (size_t i = 0; i < fire->scenes.count; i++) {
         const ramp_t *ramp = fire->scenes.items[i].ramp;
         int32_t color_by_bit[2] = {-1, -1};
         for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
             const bool flipped = (ramp->charcodes[sum] ^ cold_code) >> 7;
+            colors->same_codes &= ramp->charcodes[sum] == fire->scenes.items[0].ramp->charcodes[sum];
             if (color_by_bit[flipped] < 0)
                 color_by_bit[flipped] = ramp->colcodes[sum];
             if (ramp->colcodes[sum] != ramp->colcodes[0])

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t first_colored_sum;   // its colour differs from that of the sum 0
     uint32_t first_flipped_sum;   // bit 7 of its screen code differs from that of the sum 0
     uint32_t first_ambiguous_sum; // a lower sum has the same bit 7 but another colour
+    bool same_codes;              // every ramp has the same screen codes
 
     uint32_t steps;                                // the number of steps that the counts below cover
     uint32_t changes[SCREEN_ROWS][SCREEN_COLUMNS]; // how often bit 7 of each cell's screen code changes
@@ -16,6 +17,14 @@ typedef struct {
 
 // Without `with_counts`, it finds only the three sums and `steps`.
 const colors_t *colors_analyze(arena_t *arena, const trace_t *trace, bool with_counts);
+
+// Whether bit 7 of the cell's screen code always tells when its colour must be written. A new ramp upsets that
+// in a cell whose bit is flipped, unless it is `recolored` and keeps its code.
+static inline bool colors_follow_bit_7(const colors_t *colors, const heat_bounds_t *bounds, uint32_t x, uint32_t y,
+                                       bool recolored) {
+    return bounds->hottest[y][x] < colors->first_ambiguous_sum &&
+           ((recolored && colors->same_codes) || bounds->hottest_at_ramp_change[y][x] < colors->first_flipped_sum);
+}
 
 // Whether a change of ramp can be seen. It cannot if the fire is always out by then, and what is left looks
 // the same in every ramp.

@@ -96,14 +96,14 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
         if (cycles == 0 || !shows_step(&burn, screen, colors))
             return t + 1;
         timing->least = MIN(timing->least, cycles);
-        timing->worst = timing->slowest = MAX(timing->slowest, cycles);
+        timing->slowest = MAX(timing->slowest, cycles);
         total += cycles;
         const bool new_ramp = !ramps_equal(ramp, burn.ramp);
         each[t] =
             (step_times_t){.cycles = cycles,
                            .slot = trace->period && trace->fire->settings->repeat ? t % trace->period : t,
                            .recolors = new_ramp && changes_show};
-        if (!new_ramp || changes_show)
+        if (!new_ramp)
             note_writes(cpu, &each[t]);
     }
     timing->mean = (uint32_t)((total + timing->steps / 2) / timing->steps);

@@ -9,7 +9,7 @@
 // Cycle counts, which include the `jsr` that calls the routine.
 typedef struct {
     uint32_t least, mean, slowest; // of the calls of fire_step that were run
-    uint32_t worst;                // no call takes longer
+    uint32_t worst;                // no call takes longer; left for the caller to set
     uint32_t steps;                // how many were run, from the start of the show
     const step_times_t *times;     // of each
     uint32_t init;                 // of fire_init

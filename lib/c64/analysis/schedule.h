@@ -23,5 +23,6 @@ schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_
 
 // The cells of row y that run on the next step, with a bit for each column, or 0 if the row is not called.
 // `fire` is the playhead's, as for envelope_step.
+// In a burn-out the row runs until the row `dropped_with` is cold.
 uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead,
-                        uint32_t y);
+                        uint32_t y, uint32_t dropped_with);

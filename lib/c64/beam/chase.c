@@ -15,9 +15,8 @@ typedef struct {
     int32_t need, room;
 } leeway_t;
 
-// A step with doubtful times may well fit where that cannot be proved, so it is aimed as if it did.
-static leeway_t leeway_in(const beam_window_t *window, const step_times_t *step) {
-    leeway_t leeway = {INT32_MIN / 2, INT32_MAX / 2};
+static leeway_t sure_leeway(const beam_window_t *window, const step_times_t *step) {
+    leeway_t leeway = {INT32_MIN / 4, INT32_MAX / 4};
     for (size_t part = 0; part < BEAM_PARTS; part++) {
         const write_times_t writes = step->writes[part];
         if (writes.last > 0) {
@@ -25,6 +24,12 @@ static leeway_t leeway_in(const beam_window_t *window, const step_times_t *step)
             leeway.room = MIN(leeway.room, window->closes[part] - (int32_t)writes.last);
         }
     }
+    return leeway;
+}
+
+// A step with doubtful times may well fit where that cannot be proved, so it is aimed as if it did.
+static leeway_t leeway_in(const beam_window_t *window, const step_times_t *step) {
+    leeway_t leeway = sure_leeway(window, step);
     leeway.room = CLAMP(leeway.need + AIM_CYCLES, leeway.room, leeway.room + (int32_t)step->doubt);
     return leeway;
 }
@@ -93,13 +98,35 @@ static uint32_t best_line(const beam_window_t *windows, step_times_list_t steps,
     return best;
 }
 
-uint32_t chase_needed_frames(beam_t beam, step_times_list_t steps) {
-    uint32_t frames = 1;
-    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
-        const uint32_t needed = beam_frames(beam, step->cycles);
-        frames = MAX(frames, step->recolors ? 1 : needed);
+uint32_t chase_most_cycles(step_times_list_t steps, bool recoloring) {
+    uint32_t most = 0;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++)
+        most = recoloring || !step->recolors ? MAX(most, step->cycles) : most;
+    return most;
+}
+
+// The line matters only for how much of the host's load comes in, so it is enough to try the slowest step's.
+int32_t chase_least_leeway(beam_t beam, step_times_list_t steps) {
+    const uint32_t most = chase_most_cycles(steps, false);
+    const step_times_t *slowest = steps.items;
+    while (most > 0 && slowest->cycles != most)
+        slowest++;
+    int32_t early = EARLIEST_LINE, late = LATEST_LINE;
+    beam_window_t window = beam_window(beam, early);
+    while (early < late) {
+        const int32_t line = early + (late - early) / 2;
+        window = beam_window(beam, line);
+        if (sure_leeway(&window, slowest).need <= 0)
+            late = line;
+        else
+            early = line + 1;
     }
-    return frames;
+    int32_t least = INT32_MAX;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
+        const leeway_t leeway = sure_leeway(&window, step);
+        least = step->recolors ? least : MIN(least, leeway.room - leeway.need);
+    }
+    return least;
 }
 
 // Narrows the range to the delays with which the step fits, if there are any.
@@ -163,7 +190,7 @@ uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps) {
             while (writes.last > 0 && after < count - 1 && windows[after].closes[part] < (int32_t)writes.last)
                 after++;
         }
-        torn += (uint32_t)MAX(after - before, 0);
+        torn += step->recolors ? 0 : (uint32_t)MAX(after - before, 0);
     }
     return torn;
 }

@@ -27,14 +27,19 @@ typedef struct {
     uint32_t least, most;
 } delay_range_t;
 
-// The frames that the slowest step needs. One that recolours is left out, and may take longer.
-uint32_t chase_needed_frames(beam_t beam, step_times_list_t steps);
+// The cycles of the slowest step, with or without those that recolour.
+uint32_t chase_most_cycles(step_times_list_t steps, bool recoloring);
 
-// The frames that each step gets: those, or more if the preset asks.
+// The frames that each step gets: as many as the slowest needs, or more if the preset asks. A step that recolours
+// may overrun them.
 static inline uint32_t chase_frames(beam_t beam, step_times_list_t steps) {
-    const uint32_t needed = chase_needed_frames(beam, steps);
+    const uint32_t needed = beam_frames(beam, chase_most_cycles(steps, false));
     return MAX(needed, beam.host->frames);
 }
+
+// The cycles that the tightest step has to spare, if each gets the delay that suits it. Negative if one does not
+// fit behind the beam.
+int32_t chase_least_leeway(beam_t beam, step_times_list_t steps);
 
 // Finds a range for each of `slots` slots, such that the most steps fit behind the beam and none needs more
 // frames. Where the machines disagree, PAL wins.
@@ -45,7 +50,7 @@ const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, s
 // for a load that the preset does not state.
 int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 
-// How many frames the steps tear, at most, so that they show parts of two.
+// How many frames the steps tear, at most, so that they show parts of two. Recolouring is not counted.
 uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps);
 
 // Makes all of a step's times later: the early ones by `least` cycles and the late ones by `most`.

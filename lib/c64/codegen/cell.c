@@ -102,7 +102,7 @@ static void add_color(cell_template_t *template, cell_shape_t shape) {
     add_lookup(template, "colcodes");
     if (shape.switches_io)
         add(template, INC, MODE_ZP, processor_port);
-    add_store(template, "colors");
+    add_store(template, shape.spare ? "spare_colors" : "colors");
     if (shape.switches_io)
         add(template, DEC, MODE_ZP, processor_port);
 }
@@ -125,7 +125,7 @@ static void add_display(cell_template_t *template, cell_shape_t shape, uint8_t c
     if (shape.show >= SHOW_CODE)
         add_lookup(template, "charcodes");
     if (shape.show != SHOW_NOTHING)
-        add_store(template, "screen");
+        add_store(template, shape.spare ? "spare_screen" : "screen");
     if (shape.show == SHOW_COLOR)
         add_color(template, shape);
     else if (shape.show == SHOW_CHANGE)

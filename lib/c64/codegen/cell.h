@@ -40,6 +40,7 @@ typedef struct {
     bool sides_on_screen; // the heats below left and below right are read from the screen
     bool shifts;          // divides by shifting, which suits a cell that does not cool
     bool switches_io;     // the screen lies under I/O, which is on only while a colour is stored
+    bool spare;           // it writes to a spare line, not to the screen
 } cell_shape_t;
 
 // What is added to an operand.

@@ -17,6 +17,7 @@ typedef struct {
     bool paced;                        // a table of waits makes every step take the same time
     const step_timing_t *unpaced;      // the timing with all waits at 0; NULL until that is measured
     const delay_list_t *delays;        // NULL if no step is held back
+    int32_t lines[VIDEO_COUNT];        // on which steps start, for `recolor`
     uint32_t code_address;             // only its place within a page matters
     uint32_t zero_page, zero_page_end; // the next free address, and the one after the last
 
@@ -29,6 +30,10 @@ typedef struct {
     // From emit_heats.
     ARRAY_OF(byte_run_t) heats; // the memory that fire_init clears
     asm_operand_t source_row;
+
+    // From emit_recolor.
+    ARRAY_OF(const uint8_t *) recolor_pages;
+    bool recolors_in_time[VIDEO_COUNT];
 
     const struct move_list *moves;          // from emit_edges; NULL without a schedule
     uint32_t paint_cycles, surround_cycles; // from emit_first_ramp

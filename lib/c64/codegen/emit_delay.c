@@ -42,7 +42,7 @@ static void emit_next_run(sequencer_t *sequencer, routine_t *routine) {
                   "inc delay_at+1");
 }
 
-void emit_delay(sequencer_t *sequencer, routine_t *step) {
+void emit_delay(sequencer_t *sequencer) {
     codegen_t *gen = sequencer->gen;
     const delay_list_t *list = gen->delays;
     codegen_table(gen, &gen->tables, "delays",
@@ -68,5 +68,4 @@ void emit_delay(sequencer_t *sequencer, routine_t *step) {
          "@done:",
          list->turns);
     codegen_add_routine(gen, &routine);
-    CODE(step, "jsr delay");
 }

@@ -9,7 +9,7 @@
 enum {
     CALL_CYCLES = 24,  // to call `move_edges` and count down its pause
     FADING_CYCLES = 8, // to see that no leg fades
-    FADE_CYCLES = 62,  // more than that, when one does
+    FADE_CYCLES = 66,  // more than that, when one does
     CLOSE_ROW_CYCLES = 180,
     CLOSE_HOLE_CYCLES = 195,
     ENTER_CYCLES = 50,
@@ -343,6 +343,8 @@ static void emit_fade(codegen_t *gen) {
 
     routine_t fade =
         codegen_routine(gen, "fade_edges", "The same, and in a burn-out drops the rows that are cold.");
+    // Rows on spare lines run to the end, since dropping them would bring their copy ahead of the beam.
+    const uint32_t spare = MAX(gen->plan->desc.spare_rows, gen->plan->top) - gen->plan->top;
     CODE(&fade,
          "        bit fading\n"
          "        bpl @move\n"
@@ -350,10 +352,11 @@ static void emit_fade(codegen_t *gen) {
          "        bmi @done\n"
          "        dec fade_wait\n"
          "        bne @move\n"
+         "%s"
          "        ldx calls,y\n"
          "        lda #$%02X ; bit\n"
          "        sta kernel-1,x\n"
-         "        lda fade_waits,y\n"
+         "@kept:  lda fade_waits,y\n"
          "        sta fade_wait\n"
          "        dec fade_row\n"
          "        bmi @close\n"
@@ -361,7 +364,7 @@ static void emit_fade(codegen_t *gen) {
          "@close: jsr open_rows\n"
          "        jsr close_rows\n"
          "@done:",
-         asm_opcode(BIT, MODE_ABS));
+         spare > 0 ? arena_printf(gen->arena, "cpy #%u\nbcc @kept\n", spare) : "", asm_opcode(BIT, MODE_ABS));
     codegen_add_routine(gen, &fade);
 }
 
@@ -455,6 +458,18 @@ void emit_first_edges(routine_t *init) {
          page_before(0), index_before(0));
 }
 
+static bool starts_leg(const codegen_t *gen, const stage_t *stage) {
+    const envelope_t *envelope = gen->plan->desc.schedule->envelope;
+    return stage == gen->fire->timeline.items ||
+           envelope_leg(envelope, gen->fire, stage) != envelope_leg(envelope, gen->fire, stage - 1);
+}
+
+uint32_t edges_entry_cycles(const codegen_t *gen, const stage_t *stage) {
+    return gen->moves && gen->moves->entered && starts_leg(gen, stage)
+               ? ENTER_CYCLES + SEEK_CYCLES + gen->moves->entry_cycles
+               : 0;
+}
+
 void emit_stage_edges(codegen_t *gen, routine_t *next_stage) {
     if (!gen->moves || !gen->moves->entered)
         return;
@@ -464,7 +479,7 @@ void emit_stage_edges(codegen_t *gen, routine_t *next_stage) {
     for (size_t i = 0; i < timeline.count; i++) {
         const playhead_t playhead = {.stage = &timeline.items[i]};
         const leg_t *leg = envelope_leg(envelope, gen->fire, playhead.stage);
-        if (i == 0 || leg != envelope_leg(envelope, gen->fire, playhead.stage - 1))
+        if (starts_leg(gen, playhead.stage))
             legs[i] = (uint8_t)(leg - envelope->legs.items + 1);
         if (envelope_faded(envelope, gen->fire, &playhead) >= 0)
             legs[i] |= STAGE_FADES;
@@ -478,7 +493,7 @@ void emit_stage_edges(codegen_t *gen, routine_t *next_stage) {
              "and #$%02X",
              STAGE_FADES - 1);
     const routine_mark_t entered = routine_unless(next_stage, BEQ, "same_leg");
-    routine_call(next_stage, "enter_leg", ENTER_CYCLES + SEEK_CYCLES + gen->moves->entry_cycles);
+    routine_call(next_stage, "enter_leg", edges_entry_cycles(gen, timeline.items));
     routine_end(next_stage, entered);
 }
 

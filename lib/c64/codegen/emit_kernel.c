@@ -1,9 +1,6 @@
 #include "c64/codegen/emit_kernel.h"
 
-// Whether each row is a subroutine. Otherwise each leads straight into the next.
-static bool calls_rows(const codegen_t *gen) {
-    return gen->plan->desc.schedule || codegen_unrolls(gen);
-}
+#include "c64/codegen/emit_spare.h"
 
 // At -O0, and without a wave, the cells' additions need the carry cleared once at the start.
 static void emit_start(const codegen_t *gen, asm_list_t *list) {
@@ -27,6 +24,8 @@ static void emit_lean(const codegen_t *gen, asm_list_t *list, uint32_t y) {
 static void emit_calls(codegen_t *gen, asm_list_t *list, uint32_t end) {
     emit_start(gen, list);
     for (uint32_t y = gen->plan->top; y < end; y++) {
+        if (y > 0 && y == gen->plan->desc.spare_rows)
+            asm_code(list, "jsr show_spare");
         emit_lean(gen, list, y);
         asm_instruction(list, JSR, MODE_ABS, asm_at(kernel_row(gen, y), 0));
     }
@@ -41,12 +40,14 @@ uint32_t kernel_call_at(codegen_t *gen, uint32_t y) {
 uint32_t emit_kernel_calls(codegen_t *gen) {
     const plan_t *plan = gen->plan;
     routine_t kernel = {.list = asm_section(&gen->code)};
-    if (calls_rows(gen))
+    if (kernel_calls_rows(gen))
         kernel = codegen_routine(gen, "kernel", "Spreads the heat, from the top row down.");
     emit_calls(gen, &kernel.list, gen->fire->area.height);
-    uint32_t cycles = calls_rows(gen) ? codegen_add_routine(gen, &kernel) : routine_close(&kernel);
+    uint32_t cycles = kernel_calls_rows(gen) ? codegen_add_routine(gen, &kernel) : routine_close(&kernel);
+    if (plan->desc.spare_rows > 0)
+        cycles += emit_spare(gen);
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
-        if (calls_rows(gen))
+        if (kernel_calls_rows(gen))
             cycles += asm_cycles(RTS, MODE_IMPLIED);
         else
             cycles -=
@@ -57,7 +58,7 @@ uint32_t emit_kernel_calls(codegen_t *gen) {
     return cycles;
 }
 
-static asm_operand_t fill_hole(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x,
+asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x,
                                uint32_t y) {
     const cell_operand_t *operand = &instruction->operand;
     switch (operand->hole) {
@@ -91,7 +92,7 @@ static void emit_cell(codegen_t *gen, uint32_t x, uint32_t y) {
         const cell_instruction_t *instruction = &template->instructions[i];
         if (instruction->at + 1 == heat_at)
             asm_operand_label(code, kernel_heat_label(gen, x, y));
-        asm_instruction(code, instruction->mnemonic, instruction->mode, fill_hole(gen, instruction, x, y));
+        asm_instruction(code, instruction->mnemonic, instruction->mode, kernel_operand(gen, instruction, x, y));
     }
     const uint32_t padding_at = template->size - template->padding;
     if (heat_at > 0 && heat_at >= padding_at) {
@@ -178,10 +179,10 @@ static void reserve_rows(codegen_t *gen) {
 // Ends the row above, which falls through to this one if nothing lies between.
 static uint32_t emit_row_end(codegen_t *gen, uint32_t y, uint32_t address, uint32_t head) {
     const plan_t *plan = gen->plan;
-    if (!calls_rows(gen) && y < gen->fire->area.height && !plan_is_strided(&plan->rows[y - 1]) &&
+    if (!kernel_calls_rows(gen) && y < gen->fire->area.height && !plan_is_strided(&plan->rows[y - 1]) &&
         gap_before(plan, y, address + head, head) == 0)
         return address;
-    const bool returns = calls_rows(gen) || y == gen->fire->area.height;
+    const bool returns = kernel_calls_rows(gen) || y == gen->fire->area.height;
     const asm_mode_t mode = returns ? MODE_IMPLIED : MODE_ABS;
     asm_instruction(&gen->code, returns ? RTS : JMP, mode, asm_at(returns ? NULL : kernel_row(gen, y), 0));
     const uint32_t gap = gap_after(plan, y - 1, asm_size(mode));
@@ -197,19 +198,19 @@ void emit_rows(codegen_t *gen, uint32_t address) {
         return;
     }
     if (plan->top == height) {
-        if (!calls_rows(gen))
+        if (!kernel_calls_rows(gen))
             asm_code(&gen->code, "kernel: rts");
         return;
     }
     comment_on_cells(gen);
     for (uint32_t y = plan->top; y < height; y++) {
         asm_list_t head = asm_section(&gen->code);
-        if (!calls_rows(gen) && y == plan->top) {
+        if (!kernel_calls_rows(gen) && y == plan->top) {
             asm_code(&head, "kernel:");
             emit_start(gen, &head);
         }
         asm_label(&head, kernel_row(gen, y));
-        if (!calls_rows(gen))
+        if (!kernel_calls_rows(gen))
             emit_lean(gen, &head, y);
         const uint32_t head_size = asm_end(&head, 0);
         if (y > plan->top)

@@ -3,6 +3,11 @@
 
 #include "c64/codegen/emit_heats.h"
 
+// Whether each row is a subroutine. Otherwise each leads straight into the next.
+static inline bool kernel_calls_rows(const codegen_t *gen) {
+    return gen->plan->desc.schedule || codegen_unrolls(gen) || gen->plan->desc.spare_rows > 0;
+}
+
 // Where rows are called one by one, adds the routine `kernel` that does so. Returns the kernel's cycles
 // when every cell runs.
 uint32_t emit_kernel_calls(codegen_t *gen);
@@ -15,3 +20,6 @@ uint32_t kernel_call_at(codegen_t *gen, uint32_t y);
 
 // An operand of a template, before its hole is filled.
 asm_operand_t kernel_base_operand(codegen_t *gen, const cell_instruction_t *instruction);
+
+// The same with its hole filled, for the cell in column x of row y.
+asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x, uint32_t y);

@@ -15,11 +15,6 @@ void emit_source_advance(sequencer_t *sequencer, routine_t *step);
 // emit_charset.c: `make_charset`, and the call of it in `init`.
 void emit_charset(codegen_t *gen, routine_t *init);
 
-// emit_ramps.c: what `init` does to show the first ramp, and what `step` does to change the ramp and call
-// the kernel.
-void emit_first_ramp(codegen_t *gen, routine_t *init);
-void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles);
-
 // emit_edges.c: `open_rows`, which lets every cell run; and what `step` does to move the edges for the next
 // step, `init` to set them, and `next_stage`, with the stage in X, to enter a leg. That changes X.
 void emit_edges(codegen_t *gen, routine_t *step);
@@ -29,8 +24,11 @@ void emit_stage_edges(codegen_t *gen, routine_t *next_stage);
 // The most that emit_edges adds to the step at the playhead, which is in gen's fire.
 uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead);
 
-// emit_delay.c: `delay`, which holds back a step that would overtake the beam, and its call in `step`.
-void emit_delay(sequencer_t *sequencer, routine_t *step);
+// The most that `enter_leg` takes when this stage starts.
+uint32_t edges_entry_cycles(const codegen_t *gen, const stage_t *stage);
+
+// emit_delay.c: `delay`, which holds back a step that would overtake the beam.
+void emit_delay(sequencer_t *sequencer);
 
 // emit_pace.c: `pace`, which waits so that every step takes the same time, and what `init` does for it.
 void emit_pace(codegen_t *gen, routine_t *init);

@@ -1,19 +1,17 @@
-// The code that shows a ramp: its background colours, its lookup tables and the look of a cold cell.
-#include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_ramps.h"
+
+#include "c64/codegen/emit_recolor.h"
+#include "c64/codegen/emit_spare.h"
 #include "c64/codegen/emit_vic.h"
+#include "c64/codegen/moves.h"
 
 #include <string.h>
 
-// What must be set to show a ramp. Parts that are the same in every scene are set once, by fire_init.
-typedef enum {
-    RAMP_SURROUND, // the border, and the cells that are not the fire's
-    RAMP_CHARCODES,
-    RAMP_COLCODES,
-    RAMP_SKIPS,
-    RAMP_COLD_COLOR,
-    RAMP_COLD_CODE,
-    RAMP_PART_COUNT
-} ramp_part_t;
+enum {
+    // Round figures, on the safe side, for what a step can do before it recolours and for crossed pages.
+    BEFORE_FIRST_CYCLES = 700,
+    BEFORE_KERNEL_CYCLES = 3000,
+};
 
 typedef struct {
     uint8_t bytes[RAMP_SUMS];
@@ -60,23 +58,22 @@ static bool is_used(const codegen_t *gen, ramp_part_t which) {
     }
 }
 
-static bool varies(const codegen_t *gen, ramp_part_t which) {
-    for (size_t i = 1; i < gen->fire->scenes.count; i++)
+bool ramp_part_varies(const codegen_t *gen, ramp_part_t which) {
+    for (size_t i = 1; is_used(gen, which) && i < gen->fire->scenes.count; i++)
         if (first_with_part(gen, i, which) > 0)
             return true;
     return false;
 }
 
-static uint32_t first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
-    uint32_t first = 0;
-    while (!ramps_equal(fire->scenes.items[first].ramp, ramp))
-        first++;
-    return first;
+// A host that sets the VIC itself gets all four colours, even for a plain fire.
+static uint32_t background_count(const codegen_t *gen) {
+    return is_plain(gen) && codegen_owns_vic(gen) ? 1 : ECM_BACKGROUNDS;
 }
 
-static bool background_varies(const fire_t *fire, uint32_t index) {
-    for (size_t i = 1; i < fire->scenes.count; i++)
-        if (fire->scenes.items[i].ramp->backgrounds[index] != fire->scenes.items[0].ramp->backgrounds[index])
+bool ramp_background_varies(const codegen_t *gen, uint32_t index) {
+    const fire_scene_t *scenes = gen->fire->scenes.items;
+    for (size_t i = 1; index < background_count(gen) && i < gen->fire->scenes.count; i++)
+        if (scenes[i].ramp->backgrounds[index] != scenes[0].ramp->backgrounds[index])
             return true;
     return false;
 }
@@ -86,20 +83,18 @@ static bool background_varies(const fire_t *fire, uint32_t index) {
 static void emit_backgrounds(codegen_t *gen, routine_t *routine, const ramp_t *ramp, bool varying) {
     if (!codegen_owns_vic(gen) && !asm_find(&gen->work, "backgrounds"))
         codegen_variable(gen, "backgrounds", ECM_BACKGROUNDS)->exported = true;
-    // A host that sets the VIC itself gets all four colours, even for a plain fire.
-    const uint32_t count = is_plain(gen) && codegen_owns_vic(gen) ? 1 : ECM_BACKGROUNDS;
     emit_io_on(gen, routine);
-    for (uint32_t i = 0; i < count; i++)
-        if (background_varies(gen->fire, i) == varying)
+    for (uint32_t i = 0; i < background_count(gen); i++)
+        if (ramp_background_varies(gen, i) == varying)
             CODE(routine,
                  "lda #%u\n"
                  "sta %s+%u",
-                 ramp->backgrounds[i], codegen_owns_vic(gen) ? "$D021" : "backgrounds", i);
+                 ramp->backgrounds[i], ramp_backgrounds_name(gen), i);
     emit_io_off(gen, routine);
 }
 
 static void emit_charcodes(codegen_t *gen, routine_t *routine, size_t scene) {
-    const bool copied = varies(gen, RAMP_CHARCODES);
+    const bool copied = ramp_part_varies(gen, RAMP_CHARCODES);
     const char *name =
         copied ? arena_printf(gen->arena, "charcodes%zu", first_with_part(gen, scene, RAMP_CHARCODES))
                : "charcodes";
@@ -144,7 +139,7 @@ static void emit_runs(codegen_t *gen, routine_t *routine, const ramp_t *ramp, ra
 
 // Stores A in `matrix`, the screen or colour RAM: in the fire's cells if `own`, or else in all the others.
 static void emit_paint(codegen_t *gen, routine_t *routine, const char *matrix, bool own) {
-    byte_run_t runs[SCREEN_CELLS / 2];
+    byte_run_t runs[SCREEN_CELLS / 2 + 1];
     size_t count = 0;
     for (uint32_t place = 0; place < SCREEN_CELLS; place++) {
         if (fire_shows_at(gen->fire, place) != own)
@@ -153,6 +148,8 @@ static void emit_paint(codegen_t *gen, routine_t *routine, const char *matrix, b
             runs[count++] = (byte_run_t){asm_at(asm_symbol(&gen->code, "%s", matrix), (int32_t)place), 0};
         runs[count - 1].length++;
     }
+    if (own)
+        runs[count++] = spare_lines(gen, matrix);
     routine_fill(routine, runs, count);
 }
 
@@ -186,11 +183,30 @@ static void emit_part(codegen_t *gen, routine_t *routine, size_t scene, ramp_par
     }
 }
 
-static void emit_parts(codegen_t *gen, routine_t *routine, size_t scene, bool varying) {
-    emit_backgrounds(gen, routine, gen->fire->scenes.items[scene].ramp, varying);
-    for (ramp_part_t which = 0; which < RAMP_PART_COUNT; which++)
-        if (is_used(gen, which) && varies(gen, which) == varying)
+static void emit_tables(codegen_t *gen, routine_t *routine, size_t scene, bool varying) {
+    for (ramp_part_t which = 0; which <= RAMP_SKIPS; which++)
+        if (is_used(gen, which) && ramp_part_varies(gen, which) == varying)
             emit_part(gen, routine, scene, which);
+}
+
+static void emit_cold_picture(codegen_t *gen, routine_t *routine, size_t scene, bool varying) {
+    emit_backgrounds(gen, routine, gen->fire->scenes.items[scene].ramp, varying);
+    for (ramp_part_t which = RAMP_SURROUND; which < RAMP_PART_COUNT; which++)
+        if (is_used(gen, which) && ramp_part_varies(gen, which) == varying)
+            emit_part(gen, routine, scene, which);
+}
+
+const char *ramp_change_name(const codegen_t *gen, const fire_scene_t *scene) {
+    return arena_printf(gen->arena, "ramp%u", fire_first_with_ramp(gen->fire, scene->ramp));
+}
+
+// A cue that ends a scene at once has the step enter the next leg before anything else.
+uint32_t ramp_change_lateness(codegen_t *gen) {
+    bool enters_leg = false;
+    for (size_t i = 0; gen->plan->desc.schedule && i < gen->fire->scenes.count; i++)
+        enters_leg |= gen->fire->scenes.items[i].until_cue && gen->fire->scenes.items[i].burnout == 0;
+    return (ramp_change_replaces_kernel(gen) ? BEFORE_KERNEL_CYCLES : BEFORE_FIRST_CYCLES) +
+           (enters_leg ? moves_list(gen)->entry_cycles : 0);
 }
 
 void emit_first_ramp(codegen_t *gen, routine_t *init) {
@@ -203,41 +219,67 @@ void emit_first_ramp(codegen_t *gen, routine_t *init) {
         CODE(init, "lda #%d ; solid, around the fire", GLYPH_SOLID);
         emit_paint(gen, init, "screen", false);
     }
-    emit_parts(gen, init, 0, false);
-    if (ramps_vary(gen->fire))
-        CODE(init, "lda #<ramp0\n"
-                   "sta shown_ramp\n"
-                   "lda #>ramp0\n"
-                   "sta shown_ramp+1\n"
-                   "jsr ramp0");
+    emit_tables(gen, init, 0, false);
+    emit_cold_picture(gen, init, 0, false);
+    if (!ramps_vary(gen->fire))
+        return;
+    CODE(init, "lda #<ramp0\n"
+               "sta shown_ramp\n"
+               "lda #>ramp0\n"
+               "sta shown_ramp+1");
+    // There is no picture to recolour yet.
+    if (gen->plan->desc.recolors)
+        emit_cold_picture(gen, init, 0, true);
+    CODE(init, "jsr %s", gen->plan->desc.recolors ? "ramp0_tables" : "ramp0");
+}
+
+// The kernel rewrites the lit cells of the spare lines, and the others must be cold in the new ramp.
+static void emit_cold_spare(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which, const char *matrix) {
+    const byte_run_t lines = spare_lines(gen, matrix);
+    if (lines.length == 0)
+        return;
+    CODE(routine, "lda #%u", part_of(gen, gen->fire->scenes.items[scene].ramp, which).bytes[0]);
+    routine_fill(routine, &lines, 1);
+}
+
+static routine_t ramp_routine(codegen_t *gen, const char *name, uint32_t scene, uint32_t recolor_cycles) {
+    routine_t routine =
+        codegen_routine(gen, name, arena_printf(gen->arena, "Changes to the ramp of scene %u.", scene));
+    if (gen->plan->desc.recolors) {
+        emit_recolor_setup(gen, &routine, scene);
+        routine_call(&routine, "recolor", recolor_cycles);
+        emit_cold_spare(gen, &routine, scene, RAMP_COLD_CODE, "screen");
+        emit_cold_spare(gen, &routine, scene, RAMP_COLD_COLOR, "colors");
+        if (scene == 0)
+            CODE(&routine, "ramp0_tables:");
+        emit_recolor_note(gen, &routine, scene);
+    } else {
+        emit_cold_picture(gen, &routine, scene, true);
+    }
+    emit_tables(gen, &routine, scene, true);
+    return routine;
 }
 
 // Returns the cycles of the slowest.
 static uint32_t emit_ramp_routines(sequencer_t *sequencer) {
     codegen_t *gen = sequencer->gen;
+    const uint32_t recolor_cycles = gen->plan->desc.recolors ? emit_recolor(gen) : 0;
     routine_t routines[SHOW_MAX_SCENES];
     asm_operand_t addresses[TIMELINE_MAX_STAGES];
     size_t count = 0;
     for (size_t i = 0; i < sequencer->count; i++) {
-        const uint32_t scene = first_with_ramp(gen->fire, sequencer->stages[i].scene->ramp);
-        const char *name = arena_printf(gen->arena, "ramp%u", scene);
-        if (!asm_find(&gen->code, name)) {
-            routines[count] = codegen_routine(
-                gen, name, arena_printf(gen->arena, "Changes to the ramp of scene %u.", scene));
-            emit_parts(gen, &routines[count++], scene, true);
-        }
+        const fire_scene_t *scene = sequencer->stages[i].scene;
+        const char *name = ramp_change_name(gen, scene);
+        if (!asm_find(&gen->code, name))
+            routines[count++] = ramp_routine(gen, name, fire_first_with_ramp(gen->fire, scene->ramp), recolor_cycles);
         addresses[i] = asm_at(asm_find(&gen->code, name), 0);
     }
     sequencer_address(sequencer, codegen_variable(gen, "ramp", 2)->name, SET_EACH_STAGE, addresses);
     return codegen_add_alternatives(gen, routines, count);
 }
 
-void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles) {
-    codegen_t *gen = sequencer->gen;
-    if (!ramps_vary(gen->fire)) {
-        routine_call(step, "kernel", kernel_cycles);
-        return;
-    }
+// Opens a condition, and changes the ramp in it.
+static routine_mark_t emit_change(sequencer_t *sequencer, routine_t *step) {
     const uint32_t changing = emit_ramp_routines(sequencer);
     CODE(step, "              lda ramp\n"
                "              eor shown_ramp\n"
@@ -245,23 +287,37 @@ void emit_ramp_and_kernel(sequencer_t *sequencer, routine_t *step, uint32_t kern
                "              lda ramp+1\n"
                "              eor shown_ramp+1\n"
                "ramp_differs= ora #0");
-    routine_mark_t changed = routine_unless(step, BEQ, "same_ramp");
+    const routine_mark_t changed = routine_unless(step, BEQ, "same_ramp");
     CODE(step, "            lda ramp\n"
                "            sta shown_ramp\n"
                "            lda ramp+1\n"
                "            sta shown_ramp+1\n"
                "shown_ramp=");
     routine_call(step, "$FFFF", changing);
+    return changed;
+}
 
-    // If ramps change only while the fire is out, the change runs instead of the kernel, so that such a step
-    // is no slower than the others.
-    const plan_desc_t *desc = &gen->plan->desc;
-    const bool instead = desc->bounds->cold_at_ramp_changes && desc->level != LEVEL_LISTING;
-    if (instead)
+void emit_ramp_change(sequencer_t *sequencer, routine_t *step) {
+    if (ramps_vary(sequencer->gen->fire) && !ramp_change_replaces_kernel(sequencer->gen))
+        routine_end(step, emit_change(sequencer, step));
+}
+
+static void emit_delay_call(const codegen_t *gen, routine_t *step) {
+    if (gen->delays)
+        CODE(step, "jsr delay");
+}
+
+// A change of ramp keeps its own time, so there the delay comes afterwards, only to keep its place in the list.
+void emit_kernel_call(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles) {
+    const bool replaced = ramps_vary(sequencer->gen->fire) && ramp_change_replaces_kernel(sequencer->gen);
+    routine_mark_t changed = {0};
+    if (replaced) {
+        changed = emit_change(sequencer, step);
+        emit_delay_call(sequencer->gen, step);
         routine_else(step, &changed);
-    else
-        routine_end(step, changed);
+    }
+    emit_delay_call(sequencer->gen, step);
     routine_call(step, "kernel", kernel_cycles);
-    if (instead)
+    if (replaced)
         routine_end(step, changed);
 }

@@ -1,6 +1,7 @@
 // The module's entry points, `init`, `step` and `cue`, and the code that goes from stage to stage.
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_ramps.h"
 #include "c64/codegen/emit_vic.h"
 
 static uint32_t is_waiting(const stage_t *stage) {
@@ -143,10 +144,11 @@ static routine_t emit_step(sequencer_t *sequencer) {
     routine_t middle = {
         .list = asm_section(&gen->code), .name = step.name, .constant_time = step.constant_time};
     emit_enter_ram(gen, &step);
+    emit_ramp_change(sequencer, &middle);
     emit_source_row(sequencer, &middle);
     if (gen->delays)
-        emit_delay(sequencer, &middle);
-    emit_ramp_and_kernel(sequencer, &middle, emit_kernel_calls(gen));
+        emit_delay(sequencer);
+    emit_kernel_call(sequencer, &middle, emit_kernel_calls(gen));
     if (gen->plan->desc.schedule)
         emit_edges(gen, &middle);
     if (gen->fire->wave_length)

@@ -137,8 +137,7 @@ static uint32_t emit_writers(sequencer_t *sequencer) {
     for (size_t i = 0; i < sequencer->count; i++) {
         const stage_t *stage = &sequencer->stages[i];
         const fire_source_t *source = stage->phase < PHASE_BURNOUT ? stage->scene->source : NULL;
-        const char *name =
-            source ? arena_printf(gen->arena, "feed%u", source_number(gen->fire, source)) : "starve";
+        const char *name = source_writer_name(gen, stage);
         if (!asm_find(&gen->code, name))
             writers[count++] = emit_writer(gen, name, source);
         addresses[i] = asm_at(asm_find(&gen->code, name), 0);

@@ -23,3 +23,10 @@ static inline uint32_t source_number(const fire_t *fire, const fire_source_t *so
         number++;
     return number;
 }
+
+// The routine that writes the row below the fire in a stage.
+static inline const char *source_writer_name(const codegen_t *gen, const stage_t *stage) {
+    return stage->phase < PHASE_BURNOUT
+               ? arena_printf(gen->arena, "feed%u", source_number(gen->fire, stage->scene->source))
+               : "starve";
+}

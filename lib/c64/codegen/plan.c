@@ -21,13 +21,11 @@ static uint8_t cold_code(const fire_t *fire) {
     return fire->scenes.items[0].ramp->charcodes[0];
 }
 
-// Whether the cell can be SHOW_CHANGE. Bit 7 of its screen code must decide its colour. A new ramp repaints
-// every cell in the cold colour, so its branch must also be back in the cold state by then.
+// Whether the cell can be SHOW_CHANGE. A spare line is painted cold for a new ramp, even if the screen is not.
 static bool may_branch_on_color(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
-    return desc->level == LEVEL_FASTEST && !desc->compact &&
-           desc->bounds->hottest[y][x] < desc->colors->first_ambiguous_sum &&
-           desc->bounds->hottest_at_ramp_change[y][x] < desc->colors->first_flipped_sum;
+    return desc->level == LEVEL_FASTEST && !desc->compact && desc->watches_colors &&
+           colors_follow_bit_7(desc->colors, desc->bounds, x, y, desc->recolors && y >= desc->spare_rows);
 }
 
 static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
@@ -82,6 +80,7 @@ static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, c
                           .show = (uint8_t)show_of(planner, x, y),
                           .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE,
                           .switches_io = memory_has_screen_under_io(&desc->fire->settings->memory)};
+    shape.spare = y < desc->spare_rows && shape.sum != SUM_NONE && shape.show != SHOW_NOTHING;
     if (desc->fire->settings->display == DISPLAY_PLAIN && desc->level != LEVEL_LISTING)
         keep_on_screen(desc, x, y, &shape);
     // fire_init clears heats in operands by running the kernel with tables of 0, so those cells must use the

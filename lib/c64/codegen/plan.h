@@ -19,7 +19,15 @@ typedef struct {
     level_t level;
     bool compact;             // takes the smaller of two shapes, not the faster
     uint32_t zero_page_bytes; // that rows of heat may take
+    uint32_t spare_rows;      // the rows above this one write to spare lines
+    bool recolors;            // a new ramp recolours the picture, instead of painting it cold
+    bool watches_colors;      // cells may write their colour only when it changes
 } plan_desc_t;
+
+// Whether recolouring has lit cells to look up by their screen codes.
+static inline bool plan_looks_up_screen(const plan_desc_t *desc) {
+    return desc->recolors && !desc->bounds->cold_at_ramp_changes && desc->fire->settings->display != DISPLAY_PLAIN;
+}
 
 typedef struct {
     columns_t span;

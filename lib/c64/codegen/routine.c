@@ -17,8 +17,7 @@ routine_t routine_open(asm_list_t *symbols, bool constant_time, const char *name
     return routine;
 }
 
-// The cycles so far, along the slowest path and with no page crossed.
-static uint32_t routine_cycles(routine_t *routine) {
+uint32_t routine_cycles(routine_t *routine) {
     for (; routine->counted < routine->list.items.count; routine->counted++) {
         const asm_item_t *item = &routine->list.items.items[routine->counted];
         if (item->kind == ITEM_INSTRUCTION)
@@ -52,6 +51,10 @@ static void end_at(routine_t *routine, asm_symbol_t *label) {
     asm_label(list, label);
 }
 
+static void note_turns(routine_t *routine, uint32_t turns) {
+    routine->list.items.items[routine->list.items.count - 1].count = turns;
+}
+
 static void delay(routine_t *routine, uint32_t cycles) {
     assert(cycles != 1);
     const uint32_t end = routine_cycles(routine) + cycles;
@@ -63,6 +66,7 @@ static void delay(routine_t *routine, uint32_t cycles) {
              "@wait:  dey\n"
              "        bne @wait",
              turns);
+        note_turns(routine, turns);
         cycles -= 1 + turns * LOOP_TURN_CYCLES;
     }
     if (cycles % 2) {
@@ -165,6 +169,7 @@ routine_mark_t routine_loop(routine_t *routine, const char *name) {
 
 void routine_end_loop(routine_t *routine, routine_mark_t loop, asm_mnemonic_t branch, uint32_t times) {
     asm_instruction(&routine->list, branch, MODE_RELATIVE, asm_at(loop.label, 0));
+    note_turns(routine, times);
     const uint32_t turn = routine_cycles(routine) - loop.cycles + 1;
     routine->cycles += (times - 1) * turn;
 }

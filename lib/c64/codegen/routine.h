@@ -26,11 +26,18 @@ typedef struct {
     uint32_t length;
 } byte_run_t;
 
+typedef struct {
+    uint32_t least, most;
+} cycle_range_t;
+
 // `comment` may be NULL.
 routine_t routine_open(asm_list_t *symbols, bool constant_time, const char *name, const char *comment);
 
 // Adds source text, in the syntax of asm/code.h.
 #define CODE(routine, ...) asm_code(&(routine)->list, __VA_ARGS__)
+
+// The cycles so far, along the slowest path and with no page crossed.
+uint32_t routine_cycles(routine_t *routine);
 
 // Adds `rts`, and returns the routine's cycles.
 uint32_t routine_close(routine_t *routine);
@@ -51,7 +58,8 @@ routine_mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const cha
 void routine_else(routine_t *routine, routine_mark_t *condition);
 void routine_end(routine_t *routine, routine_mark_t condition);
 
-// routine_end_loop adds the branch back to the start. `times` is how often the body runs, for the count.
+// routine_end_loop adds the branch back to the start. `times` is how often the body runs at most. The branch keeps
+// it as its `count`, for the bound on a step's cycles.
 routine_mark_t routine_loop(routine_t *routine, const char *name);
 void routine_end_loop(routine_t *routine, routine_mark_t loop, asm_mnemonic_t branch, uint32_t times);
 

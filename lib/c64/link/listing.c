@@ -8,9 +8,12 @@ enum { LOWEST_SCREEN = 0x400 };
 
 void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     const step_timing_t *timing = &module->timing;
-    buffer_printf(out, "%scycles a step: least %u, mean %u, worst %u, over %s%u steps\n", indent,
-                  timing->least, timing->mean, timing->worst, module->timed_exactly ? "" : "a sample of ",
-                  timing->steps);
+    buffer_printf(out, "%scycles a step: least %u, mean %u, ", indent, timing->least, timing->mean);
+    if (module->timed_exactly)
+        buffer_printf(out, "worst %u, over %u steps\n", timing->worst, timing->steps);
+    else
+        buffer_printf(out, "slowest %u, over a sample of %u steps; proved worst %u\n", timing->slowest, timing->steps,
+                      timing->worst);
     for (video_t video = 0; video < VIDEO_COUNT; video++)
         start_describe(module, video, indent, out);
 }

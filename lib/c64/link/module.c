@@ -1,10 +1,9 @@
 #include "c64/link/module.h"
 
 #include "c64/analysis/trim.h"
-#include "c64/codegen/emit_heats.h"
-#include "c64/codegen/emit_parts.h"
+#include "c64/codegen/codegen.h"
+#include "c64/link/form.h"
 #include "c64/link/link.h"
-#include "c64/link/start.h"
 
 #include <string.h>
 
@@ -54,11 +53,8 @@ static const kernel_limits_t form_limits[FORM_COUNT] = {
 };
 
 typedef struct {
-    arena_t *arena;
-    const fire_t *fire;
-    module_desc_t desc;
-    const memory_settings_t *memory; // that the regions are placed in
-    bool may_spill;
+    form_site_t site;
+    bool recolors, watches_colors; // as in plan_desc_t
     const trace_t *trace;
     const heat_bounds_t *bounds;
     const colors_t *colors;
@@ -66,49 +62,42 @@ typedef struct {
     const plan_t *plans[FORM_COUNT];                  // likewise
     schedule_t *untrimmed[FORM_COUNT];                // their schedules, until they are built
     uint32_t max_move_bytes;                          // for any form
-    region_t zero_page;
 } module_builder_t;
-
-// The decisions that code is generated from. The fields are those of codegen_t.
-typedef struct {
-    const plan_t *plan;
-    bool paced, under_basic, charset_under_io;
-    const step_timing_t *unpaced;
-    const delay_list_t *delays;
-} kernel_choice_t;
 
 static bool form_applies(const module_builder_t *builder, kernel_form_t form) {
     const kernel_limits_t limits = form_limits[form];
-    const c64_settings_t *settings = builder->fire->settings;
-    if (builder->desc.level == LEVEL_LISTING)
+    const c64_settings_t *settings = builder->site.fire->settings;
+    if (builder->site.desc.level == LEVEL_LISTING)
         return limits.move_bytes == 0 && !limits.compact;
     if (limits.move_bytes == 0)
         return true;
     if (!builder->bounds->envelope)
         return false;
-    return builder->desc.level == LEVEL_FASTEST ||
+    return builder->site.desc.level == LEVEL_FASTEST ||
            (builder->trace->period && settings->repeat && builder->trace->steps.count <= PACED_MAX_STEPS);
 }
 
 // At -O1, a form whose steps differ in time is made constant-time by a table of waits.
 static bool is_paced(const module_builder_t *builder, kernel_form_t form) {
-    return builder->desc.level == LEVEL_CONSTANT && form_limits[form].move_bytes > 0;
+    return builder->site.desc.level == LEVEL_CONSTANT && form_limits[form].move_bytes > 0;
 }
 
 static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     const kernel_limits_t limits = form_limits[form];
-    arena_t *arena = builder->arena;
-    const fire_t *fire = builder->fire;
+    arena_t *arena = builder->site.arena;
+    const fire_t *fire = builder->site.fire;
     // One byte of zero page holds the wave's position.
     const uint32_t zero_page =
-        builder->zero_page.size - (builder->zero_page.size > 0 && fire->wave_length > 0);
+        builder->site.zero_page.size - (builder->site.zero_page.size > 0 && fire->wave_length > 0);
     plan_desc_t plan = {.fire = fire,
                         .trace = builder->trace,
                         .bounds = builder->bounds,
                         .colors = builder->colors,
-                        .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->desc.level,
+                        .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->site.desc.level,
                         .compact = limits.compact,
-                        .zero_page_bytes = zero_page};
+                        .zero_page_bytes = zero_page,
+.recolors = builder->recolors,
+.watches_colors = builder->watches_colors};
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
@@ -123,131 +112,20 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
     return plan_build(arena, &plan);
 }
 
-static kernel_choice_t choose(module_builder_t *builder, kernel_form_t form) {
+static const plan_t *choose(module_builder_t *builder, kernel_form_t form) {
     if (!builder->plans[form])
         builder->plans[form] = plan_form(builder, form);
-    return (kernel_choice_t){.plan = builder->plans[form], .paced = is_paced(builder, form)};
+    return builder->plans[form];
 }
 
-// `fire` is the builder's, or the trace's copy of it, whose long phases are cut short for timing.
-static codegen_t *generate(const module_builder_t *builder, const kernel_choice_t *choice,
-                           const fire_t *fire) {
-    const memory_settings_t *memory = &fire->settings->memory;
-    const bool standalone = builder->desc.main_bytes > 0;
-    const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + builder->desc.main_bytes;
-    codegen_t *gen = ARENA_NEW(builder->arena, codegen_t, 1);
-    *gen = (codegen_t){.arena = builder->arena,
-                       .fire = fire,
-                       .plan = choice->plan,
-                       .standalone = standalone,
-                       .under_basic = choice->under_basic,
-                       .charset_under_io = choice->charset_under_io,
-                       .paced = choice->paced,
-                       .unpaced = choice->unpaced,
-                       .delays = choice->delays,
-                       .code_address = memory->has_code ? memory->code
-                                       : standalone     ? after_main
-                                                        : 0,
-                       .zero_page = builder->zero_page.first,
-                       .zero_page_end = region_end(builder->zero_page),
-                       .code = {.arena = builder->arena, .prefix = fire->settings->prefix}};
-    gen->constants = gen->pages = gen->tables = gen->work_pages = gen->work = asm_section(&gen->code);
-    if (builder->desc.jump_table)
-        link_jump_table(gen);
-    emit_heats(gen);
-    emit_show(gen, builder->zero_page.first);
-    return gen;
-}
-
-static layout_t sized_layout(const module_builder_t *builder, codegen_t *gen) {
-    const uint32_t zero_page = gen->zero_page - builder->zero_page.first;
-    layout_t layout = {
-        .memory = builder->memory,
-        .regions[REGION_MAIN].size = builder->desc.main_bytes,
-        .zero_page = {builder->zero_page.first,
-                      MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
-        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN,
-        .may_spill = builder->may_spill,
-        .code_first = builder->desc.jump_table,
-    };
-    link_size_regions(gen, &layout);
-    return layout;
-}
-
-// Generates the code and places the module's layout. Returns NULL if it does not fit. If a part lands under
-// the BASIC ROM or the I/O area, the code is generated again, as it must then switch that off.
-static codegen_t *generate_and_place(const module_builder_t *builder, kernel_choice_t *choice,
-                                     module_t *module, diag_t *diag) {
-    for (;;) {
-        codegen_t *gen = generate(builder, choice, builder->fire);
-        module->layout = sized_layout(builder, gen);
-        if (layout_place(&module->layout, diag) != STATUS_OK)
-            return NULL;
-        choice->under_basic |= !gen->standalone && layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST);
-        choice->charset_under_io |= layout_is_under_io(&module->layout, REGION_CHARSET);
-        if (choice->under_basic == gen->under_basic && choice->charset_under_io == gen->charset_under_io)
-            return gen;
-    }
-}
-
-static status_t link_and_measure(const module_builder_t *builder, const kernel_choice_t *choice,
-                                 codegen_t *gen, module_t *module, diag_t *diag) {
-    const trace_t *trace = builder->trace;
-    module->list = link_codegen(module, gen);
-    const asm_list_t timed = trace->fire == builder->fire
-                                 ? module->list
-                                 : link_codegen(module, generate(builder, choice, trace->fire));
-    const uint32_t wrong_step =
-        measure_module(builder->arena, &timed, trace, builder->bounds, &module->timing);
-    if (wrong_step > 0)
-        return diag_error(diag, builder->fire->settings->origin.place,
-                          "the generated code differs from the model on step %u, which is a bug in firegen",
-                          wrong_step - 1);
-    return STATUS_OK;
-}
-
-// Fills in the table of waits, unless code that is constant-time without one is as fast and fits too.
-static status_t finish_pacing(module_builder_t *builder, const kernel_choice_t *choice, module_t *module,
-                              diag_t *diag) {
-    kernel_choice_t constant = choose(builder, FORM_NO_LISTS);
-    module_t constant_module = *module;
-    codegen_t *gen =
-        generate_and_place(builder, &constant, &constant_module, &(diag_t){.arena = builder->arena});
-    if (gen && gen->step_cycles <= module->timing.worst) {
-        *module = constant_module;
-        return link_and_measure(builder, &constant, gen, module, diag);
-    }
-    kernel_choice_t paced = *choice;
-    paced.unpaced = &module->timing;
-    module->list = link_codegen(module, generate(builder, &paced, builder->fire));
-    module->timing.least = module->timing.mean = module->timing.worst;
-    return STATUS_OK;
-}
-
-// If the form does not fit, the layout is left with no blocks.
 static status_t build_form(module_builder_t *builder, kernel_form_t form, module_t *module, diag_t *diag) {
-    kernel_choice_t choice = choose(builder, form);
+    const plan_t *plan = choose(builder, form);
     if (builder->untrimmed[form] && builder->trace->period)
-        trim_schedule(builder->arena, builder->trace, builder->bounds, builder->step_liveness,
+        trim_schedule(builder->site.arena, builder->trace, builder->bounds, builder->step_liveness,
                       builder->untrimmed[form]);
     builder->untrimmed[form] = NULL;
-    codegen_t *gen = generate_and_place(builder, &choice, module, diag);
-    if (!gen)
-        return STATUS_BAD_INPUT;
-    TRY(link_and_measure(builder, &choice, gen, module, diag));
-    if (choice.plan->desc.level == LEVEL_FASTEST && builder->trace->period)
-        choice.delays = start_delays(builder->arena, builder->fire, start_measured(module),
-                                     measure_slots(builder->arena, builder->trace));
-    if (choice.delays) {
-        gen = generate_and_place(builder, &choice, module, diag);
-        if (!gen)
-            return STATUS_BAD_INPUT;
-        TRY(link_and_measure(builder, &choice, gen, module, diag));
-    }
-    if (choice.paced)
-        TRY(finish_pacing(builder, &choice, module, diag));
-    start_settle(builder->arena, module, start_measured(module));
-    return STATUS_OK;
+    const plan_t *constant = is_paced(builder, form) ? choose(builder, FORM_NO_LISTS) : NULL;
+    return form_build(&builder->site, plan, constant, module, diag);
 }
 
 // A PRG packs the code after its main loop, and the tables on the next page.
@@ -261,9 +139,9 @@ static uint32_t file_bytes(const layout_t *layout, uint32_t more_code) {
 // Lowers the limit on the moves by as much as the module or its file is too large. Returns false if it is
 // small enough, or if that would leave too few.
 static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layout_t *layout, bool timed) {
-    const schedule_t *schedule = choose(builder, form).plan->desc.schedule;
-    const bool unrolls = builder->fire->settings->unroll == UNROLL_RUNTIME;
-    if (!unrolls && (builder->desc.main_bytes > 0 || builder->memory->reserve.count > 0))
+    const schedule_t *schedule = choose(builder, form)->desc.schedule;
+    const bool unrolls = builder->site.fire->settings->unroll == UNROLL_RUNTIME;
+    if (!unrolls && (builder->site.desc.main_bytes > 0 || builder->site.memory->reserve.count > 0))
         return false;
     const uint32_t delays = timed ? 0 : unrolls ? DELAY_BYTES : 8 * DELAY_BYTES;
     const int64_t excess = unrolls
@@ -280,10 +158,9 @@ static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layou
 static status_t build_cut_form(module_builder_t *builder, kernel_form_t form, module_t *module,
                                diag_t *diag) {
     layout_t layout;
-    do {
-        const kernel_choice_t choice = choose(builder, form);
-        layout = sized_layout(builder, generate(builder, &choice, builder->fire));
-    } while (cut_moves(builder, form, &layout, false));
+    do
+        layout = form_sizes(&builder->site, choose(builder, form), is_paced(builder, form));
+    while (cut_moves(builder, form, &layout, false));
     do
         TRY(build_form(builder, form, module, diag));
     while (cut_moves(builder, form, &module->layout, true));
@@ -294,18 +171,18 @@ static status_t build_cut_form(module_builder_t *builder, kernel_form_t form, mo
 static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, const module_t *module,
                              diag_t *diag) {
     module_builder_t roomy = *builder;
-    roomy.memory = &(memory_settings_t){0};
+    roomy.site.memory = &(memory_settings_t){0};
     module_t other = *module;
-    diag_t ignored = {.arena = builder->arena};
+    diag_t ignored = {.arena = builder->site.arena};
     const bool built = build_cut_form(&roomy, fastest, &other, &ignored) == STATUS_OK;
     const char *cost =
         !built ? ""
                : arena_printf(
-                     builder->arena,
+                     builder->site.arena,
                      ", and %+d cycles a step on average (%u in place of %u; at worst %u in place of %u)",
                      (int32_t)(module->timing.mean - other.timing.mean), module->timing.mean,
                      other.timing.mean, module->timing.worst, other.timing.worst);
-    diag_note(diag, builder->memory->origin.place,
+    diag_note(diag, builder->site.memory->origin.place,
               "the fastest form of the code takes %u bytes and does not fit; this one takes %u%s",
               module_bytes(&other), module_bytes(module), cost);
 }
@@ -313,12 +190,12 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
 static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
     diag_t errors = {0};
     kernel_form_t fastest = FORM_COUNT;
-    const bool unrolls = builder->fire->settings->unroll == UNROLL_RUNTIME;
+    const bool unrolls = builder->site.fire->settings->unroll == UNROLL_RUNTIME;
     for (kernel_form_t form = unrolls ? FORM_SHORT_LISTS : FORM_LONG_LISTS; form < FORM_COUNT; form++) {
         if (!form_applies(builder, form))
             continue;
         fastest = MIN(fastest, form);
-        errors = (diag_t){.arena = builder->arena};
+        errors = (diag_t){.arena = builder->site.arena};
         if (build_cut_form(builder, form, module, &errors) == STATUS_OK) {
             if (form != fastest)
                 note_slower_form(builder, fastest, module, diag);
@@ -332,32 +209,70 @@ static status_t build_fastest_fit(module_builder_t *builder, module_t *module, d
     return STATUS_BAD_INPUT;
 }
 
+// A host may leave the KERNAL ROM over the screen, since the kernel only writes to it.
+static bool may_recolor(const module_builder_t *builder) {
+    const memory_settings_t *memory = builder->site.memory;
+    const plan_desc_t desc = {.fire = builder->site.fire, .bounds = builder->bounds, .recolors = true};
+    const bool hidden = memory->has_screen && memory->screen >= KERNAL_ROM && builder->site.desc.main_bytes == 0;
+    return !memory_has_screen_under_io(memory) && !(hidden && plan_looks_up_screen(&desc));
+}
+
+// Where the changes of colour cannot be bounded, every cell writes its colour on every step, which is quicker at
+// worst.
+static status_t build_fitting(module_builder_t *builder, bool recolors, module_t *module, diag_t *diag) {
+    form_site_t *site = &builder->site;
+    const bool is_bounded = !builder->trace->period && site->desc.level == LEVEL_FASTEST;
+    site->changes = is_bounded ? changes_bound(site->arena, site->fire, builder->bounds, builder->colors, recolors) : NULL;
+    site->may_spill = false;
+    builder->watches_colors = !is_bounded || site->changes;
+    builder->recolors = recolors;
+    builder->max_move_bytes = AMPLE_MOVE_BYTES;
+    memset(builder->plans, 0, sizeof builder->plans);
+
+    diag_t whole = {.arena = site->arena}, spilled = whole;
+    status_t status = build_fastest_fit(builder, module, &whole);
+    site->may_spill = status != STATUS_OK && (site->memory->has_tables || site->memory->has_code || site->memory->has_work);
+    if (site->may_spill)
+        status = build_fastest_fit(builder, module, &spilled);
+    diag_merge(diag, site->may_spill && status == STATUS_OK ? &spilled : &whole);
+    return status;
+}
+
 status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, module_t *module,
                       diag_t *diag) {
     const memory_settings_t *memory = &fire->settings->memory;
-    module_builder_t builder = {.arena = arena,
-                                .fire = fire,
-                                .desc = desc,
-                                .memory = memory,
-                                .max_move_bytes = AMPLE_MOVE_BYTES,
-                                .zero_page = layout_zero_page(memory, desc.main_bytes > 0)};
-    if (fire->settings->unroll == UNROLL_RUNTIME && builder.zero_page.size < UNROLLER_ZERO_PAGE)
+    module_builder_t builder = {.site = {.arena = arena,
+                                         .fire = fire,
+                                         .desc = desc,
+                                         .memory = memory,
+                                         .zero_page = layout_zero_page(memory, desc.main_bytes > 0)}};
+    if (fire->settings->unroll == UNROLL_RUNTIME && builder.site.zero_page.size < UNROLLER_ZERO_PAGE)
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
                           "the run-time unroller needs %d bytes in a row, and this leaves it %u",
-                          UNROLLER_ZERO_PAGE, builder.zero_page.size);
+                          UNROLLER_ZERO_PAGE, builder.site.zero_page.size);
     *module = (module_t){.fire = fire, .level = desc.level};
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);
     builder.bounds = bounds_build(arena, fire, builder.trace);
     builder.colors = colors_analyze(arena, builder.trace, desc.level != LEVEL_LISTING);
     module->timed_exactly = builder.trace->period > 0;
-    diag_t whole = {.arena = arena}, spilled = whole;
-    status_t status = build_fastest_fit(&builder, module, &whole);
-    builder.may_spill = status != STATUS_OK && (memory->has_tables || memory->has_code || memory->has_work);
-    if (builder.may_spill)
-        status = build_fastest_fit(&builder, module, &spilled);
-    diag_merge(diag, builder.may_spill && status == STATUS_OK ? &spilled : &whole);
-    return status;
+
+    const bool changes_show = fire->settings->host.locked && ramp_changes_show(fire, builder.bounds);
+    diag_t recoloring = {.arena = arena};
+    if (changes_show && may_recolor(&builder) && build_fitting(&builder, true, module, &recoloring) == STATUS_OK) {
+        diag_merge(diag, &recoloring);
+        return STATUS_OK;
+    }
+    if (module->layout.block_count > 0) {
+        diag_merge(diag, &recoloring);
+        return STATUS_BAD_INPUT;
+    }
+    TRY(build_fitting(&builder, false, module, diag));
+    if (changes_show)
+        diag_warn(diag, memory->origin.place,
+                     "a change of ramp will flash wrong colours, since the code that prevents it %s",
+                     may_recolor(&builder) ? "does not fit" : "cannot read a screen under I/O or the KERNAL");
+    return STATUS_OK;
 }
 
 uint32_t module_bytes(const module_t *module) {

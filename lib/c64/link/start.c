@@ -1,39 +1,144 @@
 #include "c64/link/start.h"
 
+#include "c64/codegen/emit_kernel.h"
+#include "c64/codegen/emit_spare.h"
+
 #include <math.h>
+#include <string.h>
 
 // Size limits for the list of delays. A shorter list makes light steps wait longer than they need to.
 enum { AMPLE_DELAY_BYTES = 1024, FEW_DELAY_BYTES = 96 };
 
-// Adding the list shifts the code, so that it crosses pages in other places. This allows for that.
-enum { SHIFT_CYCLES = 28 };
+enum {
+    // Building again shifts the code, so that it crosses pages in other places. This allows for that.
+    SHIFT_CYCLES = 26,
 
-const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps,
-                                 slot_map_t slots) {
-    step_times_t *later = ARENA_NEW(arena, step_times_t, steps.count);
-    for (size_t i = 0; i < steps.count; i++) {
-        later[i] = steps.items[i];
-        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, DELAY_RUN_CYCLES + SHIFT_CYCLES);
+    SPARE_CALL_CYCLES = 12,
+    ROW_CALL_CYCLES = 9,    // that a row takes more if it is called
+    LEEWAY_CYCLES = 320,    // that spare lines must leave, for reading the delays and rounding them and the line
+};
+
+static step_times_t *copy_steps(arena_t *arena, step_times_list_t steps) {
+    step_times_t *copy = ARENA_NEW(arena, step_times_t, steps.count);
+    memcpy(copy, steps.items, steps.count * sizeof *copy);
+    return copy;
+}
+
+// What the step's times would be with spare lines for the rows above `rows`. The copy comes between the last write
+// of those rows and the first of the others.
+static void use_spare_lines(const codegen_t *gen, const cycle_range_t *copies, uint32_t rows, step_times_t *step) {
+    write_times_t *writes = step->writes + gen->fire->area.y;
+    uint32_t last_above = 0, first_below = 0;
+    for (uint32_t y = gen->fire->area.height; y-- > gen->plan->top;) {
+        last_above = y < rows ? MAX(last_above, writes[y].last) : last_above;
+        first_below = y >= rows && writes[y].last > 0 ? writes[y].first : first_below;
     }
-    const uint32_t max_bytes = fire->settings->unroll == UNROLL_RUNTIME ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
+    first_below = first_below ? first_below : step->cycles;
+    const cycle_range_t start = {MIN(last_above, first_below), MAX(last_above, first_below)};
+    const uint32_t calls = kernel_calls_rows(gen) ? 0 : gen->fire->area.height * ROW_CALL_CYCLES;
+    cycle_range_t time = {start.least, start.most + SPARE_CALL_CYCLES + calls};
+    for (uint32_t y = gen->plan->top; y < rows; y++)
+        spare_time_copy(copies[y], &time, &writes[y]);
+    for (uint32_t y = rows; y < gen->fire->area.height; y++)
+        if (writes[y].last > 0)
+            writes[y] = (write_times_t){writes[y].first + time.least - start.least, writes[y].last + time.most - start.most};
+    step->cycles += time.most - start.most;
+}
+
+static void predict_spare_lines(codegen_t *gen, step_times_list_t steps, const cycle_range_t *copies, uint32_t rows,
+                                step_times_t *predicted) {
+    memcpy(predicted, steps.items, steps.count * sizeof *predicted);
+    for (size_t i = 0; rows > 0 && i < steps.count; i++)
+        use_spare_lines(gen, copies, rows, &predicted[i]);
+}
+
+// How much spare lines achieve, from the least.
+typedef enum { GAIN_NONE, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } spare_gain_t;
+
+// They never cost a frame on PAL. They may on NTSC, where PAL is known to tear without them.
+static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after, bool *too_slow) {
+    bool fits[VIDEO_COUNT], slower[VIDEO_COUNT];
+    const uint32_t cycles = chase_most_cycles(before, false), more = chase_most_cycles(after, false);
+    for (video_t video = 0; video < VIDEO_COUNT; video++) {
+        const beam_t beam = {video, &gen->fire->settings->host};
+        fits[video] = chase_least_leeway(beam, after) >= LEEWAY_CYCLES;
+        slower[video] = more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, chase_frames(beam, before));
+    }
+    *too_slow = slower[VIDEO_PAL];
+    if (!fits[VIDEO_PAL] || slower[VIDEO_PAL])
+        return GAIN_NONE;
+    if (slower[VIDEO_NTSC])
+        return gen->plan->desc.trace->period ? GAIN_PAL_SLOWING_NTSC : GAIN_NONE;
+    // A small file spends no bytes on NTSC.
+    return fits[VIDEO_NTSC] || codegen_unrolls(gen) ? GAIN_BOTH : GAIN_PAL;
+}
+
+// Returns the fewest rows that gain most, and leaves the steps' times with them in `predicted`.
+static uint32_t choose_spare_rows(codegen_t *gen, step_times_list_t steps, step_times_t *predicted) {
+    cycle_range_t copies[SCREEN_ROWS];
+    const step_times_list_t after = {predicted, steps.count};
+    bool too_slow = false;
+    spare_gain_t most = gain_of(gen, steps, steps, &too_slow);
+    uint32_t best = 0;
+    for (uint32_t rows = gen->plan->top + 1; rows < gen->fire->area.height && most < GAIN_BOTH && !too_slow; rows++) {
+        copies[rows - 1] = spare_row_cycles(gen, rows - 1);
+        predict_spare_lines(gen, steps, copies, rows, predicted);
+        const spare_gain_t gain = gain_of(gen, steps, after, &too_slow);
+        best = gain > most ? rows : best;
+        most = MAX(most, gain);
+    }
+    predict_spare_lines(gen, steps, copies, best, predicted);
+    return best;
+}
+
+static const delay_list_t *choose_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots) {
+    step_times_t *later = copy_steps(gen->arena, steps);
+    const uint32_t reading = gen->plan->desc.trace->period ? DELAY_RUN_CYCLES : DELAY_LOOP_CYCLES;
+    for (size_t i = 0; i < steps.count; i++)
+        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, reading + SHIFT_CYCLES);
+    const uint32_t max_bytes = codegen_unrolls(gen) ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
     for (bool pal_only = false;; pal_only = true) {
-        const delay_range_t *ranges =
-            chase_delays(arena, &fire->settings->host, (step_times_list_t){later, steps.count},
-                         slot_count(slots), pal_only);
-        const delay_list_t *list = delays_list(arena, ranges, slots, max_bytes);
+        const delay_range_t *ranges = chase_delays(gen->arena, &gen->fire->settings->host,
+                                                   (step_times_list_t){later, steps.count}, slot_count(slots), pal_only);
+        const delay_list_t *list = delays_list(gen->arena, ranges, slots, max_bytes);
         if (pal_only || !list || list->bytes.size <= max_bytes)
             return list;
     }
 }
 
-static module_pace_t find_pace(arena_t *arena, const module_t *module, beam_t beam, step_times_list_t steps) {
-    const int32_t line = chase_line(arena, beam, steps);
-    const uint32_t frames = chase_frames(beam, steps);
+start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slots, bool may_spare) {
+    const plan_desc_t *desc = &gen->plan->desc;
+    const c64_settings_t *settings = gen->fire->settings;
+    step_times_t *predicted = copy_steps(gen->arena, steps);
+    const step_times_list_t after = {predicted, steps.count};
+    start_plan_t plan = {0};
+    if (may_spare && settings->host.locked && desc->level != LEVEL_LISTING && settings->display != DISPLAY_PLAIN &&
+        !memory_has_screen_under_io(&settings->memory))
+        plan.spare_rows = choose_spare_rows(gen, steps, predicted);
+    if (settings->host.locked && desc->level == LEVEL_FASTEST)
+        plan.delays = choose_delays(gen, after, slots);
+    for (size_t i = 0; i < steps.count; i++) {
+        const uint32_t delay = plan.delays ? plan.delays->cycles[predicted[i].slot] : 0;
+        step_times_delay(&predicted[i], delay, delay + (plan.delays ? DELAY_RUN_CYCLES : 0));
+    }
+    // Without delays, it takes a line more to allow for the shift.
+    for (video_t video = 0; desc->recolors && video < VIDEO_COUNT; video++)
+        plan.lines[video] = chase_line(gen->arena, (beam_t){video, &settings->host}, after) + !plan.delays;
+    return plan;
+}
+
+// Waits make every step as slow as one that recolours.
+static module_pace_t find_pace(const codegen_t *gen, const module_t *module, video_t video, step_times_list_t steps) {
+    const beam_t beam = {video, &gen->fire->settings->host};
+    const int32_t line = gen->plan->desc.recolors ? gen->lines[video] : chase_line(gen->arena, beam, steps);
+    const uint32_t needed = beam_frames(beam, chase_most_cycles(steps, module->level == LEVEL_CONSTANT));
+    const uint32_t frames = MAX(needed, beam.host->frames);
     const uint32_t torn = chase_torn_frames(beam, line, start_measured(module));
-    return (module_pace_t){.line = chase_raster_line(beam.video, line),
+    return (module_pace_t){.line = chase_raster_line(video, line),
                            .frames = frames,
-                           .needed_frames = chase_needed_frames(beam, steps),
+                           .needed_frames = needed,
+                           .recoloring_frames = beam_frames(beam, module->timing.worst),
                            .torn = MIN((double)torn / frames / module->timing.steps, 1),
                            .never_tears = chase_torn_frames(beam, line, steps) == 0};
 }
@@ -45,11 +150,14 @@ static void export_value(asm_list_t *list, const char *name, video_t video, uint
     asm_constant(list, symbol, asm_at(NULL, (int32_t)value));
 }
 
-void start_settle(arena_t *arena, module_t *module, step_times_list_t steps) {
+void start_settle(const codegen_t *gen, step_times_list_t steps, module_t *module, diag_t *diag) {
     asm_list_t list = asm_section(&module->list);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
-        module->paces[video] =
-            find_pace(arena, module, (beam_t){video, &module->fire->settings->host}, steps);
+        module->paces[video] = find_pace(gen, module, video, steps);
+        if (gen->plan->desc.recolors && !gen->recolors_in_time[video])
+            diag_note(diag, gen->fire->settings->host.origin.place,
+                      "on %s a change of ramp may be too slow for the beam, and flash wrong colours",
+                      video_standards[video].name);
         export_value(&list, "line", video, module->paces[video].line, true);
         export_value(&list, "frames", video, module->paces[video].frames, false);
     }
@@ -61,9 +169,13 @@ void start_settle(arena_t *arena, module_t *module, step_times_list_t steps) {
 void start_describe(const module_t *module, video_t video, const char *indent, buffer_t *out) {
     const module_pace_t *pace = &module->paces[video];
     const beam_t beam = {video, &module->fire->settings->host};
-    buffer_printf(out, "%s%s: up to %u raster lines, so %u frame%s a step and %.1f steps/s\n", indent,
+    const bool overruns = pace->recoloring_frames > pace->frames;
+    buffer_printf(out, "%s%s: up to %u raster lines, so %u frame%s a step and %.1f steps/s", indent,
                   video_standards[video].name, beam_lines(beam, module->timing.worst), pace->frames,
                   pace->frames == 1 ? "" : "s", beam_rate(video, pace->frames));
+    if (overruns)
+        buffer_printf(out, "; a change of ramp takes %u frames", pace->recoloring_frames);
+    buffer_byte(out, '\n');
     buffer_printf(out, "%s  called on line %u, ", indent, pace->line);
     if (pace->never_tears)
         buffer_puts(out, "no frame is torn\n");

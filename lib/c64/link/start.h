@@ -2,18 +2,25 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "c64/codegen/codegen.h"
 #include "c64/link/module.h"
 
 static inline step_times_list_t start_measured(const module_t *module) {
     return (step_times_list_t){module->timing.times, module->timing.steps};
 }
 
-// The delays for code whose steps have these times without any. NULL if it needs none.
-const delay_list_t *start_delays(arena_t *arena, const fire_t *fire, step_times_list_t steps,
-                                 slot_map_t slots);
+// What code needs, for the most of its steps to fit behind the beam.
+typedef struct {
+    uint32_t spare_rows;        // as in plan_desc_t
+    const delay_list_t *delays; // NULL for none
+    int32_t lines[VIDEO_COUNT]; // only if it recolours; the others' are found from their final times
+} start_plan_t;
 
-// Sets the module's paces, and exports its lines and frames. `steps` must cover every step of the show.
-void start_settle(arena_t *arena, module_t *module, step_times_list_t steps);
+// `steps` cover every step of gen's code, which has no spare lines or delays yet.
+start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slots, bool may_spare);
+
+// Sets the module's paces, and exports its lines and frames. `steps` cover every step of gen's code.
+void start_settle(const codegen_t *gen, step_times_list_t steps, module_t *module, diag_t *diag);
 
 // A line or two on how the module runs on one kind of machine, each after `indent`.
 void start_describe(const module_t *module, video_t video, const char *indent, buffer_t *out);

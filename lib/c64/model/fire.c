@@ -184,3 +184,25 @@ bool ramps_vary(const fire_t *fire) {
             return true;
     return false;
 }
+
+uint32_t fire_first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
+    uint32_t first = 0;
+    while (!ramps_equal(fire->scenes.items[first].ramp, ramp))
+        first++;
+    return first;
+}
+
+bool fire_changes_ramp(const fire_t *fire, const ramp_t *from, const ramp_t *to) {
+    const size_t count = fire->scenes.count;
+    for (size_t i = 0; i < count && !ramps_equal(from, to); i++) {
+        const size_t end = fire->settings->repeat ? i + count : count;
+        for (size_t next = i + 1; next < end && ramps_equal(fire->scenes.items[i].ramp, from); next++) {
+            const fire_scene_t *scene = &fire->scenes.items[next % count];
+            if (ramps_equal(scene->ramp, to))
+                return true;
+            if (scene_length(scene) > 0)
+                break;
+        }
+    }
+    return false;
+}

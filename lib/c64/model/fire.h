@@ -64,3 +64,9 @@ bool fire_has_cue(const fire_t *fire);
 
 // Whether the scenes have more than one ramp between them.
 bool ramps_vary(const fire_t *fire);
+
+// The index of the first scene with an equal ramp.
+uint32_t fire_first_with_ramp(const fire_t *fire, const ramp_t *ramp);
+
+// Whether the show can go straight from one ramp to a different one, if need be by skipping scenes on a cue.
+bool fire_changes_ramp(const fire_t *fire, const ramp_t *from, const ramp_t *to);

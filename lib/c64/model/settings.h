@@ -121,6 +121,7 @@ typedef struct {
     uint32_t line;
     bool has_line;
     uint32_t frames; // 0 for as few as will do
+    bool locked;     // it calls on the line that the module exports
 } host_settings_t;
 
 typedef enum { DISPLAY_ECM, DISPLAY_PLAIN } display_t;

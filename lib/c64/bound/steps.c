@@ -1,0 +1,272 @@
+#include "c64/bound/steps.h"
+
+#include "c64/analysis/columns.h"
+#include "c64/bound/path.h"
+#include "c64/codegen/emit_kernel.h"
+#include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_ramps.h"
+#include "c64/codegen/emit_source.h"
+#include "c64/codegen/emit_spare.h"
+
+#include <string.h>
+
+enum {
+    CALL_CYCLES = 6,       // of a `jsr`, or an `rts`
+    LEAN_CYCLES = 9,       // at most, to load a row's X
+    JUMP_CYCLES = 3,       // over a hole, or to a row in another block of memory
+    FIRST_STORE_CYCLES = 20, // at least, that a cell takes before it writes to the screen
+    IGNITE_COLUMN_CYCLES = 19, // at least
+};
+
+// The routines whose cycles depend on the stage or the step. All others are part of their caller's path.
+static const char *const apart[] = {"kernel",     "ignite",     "next_stage", "enter_leg",
+                                    "move_edges", "fade_edges", "delay",      NULL};
+
+// What the cells of a row take, up to each column.
+typedef struct {
+    cycle_range_t cycles[SCREEN_COLUMNS + 1];
+    uint32_t bytes[SCREEN_COLUMNS + 1];
+    uint64_t shown, watching; // a bit for each cell that writes to the screen, or watches for a change of colour
+    cycle_range_t copy;       // from its spare line
+} row_costs_t;
+
+// What a stage's steps take beside their cells and edges.
+typedef struct {
+    cycle_range_t before;  // the kernel
+    uint32_t after;        // it
+    uint32_t entering;     // the stage
+    uint32_t ramp_change;  // to its scene's ramp; 0 if there can be none
+} stage_costs_t;
+
+typedef struct {
+    codegen_t *gen;
+    const asm_list_t *list;
+    const color_changes_t *changes;
+    slot_map_t slots;
+    row_costs_t rows[SCREEN_ROWS];
+    stage_costs_t stages[TIMELINE_MAX_STAGES];
+    uint32_t change_cycles;
+    ARRAY_OF(step_times_t) steps;
+} step_bounder_t;
+
+slot_map_t bound_slots(arena_t *arena, const plan_t *plan) {
+    const size_t count = plan->desc.fire->scenes.count;
+    const envelope_t *envelope = plan->desc.schedule ? plan->desc.schedule->envelope : NULL;
+    scene_slots_t *scenes = ARENA_NEW(arena, scene_slots_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        scenes[i] = (scene_slots_t){i, 1, 0};
+        if (!envelope)
+            continue;
+        const leg_t *leg = &envelope->legs.items[envelope->scenes[i].leg];
+        const bool ends_leg = i + 1 == count || envelope->scenes[i + 1].leg != envelope->scenes[i].leg;
+        const uint32_t first = envelope->scenes[i].first_step,
+                       end = ends_leg ? leg->end : envelope->scenes[i + 1].first_step;
+        scenes[i] = (scene_slots_t){first, end - first, (ends_leg && leg->loop >= first ? leg->loop : end) - first};
+    }
+    return (slot_map_t){scenes, count};
+}
+
+// The wave's index crosses a page in some cells, whenever the row leans that way.
+static uint32_t crossed_pages(codegen_t *gen, const cell_template_t *code, uint32_t x, uint32_t y) {
+    const uint32_t index = 2 * gen->plan->rows[y + 1].stride;
+    uint32_t crossed = 0;
+    for (const cell_instruction_t *instruction = code->instructions; instruction < code->instructions + code->count;
+         instruction++)
+        if (instruction->mode == MODE_ABS_X)
+            crossed += (uint32_t)asm_evaluate(kernel_operand(gen, instruction, x, y)) % ASM_PAGE + index >= ASM_PAGE;
+    return crossed;
+}
+
+static void cost_row(step_bounder_t *bounder, uint32_t y) {
+    const plan_t *plan = bounder->gen->plan;
+    row_costs_t *row = &bounder->rows[y];
+    for (uint32_t x = plan->rows[y].span.first; x < plan->rows[y].span.end; x++) {
+        const plan_template_t *cell = plan_cell(plan, x, y);
+        const uint32_t cycles = cell->code.cycles;
+        row->cycles[x + 1] = (cycle_range_t){row->cycles[x].least + cycles,
+                                             row->cycles[x].most + cycles + crossed_pages(bounder->gen, &cell->code, x, y)};
+        row->bytes[x + 1] = row->bytes[x] + cell->code.size;
+        const bool shows = cell->shape.show != SHOW_NOTHING || cell->shape.home == HOME_SCREEN;
+        row->shown |= (uint64_t)(cell->shape.sum != SUM_NONE && shows) << x;
+        row->watching |= (uint64_t)(cell->code.change_cycles > 0) << x;
+        bounder->change_cycles = MAX(bounder->change_cycles, cell->code.change_cycles);
+    }
+    if (y < plan->desc.spare_rows)
+        row->copy = spare_row_cycles(bounder->gen, y);
+}
+
+static uint32_t longest(const step_bounder_t *bounder, const char *routine) {
+    return path_longest(bounder->gen->arena, bounder->list, routine, apart, NULL).total;
+}
+
+static bool may_change_ramp(const fire_t *fire, const ramp_t *to) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire_changes_ramp(fire, fire->scenes.items[i].ramp, to))
+            return true;
+    return false;
+}
+
+static void cost_stages(step_bounder_t *bounder) {
+    codegen_t *gen = bounder->gen;
+    const fire_t *fire = gen->fire;
+    const path_cycles_t step = path_longest(gen->arena, bounder->list, "step", apart, "kernel");
+    const uint32_t next_stage = longest(bounder, "next_stage");
+    for (size_t i = 0; i < fire->timeline.count; i++) {
+        const stage_t *stage = &fire->timeline.items[i];
+        const bool ignites = stage->phase == PHASE_IGNITE;
+        bounder->stages[i] = (stage_costs_t){
+            .before = {ignites * fire->area.width * IGNITE_COLUMN_CYCLES,
+                       CALL_CYCLES + step.before_mark + longest(bounder, source_writer_name(gen, stage)) +
+                           (ignites ? longest(bounder, "ignite") : 0)},
+            .after = step.total - step.before_mark,
+            .entering = next_stage + edges_entry_cycles(gen, stage),
+            .ramp_change = may_change_ramp(fire, stage->scene->ramp) ? longest(bounder, ramp_change_name(gen, stage->scene)) : 0};
+    }
+}
+
+// Moves `time` past the cells, and notes when those that show are written.
+static void run_cells(const row_costs_t *row, uint64_t cells, cycle_range_t *time, write_times_t *writes) {
+    for (bool first_run = true; cells; first_run = false) {
+        const uint32_t first = (uint32_t)__builtin_ctzll(cells), end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
+        const uint64_t run = cells & ((UINT64_C(1) << end) - 1), shown = run & row->shown;
+        if (shown && writes->last == 0)
+            writes->first = time->least + row->cycles[__builtin_ctzll(shown)].least - row->cycles[first].least +
+                            FIRST_STORE_CYCLES;
+        // A branch that skips a colour takes a cycle more if it crosses a page.
+        const uint32_t pages = run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
+        time->least += row->cycles[end].least - row->cycles[first].least;
+        time->most += row->cycles[end].most - row->cycles[first].most + pages + (first_run ? 0 : JUMP_CYCLES);
+        writes->last = shown ? time->most : writes->last;
+        cells &= ~run;
+    }
+}
+
+// Moves `time` through the kernel.
+static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead, uint32_t changes_left,
+                       cycle_range_t *time, step_times_t *step) {
+    const codegen_t *gen = bounder->gen;
+    const plan_t *plan = gen->plan;
+    const uint32_t row_cycles = (gen->fire->wave_length ? LEAN_CYCLES : 0) +
+                                (kernel_calls_rows(gen) ? 2 * CALL_CYCLES : JUMP_CYCLES);
+    time->most += asm_cycles(CLC, MODE_IMPLIED);
+    for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
+        if (y > 0 && y == plan->desc.spare_rows) {
+            time->most += 2 * CALL_CYCLES;
+            for (uint32_t above = plan->top; above < y; above++)
+                spare_time_copy(bounder->rows[above].copy, time, &step->writes[gen->fire->area.y + above]);
+        }
+        const uint64_t cells = plan->desc.schedule ? schedule_cells(plan->desc.schedule, gen->fire, playhead, y, y < plan->desc.spare_rows ? plan->top : y)
+                                                   : columns_bits(plan->rows[y].span);
+        const uint32_t changes = MIN(changes_left, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].watching));
+        changes_left -= changes;
+        time->least += cells && kernel_calls_rows(gen) ? 2 * CALL_CYCLES : 0;
+        time->most += row_cycles + changes * bounder->change_cycles;
+        step->doubt += changes * bounder->change_cycles / 2;
+        run_cells(&bounder->rows[y], cells, time, &step->writes[gen->fire->area.y + y]);
+    }
+    time->most += CALL_CYCLES;
+}
+
+static uint32_t most_changes(const step_bounder_t *bounder, const playhead_t *playhead) {
+    const fire_t *fire = bounder->gen->fire;
+    const schedule_t *schedule = bounder->gen->plan->desc.schedule;
+    if (!bounder->changes)
+        return 0;
+    const uint32_t in_stage = bounder->changes->by_stage[playhead->stage - fire->timeline.items];
+    return schedule && changes_has_step(schedule->envelope, playhead)
+               ? MIN(bounder->changes->by_step[envelope_step(schedule->envelope, fire, playhead)], in_stage)
+               : in_stage;
+}
+
+static const stage_costs_t *costs_of(const step_bounder_t *bounder, const stage_t *stage) {
+    return &bounder->stages[stage - bounder->gen->fire->timeline.items];
+}
+
+// A cue can start a stage at the start of a step.
+static bool follows_cue(const fire_t *fire, const stage_t *stage) {
+    const timeline_t timeline = fire->timeline;
+    const stage_t *before = stage > timeline.items ? stage - 1 : &timeline.items[timeline.count - 1];
+    return stage_waits_for_cue(before);
+}
+
+// After its last step a stage starts the next, which a cue may already have ended.
+static uint32_t leaving_cycles(const step_bounder_t *bounder, const stage_t *stage) {
+    const stage_t *stages = bounder->gen->fire->timeline.items, *next = &stages[stage->next];
+    return costs_of(bounder, next)->entering +
+           (stage_waits_for_cue(next) ? costs_of(bounder, &stages[next->next])->entering : 0);
+}
+
+// A step that changes the ramp is like the one that does not, but for that.
+static void add_ramp_change(step_bounder_t *bounder, step_times_t step, uint32_t change, uint32_t kernel) {
+    const codegen_t *gen = bounder->gen;
+    step.cycles += change - (ramp_change_replaces_kernel(gen) ? kernel : 0);
+    step.recolors = ramp_changes_show(gen->fire, gen->plan->desc.bounds);
+    memset(step.writes, 0, sizeof step.writes);
+    ARRAY_PUSH(gen->arena, &bounder->steps, step);
+}
+
+static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool may_leave) {
+    const codegen_t *gen = bounder->gen;
+    const stage_t *stage = playhead->stage;
+    const stage_costs_t *costs = costs_of(bounder, stage);
+    step_times_t step = {.slot = slot_of(bounder->slots.items[stage->scene - gen->fire->scenes.items], playhead->scene_step)};
+    cycle_range_t time = costs->before;
+    time.most += playhead->stage_step == 0 && follows_cue(gen->fire, stage) ? costs->entering : 0;
+    step.doubt = (time.most - time.least) / 2;
+    if (gen->delays) {
+        time.least += gen->delays->cycles[step.slot] + DELAY_LEAST_CYCLES;
+        time.most += gen->delays->cycles[step.slot] + DELAY_LOOP_CYCLES;
+    }
+    const uint32_t before = time.most;
+    run_kernel(bounder, playhead, most_changes(bounder, playhead), &time, &step);
+    step.cycles = time.most + edges_most_cycles(gen, playhead) + costs->after +
+                  (may_leave ? leaving_cycles(bounder, stage) : 0);
+    ARRAY_PUSH(gen->arena, &bounder->steps, step);
+    if (playhead->scene_step == 0 && costs->ramp_change > 0)
+        add_ramp_change(bounder, step, costs->ramp_change, time.most - before);
+}
+
+// A stage that is longer than its scene's slots, or that a cue starts, can be at any of them on any of its steps.
+// There three steps stand for the others, which run no more rows: the first, the first to drop a row, and the one
+// that closes them all.
+static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
+    const codegen_t *gen = bounder->gen;
+    const fire_scene_t *scene = stage->scene;
+    const uint32_t first = (stage->phase > PHASE_IGNITE ? scene->ignite : 0) + (stage->phase > PHASE_BURN ? scene->burn : 0) +
+                           (stage->phase > PHASE_BURNOUT ? scene->burnout : 0);
+    const uint32_t slots = bounder->slots.items[scene - gen->fire->scenes.items].count;
+    const bool floats = (scene->until_cue && stage->phase >= PHASE_BURN) || stage->steps == 0 || stage->steps > slots;
+    playhead_t playhead = {.stage = stage, .scene_step = first};
+    const envelope_t *envelope = gen->plan->desc.schedule ? gen->plan->desc.schedule->envelope : NULL;
+    const int32_t faded = envelope ? envelope_faded(envelope, gen->fire, &playhead) : -1;
+    const int32_t dropping = faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
+    const int32_t closing = faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
+    const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0);
+    for (uint32_t step = 0; step < (floats ? slots : stage->steps); step++, playhead.scene_step++) {
+        if (!floats) {
+            playhead.stage_step = step;
+            add_step(bounder, &playhead, leaves && step + 1 == stage->steps);
+            continue;
+        }
+        const int32_t stand_ins[] = {0, dropping, closing};
+        for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
+            playhead.stage_step = (uint32_t)stand_ins[i];
+            if (i == 0 || stand_ins[i] > 0)
+                add_step(bounder, &playhead, leaves && (stand_ins[i] >= closing || stage->steps <= (uint32_t)closing));
+        }
+    }
+}
+
+step_times_list_t bound_steps(codegen_t *gen, const asm_list_t *list, const color_changes_t *changes) {
+    step_bounder_t *bounder = ARENA_NEW(gen->arena, step_bounder_t, 1);
+    bounder->gen = gen;
+    bounder->list = list;
+    bounder->changes = changes;
+    bounder->slots = bound_slots(gen->arena, gen->plan);
+    for (uint32_t y = gen->plan->top; y < gen->fire->area.height; y++)
+        cost_row(bounder, y);
+    cost_stages(bounder);
+    for (size_t i = 0; i < gen->fire->timeline.count; i++)
+        add_stage(bounder, &gen->fire->timeline.items[i]);
+    return (step_times_list_t){bounder->steps.items, bounder->steps.count};
+}

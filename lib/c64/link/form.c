@@ -1,0 +1,173 @@
+#include "c64/link/form.h"
+
+#include "c64/bound/steps.h"
+#include "c64/codegen/emit_heats.h"
+#include "c64/codegen/emit_parts.h"
+#include "c64/link/link.h"
+#include "c64/link/start.h"
+
+#include <string.h>
+
+// The decisions that code is generated from. The fields are those of codegen_t.
+typedef struct {
+    const plan_t *plan;
+    bool paced, under_basic, charset_under_io;
+    const step_timing_t *unpaced;
+    const delay_list_t *delays;
+    int32_t lines[VIDEO_COUNT];
+} kernel_choice_t;
+
+// Code that has been placed and timed.
+typedef struct {
+    kernel_choice_t choice;
+    codegen_t *gen;
+    step_times_list_t steps; // they cover every step of the show
+} timed_code_t;
+
+// `fire` is the site's, or the trace's copy of it, whose long phases are cut short for timing.
+static codegen_t *generate(const form_site_t *site, const kernel_choice_t *choice,
+                           const fire_t *fire) {
+    const memory_settings_t *memory = &fire->settings->memory;
+    const bool standalone = site->desc.main_bytes > 0;
+    const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + site->desc.main_bytes;
+    codegen_t *gen = ARENA_NEW(site->arena, codegen_t, 1);
+    *gen = (codegen_t){.arena = site->arena,
+                       .fire = fire,
+                       .plan = choice->plan,
+                       .standalone = standalone,
+                       .under_basic = choice->under_basic,
+                       .charset_under_io = choice->charset_under_io,
+                       .paced = choice->paced,
+                       .unpaced = choice->unpaced,
+                       .delays = choice->delays,
+.lines = {choice->lines[VIDEO_PAL], choice->lines[VIDEO_NTSC]},
+                       .code_address = memory->has_code ? memory->code
+                                       : standalone     ? after_main
+                                                        : 0,
+                       .zero_page = site->zero_page.first,
+                       .zero_page_end = region_end(site->zero_page),
+                       .code = {.arena = site->arena, .prefix = fire->settings->prefix}};
+    gen->constants = gen->pages = gen->tables = gen->work_pages = gen->work = asm_section(&gen->code);
+    if (site->desc.jump_table)
+        link_jump_table(gen);
+    emit_heats(gen);
+    emit_show(gen, site->zero_page.first);
+    return gen;
+}
+
+static layout_t sized_layout(const form_site_t *site, codegen_t *gen) {
+    const uint32_t zero_page = gen->zero_page - site->zero_page.first;
+    layout_t layout = {
+        .memory = site->memory,
+        .regions[REGION_MAIN].size = site->desc.main_bytes,
+        .zero_page = {site->zero_page.first,
+                      MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
+        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN || plan_looks_up_screen(&gen->plan->desc),
+        .may_spill = site->may_spill,
+        .code_first = site->desc.jump_table,
+    };
+    link_size_regions(gen, &layout);
+    return layout;
+}
+
+// Generates the code and places the module's layout. Returns NULL if it does not fit. If a part lands under
+// the BASIC ROM or the I/O area, the code is generated again, as it must then switch that off.
+static codegen_t *generate_and_place(const form_site_t *site, kernel_choice_t *choice,
+                                     module_t *module, diag_t *diag) {
+    for (;;) {
+        codegen_t *gen = generate(site, choice, site->fire);
+        module->layout = sized_layout(site, gen);
+        if (layout_place(&module->layout, diag) != STATUS_OK)
+            return NULL;
+        choice->under_basic |= !gen->standalone && layout_reads(&module->layout, BASIC_ROM, BASIC_ROM_LAST);
+        choice->charset_under_io |= layout_is_under_io(&module->layout, REGION_CHARSET);
+        if (choice->under_basic == gen->under_basic && choice->charset_under_io == gen->charset_under_io)
+            return gen;
+    }
+}
+
+layout_t form_sizes(const form_site_t *site, const plan_t *plan, bool paced) {
+    return sized_layout(site, generate(site, &(kernel_choice_t){.plan = plan, .paced = paced}, site->fire));
+}
+
+// Builds the module from `code->choice`, and fills in the rest of `code`. What the trace does not hold is bounded.
+static status_t build_and_time(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
+    code->gen = generate_and_place(site, &code->choice, module, diag);
+    if (!code->gen)
+        return STATUS_BAD_INPUT;
+    const plan_desc_t *desc = &code->choice.plan->desc;
+    const trace_t *trace = desc->trace;
+    step_timing_t *timing = &module->timing;
+    module->list = link_codegen(module, code->gen);
+    const asm_list_t timed =
+        trace->fire == site->fire ? module->list : link_codegen(module, generate(site, &code->choice, trace->fire));
+    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, timing);
+    if (wrong_step > 0)
+        return diag_error(diag, site->fire->settings->origin.place,
+                          "the generated code differs from the model on step %u, which is a bug in firegen",
+                          wrong_step - 1);
+    code->steps = trace->period ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
+    timing->worst = chase_most_cycles(code->steps, true);
+    if (timing->slowest > timing->worst)
+        return diag_error(diag, site->fire->settings->origin.place,
+                          "a step takes %u cycles and its bound is %u, which is a bug in firegen", timing->slowest,
+                          timing->worst);
+    return STATUS_OK;
+}
+
+// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the picture
+// and so must know its lines.
+static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_t *code, module_t *module,
+                            diag_t *diag) {
+    kernel_choice_t *choice = &code->choice;
+    plan_desc_t desc = choice->plan->desc;
+    const slot_map_t slots =
+        desc.trace->period ? measure_slots(site->arena, desc.trace) : bound_slots(site->arena, choice->plan);
+    const start_plan_t start = start_plan(code->gen, code->steps, slots, may_spare);
+    if (start.spare_rows == 0 && !start.delays && !desc.recolors)
+        return STATUS_OK;
+    desc.spare_rows = start.spare_rows;
+    choice->plan = desc.spare_rows > 0 ? plan_build(site->arena, &desc) : choice->plan;
+    choice->delays = start.delays;
+    memcpy(choice->lines, start.lines, sizeof choice->lines);
+    return build_and_time(site, code, module, diag);
+}
+
+static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
+    TRY(build_and_time(site, code, module, diag));
+    const timed_code_t first = *code;
+    const module_t first_module = *module;
+    diag_t errors = {.arena = site->arena};
+    const status_t status = follow_beam(site, true, code, module, &errors);
+    if (status == STATUS_OK || module->layout.block_count > 0 || code->choice.plan == first.choice.plan) {
+        diag_merge(diag, &errors);
+        return status;
+    }
+    // There is no room for the spare lines.
+    *code = first;
+    *module = first_module;
+    return follow_beam(site, false, code, module, diag);
+}
+
+status_t form_build(const form_site_t *site, const plan_t *plan, const plan_t *constant, module_t *module,
+                    diag_t *diag) {
+    timed_code_t code = {.choice = {.plan = plan, .paced = constant != NULL}};
+    TRY(build_code(site, &code, module, diag));
+    if (constant) {
+        timed_code_t other = {.choice.plan = constant};
+        module_t other_module = *module;
+        diag_t ignored = {.arena = site->arena};
+        const codegen_t *gen = generate_and_place(site, &other.choice, &other_module, &ignored);
+        if (gen && gen->step_cycles <= module->timing.worst &&
+            build_code(site, &other, &other_module, &ignored) == STATUS_OK) {
+            code = other;
+            *module = other_module;
+        } else {
+            code.choice.unpaced = &module->timing;
+            module->list = link_codegen(module, generate(site, &code.choice, site->fire));
+            module->timing.least = module->timing.mean = module->timing.worst;
+        }
+    }
+    start_settle(code.gen, code.steps, module, diag);
+    return STATUS_OK;
+}

@@ -1,0 +1,176 @@
+// The proved worst case, and the promise that no frame tears, against hosts that try to break them.
+#include "support/support.h"
+
+#include "base/random.h"
+#include "c64/asm/cpu.h"
+#include "c64/link/module.h"
+#include "support/random_fire.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RANDOM_FIRES = 60, MAX_CYCLES = 20000000, COLOR_RAM = 0xD800 };
+
+typedef enum { SOURCE_STRIPES, SOURCE_HOTTEST, SOURCE_CHECKS, SOURCE_NOISE, SOURCE_TRICKS } source_trick_t;
+
+typedef struct {
+    const module_t *module;
+    cpu_t *cpu;
+    playhead_t playhead;
+    const ramp_t *ramp;
+    ARRAY_OF(step_times_t) steps;
+    uint32_t slowest;
+} hostile_host_t;
+
+static uint32_t call(const hostile_host_t *host, const char *routine) {
+    return cpu_call(host->cpu, (uint16_t)asm_find(&host->module->list, routine)->value, MAX_CYCLES);
+}
+
+static hostile_host_t start_host(arena_t *arena, const module_t *module) {
+    hostile_host_t host = {.module = module,
+                           .cpu = cpu_create(arena, 0xFF),
+                           .playhead = playhead_start(module->fire->timeline),
+                           .ramp = module->fire->scenes.items[0].ramp};
+    asm_assemble(&module->list, host.cpu->memory);
+    for (uint32_t cell = 0; cell < SCREEN_CELLS; cell++)
+        host.cpu->watched[module->layout.regions[REGION_SCREEN].first + cell] = host.cpu->watched[COLOR_RAM + cell] =
+            (uint8_t)(1 + cell / SCREEN_COLUMNS);
+    assert_int_not_equal(call(&host, "init"), 0);
+    return host;
+}
+
+static void write_source(const hostile_host_t *host, source_trick_t trick, uint32_t t) {
+    const asm_symbol_t *source = asm_find(&host->module->list, "source");
+    for (uint32_t x = 0; source && x < host->module->fire->area.width; x++) {
+        const uint32_t heats[SOURCE_TRICKS] = {t % 2 * HEAT_MAX, HEAT_MAX, (t + x) % 2 * HEAT_MAX,
+                                               random_below(t, x, HEAT_MAX + 1)};
+        host->cpu->memory[(uint32_t)source->value + x] = (uint8_t)heats[trick];
+    }
+}
+
+static void take_step(arena_t *arena, hostile_host_t *host, bool cues) {
+    if (cues) {
+        call(host, "cue");
+        host->playhead.cued = true;
+    }
+    playhead_skip_ended(&host->playhead);
+    step_times_t step = {.cycles = call(host, "step"),
+                         .recolors = !ramps_equal(host->ramp, host->playhead.stage->scene->ramp)};
+    host->ramp = host->playhead.stage->scene->ramp;
+    playhead_advance(&host->playhead);
+    for (size_t row = 0; row < SCREEN_ROWS; row++)
+        step.writes[row] = (write_times_t){host->cpu->changes[1 + row].first, host->cpu->changes[1 + row].last};
+    ARRAY_PUSH(arena, &host->steps, step);
+    host->slowest = MAX(host->slowest, step.cycles);
+}
+
+static void assert_keeps_its_word(const hostile_host_t *host, const char *name) {
+    const module_t *module = host->module;
+    const step_times_list_t steps = {host->steps.items, host->steps.count};
+    if (host->slowest > module->timing.worst)
+        fail_msg("a step takes %u cycles, over the bound of %u, in %s", host->slowest, module->timing.worst, name);
+    for (video_t video = 0; video < VIDEO_COUNT; video++) {
+        const beam_t beam = {video, &module->fire->settings->host};
+        const module_pace_t *pace = &module->paces[video];
+        if (beam_frames(beam, chase_most_cycles(steps, false)) > pace->frames)
+            fail_msg("a step overruns on %s in %s", video_standards[video].name, name);
+        if (pace->never_tears && chase_torn_frames(beam, (int32_t)pace->line, steps) > 0)
+            fail_msg("a frame tears on %s in %s", video_standards[video].name, name);
+    }
+}
+
+// Half of them wait for a cue in some scene, and half have a host with a load.
+static preset_t *random_preset(fixture_t *fixture, const char *text, uint64_t seed) {
+    preset_t *preset = fixture_preset(fixture, "%s", text);
+    const cJSON *show = cJSON_GetObjectItem(preset->root, "show");
+    cJSON *scene = cJSON_GetArrayItem(show, (int)random_below(seed, 1, 2 * (uint32_t)cJSON_GetArraySize(show)));
+    if (scene)
+        cJSON_ReplaceItemInObject(scene, "burn", cJSON_CreateString("until-cue"));
+    if (random_below(seed, 2, 2)) {
+        cJSON *host = cJSON_AddObjectToObject(preset->root, "host");
+        cJSON_AddNumberToObject(host, "cycles", random_below(seed, 3, 5000));
+        cJSON_AddNumberToObject(host, "sprites", random_below(seed, 4, 9));
+        if (random_below(seed, 5, 2))
+            cJSON_AddNumberToObject(host, "line", random_below(seed, 6, 263));
+    }
+    return preset;
+}
+
+// FIREGEN_TEST_FIRES=N tries more.
+static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
+    const char *wanted = getenv("FIREGEN_TEST_FIRES");
+    const uint64_t count = wanted ? strtoull(wanted, NULL, 10) : RANDOM_FIRES;
+    uint64_t bounded = 0;
+    for (uint64_t seed = 1000000; seed < 1000000 + count; seed++) {
+        fixture_t one = {.arena = arena_child(((fixture_t *)*state)->arena)};
+        one.diag.arena = one.arena;
+        preset_t *preset = random_preset(&one, random_fire(one.arena, seed), seed);
+        const level_t level = (level_t)MIN(random_below(seed, 0, 6), LEVEL_FASTEST);
+        char *json = cJSON_PrintUnformatted(preset->root);
+        const char *name = arena_printf(one.arena, "fire %u at -O%d: %s", (uint32_t)seed, (int)level, json);
+        cJSON_free(json);
+        const fire_t *fire;
+        module_t module;
+        if (fire_build(preset, &fire, &one.diag) == STATUS_OK &&
+            module_build(one.arena, fire, (module_desc_t){.level = level}, &module, &one.diag) == STATUS_OK &&
+            !memory_has_screen_under_io(&fire->settings->memory)) {
+            hostile_host_t host = start_host(one.arena, &module);
+            for (uint32_t t = 0; t < 1500; t++) {
+                // The host changes its ways now and then: from a cue on most steps to hardly any.
+                const uint64_t mood = random_mix(seed, t / 250);
+                write_source(&host, random_below(mood, 0, SOURCE_TRICKS), t);
+                take_step(one.arena, &host, random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
+            }
+            assert_keeps_its_word(&host, name);
+            bounded += !module.timed_exactly;
+        } else if (strstr(fixture_messages(&one), "bug")) {
+            fail_msg("%s in %s", fixture_messages(&one), name);
+        }
+        arena_reset(one.arena);
+    }
+    assert_in_range(bounded, count / 3, count);
+}
+
+// Burns for a whole period of the source, and then cues at the step that was slowest. Returns the slowest step of
+// all, in thousandths of the bound.
+static uint32_t tightness(fixture_t *fixture, preset_t *preset, source_trick_t trick, uint32_t steps) {
+    const fire_t *fire;
+    module_t module;
+    assert_ok(fixture, fire_build(preset, &fire, &fixture->diag));
+    assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = LEVEL_FASTEST}, &module, &fixture->diag));
+    assert_false(module.timed_exactly);
+    uint32_t slowest = 0, cue = UINT32_MAX;
+    for (uint32_t round = 0; round < 2; round++) {
+        hostile_host_t host = start_host(fixture->arena, &module);
+        for (uint32_t t = 0, cued_at = cue; t < steps + round * 500; t++) {
+            write_source(&host, trick, t);
+            take_step(fixture->arena, &host, t == cued_at);
+            cue = host.slowest > slowest ? t : cue;
+            slowest = MAX(slowest, host.slowest);
+        }
+        assert_keeps_its_word(&host, "a fire that is held to its bound");
+    }
+    return slowest * 1000 / module.timing.worst;
+}
+
+static void test_the_bound_is_within_5_percent_of_a_real_step(void **state) {
+    enum { WITHIN_5_PERCENT = 953 };
+    assert_in_range(tightness(*state, fixture_preset(*state, "{'target': 'c64', 'source': {'external': true}}"), SOURCE_STRIPES, 400),
+                    WITHIN_5_PERCENT, 1000);
+    assert_in_range(tightness(*state,
+                              fixture_preset(*state, "{'target': 'c64', 'source': {'hold': 4}, 'show': [{'burn': "
+                                                     "'until-cue', 'burnout': 40}]}"),
+                              SOURCE_NOISE, 4300),
+                    WITHIN_5_PERCENT, 1000);
+    preset_t *gumbo = fixture_preset_file(*state, "presets/gumbo.json");
+    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(gumbo->root, "show")->child, "burn", cJSON_CreateString("until-cue"));
+    assert_in_range(tightness(*state, gumbo, SOURCE_NOISE, 2300), WITHIN_5_PERCENT, 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(test_no_host_breaks_the_bound_of_a_random_fire),
+        TEST(test_the_bound_is_within_5_percent_of_a_real_step),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
