@@ -33,8 +33,8 @@ static hostile_host_t start_host(arena_t *arena, const module_t *module) {
                            .ramp = module->fire->scenes.items[0].ramp};
     asm_assemble(&module->list, host.cpu->memory);
     for (uint32_t cell = 0; cell < SCREEN_CELLS; cell++)
-        host.cpu->watched[module->layout.regions[REGION_SCREEN].first + cell] = host.cpu->watched[COLOR_RAM + cell] =
-            (uint8_t)(1 + cell / SCREEN_COLUMNS);
+        host.cpu->watched[module->layout.regions[REGION_SCREEN].first + cell] =
+            host.cpu->watched[COLOR_RAM + cell] = (uint8_t)(1 + cell / SCREEN_COLUMNS);
     assert_int_not_equal(call(&host, "init"), 0);
     return host;
 }
@@ -59,7 +59,8 @@ static void take_step(arena_t *arena, hostile_host_t *host, bool cues) {
     host->ramp = host->playhead.stage->scene->ramp;
     playhead_advance(&host->playhead);
     for (size_t row = 0; row < SCREEN_ROWS; row++)
-        step.writes[row] = (write_times_t){host->cpu->changes[1 + row].first, host->cpu->changes[1 + row].last};
+        step.writes[row] =
+            (write_times_t){host->cpu->changes[1 + row].first, host->cpu->changes[1 + row].last};
     ARRAY_PUSH(arena, &host->steps, step);
     host->slowest = MAX(host->slowest, step.cycles);
 }
@@ -68,7 +69,8 @@ static void assert_keeps_its_word(const hostile_host_t *host, const char *name) 
     const module_t *module = host->module;
     const step_times_list_t steps = {host->steps.items, host->steps.count};
     if (host->slowest > module->timing.worst)
-        fail_msg("a step takes %u cycles, over the bound of %u, in %s", host->slowest, module->timing.worst, name);
+        fail_msg("a step takes %u cycles, over the bound of %u, in %s", host->slowest, module->timing.worst,
+                 name);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, &module->fire->settings->host};
         const module_pace_t *pace = &module->paces[video];
@@ -83,7 +85,8 @@ static void assert_keeps_its_word(const hostile_host_t *host, const char *name) 
 static preset_t *random_preset(fixture_t *fixture, const char *text, uint64_t seed) {
     preset_t *preset = fixture_preset(fixture, "%s", text);
     const cJSON *show = cJSON_GetObjectItem(preset->root, "show");
-    cJSON *scene = cJSON_GetArrayItem(show, (int)random_below(seed, 1, 2 * (uint32_t)cJSON_GetArraySize(show)));
+    cJSON *scene =
+        cJSON_GetArrayItem(show, (int)random_below(seed, 1, 2 * (uint32_t)cJSON_GetArraySize(show)));
     if (scene)
         cJSON_ReplaceItemInObject(scene, "burn", cJSON_CreateString("until-cue"));
     if (random_below(seed, 2, 2)) {
@@ -119,7 +122,8 @@ static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
                 // The host changes its ways now and then: from a cue on most steps to hardly any.
                 const uint64_t mood = random_mix(seed, t / 250);
                 write_source(&host, random_below(mood, 0, SOURCE_TRICKS), t);
-                take_step(one.arena, &host, random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
+                take_step(one.arena, &host,
+                          random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
             }
             assert_keeps_its_word(&host, name);
             bounded += !module.timed_exactly;
@@ -131,13 +135,14 @@ static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
     assert_in_range(bounded, count / 3, count);
 }
 
-// Burns for a whole period of the source, and then cues at the step that was slowest. Returns the slowest step of
-// all, in thousandths of the bound.
+// Burns for a whole period of the source, and then cues at the step that was slowest. Returns the slowest
+// step of all, in thousandths of the bound.
 static uint32_t tightness(fixture_t *fixture, preset_t *preset, source_trick_t trick, uint32_t steps) {
     const fire_t *fire;
     module_t module;
     assert_ok(fixture, fire_build(preset, &fire, &fixture->diag));
-    assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = LEVEL_FASTEST}, &module, &fixture->diag));
+    assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = LEVEL_FASTEST}, &module,
+                                    &fixture->diag));
     assert_false(module.timed_exactly);
     uint32_t slowest = 0, cue = UINT32_MAX;
     for (uint32_t round = 0; round < 2; round++) {
@@ -155,15 +160,19 @@ static uint32_t tightness(fixture_t *fixture, preset_t *preset, source_trick_t t
 
 static void test_the_bound_is_within_5_percent_of_a_real_step(void **state) {
     enum { WITHIN_5_PERCENT = 953 };
-    assert_in_range(tightness(*state, fixture_preset(*state, "{'target': 'c64', 'source': {'external': true}}"), SOURCE_STRIPES, 400),
-                    WITHIN_5_PERCENT, 1000);
     assert_in_range(tightness(*state,
-                              fixture_preset(*state, "{'target': 'c64', 'source': {'hold': 4}, 'show': [{'burn': "
-                                                     "'until-cue', 'burnout': 40}]}"),
-                              SOURCE_NOISE, 4300),
+                              fixture_preset(*state, "{'target': 'c64', 'source': {'external': true}}"),
+                              SOURCE_STRIPES, 400),
                     WITHIN_5_PERCENT, 1000);
+    assert_in_range(
+        tightness(*state,
+                  fixture_preset(*state, "{'target': 'c64', 'source': {'hold': 4}, 'show': [{'burn': "
+                                         "'until-cue', 'burnout': 40}]}"),
+                  SOURCE_NOISE, 4300),
+        WITHIN_5_PERCENT, 1000);
     preset_t *gumbo = fixture_preset_file(*state, "presets/gumbo.json");
-    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(gumbo->root, "show")->child, "burn", cJSON_CreateString("until-cue"));
+    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(gumbo->root, "show")->child, "burn",
+                              cJSON_CreateString("until-cue"));
     assert_in_range(tightness(*state, gumbo, SOURCE_NOISE, 2300), WITHIN_5_PERCENT, 1000);
 }
 

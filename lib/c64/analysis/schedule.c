@@ -290,7 +290,8 @@ schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_
 
 uint64_t schedule_cells(const schedule_t *schedule, const fire_t *fire, const playhead_t *playhead,
                         uint32_t y, uint32_t dropped_with) {
-    if (envelope_faded(schedule->envelope, fire, playhead) >= (int32_t)schedule->envelope->cold_after[dropped_with])
+    if (envelope_faded(schedule->envelope, fire, playhead) >=
+        (int32_t)schedule->envelope->cold_after[dropped_with])
         return 0;
     const uint32_t t = envelope_step(schedule->envelope, fire, playhead);
     return columns_bits(schedule->steps[t][y]) & ~columns_bits(schedule->holes[t][y]);

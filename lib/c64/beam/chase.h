@@ -30,15 +30,15 @@ typedef struct {
 // The cycles of the slowest step, with or without those that recolour.
 uint32_t chase_most_cycles(step_times_list_t steps, bool recoloring);
 
-// The frames that each step gets: as many as the slowest needs, or more if the preset asks. A step that recolours
-// may overrun them.
+// The frames that each step gets: as many as the slowest needs, or more if the preset asks. A step that
+// recolours may overrun them.
 static inline uint32_t chase_frames(beam_t beam, step_times_list_t steps) {
     const uint32_t needed = beam_frames(beam, chase_most_cycles(steps, false));
     return MAX(needed, beam.host->frames);
 }
 
-// The cycles that the tightest step has to spare, if each gets the delay that suits it. Negative if one does not
-// fit behind the beam.
+// The cycles that the tightest step has to spare, if each gets the delay that suits it. Negative if one does
+// not fit behind the beam.
 int32_t chase_least_leeway(beam_t beam, step_times_list_t steps);
 
 // Finds a range for each of `slots` slots, such that the most steps fit behind the beam and none needs more

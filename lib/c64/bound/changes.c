@@ -52,8 +52,8 @@ static bool gave_up(const explorer_t *explorer) {
     return explorer->steps > MAX_STEPS || explorer->states > MAX_STATES;
 }
 
-static uint32_t flip_row(const bit_edges_t *edges, const uint8_t *restrict sums, const uint8_t *restrict counted,
-                         uint8_t *restrict flipped) {
+static uint32_t flip_row(const bit_edges_t *edges, const uint8_t *restrict sums,
+                         const uint8_t *restrict counted, uint8_t *restrict flipped) {
     uint8_t now[GRID_COLUMNS] = {0}, changes = 0;
     for (uint32_t i = 0; i < edges->count; i++)
         for (size_t x = 0; x < GRID_COLUMNS; x++)
@@ -97,7 +97,8 @@ static bool is_new(explorer_t *explorer, const colored_burn_t *run) {
     state.stage = (uint32_t)(playhead->stage - playhead->stages);
     state.scene_step = scene_position(playhead);
     state.wave_step = playhead->show_step % fire_wave_period(explorer->fire);
-    state.envelope_step = explorer->envelope ? envelope_step(explorer->envelope, explorer->fire, playhead) : 0;
+    state.envelope_step =
+        explorer->envelope ? envelope_step(explorer->envelope, explorer->fire, playhead) : 0;
     memcpy(state.heat, run->burn.heat, explorer->fire->area.height * sizeof *state.heat);
     memcpy(state.flipped, run->flipped, sizeof state.flipped);
     uint64_t hash = 0;
@@ -181,7 +182,8 @@ const color_changes_t *changes_bound(arena_t *arena, const fire_t *fire, const h
     changes->by_step = bounds->envelope ? ARENA_NEW(arena, uint32_t, bounds->envelope->count) : NULL;
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
-            explorer->counted[y][x] = !fire->masked[y][x] && bounds->hottest[y][x] >= colors->first_colored_sum &&
+            explorer->counted[y][x] = !fire->masked[y][x] &&
+                                      bounds->hottest[y][x] >= colors->first_colored_sum &&
                                       colors_follow_bit_7(colors, bounds, x, y, recolored);
             explorer->top = explorer->counted[y][x] ? MIN(explorer->top, y) : explorer->top;
         }

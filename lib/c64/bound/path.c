@@ -26,7 +26,8 @@ static const asm_item_t *entry_of(const asm_list_t *list, const asm_symbol_t *ro
 
 // Branches and jumps stay within their routine, whose items are in order of address.
 static const asm_item_t *target_of(const asm_item_t *jump) {
-    const uint32_t address = (jump->operand.from_here ? jump->address : 0) + (uint32_t)asm_evaluate(jump->operand);
+    const uint32_t address =
+        (jump->operand.from_here ? jump->address : 0) + (uint32_t)asm_evaluate(jump->operand);
     const asm_item_t *item = jump;
     while (!is_instruction_at(item, address))
         item += address > jump->address ? 1 : -1;
@@ -37,7 +38,8 @@ static const asm_item_t *target_of(const asm_item_t *jump) {
 static uint32_t own_cycles(const asm_item_t *item) {
     const uint32_t cycles = asm_cycles(item->mnemonic, item->mode);
     const bool reads_indexed = (item->mode == MODE_ABS_X || item->mode == MODE_ABS_Y) && cycles == 4;
-    return cycles + (reads_indexed ? asm_evaluate(item->operand) % ASM_PAGE != 0 : item->mode == MODE_INDIRECT_Y);
+    return cycles +
+           (reads_indexed ? asm_evaluate(item->operand) % ASM_PAGE != 0 : item->mode == MODE_INDIRECT_Y);
 }
 
 static uint32_t taken_cycles(const asm_item_t *branch, const asm_item_t *target) {
@@ -88,8 +90,8 @@ static uint32_t walk(path_walker_t *walker, const asm_item_t *item, const asm_it
     return longest;
 }
 
-path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine, const char *const *apart,
-                           const char *mark) {
+path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine,
+                           const char *const *apart, const char *mark) {
     path_walker_t walker = {arena, list, apart, mark, 0};
     const uint32_t total = walk(&walker, entry_of(list, asm_find(list, routine)), NULL);
     return (path_cycles_t){total, walker.before_mark};

@@ -8,8 +8,8 @@ typedef struct {
     uint32_t before_mark; // up to and with its call of `mark`
 } path_cycles_t;
 
-// Routines that it calls are followed, except those in `apart`, which ends with NULL, and those whose address is
-// only known at run time. Every backward branch must have its loop's most turns as its `count`. `mark` may be
-// NULL.
-path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine, const char *const *apart,
-                           const char *mark);
+// Routines that it calls are followed, except those in `apart`, which ends with NULL, and those whose address
+// is only known at run time. Every backward branch must have its loop's most turns as its `count`. `mark` may
+// be NULL.
+path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine,
+                           const char *const *apart, const char *mark);

@@ -11,10 +11,10 @@
 #include <string.h>
 
 enum {
-    CALL_CYCLES = 6,       // of a `jsr`, or an `rts`
-    LEAN_CYCLES = 9,       // at most, to load a row's X
-    JUMP_CYCLES = 3,       // over a hole, or to a row in another block of memory
-    FIRST_STORE_CYCLES = 20, // at least, that a cell takes before it writes to the screen
+    CALL_CYCLES = 6,           // of a `jsr`, or an `rts`
+    LEAN_CYCLES = 9,           // at most, to load a row's X
+    JUMP_CYCLES = 3,           // over a hole, or to a row in another block of memory
+    FIRST_STORE_CYCLES = 20,   // at least, that a cell takes before it writes to the screen
     IGNITE_COLUMN_CYCLES = 19, // at least
 };
 
@@ -26,16 +26,17 @@ static const char *const apart[] = {"kernel",     "ignite",     "next_stage", "e
 typedef struct {
     cycle_range_t cycles[SCREEN_COLUMNS + 1];
     uint32_t bytes[SCREEN_COLUMNS + 1];
-    uint64_t shown, watching; // a bit for each cell that writes to the screen, or watches for a change of colour
-    cycle_range_t copy;       // from its spare line
+    uint64_t shown,
+        watching;       // a bit for each cell that writes to the screen, or watches for a change of colour
+    cycle_range_t copy; // from its spare line
 } row_costs_t;
 
 // What a stage's steps take beside their cells and edges.
 typedef struct {
-    cycle_range_t before;  // the kernel
-    uint32_t after;        // it
-    uint32_t entering;     // the stage
-    uint32_t ramp_change;  // to its scene's ramp; 0 if there can be none
+    cycle_range_t before; // the kernel
+    uint32_t after;       // it
+    uint32_t entering;    // the stage
+    uint32_t ramp_change; // to its scene's ramp; 0 if there can be none
 } stage_costs_t;
 
 typedef struct {
@@ -61,7 +62,8 @@ slot_map_t bound_slots(arena_t *arena, const plan_t *plan) {
         const bool ends_leg = i + 1 == count || envelope->scenes[i + 1].leg != envelope->scenes[i].leg;
         const uint32_t first = envelope->scenes[i].first_step,
                        end = ends_leg ? leg->end : envelope->scenes[i + 1].first_step;
-        scenes[i] = (scene_slots_t){first, end - first, (ends_leg && leg->loop >= first ? leg->loop : end) - first};
+        scenes[i] =
+            (scene_slots_t){first, end - first, (ends_leg && leg->loop >= first ? leg->loop : end) - first};
     }
     return (slot_map_t){scenes, count};
 }
@@ -70,10 +72,11 @@ slot_map_t bound_slots(arena_t *arena, const plan_t *plan) {
 static uint32_t crossed_pages(codegen_t *gen, const cell_template_t *code, uint32_t x, uint32_t y) {
     const uint32_t index = 2 * gen->plan->rows[y + 1].stride;
     uint32_t crossed = 0;
-    for (const cell_instruction_t *instruction = code->instructions; instruction < code->instructions + code->count;
-         instruction++)
+    for (const cell_instruction_t *instruction = code->instructions;
+         instruction < code->instructions + code->count; instruction++)
         if (instruction->mode == MODE_ABS_X)
-            crossed += (uint32_t)asm_evaluate(kernel_operand(gen, instruction, x, y)) % ASM_PAGE + index >= ASM_PAGE;
+            crossed +=
+                (uint32_t)asm_evaluate(kernel_operand(gen, instruction, x, y)) % ASM_PAGE + index >= ASM_PAGE;
     return crossed;
 }
 
@@ -83,8 +86,9 @@ static void cost_row(step_bounder_t *bounder, uint32_t y) {
     for (uint32_t x = plan->rows[y].span.first; x < plan->rows[y].span.end; x++) {
         const plan_template_t *cell = plan_cell(plan, x, y);
         const uint32_t cycles = cell->code.cycles;
-        row->cycles[x + 1] = (cycle_range_t){row->cycles[x].least + cycles,
-                                             row->cycles[x].most + cycles + crossed_pages(bounder->gen, &cell->code, x, y)};
+        row->cycles[x + 1] =
+            (cycle_range_t){row->cycles[x].least + cycles,
+                            row->cycles[x].most + cycles + crossed_pages(bounder->gen, &cell->code, x, y)};
         row->bytes[x + 1] = row->bytes[x] + cell->code.size;
         const bool shows = cell->shape.show != SHOW_NOTHING || cell->shape.home == HOME_SCREEN;
         row->shown |= (uint64_t)(cell->shape.sum != SUM_NONE && shows) << x;
@@ -120,20 +124,24 @@ static void cost_stages(step_bounder_t *bounder) {
                            (ignites ? longest(bounder, "ignite") : 0)},
             .after = step.total - step.before_mark,
             .entering = next_stage + edges_entry_cycles(gen, stage),
-            .ramp_change = may_change_ramp(fire, stage->scene->ramp) ? longest(bounder, ramp_change_name(gen, stage->scene)) : 0};
+            .ramp_change = may_change_ramp(fire, stage->scene->ramp)
+                               ? longest(bounder, ramp_change_name(gen, stage->scene))
+                               : 0};
     }
 }
 
 // Moves `time` past the cells, and notes when those that show are written.
 static void run_cells(const row_costs_t *row, uint64_t cells, cycle_range_t *time, write_times_t *writes) {
     for (bool first_run = true; cells; first_run = false) {
-        const uint32_t first = (uint32_t)__builtin_ctzll(cells), end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
+        const uint32_t first = (uint32_t)__builtin_ctzll(cells),
+                       end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
         const uint64_t run = cells & ((UINT64_C(1) << end) - 1), shown = run & row->shown;
         if (shown && writes->last == 0)
-            writes->first = time->least + row->cycles[__builtin_ctzll(shown)].least - row->cycles[first].least +
-                            FIRST_STORE_CYCLES;
+            writes->first = time->least + row->cycles[__builtin_ctzll(shown)].least -
+                            row->cycles[first].least + FIRST_STORE_CYCLES;
         // A branch that skips a colour takes a cycle more if it crosses a page.
-        const uint32_t pages = run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
+        const uint32_t pages =
+            run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
         time->least += row->cycles[end].least - row->cycles[first].least;
         time->most += row->cycles[end].most - row->cycles[first].most + pages + (first_run ? 0 : JUMP_CYCLES);
         writes->last = shown ? time->most : writes->last;
@@ -146,8 +154,8 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
                        cycle_range_t *time, step_times_t *step) {
     const codegen_t *gen = bounder->gen;
     const plan_t *plan = gen->plan;
-    const uint32_t row_cycles = (gen->fire->wave_length ? LEAN_CYCLES : 0) +
-                                (kernel_calls_rows(gen) ? 2 * CALL_CYCLES : JUMP_CYCLES);
+    const uint32_t row_cycles =
+        (gen->fire->wave_length ? LEAN_CYCLES : 0) + (kernel_calls_rows(gen) ? 2 * CALL_CYCLES : JUMP_CYCLES);
     time->most += asm_cycles(CLC, MODE_IMPLIED);
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
         if (y > 0 && y == plan->desc.spare_rows) {
@@ -155,9 +163,12 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
             for (uint32_t above = plan->top; above < y; above++)
                 spare_time_copy(bounder->rows[above].copy, time, &step->writes[gen->fire->area.y + above]);
         }
-        const uint64_t cells = plan->desc.schedule ? schedule_cells(plan->desc.schedule, gen->fire, playhead, y, y < plan->desc.spare_rows ? plan->top : y)
-                                                   : columns_bits(plan->rows[y].span);
-        const uint32_t changes = MIN(changes_left, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].watching));
+        const uint64_t cells = plan->desc.schedule
+                                   ? schedule_cells(plan->desc.schedule, gen->fire, playhead, y,
+                                                    y < plan->desc.spare_rows ? plan->top : y)
+                                   : columns_bits(plan->rows[y].span);
+        const uint32_t changes =
+            MIN(changes_left, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].watching));
         changes_left -= changes;
         time->least += cells && kernel_calls_rows(gen) ? 2 * CALL_CYCLES : 0;
         time->most += row_cycles + changes * bounder->change_cycles;
@@ -209,7 +220,8 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
     const codegen_t *gen = bounder->gen;
     const stage_t *stage = playhead->stage;
     const stage_costs_t *costs = costs_of(bounder, stage);
-    step_times_t step = {.slot = slot_of(bounder->slots.items[stage->scene - gen->fire->scenes.items], playhead->scene_step)};
+    step_times_t step = {
+        .slot = slot_of(bounder->slots.items[stage->scene - gen->fire->scenes.items], playhead->scene_step)};
     cycle_range_t time = costs->before;
     time.most += playhead->stage_step == 0 && follows_cue(gen->fire, stage) ? costs->entering : 0;
     step.doubt = (time.most - time.least) / 2;
@@ -226,20 +238,23 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
         add_ramp_change(bounder, step, costs->ramp_change, time.most - before);
 }
 
-// A stage that is longer than its scene's slots, or that a cue starts, can be at any of them on any of its steps.
-// There three steps stand for the others, which run no more rows: the first, the first to drop a row, and the one
-// that closes them all.
+// A stage that is longer than its scene's slots, or that a cue starts, can be at any of them on any of its
+// steps. There three steps stand for the others, which run no more rows: the first, the first to drop a row,
+// and the one that closes them all.
 static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
     const codegen_t *gen = bounder->gen;
     const fire_scene_t *scene = stage->scene;
-    const uint32_t first = (stage->phase > PHASE_IGNITE ? scene->ignite : 0) + (stage->phase > PHASE_BURN ? scene->burn : 0) +
+    const uint32_t first = (stage->phase > PHASE_IGNITE ? scene->ignite : 0) +
+                           (stage->phase > PHASE_BURN ? scene->burn : 0) +
                            (stage->phase > PHASE_BURNOUT ? scene->burnout : 0);
     const uint32_t slots = bounder->slots.items[scene - gen->fire->scenes.items].count;
-    const bool floats = (scene->until_cue && stage->phase >= PHASE_BURN) || stage->steps == 0 || stage->steps > slots;
+    const bool floats =
+        (scene->until_cue && stage->phase >= PHASE_BURN) || stage->steps == 0 || stage->steps > slots;
     playhead_t playhead = {.stage = stage, .scene_step = first};
     const envelope_t *envelope = gen->plan->desc.schedule ? gen->plan->desc.schedule->envelope : NULL;
     const int32_t faded = envelope ? envelope_faded(envelope, gen->fire, &playhead) : -1;
-    const int32_t dropping = faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
+    const int32_t dropping =
+        faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
     const int32_t closing = faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
     const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0);
     for (uint32_t step = 0; step < (floats ? slots : stage->steps); step++, playhead.scene_step++) {
@@ -252,7 +267,8 @@ static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
         for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
             playhead.stage_step = (uint32_t)stand_ins[i];
             if (i == 0 || stand_ins[i] > 0)
-                add_step(bounder, &playhead, leaves && (stand_ins[i] >= closing || stage->steps <= (uint32_t)closing));
+                add_step(bounder, &playhead,
+                         leaves && (stand_ins[i] >= closing || stage->steps <= (uint32_t)closing));
         }
     }
 }

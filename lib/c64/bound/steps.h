@@ -1,6 +1,6 @@
 // Proves limits on the times of every step of a show that cannot be run in full, because it waits for cues,
-// has an external source or is very long. Each limit adds up the longest paths of the routines that a step can
-// run, the cells that its schedule runs, and the most colour changes of its stage.
+// has an external source or is very long. Each limit adds up the longest paths of the routines that a step
+// can run, the cells that its schedule runs, and the most colour changes of its stage.
 #pragma once
 
 #include "c64/bound/changes.h"

@@ -58,8 +58,7 @@ uint32_t emit_kernel_calls(codegen_t *gen) {
     return cycles;
 }
 
-asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x,
-                               uint32_t y) {
+asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x, uint32_t y) {
     const cell_operand_t *operand = &instruction->operand;
     switch (operand->hole) {
     case HOLE_SELF: return kernel_heat(gen, (int32_t)x, y);
@@ -92,7 +91,8 @@ static void emit_cell(codegen_t *gen, uint32_t x, uint32_t y) {
         const cell_instruction_t *instruction = &template->instructions[i];
         if (instruction->at + 1 == heat_at)
             asm_operand_label(code, kernel_heat_label(gen, x, y));
-        asm_instruction(code, instruction->mnemonic, instruction->mode, kernel_operand(gen, instruction, x, y));
+        asm_instruction(code, instruction->mnemonic, instruction->mode,
+                        kernel_operand(gen, instruction, x, y));
     }
     const uint32_t padding_at = template->size - template->padding;
     if (heat_at > 0 && heat_at >= padding_at) {

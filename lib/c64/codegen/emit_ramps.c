@@ -234,7 +234,8 @@ void emit_first_ramp(codegen_t *gen, routine_t *init) {
 }
 
 // The kernel rewrites the lit cells of the spare lines, and the others must be cold in the new ramp.
-static void emit_cold_spare(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which, const char *matrix) {
+static void emit_cold_spare(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which,
+                            const char *matrix) {
     const byte_run_t lines = spare_lines(gen, matrix);
     if (lines.length == 0)
         return;
@@ -271,7 +272,8 @@ static uint32_t emit_ramp_routines(sequencer_t *sequencer) {
         const fire_scene_t *scene = sequencer->stages[i].scene;
         const char *name = ramp_change_name(gen, scene);
         if (!asm_find(&gen->code, name))
-            routines[count++] = ramp_routine(gen, name, fire_first_with_ramp(gen->fire, scene->ramp), recolor_cycles);
+            routines[count++] =
+                ramp_routine(gen, name, fire_first_with_ramp(gen->fire, scene->ramp), recolor_cycles);
         addresses[i] = asm_at(asm_find(&gen->code, name), 0);
     }
     sequencer_address(sequencer, codegen_variable(gen, "ramp", 2)->name, SET_EACH_STAGE, addresses);
@@ -307,7 +309,8 @@ static void emit_delay_call(const codegen_t *gen, routine_t *step) {
         CODE(step, "jsr delay");
 }
 
-// A change of ramp keeps its own time, so there the delay comes afterwards, only to keep its place in the list.
+// A change of ramp keeps its own time, so there the delay comes afterwards, only to keep its place in the
+// list.
 void emit_kernel_call(sequencer_t *sequencer, routine_t *step, uint32_t kernel_cycles) {
     const bool replaced = ramps_vary(sequencer->gen->fire) && ramp_change_replaces_kernel(sequencer->gen);
     routine_mark_t changed = {0};

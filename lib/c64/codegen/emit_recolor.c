@@ -41,7 +41,8 @@ static paint_t paint_of(const codegen_t *gen, uint32_t place) {
         return ramp_part_varies(gen, RAMP_SURROUND) ? PAINT_SURROUND : PAINT_NONE;
     // A dark cell can be looked up too, which gives the rows of a band runs of the same length.
     const heat_bounds_t *bounds = gen->plan->desc.bounds;
-    const uint32_t x = place % SCREEN_COLUMNS - fire->area.x, top = place / SCREEN_COLUMNS / BAND_ROWS * BAND_ROWS;
+    const uint32_t x = place % SCREEN_COLUMNS - fire->area.x,
+                   top = place / SCREEN_COLUMNS / BAND_ROWS * BAND_ROWS;
     for (uint32_t row = top; has_lit_cells(gen) && row < top + BAND_ROWS; row++) {
         const uint32_t y = row - fire->area.y;
         if (y < fire->area.height && bounds->hottest_at_ramp_change[y][x] > bounds->dark[y][x])
@@ -90,7 +91,8 @@ static uint32_t run_length(const paint_t *paints, uint32_t place) {
 }
 
 // Runs of one paint and length share a loop. Their cells are taken out of `paints`.
-static void emit_band(recolorer_t *recolorer, routine_t *routine, paint_t *paints, uint32_t first, uint32_t end) {
+static void emit_band(recolorer_t *recolorer, routine_t *routine, paint_t *paints, uint32_t first,
+                      uint32_t end) {
     for (; first < end; first++) {
         const paint_t paint = paints[first];
         if (paint == PAINT_NONE)
@@ -129,7 +131,8 @@ static void emit_jobs(recolorer_t *recolorer) {
     for (uint32_t band = 0; band < BAND_COUNT; band++) {
         recolor_job_t *job = &recolorer->bands[band];
         *job = new_job(gen, band * BAND_ROWS, MIN((band + 1) * BAND_ROWS, SCREEN_ROWS));
-        emit_band(recolorer, &job->code, paints, job->first_part * SCREEN_COLUMNS, job->end_part * SCREEN_COLUMNS);
+        emit_band(recolorer, &job->code, paints, job->first_part * SCREEN_COLUMNS,
+                  job->end_part * SCREEN_COLUMNS);
     }
     recolorer->backgrounds = new_job(gen, BEAM_BACKGROUNDS, BEAM_PARTS);
     routine_t *routine = &recolorer->backgrounds.code;
@@ -190,8 +193,8 @@ static void run_job(recolor_job_t *job, job_window_t window, job_course_t *cours
 }
 
 // The backgrounds come as soon as they may, or else after all the bands.
-static job_course_t run_jobs(recolorer_t *recolorer, const beam_window_t *windows, size_t count, int32_t start,
-                             routine_t *routine) {
+static job_course_t run_jobs(recolorer_t *recolorer, const beam_window_t *windows, size_t count,
+                             int32_t start, routine_t *routine) {
     job_course_t course = {start, INT32_MAX};
     const job_window_t border = window_of(&recolorer->backgrounds, windows, count);
     bool switched = false;
@@ -201,13 +204,14 @@ static job_course_t run_jobs(recolorer_t *recolorer, const beam_window_t *window
             switched = true;
         }
         if (band < BAND_COUNT)
-            run_job(&recolorer->bands[band], window_of(&recolorer->bands[band], windows, count), &course, routine);
+            run_job(&recolorer->bands[band], window_of(&recolorer->bands[band], windows, count), &course,
+                    routine);
     }
     return course;
 }
 
-// On each machine the new picture can come in the frame that a step's would, or in one next to that. Finds the
-// quickest choice that has `leeway`, or else the one that comes nearest.
+// On each machine the new picture can come in the frame that a step's would, or in one next to that. Finds
+// the quickest choice that has `leeway`, or else the one that comes nearest.
 static job_course_t choose_frames(recolorer_t *recolorer, size_t machines, int32_t start, int32_t leeway,
                                   beam_window_t best[VIDEO_COUNT]) {
     const codegen_t *gen = recolorer->gen;
@@ -245,7 +249,8 @@ uint32_t emit_recolor(codegen_t *gen) {
     emit_jobs(&recolorer);
 
     // Being constant-time only keeps its loops off the ends of pages.
-    routine_t routine = routine_open(&gen->code, true, "recolor", "Gives the picture a new ramp, behind the beam.");
+    routine_t routine =
+        routine_open(&gen->code, true, "recolor", "Gives the picture a new ramp, behind the beam.");
     if (has_lit_cells(gen))
         emit_patches(&recolorer, &routine, "color");
     if (has_lit_cells(gen) && ramp_part_varies(gen, RAMP_CHARCODES))
@@ -261,11 +266,12 @@ uint32_t emit_recolor(codegen_t *gen) {
     return codegen_add_routine(gen, &routine);
 }
 
-// Sums with one screen code cannot be told apart, so the middle one stands for them. It must be like the lowest
-// in all that the kernel counts on: that a cell is dark, or that its colour need not be written.
+// Sums with one screen code cannot be told apart, so the middle one stands for them. It must be like the
+// lowest in all that the kernel counts on: that a cell is dark, or that its colour need not be written.
 static uint32_t sum_for_code(const codegen_t *gen, const ramp_t *ramp, uint32_t lowest) {
     const colors_t *colors = gen->plan->desc.colors;
-    const uint32_t limits[] = {1, colors->first_colored_sum, colors->first_flipped_sum, colors->first_ambiguous_sum};
+    const uint32_t limits[] = {1, colors->first_colored_sum, colors->first_flipped_sum,
+                               colors->first_ambiguous_sum};
     uint32_t end = lowest;
     while (end < RAMP_SUMS && ramp->charcodes[end] == ramp->charcodes[lowest])
         end++;

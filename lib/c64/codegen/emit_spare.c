@@ -40,7 +40,8 @@ static void copy_row(codegen_t *gen, routine_t *routine, uint32_t y) {
         end = x + 1;
         if (show == SHOW_NOTHING)
             continue;
-        for (uint32_t next = end; codegen_unrolls(gen) && next < span.end && !gen->fire->masked[y][next]; next++) {
+        for (uint32_t next = end; codegen_unrolls(gen) && next < span.end && !gen->fire->masked[y][next];
+             next++) {
             end = show_at(gen->plan, next, y) == SHOW_NOTHING ? end : next + 1;
             show = MAX(show, show_at(gen->plan, next, y));
         }
@@ -81,7 +82,8 @@ byte_run_t spare_lines(codegen_t *gen, const char *matrix) {
 }
 
 uint32_t emit_spare(codegen_t *gen) {
-    routine_t routine = codegen_routine(gen, "show_spare", "Shows the rows that were computed ahead of the beam.");
+    routine_t routine =
+        codegen_routine(gen, "show_spare", "Shows the rows that were computed ahead of the beam.");
     for (uint32_t y = gen->plan->top; y < gen->plan->desc.spare_rows; y++)
         copy_row(gen, &routine, y);
     return codegen_add_routine(gen, &routine);

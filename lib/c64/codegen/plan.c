@@ -21,7 +21,8 @@ static uint8_t cold_code(const fire_t *fire) {
     return fire->scenes.items[0].ramp->charcodes[0];
 }
 
-// Whether the cell can be SHOW_CHANGE. A spare line is painted cold for a new ramp, even if the screen is not.
+// Whether the cell can be SHOW_CHANGE. A spare line is painted cold for a new ramp, even if the screen is
+// not.
 static bool may_branch_on_color(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     return desc->level == LEVEL_FASTEST && !desc->compact && desc->watches_colors &&

@@ -26,7 +26,8 @@ typedef struct {
 
 // Whether recolouring has lit cells to look up by their screen codes.
 static inline bool plan_looks_up_screen(const plan_desc_t *desc) {
-    return desc->recolors && !desc->bounds->cold_at_ramp_changes && desc->fire->settings->display != DISPLAY_PLAIN;
+    return desc->recolors && !desc->bounds->cold_at_ramp_changes &&
+           desc->fire->settings->display != DISPLAY_PLAIN;
 }
 
 typedef struct {

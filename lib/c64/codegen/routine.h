@@ -58,8 +58,8 @@ routine_mark_t routine_unless(routine_t *routine, asm_mnemonic_t skip, const cha
 void routine_else(routine_t *routine, routine_mark_t *condition);
 void routine_end(routine_t *routine, routine_mark_t condition);
 
-// routine_end_loop adds the branch back to the start. `times` is how often the body runs at most. The branch keeps
-// it as its `count`, for the bound on a step's cycles.
+// routine_end_loop adds the branch back to the start. `times` is how often the body runs at most. The branch
+// keeps it as its `count`, for the bound on a step's cycles.
 routine_mark_t routine_loop(routine_t *routine, const char *name);
 void routine_end_loop(routine_t *routine, routine_mark_t loop, asm_mnemonic_t branch, uint32_t times);
 

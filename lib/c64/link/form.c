@@ -25,8 +25,7 @@ typedef struct {
 } timed_code_t;
 
 // `fire` is the site's, or the trace's copy of it, whose long phases are cut short for timing.
-static codegen_t *generate(const form_site_t *site, const kernel_choice_t *choice,
-                           const fire_t *fire) {
+static codegen_t *generate(const form_site_t *site, const kernel_choice_t *choice, const fire_t *fire) {
     const memory_settings_t *memory = &fire->settings->memory;
     const bool standalone = site->desc.main_bytes > 0;
     const uint32_t after_main = BASIC_START + BASIC_LINE_BYTES + site->desc.main_bytes;
@@ -40,7 +39,7 @@ static codegen_t *generate(const form_site_t *site, const kernel_choice_t *choic
                        .paced = choice->paced,
                        .unpaced = choice->unpaced,
                        .delays = choice->delays,
-.lines = {choice->lines[VIDEO_PAL], choice->lines[VIDEO_NTSC]},
+                       .lines = {choice->lines[VIDEO_PAL], choice->lines[VIDEO_NTSC]},
                        .code_address = memory->has_code ? memory->code
                                        : standalone     ? after_main
                                                         : 0,
@@ -60,9 +59,9 @@ static layout_t sized_layout(const form_site_t *site, codegen_t *gen) {
     layout_t layout = {
         .memory = site->memory,
         .regions[REGION_MAIN].size = site->desc.main_bytes,
-        .zero_page = {site->zero_page.first,
-                      MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
-        .reads_screen = gen->fire->settings->display == DISPLAY_PLAIN || plan_looks_up_screen(&gen->plan->desc),
+        .zero_page = {site->zero_page.first, MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
+        .reads_screen =
+            gen->fire->settings->display == DISPLAY_PLAIN || plan_looks_up_screen(&gen->plan->desc),
         .may_spill = site->may_spill,
         .code_first = site->desc.jump_table,
     };
@@ -72,8 +71,8 @@ static layout_t sized_layout(const form_site_t *site, codegen_t *gen) {
 
 // Generates the code and places the module's layout. Returns NULL if it does not fit. If a part lands under
 // the BASIC ROM or the I/O area, the code is generated again, as it must then switch that off.
-static codegen_t *generate_and_place(const form_site_t *site, kernel_choice_t *choice,
-                                     module_t *module, diag_t *diag) {
+static codegen_t *generate_and_place(const form_site_t *site, kernel_choice_t *choice, module_t *module,
+                                     diag_t *diag) {
     for (;;) {
         codegen_t *gen = generate(site, choice, site->fire);
         module->layout = sized_layout(site, gen);
@@ -90,7 +89,8 @@ layout_t form_sizes(const form_site_t *site, const plan_t *plan, bool paced) {
     return sized_layout(site, generate(site, &(kernel_choice_t){.plan = plan, .paced = paced}, site->fire));
 }
 
-// Builds the module from `code->choice`, and fills in the rest of `code`. What the trace does not hold is bounded.
+// Builds the module from `code->choice`, and fills in the rest of `code`. What the trace does not hold is
+// bounded.
 static status_t build_and_time(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     code->gen = generate_and_place(site, &code->choice, module, diag);
     if (!code->gen)
@@ -99,24 +99,26 @@ static status_t build_and_time(const form_site_t *site, timed_code_t *code, modu
     const trace_t *trace = desc->trace;
     step_timing_t *timing = &module->timing;
     module->list = link_codegen(module, code->gen);
-    const asm_list_t timed =
-        trace->fire == site->fire ? module->list : link_codegen(module, generate(site, &code->choice, trace->fire));
+    const asm_list_t timed = trace->fire == site->fire
+                                 ? module->list
+                                 : link_codegen(module, generate(site, &code->choice, trace->fire));
     const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, timing);
     if (wrong_step > 0)
         return diag_error(diag, site->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",
                           wrong_step - 1);
-    code->steps = trace->period ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
+    code->steps =
+        trace->period ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
     timing->worst = chase_most_cycles(code->steps, true);
     if (timing->slowest > timing->worst)
         return diag_error(diag, site->fire->settings->origin.place,
-                          "a step takes %u cycles and its bound is %u, which is a bug in firegen", timing->slowest,
-                          timing->worst);
+                          "a step takes %u cycles and its bound is %u, which is a bug in firegen",
+                          timing->slowest, timing->worst);
     return STATUS_OK;
 }
 
-// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the picture
-// and so must know its lines.
+// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the
+// picture and so must know its lines.
 static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_t *code, module_t *module,
                             diag_t *diag) {
     kernel_choice_t *choice = &code->choice;

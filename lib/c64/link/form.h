@@ -1,5 +1,5 @@
-// Builds a module from one plan of its kernel: generates the code, places it, times it, and then does so again
-// with what keeps its steps behind the beam.
+// Builds a module from one plan of its kernel: generates the code, places it, times it, and then does so
+// again with what keeps its steps behind the beam.
 #pragma once
 
 #include "c64/bound/changes.h"

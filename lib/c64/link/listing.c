@@ -12,8 +12,8 @@ void listing_speed(const module_t *module, const char *indent, buffer_t *out) {
     if (module->timed_exactly)
         buffer_printf(out, "worst %u, over %u steps\n", timing->worst, timing->steps);
     else
-        buffer_printf(out, "slowest %u, over a sample of %u steps; proved worst %u\n", timing->slowest, timing->steps,
-                      timing->worst);
+        buffer_printf(out, "slowest %u, over a sample of %u steps; proved worst %u\n", timing->slowest,
+                      timing->steps, timing->worst);
     for (video_t video = 0; video < VIDEO_COUNT; video++)
         start_describe(module, video, indent, out);
 }

@@ -96,8 +96,8 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
                         .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->site.desc.level,
                         .compact = limits.compact,
                         .zero_page_bytes = zero_page,
-.recolors = builder->recolors,
-.watches_colors = builder->watches_colors};
+                        .recolors = builder->recolors,
+                        .watches_colors = builder->watches_colors};
     if (limits.move_bytes > 0) {
         if (!builder->step_liveness)
             builder->step_liveness = liveness_by_step(arena, plan.trace, plan.bounds);
@@ -213,16 +213,19 @@ static status_t build_fastest_fit(module_builder_t *builder, module_t *module, d
 static bool may_recolor(const module_builder_t *builder) {
     const memory_settings_t *memory = builder->site.memory;
     const plan_desc_t desc = {.fire = builder->site.fire, .bounds = builder->bounds, .recolors = true};
-    const bool hidden = memory->has_screen && memory->screen >= KERNAL_ROM && builder->site.desc.main_bytes == 0;
+    const bool hidden =
+        memory->has_screen && memory->screen >= KERNAL_ROM && builder->site.desc.main_bytes == 0;
     return !memory_has_screen_under_io(memory) && !(hidden && plan_looks_up_screen(&desc));
 }
 
-// Where the changes of colour cannot be bounded, every cell writes its colour on every step, which is quicker at
-// worst.
+// Where the changes of colour cannot be bounded, every cell writes its colour on every step, which is quicker
+// at worst.
 static status_t build_fitting(module_builder_t *builder, bool recolors, module_t *module, diag_t *diag) {
     form_site_t *site = &builder->site;
     const bool is_bounded = !builder->trace->period && site->desc.level == LEVEL_FASTEST;
-    site->changes = is_bounded ? changes_bound(site->arena, site->fire, builder->bounds, builder->colors, recolors) : NULL;
+    site->changes = is_bounded
+                        ? changes_bound(site->arena, site->fire, builder->bounds, builder->colors, recolors)
+                        : NULL;
     site->may_spill = false;
     builder->watches_colors = !is_bounded || site->changes;
     builder->recolors = recolors;
@@ -231,7 +234,8 @@ static status_t build_fitting(module_builder_t *builder, bool recolors, module_t
 
     diag_t whole = {.arena = site->arena}, spilled = whole;
     status_t status = build_fastest_fit(builder, module, &whole);
-    site->may_spill = status != STATUS_OK && (site->memory->has_tables || site->memory->has_code || site->memory->has_work);
+    site->may_spill =
+        status != STATUS_OK && (site->memory->has_tables || site->memory->has_code || site->memory->has_work);
     if (site->may_spill)
         status = build_fastest_fit(builder, module, &spilled);
     diag_merge(diag, site->may_spill && status == STATUS_OK ? &spilled : &whole);
@@ -259,7 +263,8 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
 
     const bool changes_show = fire->settings->host.locked && ramp_changes_show(fire, builder.bounds);
     diag_t recoloring = {.arena = arena};
-    if (changes_show && may_recolor(&builder) && build_fitting(&builder, true, module, &recoloring) == STATUS_OK) {
+    if (changes_show && may_recolor(&builder) &&
+        build_fitting(&builder, true, module, &recoloring) == STATUS_OK) {
         diag_merge(diag, &recoloring);
         return STATUS_OK;
     }
@@ -270,8 +275,8 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     TRY(build_fitting(&builder, false, module, diag));
     if (changes_show)
         diag_warn(diag, memory->origin.place,
-                     "a change of ramp will flash wrong colours, since the code that prevents it %s",
-                     may_recolor(&builder) ? "does not fit" : "cannot read a screen under I/O or the KERNAL");
+                  "a change of ramp will flash wrong colours, since the code that prevents it %s",
+                  may_recolor(&builder) ? "does not fit" : "cannot read a screen under I/O or the KERNAL");
     return STATUS_OK;
 }
 

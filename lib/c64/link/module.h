@@ -13,11 +13,11 @@ typedef struct {
 
 // How the module runs on one kind of machine, under the preset's load.
 typedef struct {
-    uint32_t line, frames;  // fire_step is to be called on this raster line, every so many frames
-    uint32_t needed_frames; // fewer than `frames` if the preset asks for more
+    uint32_t line, frames;      // fire_step is to be called on this raster line, every so many frames
+    uint32_t needed_frames;     // fewer than `frames` if the preset asks for more
     uint32_t recoloring_frames; // of the slowest step of all, which may be one that changes the ramp
-    double torn;            // the share of frames that show parts of two steps, over the steps that were run
-    bool never_tears;       // nor can any other step tear one
+    double torn;      // the share of frames that show parts of two steps, over the steps that were run
+    bool never_tears; // nor can any other step tear one
 } module_pace_t;
 
 typedef struct {

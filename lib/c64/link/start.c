@@ -14,8 +14,8 @@ enum {
     SHIFT_CYCLES = 26,
 
     SPARE_CALL_CYCLES = 12,
-    ROW_CALL_CYCLES = 9,    // that a row takes more if it is called
-    LEEWAY_CYCLES = 320,    // that spare lines must leave, for reading the delays and rounding them and the line
+    ROW_CALL_CYCLES = 9, // that a row takes more if it is called
+    LEEWAY_CYCLES = 320, // that spare lines must leave, for reading the delays and rounding them and the line
 };
 
 static step_times_t *copy_steps(arena_t *arena, step_times_list_t steps) {
@@ -24,9 +24,10 @@ static step_times_t *copy_steps(arena_t *arena, step_times_list_t steps) {
     return copy;
 }
 
-// What the step's times would be with spare lines for the rows above `rows`. The copy comes between the last write
-// of those rows and the first of the others.
-static void use_spare_lines(const codegen_t *gen, const cycle_range_t *copies, uint32_t rows, step_times_t *step) {
+// What the step's times would be with spare lines for the rows above `rows`. The copy comes between the last
+// write of those rows and the first of the others.
+static void use_spare_lines(const codegen_t *gen, const cycle_range_t *copies, uint32_t rows,
+                            step_times_t *step) {
     write_times_t *writes = step->writes + gen->fire->area.y;
     uint32_t last_above = 0, first_below = 0;
     for (uint32_t y = gen->fire->area.height; y-- > gen->plan->top;) {
@@ -41,12 +42,13 @@ static void use_spare_lines(const codegen_t *gen, const cycle_range_t *copies, u
         spare_time_copy(copies[y], &time, &writes[y]);
     for (uint32_t y = rows; y < gen->fire->area.height; y++)
         if (writes[y].last > 0)
-            writes[y] = (write_times_t){writes[y].first + time.least - start.least, writes[y].last + time.most - start.most};
+            writes[y] = (write_times_t){writes[y].first + time.least - start.least,
+                                        writes[y].last + time.most - start.most};
     step->cycles += time.most - start.most;
 }
 
-static void predict_spare_lines(codegen_t *gen, step_times_list_t steps, const cycle_range_t *copies, uint32_t rows,
-                                step_times_t *predicted) {
+static void predict_spare_lines(codegen_t *gen, step_times_list_t steps, const cycle_range_t *copies,
+                                uint32_t rows, step_times_t *predicted) {
     memcpy(predicted, steps.items, steps.count * sizeof *predicted);
     for (size_t i = 0; rows > 0 && i < steps.count; i++)
         use_spare_lines(gen, copies, rows, &predicted[i]);
@@ -56,13 +58,15 @@ static void predict_spare_lines(codegen_t *gen, step_times_list_t steps, const c
 typedef enum { GAIN_NONE, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } spare_gain_t;
 
 // They never cost a frame on PAL. They may on NTSC, where PAL is known to tear without them.
-static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after, bool *too_slow) {
+static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after,
+                            bool *too_slow) {
     bool fits[VIDEO_COUNT], slower[VIDEO_COUNT];
     const uint32_t cycles = chase_most_cycles(before, false), more = chase_most_cycles(after, false);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, &gen->fire->settings->host};
         fits[video] = chase_least_leeway(beam, after) >= LEEWAY_CYCLES;
-        slower[video] = more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, chase_frames(beam, before));
+        slower[video] =
+            more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, chase_frames(beam, before));
     }
     *too_slow = slower[VIDEO_PAL];
     if (!fits[VIDEO_PAL] || slower[VIDEO_PAL])
@@ -80,7 +84,8 @@ static uint32_t choose_spare_rows(codegen_t *gen, step_times_list_t steps, step_
     bool too_slow = false;
     spare_gain_t most = gain_of(gen, steps, steps, &too_slow);
     uint32_t best = 0;
-    for (uint32_t rows = gen->plan->top + 1; rows < gen->fire->area.height && most < GAIN_BOTH && !too_slow; rows++) {
+    for (uint32_t rows = gen->plan->top + 1; rows < gen->fire->area.height && most < GAIN_BOTH && !too_slow;
+         rows++) {
         copies[rows - 1] = spare_row_cycles(gen, rows - 1);
         predict_spare_lines(gen, steps, copies, rows, predicted);
         const spare_gain_t gain = gain_of(gen, steps, after, &too_slow);
@@ -99,8 +104,9 @@ static const delay_list_t *choose_delays(const codegen_t *gen, step_times_list_t
     const uint32_t max_bytes = codegen_unrolls(gen) ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
     for (bool pal_only = false;; pal_only = true) {
-        const delay_range_t *ranges = chase_delays(gen->arena, &gen->fire->settings->host,
-                                                   (step_times_list_t){later, steps.count}, slot_count(slots), pal_only);
+        const delay_range_t *ranges =
+            chase_delays(gen->arena, &gen->fire->settings->host, (step_times_list_t){later, steps.count},
+                         slot_count(slots), pal_only);
         const delay_list_t *list = delays_list(gen->arena, ranges, slots, max_bytes);
         if (pal_only || !list || list->bytes.size <= max_bytes)
             return list;
@@ -113,8 +119,8 @@ start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slot
     step_times_t *predicted = copy_steps(gen->arena, steps);
     const step_times_list_t after = {predicted, steps.count};
     start_plan_t plan = {0};
-    if (may_spare && settings->host.locked && desc->level != LEVEL_LISTING && settings->display != DISPLAY_PLAIN &&
-        !memory_has_screen_under_io(&settings->memory))
+    if (may_spare && settings->host.locked && desc->level != LEVEL_LISTING &&
+        settings->display != DISPLAY_PLAIN && !memory_has_screen_under_io(&settings->memory))
         plan.spare_rows = choose_spare_rows(gen, steps, predicted);
     if (settings->host.locked && desc->level == LEVEL_FASTEST)
         plan.delays = choose_delays(gen, after, slots);
@@ -129,7 +135,8 @@ start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slot
 }
 
 // Waits make every step as slow as one that recolours.
-static module_pace_t find_pace(const codegen_t *gen, const module_t *module, video_t video, step_times_list_t steps) {
+static module_pace_t find_pace(const codegen_t *gen, const module_t *module, video_t video,
+                               step_times_list_t steps) {
     const beam_t beam = {video, &gen->fire->settings->host};
     const int32_t line = gen->plan->desc.recolors ? gen->lines[video] : chase_line(gen->arena, beam, steps);
     const uint32_t needed = beam_frames(beam, chase_most_cycles(steps, module->level == LEVEL_CONSTANT));

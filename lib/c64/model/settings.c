@@ -149,7 +149,8 @@ static const field_t host_fields[] = {
          "Frames from one step to the next. By default, as few as the slowest step needs. Too few for it on "
          "PAL gives exit status 4."},
     {"locked", AT(host_settings_t, locked), BOOLEAN, .fallback = "true",
-     .doc = "Whether the host calls `fire_step` on the exported raster line. With `false`, no cycles go to keeping "
+     .doc = "Whether the host calls `fire_step` on the exported raster line. With `false`, no cycles go to "
+            "keeping "
             "behind the beam, and frames may tear."},
 };
 static const value_type_t host_type = {OBJECT_OF("host", host_settings_t, host_fields)};
