@@ -109,7 +109,9 @@ static bool draw_stage(band_painter_t *painter, const sprite_batch_t *batch, con
             add_quads(painter, batch);
         const bins_t tiles = bin_quads(painter);
         for (uint32_t column = 0; column < painter->columns; column++) {
-            const bin_t order = painter->finished[column] ? (bin_t){0} : get_bin(painter, &tiles, column);
+            if (painter->finished[column])
+                continue;
+            const bin_t order = get_bin(painter, &tiles, column);
             if (order.count == 0)
                 continue;
             const tile_t tile = tile_at(painter, column, order);
