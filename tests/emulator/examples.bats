@@ -19,24 +19,14 @@ lateness() {
         '$1 == "step" && (late = ($4 - line + lines) % lines) > most { most = late } END { print most + 0 }' events
 }
 
-# as_checked VIDEO PRESET: the frames in `verdicts` are as good as `check` says.
-as_checked() {
-    firegen check "$2" -q --report report.json
-    [ "$(frames_a_step)" = "$(jq ".presets[0].$1.frames" report.json)" ]
-    if jq -e ".presets[0].$1.never_tears" report.json; then
-        all_exact
-    else
-        awk '$1 == "wrong" && $3 > 1 { print; bad = 1 } END { exit bad }' verdicts
-    fi
-}
-
 @test "the demo part burns under its logo, plays on every frame and ends on the tune's cue" {
     build demo-part part
     grep -q '001003 .music_play' part.labels
     for video in ntsc pal; do
         run_c64 $video --frames 2-225 --watch music_play --watch fire_cue --until part_over
         SPRITE_COLOR=3 judge 2 225 fire.json --cue "$(steps_before fire_cue)"
-        as_checked $video fire.json
+        all_exact
+        [ "$(frames_a_step)" = 2 ]
         [ "$(lateness $video fire.s)" -le 2 ]
         awk '$1 == "music_play" { if (last && $2 != last + 1) exit 1; last = $2 } END { if (!last) exit 1 }' events
         [ "$(steps_before part_over)" -eq $(($(steps_before fire_cue) + 40)) ]
@@ -56,7 +46,8 @@ as_checked() {
         [ "$(steps_before fire_cue)" -eq 120 ]
         [ "$(steps_before reset)" -eq 152 ]
         judge 2 150 rows.json --cue 120
-        as_checked $video fire.json
+        all_exact
+        [ "$(frames_a_step)" = 2 ]
     done
 }
 
@@ -69,7 +60,8 @@ blocks() { awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside
     mv part.labels program.labels
     run_c64 pal --frames 2-138 --until over
     judge 2 138 fire.json --cue 100
-    as_checked pal fire.json
+    all_exact
+    [ "$(frames_a_step)" = 2 ]
     [ "$(lateness pal fire.a)" -le 2 ]
     [ "$(steps_before over)" -eq 140 ]
 
@@ -79,5 +71,6 @@ blocks() { awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside
     acme -f cbm -o program.prg --vicelabels program.labels split.a
     run_c64 pal --frames 2-60
     judge 2 60 fire.json
-    as_checked pal fire.json
+    all_exact
+    [ "$(frames_a_step)" = 2 ]
 }

@@ -22,7 +22,7 @@ judge() {
 
 # Every frame in `verdicts` is one of render's, and no step is left out.
 all_exact() {
-    awk '$1 != "exact" || (NR > 1 && $2 > last + 1) { print "frame " NR ": " $0; bad = 1 } { last = $2 }
+    awk '$1 != "exact" || (NR > 1 && $3 > last + 1) { print "frame " NR ": " $0; bad = 1 } { last = $2 }
         END { exit bad || !NR }' verdicts
 }
 

@@ -10,7 +10,7 @@ static const char usage[] =
     "usage: match-frames FIRST_STEP [SPRITE_COLOR] <RENDERED\n"
     "Compares `screens` and `events`, from run-c64, with render's pictures of the steps from FIRST_STEP on.\n"
     "Pixels of SPRITE_COLOR match anything. It prints a line for each frame:\n"
-    "  exact STEP                         that picture, border and all\n"
+    "  exact STEP SINCE                   that picture, border and all; the steps since SINCE look alike\n"
     "  torn STEP CELLS                    so many cells are still those of the step before\n"
     "  wrong STEP CELLS COLUMN,ROW...     so many are of neither step; the border is one, at -1,-1\n";
 
@@ -24,7 +24,7 @@ typedef struct {
 } differences_t;
 
 typedef struct {
-    long step;
+    long step, since;
     uint32_t old_cells, wrong_cells;
     differences_t wrong;
 } verdict_t;
@@ -52,6 +52,14 @@ static differences_t compare(const picture_t *shown, const picture_t *expected, 
     return result;
 }
 
+// As far back as the pictures are kept.
+static long first_alike(const rendered_t *rendered, long step) {
+    while (step > rendered->first && step > rendered->next - 1 - CANDIDATES &&
+           memcmp(picture_of(rendered, step), picture_of(rendered, step - 1), sizeof(picture_t)) == 0)
+        step--;
+    return step;
+}
+
 static verdict_t judge(const picture_t *shown, const rendered_t *rendered, long sprite_color) {
     verdict_t best = {.wrong_cells = UINT32_MAX};
     const long last = rendered->next - 1;
@@ -64,8 +72,10 @@ static verdict_t judge(const picture_t *shown, const rendered_t *rendered, long 
             verdict.wrong.cells[cell] = from_new.cells[cell] && from_old.cells[cell];
             verdict.wrong_cells += verdict.wrong.cells[cell];
         }
-        if (!verdict.old_cells)
+        if (!verdict.old_cells) {
+            verdict.since = first_alike(rendered, step);
             return verdict;
+        }
         if (verdict.wrong_cells < best.wrong_cells)
             best = verdict;
         from_new = from_old;
@@ -75,7 +85,7 @@ static verdict_t judge(const picture_t *shown, const rendered_t *rendered, long 
 
 static void print_verdict(const verdict_t *verdict) {
     if (!verdict->old_cells)
-        printf("exact %ld", verdict->step);
+        printf("exact %ld %ld", verdict->step, verdict->since);
     else if (!verdict->wrong_cells)
         printf("torn %ld %u", verdict->step, verdict->old_cells);
     else

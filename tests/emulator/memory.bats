@@ -75,6 +75,12 @@ burns() {
     done
 }
 
+@test "a ramp changes in mid-burn under the KERNAL's interrupt, wherever in bank 3 the screen must go" {
+    local show=(--set 'show[0]={"ignite":10,"burn":40}' --set 'show[1].ignite=0' --set memory.bank=3)
+    burns '' '' "${SMALL[@]}" "${show[@]}" --set memory.screen=0xe000
+    burns '' '' "${SMALL[@]}" "${show[@]}" --set 'memory.reserve=[["$c000","$cfff"]]'
+}
+
 @test "the screen lies under each part of I/O, through changes of ramp" {
     local show=(--set 'show[0].burn=5' --set 'show[0].ignite=10' --set 'show[1].ignite=10')
     burns "$NO_ROMS" '' "${SMALL[@]}" --set 'memory={"screen":"$d000","charset":"$d800"}'
