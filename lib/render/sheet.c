@@ -77,24 +77,20 @@ static void add_size(cJSON *object, double width, double height) {
     cJSON_AddNumberToObject(object, "h", height);
 }
 
-static void add_rectangle(cJSON *object, rectangle_t rectangle) {
-    cJSON_AddNumberToObject(object, "x", rectangle.x);
-    cJSON_AddNumberToObject(object, "y", rectangle.y);
-    add_size(object, rectangle.width, rectangle.height);
-}
-
-static void describe_frame(const render_job_t *job, sheet_layout_t layout, uint32_t position, cJSON *frame) {
+// As text, since a tree would take 2 KB for each of up to a million cells.
+static cJSON *describe_frame(const render_job_t *job, sheet_layout_t layout, uint32_t position) {
     const rectangle_t cell = cell_at(job, layout, position);
-    add_rectangle(cJSON_AddObjectToObject(frame, "frame"), cell);
-    cJSON_AddFalseToObject(frame, "rotated");
-    cJSON_AddFalseToObject(frame, "trimmed");
-    add_rectangle(cJSON_AddObjectToObject(frame, "spriteSourceSize"),
-                  (rectangle_t){0, 0, cell.width, cell.height});
-    add_size(cJSON_AddObjectToObject(frame, "sourceSize"), cell.width, cell.height);
     // Whole milliseconds that add up to the true length.
     const double milliseconds = 1000 * render_frame_seconds(job);
-    cJSON_AddNumberToObject(frame, "duration",
-                            round((position + 1) * milliseconds) - round(position * milliseconds));
+    char text[256];
+    snprintf(
+        text, sizeof text,
+        "{\"frame\": {\"x\": %u, \"y\": %u, \"w\": %u, \"h\": %u}, \"rotated\": false, \"trimmed\": false, "
+        "\"spriteSourceSize\": {\"x\": 0, \"y\": 0, \"w\": %u, \"h\": %u}, "
+        "\"sourceSize\": {\"w\": %u, \"h\": %u}, \"duration\": %.0f}",
+        cell.x, cell.y, cell.width, cell.height, cell.width, cell.height, cell.width, cell.height,
+        round((position + 1) * milliseconds) - round(position * milliseconds));
+    return cJSON_CreateRaw(text);
 }
 
 static void describe_whole(const render_job_t *job, sheet_layout_t layout, const char *animation,
@@ -130,7 +126,7 @@ cJSON *sheet_describe(const render_job_t *job, sheet_layout_t layout, const char
         // Phaser's Aseprite loader looks frames up by these bare numbers.
         char key[sizeof "4294967295"];
         snprintf(key, sizeof key, "%u", position);
-        describe_frame(job, layout, position, cJSON_AddObjectToObject(frames, key));
+        cJSON_AddItemToObject(frames, key, describe_frame(job, layout, position));
         cJSON_AddItemToArray(order, cJSON_CreateString(key));
     }
     cJSON *meta = cJSON_AddObjectToObject(root, "meta");
