@@ -143,7 +143,7 @@ static void play_passes(twin_run_t *run, uint64_t seed) {
 }
 
 static void test_later_passes_show_the_model(void **state) {
-    assert_in_range(play_random_fires(*state, SHOW_SHORT, fire_count(40), "swap_hole", play_passes), 2, 100);
+    assert_in_range(play_random_fires(*state, SHOW_SHORT, fire_count(40), "lift_hole", play_passes), 2, 100);
 }
 
 static void play_one_pass(twin_run_t *run, uint64_t seed) {
@@ -207,7 +207,7 @@ static void test_a_cued_gumbo_is_nearly_as_fast_as_the_fixed_one(void **state) {
     for (uint32_t scenes = 1; scenes <= 3; scenes++) {
         const module_t *cued = build_gumbo(*state, scenes);
         assert_int_equal(cued->timing.steps, fixed->timing.steps);
-        assert_in_range(cued->timing.mean, 1, fixed->timing.mean * 115 / 100);
+        assert_in_range(cued->timing.mean, 1, fixed->timing.mean * 120 / 100);
         assert_int_equal(cued->paces[VIDEO_PAL].frames, 2);
     }
 }

@@ -8,6 +8,10 @@ typedef struct {
     uint8_t first, end;
 } columns_t;
 
+static inline bool columns_equal(columns_t a, columns_t b) {
+    return a.first == b.first && a.end == b.end;
+}
+
 static inline uint64_t columns_bits(columns_t columns) {
     return ((uint64_t)1 << columns.end) - ((uint64_t)1 << columns.first);
 }

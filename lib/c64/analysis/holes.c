@@ -53,8 +53,7 @@ static void extend(candidates_t *all, const hole_step_t *step) {
     all->count = MIN(kept, SCREEN_COLUMNS);
 }
 
-uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries,
-                      uint32_t price) {
+void holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries) {
     candidates_t all = {.counted = counted, .entries = entries};
     int64_t best = 0;
     for (uint32_t t = 0; t < count; t++) {
@@ -62,7 +61,7 @@ uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint
         step->hole = (columns_t){0};
         step->since = t;
         all.items[all.count] =
-            (candidate_t){.cells = UINT64_MAX, .since = t, .before = best - price - step->move_cost};
+            (candidate_t){.cells = UINT64_MAX, .since = t, .before = best - step->move_cost};
         all.count = step->dead ? all.count + 1 : 0;
         extend(&all, step);
         for (const candidate_t *candidate = all.items; candidate < all.items + all.count; candidate++) {
@@ -73,12 +72,9 @@ uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint
             }
         }
     }
-    uint32_t changes = 0;
     for (uint32_t end = count; end > 0;) {
         const hole_step_t last = steps[end - 1];
-        changes += last.hole.end ? 1 + (end == count || !steps[end].hole.end) : 0;
         while (end > last.since)
             steps[--end].hole = last.hole;
     }
-    return changes;
 }

@@ -12,6 +12,6 @@ typedef struct {
     uint32_t since;     // the first step of that hole, in the best choice for the steps up to this one
 } hole_step_t;
 
-// Only cells in `counted` gain anything, and a hole must end at a column in `entries`. Each hole also costs
-// `price`, and stays the same while it lasts. Returns how often the hole changes.
-uint32_t holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries, uint32_t price);
+// Only cells in `counted` gain anything, and a hole must end at a column in `entries`. A hole stays the same
+// while it lasts.
+void holes_choose(hole_step_t *steps, uint32_t count, uint64_t counted, uint64_t entries);

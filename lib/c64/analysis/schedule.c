@@ -1,139 +1,58 @@
 #include "c64/analysis/schedule.h"
 
+#include "c64/analysis/edges.h"
 #include "c64/analysis/holes.h"
 
 enum {
     // Round figures for weighing a schedule; the cycles that are reported come from running the code.
-    CELL_CYCLES = 30,
-    MOVE_CYCLES = 95,
-    HOLE_CYCLES = 480,
-    HOLE_MOVES_PERCENT = 130, // some holes take a second move, to go away
+    CELL_CYCLES = 32,
+    LEFT_CYCLES = 68,
+    RIGHT_CYCLES = 120,
+    HOLE_CYCLES = 250,
     ROW_CALL_CYCLES = 10,
     MOVE_BYTES = 2,
-    HOLE_BYTES = 6,
+    HOLE_BYTES = 5, // for each different one
     MOVE_MAX_CELLS = 9,
 
-    // Every burn passes through its first steps, but few last to the end of a loop, so those count for less.
+    // A cost is cycles times a step's weight. Every burn passes through its first steps, but few last to the
+    // end
+    // of a loop, so those count for less.
     USUAL_WEIGHT = 8,
     LATE_WEIGHT = 2,
     LATE_STEP = 512, // 20 seconds
 
-    // The heaviest steps decide the step rate, and whether the beam is kept ahead of. So cycles count for
-    // more
-    // on steps that are within this many live cells of the most, by up to HEAVY_WEIGHT.
-    HEAVY_CELLS = 64,
-    HEAVY_WEIGHT = 4,
+    // The slowest steps decide the step rate, and whether the beam is outrun. So a step within PEAK_CYCLES of
+    // the
+    // slowest weighs more, by up to PEAK_WEIGHT. The rows are chosen in turn, SWEEPS times, each against the
+    // cycles that the others take.
+    PEAK_CYCLES = 1200,
+    PEAK_WEIGHT = 64,
+    SWEEPS = 4,
 
-    // What a byte of moves must save, in cells of weight 1. Below this, the tables grow much faster than the
-    // gain.
-    MIN_BYTE_PRICE = 3,
-    SEARCH_ROUNDS = 5,
+    // The cost of a byte of moves. Below the least, the tables grow much faster than the gain; at the most,
+    // no
+    // move pays.
+    MIN_BYTE_PRICE = 12 * USUAL_WEIGHT,
+    MAX_BYTE_PRICE = 1 << 28,
 };
 
-// A run of steps on which an edge must lie at least `reach` columns from the middle.
 typedef struct {
-    uint32_t length, weight;
-    uint32_t move_cost; // of the cycles of a move into it
-    uint8_t reach;
-    uint8_t chosen;          // the reach that it is given
-    uint8_t cheapest_before; // the best reach to have had before these steps
-    uint64_t moved;          // a bit for each reach that is cheapest by a move from that one
-} stretch_t;
-
-typedef struct {
-    ARRAY_OF(stretch_t) stretches;
-    uint8_t max_reach;
-} row_edge_t;
-
-typedef struct {
-    row_edge_t edges[2]; // left and right
-    hole_step_t *holes;
     uint64_t cells, entries; // those that have code, and where it can be entered
+    uint32_t moves, holes;   // of the last choice, and the different holes among those
 } scheduled_row_t;
 
 typedef struct {
     const liveness_t *liveness;
-    uint32_t count;   // of steps
-    uint8_t *weights; // how often each is expected to run
-    uint8_t *urgency; // what it counts for beyond that
+    schedule_t *schedule;
     scheduled_row_t rows[SCREEN_ROWS];
-    uint32_t moves, hole_moves; // of the last choice
+    uint32_t byte_price, hole_price; // the second only keeps the holes few enough to number
+
+    // By step.
+    uint8_t *weights;           // how often it is expected to run
+    uint32_t *running, *moving; // the cycles of its cells, and of the moves after it
+    edge_step_t *edges[2];      // of the row that is being chosen: left and right
+    hole_step_t *holes;
 } scheduler_t;
-
-static void extend(arena_t *arena, row_edge_t *edge, uint32_t reach, uint32_t weight, uint32_t move_weight) {
-    if (edge->stretches.count == 0 || edge->stretches.items[edge->stretches.count - 1].reach != reach)
-        ARRAY_PUSH(
-            arena, &edge->stretches,
-            (stretch_t){.reach = (uint8_t)reach, .move_cost = move_weight * MOVE_CYCLES / CELL_CYCLES});
-    edge->stretches.items[edge->stretches.count - 1].length++;
-    edge->stretches.items[edge->stretches.count - 1].weight += weight;
-    edge->max_reach = (uint8_t)MAX(edge->max_reach, reach);
-}
-
-// Finds the reaches with the lowest cost, by the Viterbi algorithm. Running a cell costs the weight of its
-// step, and the bytes of a move `price`. Returns the number of moves.
-static uint32_t choose_reaches(row_edge_t *edge, uint32_t price) {
-    uint32_t costs[SCREEN_COLUMNS + 1] = {0};
-    uint8_t cheapest = 0;
-    for (size_t i = 0; i < edge->stretches.count; i++) {
-        stretch_t *stretch = &edge->stretches.items[i];
-        const uint32_t by_move = costs[cheapest] + stretch->move_cost + price;
-        const uint8_t possible = i > 0 ? stretch[-1].reach : 0;
-        stretch->cheapest_before = cheapest;
-        stretch->moved = 0;
-        cheapest = stretch->reach;
-        for (uint8_t reach = stretch->reach; reach <= edge->max_reach; reach++) {
-            const bool moves = reach < possible || by_move < costs[reach];
-            stretch->moved |= (uint64_t)moves << reach;
-            costs[reach] = (moves ? by_move : costs[reach]) + reach * stretch->weight;
-            cheapest = costs[reach] < costs[cheapest] ? reach : cheapest;
-        }
-    }
-    uint32_t moves = 0;
-    for (size_t i = edge->stretches.count; i-- > 0;) {
-        stretch_t *stretch = &edge->stretches.items[i];
-        stretch->chosen = cheapest;
-        if (stretch->moved >> cheapest & 1)
-            cheapest = stretch->cheapest_before;
-        moves += DIVIDE_UP((uint32_t)(MAX(cheapest, stretch->chosen) - MIN(cheapest, stretch->chosen)),
-                           MOVE_MAX_CELLS);
-    }
-    return moves;
-}
-
-static uint32_t move_bytes(const scheduler_t *scheduler) {
-    return scheduler->moves * MOVE_BYTES + scheduler->hole_moves * HOLE_BYTES;
-}
-
-// Returns the bytes of the moves.
-static uint32_t choose_all(scheduler_t *scheduler, uint32_t byte_price) {
-    const uint32_t move_price = MOVE_BYTES * byte_price;
-    const uint32_t hole_price = HOLE_BYTES * byte_price * HOLE_MOVES_PERCENT / 100;
-    scheduler->moves = scheduler->hole_moves = 0;
-    for (uint32_t y = scheduler->liveness->top; y < scheduler->liveness->envelope->fire->area.height; y++) {
-        scheduled_row_t *row = &scheduler->rows[y];
-        scheduler->moves +=
-            choose_reaches(&row->edges[0], move_price) + choose_reaches(&row->edges[1], move_price);
-        scheduler->hole_moves +=
-            holes_choose(row->holes, scheduler->count, row->cells, row->entries, hole_price);
-    }
-    return move_bytes(scheduler);
-}
-
-// Chooses at about the lowest price at which the moves take no more than `bytes`.
-static void choose_within(scheduler_t *scheduler, uint32_t bytes) {
-    uint32_t price = MIN_BYTE_PRICE, too_low = 0;
-    for (; choose_all(scheduler, price) > bytes; price *= 4)
-        too_low = price;
-    bool chosen = true;
-    for (uint32_t round = 0; too_low && round < SEARCH_ROUNDS && too_low + 1 < price; round++) {
-        const uint32_t between = (too_low + price) / 2;
-        chosen = choose_all(scheduler, between) <= bytes;
-        *(chosen ? &price : &too_low) = between;
-    }
-    if (!chosen)
-        choose_all(scheduler, price);
-}
 
 // Without a wave, cells are computed in pairs from the start of the row, and a pair cannot be entered
 // halfway.
@@ -173,64 +92,154 @@ static uint8_t *weigh_steps(arena_t *arena, const envelope_t *envelope) {
     return weights;
 }
 
-static uint8_t *find_urgency(arena_t *arena, const liveness_t *liveness) {
-    const uint32_t count = liveness->envelope->count;
-    uint32_t *cells = ARENA_NEW(arena, uint32_t, count), most = 0;
-    for (uint32_t t = 0; t < count; t++) {
-        for (uint32_t y = 0; y < SCREEN_ROWS; y++)
-            cells[t] += (uint32_t)__builtin_popcountll(liveness->steps[t][y]);
-        most = MAX(most, cells[t]);
-    }
-    uint8_t *urgency = ARENA_NEW(arena, uint8_t, count);
-    for (uint32_t t = 0; t < count; t++)
-        urgency[t] =
-            (uint8_t)(HEAVY_WEIGHT * (HEAVY_CELLS - MIN(most - cells[t], HEAVY_CELLS)) / HEAVY_CELLS);
-    return urgency;
+static uint32_t moves_between(uint32_t from, uint32_t to) {
+    return DIVIDE_UP(MAX(from, to) - MIN(from, to), MOVE_MAX_CELLS);
 }
 
-static void list_row(arena_t *arena, scheduler_t *scheduler, uint32_t y, uint32_t middle) {
-    const liveness_t *liveness = scheduler->liveness;
-    const fire_t *fire = liveness->envelope->fire;
+// Adds a row's cycles to those of each step, or with a `sign` of -1 takes them off. Counts its moves.
+static void count_row(scheduler_t *scheduler, uint32_t y, int32_t sign) {
+    const schedule_t *schedule = scheduler->schedule;
+    const envelope_t *envelope = schedule->envelope;
     scheduled_row_t *row = &scheduler->rows[y];
-    for (uint32_t x = liveness->rows[y].first; x < liveness->rows[y].end; x++) {
-        row->cells |= (uint64_t)liveness->cells[y][x] << x;
-        row->entries |= (uint64_t)1 << entry_for(fire, liveness->rows[y], x);
-    }
-    row->holes = ARENA_NEW(arena, hole_step_t, scheduler->count);
-    for (uint32_t t = 0; t < scheduler->count; t++) {
-        const uint64_t cells = liveness->steps[t][y];
-        const columns_t span = cells ? columns_around(cells) : (columns_t){(uint8_t)middle, (uint8_t)middle};
-        const uint32_t weight = scheduler->weights[t] + scheduler->urgency[t];
-        // The moves for a step are made in the one before.
-        const uint32_t move_weight =
-            MIN(scheduler->weights[t], USUAL_WEIGHT) + (t > 0 ? scheduler->urgency[t - 1] : 0);
-        extend(arena, &row->edges[0], middle - MIN(entry_for(fire, liveness->rows[y], span.first), middle),
-               weight, move_weight);
-        extend(arena, &row->edges[1], MAX(span.end, middle) - middle, weight, move_weight);
-        row->holes[t] =
-            (hole_step_t){.dead = columns_bits(span) & ~cells,
-                          .weight = weight,
-                          .move_cost = move_weight * HOLE_CYCLES * HOLE_MOVES_PERCENT / 100 / CELL_CYCLES};
-    }
-}
-
-static void fill_row(schedule_t *schedule, const scheduled_row_t *row, uint32_t y) {
-    const uint8_t middle = schedule->middle[y];
-    for (uint32_t side = 0; side < 2; side++) {
-        const row_edge_t *edge = &row->edges[side];
-        uint32_t t = 0;
-        for (size_t i = 0; i < edge->stretches.count; i++) {
-            const stretch_t *stretch = &edge->stretches.items[i];
-            for (uint32_t step = 0; step < stretch->length; step++, t++) {
-                if (side == 0)
-                    schedule->steps[t][y].first = (uint8_t)(middle - stretch->chosen);
-                else
-                    schedule->steps[t][y].end = (uint8_t)(middle + stretch->chosen);
-            }
+    uint64_t seen[SCREEN_COLUMNS] = {0};
+    row->moves = row->holes = 0;
+    for (const leg_t *leg = envelope->legs.items; leg < envelope->legs.items + envelope->legs.count; leg++) {
+        for (uint32_t t = leg->first; t < leg->end; t++) {
+            const uint32_t next = t + 1 < leg->end ? t + 1 : leg->loop;
+            const columns_t span = schedule->steps[t][y], hole = schedule->holes[t][y];
+            const uint32_t left = moves_between(span.first, schedule->steps[next][y].first),
+                           right = moves_between(span.end, schedule->steps[next][y].end),
+                           holes = !columns_equal(hole, schedule->holes[next][y]);
+            scheduler->running[t] +=
+                (uint32_t)(sign * (span.end - span.first - hole.end + hole.first) * CELL_CYCLES);
+            scheduler->moving[t] +=
+                (uint32_t)sign * (left * LEFT_CYCLES + right * RIGHT_CYCLES + holes * HOLE_CYCLES);
+            row->moves += left + right + holes;
+            row->holes += hole.end && !(seen[hole.first] >> hole.end & 1);
+            seen[hole.first] |= (uint64_t)1 << hole.end;
         }
     }
-    for (uint32_t t = 0; t < schedule->count; t++)
-        schedule->holes[t][y] = row->holes[t].hole;
+}
+
+// The weight that a step gains by being one of the slowest.
+static uint32_t peak_weight(const scheduler_t *scheduler, uint32_t t, uint32_t slowest) {
+    const uint32_t cycles = scheduler->running[t] + scheduler->moving[t];
+    const uint32_t over = MIN(MAX(cycles + PEAK_CYCLES, slowest) - slowest, 2 * PEAK_CYCLES);
+    return PEAK_WEIGHT * over * over / (PEAK_CYCLES * PEAK_CYCLES);
+}
+
+static void price_row(scheduler_t *scheduler, uint32_t y, uint32_t slowest) {
+    const liveness_t *liveness = scheduler->liveness;
+    const uint8_t middle = scheduler->schedule->middle[y];
+    // Some holes take a second move, to go away, and most have an entry of their own in the table.
+    const uint32_t bytes = MOVE_BYTES * scheduler->byte_price, hole_bytes = 3 * bytes + scheduler->hole_price;
+    for (uint32_t t = 0, peak_before = 0; t < scheduler->schedule->count; t++) {
+        const uint64_t cells = liveness->steps[t][y];
+        const columns_t span = cells ? columns_around(cells) : (columns_t){middle, middle};
+        const uint32_t first = entry_for(liveness->envelope->fire, liveness->rows[y], span.first);
+        const uint32_t peak = peak_weight(scheduler, t, slowest),
+                       cell = (scheduler->weights[t] + peak) * CELL_CYCLES;
+        // The moves for a step are made in the one before.
+        const uint32_t weight = MIN(scheduler->weights[t], USUAL_WEIGHT) + peak_before;
+        scheduler->edges[0][t] = (edge_step_t){.needed = (uint8_t)(middle - MIN(first, middle)),
+                                               .cell_cost = cell,
+                                               .move_cost = weight * LEFT_CYCLES + bytes};
+        scheduler->edges[1][t] = (edge_step_t){.needed = (uint8_t)(MAX(span.end, middle) - middle),
+                                               .cell_cost = cell,
+                                               .move_cost = weight * RIGHT_CYCLES + bytes};
+        scheduler->holes[t] = (hole_step_t){.dead = columns_bits(span) & ~cells,
+                                            .weight = cell,
+                                            .move_cost = weight * HOLE_CYCLES * 5 / 4 + hole_bytes};
+        peak_before = peak;
+    }
+}
+
+// Going round a loop could take a move for every edge at once. But the steps that lead into a loop have the
+// same flames as its last, so the row takes their choices for those, for more steps the lower it is.
+static void join_loop(const scheduler_t *scheduler, const leg_t *leg, uint32_t y) {
+    schedule_t *schedule = scheduler->schedule;
+    const uint32_t steps =
+        MIN(MIN(2 * y + 2, leg->loop - MIN(leg->open, leg->loop)), leg->end - leg->loop - 1);
+    for (uint32_t back = 1; back <= steps; back++) {
+        const columns_t span = schedule->steps[leg->loop - back][y],
+                        hole = schedule->holes[leg->loop - back][y];
+        if (scheduler->liveness->steps[leg->end - back][y] & ~(columns_bits(span) & ~columns_bits(hole)))
+            return;
+        schedule->steps[leg->end - back][y] = span;
+        schedule->holes[leg->end - back][y] = hole;
+    }
+}
+
+static void choose_row(scheduler_t *scheduler, uint32_t y, uint32_t slowest) {
+    schedule_t *schedule = scheduler->schedule;
+    price_row(scheduler, y, slowest);
+    count_row(scheduler, y, -1);
+    edge_choose(scheduler->edges[0], schedule->count);
+    edge_choose(scheduler->edges[1], schedule->count);
+    holes_choose(scheduler->holes, schedule->count, scheduler->rows[y].cells, scheduler->rows[y].entries);
+    for (uint32_t t = 0; t < schedule->count; t++) {
+        schedule->steps[t][y] = (columns_t){(uint8_t)(schedule->middle[y] - scheduler->edges[0][t].reach),
+                                            (uint8_t)(schedule->middle[y] + scheduler->edges[1][t].reach)};
+        schedule->holes[t][y] = scheduler->holes[t].hole;
+    }
+    for (size_t i = 0; i < schedule->envelope->legs.count; i++)
+        join_loop(scheduler, &schedule->envelope->legs.items[i], y);
+    count_row(scheduler, y, 1);
+}
+
+// Chooses every row once. Returns the number of different holes.
+static uint32_t sweep(scheduler_t *scheduler, bool weighs_peaks) {
+    schedule_t *schedule = scheduler->schedule;
+    uint32_t holes = 0;
+    schedule->bytes = 0;
+    for (uint32_t y = scheduler->liveness->top; y < schedule->envelope->fire->area.height; y++) {
+        uint32_t slowest = weighs_peaks ? 0 : UINT32_MAX;
+        for (uint32_t t = 0; t < schedule->count; t++)
+            slowest = MAX(slowest, scheduler->running[t] + scheduler->moving[t]);
+        choose_row(scheduler, y, slowest);
+        holes += scheduler->rows[y].holes;
+        schedule->bytes += scheduler->rows[y].moves * MOVE_BYTES + scheduler->rows[y].holes * HOLE_BYTES;
+    }
+    return holes;
+}
+
+// Looks for the price at which the moves just fit `bytes`. They fall roughly in proportion to it.
+static void choose_within(scheduler_t *scheduler, uint32_t bytes) {
+    const schedule_t *schedule = scheduler->schedule;
+    scheduler->byte_price = MIN_BYTE_PRICE;
+    for (uint32_t round = 0;; round++) {
+        const uint32_t holes = sweep(scheduler, round > 0);
+        if (holes > SCHEDULE_MAX_HOLES)
+            scheduler->hole_price = MIN(2 * scheduler->hole_price + scheduler->byte_price, MAX_BYTE_PRICE);
+        else if (round + 1 >= SWEEPS && schedule->bytes <= bytes)
+            return;
+        // It aims a little low, and lower with each extra sweep, so that it soon ends.
+        const uint64_t used = (uint64_t)schedule->bytes * (101 + 2 * (MAX(round + 2, SWEEPS) - SWEEPS)) / 100;
+        const uint64_t price = scheduler->byte_price * used / bytes * (round == 0 && used > bytes ? 3 : 1);
+        scheduler->byte_price =
+            (uint32_t)CLAMP(price, MAX(scheduler->byte_price / 4, MIN_BYTE_PRICE), MAX_BYTE_PRICE);
+    }
+}
+
+static scheduler_t start_scheduler(arena_t *arena, const liveness_t *liveness, schedule_t *schedule) {
+    const fire_t *fire = liveness->envelope->fire;
+    const uint32_t count = schedule->count;
+    scheduler_t scheduler = {
+        .liveness = liveness,
+        .schedule = schedule,
+        .weights = weigh_steps(arena, liveness->envelope),
+        .running = ARENA_NEW(arena, uint32_t, count),
+        .moving = ARENA_NEW(arena, uint32_t, count),
+        .edges = {ARENA_NEW(arena, edge_step_t, count), ARENA_NEW(arena, edge_step_t, count)},
+        .holes = ARENA_NEW(arena, hole_step_t, count)};
+    for (uint32_t y = liveness->top; y < fire->area.height; y++) {
+        schedule->middle[y] = (uint8_t)find_middle(liveness, y);
+        for (uint32_t x = liveness->rows[y].first; x < liveness->rows[y].end; x++) {
+            scheduler.rows[y].cells |= (uint64_t)liveness->cells[y][x] << x;
+            scheduler.rows[y].entries |= (uint64_t)1 << entry_for(fire, liveness->rows[y], x);
+        }
+    }
+    return scheduler;
 }
 
 // Fills in the estimates for `steps` steps. Returns the cycles that the skipped cells save in those.
@@ -254,15 +263,16 @@ static uint64_t estimate(const scheduler_t *scheduler, uint64_t steps, schedule_
             saving += liveness->cells[y][x] ? (steps - schedule->runs[y][x]) * CELL_CYCLES : 0;
         }
     }
-    const uint64_t moving = scheduler->moves * MOVE_CYCLES + scheduler->hole_moves * HOLE_CYCLES;
-    schedule->cycles = (uint32_t)(moving * USUAL_WEIGHT * steps / total +
-                                  steps * (area.height - liveness->top) * ROW_CALL_CYCLES);
+    uint64_t moving = 0;
+    for (uint32_t t = 0; t < schedule->count; t++)
+        moving += (uint64_t)scheduler->moving[t] * MIN(scheduler->weights[t], USUAL_WEIGHT);
+    schedule->cycles =
+        (uint32_t)(moving * steps / total + steps * (area.height - liveness->top) * ROW_CALL_CYCLES);
     return saving;
 }
 
 schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_t *liveness, uint32_t bytes) {
     const envelope_t *envelope = liveness->envelope;
-    const uint32_t height = envelope->fire->area.height;
     schedule_t *schedule = ARENA_NEW(arena, schedule_t, 1);
     schedule->envelope = envelope;
     schedule->count = envelope->count;
@@ -270,18 +280,8 @@ schedule_t *schedule_build(arena_t *arena, const trace_t *trace, const liveness_
     schedule->holes = arena_alloc(arena, envelope->count, sizeof *schedule->holes);
 
     arena_t *scratch = arena_child(arena);
-    scheduler_t scheduler = {.liveness = liveness,
-                             .count = envelope->count,
-                             .weights = weigh_steps(scratch, envelope),
-                             .urgency = find_urgency(scratch, liveness)};
-    for (uint32_t y = liveness->top; y < height; y++) {
-        schedule->middle[y] = (uint8_t)find_middle(liveness, y);
-        list_row(scratch, &scheduler, y, schedule->middle[y]);
-    }
+    scheduler_t scheduler = start_scheduler(scratch, liveness, schedule);
     choose_within(&scheduler, bytes);
-    schedule->bytes = move_bytes(&scheduler);
-    for (uint32_t y = liveness->top; y < height; y++)
-        fill_row(schedule, &scheduler.rows[y], y);
     const uint64_t saving =
         estimate(&scheduler, trace->period ? trace->period : trace->steps.count, schedule);
     arena_reset(scratch);

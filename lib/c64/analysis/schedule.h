@@ -4,6 +4,8 @@
 
 #include "c64/analysis/liveness.h"
 
+enum { SCHEDULE_MAX_HOLES = 255 }; // different ones, since a move has a byte to name one
+
 typedef struct {
     const envelope_t *envelope;
     uint32_t count; // the envelope's steps

@@ -1,6 +1,7 @@
 // Skips the cold cells of each row. A row is entered at its left edge, which is the operand of its `jsr`, and
 // returns at its right edge, where an `rts` is written over the code. A `jmp` is written over the start of a
 // hole. A list of moves shifts all three from step to step.
+#include "c64/codegen/emit_holes.h"
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/codegen/moves.h"
@@ -11,7 +12,7 @@ enum {
     FADING_CYCLES = 8, // to see that no leg fades
     FADE_CYCLES = 66,  // more than that, when one does
     CLOSE_ROW_CYCLES = 180,
-    CLOSE_HOLE_CYCLES = 195,
+    CLOSE_HOLE_CYCLES = 88,
     ENTER_CYCLES = 50,
 };
 
@@ -33,12 +34,13 @@ static void emit_addresses(codegen_t *gen, const move_list_t *moves, const char 
 }
 
 static void emit_call_places(codegen_t *gen) {
-    uint8_t calls[SCREEN_ROWS + 2] = {0};
+    uint8_t calls[SCREEN_ROWS + MOVE_KINDS] = {0};
     for (uint32_t row = 0; row < moves_row_count(gen->plan); row++)
         calls[row] = (uint8_t)kernel_call_at(gen, gen->plan->top + row);
     codegen_table(gen, &gen->tables, "calls",
                   "The place of each row's call, and 0 for the other codes of moves");
-    asm_bytes(&gen->tables, calls, moves_row_count(gen->plan) + 1 + gen->moves->has_holes, 16);
+    asm_bytes(&gen->tables, calls, moves_code(gen->plan, gen->moves->holes.count ? MOVE_KINDS : MOVE_HOLE),
+              16);
 }
 
 // Goes through the rows in Y. With a `name`, it points each one's call at its address in NAME_lows and
@@ -68,32 +70,16 @@ static void end_rows(routine_t *routine, routine_mark_t loop) {
     routine_end_loop(routine, loop, BPL, 1);
 }
 
-// Runs `code` for each entry in the table of holes, which it must take Y past.
-static void emit_for_holes(codegen_t *gen, routine_t *routine, const char *code) {
-    if (!gen->moves->has_holes)
-        return;
-    CODE(routine,
-         "       ldy #0\n"
-         "@next: %s\n"
-         "       cpy #%u\n"
-         "       bne @next",
-         code, moves_row_count(gen->plan) * HOLE_ENTRY_BYTES);
-}
-
-// Where the edges and holes are, and the bytes that they cover. They start with every row open. The run-time
+// Where the right edges are, and the bytes that they cover. They start with every row open. The run-time
 // unroller writes whole rows anew, so it needs only room for these.
 static void emit_state(codegen_t *gen) {
     const plan_t *plan = gen->plan;
     const uint32_t rows = moves_row_count(plan);
     codegen_variable(gen, "move_wait", 1);
-    if (gen->moves->has_holes)
-        codegen_variable(gen, "no_hole", asm_size(MODE_ABS));
     if (codegen_unrolls(gen)) {
         codegen_variable(gen, "exit_lows", rows);
         codegen_variable(gen, "exit_highs", rows);
         codegen_variable(gen, "exit_bytes", rows);
-        if (gen->moves->has_holes)
-            codegen_variable(gen, "hole_table", rows * HOLE_ENTRY_BYTES);
         return;
     }
     uint8_t firsts[SCREEN_ROWS], ends[SCREEN_ROWS], covered[SCREEN_ROWS];
@@ -106,14 +92,6 @@ static void emit_state(codegen_t *gen) {
     emit_addresses(gen, gen->moves, "exit", ends, "Its right edge, and the byte under the rts there");
     codegen_table(gen, &gen->tables, "exit_bytes", NULL);
     asm_bytes(&gen->tables, covered, rows, 16);
-    if (!gen->moves->has_holes)
-        return;
-    codegen_table(gen, &gen->tables, "hole_table",
-                  "The start of its hole, and the bytes under the jmp there");
-    const asm_operand_t entry[HOLE_ENTRY_BYTES] = {codegen_byte_of(gen, "no_hole", PART_LOW),
-                                                   codegen_byte_of(gen, "no_hole", PART_HIGH)};
-    for (uint32_t row = 0; row < rows; row++)
-        asm_values(&gen->tables, entry, HOLE_ENTRY_BYTES);
 }
 
 static void emit_open_rows(codegen_t *gen) {
@@ -124,8 +102,9 @@ static void emit_open_rows(codegen_t *gen) {
                 "        ldx exit_lows,y\n"
                 "        lda exit_bytes,y\n"
                 "opened= sta $FF00,x");
+    if (gen->moves->holes.count)
+        CODE(&open, "jsr lift_hole");
     end_rows(&open, loop);
-    emit_for_holes(gen, &open, "jsr swap_hole\niny\niny");
     codegen_add_routine(gen, &open);
 }
 
@@ -142,13 +121,10 @@ static void emit_close_rows(codegen_t *gen) {
                  "lda middle_lows,y\n"
                  "sta exit_lows,y\n"
                  "jsr put_exit");
+    if (gen->moves->holes.count)
+        CODE(&close, "lda #0\n"
+                     "sta row_holes,y");
     end_rows(&close, loop);
-    emit_for_holes(gen, &close,
-                   "lda #<no_hole\n"
-                   "sta hole_table,y\n"
-                   "lda #>no_hole\n"
-                   "sta hole_table+1,y\n"
-                   "iny\niny\niny\niny\niny");
     codegen_add_routine(gen, &close);
 }
 
@@ -217,7 +193,7 @@ static void emit_move_loop(const codegen_t *gen, routine_t *routine) {
          "              bcs moved\n"
          "last_moved:   lda #1",
          MOVE_LAST, MOVE_LAST - 1);
-    if (gen->moves->has_holes)
+    if (gen->moves->holes.count)
         CODE(routine,
              "            bne move_paused\n"
              "move_pause: cpy #%u\n"
@@ -231,64 +207,6 @@ static void emit_move_loop(const codegen_t *gen, routine_t *routine) {
                   "         beq @rewind ; a size of 0 ends a loop\n"
                   "         rts\n"
                   "@rewind:");
-}
-
-// With the row's place in the table of holes in A.
-static void emit_hole_move(routine_t *routine) {
-    CODE(routine,
-         "move_hole:    sta hole_entry\n"
-         "              tay\n"
-         "              jsr swap_hole\n"
-         "hole_entry=   ldy #0\n"
-         "              lda #$%02X ; jmp\n"
-         "              sta hole_table+2,y\n"
-         "              jsr read_address\n"
-         "              jsr read_address\n"
-         "              ldy hole_entry\n"
-         "              jsr swap_hole\n"
-         "              jmp moved\n"
-         "read_address: inc move_at\n"
-         "              bne @same_page\n"
-         "              inc size_at+1\n"
-         "              inc code_at+1\n"
-         "@same_page:   lda size_at+1\n"
-         "              sta low_at+1\n"
-         "              lda code_at+1\n"
-         "              sta high_at+1\n"
-         "              ldx move_at\n"
-         "low_at=       lda move_sizes,x\n"
-         "              sta hole_table,y\n"
-         "high_at=      lda move_codes,x\n"
-         "              sta hole_table+1,y\n"
-         "              iny\n"
-         "              iny\n"
-         "              iny\n"
-         "              rts",
-         asm_opcode(JMP, MODE_ABS));
-}
-
-static void emit_swap_hole(codegen_t *gen) {
-    routine_t swap =
-        codegen_routine(gen, "swap_hole", "Swaps the code at a hole with the bytes in its entry, Y.");
-    CODE(&swap, "           lda hole_table,y\n"
-                "           sta swap_from\n"
-                "           sta swap_to\n"
-                "           lda hole_table+1,y\n"
-                "           sta swap_from+1\n"
-                "           sta swap_to+1\n"
-                "           ldx #0\n"
-                "swap_byte:\n"
-                "swap_from= lda $FFFF,x\n"
-                "           pha\n"
-                "           lda hole_table+2,y\n"
-                "swap_to=   sta $FFFF,x\n"
-                "           pla\n"
-                "           sta hole_table+2,y\n"
-                "           iny\n"
-                "           inx\n"
-                "           cpx #3\n"
-                "           bne swap_byte");
-    codegen_add_routine(gen, &swap);
 }
 
 // `seek_move` takes the place of the move before, as its index is incremented before each read.
@@ -321,10 +239,8 @@ static void emit_move_edges(codegen_t *gen) {
          "            sta size_at+1\n"
          "            jmp next_move",
          page_before(gen->moves->loops[0]), index_before(gen->moves->loops[0]));
-    if (gen->moves->has_holes) {
-        emit_hole_move(&routine);
-        emit_swap_hole(gen);
-    }
+    if (gen->moves->holes.count)
+        emit_hole_moves(gen, &routine);
     ARRAY_PUSH(gen->arena, &gen->routines, routine);
 }
 
@@ -406,19 +322,6 @@ static void emit_enter_leg(codegen_t *gen) {
     ARRAY_PUSH(gen->arena, &gen->routines, enter);
 }
 
-// Numbers go 16 to a line, and the addresses of holes on lines of their own.
-static void emit_move_bytes(codegen_t *gen, const asm_operand_t *values, size_t count) {
-    uint8_t *bytes = ARENA_NEW(gen->arena, uint8_t, count);
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        for (; end < count && !values[end].symbol == !values[start].symbol; end++)
-            bytes[end] = (uint8_t)values[end].offset;
-        if (values[start].symbol)
-            asm_values(&gen->tables, values + start, end - start);
-        else
-            asm_bytes(&gen->tables, bytes + start, end - start, 16);
-    }
-}
-
 static void emit_moves(codegen_t *gen) {
     const uint32_t pause = moves_row_count(gen->plan);
     codegen_table(
@@ -426,11 +329,12 @@ static void emit_moves(codegen_t *gen) {
         arena_printf(gen->arena,
                      "Moves of the edges: the row, plus $%02X for the right edge, $%02X forwards and "
                      "$%02X for the last\n"
-                     "of a step. $%02X is a pause, and $%02X a hole, whose two addresses follow.",
-                     MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, pause, pause + 1));
-    emit_move_bytes(gen, gen->moves->codes.items, gen->moves->codes.count);
-    codegen_table(gen, &gen->tables, "move_sizes", "Their distances in bytes, and the steps of each pause");
-    emit_move_bytes(gen, gen->moves->sizes.items, gen->moves->sizes.count);
+                     "of a step. $%02X is a pause, $%02X puts a hole in place, and $%02X takes one away.",
+                     MOVE_RIGHT_EDGE, MOVE_FORWARD, MOVE_LAST, pause, pause + MOVE_HOLE,
+                     pause + MOVE_NO_HOLE));
+    asm_bytes(&gen->tables, gen->moves->codes.data, gen->moves->codes.size, 16);
+    codegen_table(gen, &gen->tables, "move_sizes", "Their distances in bytes, or the steps, hole or row");
+    asm_bytes(&gen->tables, gen->moves->sizes.data, gen->moves->sizes.size, 16);
 }
 
 void emit_edges(codegen_t *gen, routine_t *step) {
@@ -506,7 +410,7 @@ uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
     const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES;
     const int32_t closing = (int32_t)envelope->cold_after[gen->plan->top] - 1;
     if (faded == closing)
-        return call +
-               (moves_row_count(gen->plan) + 1) * (CLOSE_ROW_CYCLES + moves->has_holes * CLOSE_HOLE_CYCLES);
+        return call + (moves_row_count(gen->plan) + 1) *
+                          (CLOSE_ROW_CYCLES + (moves->holes.count > 0) * CLOSE_HOLE_CYCLES);
     return call + (faded > closing ? 0 : moves->cycles[envelope_step(envelope, gen->fire, playhead)]);
 }

@@ -1,7 +1,5 @@
 #include "c64/codegen/moves.h"
 
-#include "c64/codegen/emit_heats.h"
-
 #include <string.h>
 
 typedef struct {
@@ -14,19 +12,12 @@ typedef struct {
     move_list_t *list;
     columns_t closed[SCREEN_ROWS];
     uint32_t cycles; // of the moves since this was last cleared
-    size_t last;     // the last move that can end a step, plus 1
 } move_writer_t;
 
-static void add_pair(move_writer_t *writer, asm_operand_t code, asm_operand_t size) {
-    writer->cycles += writer->list->codes.count % ASM_PAGE ? 0 : NEXT_PAGE_CYCLES;
-    ARRAY_PUSH(writer->gen->arena, &writer->list->codes, code);
-    ARRAY_PUSH(writer->gen->arena, &writer->list->sizes, size);
-}
-
 static void add_move(move_writer_t *writer, uint32_t code, uint32_t size, uint32_t cycles) {
-    add_pair(writer, asm_at(NULL, (int32_t)code), asm_at(NULL, (uint8_t)size));
-    writer->cycles += cycles;
-    writer->last = writer->list->codes.count;
+    writer->cycles += cycles + (writer->list->codes.size % ASM_PAGE ? 0 : NEXT_PAGE_CYCLES);
+    buffer_byte(&writer->list->codes, (uint8_t)code);
+    buffer_byte(&writer->list->sizes, (uint8_t)size);
 }
 
 static void move_edge(move_writer_t *writer, uint32_t y, uint32_t side, uint32_t from, uint32_t to) {
@@ -38,21 +29,20 @@ static void move_edge(move_writer_t *writer, uint32_t y, uint32_t side, uint32_t
     }
 }
 
-// A row without a hole has its `jmp` in `no_hole`, where it does no harm.
-static void move_hole(move_writer_t *writer, uint32_t y, columns_t hole) {
-    codegen_t *gen = writer->gen;
-    writer->list->has_holes = true;
-    add_move(writer, moves_row_count(gen->plan) + 1, (y - gen->plan->top) * HOLE_ENTRY_BYTES,
-             HOLE_MOVE_CYCLES);
-    const uint8_t ends[] = {hole.first, hole.end};
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        asm_operand_t low = hole.end ? asm_at(kernel_row(gen, y), writer->list->offsets[y][ends[i]])
-                                     : asm_at(asm_symbol(&gen->code, "no_hole"), 0),
-                      high = low;
-        low.part = PART_LOW;
-        high.part = PART_HIGH;
-        add_pair(writer, high, low);
+static void move_hole(move_writer_t *writer, uint32_t y, columns_t columns) {
+    const plan_t *plan = writer->gen->plan;
+    move_list_t *list = writer->list;
+    if (!columns.end) {
+        add_move(writer, moves_code(plan, MOVE_NO_HOLE), y - plan->top, NO_HOLE_MOVE_CYCLES);
+        return;
     }
+    size_t i = 0;
+    while (i < list->holes.count &&
+           (list->holes.items[i].y != y || !columns_equal(list->holes.items[i].columns, columns)))
+        i++;
+    if (i == list->holes.count)
+        ARRAY_PUSH(writer->gen->arena, &list->holes, (row_hole_t){y, columns});
+    add_move(writer, moves_code(plan, MOVE_HOLE), (uint32_t)i + 1, HOLE_MOVE_CYCLES);
 }
 
 // A hole's `jmp` and the `rts` of the right edge each keep the bytes that they cover, so neither may be put
@@ -60,7 +50,7 @@ static void move_hole(move_writer_t *writer, uint32_t y, columns_t hole) {
 static void add_moves(move_writer_t *writer, kernel_state_t from, kernel_state_t to) {
     for (uint32_t y = writer->gen->plan->top; y < writer->gen->fire->area.height; y++) {
         const uint16_t *offsets = writer->list->offsets[y];
-        const bool changes = memcmp(&from.holes[y], &to.holes[y], sizeof(columns_t)) != 0;
+        const bool changes = !columns_equal(from.holes[y], to.holes[y]);
         const bool waits = to.holes[y].end && offsets[to.holes[y].first] == offsets[from.spans[y].end];
         if (changes && (!waits || from.holes[y].end))
             move_hole(writer, y, waits ? (columns_t){0} : to.holes[y]);
@@ -94,12 +84,12 @@ static uint32_t steps_alike(const schedule_t *schedule, const leg_t *leg, uint32
 // marked as ending.
 static void add_pause(move_writer_t *writer, size_t start, uint32_t steps) {
     writer->cycles += PAUSE_CYCLES;
-    if (steps == 1 && writer->last > start) {
-        writer->list->codes.items[writer->last - 1].offset |= MOVE_LAST;
+    if (steps == 1 && writer->list->codes.size > start) {
+        writer->list->codes.data[writer->list->codes.size - 1] |= MOVE_LAST;
         return;
     }
     for (; steps > 0; steps -= MIN(steps, UINT8_MAX))
-        add_move(writer, moves_row_count(writer->gen->plan), MIN(steps, UINT8_MAX), 0);
+        add_move(writer, moves_code(writer->gen->plan, MOVE_PAUSE), MIN(steps, UINT8_MAX), 0);
 }
 
 // Lists the moves from `from` into a leg, through it, and back to the start of its loop.
@@ -107,13 +97,13 @@ static void add_leg(move_writer_t *writer, size_t index, kernel_state_t from) {
     const schedule_t *schedule = writer->schedule;
     const leg_t *leg = &schedule->envelope->legs.items[index];
     move_list_t *list = writer->list;
-    list->entries[index] = (uint32_t)list->codes.count;
+    list->entries[index] = (uint32_t)list->codes.size;
     for (uint32_t t = leg->first, steps; t < leg->end; t += steps) {
-        size_t start = list->codes.count;
+        size_t start = list->codes.size;
         writer->cycles = 0;
         add_moves(writer, t > leg->first ? state_at(schedule, t - 1) : from, state_at(schedule, t));
         if (t == leg->loop)
-            start = list->loops[index] = (uint32_t)list->codes.count;
+            start = list->loops[index] = (uint32_t)list->codes.size;
         steps = steps_alike(schedule, leg, t);
         add_pause(writer, start, leg->loop + 1 == leg->end && t == leg->loop ? UINT8_MAX : steps);
         if (t > leg->first)
@@ -125,7 +115,7 @@ static void add_leg(move_writer_t *writer, size_t index, kernel_state_t from) {
     }
     writer->cycles = 0;
     add_moves(writer, state_at(schedule, leg->end - 1), state_at(schedule, leg->loop));
-    add_move(writer, moves_row_count(writer->gen->plan), 0,
+    add_move(writer, moves_code(writer->gen->plan, MOVE_PAUSE), 0,
              2 * PAUSE_CYCLES + SEEK_CYCLES + NEXT_PAGE_CYCLES);
     list->cycles[leg->end - 1] = writer->cycles;
 }
@@ -141,6 +131,7 @@ const move_list_t *moves_list(codegen_t *gen) {
     const envelope_t *envelope = schedule->envelope;
     move_list_t *list = ARENA_NEW(gen->arena, move_list_t, 1);
     list->cycles = ARENA_NEW(gen->arena, uint32_t, schedule->count);
+    list->codes.arena = list->sizes.arena = gen->arena;
     list->entered = !plan->desc.trace->period;
     move_writer_t writer = {.gen = gen, .schedule = schedule, .list = list};
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {

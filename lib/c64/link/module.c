@@ -172,6 +172,8 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
                              diag_t *diag) {
     module_builder_t roomy = *builder;
     roomy.site.memory = &(memory_settings_t){0};
+    roomy.max_move_bytes = AMPLE_MOVE_BYTES;
+    memset(roomy.plans, 0, sizeof roomy.plans);
     module_t other = *module;
     diag_t ignored = {.arena = builder->site.arena};
     const bool built = build_cut_form(&roomy, fastest, &other, &ignored) == STATUS_OK;
