@@ -70,7 +70,7 @@ static uint32_t word_at(const uint8_t *bytes, size_t offset) {
 
 static dds_format_t dxgi_format(const uint8_t *header) {
     const uint32_t number = word_at(header, AT_DXGI_FORMAT);
-    dds_format_t format = {DDS_UNKNOWN};
+    dds_format_t format = {.coding = DDS_UNKNOWN};
     for (size_t i = 0; i < COUNT_OF(dxgi_formats); i++)
         if (number >= dxgi_formats[i].first && number <= dxgi_formats[i].last)
             format = dxgi_formats[i].format;
@@ -84,7 +84,7 @@ static dds_format_t classic_format(const uint8_t *header) {
         if (memcmp(header + AT_CODE, coded_formats[i].code, 4) == 0)
             return coded_formats[i].format;
     if (flags & HAS_CODE || !(flags & (IS_RGB | IS_GREY | ONLY_ALPHA)) || bits == 0 || bits > 32 || bits % 8)
-        return (dds_format_t){DDS_UNKNOWN};
+        return (dds_format_t){.coding = DDS_UNKNOWN};
     dds_format_t format = {DDS_MASKED, .bytes = bits / 8};
     for (size_t i = 0; flags & (IS_RGB | IS_GREY) && i < ALPHA; i++)
         format.masks[i] = word_at(header, AT_MASKS + (flags & IS_GREY ? 0 : 4 * i));

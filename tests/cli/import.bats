@@ -79,9 +79,9 @@ texture_of() {
 }
 
 @test "an add-on is read from its zip, and so are its textures and those of other add-ons" {
-    write_effect own/src/fx.cs '"Add-Ons/Weapon_Demo/art/puff"' 'lifetimeMS = $life;'
+    write_effect own/src/fx.cs '"Add-Ons/Weapon_Demo/art/puff"' 'lifetimeMS = %life;'
     write_effect own/src/._fx.cs 'not a script'
-    echo '$life = 700; exec("./src/fx.cs");' >own/server.cs
+    echo '%life = 700; exec("./src/fx.cs");' >own/server.cs
     place_texture own/art/Puff.png
     mkdir Add-Ons
     (cd own && zip -qr ../Add-Ons/Weapon_Demo.zip .)

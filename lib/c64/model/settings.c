@@ -14,7 +14,7 @@ static const value_type_t area_type = {OBJECT_OF("area", area_settings_t, area_f
 
 static const field_t mask_fields[] = {
     {"image", AT(mask_settings_t, image), TEXT, .required = true,
-     .doc = "A PNG, stretched over the area. Cells that are at least half white are masked; transparent "
+     .doc = "An image, stretched over the area. Cells that are at least half white are masked; transparent "
             "counts as black."},
 };
 static const value_type_t mask_type = {OBJECT_OF("mask", mask_settings_t, mask_fields)};
@@ -36,8 +36,9 @@ static const field_t cooling_fields[] = {
     {"map", AT(cooling_settings_t, map), LIST(TEXT, 1, SCREEN_ROWS),
      .doc = "Instead of blobs: a string for each row of the area, with a digit (0-9, a-f) for each cell."},
     {"image", AT(cooling_settings_t, image), TEXT,
-     .doc = "Instead of blobs: a PNG, stretched over the area. White cools by `max`; black and transparent "
-            "do not cool."},
+     .doc =
+         "Instead of blobs: an image, stretched over the area. White cools by `max`; black and transparent "
+         "do not cool."},
 };
 static const value_type_t cooling_type = {OBJECT_OF("cooling", cooling_settings_t, cooling_fields)};
 
@@ -82,8 +83,8 @@ static const field_t charset_fields[] = {
     {"dither", AT(charset_settings_t, dither), CHOICE(dither_names), .fallback = "\"bayer\"",
      .doc = "The order in which a glyph's pixels are set."},
     {"image", AT(charset_settings_t, image), TEXT,
-     .doc =
-         "An 8x8 threshold PNG. Its darkest pixels are set first, and equal ones in the order of `dither`."},
+     .doc = "An 8x8 threshold image. Its darkest pixels are set first, and equal ones in the order of "
+            "`dither`."},
 };
 static const value_type_t charset_type = {OBJECT_OF("charset", charset_settings_t, charset_fields)};
 

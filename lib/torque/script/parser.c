@@ -36,7 +36,7 @@ void parser_next(script_t *script) {
         return;
     const char *from = script->at.start;
     lexer_advance(&script->at);
-    if (script->repeating || script->in_substitution)
+    if (script->repeating || script->in_substitution || script->function)
         script_spend(script, TOKEN_WORK + (size_t)(script->at.start - from) + script->at.length);
 }
 
