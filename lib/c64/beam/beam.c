@@ -14,7 +14,7 @@ enum {
     SPRITE_CYCLES = 21 * 5,
 
     INTERRUPT_CYCLES = 40, // that counting frames takes in each of them
-    MAIN_LOOP_CYCLES = 80, // that the PRG's main loop takes in each step
+    MAIN_LOOP_CYCLES = 60, // that the PRG's main loop takes in each step
 };
 
 const video_standard_t video_standards[VIDEO_COUNT] = {
