@@ -89,50 +89,52 @@ layout_t form_sizes(const form_site_t *site, const plan_t *plan, bool paced) {
     return sized_layout(site, generate(site, &(kernel_choice_t){.plan = plan, .paced = paced}, site->fire));
 }
 
-// Builds the module from `code->choice`, and fills in the rest of `code`. What the trace does not hold is
+// Runs the code that has been linked, on all of the show or on a sample.
+static status_t run_code(const form_site_t *site, const timed_code_t *code, module_t *module, diag_t *diag) {
+    const plan_desc_t *desc = &code->choice.plan->desc;
+    const trace_t *trace = desc->trace;
+    const asm_list_t timed =
+        trace->fire == site->fire ? module->list : link_codegen(module, generate(site, &code->choice, trace->fire));
+    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, &module->timing);
+    if (wrong_step > 0)
+        return diag_error(diag, site->fire->settings->origin.place,
+                          "the generated code differs from the model on step %u, which is a bug in firegen",
+                          wrong_step - 1);
+    return STATUS_OK;
+}
+
+// Builds the module from `code->choice`, and fills in the rest of `code`. A fixed show is run, and any other is
 // bounded.
 static status_t build_and_time(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     code->gen = generate_and_place(site, &code->choice, module, diag);
     if (!code->gen)
         return STATUS_BAD_INPUT;
-    const plan_desc_t *desc = &code->choice.plan->desc;
-    const trace_t *trace = desc->trace;
-    step_timing_t *timing = &module->timing;
     module->list = link_codegen(module, code->gen);
-    const asm_list_t timed = trace->fire == site->fire
-                                 ? module->list
-                                 : link_codegen(module, generate(site, &code->choice, trace->fire));
-    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, timing);
-    if (wrong_step > 0)
-        return diag_error(diag, site->fire->settings->origin.place,
-                          "the generated code differs from the model on step %u, which is a bug in firegen",
-                          wrong_step - 1);
-    code->steps =
-        trace->period ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
-    timing->worst = chase_most_cycles(code->steps, true);
-    if (timing->slowest > timing->worst)
-        return diag_error(diag, site->fire->settings->origin.place,
-                          "a step takes %u cycles and its bound is %u, which is a bug in firegen",
-                          timing->slowest, timing->worst);
+    if (module->timed_exactly)
+        TRY(run_code(site, code, module, diag));
+    code->steps = module->timed_exactly ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
     return STATUS_OK;
 }
 
-// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the
-// picture and so must know its lines.
+// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the picture
+// and so must know its lines.
 static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_t *code, module_t *module,
                             diag_t *diag) {
     kernel_choice_t *choice = &code->choice;
     plan_desc_t desc = choice->plan->desc;
+    desc.spare_rows = may_spare ? start_spare_rows(code->gen, &code->steps) : 0;
+    if (desc.spare_rows > 0)
+        choice->plan = plan_build(site->arena, &desc);
+    // A new bound is quickly found, and closer than the estimate.
+    if (desc.spare_rows > 0 && !module->timed_exactly)
+        TRY(build_and_time(site, code, module, diag));
     const slot_map_t slots =
-        desc.trace->period ? measure_slots(site->arena, desc.trace) : bound_slots(site->arena, choice->plan);
-    const start_plan_t start = start_plan(code->gen, code->steps, slots, may_spare);
-    if (start.spare_rows == 0 && !start.delays && !desc.recolors)
-        return STATUS_OK;
-    desc.spare_rows = start.spare_rows;
-    choice->plan = desc.spare_rows > 0 ? plan_build(site->arena, &desc) : choice->plan;
-    choice->delays = start.delays;
-    memcpy(choice->lines, start.lines, sizeof choice->lines);
-    return build_and_time(site, code, module, diag);
+        module->timed_exactly ? measure_slots(site->arena, desc.trace) : bound_slots(site->arena, choice->plan);
+    choice->delays = start_delays(code->gen, code->steps, slots);
+    for (video_t video = 0; desc.recolors && video < VIDEO_COUNT; video++)
+        choice->lines[video] = start_line(code->gen, video, code->steps, choice->delays);
+    const bool differs = choice->plan != code->gen->plan || choice->delays || desc.recolors;
+    return differs ? build_and_time(site, code, module, diag) : STATUS_OK;
 }
 
 static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
@@ -141,14 +143,24 @@ static status_t build_code(const form_site_t *site, timed_code_t *code, module_t
     const module_t first_module = *module;
     diag_t errors = {.arena = site->arena};
     const status_t status = follow_beam(site, true, code, module, &errors);
-    if (status == STATUS_OK || module->layout.block_count > 0 || code->choice.plan == first.choice.plan) {
+    if (status != STATUS_OK && module->layout.block_count == 0 && code->choice.plan != first.choice.plan) {
+        // There is no room for the spare lines.
+        *code = first;
+        *module = first_module;
+        TRY(follow_beam(site, false, code, module, diag));
+    } else {
         diag_merge(diag, &errors);
-        return status;
+        TRY(status);
     }
-    // There is no room for the spare lines.
-    *code = first;
-    *module = first_module;
-    return follow_beam(site, false, code, module, diag);
+    if (!module->timed_exactly)
+        TRY(run_code(site, code, module, diag));
+    step_timing_t *timing = &module->timing;
+    timing->worst = chase_most_cycles(code->steps, true);
+    if (timing->slowest > timing->worst)
+        return diag_error(diag, site->fire->settings->origin.place,
+                          "a step takes %u cycles and its bound is %u, which is a bug in firegen", timing->slowest,
+                          timing->worst);
+    return STATUS_OK;
 }
 
 status_t form_build(const form_site_t *site, const plan_t *plan, const plan_t *constant, module_t *module,

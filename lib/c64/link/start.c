@@ -35,7 +35,8 @@ static void use_spare_lines(const codegen_t *gen, const cycle_range_t *copies, u
         first_below = y >= rows && writes[y].last > 0 ? writes[y].first : first_below;
     }
     first_below = first_below ? first_below : step->cycles;
-    const cycle_range_t start = {MIN(last_above, first_below), MAX(last_above, first_below)};
+    const uint32_t earliest = MIN(last_above, first_below);
+    const cycle_range_t start = {earliest - MIN(earliest, SHIFT_CYCLES), MAX(last_above, first_below)};
     const uint32_t calls = kernel_calls_rows(gen) ? 0 : gen->fire->area.height * ROW_CALL_CYCLES;
     cycle_range_t time = {start.least, start.most + SPARE_CALL_CYCLES + calls};
     for (uint32_t y = gen->plan->top; y < rows; y++)
@@ -77,10 +78,16 @@ static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
     return fits[VIDEO_NTSC] || codegen_unrolls(gen) ? GAIN_BOTH : GAIN_PAL;
 }
 
-// Returns the fewest rows that gain most, and leaves the steps' times with them in `predicted`.
-static uint32_t choose_spare_rows(codegen_t *gen, step_times_list_t steps, step_times_t *predicted) {
+// Takes the fewest rows that gain most.
+uint32_t start_spare_rows(codegen_t *gen, step_times_list_t *times) {
+    const c64_settings_t *settings = gen->fire->settings;
+    if (!settings->host.locked || codegen_is_listing(gen) || settings->display == DISPLAY_PLAIN ||
+        memory_has_screen_under_io(&settings->memory))
+        return 0;
     cycle_range_t copies[SCREEN_ROWS];
-    const step_times_list_t after = {predicted, steps.count};
+    const step_times_list_t steps = *times;
+    step_times_t *predicted = copy_steps(gen->arena, steps);
+    const step_times_list_t after = *times = (step_times_list_t){predicted, steps.count};
     bool too_slow = false;
     spare_gain_t most = gain_of(gen, steps, steps, &too_slow);
     uint32_t best = 0;
@@ -96,7 +103,9 @@ static uint32_t choose_spare_rows(codegen_t *gen, step_times_list_t steps, step_
     return best;
 }
 
-static const delay_list_t *choose_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots) {
+const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots) {
+    if (!gen->fire->settings->host.locked || gen->plan->desc.level != LEVEL_FASTEST)
+        return NULL;
     step_times_t *later = copy_steps(gen->arena, steps);
     const uint32_t reading = gen->plan->desc.trace->period ? DELAY_RUN_CYCLES : DELAY_LOOP_CYCLES;
     for (size_t i = 0; i < steps.count; i++)
@@ -113,25 +122,13 @@ static const delay_list_t *choose_delays(const codegen_t *gen, step_times_list_t
     }
 }
 
-start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slots, bool may_spare) {
-    const plan_desc_t *desc = &gen->plan->desc;
-    const c64_settings_t *settings = gen->fire->settings;
-    step_times_t *predicted = copy_steps(gen->arena, steps);
-    const step_times_list_t after = {predicted, steps.count};
-    start_plan_t plan = {0};
-    if (may_spare && settings->host.locked && desc->level != LEVEL_LISTING &&
-        settings->display != DISPLAY_PLAIN && !memory_has_screen_under_io(&settings->memory))
-        plan.spare_rows = choose_spare_rows(gen, steps, predicted);
-    if (settings->host.locked && desc->level == LEVEL_FASTEST)
-        plan.delays = choose_delays(gen, after, slots);
-    for (size_t i = 0; i < steps.count; i++) {
-        const uint32_t delay = plan.delays ? plan.delays->cycles[predicted[i].slot] : 0;
-        step_times_delay(&predicted[i], delay, delay + (plan.delays ? DELAY_RUN_CYCLES : 0));
-    }
-    // Without delays, it takes a line more to allow for the shift.
-    for (video_t video = 0; desc->recolors && video < VIDEO_COUNT; video++)
-        plan.lines[video] = chase_line(gen->arena, (beam_t){video, &settings->host}, after) + !plan.delays;
-    return plan;
+// Without delays, it takes a line more to allow for the shift.
+int32_t start_line(const codegen_t *gen, video_t video, step_times_list_t steps, const delay_list_t *delays) {
+    step_times_t *later = copy_steps(gen->arena, steps);
+    for (size_t i = 0; delays && i < steps.count; i++)
+        step_times_delay(&later[i], delays->cycles[later[i].slot], delays->cycles[later[i].slot] + DELAY_RUN_CYCLES);
+    const beam_t beam = {video, &gen->fire->settings->host};
+    return chase_line(gen->arena, beam, (step_times_list_t){later, steps.count}) + !delays;
 }
 
 // Waits make every step as slow as one that recolours.

@@ -9,15 +9,15 @@ static inline step_times_list_t start_measured(const module_t *module) {
     return (step_times_list_t){module->timing.times, module->timing.steps};
 }
 
-// What code needs, for the most of its steps to fit behind the beam.
-typedef struct {
-    uint32_t spare_rows;        // as in plan_desc_t
-    const delay_list_t *delays; // NULL for none
-    int32_t lines[VIDEO_COUNT]; // only if it recolours; the others' are found from their final times
-} start_plan_t;
+// Returns the `spare_rows` with which the most of gen's steps fit behind the beam. `steps` cover every step of its
+// code, which has no spare lines or delays yet, and become an estimate of their times with those rows.
+uint32_t start_spare_rows(codegen_t *gen, step_times_list_t *steps);
 
-// `steps` cover every step of gen's code, which has no spare lines or delays yet.
-start_plan_t start_plan(codegen_t *gen, step_times_list_t steps, slot_map_t slots, bool may_spare);
+// The delays for such steps, or NULL if they need none.
+const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots);
+
+// The line on which they will start with those delays, for code that must know it.
+int32_t start_line(const codegen_t *gen, video_t video, step_times_list_t steps, const delay_list_t *delays);
 
 // Sets the module's paces, and exports its lines and frames. `steps` cover every step of gen's code.
 void start_settle(const codegen_t *gen, step_times_list_t steps, module_t *module, diag_t *diag);
