@@ -12,10 +12,11 @@ enum { AMPLE_DELAY_BYTES = 1024, FEW_DELAY_BYTES = 96 };
 enum {
     // Building again shifts the code, so that it crosses pages in other places. This allows for that.
     SHIFT_CYCLES = 26,
+    ROUNDING_CYCLES = 80, // that a delay usually grows by at most, to a whole number of units
 
     SPARE_CALL_CYCLES = 12,
     ROW_CALL_CYCLES = 9, // that a row takes more if it is called
-    LEEWAY_CYCLES = 320, // that spare lines must leave, for reading the delays and rounding them and the line
+    LEEWAY_CYCLES = 360, // that spare lines must leave, for reading the delays and rounding them and the line
 };
 
 static step_times_t *copy_steps(arena_t *arena, step_times_list_t steps) {
@@ -109,7 +110,7 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     step_times_t *later = copy_steps(gen->arena, steps);
     const uint32_t reading = gen->plan->desc.trace->period ? DELAY_RUN_CYCLES : DELAY_LOOP_CYCLES;
     for (size_t i = 0; i < steps.count; i++)
-        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, reading + SHIFT_CYCLES);
+        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, reading + SHIFT_CYCLES + ROUNDING_CYCLES);
     const uint32_t max_bytes = codegen_unrolls(gen) ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
     for (bool pal_only = false;; pal_only = true) {
