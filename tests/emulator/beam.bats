@@ -118,10 +118,9 @@ recolors() {
     shift 2
     film "$video" "$first" "$last" "$@"
     mv verdicts as-shown
-    firegen check "$@" -q
     judge "$first" "$last" "$@" --set "show[0].ramp=$(jq -c '.show[1].ramp' "$1")"
     paste -d '\n' as-shown verdicts | awk 'NR % 2 { exact = $1 == "exact"; next }
-        !exact && $1 == "wrong" && $3 > 1 { print; bad = 1 } !exact { between++ } END { exit bad || between > 3 }'
+        !exact && $1 == "wrong" && $3 > 1 { print; bad = 1 } !exact { between++ } END { exit bad || between > 3 }' || return
     [ "$(tail -n 4 as-shown | grep -c ^exact)" = 4 ]
 }
 
@@ -136,14 +135,17 @@ recolors() {
         done
     done
     recolors pal 70 gumbo.json --set area.x=7 --set area.width=20 --set area.y=9 -O0
+    run ! recolors pal 70 gumbo.json --set host.locked=false
 }
 
 @test "so does a change of the cold colour, while the fire is out" {
+    local video
     firegen presets poster | jq '.area = {"x": 4, "width": 30} | .show = [{"ignite": 9, "burn": 20, "burnout": 70},
         {"ignite": 9, "burn": 20, "burnout": 70, "ramp": [{"at": 30, "color": "brown"}, {"at": 200, "color": "white"}]}]' \
         >cold.json
-    film pal 95 103 cold.json
-    torn_share
-    film ntsc 95 103 cold.json
-    torn_share
+    for video in pal ntsc; do
+        film $video 95 103 cold.json
+        # The border changes in sight, on its way from one picture to the next.
+        awk '$1 != "exact" && $3 > 1 { print; bad = 1 } END { exit bad }' verdicts
+    done
 }
