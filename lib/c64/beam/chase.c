@@ -6,6 +6,7 @@ enum {
     LATEST_LINE = 255,
     LINE_COUNT = LATEST_LINE - EARLIEST_LINE + 1,
 
+    MOST_ROUNDING_CYCLES = 200, // that the longest delays gain, in becoming whole units
     AIM_CYCLES = 130, // the least leeway that is sure to hold a whole line
     TORN_FRAMES = 6,  // a step's writes lie within so many frames on either side of the one that it aims for
 };
@@ -142,7 +143,7 @@ const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, s
     uint32_t max_cycles = UINT32_MAX;
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, host};
-        max_cycles = MIN(max_cycles, beam_step_cycles(beam, chase_frames(beam, steps)));
+        max_cycles = MIN(max_cycles, beam_step_cycles(beam, chase_frames(beam, steps)) - MOST_ROUNDING_CYCLES);
     }
     delay_range_t *ranges = ARENA_NEW(arena, delay_range_t, slots);
     for (size_t slot = 0; slot < slots; slot++)
@@ -160,13 +161,14 @@ const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, s
                 narrow(&ranges[step->slot], leeway_in(window, step));
     }
 
-    // No step is to wait so much longer than it must that it becomes the slowest.
+    // No step is to wait so much longer than it must that it becomes the slowest, or slower still.
     uint32_t slowest = 0;
     for (const step_times_t *step = steps.items; step < end; step++)
         slowest = MAX(slowest, step->recolors ? 0 : step->cycles + ranges[step->slot].least);
-    for (const step_times_t *step = steps.items; step < end; step++)
-        if (!step->recolors)
-            ranges[step->slot].most = MIN(ranges[step->slot].most, slowest - step->cycles);
+    for (const step_times_t *step = steps.items; step < end; step++) {
+        delay_range_t *range = &ranges[step->slot];
+        range->most = step->recolors ? range->least : MIN(range->most, slowest - step->cycles);
+    }
     return ranges;
 }
 

@@ -47,6 +47,13 @@ static void add_scenes(const run_maker_t *maker, slot_map_t map, delay_list_t *l
     }
 }
 
+uint32_t delays_reading(slot_map_t map, uint32_t slot) {
+    for (const scene_slots_t *scene = map.items; scene < map.items + map.count; scene++)
+        if (scene->loop < scene->count && slot == scene->first + scene->loop)
+            return DELAY_LOOP_CYCLES;
+    return DELAY_RUN_CYCLES;
+}
+
 const delay_list_t *delays_list(arena_t *arena, const delay_range_t *ranges, slot_map_t map,
                                 uint32_t max_bytes) {
     uint32_t longest = 0;

@@ -41,6 +41,9 @@ static inline uint32_t slot_of(scene_slots_t scene, uint32_t scene_step) {
                               : scene.loop + (scene_step - scene.loop) % (scene.count - scene.loop));
 }
 
+// The most that a step in this slot spends on the list.
+uint32_t delays_reading(slot_map_t map, uint32_t slot);
+
 // The shortest delays that keep the list to about `max_bytes`. NULL if no step needs one.
 const delay_list_t *delays_list(arena_t *arena, const delay_range_t *ranges, slot_map_t map,
                                 uint32_t max_bytes);

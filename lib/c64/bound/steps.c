@@ -227,7 +227,7 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
     step.doubt = (time.most - time.least) / 2;
     if (gen->delays) {
         time.least += gen->delays->cycles[step.slot] + DELAY_LEAST_CYCLES;
-        time.most += gen->delays->cycles[step.slot] + DELAY_LOOP_CYCLES;
+        time.most += gen->delays->cycles[step.slot] + delays_reading(bounder->slots, step.slot);
     }
     const uint32_t before = time.most;
     run_kernel(bounder, playhead, most_changes(bounder, playhead), &time, &step);

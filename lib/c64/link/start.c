@@ -63,20 +63,23 @@ typedef enum { GAIN_NONE, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } spare_gai
 static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after,
                             bool *too_slow) {
     bool fits[VIDEO_COUNT], slower[VIDEO_COUNT];
+    uint32_t frames[VIDEO_COUNT];
     const uint32_t cycles = chase_most_cycles(before, false), more = chase_most_cycles(after, false);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, &gen->fire->settings->host};
         fits[video] = chase_least_leeway(beam, after) >= LEEWAY_CYCLES;
+        frames[video] = chase_frames(beam, before);
         slower[video] =
-            more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, chase_frames(beam, before));
+            more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, frames[video]);
     }
     *too_slow = slower[VIDEO_PAL];
     if (!fits[VIDEO_PAL] || slower[VIDEO_PAL])
         return GAIN_NONE;
     if (slower[VIDEO_NTSC])
         return gen->plan->desc.trace->period ? GAIN_PAL_SLOWING_NTSC : GAIN_NONE;
-    // A small file spends no bytes on NTSC.
-    return fits[VIDEO_NTSC] || codegen_unrolls(gen) ? GAIN_BOTH : GAIN_PAL;
+    // A small file spends no bytes on NTSC, and no fire spends cycles on it if it takes more frames there anyway.
+    const bool serves_ntsc = !codegen_unrolls(gen) && frames[VIDEO_NTSC] <= frames[VIDEO_PAL];
+    return fits[VIDEO_NTSC] || !serves_ntsc ? GAIN_BOTH : GAIN_PAL;
 }
 
 // Takes the fewest rows that gain most.
@@ -108,9 +111,17 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     if (!gen->fire->settings->host.locked || gen->plan->desc.level != LEVEL_FASTEST)
         return NULL;
     step_times_t *later = copy_steps(gen->arena, steps);
-    const uint32_t reading = gen->plan->desc.trace->period ? DELAY_RUN_CYCLES : DELAY_LOOP_CYCLES;
-    for (size_t i = 0; i < steps.count; i++)
+    for (size_t i = 0; i < steps.count; i++) {
+        const uint32_t reading = delays_reading(slots, later[i].slot);
         step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, reading + SHIFT_CYCLES + ROUNDING_CYCLES);
+        later[i].cycles = steps.items[i].cycles + reading + SHIFT_CYCLES;
+    }
+    // Reading the list is not worth a frame on PAL, nor on NTSC unless PAL is known to tear without it.
+    for (video_t video = 0; video <= (gen->plan->desc.trace->period ? VIDEO_PAL : VIDEO_NTSC); video++) {
+        const beam_t beam = {video, &gen->fire->settings->host};
+        if (chase_frames(beam, (step_times_list_t){later, steps.count}) > chase_frames(beam, steps))
+            return NULL;
+    }
     const uint32_t max_bytes = codegen_unrolls(gen) ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
     for (bool pal_only = false;; pal_only = true) {
