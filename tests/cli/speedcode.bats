@@ -166,6 +166,24 @@ misplaced() {
     [ ! -e fire.prg ]
 }
 
+@test "a budget holds for every source and cue" {
+    refused 4 'takes 3 frames' firegen check gumbo --set source.external=true --set budget.frames=2
+    echo '{"target": "c64", "source": {"hold": 4}, "show": [{"burn": "until-cue", "burnout": 40}]}' >late.json
+    firegen check late.json --report report.json
+    jq -e '.presets[0].cycles | (.exact | not) and .worst > .slowest' report.json
+}
+
+@test "the host's load and frames set the rate of check, the budget and the previews" {
+    firegen check hearth --set 'host={"cycles": 1500, "sprites": 8}' --report report.json
+    jq -e '.presets[0] | .pal.frames == 1 and .ntsc.frames == 2 and .ntsc.steps_per_second == 29.91' report.json
+    refused 4 'budget.frames' firegen check hearth --set host.cycles=5000 --set budget.frames=1
+    refused 4 'host.frames' firegen prg gumbo --set host.frames=1 -o fire.prg
+    firegen speedcode gumbo "${SMALL[@]}" --set host.frames=4 | grep -E '^fire_frames_ntsc *:?= *[$]0*4$'
+    firegen render gumbo "${SMALL[@]}" --frames 0 --set host.frames=4 -f y4m -o slow.y4m
+    firegen render hearth --frames 0 --set host.cycles=5000 -f y4m -o loaded.y4m
+    [ "$(head -qn 1 slow.y4m loaded.y4m | awk '{ split(substr($4, 2), rate, ":"); printf "%.1f ", rate[1] / rate[2] }')" = '12.5 25.1 ' ]
+}
+
 @test "a fire that never shows, and a single cell, still build" {
     for level in 0 1 2; do
         firegen prg gumbo -O$level --set 'show=[{"burn":1}]' --set 'source={"heat":0}' -o fire.prg

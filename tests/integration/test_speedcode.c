@@ -123,14 +123,14 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     assert_shows_the_render(fixture, program);
     buffer_t prg = {.arena = fixture->arena};
     assert_ok(fixture, program_link(program, &prg, &fixture->diag));
-    assert_int_equal(prg.size, 8022);                // must stay under 8 KB
-    assert_int_equal(program->timing.init, 1301555); // must stay under two seconds
+    assert_int_equal(prg.size, 8020);                // must stay under 8 KB
+    assert_int_equal(program->timing.init, 1301553); // must stay under two seconds
     // With its shorter list of delays, light steps wait longer.
     assert_in_range(program->timing.mean, 1, unrolled->timing.mean * 110 / 100);
     assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
                     count_cycles(fixture, link_module(fixture, unrolled), 64, 383) * 112 / 100);
     assert_in_range(program->timing.worst, 1, unrolled->timing.worst * 107 / 100);
-    assert_int_equal(unrolled->timing.worst, 27610); // two PAL frames are 37,162, and music needs 3,000
+    assert_int_equal(unrolled->timing.worst, 27617); // two PAL frames are 37,162, and music needs 3,000
 }
 
 static uint32_t step_taking(const step_timing_t *timing, uint32_t cycles) {
@@ -155,7 +155,7 @@ static void test_the_reported_cycles_are_sim65s(void **state) {
     const uint32_t least = step_taking(timing, timing->least), worst = step_taking(timing, timing->worst);
     assert_int_equal(count_cycles(*state, machine, least, least), timing->least);
     assert_int_equal(count_cycles(*state, machine, worst, worst), timing->worst);
-    assert_int_equal(count_cycles(*state, machine, 64, 383) / 320, 24622);
+    assert_int_equal(count_cycles(*state, machine, 64, 383) / 320, 24647);
 }
 
 static void test_waits_make_every_step_as_long_as_the_slowest(void **state) {
@@ -305,7 +305,7 @@ static void test_a_cue_costs_little_and_may_come_at_any_time(void **state) {
     cJSON_ReplaceItemInObject(cJSON_GetObjectItem(preset->root, "show")->child, "burn",
                               cJSON_CreateString("until-cue"));
     const module_t *module = build_module(*state, build_fire(*state, preset));
-    assert_int_equal(module->timing.worst, 32083);
+    assert_int_equal(module->timing.worst, 31877);
     const sim_plan_t plan = {.steps = 1100, .events = {{.step = 611}, {.step = 1070}}, .event_count = 2};
     assert_follows_the_model(*state, link_module(*state, module), plan, "gumbo with a cue");
 }

@@ -276,7 +276,7 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
     }
     TRY(build_fitting(&builder, false, module, diag));
     if (changes_show)
-        diag_warn(diag, memory->origin.place,
+        diag_note(diag, memory->origin.place,
                   "a change of ramp will flash wrong colours, since the code that prevents it %s",
                   may_recolor(&builder) ? "does not fit" : "cannot read a screen under I/O or the KERNAL");
     return STATUS_OK;
