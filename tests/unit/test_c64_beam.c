@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "c64/beam/delays.h"
 
-// The cycles that the fire has run when the VIC has fetched each row for the first and the second time, if it is
-// called at `start` and the host's interrupt takes `load` cycles from `load_line` on.
+// The cycles that the fire has run when the VIC has fetched each row for the first and the second time, if it
+// is called at `start` and the host's interrupt takes `load` cycles from `load_line` on.
 static void step_machine(video_t video, uint32_t start, uint32_t load, uint32_t load_line,
                          int32_t fetched[2][SCREEN_ROWS]) {
     const video_standard_t *standard = &video_standards[video];
@@ -40,7 +40,8 @@ static void test_a_window_lies_between_two_fetches_under_any_stated_load(void **
         step_machine(video, start, 0, 0, idle);
         step_machine(video, start + BEAM_CALL_LINES * standard->line_cycles, host.cycles, host.line, loaded);
         for (size_t row = 0; row < SCREEN_ROWS; row++) {
-            assert_true(idle[0][row] == 0 || (window.opens[row] > idle[0][row] && window.opens[row] < idle[0][row] + 160));
+            assert_true(idle[0][row] == 0 ||
+                        (window.opens[row] > idle[0][row] && window.opens[row] < idle[0][row] + 160));
             assert_true(window.closes[row] <= loaded[1][row]);
             assert_true(host.cycles > 0 || window.closes[row] >= loaded[1][row] - 165);
         }

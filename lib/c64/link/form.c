@@ -93,8 +93,9 @@ layout_t form_sizes(const form_site_t *site, const plan_t *plan, bool paced) {
 static status_t run_code(const form_site_t *site, const timed_code_t *code, module_t *module, diag_t *diag) {
     const plan_desc_t *desc = &code->choice.plan->desc;
     const trace_t *trace = desc->trace;
-    const asm_list_t timed =
-        trace->fire == site->fire ? module->list : link_codegen(module, generate(site, &code->choice, trace->fire));
+    const asm_list_t timed = trace->fire == site->fire
+                                 ? module->list
+                                 : link_codegen(module, generate(site, &code->choice, trace->fire));
     const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, site->fire->settings->origin.place,
@@ -103,8 +104,8 @@ static status_t run_code(const form_site_t *site, const timed_code_t *code, modu
     return STATUS_OK;
 }
 
-// Builds the module from `code->choice`, and fills in the rest of `code`. A fixed show is run, and any other is
-// bounded.
+// Builds the module from `code->choice`, and fills in the rest of `code`. A fixed show is run, and any other
+// is bounded.
 static status_t build_and_time(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     code->gen = generate_and_place(site, &code->choice, module, diag);
     if (!code->gen)
@@ -112,12 +113,13 @@ static status_t build_and_time(const form_site_t *site, timed_code_t *code, modu
     module->list = link_codegen(module, code->gen);
     if (module->timed_exactly)
         TRY(run_code(site, code, module, diag));
-    code->steps = module->timed_exactly ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
+    code->steps =
+        module->timed_exactly ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
     return STATUS_OK;
 }
 
-// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the picture
-// and so must know its lines.
+// Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the
+// picture and so must know its lines.
 static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_t *code, module_t *module,
                             diag_t *diag) {
     kernel_choice_t *choice = &code->choice;
@@ -128,8 +130,8 @@ static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_
     // A new bound is quickly found, and closer than the estimate.
     if (desc.spare_rows > 0 && !module->timed_exactly)
         TRY(build_and_time(site, code, module, diag));
-    const slot_map_t slots =
-        module->timed_exactly ? measure_slots(site->arena, desc.trace) : bound_slots(site->arena, choice->plan);
+    const slot_map_t slots = module->timed_exactly ? measure_slots(site->arena, desc.trace)
+                                                   : bound_slots(site->arena, choice->plan);
     choice->delays = start_delays(code->gen, code->steps, slots);
     for (video_t video = 0; desc.recolors && video < VIDEO_COUNT; video++)
         choice->lines[video] = start_line(code->gen, video, code->steps, choice->delays);
@@ -158,8 +160,8 @@ static status_t build_code(const form_site_t *site, timed_code_t *code, module_t
     timing->worst = chase_most_cycles(code->steps, true);
     if (timing->slowest > timing->worst)
         return diag_error(diag, site->fire->settings->origin.place,
-                          "a step takes %u cycles and its bound is %u, which is a bug in firegen", timing->slowest,
-                          timing->worst);
+                          "a step takes %u cycles and its bound is %u, which is a bug in firegen",
+                          timing->slowest, timing->worst);
     return STATUS_OK;
 }
 

@@ -69,15 +69,15 @@ static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
         const beam_t beam = {video, &gen->fire->settings->host};
         fits[video] = chase_least_leeway(beam, after) >= LEEWAY_CYCLES;
         frames[video] = chase_frames(beam, before);
-        slower[video] =
-            more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, frames[video]);
+        slower[video] = more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, frames[video]);
     }
     *too_slow = slower[VIDEO_PAL];
     if (!fits[VIDEO_PAL] || slower[VIDEO_PAL])
         return GAIN_NONE;
     if (slower[VIDEO_NTSC])
         return gen->plan->desc.trace->period ? GAIN_PAL_SLOWING_NTSC : GAIN_NONE;
-    // A small file spends no bytes on NTSC, and no fire spends cycles on it if it takes more frames there anyway.
+    // A small file spends no bytes on NTSC, and no fire spends cycles on it if it takes more frames there
+    // anyway.
     const bool serves_ntsc = !codegen_unrolls(gen) && frames[VIDEO_NTSC] <= frames[VIDEO_PAL];
     return fits[VIDEO_NTSC] || !serves_ntsc ? GAIN_BOTH : GAIN_PAL;
 }
@@ -113,7 +113,8 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     step_times_t *later = copy_steps(gen->arena, steps);
     for (size_t i = 0; i < steps.count; i++) {
         const uint32_t reading = delays_reading(slots, later[i].slot);
-        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES, reading + SHIFT_CYCLES + ROUNDING_CYCLES);
+        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES,
+                         reading + SHIFT_CYCLES + ROUNDING_CYCLES);
         later[i].cycles = steps.items[i].cycles + reading + SHIFT_CYCLES;
     }
     // Reading the list is not worth a frame on PAL, nor on NTSC unless PAL is known to tear without it.
@@ -138,7 +139,8 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
 int32_t start_line(const codegen_t *gen, video_t video, step_times_list_t steps, const delay_list_t *delays) {
     step_times_t *later = copy_steps(gen->arena, steps);
     for (size_t i = 0; delays && i < steps.count; i++)
-        step_times_delay(&later[i], delays->cycles[later[i].slot], delays->cycles[later[i].slot] + DELAY_RUN_CYCLES);
+        step_times_delay(&later[i], delays->cycles[later[i].slot],
+                         delays->cycles[later[i].slot] + DELAY_RUN_CYCLES);
     const beam_t beam = {video, &gen->fire->settings->host};
     return chase_line(gen->arena, beam, (step_times_list_t){later, steps.count}) + !delays;
 }

@@ -9,8 +9,8 @@ static inline step_times_list_t start_measured(const module_t *module) {
     return (step_times_list_t){module->timing.times, module->timing.steps};
 }
 
-// Returns the `spare_rows` with which the most of gen's steps fit behind the beam. `steps` cover every step of its
-// code, which has no spare lines or delays yet, and become an estimate of their times with those rows.
+// Returns the `spare_rows` with which the most of gen's steps fit behind the beam. `steps` cover every step
+// of its code, which has no spare lines or delays yet, and become an estimate of their times with those rows.
 uint32_t start_spare_rows(codegen_t *gen, step_times_list_t *steps);
 
 // The delays for such steps, or NULL if they need none.

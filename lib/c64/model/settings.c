@@ -157,8 +157,11 @@ static const field_t host_fields[] = {
 static const value_type_t host_type = {OBJECT_OF("host", host_settings_t, host_fields)};
 
 static const field_t budget_fields[] = {
-    {"cycles", AT(fire_budget_t, cycles), INTEGER(1, INT32_MAX), .doc = "Cycles of the slowest step that the show can take."},
-    {"frames", AT(fire_budget_t, frames), INTEGER(1, INT32_MAX), .doc = "PAL frames of the slowest step, under the host's load. A change of ramp that can be seen may overrun them."},
+    {"cycles", AT(fire_budget_t, cycles), INTEGER(1, INT32_MAX),
+     .doc = "Cycles of the slowest step that the show can take."},
+    {"frames", AT(fire_budget_t, frames), INTEGER(1, INT32_MAX),
+     .doc = "PAL frames of the slowest step, under the host's load. A change of ramp that can be seen may "
+            "overrun them."},
     {"bytes", AT(fire_budget_t, bytes), INTEGER(1, INT32_MAX), .doc = "Memory that the module takes."},
 };
 static const value_type_t budget_type = {OBJECT_OF("budget", fire_budget_t, budget_fields)};
