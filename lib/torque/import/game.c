@@ -88,7 +88,7 @@ static bool any_is(const object_list_t *objects, bool (*test)(const object_t *))
 }
 
 static game_guess_t guess_from_folder(tree_t *tree, tree_entry_t *folder) {
-    if (tree_next_of_type(tree, folder, "module", &(size_t){0}))
+    if (tree_find_type(tree, folder, "module"))
         return (game_guess_t){DIALECT_TORQUE3D, "it is in a module"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         if (tree_find(tree, folder, layouts[i].first) && tree_find(tree, folder, layouts[i].second))

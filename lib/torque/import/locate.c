@@ -56,11 +56,11 @@ static bool try_below(search_t *search, tree_entry_t *folder, const char *path) 
 
 // Tribes 2 names a texture from the `textures` folder of a mod, which may lie in any of the mod's archives.
 static bool try_in_mod(search_t *search, tree_entry_t *mod) {
-    tree_entry_t *place = mod;
-    for (size_t position = 0; place; place = tree_next_of_type(search->tree, mod, "vl2", &position))
-        if (try_below(search, tree_find(search->tree, place, "textures"), search->path))
-            return true;
-    return false;
+    bool found = try_below(search, tree_find(search->tree, mod, "textures"), search->path);
+    for (tree_entry_t *archive = tree_find_type(search->tree, mod, "vl2");
+         archive && !found && script_spend(search->script, FOLDER_WORK); archive = archive->next_of_type)
+        found = try_below(search, tree_find(search->tree, archive, "textures"), search->path);
+    return found;
 }
 
 static bool try_upward(search_t *search, const char *path) {

@@ -21,6 +21,8 @@ static tree_entry_t *add_child(tree_t *tree, tree_entry_t *folder, const char *s
     entry->name = file_name(entry->path);
     entry->parent = folder;
     entry->twin = first;
+    entry->next_of_type = name_table_find(&folder->by_type, file_extension(name));
+    name_table_set(tree->arena, &folder->by_type, file_extension(entry->name), entry);
     name_table_set(tree->arena, &folder->by_name, entry->name, entry);
     ARRAY_PUSH(tree->arena, &folder->children, entry);
     tree->count++;
@@ -99,16 +101,11 @@ tree_entry_t *tree_find(tree_t *tree, tree_entry_t *folder, const char *path) {
     return folder;
 }
 
-tree_entry_t *tree_next_of_type(tree_t *tree, tree_entry_t *folder, const char *extension, size_t *position) {
+tree_entry_t *tree_find_type(tree_t *tree, tree_entry_t *folder, const char *extension) {
     if (!folder)
         return NULL;
     list(tree, folder);
-    while (*position < folder->children.count) {
-        tree_entry_t *child = folder->children.items[(*position)++];
-        if (strcasecmp(file_extension(child->name), extension) == 0)
-            return child;
-    }
-    return NULL;
+    return name_table_find(&folder->by_type, extension);
 }
 
 static bool walk(tree_t *tree, tree_entry_t *folder, bool (*visit)(void *, tree_entry_t *), void *context,

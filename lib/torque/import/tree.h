@@ -11,9 +11,10 @@ typedef struct tree_entry tree_entry_t;
 struct tree_entry {
     const char *path, *name; // the path is absolute, and "" for the top
     tree_entry_t *parent;
-    tree_entry_t *twin; // the next in its folder whose name differs only in letter case
+    tree_entry_t *twin;         // the next in its folder whose name differs only in letter case
+    tree_entry_t *next_of_type; // the next in its folder with its extension
     ARRAY_OF(tree_entry_t *) children;
-    name_table_t by_name;
+    name_table_t by_name, by_type;
     const archive_t *archive; // that holds it, as its file number `index`
     size_t index;
     bool listed, is_file; // a link may be either, and is not called a file
@@ -33,8 +34,8 @@ tree_entry_t *tree_folder_of(tree_t *tree, const char *path);
 // Name.zip. `folder` may be NULL.
 tree_entry_t *tree_find(tree_t *tree, tree_entry_t *folder, const char *path);
 
-// The first of the folder's children with this extension that is at `*position` or later, or NULL.
-tree_entry_t *tree_next_of_type(tree_t *tree, tree_entry_t *folder, const char *extension, size_t *position);
+// The first of the folder's children with this extension, or NULL. `folder` may be NULL.
+tree_entry_t *tree_find_type(tree_t *tree, tree_entry_t *folder, const char *extension);
 
 // Calls `visit` for the folder and those below it, but not for archives there, until it returns false. In a
 // huge tree it stops short.
