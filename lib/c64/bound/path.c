@@ -43,7 +43,14 @@ static uint32_t own_cycles(const asm_item_t *item) {
 }
 
 static uint32_t taken_cycles(const asm_item_t *branch, const asm_item_t *target) {
+    if (branch->mnemonic == JMP)
+        return 0;
     return 1 + ((branch->address + asm_size(MODE_RELATIVE)) / ASM_PAGE != target->address / ASM_PAGE);
+}
+
+static uint32_t turns_of(const asm_item_t *loop_end) {
+    assert(loop_end->count > 0);
+    return loop_end->count;
 }
 
 // The longest way to an instruction further on that a jump has been seen to reach.
@@ -52,39 +59,50 @@ typedef struct {
     uint32_t cycles;
 } path_arrival_t;
 
+typedef ARRAY_OF(path_arrival_t) path_arrivals_t;
+
+static uint32_t longest_arrival(const path_arrivals_t *arrivals, const asm_item_t *item, uint32_t cycles) {
+    for (size_t i = 0; i < arrivals->count; i++)
+        cycles = arrivals->items[i].item == item ? MAX(cycles, arrivals->items[i].cycles) : cycles;
+    return cycles;
+}
+
+// The routine that the instruction calls, if that is to be followed. `cycles` are those up to and with it.
+static const asm_item_t *note_call(path_walker_t *walker, const asm_item_t *item, uint32_t cycles) {
+    const asm_symbol_t *callee = item->mnemonic == JSR ? item->operand.symbol : NULL;
+    if (!callee)
+        return NULL;
+    if (walker->mark && strcmp(callee->name, walker->mark) == 0)
+        walker->before_mark = cycles;
+    return text_find_exact(walker->apart, callee->name) < 0 ? entry_of(walker->list, callee) : NULL;
+}
+
 // From `item` until after the branch `last`, not taken; or without one until the routine returns.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the routines' calls and loops
 static uint32_t walk(path_walker_t *walker, const asm_item_t *item, const asm_item_t *last) {
-    ARRAY_OF(path_arrival_t) arrivals = {0};
+    path_arrivals_t arrivals = {0};
     uint32_t cycles = 0, longest = 0;
     const asm_item_t *furthest = item;
     for (bool falls = true; falls || item <= furthest; item++) {
         if (item->kind != ITEM_INSTRUCTION)
             continue;
-        cycles = falls ? cycles : 0;
-        for (size_t i = 0; i < arrivals.count; i++)
-            cycles = arrivals.items[i].item == item ? MAX(cycles, arrivals.items[i].cycles) : cycles;
-        cycles += own_cycles(item);
+        cycles = longest_arrival(&arrivals, item, falls ? cycles : 0) + own_cycles(item);
         if (item == last)
             return cycles;
         falls = item->mnemonic != JMP && item->mnemonic != RTS;
-        const asm_symbol_t *callee = item->mnemonic == JSR ? item->operand.symbol : NULL;
-        if (callee && walker->mark && strcmp(callee->name, walker->mark) == 0)
-            walker->before_mark = cycles;
-        if (callee && text_find_exact(walker->apart, callee->name) < 0)
-            cycles += walk(walker, entry_of(walker->list, callee), NULL);
+        const asm_item_t *callee = note_call(walker, item, cycles);
+        if (callee)
+            cycles += walk(walker, callee, NULL);
         if (item->mnemonic == RTS)
             longest = MAX(longest, cycles);
         if (item->mode != MODE_RELATIVE && item->mnemonic != JMP)
             continue;
         const asm_item_t *target = target_of(item);
-        const uint32_t taken = item->mnemonic == JMP ? 0 : taken_cycles(item, target);
         if (target > item) {
-            ARRAY_PUSH(walker->arena, &arrivals, (path_arrival_t){target, cycles + taken});
+            ARRAY_PUSH(walker->arena, &arrivals, (path_arrival_t){target, cycles + taken_cycles(item, target)});
             furthest = MAX(furthest, target);
         } else {
-            assert(item->count > 0);
-            cycles += (item->count - 1) * (taken + walk(walker, target, item));
+            cycles += (turns_of(item) - 1) * (taken_cycles(item, target) + walk(walker, target, item));
         }
     }
     return longest;

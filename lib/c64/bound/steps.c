@@ -24,11 +24,13 @@ static const char *const apart[] = {"kernel",     "ignite",     "next_stage", "e
 
 // What the cells of a row take, up to each column.
 typedef struct {
-    cycle_range_t cycles[SCREEN_COLUMNS + 1];
-    uint32_t bytes[SCREEN_COLUMNS + 1];
-    uint64_t shown,
-        watching;       // a bit for each cell that writes to the screen, or watches for a change of colour
+    uint32_t cycles[SCREEN_COLUMNS + 1], bytes[SCREEN_COLUMNS + 1];
     cycle_range_t copy; // from its spare line
+
+    // A bit for each cell.
+    uint64_t shown;    // it writes to the screen
+    uint64_t watching; // for a change of colour
+    uint64_t crossing; // a page, when the row leans by 1
 } row_costs_t;
 
 // What a stage's steps take beside their cells and edges.
@@ -68,16 +70,13 @@ slot_map_t bound_slots(arena_t *arena, const plan_t *plan) {
     return (slot_map_t){scenes, count};
 }
 
-// The wave's index crosses a page in some cells, whenever the row leans that way.
-static uint32_t crossed_pages(codegen_t *gen, const cell_template_t *code, uint32_t x, uint32_t y) {
-    const uint32_t index = 2 * gen->plan->rows[y + 1].stride;
-    uint32_t crossed = 0;
-    for (const cell_instruction_t *instruction = code->instructions;
-         instruction < code->instructions + code->count; instruction++)
-        if (instruction->mode == MODE_ABS_X)
-            crossed +=
-                (uint32_t)asm_evaluate(kernel_operand(gen, instruction, x, y)) % ASM_PAGE + index >= ASM_PAGE;
-    return crossed;
+// The listing indexes two heats, but they are neighbours and the index is 1, so only one of them can cross.
+static bool crosses_page(codegen_t *gen, const cell_template_t *code, uint32_t x, uint32_t y) {
+    const uint32_t index = codegen_is_listing(gen) ? 1 : 2 * gen->plan->rows[y + 1].stride;
+    for (const cell_instruction_t *read = code->instructions; read < code->instructions + code->count; read++)
+        if (read->mode == MODE_ABS_X && (uint32_t)asm_evaluate(kernel_operand(gen, read, x, y)) % ASM_PAGE + index >= ASM_PAGE)
+            return true;
+    return false;
 }
 
 static void cost_row(step_bounder_t *bounder, uint32_t y) {
@@ -85,10 +84,8 @@ static void cost_row(step_bounder_t *bounder, uint32_t y) {
     row_costs_t *row = &bounder->rows[y];
     for (uint32_t x = plan->rows[y].span.first; x < plan->rows[y].span.end; x++) {
         const plan_template_t *cell = plan_cell(plan, x, y);
-        const uint32_t cycles = cell->code.cycles;
-        row->cycles[x + 1] =
-            (cycle_range_t){row->cycles[x].least + cycles,
-                            row->cycles[x].most + cycles + crossed_pages(bounder->gen, &cell->code, x, y)};
+        row->cycles[x + 1] = row->cycles[x] + cell->code.cycles;
+        row->crossing |= (uint64_t)crosses_page(bounder->gen, &cell->code, x, y) << x;
         row->bytes[x + 1] = row->bytes[x] + cell->code.size;
         const bool shows = cell->shape.show != SHOW_NOTHING || cell->shape.home == HOME_SCREEN;
         row->shown |= (uint64_t)(cell->shape.sum != SUM_NONE && shows) << x;
@@ -132,21 +129,33 @@ static void cost_stages(step_bounder_t *bounder) {
 
 // Moves `time` past the cells, and notes when those that show are written.
 static void run_cells(const row_costs_t *row, uint64_t cells, cycle_range_t *time, write_times_t *writes) {
-    for (bool first_run = true; cells; first_run = false) {
-        const uint32_t first = (uint32_t)__builtin_ctzll(cells),
-                       end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
+    while (cells) {
+        const uint32_t first = (uint32_t)__builtin_ctzll(cells), end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
         const uint64_t run = cells & ((UINT64_C(1) << end) - 1), shown = run & row->shown;
         if (shown && writes->last == 0)
-            writes->first = time->least + row->cycles[__builtin_ctzll(shown)].least -
-                            row->cycles[first].least + FIRST_STORE_CYCLES;
+            writes->first = time->least + row->cycles[__builtin_ctzll(shown)] - row->cycles[first] + FIRST_STORE_CYCLES;
         // A branch that skips a colour takes a cycle more if it crosses a page.
-        const uint32_t pages =
-            run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
-        time->least += row->cycles[end].least - row->cycles[first].least;
-        time->most += row->cycles[end].most - row->cycles[first].most + pages + (first_run ? 0 : JUMP_CYCLES);
+        const uint32_t pages = run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
+        time->least += row->cycles[end] - row->cycles[first];
+        time->most += row->cycles[end] - row->cycles[first] + pages;
         writes->last = shown ? time->most : writes->last;
         cells &= ~run;
     }
+}
+
+// The pages that the rows so far cross, at each position of the wave, and the most of those.
+typedef struct {
+    uint32_t by_position[WAVE_MAX_LENGTH], most;
+} lean_crossings_t;
+
+// Returns by how much the most has grown.
+static uint32_t cross_pages(const fire_t *fire, uint32_t y, uint32_t pages, lean_crossings_t *crossings) {
+    const uint32_t before = crossings->most;
+    for (uint32_t position = 0; position < fire->wave_length; position++) {
+        crossings->by_position[position] += fire->addpatt[position + y] * pages;
+        crossings->most = MAX(crossings->most, crossings->by_position[position]);
+    }
+    return crossings->most - before;
 }
 
 // Moves `time` through the kernel.
@@ -156,6 +165,9 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
     const plan_t *plan = gen->plan;
     const uint32_t row_cycles =
         (gen->fire->wave_length ? LEAN_CYCLES : 0) + (kernel_calls_rows(gen) ? 2 * CALL_CYCLES : JUMP_CYCLES);
+    const schedule_t *schedule = plan->desc.schedule;
+    const columns_t *holes = schedule ? schedule->holes[envelope_step(schedule->envelope, gen->fire, playhead)] : NULL;
+    lean_crossings_t crossings = {0};
     time->most += asm_cycles(CLC, MODE_IMPLIED);
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
         if (y > 0 && y == plan->desc.spare_rows) {
@@ -163,15 +175,15 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
             for (uint32_t above = plan->top; above < y; above++)
                 spare_time_copy(bounder->rows[above].copy, time, &step->writes[gen->fire->area.y + above]);
         }
-        const uint64_t cells = plan->desc.schedule
-                                   ? schedule_cells(plan->desc.schedule, gen->fire, playhead, y,
-                                                    y < plan->desc.spare_rows ? plan->top : y)
-                                   : columns_bits(plan->rows[y].span);
+        const uint64_t cells = schedule ? schedule_cells(schedule, gen->fire, playhead, y, y < plan->desc.spare_rows ? plan->top : y)
+                                        : columns_bits(plan->rows[y].span);
         const uint32_t changes =
             MIN(changes_left, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].watching));
         changes_left -= changes;
         time->least += cells && kernel_calls_rows(gen) ? 2 * CALL_CYCLES : 0;
         time->most += row_cycles + changes * bounder->change_cycles;
+        time->most += holes && holes[y].end > 0 ? JUMP_CYCLES : 0;
+        time->most += cross_pages(gen->fire, y, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].crossing), &crossings);
         step->doubt += changes * bounder->change_cycles / 2;
         run_cells(&bounder->rows[y], cells, time, &step->writes[gen->fire->area.y + y]);
     }
