@@ -118,13 +118,16 @@ static status_t build_and_time(const form_site_t *site, timed_code_t *code, modu
     return STATUS_OK;
 }
 
+// What the code may use to keep behind the beam, from the most.
+typedef enum { AID_SPARE_LINES, AID_DELAYS, AID_NONE } beam_aid_t;
+
 // Builds the code again, if its times show that it needs spare lines or delays, or if it recolours the
 // picture and so must know its lines.
-static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_t *code, module_t *module,
+static status_t follow_beam(const form_site_t *site, beam_aid_t aid, timed_code_t *code, module_t *module,
                             diag_t *diag) {
     kernel_choice_t *choice = &code->choice;
     plan_desc_t desc = choice->plan->desc;
-    desc.spare_rows = may_spare ? start_spare_rows(code->gen, &code->steps) : 0;
+    desc.spare_rows = aid == AID_SPARE_LINES ? start_spare_rows(code->gen, &code->steps) : 0;
     if (desc.spare_rows > 0)
         choice->plan = plan_build(site->arena, &desc);
     // A new bound is quickly found, and closer than the estimate.
@@ -132,28 +135,44 @@ static status_t follow_beam(const form_site_t *site, bool may_spare, timed_code_
         TRY(build_and_time(site, code, module, diag));
     const slot_map_t slots = module->timed_exactly ? measure_slots(site->arena, desc.trace)
                                                    : bound_slots(site->arena, choice->plan);
-    choice->delays = start_delays(code->gen, code->steps, slots);
+    choice->delays = aid <= AID_DELAYS ? start_delays(code->gen, code->steps, slots) : NULL;
     for (video_t video = 0; desc.recolors && video < VIDEO_COUNT; video++)
         choice->lines[video] = start_line(code->gen, video, code->steps, choice->delays);
     const bool differs = choice->plan != code->gen->plan || choice->delays || desc.recolors;
     return differs ? build_and_time(site, code, module, diag) : STATUS_OK;
 }
 
-static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
-    TRY(build_and_time(site, code, module, diag));
+// Keeping behind the beam is not worth a frame on PAL, nor on NTSC unless PAL is known to tear otherwise.
+static bool costs_a_frame(const module_t *module, step_times_list_t before, step_times_list_t after) {
+    for (video_t video = 0; video <= (module->timed_exactly ? VIDEO_PAL : VIDEO_NTSC); video++) {
+        const beam_t beam = {video, &module->fire->settings->host};
+        if (chase_frames(beam, after) > chase_frames(beam, before))
+            return true;
+    }
+    return false;
+}
+
+// Spare lines are given up if there is no room for them, but for delays a smaller form is tried.
+static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     const timed_code_t first = *code;
     const module_t first_module = *module;
-    diag_t errors = {.arena = site->arena};
-    const status_t status = follow_beam(site, true, code, module, &errors);
-    if (status != STATUS_OK && module->layout.block_count == 0 && code->choice.plan != first.choice.plan) {
-        // There is no room for the spare lines.
+    for (beam_aid_t aid = AID_SPARE_LINES;; aid++) {
+        diag_t errors = {.arena = site->arena};
+        const status_t status = follow_beam(site, aid, code, module, &errors);
+        const bool gives_up = status == STATUS_OK ? costs_a_frame(module, first.steps, code->steps)
+                                                  : module->layout.block_count == 0 && code->choice.plan != first.choice.plan;
+        if (!gives_up || aid == AID_NONE) {
+            diag_merge(diag, &errors);
+            return status;
+        }
         *code = first;
         *module = first_module;
-        TRY(follow_beam(site, false, code, module, diag));
-    } else {
-        diag_merge(diag, &errors);
-        TRY(status);
     }
+}
+
+static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
+    TRY(build_and_time(site, code, module, diag));
+    TRY(follow_beam_within_limits(site, code, module, diag));
     if (!module->timed_exactly)
         TRY(run_code(site, code, module, diag));
     step_timing_t *timing = &module->timing;

@@ -16,7 +16,12 @@ enum {
 
     SPARE_CALL_CYCLES = 12,
     ROW_CALL_CYCLES = 9, // that a row takes more if it is called
-    LEEWAY_CYCLES = 360, // that spare lines must leave, for reading the delays and rounding them and the line
+
+    // What spare lines must leave, for reading the delays and rounding them and the line. Bounded steps need more,
+    // as several share a delay.
+    LEEWAY_CYCLES = 360,
+    BOUNDED_LEEWAY_CYCLES = 480,
+    DOUBTFUL_CYCLES = 1500, // by which a bound is usually over the steps that it stands for
 };
 
 static step_times_t *copy_steps(arena_t *arena, step_times_list_t steps) {
@@ -56,30 +61,34 @@ static void predict_spare_lines(codegen_t *gen, step_times_list_t steps, const c
         use_spare_lines(gen, copies, rows, &predicted[i]);
 }
 
-// How much spare lines achieve, from the least.
-typedef enum { GAIN_NONE, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } spare_gain_t;
+// How much spare lines achieve, from the least. Bounded steps that come nearer to fitting mostly do fit.
+typedef enum { GAIN_NONE, GAIN_NEARER, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } spare_gain_t;
 
 // They never cost a frame on PAL. They may on NTSC, where PAL is known to tear without them.
 static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after,
                             bool *too_slow) {
-    bool fits[VIDEO_COUNT], slower[VIDEO_COUNT];
+    const bool is_fixed = gen->plan->desc.trace->period > 0;
+    int32_t leeway[VIDEO_COUNT];
+    bool slower[VIDEO_COUNT];
     uint32_t frames[VIDEO_COUNT];
     const uint32_t cycles = chase_most_cycles(before, false), more = chase_most_cycles(after, false);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, &gen->fire->settings->host};
-        fits[video] = chase_least_leeway(beam, after) >= LEEWAY_CYCLES;
+        leeway[video] = chase_least_leeway(beam, after) - (is_fixed ? LEEWAY_CYCLES : BOUNDED_LEEWAY_CYCLES);
         frames[video] = chase_frames(beam, before);
         slower[video] = more > cycles && more + DELAY_LOOP_CYCLES > beam_step_cycles(beam, frames[video]);
     }
     *too_slow = slower[VIDEO_PAL];
-    if (!fits[VIDEO_PAL] || slower[VIDEO_PAL])
+    if (slower[VIDEO_PAL] || (slower[VIDEO_NTSC] && !is_fixed))
         return GAIN_NONE;
+    if (leeway[VIDEO_PAL] < 0)
+        return !is_fixed && leeway[VIDEO_PAL] > -DOUBTFUL_CYCLES ? GAIN_NEARER : GAIN_NONE;
     if (slower[VIDEO_NTSC])
-        return gen->plan->desc.trace->period ? GAIN_PAL_SLOWING_NTSC : GAIN_NONE;
+        return GAIN_PAL_SLOWING_NTSC;
     // A small file spends no bytes on NTSC, and no fire spends cycles on it if it takes more frames there
     // anyway.
     const bool serves_ntsc = !codegen_unrolls(gen) && frames[VIDEO_NTSC] <= frames[VIDEO_PAL];
-    return fits[VIDEO_NTSC] || !serves_ntsc ? GAIN_BOTH : GAIN_PAL;
+    return leeway[VIDEO_NTSC] >= 0 || !serves_ntsc ? GAIN_BOTH : GAIN_PAL;
 }
 
 // Takes the fewest rows that gain most.
@@ -100,7 +109,7 @@ uint32_t start_spare_rows(codegen_t *gen, step_times_list_t *times) {
         copies[rows - 1] = spare_row_cycles(gen, rows - 1);
         predict_spare_lines(gen, steps, copies, rows, predicted);
         const spare_gain_t gain = gain_of(gen, steps, after, &too_slow);
-        best = gain > most ? rows : best;
+        best = gain > most || (gain == most && gain == GAIN_NEARER) ? rows : best;
         most = MAX(most, gain);
     }
     predict_spare_lines(gen, steps, copies, best, predicted);
@@ -116,12 +125,6 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
         step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES,
                          reading + SHIFT_CYCLES + ROUNDING_CYCLES);
         later[i].cycles = steps.items[i].cycles + reading + SHIFT_CYCLES;
-    }
-    // Reading the list is not worth a frame on PAL, nor on NTSC unless PAL is known to tear without it.
-    for (video_t video = 0; video <= (gen->plan->desc.trace->period ? VIDEO_PAL : VIDEO_NTSC); video++) {
-        const beam_t beam = {video, &gen->fire->settings->host};
-        if (chase_frames(beam, (step_times_list_t){later, steps.count}) > chase_frames(beam, steps))
-            return NULL;
     }
     const uint32_t max_bytes = codegen_unrolls(gen) ? FEW_DELAY_BYTES : AMPLE_DELAY_BYTES;
     // NTSC leaves less leeway, and following that from step to step can take too long a list.
