@@ -99,7 +99,8 @@ static uint32_t walk(path_walker_t *walker, const asm_item_t *item, const asm_it
             continue;
         const asm_item_t *target = target_of(item);
         if (target > item) {
-            ARRAY_PUSH(walker->arena, &arrivals, (path_arrival_t){target, cycles + taken_cycles(item, target)});
+            ARRAY_PUSH(walker->arena, &arrivals,
+                       (path_arrival_t){target, cycles + taken_cycles(item, target)});
             furthest = MAX(furthest, target);
         } else {
             cycles += (turns_of(item) - 1) * (taken_cycles(item, target) + walk(walker, target, item));

@@ -74,7 +74,8 @@ slot_map_t bound_slots(arena_t *arena, const plan_t *plan) {
 static bool crosses_page(codegen_t *gen, const cell_template_t *code, uint32_t x, uint32_t y) {
     const uint32_t index = codegen_is_listing(gen) ? 1 : 2 * gen->plan->rows[y + 1].stride;
     for (const cell_instruction_t *read = code->instructions; read < code->instructions + code->count; read++)
-        if (read->mode == MODE_ABS_X && (uint32_t)asm_evaluate(kernel_operand(gen, read, x, y)) % ASM_PAGE + index >= ASM_PAGE)
+        if (read->mode == MODE_ABS_X &&
+            (uint32_t)asm_evaluate(kernel_operand(gen, read, x, y)) % ASM_PAGE + index >= ASM_PAGE)
             return true;
     return false;
 }
@@ -130,12 +131,15 @@ static void cost_stages(step_bounder_t *bounder) {
 // Moves `time` past the cells, and notes when those that show are written.
 static void run_cells(const row_costs_t *row, uint64_t cells, cycle_range_t *time, write_times_t *writes) {
     while (cells) {
-        const uint32_t first = (uint32_t)__builtin_ctzll(cells), end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
+        const uint32_t first = (uint32_t)__builtin_ctzll(cells),
+                       end = first + (uint32_t)__builtin_ctzll(~(cells >> first));
         const uint64_t run = cells & ((UINT64_C(1) << end) - 1), shown = run & row->shown;
         if (shown && writes->last == 0)
-            writes->first = time->least + row->cycles[__builtin_ctzll(shown)] - row->cycles[first] + FIRST_STORE_CYCLES;
+            writes->first =
+                time->least + row->cycles[__builtin_ctzll(shown)] - row->cycles[first] + FIRST_STORE_CYCLES;
         // A branch that skips a colour takes a cycle more if it crosses a page.
-        const uint32_t pages = run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
+        const uint32_t pages =
+            run & row->watching ? DIVIDE_UP(row->bytes[end] - row->bytes[first], ASM_PAGE) : 0;
         time->least += row->cycles[end] - row->cycles[first];
         time->most += row->cycles[end] - row->cycles[first] + pages;
         writes->last = shown ? time->most : writes->last;
@@ -166,7 +170,8 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
     const uint32_t row_cycles =
         (gen->fire->wave_length ? LEAN_CYCLES : 0) + (kernel_calls_rows(gen) ? 2 * CALL_CYCLES : JUMP_CYCLES);
     const schedule_t *schedule = plan->desc.schedule;
-    const columns_t *holes = schedule ? schedule->holes[envelope_step(schedule->envelope, gen->fire, playhead)] : NULL;
+    const columns_t *holes =
+        schedule ? schedule->holes[envelope_step(schedule->envelope, gen->fire, playhead)] : NULL;
     lean_crossings_t crossings = {0};
     time->most += asm_cycles(CLC, MODE_IMPLIED);
     for (uint32_t y = plan->top; y < gen->fire->area.height; y++) {
@@ -175,7 +180,8 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
             for (uint32_t above = plan->top; above < y; above++)
                 spare_time_copy(bounder->rows[above].copy, time, &step->writes[gen->fire->area.y + above]);
         }
-        const uint64_t cells = schedule ? schedule_cells(schedule, gen->fire, playhead, y, y < plan->desc.spare_rows ? plan->top : y)
+        const uint64_t cells = schedule ? schedule_cells(schedule, gen->fire, playhead, y,
+                                                         y < plan->desc.spare_rows ? plan->top : y)
                                         : columns_bits(plan->rows[y].span);
         const uint32_t changes =
             MIN(changes_left, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].watching));
@@ -183,7 +189,8 @@ static void run_kernel(const step_bounder_t *bounder, const playhead_t *playhead
         time->least += cells && kernel_calls_rows(gen) ? 2 * CALL_CYCLES : 0;
         time->most += row_cycles + changes * bounder->change_cycles;
         time->most += holes && holes[y].end > 0 ? JUMP_CYCLES : 0;
-        time->most += cross_pages(gen->fire, y, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].crossing), &crossings);
+        time->most += cross_pages(
+            gen->fire, y, (uint32_t)__builtin_popcountll(cells & bounder->rows[y].crossing), &crossings);
         step->doubt += changes * bounder->change_cycles / 2;
         run_cells(&bounder->rows[y], cells, time, &step->writes[gen->fire->area.y + y]);
     }

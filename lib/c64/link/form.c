@@ -153,14 +153,16 @@ static bool costs_a_frame(const module_t *module, step_times_list_t before, step
 }
 
 // Spare lines are given up if there is no room for them, but for delays a smaller form is tried.
-static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
+static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t *code, module_t *module,
+                                          diag_t *diag) {
     const timed_code_t first = *code;
     const module_t first_module = *module;
     for (beam_aid_t aid = AID_SPARE_LINES;; aid++) {
         diag_t errors = {.arena = site->arena};
         const status_t status = follow_beam(site, aid, code, module, &errors);
-        const bool gives_up = status == STATUS_OK ? costs_a_frame(module, first.steps, code->steps)
-                                                  : module->layout.block_count == 0 && code->choice.plan != first.choice.plan;
+        const bool gives_up = status == STATUS_OK
+                                  ? costs_a_frame(module, first.steps, code->steps)
+                                  : module->layout.block_count == 0 && code->choice.plan != first.choice.plan;
         if (!gives_up || aid == AID_NONE) {
             diag_merge(diag, &errors);
             return status;

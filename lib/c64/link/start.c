@@ -17,10 +17,11 @@ enum {
     SPARE_CALL_CYCLES = 12,
     ROW_CALL_CYCLES = 9, // that a row takes more if it is called
 
-    // What spare lines must leave, for reading the delays and rounding them and the line. Bounded steps need more,
+    // What spare lines must leave, for reading the delays and rounding them and the line. Bounded steps need
+    // more,
     // as several share a delay.
     LEEWAY_CYCLES = 360,
-    BOUNDED_LEEWAY_CYCLES = 480,
+    BOUNDED_LEEWAY_CYCLES = 640,
     DOUBTFUL_CYCLES = 1500, // by which a bound is usually over the steps that it stands for
 };
 
