@@ -60,7 +60,7 @@ hosted() {
 }
 
 @test "a cued show stays whole through its burn, its burn-out and the next scene" {
-    local cued=(witchfire --set 'show[0].burn=until-cue')
+    local cued=(poster --set 'show[0].burn=until-cue')
     firegen prg "${cued[@]}" -o program.prg --labels program.labels --report report.json
     jq -e '.pal.never_tears and .pal.frames == 2' report.json
     run_c64 pal --frames 2-380 --watch fire_cue --space 211-213
