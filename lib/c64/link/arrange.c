@@ -4,7 +4,7 @@ enum {
     LOWEST_REGION = 0x0900, // leaves room for a BASIC line and a main loop
     IDLE_CHARSET = 0x3800,  // within a bank: the last byte of a charset here is what the idle VIC shows
     ORDERED_REGIONS = REGION_COUNT - REGION_TABLES,
-    NO_PLACE_FOR_VIC = UINT32_MAX - 1,
+    NO_PLACE_FOR_VIC = INT32_MAX,
 };
 
 // Where the screen and the charset may go. The VIC sees RAM under both the KERNAL ROM and the I/O area.
