@@ -170,10 +170,12 @@ static void test_the_bound_is_within_5_percent_of_a_real_step(void **state) {
                                          "'until-cue', 'burnout': 40}]}"),
                   SOURCE_NOISE, 4300),
         WITHIN_5_PERCENT, 1000);
-    preset_t *gumbo = fixture_preset_file(*state, "presets/gumbo.json");
-    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(gumbo->root, "show")->child, "burn",
-                              cJSON_CreateString("until-cue"));
-    assert_in_range(tightness(*state, gumbo, SOURCE_NOISE, 2300), WITHIN_5_PERCENT, 1000);
+    static const char *const names[] = {"gumbo", "witchfire", "poster", "hearth", "phosphor", "pyre"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        preset_t *preset = fixture_preset_file(*state, arena_printf(((fixture_t *)*state)->arena, "presets/%s.json", names[i]));
+        cJSON_ReplaceItemInObject(cJSON_GetObjectItem(preset->root, "show")->child, "burn", cJSON_CreateString("until-cue"));
+        assert_in_range(tightness(*state, preset, SOURCE_NOISE, 5300), WITHIN_5_PERCENT, 1000);
+    }
 }
 
 int main(void) {
