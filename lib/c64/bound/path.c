@@ -8,6 +8,7 @@
 typedef struct {
     arena_t *arena;
     const asm_list_t *list;
+    path_measure_t measure;
     const char *const *apart;
     const char *mark;
     uint32_t before_mark;
@@ -35,17 +36,19 @@ static const asm_item_t *target_of(const asm_item_t *jump) {
 }
 
 // Any index may cross a page, unless its table starts one. Writes always take that cycle.
-static uint32_t own_cycles(const asm_item_t *item) {
+static uint32_t own_cycles(const path_walker_t *walker, const asm_item_t *item) {
     const uint32_t cycles = asm_cycles(item->mnemonic, item->mode);
     const bool reads_indexed = (item->mode == MODE_ABS_X || item->mode == MODE_ABS_Y) && cycles == 4;
-    return cycles +
+    return (walker->measure == PATH_CYCLES ? cycles : 0) +
            (reads_indexed ? asm_evaluate(item->operand) % ASM_PAGE != 0 : item->mode == MODE_INDIRECT_Y);
 }
 
-static uint32_t taken_cycles(const asm_item_t *branch, const asm_item_t *target) {
+static uint32_t taken_cycles(const path_walker_t *walker, const asm_item_t *branch,
+                             const asm_item_t *target) {
     if (branch->mnemonic == JMP)
         return 0;
-    return 1 + ((branch->address + asm_size(MODE_RELATIVE)) / ASM_PAGE != target->address / ASM_PAGE);
+    return (walker->measure == PATH_CYCLES) +
+           ((branch->address + asm_size(MODE_RELATIVE)) / ASM_PAGE != target->address / ASM_PAGE);
 }
 
 static uint32_t turns_of(const asm_item_t *loop_end) {
@@ -86,7 +89,7 @@ static uint32_t walk(path_walker_t *walker, const asm_item_t *item, const asm_it
     for (bool falls = true; falls || item <= furthest; item++) {
         if (item->kind != ITEM_INSTRUCTION)
             continue;
-        cycles = longest_arrival(&arrivals, item, falls ? cycles : 0) + own_cycles(item);
+        cycles = longest_arrival(&arrivals, item, falls ? cycles : 0) + own_cycles(walker, item);
         if (item == last)
             return cycles;
         falls = item->mnemonic != JMP && item->mnemonic != RTS;
@@ -100,18 +103,19 @@ static uint32_t walk(path_walker_t *walker, const asm_item_t *item, const asm_it
         const asm_item_t *target = target_of(item);
         if (target > item) {
             ARRAY_PUSH(walker->arena, &arrivals,
-                       (path_arrival_t){target, cycles + taken_cycles(item, target)});
+                       (path_arrival_t){target, cycles + taken_cycles(walker, item, target)});
             furthest = MAX(furthest, target);
         } else {
-            cycles += (turns_of(item) - 1) * (taken_cycles(item, target) + walk(walker, target, item));
+            cycles +=
+                (turns_of(item) - 1) * (taken_cycles(walker, item, target) + walk(walker, target, item));
         }
     }
     return longest;
 }
 
 path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine,
-                           const char *const *apart, const char *mark) {
-    path_walker_t walker = {arena, list, apart, mark, 0};
+                           path_measure_t measure, const char *const *apart, const char *mark) {
+    path_walker_t walker = {arena, list, measure, apart, mark, 0};
     const uint32_t total = walk(&walker, entry_of(list, asm_find(list, routine)), NULL);
     return (path_cycles_t){total, walker.before_mark};
 }

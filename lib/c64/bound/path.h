@@ -3,6 +3,9 @@
 
 #include "c64/asm/list.h"
 
+// What to count: all cycles, or only those that crossed pages add.
+typedef enum { PATH_CYCLES, PATH_CROSSINGS } path_measure_t;
+
 typedef struct {
     uint32_t total;       // up to and with its `rts`
     uint32_t before_mark; // up to and with its call of `mark`
@@ -12,4 +15,4 @@ typedef struct {
 // is only known at run time. Every backward branch must have its loop's most turns as its `count`. `mark` may
 // be NULL.
 path_cycles_t path_longest(arena_t *arena, const asm_list_t *list, const char *routine,
-                           const char *const *apart, const char *mark);
+                           path_measure_t measure, const char *const *apart, const char *mark);

@@ -38,7 +38,8 @@ typedef struct {
     cycle_range_t before; // the kernel
     uint32_t after;       // it
     uint32_t entering;    // the stage
-    uint32_t ramp_change; // to its scene's ramp; 0 if there can be none
+    uint32_t ramp_change; // to its scene's ramp
+    bool changes_ramp;
 } stage_costs_t;
 
 typedef struct {
@@ -97,8 +98,15 @@ static void cost_row(step_bounder_t *bounder, uint32_t y) {
         row->copy = spare_row_cycles(bounder->gen, y);
 }
 
-static uint32_t longest(const step_bounder_t *bounder, const char *routine) {
-    return path_longest(bounder->gen->arena, bounder->list, routine, apart, NULL).total;
+static path_cycles_t longest(const step_bounder_t *bounder, const char *routine, path_measure_t measure) {
+    return path_longest(bounder->gen->arena, bounder->list, routine, measure, apart, "kernel");
+}
+
+// What a step takes more if it calls the routine. Constant-time code waits as long when it does not, but for
+// crossed pages.
+static uint32_t extra_cycles(const step_bounder_t *bounder, const char *routine) {
+    return longest(bounder, routine, codegen_is_constant_time(bounder->gen) ? PATH_CROSSINGS : PATH_CYCLES)
+        .total;
 }
 
 static bool may_change_ramp(const fire_t *fire, const ramp_t *to) {
@@ -111,20 +119,25 @@ static bool may_change_ramp(const fire_t *fire, const ramp_t *to) {
 static void cost_stages(step_bounder_t *bounder) {
     codegen_t *gen = bounder->gen;
     const fire_t *fire = gen->fire;
-    const path_cycles_t step = path_longest(gen->arena, bounder->list, "step", apart, "kernel");
-    const uint32_t next_stage = longest(bounder, "next_stage");
+    const bool constant = codegen_is_constant_time(gen);
+    const path_cycles_t step = longest(bounder, "step", PATH_CYCLES);
+    const uint32_t crossings = longest(bounder, "step", PATH_CROSSINGS).total,
+                   next_stage = extra_cycles(bounder, "next_stage");
     for (size_t i = 0; i < fire->timeline.count; i++) {
         const stage_t *stage = &fire->timeline.items[i];
         const bool ignites = stage->phase == PHASE_IGNITE;
-        bounder->stages[i] = (stage_costs_t){
-            .before = {ignites * fire->area.width * IGNITE_COLUMN_CYCLES,
-                       CALL_CYCLES + step.before_mark + longest(bounder, source_writer_name(gen, stage)) +
-                           (ignites ? longest(bounder, "ignite") : 0)},
-            .after = step.total - step.before_mark,
-            .entering = next_stage + edges_entry_cycles(gen, stage),
-            .ramp_change = may_change_ramp(fire, stage->scene->ramp)
-                               ? longest(bounder, ramp_change_name(gen, stage->scene))
-                               : 0};
+        const char *writer = source_writer_name(gen, stage);
+        const uint32_t before = CALL_CYCLES + step.before_mark + longest(bounder, writer, PATH_CYCLES).total;
+        const uint32_t least =
+            constant ? before - MIN(before, crossings + longest(bounder, writer, PATH_CROSSINGS).total)
+                     : ignites * fire->area.width * IGNITE_COLUMN_CYCLES;
+        bounder->stages[i] =
+            (stage_costs_t){.before = {least, before + (ignites ? extra_cycles(bounder, "ignite") : 0)},
+                            .after = step.total - step.before_mark,
+                            .entering = next_stage + edges_entry_cycles(gen, stage),
+                            .changes_ramp = may_change_ramp(fire, stage->scene->ramp)};
+        if (bounder->stages[i].changes_ramp)
+            bounder->stages[i].ramp_change = extra_cycles(bounder, ramp_change_name(gen, stage->scene));
     }
 }
 
@@ -229,7 +242,7 @@ static uint32_t leaving_cycles(const step_bounder_t *bounder, const stage_t *sta
 // A step that changes the ramp is like the one that does not, but for that.
 static void add_ramp_change(step_bounder_t *bounder, step_times_t step, uint32_t change, uint32_t kernel) {
     const codegen_t *gen = bounder->gen;
-    step.cycles += change - (ramp_change_replaces_kernel(gen) ? kernel : 0);
+    step.cycles += change - (ramp_change_replaces_kernel(gen) && !codegen_is_constant_time(gen) ? kernel : 0);
     step.recolors = ramp_changes_show(gen->fire, gen->plan->desc.bounds);
     memset(step.writes, 0, sizeof step.writes);
     ARRAY_PUSH(gen->arena, &bounder->steps, step);
@@ -250,16 +263,19 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
     }
     const uint32_t before = time.most;
     run_kernel(bounder, playhead, most_changes(bounder, playhead), &time, &step);
-    step.cycles = time.most + edges_most_cycles(gen, playhead) + costs->after +
-                  (may_leave ? leaving_cycles(bounder, stage) : 0);
+    // Every path of constant-time code takes its count, and what differs above is the pages that may be
+    // crossed.
+    step.cycles = codegen_is_constant_time(gen) ? gen->step_cycles + time.most - time.least
+                                                : time.most + edges_most_cycles(gen, playhead) + costs->after;
+    step.cycles += may_leave ? leaving_cycles(bounder, stage) : 0;
     ARRAY_PUSH(gen->arena, &bounder->steps, step);
-    if (playhead->scene_step == 0 && costs->ramp_change > 0)
+    if (playhead->scene_step == 0 && costs->changes_ramp)
         add_ramp_change(bounder, step, costs->ramp_change, time.most - before);
 }
 
 // A stage that is longer than its scene's slots, or that a cue starts, can be at any of them on any of its
 // steps. There three steps stand for the others, which run no more rows: the first, the first to drop a row,
-// and the one that closes them all.
+// and the last, or the one that closes all the rows.
 static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
     const codegen_t *gen = bounder->gen;
     const fire_scene_t *scene = stage->scene;
@@ -274,7 +290,8 @@ static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
     const int32_t faded = envelope ? envelope_faded(envelope, gen->fire, &playhead) : -1;
     const int32_t dropping =
         faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
-    const int32_t closing = faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
+    const int32_t last =
+        faded < 0 ? (int32_t)stage->steps - 1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
     const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0);
     for (uint32_t step = 0; step < (floats ? slots : stage->steps); step++, playhead.scene_step++) {
         if (!floats) {
@@ -282,12 +299,12 @@ static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
             add_step(bounder, &playhead, leaves && step + 1 == stage->steps);
             continue;
         }
-        const int32_t stand_ins[] = {0, dropping, closing};
+        const int32_t stand_ins[] = {0, dropping, last};
         for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
             playhead.stage_step = (uint32_t)stand_ins[i];
             if (i == 0 || stand_ins[i] > 0)
                 add_step(bounder, &playhead,
-                         leaves && (stand_ins[i] >= closing || stage->steps <= (uint32_t)closing));
+                         leaves && (stand_ins[i] >= last || stage->steps <= (uint32_t)last));
         }
     }
 }
