@@ -50,8 +50,10 @@ static vec3_t place_at(const scene_t *scene, size_t emitter, double time) {
 
 #define assert_range(range, expected_low, expected_high)                                                     \
     assert_near(fabs((range).low - (expected_low)) + fabs((range).high - (expected_high)), 0, 1e-9)
+// The first birth comes one period late, and so the emitter starts then.
+#define PERIOD 0.1
 #define assert_span(instance, from, until)                                                                   \
-    assert_range(((range_t){(instance)->start, (instance)->end}), from, until)
+    assert_range(((range_t){(instance)->start, (instance)->end}), (from) + PERIOD, until)
 
 static void a_bare_emitter_has_the_engines_defaults(void **state) {
     const scene_t *scene = import_effect(
@@ -137,6 +139,39 @@ static void each_engine_has_its_own_unset_keys_and_limits(void **state) {
     }
 }
 
+static void births_start_a_period_late_and_an_emitters_own_life_counts_from_then(void **state) {
+    static const struct {
+        const char *script;
+        uint64_t births;
+    } cases[] = {{SPARK EMITTING("lifetime = 0.55;"), 5},
+                 {SPARK EMITTING("lifetime = 0.075;") "E.ejectionPeriodMS = 40;", 1},
+                 {SPARK EMITTING("lifetime = 9;") "E.lifetimeMS = 1;", 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(nth(import_effect(*state, cases[i].script, "W"), EFFECT_EMITTER, 0)->births, cases[i].births);
+    const fixture_t *fixture = *state;
+    assert_int_equal(try_import(*state, SPARK EMITTING("lifetime = 0.4;") "E.ejectionPeriodMS = 500;", "W",
+                                DIALECT_AUTO, &(buffer_t){.arena = fixture->arena}),
+                     STATUS_BAD_INPUT);
+    assert_message(*state, "it ends before its first period does");
+}
+
+static color_t color_of(fixture_t *fixture, const char *changes, dialect_id_t dialect, double at) {
+    const char *script = arena_printf(
+        fixture->arena, SPARK "P.colors[0] = '0.216 0.216 0.216 1'; P.colors[1] = '0 0 0 1'; %s", changes);
+    return curve_color(import_as(fixture, script, NULL, dialect)->settings.particles.items[0].look.color, at);
+}
+
+static void only_torque3d_4_has_linear_colours(void **state) {
+    assert_near(color_of(*state, "", DIALECT_TORQUE3D_3_AFX, 0).r, 0.216, 0.003);
+    assert_near(color_of(*state, "", DIALECT_TORQUE3D, 0).r, 128 / 255.0, 0);
+    assert_near(color_of(*state, "", DIALECT_TORQUE3D, 0.5).r, 92 / 255.0, 0.03);
+    // A lone sprite keeps its light. Of a pile, which the engine shows far less bright than its sum, each adds less.
+    assert_near(color_of(*state, "E.ejectionVelocity = 20;", DIALECT_TORQUE3D, 0).a, 1, 0);
+    assert_near(color_of(*state, "E.ejectionVelocity = 0.1; E.velocityVariance = 0;", DIALECT_TORQUE3D, 0).a, 0.3, 0.1);
+    // Half the light of a grey background is left, which shows as 0.7 of it.
+    assert_near(color_of(*state, "P.useInvAlpha = 1; P.colors[0] = '0 0 0 0.5';", DIALECT_TORQUE3D, 0).a, 0.3, 0.02);
+}
+
 static void wrappers_are_timed_by_their_phase(void **state) {
     const scene_t *scene = import_effect(
         *state,
@@ -168,12 +203,12 @@ static void wrappers_are_timed_by_their_phase(void **state) {
 static void an_endless_effectron_loops_for_two_seconds_or_more(void **state) {
     const scene_t *scene =
         import_effect(*state,
-                      SPARK EMITTING("lifetime = 0.1;") "datablock afxEffectronData(F) { duration = 0.75; "
+                      SPARK EMITTING("lifetime = 0.3;") "datablock afxEffectronData(F) { duration = 0.75; "
                                                         "numLoops = -1; addEffect = W; };",
                       NULL);
     assert_true(scene->settings.loop);
     assert_near(scene->settings.duration, 2.25, 0);
-    assert_span(nth(scene, EFFECT_EMITTER, 2), 1.5, 1.6);
+    assert_span(nth(scene, EFFECT_EMITTER, 2), 1.5, 1.8);
 }
 
 static void a_spell_may_linger_without_end(void **state) {
@@ -196,7 +231,7 @@ static void a_spin_and_an_offset_become_a_turning_mooring(void **state) {
                   "lifetime = 4; xfmModifiers[0] = S; xfmModifiers[1] = O; xfmModifiers[3] = O;"),
         "W");
     assert_int_equal(scene->settings.paths.count, 0);
-    assert_vector(place_at(scene, 0, 0), 2, 0, 1, 1e-3);
+    assert_vector(place_at(scene, 0, 1), M_SQRT2, -M_SQRT2, 1, 1e-3);
     assert_vector(place_at(scene, 0, 2), 0, -2, 1, 1e-3);
 }
 
@@ -229,7 +264,7 @@ static void other_motion_is_baked_to_a_centimetre(void **state) {
               "datablock afxXM_OscillateData(Sway) { max = '1 0 0'; speed = 5; };" EMITTING(
                   "lifetime = 4; xfmModifiers[0] = S; xfmModifiers[1] = O; xfmModifiers[2] = Sway;"),
         "W");
-    for (int i = 0; i < 40; i++) {
+    for (int i = 1; i < 40; i++) {
         const double time = i / 10.0, radius = 0.75 * time;
         assert_vector(place_at(scene, 0, time), sin(5 * time), radius * sin(M_PI * time),
                       radius * cos(M_PI * time), 0.011);
@@ -276,8 +311,8 @@ static void groups_give_indices_and_counts(void **state) {
                                                               "Rocks; };",
         NULL);
     const effect_settings_t *effects = scene->settings.effects.items;
-    assert_range(effects[0].delay, 0.5, 0.5);
-    assert_range(effects[1].delay, 1, 1);
+    assert_range(effects[0].delay, 0.5 + PERIOD, 0.5 + PERIOD);
+    assert_range(effects[1].delay, 1 + PERIOD, 1 + PERIOD);
     assert_int_equal(effects[2].count, 3);
     assert_int_equal(effects[3].count, 45);
     assert_range(effects[3].life, 1.5, 3.5);
@@ -392,7 +427,7 @@ static void an_opening_that_cannot_be_shown_is_skipped(void **state) {
               "datablock afxEffectronData(F) { duration = 20; addEffect = Moth; addEffect = W; };";
     const scene_t *scene = import_effect(*state, script, NULL);
     assert_span(nth(scene, EFFECT_EMITTER, 0), 0, 3);
-    assert_vector(place_at(scene, 0, 0), 2, 0, 0, 1e-3);
+    assert_vector(place_at(scene, 0, 2.5), 2 * cos(M_PI / 8), -2 * sin(M_PI / 8), 0, 1e-3);
     assert_near(scene->duration, 4, 0);
 }
 
@@ -423,6 +458,8 @@ int main(void) {
         TEST(particles_keep_their_curves_and_motion),
         TEST(older_engines_add_their_spins),
         TEST(each_engine_has_its_own_unset_keys_and_limits),
+        TEST(births_start_a_period_late_and_an_emitters_own_life_counts_from_then),
+        TEST(only_torque3d_4_has_linear_colours),
         TEST(wrappers_are_timed_by_their_phase),
         TEST(an_endless_effectron_loops_for_two_seconds_or_more),
         TEST(a_spell_may_linger_without_end),

@@ -32,6 +32,10 @@ bool cue_is_detached(const cue_t *cue) {
            kind == CLASS_MISSILE;
 }
 
+double emitter_period(datablock_t emitter) {
+    return fmax(datablock_integer(emitter, "ejectionPeriodMS"), 1) / 1000;
+}
+
 range_t debris_life_range(datablock_t debris) {
     const range_t life = engine_debris_life(
         (varied_t){datablock_number(debris, "lifetime"), datablock_number(debris, "lifetimeVariance")});
@@ -151,7 +155,8 @@ static void play_children(importer_t *importer, cue_t *cue) {
         return;
     importer->depth++;
     if (class_is_emitter(kind) && datablock_integer(effect, "lifetimeMS") > 0) {
-        end_by(cue, datablock_integer(effect, "lifetimeMS") / 1000.0);
+        // Its own lifetime counts from its first birth.
+        end_by(cue, emitter_period(effect) + datablock_integer(effect, "lifetimeMS") / 1000.0);
     } else if (kind == CLASS_DEBRIS) {
         end_by(cue, debris_life_range(effect).high);
         for (uint32_t i = 0; i < DEBRIS_TRAILS; i++)

@@ -45,5 +45,8 @@ place_t cue_place(const cue_t *cue);
 // Whether it leaves its anchor behind once it has started, as what is thrown or blown up does.
 bool cue_is_detached(const cue_t *cue);
 
+// The seconds between an emitter's births.
+double emitter_period(datablock_t emitter);
+
 // The shortest and the longest life of a DebrisData.
 range_t debris_life_range(datablock_t debris);

@@ -3,6 +3,7 @@
 #include "torque/engine/engine.h"
 #include "torque/import/cue.h"
 #include "torque/import/debris.h"
+#include "torque/import/light.h"
 #include "torque/import/look.h"
 #include "torque/import/mooring.h"
 #include "torque/import/motion.h"
@@ -10,6 +11,7 @@
 #include "torque/import/round.h"
 #include "torque/import/track.h"
 
+#define SHORTEST_LIFE 1e-4 // seconds
 enum { MAX_PARTICLE_NAMES = 256, MARKERS_A_SECOND = 120 };
 
 double cue_particle_life(const cue_t *cue) {
@@ -127,7 +129,7 @@ static reference_t pool_for(importer_t *importer, datablock_t block, int32_t ind
         if (datablock_choice(block, "poolType", types, 0) == 1) {
             blend = BLEND_ALPHA; // a preset gives the base pass only to this blend mode
             pool.mode = POOL_TWO_PASS;
-            pool.base = datablock_color(block, "baseColor");
+            pool.base = light_shown(importer, datablock_color(block, "baseColor"));
             pool.weight = datablock_number(block, "blendWeight");
         }
         *reference = (reference_t){pool.origin.name, (uint32_t)importer->pools.count};
@@ -181,7 +183,9 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
     const blend_t blend = read_order(importer, cue, own, effect);
     const pool_settings_t *pool = effect->pool.name ? &importer->pools.items[effect->pool.index] : NULL;
     particle_use_t use = {block, blend, .pooled = pool != NULL, .is_trail = cue->is_trail};
-    use.oriented = datablock_flag(block, "orientParticles") && !(pool && pool->mode == POOL_TWO_PASS);
+    use.layers = light_layers(importer, cue, &effect->emitter, particles.items[0]);
+    use.two_pass = pool && pool->mode == POOL_TWO_PASS;
+    use.oriented = datablock_flag(block, "orientParticles") && !use.two_pass;
     const dialect_t *dialect = script_dialect(importer->script);
     const bool blends_each =
         dialect->is_classic && !dialect->has_afx && !*datablock_text(block, "blendStyle");
@@ -225,17 +229,33 @@ static void add_path_emitters(importer_t *importer, node_t *model, mount_t mount
     node_adopt(importer, mount.parent, model);
 }
 
+// The first birth comes one period after the start. Returns whether the emitter lasts that long.
+static bool wait_for_first_birth(importer_t *importer, node_t *node) {
+    const datablock_t block = node->cue->effect;
+    const double period = emitter_period(block);
+    node->start += period;
+    node->settings.fade_in = round_number(fmax(node->settings.fade_in - period, 0), 4);
+    node->settings.fade_out = round_number(fmin(node->settings.fade_out, node->end - node->start), 4);
+    if (node->end - node->start > SHORTEST_LIFE)
+        return true;
+    script_warn(importer->script, datablock_place(block, "ejectionPeriodMS"),
+                "\"%.60s\" shows nothing, as in the engine: it ends before its first period does", block.object->name);
+    return false;
+}
+
 static void convert_emitter(importer_t *importer, const cue_t *cue) {
     const datablock_t block = cue->effect;
     node_t *node = node_create(importer, EFFECT_EMITTER, cue);
     emitter_settings_t *emitter = &node->settings.emitter;
     datablock_warn_of_unsupported(block);
-    emitter->rate = round_number(1000.0 / fmax(datablock_integer(block, "ejectionPeriodMS"), 1), 4);
+    emitter->rate = round_number(1 / emitter_period(block), 4);
     emitter->has_rate = true;
     read_shape(block, emitter);
     if (cue->explosion.object)
         make_burst(cue->explosion, emitter);
     read_fades(importer, cue, &node->settings);
+    if (emitter->has_rate && !wait_for_first_birth(importer, node))
+        return;
     read_particles(importer, cue, &node->settings);
 
     const bool stock = datablock_kind(block) == CLASS_EMITTER || cue->explosion.object;

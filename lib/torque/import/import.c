@@ -8,6 +8,7 @@
 #include "torque/import/cue.h"
 #include "torque/import/effect.h"
 #include "torque/import/game.h"
+#include "torque/import/light.h"
 #include "torque/import/mistake.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
@@ -106,7 +107,7 @@ static void print_preset(importer_t *importer, const object_t *root, buffer_t *o
     scene.seed = (uint32_t)importer->desc->script.seed;
     scene.duration = importer->duration;
     scene.loop = importer->loop > 0;
-    scene.background = (color_t){0.2, 0.22, 0.27, 1}; // both soot and light show on it
+    scene.background = IMPORT_BACKGROUND;
     scene.cameras.items = &camera;
     scene.cameras.count = 1;
     scene.particles.items = importer->particles.items;
@@ -175,7 +176,7 @@ static status_t narrow_choices(arena_t *arena, script_t *script, const char *nam
     const char *nearest = text_nearest(names, name);
     return diag_error(diag, NOWHERE, "--effect: \"%s\" %s;%s the choices are %s", name,
                       wanted ? "holds nothing that import can show, or needs a script that was not named"
-                             : "is not in the scripts",
+                             : "is not in the scripts, outside their functions",
                       nearest ? arena_printf(arena, " did you mean \"%s\"?", nearest) : "",
                       text_join(arena, names, "and"));
 }

@@ -1,6 +1,7 @@
 #include "torque/import/look.h"
 
 #include "torque/engine/engine.h"
+#include "torque/import/light.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
 #include "torque/import/sprite.h"
@@ -74,6 +75,7 @@ static void read_look(importer_t *importer, datablock_t particle, particle_use_t
     const double angle = sprite_read_particle(importer, particle, use, look);
     const double scale = datablock_number(particle, "sizeBias");
     read_curves(importer, particle, look);
+    look->color = light_curve(importer, look->color, (light_use_t){use.blend, use.layers, use.two_pass});
     look->scale = round_range(scale, scale);
     settings->align = use.oriented;
     if (use.oriented) {
@@ -121,7 +123,7 @@ reference_t import_particle(importer_t *importer, datablock_t particle, particle
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
         importer,
-        script_printf(importer->script, "particle %d %d %d %d %d %d %s\n%s", use.blend, use.pooled, inherits,
+        script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s", use.blend == BLEND_ALPHA ? 1 : use.layers, use.two_pass, use.blend, use.pooled, inherits,
                       use.oriented, use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
                       datablock_flag(use.emitter, "useEmitterTransform"),
                       datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
@@ -183,7 +185,7 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
 
     look->angle = round_range(angle, angle);
     look->size = (number_curve_t){size, 1};
-    look->color = read_glow_color(importer, cue);
+    look->color = light_curve(importer, read_glow_color(importer, cue), (light_use_t){look->blend, .layers = 1});
     look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
     look->has_aspect |= look->aspect != 1;
 }

@@ -6,7 +6,8 @@
 typedef struct {
     datablock_t emitter;
     blend_t blend;
-    bool pooled, is_trail, oriented;
+    double layers; // see light.h
+    bool pooled, two_pass, is_trail, oriented;
 } particle_use_t;
 
 // These fill in the look, whose blend is set, and return the degrees by which the texture is turned: from
