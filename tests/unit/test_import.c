@@ -147,7 +147,8 @@ static void births_start_a_period_late_and_an_emitters_own_life_counts_from_then
                  {SPARK EMITTING("lifetime = 0.075;") "E.ejectionPeriodMS = 40;", 1},
                  {SPARK EMITTING("lifetime = 9;") "E.lifetimeMS = 1;", 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(nth(import_effect(*state, cases[i].script, "W"), EFFECT_EMITTER, 0)->births, cases[i].births);
+        assert_int_equal(nth(import_effect(*state, cases[i].script, "W"), EFFECT_EMITTER, 0)->births,
+                         cases[i].births);
     const fixture_t *fixture = *state;
     assert_int_equal(try_import(*state, SPARK EMITTING("lifetime = 0.4;") "E.ejectionPeriodMS = 500;", "W",
                                 DIALECT_AUTO, &(buffer_t){.arena = fixture->arena}),
@@ -165,11 +166,14 @@ static void only_torque3d_4_has_linear_colours(void **state) {
     assert_near(color_of(*state, "", DIALECT_TORQUE3D_3_AFX, 0).r, 0.216, 0.003);
     assert_near(color_of(*state, "", DIALECT_TORQUE3D, 0).r, 128 / 255.0, 0);
     assert_near(color_of(*state, "", DIALECT_TORQUE3D, 0.5).r, 92 / 255.0, 0.03);
-    // A lone sprite keeps its light. Of a pile, which the engine shows far less bright than its sum, each adds less.
+    // A lone sprite keeps its light. Of a pile, which the engine shows far less bright than its sum, each
+    // adds less.
     assert_near(color_of(*state, "E.ejectionVelocity = 20;", DIALECT_TORQUE3D, 0).a, 1, 0);
-    assert_near(color_of(*state, "E.ejectionVelocity = 0.1; E.velocityVariance = 0;", DIALECT_TORQUE3D, 0).a, 0.3, 0.1);
+    assert_near(color_of(*state, "E.ejectionVelocity = 0.1; E.velocityVariance = 0;", DIALECT_TORQUE3D, 0).a,
+                0.3, 0.1);
     // Half the light of a grey background is left, which shows as 0.7 of it.
-    assert_near(color_of(*state, "P.useInvAlpha = 1; P.colors[0] = '0 0 0 0.5';", DIALECT_TORQUE3D, 0).a, 0.3, 0.02);
+    assert_near(color_of(*state, "P.useInvAlpha = 1; P.colors[0] = '0 0 0 0.5';", DIALECT_TORQUE3D, 0).a, 0.3,
+                0.02);
 }
 
 static void wrappers_are_timed_by_their_phase(void **state) {

@@ -1,205 +1,358 @@
+// An engine emitter gives birth a whole number of milliseconds apart, at most 2047, and has no burst. So each
+// particle type's births are dealt out in turn to its lanes, and one that no lane can give gets an emitter of
+// its own.
 #include "torque/export/emitter.h"
 
-#include "torque/engine/engine.h"
+#include "particles/scene/instance.h"
+#include "particles/sim/emitter.h"
+#include "torque/export/drift.h"
 #include "torque/export/limitation.h"
 #include "torque/export/particle.h"
 #include "torque/export/pool.h"
 #include "torque/export/shape.h"
+#include "torque/export/wrapper.h"
 
-#include <string.h>
+enum {
+    FADE_LEVELS = 4,
+    FADE_SAMPLES = 256,
+    LANES_AN_EFFECT = 96, // shared by its copies
+    FADED_LANES = 2,
+    BURST_EMITTERS = 96,
+    FEW_BIRTHS = 40,
+    MOST_REPLAYED = 256, // in all, since each takes five datablocks
+};
 
-// The engine has no bursts. It emits by whole frames, so a shorter time would leave the count to chance.
-#define BURST_SECONDS 0.1
 #define RATE_TOLERANCE 0.025
+// A birth that is no later than this is on time.
+#define UNSEEN_DELAY 0.034
+// A wrapper outlasts its emitter's last birth by this much, in case of a slow frame.
+#define SPARE_SECONDS 0.2
+// A burst too large for an emitter a particle is spread over this long.
+#define BURST_SECONDS 0.1
 
-// Particle types that one engine emitter can hold: they are drawn alike, and have the same number of
-// variants.
+// Evenly spaced births of one particle type, all as opaque.
 typedef struct {
-    const draw_group_t *group;
-    bool aligned;
-    size_t variants;
-    block_names_t names;
-    double softness;
-} particle_family_t;
+    const exported_copy_t *copy;
+    const sprite_type_t *type;
+    emitter_shape_plan_t shape;
+    bool attached;
+    bool follows_fade; // all its living particles do
+    double fade;
+    double first, gap; // of its ejections
+    uint64_t count;
+} birth_run_t;
 
-typedef ARRAY_OF(particle_family_t) family_list_t;
-
+// What one engine emitter gives.
 typedef struct {
-    exporter_t *exporter;
-    const effect_settings_t *effect;
-    const char *stem;
-    shape_block_t shape;
-    engine_emitter_list_t emitters;
-    double shares_so_far;
-} emitter_job_t;
+    uint32_t lane, lanes, copies;
+    double first, period, count;
+} lane_births_t;
 
-// What one engine emitter emits, and its share of the births.
+// What an engine emitter is made of.
 typedef struct {
-    const particle_family_t *family;
-    const char *particles, *paths;
-    size_t births; // at each ejection: one for each path
-    double share;
-} emission_t;
+    lane_shape_t shape;
+    const char *particles;
+    drift_t drift;
+} lane_parts_t;
 
-// A birth rate in the engine's terms: `copies` emitters, each ejecting every `period_ms`.
-typedef struct {
-    uint32_t copies;
-    double period_ms;
-} ejection_t;
-
-static double softness_of(const look_settings_t *look) {
-    const double size = curve_number(look->size, 0.5) * engine_varied(look->scale).mean;
-    return fmax(look_softness(look, size), 0.001);
+static const emitter_settings_t *settings_of(const exported_copy_t *copy) {
+    return &copy->instance->effect->settings->emitter;
 }
 
-// When the names would overflow an emitter's list, types with four size variants keep two of them:
-// alternately the outer and the inner pair. That keeps their mean size, and avoids splitting the emitter.
-static void thin_variants(block_names_t *lists, size_t count) {
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < lists[i].count; j++)
-            length += strlen(lists[i].items[j]) + 1;
-    for (size_t i = 0; length > ENGINE_MAX_NAME_LIST && i < count; i++) {
-        if (lists[i].count != 4)
-            continue;
-        const char *first = lists[i].items[i % 2], *second = lists[i].items[3 - i % 2];
-        lists[i].items[0] = first;
-        lists[i].items[1] = second;
-        lists[i].count = 2;
-    }
+void emitter_add_dimming(block_builder_t *block, draw_style_t style) {
+    if (!style_multiplies_alpha(style))
+        block_code(block, "fadeColor", "true");
+    block_code(block, "fadeAlpha", "true");
 }
 
-static family_list_t gather_families(exporter_t *exporter, const effect_t *effect) {
-    const emitter_settings_t *emitter = &effect->settings->emitter;
-    block_names_t *lists = ARENA_NEW(exporter->arena, block_names_t, emitter->particles.count);
-    for (size_t i = 0; i < emitter->particles.count; i++)
-        lists[i] = export_particle(exporter, effect, emitter->particles.items[i].index);
-    thin_variants(lists, emitter->particles.count);
-
-    family_list_t families = {0};
-    for (size_t i = 0; i < emitter->particles.count; i++) {
-        const uint32_t index = emitter->particles.items[i].index;
-        const particle_settings_t *kind = &exporter->scene->settings.particles.items[index];
-        const draw_group_t *group = export_group_of(exporter, effect, kind->look.blend);
-        const block_names_t names = lists[i];
-        const particle_family_t wanted = {group, particle_is_aligned(kind), names.count,
-                                          .softness = softness_of(exporter->scene->looks[index].settings)};
-        size_t found = 0;
-        while (found < families.count &&
-               (families.items[found].group != group || families.items[found].aligned != wanted.aligned ||
-                families.items[found].variants != wanted.variants))
-            found++;
-        if (found == families.count)
-            ARRAY_PUSH(exporter->arena, &families, wanted);
-        for (size_t j = 0; j < names.count; j++)
-            ARRAY_PUSH(exporter->arena, &families.items[found].names, names.items[j]);
-    }
-    return families;
-}
-
-// The fewest copies whose period comes close to the rate.
-static ejection_t find_ejection(double rate) {
-    for (uint32_t copies = (uint32_t)MAX(rate / 1000, 1);; copies++) {
-        const double period = 1000 * (double)copies / rate, whole = fmax(round(period), 1);
-        if (fabs(whole - period) <= RATE_TOLERANCE * period)
-            return (ejection_t){copies, whole};
-    }
-}
-
-static void add_drawing(const emitter_job_t *job, const particle_family_t *family, block_builder_t *block) {
-    const emitter_settings_t *emitter = &job->effect->emitter;
-    const draw_group_t *group = family->group;
-    block_text(block, "blendStyle", engine_blend_styles[group->blend]);
-    block_number(block, "softnessDistance", family->softness);
-    if (family->aligned)
-        block_code(block, "orientParticles", "true");
+static bool fades_list_has(const emitter_settings_t *emitter, fades_t wanted) {
     for (size_t i = 0; i < emitter->fades.count; i++)
-        block_code(block, engine_fade_fields[emitter->fades.items[i]], "true");
-    if (group->pooled) {
-        block_code(block, "poolData", group->pool_block);
-        block_optional(block, "poolIndex", group->blend);
-    }
-    if (group->two_pass && (emitter->depth_fade || emitter->radial_fade)) {
-        limitation_note(
-            job->exporter, emitter->depth_fade != emitter->radial_fade, &job->effect->origin,
-            emitter->depth_fade ? "radial_fade" : "depth_fade",
-            "Torque3D does not draw an emitter that has only one of the two fades, so this one has both");
-        block_code(block, "poolDepthFade", "true");
-        block_code(block, "poolRadialFade", "true");
-    }
+        if (emitter->fades.items[i] == wanted)
+            return true;
+    return false;
 }
 
-static void write_emitter(emitter_job_t *job, const emission_t *emission, ejection_t ejection,
-                          double burst_seconds) {
-    script_writer_t *writer = &job->exporter->writer;
-    block_builder_t block = writer_begin(writer, job->shape.block.class_name);
-    block_text(&block, "particles", emission->particles);
-    block_number(&block, "ejectionPeriodMS", ejection.period_ms);
-    // Emitters that ran in step with each other would emit in clumps.
-    if (burst_seconds == 0 && (ejection.copies > 1 || emission->share < 1))
-        block_optional(&block, "periodVarianceMS", floor(ejection.period_ms / 2));
-    buffer_append(&block.fields, job->shape.block.fields.data, job->shape.block.fields.size);
-    if (emission->paths)
-        block_text(&block, "paths", emission->paths);
+static void add_fade_flags(const birth_run_t *run, block_builder_t *block) {
+    const emitter_settings_t *emitter = settings_of(run->copy);
+    const tone_t *tone = &run->type->tone;
+    if (emitter->fades.count == 0) {
+        emitter_add_dimming(block, tone->style);
+        return;
+    }
+    const bool alpha_dims =
+        !blend_ignores_alpha(tone->look->settings->blend) && !style_multiplies_alpha(tone->style);
+    for (fades_t fades = FADES_ALPHA; fades <= FADES_SIZE; fades++)
+        if (fades_list_has(emitter, fades) ||
+            (fades == FADES_COLOR && alpha_dims && fades_list_has(emitter, FADES_ALPHA)))
+            block_code(block, engine_fade_fields[fades], "true");
+}
+
+static double wrapper_fade(const void *context, double time) {
+    const birth_run_t *run = context;
+    const double fade = run->follows_fade ? instance_fade(run->copy->instance, time) : run->fade;
+    return fades_list_has(settings_of(run->copy), FADES_SIZE) ? fade : tone_fade(&run->type->tone, fade);
+}
+
+// Variants are in order of life. A lane that drifts takes only a few, so that its path suits their lives. Any
+// other takes as many as fit in a list. Returns their mean life.
+static double list_particles(const birth_run_t *run, lane_births_t births, const char **list) {
+    exporter_t *exporter = run->copy->exporter;
+    const block_names_t all = particle_write(exporter, run->type, run->attached);
+    const variant_set_t *set = &exporter->variants[run->type->index];
+    const size_t most = run->shape.drifts ? DIVIDE_UP(all.count, births.lanes) : all.count;
+    // Three is prime to a power of two, and keeps the life from following the lane's place.
+    const size_t place = (births.lane * (births.lanes % 3 ? 3 : 1) + run->copy->copy) % births.lanes;
+    size_t listed = 0;
+    writer_name_list(&exporter->writer, all, &listed);
+    const size_t first = listed == all.count && !run->shape.drifts ? 0 : place * all.count / births.lanes;
+    block_names_t names = {0};
+    for (size_t i = 0; i < most; i++)
+        ARRAY_PUSH(exporter->arena, &names, all.items[(first + i) % all.count]);
+    listed = 0;
+    *list = writer_name_list(&exporter->writer, names, &listed);
+    double life = 0;
+    for (size_t i = 0; i < listed; i++)
+        life += engine_varied(set->variants.items[(first + i) % all.count].life).mean / (double)listed;
+    return life;
+}
+
+static void write_emitter(const birth_run_t *run, lane_births_t births, const lane_parts_t *parts) {
+    const exported_copy_t *copy = run->copy;
+    exporter_t *exporter = copy->exporter;
+    const instance_t *instance = copy->instance;
+    const bool single = births.count == 1, outlasts = run->follows_fade || run->attached;
+    const double period = single ? EMITTER_SINGLE_PERIOD : births.period;
+    const lane_shape_t shape = parts->shape;
+    block_builder_t block = writer_begin(&exporter->writer, shape.block.class_name);
+    block_text(&block, "particles", parts->particles);
+    block_number(&block, "ejectionPeriodMS", round(period * 1000));
+    // Copies that kept time with each other would give birth in clumps.
+    if (births.copies > 1 && run->gap > 0)
+        block_optional(&block, "periodVarianceMS", floor(period * 500));
+    // This clock starts at the first birth.
+    if (single || outlasts)
+        block_number(&block, "lifetimeMS", single ? 1 : fmax(round((births.count - 0.5) * period * 1000), 1));
+    buffer_append(&block.fields, shape.block.fields.data, shape.block.fields.size);
+    if (run->shape.drifts)
+        block_text(&block, "pathsTransform", drift_write(copy, run->type->tone.kind, parts->drift));
     block_code(&block, "overrideAdvance", "false");
-    add_drawing(job, emission->family, &block);
-    const char *name = writer_end(writer, &block, job->stem, burst_seconds > 0 ? "Burst_E" : "E");
-    ARRAY_PUSH(
-        writer->arena, &job->emitters,
-        (engine_emitter_t){name, emission->family->group, job->shape.tilt, ejection.copies, burst_seconds});
+    pool_add_emitter_fields(exporter, run->type, &block);
+    if (run->follows_fade || run->fade < 1)
+        add_fade_flags(run, &block);
+
+    const double start = fmax(births.first - period, wrapper_earliest(copy));
+    const double emitted = start + births.count * period + (single ? SPARE_SECONDS : period / 2);
+    wrapper_t wrapper = wrapper_begin(copy, writer_end(&exporter->writer, &block, copy->stem, "E"), start,
+                                      outlasts ? fmax(emitted, instance->end) : emitted);
+    for (size_t i = 0; i < shape.modifiers.count; i++)
+        ARRAY_PUSH(exporter->arena, &wrapper.modifiers, shape.modifiers.items[i]);
+    wrapper_add_visibility(&wrapper, wrapper_fade, run);
+    // A wrapper with a fade-out of any length leaves its particles at nothing.
+    if (run->follows_fade && instance_fade(instance, instance->end) == 0)
+        block_number(&wrapper.block, "fadeOutTime", 0.001);
+    pool_add_wrapper_fields(exporter, run->type, instance_pose(instance, start).position, instance->still,
+                            &wrapper.block);
+    wrapper_end(&wrapper, births.copies);
 }
 
-static void write_emitters(emitter_job_t *job, const emission_t *emission) {
-    const emitter_settings_t *emitter = &job->effect->emitter;
-    const double rate = emitter_rate(emitter) * emission->share / (double)emission->births;
-    if (rate > 0) {
-        const bool too_slow = rate * ENGINE_MAX_PERIOD_MS < 1000;
-        limitation_note(job->exporter, too_slow, &job->effect->origin, "rate",
-                        "an emitter in Torque3D gives birth at least every 2.047 s");
-        write_emitter(job, emission, too_slow ? (ejection_t){1, ENGINE_MAX_PERIOD_MS} : find_ejection(rate),
-                      0);
-    }
-    // Rounding the running total keeps a small burst from being rounded to nothing in every engine emitter.
-    const double before = round(emitter->burst * job->shares_so_far);
-    job->shares_so_far += emission->share;
-    const double ejections =
-        ceil((round(emitter->burst * job->shares_so_far) - before) / (double)emission->births);
-    if (ejections > 0) {
-        limitation_note(job->exporter, true, &job->effect->origin, "burst",
-                        "Torque3D has no bursts, so the births are spread over 0.1 s");
-        const ejection_t ejection = find_ejection(ejections / BURST_SECONDS);
-        write_emitter(job, emission, ejection,
-                      (round(ejections / ejection.copies) + 0.5) * ejection.period_ms / 1000);
-    }
+static void write_lane(const birth_run_t *run, lane_births_t births) {
+    lane_parts_t parts = {.shape = shape_write_lane(&run->shape, births.lane, births.lanes)};
+    parts.drift = drift_of_lane(run->copy, list_particles(run, births, &parts.particles),
+                                births.lane + run->copy->copy * births.lanes);
+    write_emitter(run, births, &parts);
 }
 
-static void split_by_paths(emitter_job_t *job, const emission_t *emission) {
-    const block_names_t paths = job->shape.paths;
-    if (paths.count == 0)
-        write_emitters(job, emission);
-    for (size_t next = 0; next < paths.count && !writer_is_full(&job->exporter->writer);) {
-        const size_t first = next;
-        emission_t part = *emission;
-        part.paths = writer_name_list(&job->exporter->writer, paths, &next);
-        part.births = next - first;
-        part.share *= (double)part.births / (double)paths.count;
-        write_emitters(job, &part);
-    }
+static uint32_t count_lanes(const birth_run_t *run) {
+    const particle_settings_t *kind = run->type->tone.kind;
+    size_t listed = 0;
+    const block_names_t names = particle_write(run->copy->exporter, run->type, run->attached);
+    writer_name_list(&run->copy->exporter->writer, names, &listed);
+    if (run->shape.paths.count > 0)
+        return run->shape.least_lanes;
+    // Wrappers start only at frames, so lanes that are closer than that would string a trail with beads.
+    if (!run->copy->instance->still && run->gap > 0 && run->gap < UNSEEN_DELAY && listed == names.count &&
+        !run->shape.scatters)
+        return run->shape.least_lanes;
+    double lanes = fmax(run->shape.best_lanes, !run->shape.drifts     ? 1
+                                               : kind->turbulence > 0 ? DRIFT_LANES
+                                                                      : DRIFT_LANES / 2.0);
+    lanes = fmin(fmax(lanes, ceil((double)names.count / (double)listed)),
+                 run->fade < 1 ? FADED_LANES : LANES_AN_EFFECT / (double)run->copy->copies);
+    if (run->gap > 0)
+        lanes = fmin(lanes, fmin((double)run->count / 2, ENGINE_MAX_PERIOD_MS / (1000 * run->gap)));
+    // Powers of two share the variants equally.
+    return (uint32_t)fmax(exp2(floor(log2(fmax(lanes, 1)))), run->shape.least_lanes);
 }
 
-engine_emitter_list_t export_emitter(exporter_t *exporter, const effect_t *effect, const char *stem) {
-    const family_list_t families = gather_families(exporter, effect);
-    emitter_job_t job = {exporter, effect->settings, stem,
-                         .shape = export_shape(exporter, effect->settings, stem)};
-    for (const particle_family_t *family = families.items; family < families.items + families.count;
-         family++) {
-        const double weight = (double)(family->variants * effect->settings->emitter.particles.count);
-        for (size_t next = 0; next < family->names.count;) {
-            const size_t first = next;
-            const char *particles = writer_name_list(&exporter->writer, family->names, &next);
-            split_by_paths(&job, &(emission_t){family, particles, .births = 1,
-                                               .share = (double)(next - first) / weight});
+// Each of `emitters` gives `each` births, and they are dealt out to the lanes.
+static void write_burst(const birth_run_t *run) {
+    const double count = (double)run->count, each = fmin(ceil(count / BURST_EMITTERS), BURST_SECONDS * 1000);
+    const uint32_t emitters = (uint32_t)round(count / each),
+                   lanes = MAX(MIN(count_lanes(run), emitters), run->shape.least_lanes);
+    const double period = fmin(floor(BURST_SECONDS * 1000 / each) / 1000, EMITTER_SINGLE_PERIOD);
+    limitation_note(run->copy->exporter, each > 2, &run->copy->instance->effect->settings->origin, "burst",
+                    "Torque3D has no bursts, so one this large is spread over 0.1 s");
+    for (uint32_t i = 0; i < MIN(lanes, emitters); i++)
+        write_lane(run, (lane_births_t){(i + run->copy->copy) % lanes, lanes, DIVIDE_UP(emitters - i, lanes),
+                                        run->first, period, each});
+}
+
+static void write_stream(const birth_run_t *run) {
+    const script_writer_t *writer = &run->copy->exporter->writer;
+    // The fewest emitters, in whole rounds of lanes, whose period is close to a whole number of milliseconds.
+    const uint32_t least = count_lanes(run);
+    uint32_t emitters = least * (uint32_t)fmax(0.001 / run->gap / least, 1);
+    while (fabs(round(emitters * run->gap * 1000) - emitters * run->gap * 1000) >
+           RATE_TOLERANCE * emitters * run->gap * 1000)
+        emitters += least;
+    const double period = round(emitters * run->gap * 1000) / 1000,
+                 last = run->first + (double)(run->count - 1) * run->gap;
+    const uint32_t copies = emitters / least;
+    if (period * 1000 > ENGINE_MAX_PERIOD_MS) {
+        for (uint64_t i = 0; i < run->count && !writer_is_full(writer); i++)
+            write_lane(run, (lane_births_t){(uint32_t)(i % least), least, 1,
+                                            run->first + (double)i * run->gap, .count = 1});
+        return;
+    }
+    for (uint32_t lane = 0; lane < MIN(least, run->count); lane++) {
+        lane_births_t births = {(lane + run->copy->copy) % least, least, copies, run->first + lane * run->gap,
+                                .period = period};
+        const double own_last = last - (double)((run->count - 1 - lane) % least) * run->gap;
+        births.count = fmax(round((own_last - births.first + least * run->gap) / period), 1);
+        if (births.count > 1 && births.first - period < wrapper_earliest(run->copy) - UNSEEN_DELAY) {
+            write_lane(run, (lane_births_t){births.lane, least, copies, births.first, .count = 1});
+            births.first += period;
+            births.count--;
         }
+        write_lane(run, births);
     }
-    return job.emitters;
+}
+
+// A particle keeps the fade of the moment of its birth, so the stream is cut where that changes by a level.
+static void write_faded_stream(birth_run_t run) {
+    const birth_run_t whole = run;
+    const uint64_t step = whole.copy->instance->fades && !whole.follows_fade
+                              ? DIVIDE_UP(whole.count, FADE_SAMPLES)
+                              : whole.count;
+    for (uint64_t from = 0, to; from < whole.count; from = to) {
+        run.first = whole.first + (double)from * whole.gap;
+        for (to = from; to < whole.count; to = MIN(to + step, whole.count)) {
+            const double time = whole.first + ((double)to + (double)(step - 1) / 2) * whole.gap;
+            const double level =
+                whole.follows_fade
+                    ? 1
+                    : round(instance_fade(whole.copy->instance, time) * FADE_LEVELS) / FADE_LEVELS;
+            if (to > from && level != run.fade)
+                break;
+            run.fade = level;
+        }
+        run.count = to - from;
+        if (run.fade > 0)
+            write_stream(&run);
+    }
+}
+
+// AFX gives particles none of their emitter's velocity. Those that would keep most of it move with the
+// emitter.
+static bool moves_with_emitter(const exported_copy_t *copy, const particle_settings_t *kind) {
+    if (copy->instance->still || kind->attached || kind->inherit == 0)
+        return kind->attached;
+    limitation_note(copy->exporter, true, &kind->origin, "inherit",
+                    "under AFX a particle inherits all of its emitter's motion or none, whichever is nearer");
+    const double age = engine_varied(kind->life).mean / 2;
+    return kind->inherit * flight_terms(kind->drag, age).coast > age / 2;
+}
+
+// How many of `total` fall between two shares. The dither gives a rare type its turn in some copies.
+static uint64_t count_between(const instance_t *instance, double total, range_t shares) {
+    const double dither = random_unit(instance->key, DRAW_KIND);
+    return (uint64_t)(floor(total * shares.high + dither) - floor(total * shares.low + dither));
+}
+
+static void write_type(const exported_copy_t *copy, uint32_t index, range_t shares) {
+    const instance_t *instance = copy->instance;
+    const emitter_settings_t *emitter = settings_of(copy);
+    const sprite_type_t *type =
+        groups_find_type(&copy->exporter->groups, instance->effect, &copy->exporter->scene->looks[index]);
+    birth_run_t run = {copy,
+                       type,
+                       shape_plan(copy, type->tone.kind, drift_matters(copy, type)),
+                       moves_with_emitter(copy, type->tone.kind),
+                       instance->fades,
+                       1,
+                       .first = instance->start};
+    const double each = run.shape.paths_a_lane;
+    run.count = (uint64_t)ceil((double)count_between(instance, emitter->burst, shares) / each);
+    if (run.count > 0)
+        write_burst(&run);
+    run.count = (uint64_t)ceil((double)count_between(instance, (double)instance->births, shares) / each);
+    if (run.count == 0)
+        return;
+    run.follows_fade = instance->fades && emitter->fades.count > 0;
+    run.gap = fmax((double)instance->births * instance->interval / (double)run.count, 1e-9);
+    run.first += instance->lag + shares.low * run.gap;
+    write_faded_stream(run);
+}
+
+// Writes the one particle of a batch, which has just been born.
+static void replay_birth(void *context, const particle_batch_t *batch) {
+    const exported_copy_t *copy = context;
+    exporter_t *exporter = copy->exporter;
+    const instance_t *instance = copy->instance;
+    const particle_settings_t *kind = batch->kind;
+    const sprite_type_t *type = groups_find_type(&exporter->groups, instance->effect, batch->look);
+    const double time = emitter_birth_time(instance, batch->birth[0]);
+    const bool follows =
+        instance->fades && (settings_of(copy)->fades.count > 0 || batch->birth[0] < settings_of(copy)->burst);
+    const birth_run_t run = {copy,           type,    {.drifts = drift_matters(copy, type)},
+                             kind->attached, follows, .fade = follows ? 1 : batch->fade[0]};
+    if (run.fade == 0)
+        return;
+    lone_sprite_t sprite = particle_as_drawn(exporter, type, batch->key[0], batch->life[0]);
+    sprite.attached = kind->attached;
+    const pose_t pose = instance_pose(instance, time);
+    const vec3_t place = vec3_sub(vectors_get(&batch->position, 0), pose.position);
+    const vec3_t velocity =
+        vec3_sub(vectors_get(&batch->velocity, 0), drift_first_velocity(kind, batch->key[0]));
+    const char *particle =
+        particle_write_lone(exporter, type, &sprite, writer_stem(&exporter->writer, kind->origin.name));
+    const lane_parts_t parts = {
+        shape_write_exact(copy, kind, drift_unturn(&pose, place), drift_unturn(&pose, velocity)),
+        particle,
+        {batch->life[0], batch->key[0], false}};
+    write_emitter(&run, (lane_births_t){.copies = 1, .first = time, .count = 1}, &parts);
+}
+
+// With only a few particles, chance would decide the effect's outline. Each is then written as the preview
+// has it.
+static bool replay_births(const exported_copy_t *copy) {
+    const uint64_t count = emitter_birth_count(copy->instance);
+    if (count * copy->copies > FEW_BIRTHS || copy->exporter->replayed + count > MOST_REPLAYED)
+        return false;
+    copy->exporter->replayed += count;
+    exported_copy_t context = *copy;
+    for (uint64_t birth = 0; birth < count; birth++)
+        emitter_visit(copy->exporter->scene, copy->instance, emitter_birth_time(copy->instance, birth),
+                      (births_t){birth, 1}, replay_birth, &context);
+    return true;
+}
+
+void emitter_write(const exported_copy_t *copy) {
+    if (replay_births(copy))
+        return;
+    const emitter_settings_t *emitter = settings_of(copy);
+    const reference_t *kinds = emitter->particles.items;
+    const size_t count = emitter->particles.count;
+    for (size_t i = 0, done = 0; i < count && !writer_is_full(&copy->exporter->writer); i++) {
+        size_t earlier = 0, uses = 0;
+        for (size_t j = 0; j < count; j++) {
+            earlier += j < i && kinds[j].index == kinds[i].index;
+            uses += kinds[j].index == kinds[i].index;
+        }
+        if (earlier > 0)
+            continue;
+        write_type(copy, kinds[i].index,
+                   (range_t){(double)done / (double)count, (double)(done + uses) / (double)count});
+        done += uses;
+    }
 }

@@ -1,19 +1,13 @@
-// A preset's emitters as the engine's. An engine emitter has one blend mode, picks evenly from a short list
-// of particles, and emits a whole number of milliseconds apart. So it can take several, each with a share of
-// the births, to make one of a preset's.
+// Writes the engine's emitters, and their wrappers, that give the births of one of a preset's.
 #pragma once
 
-#include "torque/export/pool.h"
+#include "torque/export/exporter.h"
 
-// An emitter datablock that has been written.
-typedef struct {
-    const char *block;
-    const draw_group_t *group;
-    const char *tilt; // the modifier that aims it, or NULL
-    uint32_t copies;
-    double burst_seconds; // 0 if it runs for the effect's life
-} engine_emitter_t;
+// An emitter gives its first birth a whole period after it starts. With this period, and told to stop at
+// once, it gives exactly one, at any rate above 13 frames a second.
+#define EMITTER_SINGLE_PERIOD 0.04
 
-typedef ARRAY_OF(engine_emitter_t) engine_emitter_list_t;
+void emitter_write(const exported_copy_t *copy);
 
-engine_emitter_list_t export_emitter(exporter_t *exporter, const effect_t *effect, const char *stem);
+// Sets the flags by which a wrapper's fade dims a sprite.
+void emitter_add_dimming(block_builder_t *block, draw_style_t style);

@@ -1,82 +1,107 @@
 #include "torque/export/glow.h"
 
-#include "torque/engine/engine.h"
-#include "torque/export/limitation.h"
-#include "torque/export/sheet.h"
+#include "particles/scene/instance.h"
+#include "torque/export/emitter.h"
+#include "torque/export/particle.h"
+#include "torque/export/pool.h"
+#include "torque/export/wrapper.h"
 
-enum { GLOW_SAMPLES = 16 };
+// A glow that never changes is a stream of particles that fade into each other, which neither a slow frame
+// nor the seam of a loop can upset. A longer period hides the seam better, and a shorter one starts sooner.
+#define STREAM_PERIOD 0.05
+enum { LEAST_LOOP_PERIOD_MS = 100, MOST_LOOP_PERIOD_MS = 160 };
+#define SHORTEST_STREAM 1.0
 
-static double strength(const look_settings_t *look, double at) {
-    const color_t color = curve_color(look->color, at);
-    return color.a * (look->blend == BLEND_ADD ? fmax(color.r, fmax(color.g, color.b)) : 1);
+static bool is_steady(const instance_t *instance, const variant_set_t *set) {
+    const look_settings_t *look = instance->effect->look.settings;
+    return look->blend == BLEND_ADD && look->size.count == 1 && look->color.count == 1 &&
+           look->spin.low == 0 && look->spin.high == 0 && !set->animated;
 }
 
-// A billboard has one colour, but its wrapper can dim it over time. Returns when the glow is strongest.
-static double add_visibility(const look_settings_t *look, double life, block_builder_t *wrapper) {
-    double peak_at = 0;
-    for (size_t i = 0; i < look->color.count; i++)
-        if (strength(look, look->color.items[i].at) > strength(look, peak_at))
-            peak_at = look->color.items[i].at;
-    if (look->color.count == 1 || strength(look, peak_at) == 0)
-        return 0.5;
-    buffer_t keys = {.arena = wrapper->fields.arena};
-    for (int i = 0; i <= GLOW_SAMPLES; i++) {
-        const double at = (double)i / GLOW_SAMPLES;
-        buffer_puts(&keys, i > 0 ? " " : "");
-        buffer_number(&keys, at * life, 4);
-        buffer_byte(&keys, ':');
-        buffer_number(&keys, strength(look, at) / strength(look, peak_at), 2);
+// The period that comes nearest to dividing the loop.
+static double loop_period(double duration) {
+    double best = LEAST_LOOP_PERIOD_MS;
+    for (uint32_t period = LEAST_LOOP_PERIOD_MS; period <= MOST_LOOP_PERIOD_MS; period++)
+        if (fabs(remainder(duration * 1000, period)) < fabs(remainder(duration * 1000, best)) - 1e-6)
+            best = period;
+    return best / 1000;
+}
+
+// Rises for one period and falls for the next, so that two together are always as bright as one.
+static particle_keys_t crossfade_keys(const variant_set_t *set, const sprite_variant_t *variant) {
+    particle_key_t samples[KEY_STEPS + 1];
+    const size_t count = tone_sample(&set->type->tone, samples);
+    particle_key_t key = {.size = variant_side(set, variant, 0, samples->size)};
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < 3; channel++)
+            key.color[channel] += samples[i].color[channel] * samples[i].color[3] / (double)count;
+    const double hidden = PARTICLE_HIDDEN_SECONDS / variant->life.low;
+    const double times[] = {0, hidden, (1 + hidden) / 2, 1};
+    particle_keys_t keys = {.count = COUNT_OF(times)};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        key.at = times[i];
+        key.color[3] = i == 2;
+        keys.items[i] = key;
     }
-    block_text(wrapper, "visibilityKeys", buffer_text(&keys));
-    return peak_at;
+    return keys;
 }
 
-static void note_limitations(exporter_t *exporter, const instance_t *instance) {
-    const effect_settings_t *effect = instance->effect->settings;
-    const look_settings_t *look = &effect->glow;
-    const origin_t *origin = &effect->origin;
-    limitation_note(exporter, effect->pool.name != NULL, origin, "pool",
-                    "a glow is a billboard in Torque3D, which is sorted by itself and not within a pool");
-    limitation_note(exporter, look->size.count > 1, origin, "size", "a billboard in Torque3D has one size");
-    limitation_note(exporter, look->color.count > 1, origin, "color",
-                    "a billboard in Torque3D has one color, of which only the opacity can follow a curve");
-    limitation_note(exporter, look->brightness > 1, origin, "brightness",
-                    "Torque3D's colours end at white, so the brightest are clipped");
-    limitation_note(exporter, effect->flicker > 0, origin, "flicker",
-                    "a billboard in Torque3D does not flicker");
-    limitation_note(exporter, look->animation != ANIMATION_NONE, origin, "animation",
-                    "a billboard in Torque3D keeps one cell");
-    limitation_note(exporter, look->angle.low != 0 || look->angle.high != 0, origin, "angle",
-                    "a billboard in Torque3D stays upright");
-    limitation_note(exporter, look->spin.low != 0 || look->spin.high != 0, origin, "spin",
-                    "a billboard in Torque3D stays upright");
-    limitation_note(exporter, instance->fades && blend_ignores_alpha(look->blend), origin, "blend",
-                    "Torque3D fades only a billboard's alpha, which does not dim this blend");
+static double visibility(const void *context, double time) {
+    const exported_copy_t *copy = context;
+    const instance_t *instance = copy->instance;
+    const double brightness =
+        instance_brightness(copy->exporter->scene, instance, CLAMP(time, instance->start, instance->end));
+    return tone_fade(
+        &groups_find_type(&copy->exporter->groups, instance->effect, &instance->effect->look)->tone,
+        brightness);
 }
 
-status_t export_glow(exporter_t *exporter, const instance_t *instance, const char *stem,
-                     block_builder_t *wrapper) {
-    const look_t *look = &instance->effect->look;
-    const look_settings_t *settings = look->settings;
-    texture_sheet_t *sheet;
-    TRY(export_sheet(exporter, (look_list_t){.items = &look, .count = 1},
-                     instance->effect->settings->origin.place, &sheet));
-    note_limitations(exporter, instance);
+void glow_write(const exported_copy_t *copy) {
+    exporter_t *exporter = copy->exporter;
+    const instance_t *instance = copy->instance;
+    const sprite_type_t *type =
+        groups_find_type(&exporter->groups, instance->effect, &instance->effect->look);
+    const variant_set_t *set = &exporter->variants[type->index];
+    const double life = instance->end - instance->start;
+    const bool fills_loop = instance_fills_loop(exporter->scene, instance);
+    const bool streams =
+        is_steady(instance, set) && (life >= SHORTEST_STREAM || (fills_loop && life > 2 * STREAM_PERIOD));
+    const bool seamless = streams && fills_loop;
+    const double period = seamless ? loop_period(life) : streams ? STREAM_PERIOD : EMITTER_SINGLE_PERIOD;
+    const double lead = streams ? 1.5 * period + PARTICLE_HIDDEN_SECONDS : period + PARTICLE_HIDDEN_SECONDS;
+    const double start = seamless ? instance->start : fmax(instance->start - lead, wrapper_earliest(copy));
+    // One that starts late still lasts a whole loop.
+    const double lasts = streams      ? 2 * period + PARTICLE_HIDDEN_SECONDS
+                         : fills_loop ? life + PARTICLE_HIDDEN_SECONDS
+                                      : fmax(instance->end - start - period, fmin(life, period));
+    if (life <= 0)
+        return;
 
-    const double at = add_visibility(settings, instance->end - instance->start, wrapper);
-    const double size =
-        curve_number(settings->size, at) * draw_range(instance->key, DRAW_SCALE, settings->scale);
-    const double gain = settings->brightness * (1 - instance->effect->settings->flicker / 2);
-    const color_t color = curve_color(settings->color, at);
-    block_builder_t block = writer_begin(&exporter->writer, "afxBillboardData");
-    block_code(&block, "texture", sheet_file(exporter, sheet));
-    sheet_add_corners(&block, sheet, sheet_grid(exporter, sheet, look), (int32_t)look_cell(settings, 0),
-                      false);
-    block_numbers(&block, "dimensions", (double[]){size, size * settings->aspect}, 2);
-    block_numbers(
-        &block, "color",
-        (double[]){fmin(color.r * gain, 1), fmin(color.g * gain, 1), fmin(color.b * gain, 1), color.a}, 4);
-    block_text(&block, "blendStyle", engine_blend_styles[settings->blend]);
-    block_code(wrapper, "effect", writer_end(&exporter->writer, &block, stem, "Glow"));
-    return STATUS_OK;
+    lone_sprite_t glow = particle_as_drawn(exporter, type, instance->key, lasts);
+    glow.attached = true;
+    glow.spin = fills_loop ? seamless_turn_rate(exporter->scene, glow.spin) : glow.spin;
+    const particle_keys_t crossfade = crossfade_keys(set, &glow.variant);
+    glow.keys = streams ? &crossfade : NULL;
+    block_builder_t block = writer_begin(&exporter->writer, "afxParticleEmitterVectorData");
+    block_text(&block, "particles", particle_write_lone(exporter, type, &glow, copy->stem));
+    block_number(&block, "ejectionPeriodMS", period * 1000);
+    if (!streams)
+        block_number(&block, "lifetimeMS", 1);
+    block_number(&block, "ejectionVelocity", 0);
+    block_number(&block, "velocityVariance", 0);
+    pool_add_emitter_fields(exporter, type, &block);
+    emitter_add_dimming(&block, type->tone.style);
+
+    const double end = seamless  ? instance->end + period / 2
+                       : streams ? instance->end
+                                 : start + period + lasts;
+    wrapper_t wrapper =
+        wrapper_begin(copy, writer_end(&exporter->writer, &block, copy->stem, "E"), start, end);
+    wrapper_add_visibility(&wrapper, visibility, copy);
+    // A fade-out of any length takes the particles with it.
+    if (!seamless)
+        block_number(&wrapper.block, "fadeOutTime", 0.001);
+    pool_add_wrapper_fields(exporter, type, instance_pose(instance, start).position, instance->still,
+                            &wrapper.block);
+    wrapper_end(&wrapper, 1);
 }

@@ -1,8 +1,6 @@
-// A preset's glows as afxBillboardData.
+// A glow is a particle that stays with its emitter. The engine's own billboards fail its depth test.
 #pragma once
 
 #include "torque/export/exporter.h"
 
-// Writes the afxBillboardData, and sets the wrapper's fields that belong to it.
-status_t export_glow(exporter_t *exporter, const instance_t *instance, const char *stem,
-                     block_builder_t *wrapper);
+void glow_write(const exported_copy_t *copy);

@@ -1,182 +1,159 @@
 #include "torque/export/particle.h"
 
-#include "torque/engine/engine.h"
+#include "particles/sim/appearance.h"
 #include "torque/export/limitation.h"
 #include "torque/export/pool.h"
-#include "torque/export/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// The engine picks a random ParticleData for each particle, but no random picture or size. So those become
-// several datablocks, the variants of a type.
-enum { SIZE_VARIANTS = 4, MAX_VARIANTS = 16 };
-enum { RED, GREEN, BLUE, ALPHA, SIZE, CHANNELS };
+enum { MOST_FRAMES_LISTED = 4096 };
 
-// Clients get the times of keys in eight bits.
-#define TIME_STEP (1.0 / 255)
-
-// The engine has one list of keys for colour and size. Sizes are shares of the largest.
-typedef struct {
-    double at, values[CHANNELS];
-} particle_key_t;
+// Sizes travel in steps of under a millimetre, which is too coarse below this.
+#define LEAST_SIZE 0.1
+#define TOLERATED_KEY_ERROR 0.15
 
 typedef struct {
     exporter_t *exporter;
-    const draw_group_t *group;
-    const particle_settings_t *kind;
-    const look_settings_t *look;
-    const sheet_grid_t *grid;
-    double largest; // of the size curve
-    bool rotated;
-} particle_job_t;
+    const variant_set_t *set;
+    const sprite_variant_t *variant;
+    bool attached;
+    block_builder_t block;
+} particle_writer_t;
 
-typedef ARRAY_OF(particle_key_t) key_list_t;
-
-static void note_limitation(const particle_job_t *job, bool applies, const char *key, const char *text) {
-    limitation_note(job->exporter, applies, &job->kind->origin, key, text);
+static void note(const particle_writer_t *writer, bool applies, const char *key, const char *text) {
+    const sprite_type_t *type = writer->set->type;
+    limitation_note(writer->exporter, applies,
+                    type->tone.kind ? &type->tone.kind->origin : &type->user->effect->settings->origin, key,
+                    text);
 }
 
-static void add_key(const particle_job_t *job, key_list_t *keys, double at) {
-    for (size_t i = 0; i < keys->count; i++)
-        if (keys->items[i].at == at)
-            return;
-    const look_settings_t *look = job->look;
-    const color_t color = curve_color(look->color, at);
-    const double size = job->largest > 0 ? curve_number(look->size, at) / job->largest : 0,
-                 gain = look->brightness;
-    note_limitation(job, gain * fmax(color.r, fmax(color.g, color.b)) > 1, "brightness",
-                    "Torque3D's colours end at white, so the brightest are clipped");
-    ARRAY_PUSH(
-        job->exporter->arena, keys,
-        (particle_key_t){
-            at, {fmin(color.r * gain, 1), fmin(color.g * gain, 1), fmin(color.b * gain, 1), color.a, size}});
+// The engine slows a particle at the start of each frame, which is as if its drag were higher.
+static double engine_drag(const particle_settings_t *kind) {
+    return fmin(kind->drag / (1 + kind->drag * PARTICLE_FRAME_SECONDS), ENGINE_MAX_DRAG);
 }
 
-static int compare_keys(const void *a, const void *b) {
-    const double first = ((const particle_key_t *)a)->at, second = ((const particle_key_t *)b)->at;
-    return (first > second) - (first < second);
+double particle_speed_factor(const particle_settings_t *kind) {
+    const double drag = engine_drag(kind);
+    return drag < ENGINE_MAX_DRAG ? 1 : drag / kind->drag / (1 - drag * PARTICLE_FRAME_SECONDS);
 }
 
-// How far a key lies off the line between its neighbours.
-static double deviation(const particle_key_t *key) {
-    const double share = (key->at - key[-1].at) / (key[1].at - key[-1].at);
-    double largest = 0;
-    for (int i = 0; i < CHANNELS; i++)
-        largest = fmax(largest, fabs(key[-1].values[i] + (key[1].values[i] - key[-1].values[i]) * share -
-                                     key->values[i]));
-    return largest;
+static void add_motion(particle_writer_t *writer, const particle_settings_t *kind) {
+    block_builder_t *block = &writer->block;
+    // With less drag, forces are weakened to keep the speed that they lead to.
+    const double drag = engine_drag(kind), force = drag > 0 ? drag / kind->drag : 1;
+    block_optional(block, "gravityCoefficient",
+                   CLAMP(kind->gravity * force, -ENGINE_MAX_GRAVITY, ENGINE_MAX_GRAVITY));
+    block_optional(block, "dragCoefficient", drag);
+    block_optional(block, "constantAcceleration", kind->acceleration * force / particle_speed_factor(kind));
+    note(writer, fabs(kind->gravity * force) > ENGINE_MAX_GRAVITY, "gravity",
+         "Torque3D limits gravity to 10 times g");
+    note(writer, kind->drag > 2 * ENGINE_MAX_DRAG, "drag",
+         "Torque3D limits drag to 5, so these particles take longer to go as far");
 }
 
-static void drop_least_key(const particle_job_t *job, key_list_t *keys) {
-    size_t least = 1;
-    double least_loss = INFINITY;
-    for (size_t i = 1; i + 1 < keys->count; i++) {
-        const double loss = deviation(&keys->items[i]) * (keys->items[i + 1].at - keys->items[i - 1].at);
-        least = loss < least_loss ? i : least;
-        least_loss = fmin(loss, least_loss);
+static void add_life(particle_writer_t *writer) {
+    const varied_t life = engine_varied(writer->variant->life);
+    const double life_ms = fmax(round(life.mean * 1000), 1);
+    block_number(&writer->block, "lifetimeMS", life_ms);
+    block_optional(&writer->block, "lifetimeVarianceMS", fmin(round(life.variance * 1000), life_ms - 1));
+    if (writer->attached)
+        block_code(&writer->block, "constrainPos", "true");
+}
+
+static void add_spin(block_builder_t *block, range_t spin, bool either_way) {
+    const double fastest = fmax(fabs(spin.low), fabs(spin.high));
+    if (fastest == 0)
+        return;
+    // Clients get the two limits as whole numbers.
+    const double unit = fastest > ENGINE_MAX_SPIN ? ceil(fastest / ENGINE_MAX_SPIN) : fastest < 10 ? 0.01 : 1;
+    block_number(block, "spinSpeed", unit);
+    block_number(block, "spinRandomMin", round(spin.low / unit));
+    block_number(block, "spinRandomMax", round(spin.high / unit));
+    if (either_way)
+        block_code(block, "randomizeSpinDir", "true");
+}
+
+// Takes the size from the samples before `hidden`, and adds two to make the step steep.
+static size_t hide_birth(particle_key_t *samples, size_t count, double hidden) {
+    const double step = fmin(ceil(hidden * KEY_STEPS), KEY_STEPS / 2.0 - 0.5), at = step / KEY_STEPS,
+                 next = (step + 1) / KEY_STEPS;
+    particle_key_t edges[2];
+    size_t after = 1;
+    for (size_t i = 0; i < 2; i++) {
+        const double edge = i == 0 ? at : next;
+        while (samples[after].at <= edge + 1e-9)
+            after++;
+        edges[i] = keys_at(&(particle_keys_t){{samples[after - 1], samples[after]}, .count = 2}, edge);
     }
-    note_limitation(
-        job, deviation(&keys->items[least]) > 1e-3, NULL,
-        "Torque3D has 8 keys for size and color together, so those that matter least are left out");
-    keys->count--;
-    memmove(&keys->items[least], &keys->items[least + 1], (keys->count - least) * sizeof *keys->items);
+    memmove(&samples[3], &samples[after], (count - after) * sizeof *samples);
+    samples[1] = edges[0];
+    samples[2] = edges[1];
+    samples[0].size = samples[1].size = 0;
+    return 3 + count - after;
 }
 
-// Two keys at one time are a step, which becomes the steepest slope that the engine can hold.
-static double key_time(double at, double before) {
-    return at == before ? fmax(at - TIME_STEP, 0) : at;
-}
-
-static key_list_t merge_keys(const particle_job_t *job) {
-    const look_settings_t *look = job->look;
-    key_list_t keys = {0};
-    add_key(job, &keys, 0);
-    add_key(job, &keys, 1);
-    for (size_t i = 0; i < look->size.count; i++)
-        add_key(job, &keys, key_time(look->size.items[i].at, i > 0 ? look->size.items[i - 1].at : -1));
-    for (size_t i = 0; i < look->color.count; i++)
-        add_key(job, &keys, key_time(look->color.items[i].at, i > 0 ? look->color.items[i - 1].at : -1));
-    qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
-    while (keys.count > ENGINE_MAX_KEYS)
-        drop_least_key(job, &keys);
+static particle_keys_t choose_keys(const particle_writer_t *writer) {
+    const tone_t *tone = &writer->set->type->tone;
+    particle_key_t samples[KEY_STEPS + 1];
+    size_t count = tone_sample(tone, samples);
+    for (size_t i = 0; i < count; i++)
+        samples[i].size = variant_side(writer->set, writer->variant, samples[i].at, samples[i].size);
+    if (writer->attached)
+        count = hide_birth(samples, count, PARTICLE_HIDDEN_SECONDS / fmax(writer->variant->life.low, 1e-3));
+    const particle_keys_t keys = keys_choose(samples, count, style_multiplies_alpha(tone->style));
+    const look_settings_t *look = tone->look->settings;
+    note(writer, keys.error > TOLERATED_KEY_ERROR && look->size.count + look->color.count > ENGINE_MAX_KEYS,
+         NULL, "Torque3D has 8 keys for size and color together, so those that matter least are left out");
     return keys;
 }
 
-static void add_keys(const particle_job_t *job, block_builder_t *block) {
-    const key_list_t keys = merge_keys(job);
-    for (size_t i = 0; i < keys.count; i++) {
-        block_number(block, block_item(block, "times", i), keys.items[i].at);
-        block_number(block, block_item(block, "sizes", i),
-                     keys.items[i].values[SIZE] * fmin(job->largest, ENGINE_MAX_SIZE));
-        block_numbers(block, block_item(block, "colors", i), keys.items[i].values, SIZE);
+static double rounded(double value, double steps) {
+    return round(round(value * steps) / steps * 10000) / 10000;
+}
+
+// Returns the sizeBias that goes with them.
+static double add_keys(particle_writer_t *writer, const particle_keys_t *keys) {
+    block_builder_t *block = &writer->block;
+    double largest = 0;
+    for (size_t i = 0; i < keys->count; i++)
+        largest = fmax(largest, keys->items[i].size);
+    const double bias = largest > ENGINE_MAX_SIZE             ? largest / ENGINE_MAX_SIZE
+                        : largest > 0 && largest < LEAST_SIZE ? largest
+                                                              : 1;
+    for (size_t i = 0; i < keys->count; i++) {
+        const particle_key_t *key = &keys->items[i];
+        double color[4];
+        for (size_t channel = 0; channel < 4; channel++)
+            color[channel] = rounded(key->color[channel], KEY_COLOR_STEPS);
+        block_number(block, block_item(block, "times", i), rounded(key->at, KEY_STEPS));
+        block_number(block, block_item(block, "sizes", i), rounded(key->size / bias, 1000));
+        block_numbers(block, block_item(block, "colors", i), color, 4);
     }
+    return bias;
 }
 
-static void add_motion(const particle_job_t *job, block_builder_t *block) {
-    const particle_settings_t *kind = job->kind;
-    const varied_t life = engine_varied(kind->life);
-    const double life_ms = fmax(round(life.mean * 1000), 1);
-    block_number(block, "lifetimeMS", life_ms);
-    block_optional(block, "lifetimeVarianceMS", fmin(round(life.variance * 1000), life_ms - 1));
-    block_optional(block, "gravityCoefficient",
-                   CLAMP(kind->gravity, -ENGINE_MAX_GRAVITY, ENGINE_MAX_GRAVITY));
-    block_optional(block, "dragCoefficient", fmin(kind->drag, ENGINE_MAX_DRAG));
-    block_optional(block, "constantAcceleration", kind->acceleration);
-    const bool blown = kind->wind != 0 && vec3_length(job->exporter->scene->settings.wind) > 0;
-    block_number(block, "windCoefficient", blown ? kind->wind : 0);
-    if (kind->attached)
-        block_code(block, "constrainPos", "true");
+// A flipbook of `steps` frames that shows `pace` of them a second, at the engine's whole `rate`.
+typedef struct {
+    uint32_t steps;
+    double pace, rate, entries;
+} flipbook_t;
 
-    limitation_note(job->exporter, blown, &job->exporter->scene->settings.origin, "wind",
-                    "in Torque3D the wind belongs to the level, so the script does not set it");
-    note_limitation(job, fabs(kind->gravity) > ENGINE_MAX_GRAVITY, "gravity",
-                    "Torque3D limits gravity to 10 times g");
-    note_limitation(job, kind->drag > ENGINE_MAX_DRAG, "drag", "Torque3D limits drag to 5");
-    note_limitation(job, kind->inherit != 0, "inherit", "under AFX, particles inherit no velocity");
-    note_limitation(job, kind->turbulence != 0, "turbulence", "Torque3D has no turbulence");
+static int32_t tile_at(const particle_writer_t *writer, const flipbook_t *book, uint32_t entry) {
+    const look_settings_t *look = writer->set->type->tone.look->settings;
+    const uint32_t step = (uint32_t)fmin((entry + 0.5) * book->pace / book->rate, book->steps - 1);
+    return (int32_t)(writer->set->animated && look->cells.count ? look->cells.items[step] : step);
 }
 
-static void add_rotation(const particle_job_t *job, block_builder_t *block) {
-    const particle_settings_t *kind = job->kind;
-    const look_settings_t *look = job->look;
-    const double fastest = fmax(fabs(look->spin.low), fabs(look->spin.high));
-    if (fastest > 0) {
-        // Clients get the two limits as whole numbers.
-        const double unit = fastest > ENGINE_MAX_SPIN ? ceil(fastest / ENGINE_MAX_SPIN)
-                            : fastest < 10            ? 0.01
-                                                      : 1;
-        block_number(block, "spinSpeed", unit);
-        block_number(block, "spinRandomMin", round(look->spin.low / unit));
-        block_number(block, "spinRandomMax", round(look->spin.high / unit));
-        if (look->spin_either_way)
-            block_code(block, "randomizeSpinDir", "true");
-    }
-    const bool aligned = particle_is_aligned(kind);
-    note_limitation(job, !aligned && (look->angle.low != 0 || look->angle.high != 0), "angle",
-                    "Torque3D starts every particle upright");
-    note_limitation(job, look->aspect != 1, "aspect", "Torque3D's particles are square");
-    note_limitation(job, kind->stretch > 0, "stretch",
-                    "Torque3D points particles along their velocity, but does not stretch them");
-    note_limitation(job, aligned && job->group->two_pass, NULL,
-                    "in a two-pass pool, Torque3D does not align particles");
-}
-
-// The engine's number for a cell. In a rotated grid the tiles are counted up each column, from the left.
-static uint32_t tile_of(const particle_job_t *job, uint32_t cell) {
-    const sheet_grid_t *grid = job->grid;
-    return job->rotated ? cell % grid->columns * grid->rows + grid->rows - 1 - cell / grid->columns : cell;
-}
-
-// Runs of neighbouring tiles are written as ranges.
-static const char *list_frames(const particle_job_t *job, uint32_t count) {
-    const look_settings_t *look = job->look;
-    buffer_t list = {.arena = job->exporter->arena};
-    for (uint32_t first = 0, last; first < count; first = last + 1) {
-        const int32_t from = (int32_t)tile_of(job, look_cell(look, first));
+// Runs of neighbouring tiles are written as ranges. NULL if the list is too long for the engine.
+static const char *list_frames(const particle_writer_t *writer, const flipbook_t *book) {
+    buffer_t list = {.arena = writer->exporter->arena};
+    const uint32_t count = (uint32_t)fmin(book->entries, MOST_FRAMES_LISTED);
+    for (uint32_t first = 0, last; first < count && list.size <= ENGINE_MAX_NAME_LIST; first = last + 1) {
+        const int32_t from = tile_at(writer, book, first);
         int32_t to = from, step = 0;
         for (last = first; last + 1 < count; last++) {
-            const int32_t next = (int32_t)tile_of(job, look_cell(look, last + 1));
+            const int32_t next = tile_at(writer, book, last + 1);
             if (abs(next - to) != 1 || next - to == -step)
                 break;
             step = next - to;
@@ -184,86 +161,151 @@ static const char *list_frames(const particle_job_t *job, uint32_t count) {
         }
         buffer_printf(&list, to == from ? "%s%d" : "%s%d-%d", first > 0 ? " " : "", from, to);
     }
-    return buffer_text(&list);
+    return list.size <= ENGINE_MAX_NAME_LIST && count == book->entries ? buffer_text(&list) : NULL;
 }
 
 // False if the engine cannot play it.
-static bool add_animation(const particle_job_t *job, uint32_t frames, block_builder_t *block) {
-    const look_settings_t *look = job->look;
-    const sheet_grid_t *grid = job->grid;
-    const char *list = list_frames(job, frames);
-    const bool fits = grid->columns * grid->rows <= ENGINE_MAX_TILES && strlen(list) <= ENGINE_MAX_NAME_LIST;
-    note_limitation(
-        job, !fits, "animation",
-        "Torque3D plays at most 256 cells, listed in 255 characters, so these particles each keep one cell");
-    if (!fits)
+static bool add_flipbook(particle_writer_t *writer) {
+    const look_settings_t *look = writer->set->type->tone.look->settings;
+    const sheet_region_t *region = writer->variant->region;
+    const range_t life = writer->variant->life;
+    const uint32_t steps =
+        (uint32_t)(writer->set->animated && look->cells.count ? look->cells.count : region->cells.count);
+    const bool loops = writer->set->animated && look->animation == ANIMATION_LOOP;
+    const double pace = loops ? look->frame_rate : steps / fmax(engine_varied(life).mean, 1e-3);
+    // One that plays once repeats frames to fill the life. Failing that, it plays each frame once, more
+    // slowly.
+    const double rate = CLAMP(ceil(pace - 1e-6), 1, ENGINE_MAX_FRAME_RATE);
+    flipbook_t book = {steps, pace, rate, floor(life.high * rate) + 1};
+    const char *list = loops ? NULL : list_frames(writer, &book);
+    if (!list) {
+        const double slower = CLAMP(loops ? round(pace) : floor(steps / fmax(life.high, 1e-3)), pace > 0,
+                                    ENGINE_MAX_FRAME_RATE);
+        book = (flipbook_t){steps, 1, 1, steps};
+        list = list_frames(writer, &book);
+        book.rate = slower;
+        note(writer, list && writer->set->animated && fabs(slower - pace) > 0.05 * pace, "animation",
+             "Torque3D plays cells at a whole rate, from 1 to 255 a second");
+    }
+    note(writer, !list, "animation",
+         "Torque3D lists the cells of an animation in 255 characters, so these sprites keep the first");
+    if (!list)
         return false;
-    // Rounded down, so that an animation over the life does not start again just before the end.
-    const bool once = look->animation == ANIMATION_LIFE;
-    const double rate = once ? frames / fmax(job->kind->life.high, 1e-3) : look->frame_rate;
-    const double whole_rate = CLAMP(once ? floor(rate + 1e-6) : round(rate), rate > 0, ENGINE_MAX_FRAME_RATE);
-    note_limitation(
-        job, fabs(whole_rate - rate) > 0.02 * rate || (once && job->kind->life.low != job->kind->life.high),
-        "animation",
-        "Torque3D plays cells at one whole rate of at most 255 a second, whatever a particle's life");
-    block_code(block, "animateTexture", "true");
-    block_numbers(
-        block, "animTexTiling",
-        (double[]){job->rotated ? grid->rows : grid->columns, job->rotated ? grid->columns : grid->rows}, 2);
-    block_text(block, "animTexFrames", list);
-    block_number(block, "framesPerSec", whole_rate);
-    sheet_add_corners(block, job->group->sheet, grid, WHOLE_GRID, job->rotated);
+    block_code(&writer->block, "animateTexture", "true");
+    block_numbers(&writer->block, "animTexTiling", (double[]){region->columns, region->rows}, 2);
+    block_text(&writer->block, "animTexFrames", list);
+    block_number(&writer->block, "framesPerSec", book.rate);
     return true;
 }
 
-// Every variant names its textures: an inherited empty textureAsset would clear them.
-static block_builder_t begin_variant(const particle_job_t *job) {
-    exporter_t *exporter = job->exporter;
-    block_builder_t block = writer_begin(&exporter->writer, "ParticleData");
-    block_code(&block, "textureName", sheet_file(exporter, job->group->sheet));
-    if (job->group->two_pass)
-        block_code(&block, "textureExtName", sheet_base_file(exporter, job->group->sheet));
-    return block;
+// A variant that inherits still names its textures: an inherited empty textureAsset would clear them.
+static void add_texture(particle_writer_t *writer) {
+    block_builder_t *block = &writer->block;
+    const engine_pool_t *pool = pool_of(writer->exporter, writer->set->type);
+    const sheet_region_t *region = writer->variant->region;
+    block_code(block, "textureName", pool->texture);
+    if (pool->base_texture)
+        block_code(block, "textureExtName", pool->base_texture);
+    const bool plays = region->cells.count > 1 && add_flipbook(writer);
+    const double width = pool->sheet.width, height = pool->sheet.height;
+    const double left = region->x / width,
+                 right = left + (plays ? region->columns : 1) * region->cell_side / width;
+    const double top = region->y / height,
+                 bottom = top + (plays ? region->rows : 1) * region->cell_side / height;
+    const double corners[][2] = {{left, top}, {left, bottom}, {right, bottom}, {right, top}};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        block_numbers(block, block_item(block, "textureCoords", i), corners[i], 2);
+    note(writer, writer->set->lacks_cells, "atlas",
+         "Torque3D plays at most 256 cells, and each still cell takes a datablock, so only 16 are used");
+    note(writer, writer->set->lacks_angles, "angle",
+         "Torque3D starts every sprite upright, and this animation is too large to store at several angles");
 }
 
-block_names_t export_particle(exporter_t *exporter, const effect_t *emitter, uint32_t index) {
-    const particle_settings_t *kind = &exporter->scene->settings.particles.items[index];
-    const look_settings_t *look = exporter->scene->looks[index].settings;
-    const draw_group_t *group = export_group_of(exporter, emitter, look->blend);
-    particle_job_t job = {exporter,
-                          group,
-                          kind,
-                          look,
-                          sheet_grid(exporter, group->sheet, &exporter->scene->looks[index]),
-                          .rotated = group->two_pass || (group->pooled && !particle_is_aligned(kind))};
-    for (size_t i = 0; i < look->size.count; i++)
-        job.largest = fmax(job.largest, look->size.items[i].value);
-
-    block_builder_t block = begin_variant(&job);
-    add_motion(&job, &block);
-    add_rotation(&job, &block);
-    add_keys(&job, &block);
-    const uint32_t cells = look->cells.count ? (uint32_t)look->cells.count : job.grid->count;
-    const bool animated =
-        look->animation != ANIMATION_NONE && cells > 1 && add_animation(&job, cells, &block);
-    const uint32_t pictures = animated ? 1 : MIN(cells, MAX_VARIANTS);
-    const uint32_t variants = look->scale.low == look->scale.high || pictures > 2 ? pictures : SIZE_VARIANTS;
-    note_limitation(&job, !animated && cells > MAX_VARIANTS, "atlas",
-                    "each cell takes a datablock, so only 16 of them are used");
-
+static block_names_t write_variants(particle_writer_t *writer) {
+    script_writer_t *script = &writer->exporter->writer;
+    const variant_set_t *set = writer->set;
+    const particle_settings_t *kind = set->type->tone.kind;
+    const look_settings_t *look = set->type->tone.look->settings;
+    const sprite_variant_t *first = set->variants.items;
+    const double first_side = variant_side(set, first, 0, 1);
+    const char *stem = writer_stem(script, kind->origin.name);
     block_names_t names = {0};
-    const char *stem = writer_stem(&exporter->writer, kind->origin.name);
-    for (uint32_t i = 0; i < variants; i++) {
-        const double scale = look->scale.low + (look->scale.high - look->scale.low) * (i + 0.5) / variants;
-        const double bias = scale * fmax(job.largest / ENGINE_MAX_SIZE, 1);
-        if (bias != 1 || look->scale.low != look->scale.high)
-            block_number(&block, "sizeBias", bias);
-        if (!animated)
-            sheet_add_corners(&block, group->sheet, job.grid,
-                              (int32_t)look_cell(look, i % pictures * cells / pictures), job.rotated);
-        ARRAY_PUSH(exporter->arena, &names, writer_end(&exporter->writer, &block, stem, "P"));
-        block = begin_variant(&job);
-        block.parent = names.items[0];
+    double bias = 1;
+    for (size_t i = 0; i < set->variants.count; i++) {
+        writer->variant = &first[i];
+        writer->block = writer_begin(script, "ParticleData");
+        // Variants that are not streaks differ only in their cell and their life, and by a factor in size.
+        const bool inherits = i > 0 && kind->stretch == 0 && first_side > 0;
+        writer->block.parent = inherits ? names.items[0] : NULL;
+        add_texture(writer);
+        if (!inherits || first[i].life.high != first->life.high)
+            add_life(writer);
+        if (inherits) {
+            block_number(&writer->block, "sizeBias", bias * variant_side(set, &first[i], 0, 1) / first_side);
+        } else {
+            add_motion(writer, kind);
+            add_spin(&writer->block, set->type->oriented ? (range_t){0, 0} : look->spin,
+                     look->spin_either_way);
+            const particle_keys_t keys = choose_keys(writer);
+            bias = add_keys(writer, &keys);
+            if (bias != 1)
+                block_number(&writer->block, "sizeBias", bias);
+        }
+        ARRAY_PUSH(script->arena, &names, writer_end(script, &writer->block, stem, "P"));
     }
     return names;
+}
+
+block_names_t particle_write(exporter_t *exporter, const sprite_type_t *type, bool attached) {
+    const char *key = arena_printf(exporter->arena, "%u %d", type->index, attached);
+    block_names_t *names = name_table_find(&exporter->particles, key);
+    if (!names) {
+        names = ARENA_NEW(exporter->arena, block_names_t, 1);
+        *names = write_variants(
+            &(particle_writer_t){exporter, &exporter->variants[type->index], .attached = attached});
+        name_table_set(exporter->arena, &exporter->particles, key, names);
+    }
+    return *names;
+}
+
+// Takes the variant whose cell and angle are nearest.
+lone_sprite_t particle_as_drawn(const exporter_t *exporter, const sprite_type_t *type, uint64_t key,
+                                double life) {
+    const variant_set_t *set = &exporter->variants[type->index];
+    const look_t *look = type->tone.look;
+    const look_settings_t *settings = look->settings;
+    const uint32_t step = random_below(
+        key, DRAW_CELL, settings->cells.count ? (uint32_t)settings->cells.count : look->cell_count);
+    const texture_cell_t *cell =
+        &exporter->scene->cells
+             .items[look->first_cell + (settings->cells.count ? settings->cells.items[step] : step)];
+    const double angle = draw_range(key, DRAW_ANGLE, settings->angle);
+    lone_sprite_t sprite = {.spin = type->oriented ? 0 : look_spin(settings, key)};
+    double least = INFINITY;
+    for (const sprite_variant_t *variant = set->variants.items;
+         variant < set->variants.items + set->variants.count; variant++) {
+        const double miss =
+            fabs(variant->angle - angle) + (variant->region->cells.items->source == cell ? 0 : 90);
+        sprite.variant = miss < least ? *variant : sprite.variant;
+        least = fmin(miss, least);
+    }
+    sprite.variant.scale = draw_range(key, DRAW_SCALE, settings->scale);
+    sprite.variant.life = (range_t){life, life};
+    return sprite;
+}
+
+const char *particle_write_lone(exporter_t *exporter, const sprite_type_t *type, const lone_sprite_t *sprite,
+                                const char *stem) {
+    particle_writer_t writer = {exporter, &exporter->variants[type->index], &sprite->variant,
+                                sprite->attached, writer_begin(&exporter->writer, "ParticleData")};
+    add_texture(&writer);
+    add_life(&writer);
+    if (type->tone.kind)
+        add_motion(&writer, type->tone.kind);
+    add_spin(&writer.block, (range_t){sprite->spin, sprite->spin}, false);
+    const particle_keys_t keys = sprite->keys ? *sprite->keys : choose_keys(&writer);
+    const double bias = add_keys(&writer, &keys);
+    if (bias != 1)
+        block_number(&writer.block, "sizeBias", bias);
+    return writer_end(&exporter->writer, &writer.block, stem, "P");
 }

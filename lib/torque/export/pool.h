@@ -1,20 +1,18 @@
-// A preset's pools as afxParticlePoolData.
+// Bakes the scene's sprites, and writes a pool and a texture for each draw group.
 #pragma once
 
-#include "torque/export/sheet.h"
+#include "torque/export/exporter.h"
 
-// The particles of one pool that have one blend. The engine draws them with a single texture.
-typedef struct draw_group {
-    const pool_t *pool;
-    blend_t blend;
-    bool pooled, two_pass;
-    look_list_t looks;
-    texture_sheet_t *sheet;
-    const char *pool_block;
-    int32_t sort_priority;
-    double particles; // the most that may be alive
-} draw_group_t;
+status_t pools_write(exporter_t *exporter);
 
-// Sorts the emitters' particles into groups, and writes their sheets and pools.
-status_t export_groups(exporter_t *exporter);
-draw_group_t *export_group_of(const exporter_t *exporter, const effect_t *effect, blend_t blend);
+static inline const engine_pool_t *pool_of(const exporter_t *exporter, const sprite_type_t *type) {
+    return &exporter->pools[type->group->rank];
+}
+
+// Sets an emitter's fields that say how it is drawn.
+void pool_add_emitter_fields(const exporter_t *exporter, const sprite_type_t *type, block_builder_t *emitter);
+
+// Sets the fields that order its pool among the others, on the wrapper of an emitter that starts at
+// `position`.
+void pool_add_wrapper_fields(const exporter_t *exporter, const sprite_type_t *type, vec3_t position,
+                             bool still, block_builder_t *wrapper);

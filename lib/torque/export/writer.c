@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_PREFIX = 20,
+    LONGEST_PREFIX = 32,
     LONGEST_TEXT = 28,
     LONGEST_COMMENT = 400, // well within the lexer's buffer
     // The engine allows 1023 effects in a list, but at two bytes each they must also fit in a network packet.

@@ -239,7 +239,8 @@ static bool wait_for_first_birth(importer_t *importer, node_t *node) {
     if (node->end - node->start > SHORTEST_LIFE)
         return true;
     script_warn(importer->script, datablock_place(block, "ejectionPeriodMS"),
-                "\"%.60s\" shows nothing, as in the engine: it ends before its first period does", block.object->name);
+                "\"%.60s\" shows nothing, as in the engine: it ends before its first period does",
+                block.object->name);
     return false;
 }
 

@@ -6,8 +6,8 @@
 #include "torque/import/round.h"
 
 // Textures are not looked into. These are about right for a soft blob.
-#define BODY_WIDTH 0.6 // as a share of the sprite's side
-#define BODY_LIGHT 0.4 // the mean linear light, or cover, within that
+#define BODY_WIDTH 0.6   // as a share of the sprite's side
+#define BODY_LIGHT 0.4   // the mean linear light, or cover, within that
 #define TRAIL_SPEED 10.0 // metres a second, of debris
 #define KEY_TOLERANCE 0.03
 enum { MAX_HALVINGS = 3, MAX_LAYERS = 256, MAX_KEYS = 256 };
@@ -98,13 +98,17 @@ double light_layers(importer_t *importer, const cue_t *cue, const emitter_settin
     const double side = BODY_WIDTH * datablock_number(particle, "sizeBias") *
                         (datablock_number(particle, "sizes") + datablock_number(particle, "sizes[1]")) / 2;
     const flight_terms_t flight = flight_terms(datablock_number(particle, "dragCoefficient"), life);
-    const double reach = emitter->offset.high + fabs(emitter->speed.low + emitter->speed.high) / 2 * flight.coast;
+    const double reach =
+        emitter->offset.high + fabs(emitter->speed.low + emitter->speed.high) / 2 * flight.coast;
     const double fall = GRAVITY * fabs(datablock_number(particle, "gravityCoefficient")) * flight.fall;
-    const double travel = cue->is_trail ? TRAIL_SPEED * emitting
-                                        : vec3_distance(cue_transform(importer, cue, cue->start, SIZE_MAX).position,
-                                                        cue_transform(importer, cue, cue->start + emitting, SIZE_MAX).position);
-    const double across = emitter->shape == EMITTER_CONE ? reach * sin(radians(fmin(emitter->spread.high / 2, 90)))
-                          : emitter->shape == EMITTER_DISC ? emitter->radius.high : 0;
+    const double travel =
+        cue->is_trail ? TRAIL_SPEED * emitting
+                      : vec3_distance(cue_transform(importer, cue, cue->start, SIZE_MAX).position,
+                                      cue_transform(importer, cue, cue->start + emitting, SIZE_MAX).position);
+    const double across = emitter->shape == EMITTER_CONE
+                              ? reach * sin(radians(fmin(emitter->spread.high / 2, 90)))
+                          : emitter->shape == EMITTER_DISC ? emitter->radius.high
+                                                           : 0;
     const double layers = count * side * side / ((reach + fall + travel + side) * (2 * across + side));
     return layers > 1 ? exp2(round(log2(fmin(layers, MAX_LAYERS)))) : 1;
 }

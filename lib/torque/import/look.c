@@ -123,8 +123,9 @@ reference_t import_particle(importer_t *importer, datablock_t particle, particle
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
         importer,
-        script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s", use.blend == BLEND_ALPHA ? 1 : use.layers, use.two_pass, use.blend, use.pooled, inherits,
-                      use.oriented, use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
+        script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s",
+                      use.blend == BLEND_ALPHA ? 1 : use.layers, use.two_pass, use.blend, use.pooled,
+                      inherits, use.oriented, use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
                       datablock_flag(use.emitter, "useEmitterTransform"),
                       datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
     if (!script_spend(importer->script, 0))
@@ -185,7 +186,8 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
 
     look->angle = round_range(angle, angle);
     look->size = (number_curve_t){size, 1};
-    look->color = light_curve(importer, read_glow_color(importer, cue), (light_use_t){look->blend, .layers = 1});
+    look->color =
+        light_curve(importer, read_glow_color(importer, cue), (light_use_t){look->blend, .layers = 1});
     look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
     look->has_aspect |= look->aspect != 1;
 }
