@@ -178,19 +178,20 @@ int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps) {
 }
 
 uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps) {
-    beam_window_t windows[2 * TORN_FRAMES + 1];
-    const int32_t count = COUNT_OF(windows), lines = (int32_t)video_standards[beam.video].lines;
-    for (int32_t frame = 0; frame < count; frame++)
+    enum { COUNT = 2 * TORN_FRAMES + 1 };
+    beam_window_t windows[COUNT];
+    const int32_t lines = (int32_t)video_standards[beam.video].lines;
+    for (int32_t frame = 0; frame < COUNT; frame++)
         windows[frame] = beam_window(beam, line + (TORN_FRAMES - frame) * lines);
     uint32_t torn = 0;
     for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
         // The last window that opens before every write, and the first that closes after them all.
-        int32_t before = count - 1, after = 0;
+        int32_t before = COUNT - 1, after = 0;
         for (size_t part = 0; part < BEAM_PARTS; part++) {
             const write_times_t writes = step->writes[part];
             while (writes.last > 0 && before > 0 && windows[before].opens[part] > (int32_t)writes.first)
                 before--;
-            while (writes.last > 0 && after < count - 1 && windows[after].closes[part] < (int32_t)writes.last)
+            while (writes.last > 0 && after < COUNT - 1 && windows[after].closes[part] < (int32_t)writes.last)
                 after++;
         }
         torn += step->recolors ? 0 : (uint32_t)MAX(after - before, 0);
