@@ -161,7 +161,9 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
     scene->cells.items = builder.textures.cells.items;
     scene->cells.count = builder.textures.cells.count;
-    scene->texture_bytes = builder.textures.kept_bytes;
+    scene->materials.items = builder.textures.materials.materials.items;
+    scene->materials.count = builder.textures.materials.materials.count;
+    scene->texture_bytes = builder.textures.kept_bytes + material_list_bytes(&builder.textures.materials);
     arena_reset(builder.textures.passing);
     TRY(builder.status);
     TRY(place_instances(arena, scene, copies, diag));

@@ -147,7 +147,7 @@ static sprite_t square(uint32_t texture, float side, rgba_t color) {
                       .width = side,
                       .height = side,
                       .depth = 10,
-                      .texture = texture,
+                      .texture = (uint16_t)texture,
                       .r = color.r,
                       .g = color.g,
                       .b = color.b,
@@ -168,7 +168,7 @@ static sprite_t random_sprite(uint64_t key, uint32_t textures, double depth) {
                       .g = (float)random_unit(key, 9),
                       .b = (float)random_unit(key, 10),
                       .a = (float)random_unit(key, 11),
-                      .texture = random_below(key, 12, textures)};
+                      .texture = (uint16_t)random_below(key, 12, textures)};
 }
 
 // Every kind of noise in each of the first `blends` blends, in three layers from 16 to 4 m away.

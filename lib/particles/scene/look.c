@@ -27,6 +27,11 @@ void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag) {
     look->settings = settings;
     if (settings->has_size_range)
         fold_size_into_scale(arena, settings);
+    // The colour of lit fire is that of its smoke, and its brightness that of its ramp.
+    if (settings->material.lit && material_has_ramp(&settings->material)) {
+        settings->material.glow = settings->brightness;
+        settings->brightness = 1;
+    }
     // The other blends fade out by turning black.
     if (!blend_ignores_alpha(settings->blend))
         settings->color = curve_resolve_transparent(arena, settings->color);

@@ -1,6 +1,7 @@
 // A look is how a particle type or a glow appears: its settings, with its texture loaded and cut into cells.
 #pragma once
 
+#include "graphics/planes.h"
 #include "graphics/texel_rect.h"
 #include "particles/scene/settings.h"
 #include "particles/texture/texture.h"
@@ -11,12 +12,16 @@ typedef struct {
     const image_t *image;
     texel_rect_t rect;
     blend_t blend;
+    bool is_sheet; // of a material: number `sheet` of those that hold `planes`
+    plane_set_t planes;
+    uint32_t sheet;
 } texture_cell_t;
 
 typedef struct {
     const look_settings_t *settings;
     const texture_t *texture;        // for its shape; the pixels are in the cells
     uint32_t first_cell, cell_count; // in the scene's cells
+    uint16_t material;               // 1 + its index in the scene's materials, or 0 for a plain look
 } look_t;
 
 // Replaces the settings of a look that has its texture by a copy in the one form that later code handles:

@@ -3,7 +3,7 @@
 
 #include "particles/scene/curve.h"
 #include "particles/scene/draw.h"
-#include "particles/scene/look.h"
+#include "particles/scene/material.h"
 #include "particles/scene/rock.h"
 
 enum {
@@ -67,7 +67,8 @@ typedef struct {
     const route_list_t *routes;    // by path
     const look_t *looks;           // by particle type
     LIST_OF(texture_cell_t) cells; // of every look
-    size_t texture_bytes;          // of the images that they are cut from
+    LIST_OF(material_t) materials;
+    size_t texture_bytes; // of the images that they are cut from
     LIST_OF(effect_t) effects;
     LIST_OF(instance_t) instances; // a carrier comes before what it carries
     ARRAY_OF(pool_t) pools;        // the named ones, then emitters' own, then the shared one

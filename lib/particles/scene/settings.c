@@ -103,7 +103,8 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
      .doc = "Reverses the spin of half the sprites."},                                                       \
     {"softness", IN_LOOK(softness), NUMBER(0, FARTHEST), GIVEN_LOOK(has_softness),                           \
      .doc = "The metres over which the sprite fades where it meets a solid. A quarter of its size by "       \
-            "default."}
+            "default."},                                                                                     \
+    MATERIAL_FIELDS
 // clang-format on
 
 #define IN(member) AT(particle_settings_t, member)
@@ -283,7 +284,7 @@ static const field_t effect_fields[] = {
      .doc = "0 is plain paint, and 1 earth or stone."},
 
     {"color", LIGHT(color), CURVE(COLOR), .fallback = "\"#ffffff\"",
-     .doc = "The colour of the light, over its life. It falls on solids and debris only."},
+     .doc = "The colour of the light, over its life. It falls on solids, debris and lit sprites."},
     {"intensity", LIGHT(intensity), CURVE(NUMBER(-16, 16)), .fallback = "1",
      .doc = "Multiplies the colour. Below 0 the light is a shadow."},
     {"radius", LIGHT(radius), POSITIVE(FARTHEST), .fallback = "10", .doc = "How far the light reaches."},
@@ -343,7 +344,9 @@ static const field_t scene_fields[] = {
          "their cut."},
     {"wind", IN(wind), VECTOR(1000), .fallback = "[0, 0, 0]",
      .doc = "The push on particles, in metres a second squared."},
-    {"lighting", IN(lighting), &lighting_type, .fallback = "{}", .doc = "What lights solids and debris."},
+    {"lighting", IN(lighting), &lighting_type, .fallback = "{}",
+     .doc = "What lights solids, debris and lit sprites."},
+    FILM_FIELDS,
     {"cameras", IN(cameras), MAP(&camera_type, 64),
      .doc = "Named views; the first is the default. Without any, one fits the whole effect."},
     {"particles", IN(particles), MAP(&particle_type, SCENE_MAX_NAMED), .doc = "Named particle types."},

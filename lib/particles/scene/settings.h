@@ -4,6 +4,7 @@
 #include "base/vec3.h"
 #include "graphics/color.h"
 #include "graphics/shape.h"
+#include "particles/scene/material_settings.h"
 #include "path/settings.h"
 #include "preset/field.h"
 
@@ -57,6 +58,7 @@ typedef struct {
     double aspect, brightness, softness;
     aspect_source_t aspect_source; // look_resolve turns it into aspect
     bool has_size_range, has_aspect, has_aspect_source, has_softness;
+    material_settings_t material;
 } look_settings_t;
 
 typedef enum { ALIGN_TO_VELOCITY, ALIGN_TO_LAUNCH } align_to_t;
@@ -199,6 +201,7 @@ typedef struct {
     double haze, hills, edge_fade;
     vec3_t wind;
     lighting_settings_t lighting;
+    film_settings_t film;
     LIST_OF(camera_settings_t) cameras;
     LIST_OF(particle_settings_t) particles;
     LIST_OF(path_settings_t) paths;

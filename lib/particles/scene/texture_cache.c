@@ -24,7 +24,7 @@ static texture_cell_t copy_cell(texture_cache_t *cache, texture_cell_t cell, boo
     image_t *image = ARENA_NEW(cache->preset->arena, image_t, 1);
     *image = texture_part(cache->preset->arena, cell.image, cell.rect, mirror);
     cache->kept_bytes += image_row_bytes(image) * image->height;
-    return (texture_cell_t){cell.name, image, {0, 0, image->width, image->height}, cell.blend};
+    return (texture_cell_t){cell.name, image, {0, 0, image->width, image->height}, .blend = cell.blend};
 }
 
 static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, const image_t *image,
@@ -41,7 +41,8 @@ static status_t cut_image(texture_cache_t *cache, const look_settings_t *look, c
                     "region and atlas cut \"%s\", which is %ux%u, into cells of less than a pixel",
                     look->texture, image->width, image->height);
             cache->texels += (uint64_t)(right - x) * (bottom - y);
-            const texture_cell_t cell = {look->texture, image, {x, y, right - x, bottom - y}, look->blend};
+            const texture_cell_t cell = {
+                look->texture, image, {x, y, right - x, bottom - y}, .blend = look->blend};
             ARRAY_PUSH(cache->preset->arena, &cache->cells,
                        copies ? copy_cell(cache, cell, look->mirror) : cell);
         }
@@ -158,5 +159,5 @@ status_t texture_cache_add_look(texture_cache_t *cache, const look_settings_t *s
                               "there is no cell %u; the cells of \"%s\" are 0 to %u",
                               settings->cells.items[i], settings->texture, look->cell_count - 1);
     look_resolve(arena, look, place, diag);
-    return STATUS_OK;
+    return material_add(arena, &cache->materials, &cache->cells, look, place, diag);
 }

@@ -1,7 +1,7 @@
 // Loads the textures of a preset's looks, and cuts them into cells.
 #pragma once
 
-#include "particles/scene/look.h"
+#include "particles/scene/material.h"
 
 // A texture that has been loaded.
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     size_t passing_bytes, kept_bytes;
     ARRAY_OF(texture_source_t) sources;
     ARRAY_OF(look_t) sheets;
-    ARRAY_OF(texture_cell_t) cells;
+    cell_list_t cells;
+    material_list_t materials;
     uint64_t texels;
 } texture_cache_t;
 

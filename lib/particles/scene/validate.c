@@ -123,6 +123,13 @@ static void check_sizes(checker_t *checker, const scene_settings_t *settings) {
     require(checker, (uint64_t)settings->size[0] * settings->size[1] <= IMAGE_MAX_PIXELS, place, "size",
             arena_printf(arena, "%ux%u is too large; the limit is %d pixels", settings->size[0],
                          settings->size[1], IMAGE_MAX_PIXELS));
+    require(checker,
+            settings->film.bloom == 0 || (uint64_t)settings->size[0] * settings->size[1] <= BLOOM_MAX_PIXELS,
+            place, "bloom",
+            arena_printf(
+                arena,
+                "%ux%u is too large for bloom, which holds the whole frame's light; the limit is %d pixels",
+                settings->size[0], settings->size[1], BLOOM_MAX_PIXELS));
     size_t routes = 0;
     for (size_t i = 0; i < settings->paths.count; i++)
         routes += settings->paths.items[i].count;

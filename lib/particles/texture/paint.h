@@ -24,3 +24,19 @@ static inline void paint_grey(const image_t *image, int32_t x, int32_t y, float 
     texel[0] = texel[1] = texel[2] = (uint8_t)unit_byte(grey);
     texel[3] = (uint8_t)unit_byte(alpha);
 }
+
+// 1 in the middle and 0 along the border, so that no sprite shows its square.
+static inline float vignette(const image_t *image, int32_t x, int32_t y) {
+    const float u = texel_place(image, x), v = texel_place(image, y);
+    return smoothstepf(0.96F, 0.6F, u * u + v * v);
+}
+
+// From a dull red at 0, through orange, to a pale yellow at 1.
+static inline void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
+    uint8_t *texel = image_pixel(image, x, y);
+    const float hot = saturate(heat);
+    texel[0] = (uint8_t)unit_byte(0.24F + hot * (2 - 1.2F * hot));
+    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.58F + 0.22F * hot));
+    texel[2] = (uint8_t)unit_byte(0.02F + hot * (0.07F + 0.36F * hot * hot * hot));
+    texel[3] = (uint8_t)unit_byte(alpha);
+}

@@ -3,43 +3,15 @@
 #include "particles/texture/paint.h"
 
 #include "base/random.h"
-#include "base/vec3.h"
+#include "particles/texture/heap.h"
 
 #include <math.h>
-
-typedef struct {
-    heightmap_t height, thickness; // in halves of the texture's side
-} heap_t;
-
-typedef struct {
-    vec3_t centre;
-    double radius;
-} billow_sphere_t;
-
-static void add_sphere(heap_t heap, billow_sphere_t sphere) {
-    const float half = (float)heap.height.side / 2;
-    const float x = ((float)sphere.centre.x + 1) * half, y = ((float)sphere.centre.y + 1) * half;
-    const float z = (float)sphere.centre.z, radius = (float)sphere.radius * half;
-    const int32_t last = (int32_t)heap.height.side - 1;
-    const int32_t left = MAX((int32_t)(x - radius), 0), right = MIN((int32_t)(x + radius), last);
-    for (int32_t row = MAX((int32_t)(y - radius), 0); row <= MIN((int32_t)(y + radius), last); row++) {
-        float *restrict heights = heightmap_at(heap.height, 0, row);
-        float *restrict thicknesses = heightmap_at(heap.thickness, 0, row);
-        const float chord = radius * radius - ((float)row - y) * ((float)row - y);
-        for (int32_t column = left; column <= right; column++) {
-            const float inside = MAX(chord - ((float)column - x) * ((float)column - x), 0);
-            const float top = inside > 0 ? z + sqrtf(inside) / half : 0;
-            heights[column] = MAX(heights[column], top);
-            thicknesses[column] += inside / (radius * half);
-        }
-    }
-}
 
 // Buds spiral round their parent by the golden angle, which spreads them without a pattern.
 static void grow_sphere(heap_t heap, billow_sphere_t sphere, vec3_t outward, uint32_t generations,
                         uint64_t key) {
     enum { BUDS = 9 };
-    add_sphere(heap, sphere);
+    heap_add(heap, sphere);
     if (generations == 0)
         return;
     const double first_angle = random_between(key, BUDS, 0, 2 * M_PI);
@@ -106,12 +78,6 @@ static billow_t shape_billow(arena_t *scratch, const image_t *image, uint64_t se
     return billow;
 }
 
-// 1 in the middle and 0 along the border, so that no sprite shows its square.
-static float vignette(const image_t *image, int32_t x, int32_t y) {
-    const float u = texel_place(image, x), v = texel_place(image, y);
-    return smoothstepf(0.96F, 0.6F, u * u + v * v);
-}
-
 void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
     const int32_t side = (int32_t)image->width;
     const billow_t billow = shape_billow(scratch, image, seed);
@@ -128,16 +94,6 @@ void paint_puff(arena_t *scratch, uint64_t seed, const image_t *image) {
             const float grey = 0.17F + 1.04F * light - 0.24F * texel_place(image, y) + 0.03F * grain;
             paint_grey(image, x, y, grey, alpha * vignette(image, x, y));
         }
-}
-
-// From a dull red at 0, through orange, to a pale yellow at 1.
-static void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
-    uint8_t *texel = image_pixel(image, x, y);
-    const float hot = saturate(heat);
-    texel[0] = (uint8_t)unit_byte(0.24F + hot * (2 - 1.2F * hot));
-    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.58F + 0.22F * hot));
-    texel[2] = (uint8_t)unit_byte(0.02F + hot * (0.07F + 0.36F * hot * hot * hot));
-    texel[3] = (uint8_t)unit_byte(alpha);
 }
 
 void paint_flame(arena_t *scratch, uint64_t seed, const image_t *image) {

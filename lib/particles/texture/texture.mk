@@ -1,1 +1,1 @@
-$(call set_flags,$(patsubst %,lib/particles/texture/paint_%.c,cloud light),$(FLOAT_LOOP_FLAGS))
+$(call set_flags,$(patsubst %,lib/particles/texture/paint_%.c,cloud light rolling) lib/particles/texture/heap.c,$(FLOAT_LOOP_FLAGS))

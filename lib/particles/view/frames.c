@@ -5,6 +5,7 @@
 #include "particles/view/listing.h"
 #include "particles/view/memory.h"
 #include "particles/view/props.h"
+#include "particles/view/shader.h"
 #include "raster/sprite/bleed.h"
 #include "raster/sprite/levels.h"
 
@@ -35,7 +36,10 @@ static const raster_texture_t *const *create_textures(arena_t *arena, const scen
     const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, scene->cells.count);
     for (size_t i = 0; i < scene->cells.count; i++) {
         const texture_cell_t *cell = &scene->cells.items[i];
-        textures[i] = raster_texture_create(arena, kernel, cell->image, cell->rect, cell->blend);
+        textures[i] =
+            cell->is_sheet
+                ? raster_sheet_create(arena, kernel, cell->image, cell->blend, cell->planes, cell->sheet)
+                : raster_texture_create(arena, kernel, cell->image, cell->rect, cell->blend);
     }
     return textures;
 }
@@ -117,6 +121,7 @@ static void rasterise(frame_worker_t *worker, uint32_t n, const image_t *image) 
         .background = props.background,
         .premultiplied = sequence->premultiplied,
     };
+    shader_attach(worker->scratch, assets->scene, &props, &frame);
     make_room_for_levels(worker, &frame);
     raster_draw(worker->raster, &frame, image);
     arena_reset(worker->scratch);

@@ -1,6 +1,7 @@
 #include "particles/view/memory.h"
 
 #include "particles/scene/instance.h"
+#include "raster/sprite/bloom.h"
 
 #define MEGABYTE 1e6
 #define GOAL (1000 * MEGABYTE)
@@ -12,10 +13,11 @@
 
 // The bytes that each of these takes.
 enum {
-    KEPT_PARTICLE = 76,   // its sprite, its place in the order, and the room to sort and bin it
+    KEPT_PARTICLE = 80,   // its sprite, its place in the order, and the room to sort and bin it
     UNKEPT_PARTICLE = 12, // the same with a depth for a sprite
     QUAD = 100,
-    TILE = 200000, // of a crowded band
+    SHADED_QUAD = 250, // more
+    TILE = 200000,     // of a crowded band
     EMITTER = 120,
     PROP = 450,
     EFFECT = 2500, // with its settings and their JSON
@@ -65,14 +67,20 @@ static double copy_bytes(const scene_t *scene) {
     return bytes;
 }
 
+static double film_bytes(const scene_t *scene) {
+    const scene_settings_t *settings = &scene->settings;
+    return settings->film.bloom > 0 ? (double)bloom_bytes(settings->size[0], settings->size[1]) : 0;
+}
+
 // For a band's quads, and for building a level of the largest cell.
 static double raster_bytes(const scene_t *scene) {
     double passing = 0;
     for (size_t i = 0; i < scene->cells.count; i++)
         passing = MAX(passing, 5.0 * scene->cells.items[i].rect.width * scene->cells.items[i].rect.height);
     const double crowding = MIN(scene->max_particles / MAX_QUADS, 1);
-    return passing +
-           crowding * ((double)MAX_QUADS * QUAD + (double)scene->settings.size[0] * TILE / PIXELS_A_TILE);
+    const double quad = QUAD + (scene->materials.count > 0 ? SHADED_QUAD : 0);
+    return passing + film_bytes(scene) +
+           crowding * (MAX_QUADS * quad + (double)scene->settings.size[0] * TILE / PIXELS_A_TILE);
 }
 
 memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
@@ -96,5 +104,5 @@ memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
 }
 
 size_t memory_for_frame(const scene_t *scene) {
-    return (size_t)(scene->max_particles * KEPT_PARTICLE * SLACK + copy_bytes(scene));
+    return (size_t)(scene->max_particles * KEPT_PARTICLE * SLACK + copy_bytes(scene) + film_bytes(scene));
 }

@@ -1,6 +1,7 @@
 #include "particles/view/project.h"
 
 #include "base/smoothstep.h"
+#include "particles/view/mark.h"
 
 typedef struct {
     column_t x, y; // pixels right of and above the middle of the frame
@@ -64,7 +65,10 @@ void project_batch(const camera_view_t *view, const camera_settings_t *camera, c
         const double height = placed.height[i];
         // Half the diagonal at most, and the pixel that smooths the edge.
         const double reach = M_SQRT1_2 * MAX(placed.width[i], height) + 1;
-        if (size <= 0 || fabs(placed.x[i]) > half_width + reach || fabs(placed.y[i]) > half_height + reach)
+        const bool outside =
+            fabs(placed.x[i]) > half_width + reach || fabs(placed.y[i]) > half_height + reach;
+        // Lit smoke casts its shadow from outside the frame too.
+        if (size <= 0 || (outside && !look.material.lit))
             continue;
         color_t color = {batch->r[i], batch->g[i], batch->b[i], batch->a[i]};
         if (depth < fade_depth) {
@@ -86,7 +90,9 @@ void project_batch(const camera_view_t *view, const camera_settings_t *camera, c
             .g = (float)color.g,
             .b = (float)color.b,
             .a = (float)color.a,
-            .texture = batch->cell[i],
+            .texture = (uint16_t)batch->cell[i],
         };
+        if (batch->look->material)
+            mark_sprite(&slots.sprites[slot], batch, i);
     }
 }

@@ -1,5 +1,7 @@
 #include "raster/sprite/band.h"
 
+#include "raster/sprite/shaded.h"
+
 enum { MAX_COLUMNS = IMAGE_MAX_SIDE / TILE_WIDTH };
 
 // A band with more than BAND_QUADS is crowded, and is drawn in parts of about PART_QUADS.
@@ -7,6 +9,7 @@ enum { BAND_QUADS = 1 << 18, PART_QUADS = 1 << 15, MAX_TILE_ENTRIES = 1 << 22 };
 
 struct band_painter {
     arena_t *arena, *scratch;
+    arena_t *shadings; // of the quads
     const raster_kernel_t *kernel;
     void *workspaces[MAX_COLUMNS]; // only a crowded band needs more than the first
     ARRAY_OF(bin_span_t) spans;    // the tiles of each quad
@@ -21,7 +24,8 @@ struct band_painter {
 
 band_painter_t *band_painter_create(arena_t *arena, const raster_kernel_t *kernel) {
     band_painter_t *painter = ARENA_NEW(arena, band_painter_t, 1);
-    *painter = (band_painter_t){arena, arena_child(arena), kernel, .sprites = {.arena = arena}};
+    *painter =
+        (band_painter_t){arena, arena_child(arena), arena_child(arena), kernel, .sprites = {.arena = arena}};
     return painter;
 }
 
@@ -48,8 +52,15 @@ static void add_quads(band_painter_t *painter, const sprite_batch_t *batch) {
     painter->quads.count += bin.count;
     ARRAY_RESERVE(painter->arena, &painter->quads, painter->quads.count + KERNEL_SPARE_QUADS);
     ARRAY_RESERVE(painter->arena, &painter->spans, painter->quads.count + KERNEL_SPARE_QUADS);
-    painter->kernel->make_quads(&run, painter->band, painter->quads.items + before,
-                                painter->spans.items + before);
+    sprite_quad_t *quads = painter->quads.items + before;
+    if (!frame->shade) {
+        painter->kernel->make_quads(&run, painter->band, quads, painter->spans.items + before);
+        return;
+    }
+    if (before == 0)
+        arena_reset(painter->shadings);
+    make_shaded_quads(painter->kernel, &run, painter->band, quads, painter->spans.items + before,
+                      painter->shadings);
 }
 
 static bins_t bin_quads(const band_painter_t *painter) {
@@ -66,7 +77,8 @@ static tile_t tile_at(const band_painter_t *painter, uint32_t column, bin_t orde
                     .y = painter->band * TILE_HEIGHT,
                     .quads = painter->quads.items,
                     .order = order.items,
-                    .count = (uint32_t)order.count};
+                    .count = (uint32_t)order.count,
+                    .bloom = painter->binned->bloom};
 }
 
 static void draw_whole(band_painter_t *painter) {

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const raster_frame_t *frame;
     const image_t *image;
+    const bloom_t *bloom;             // NULL if the film has none
     ARRAY_OF(sprite_batch_t) batches; // near to far
 } binned_frame_t;
 

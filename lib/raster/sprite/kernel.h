@@ -2,7 +2,7 @@
 // set.
 #pragma once
 
-#include "raster/sprite/quad.h"
+#include "raster/sprite/bloom.h"
 
 // A range of tiles or of bands (rows of tiles), up to but not including `end`.
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     const sprite_quad_t *quads;
     const uint32_t *order; // the quads that may touch it, near to far
     uint32_t count;
+    const bloom_t *bloom; // if the film has one, the tile is kept there until it is developed
 } tile_t;
 
 // In a two-pass or soft layer, the quads that subtract are drawn after the rest.
@@ -51,6 +52,9 @@ struct raster_kernel {
     void (*begin_tile)(void *workspace, const tile_t *tile, double glow);
     part_result_t (*draw_part)(void *workspace, const tile_t *tile, layer_stage_t stage);
     void (*end_tile)(void *workspace, const tile_t *tile);
+
+    // Stores a kept tile in the image, once the bloom has been spread.
+    void (*develop_tile)(const tile_t *tile);
 };
 
 extern const raster_kernel_t raster_kernel_baseline, raster_kernel_avx2, raster_kernel_avx512;

@@ -5,6 +5,7 @@
 #include "raster/sprite/kernel/quads.h"
 #include "raster/sprite/kernel/tile.h"
 
-const raster_kernel_t raster_kernel_avx512 = {"avx512",  FETCH_LAYOUT, sizeof(workspace_t), make_quads,
-                                              draw_tile, begin_tile,   draw_part,           end_tile};
+const raster_kernel_t raster_kernel_avx512 = {"avx512",   FETCH_LAYOUT, sizeof(workspace_t),
+                                              make_quads, draw_tile,    begin_tile,
+                                              draw_part,  end_tile,     develop_tile};
 #endif

@@ -35,16 +35,32 @@ size_t levels_max_bytes(const raster_texture_t *texture) {
     return plan.bytes;
 }
 
+static void want_level(level_set_t *wanted, const raster_frame_t *frame, const sprite_t *sprite,
+                       uint32_t index) {
+    const raster_texture_t *texture = frame->textures[index];
+    wanted[index].rows[mip_step(&texture->down, sprite->height)] |=
+        1U << mip_step(&texture->across, sprite->width);
+}
+
+static void want_levels(level_set_t *wanted, const raster_frame_t *frame, const sprite_t *sprite) {
+    if (!sprite->material) {
+        want_level(wanted, frame, sprite, sprite->texture);
+        return;
+    }
+    const sprite_shading_t shading = frame->shade(frame->shader, sprite);
+    for (size_t cell = 0; cell < COUNT_OF(shading.cells); cell++)
+        for (uint32_t sheet = 0; sheet < planes_sheets(shading.planes); sheet++)
+            want_level(wanted, frame, sprite, shading.cells[cell] + sheet);
+}
+
 level_plan_t levels_plan(arena_t *scratch, const raster_frame_t *frame, size_t texture_count,
                          size_t max_bytes) {
     level_set_t *wanted = ARENA_NEW(scratch, level_set_t, texture_count);
     for (size_t i = 0; i < frame->layers.count; i++)
         for (uint32_t place = 0; place < frame->layers.items[i].count; place++) {
             const sprite_t sprite = layer_sprite(&frame->layers.items[i], place);
-            const raster_texture_t *texture = frame->textures[sprite.texture];
             if (sprite.width > 0 && sprite.height > 0)
-                wanted[sprite.texture].rows[mip_step(&texture->down, sprite.height)] |=
-                    1U << mip_step(&texture->across, sprite.width);
+                want_levels(wanted, frame, &sprite);
         }
     for (uint32_t side = MIP_MAX_SIDE;; side = mip_next_side(side)) {
         level_plan_t plan = {.max_side = side};

@@ -14,6 +14,7 @@ struct mip_builder {
     image_t image;
     texel_rect_t cell;
     blend_t blend;
+    sheet_use_t use;
     mip_layout_t layout;
     uint32_t small; // the first step at which the cell is small
 };
@@ -64,26 +65,29 @@ static uint32_t gather_planes(const image_t *image, bool covers) {
     return 2;
 }
 
-static bool is_clear(const uint8_t *texel) {
-    return load_texel(texel) == 0;
+// `shown` has the bits of the planes that count.
+static bool is_clear(const uint8_t *texel, uint32_t shown) {
+    return (load_texel(texel) & shown) == 0;
 }
 
-static bool has_rim(const mip_level_t *level, const image_t *texels) {
+static bool has_rim(const mip_level_t *level, const image_t *texels, uint32_t shown) {
     bool clear = true;
     for (uint32_t x = 0; x < level->width; x++)
-        clear &= is_clear(image_pixel(texels, x, 0)) && is_clear(image_pixel(texels, x, level->height - 1));
+        clear &= is_clear(image_pixel(texels, x, 0), shown) &&
+                 is_clear(image_pixel(texels, x, level->height - 1), shown);
     for (uint32_t y = 0; y < level->height; y++)
-        clear &= is_clear(image_pixel(texels, 0, y)) && is_clear(image_pixel(texels, level->width - 1, y));
+        clear &= is_clear(image_pixel(texels, 0, y), shown) &&
+                 is_clear(image_pixel(texels, level->width - 1, y), shown);
     return !clear;
 }
 
-static float clear_radius(const mip_level_t *level, const image_t *texels) {
+static float clear_radius(const mip_level_t *level, const image_t *texels, uint32_t shown) {
     const float column = 2 / (float)level->width, row = 2 / (float)level->height;
     float farthest = 0;
     for (uint32_t y = 0; y < level->height; y++) {
         uint32_t x = 0;
-        while (2 * x < level->width && is_clear(image_pixel(texels, x, y)) &&
-               is_clear(image_pixel(texels, level->width - 1 - x, y)))
+        while (2 * x < level->width && is_clear(image_pixel(texels, x, y), shown) &&
+               is_clear(image_pixel(texels, level->width - 1 - x, y), shown))
             x++;
         // Filtering spreads a texel as far as the centres of its neighbours.
         const float across = 1 - ((float)x - 0.5F) * column, down = fabsf(((float)y + 0.5F) * row - 1) + row;
@@ -124,8 +128,11 @@ static void lay_out_strips(arena_t *arena, mip_level_t *level, const image_t *te
 
 static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, uint32_t height) {
     const blend_t blend = builder->blend;
-    const image_t source = weigh_cell(builder->scratch, &builder->image, builder->cell, blend);
-    const uint32_t planes = gather_planes(&source, blend_covers(blend));
+    const sheet_use_t use = builder->use;
+    const image_t source =
+        use.planes ? builder->image : weigh_cell(builder->scratch, &builder->image, builder->cell, blend);
+    const uint32_t planes = use.planes ? use.planes : gather_planes(&source, blend_covers(blend));
+    const uint32_t shown = use.planes ? (uint32_t)((UINT64_C(1) << 8 * use.shown) - 1) : UINT32_MAX;
     const image_t texels = image_create(
         builder->scratch,
         (image_t){.width = width + STRIP_WIDTH, .height = height + MIP_PADDING, .format = PIXELS_RGBA});
@@ -139,8 +146,8 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
         .height = height,
         .rows = texels.height,
         .planes = planes};
-    level->has_rim = has_rim(level, &texels);
-    level->radius = clear_radius(level, &texels);
+    level->has_rim = has_rim(level, &texels, shown);
+    level->radius = clear_radius(level, &texels, shown);
     (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
     arena_reset(builder->scratch);
     return level;
@@ -195,7 +202,7 @@ static mip_chain_t chain_of(arena_t *arena, uint32_t side) {
 }
 
 const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, const image_t *image,
-                                           texel_rect_t cell, blend_t blend) {
+                                           texel_rect_t cell, blend_t blend, sheet_use_t use) {
     mip_builder_t *builder = ARENA_NEW(arena, mip_builder_t, 1);
     *builder = (mip_builder_t){.lock = PTHREAD_MUTEX_INITIALIZER,
                                .arena = arena_child(arena),
@@ -203,6 +210,7 @@ const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, 
                                .image = *image,
                                .cell = cell,
                                .blend = blend,
+                               .use = use,
                                .layout = layout};
     raster_texture_t *texture = ARENA_NEW(arena, raster_texture_t, 1);
     *texture = (raster_texture_t){

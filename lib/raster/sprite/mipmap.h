@@ -61,9 +61,14 @@ struct raster_texture {
     mip_builder_t *builder;
 };
 
+// A sheet's planes are kept as they are. It is clear where the first `shown` of them are 0.
+typedef struct {
+    uint32_t planes, shown; // no planes for an ordinary image
+} sheet_use_t;
+
 // As raster_texture_create, for a kernel that reads this layout.
 const raster_texture_t *mip_texture_create(arena_t *arena, mip_layout_t layout, const image_t *image,
-                                           texel_rect_t cell, blend_t blend);
+                                           texel_rect_t cell, blend_t blend, sheet_use_t use);
 
 static inline uint32_t mip_next_side(uint32_t side) {
     return (side * 5 + 3) / 7;

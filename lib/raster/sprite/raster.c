@@ -23,16 +23,30 @@ struct raster {
     raster_worker_t *workers;
     binned_frame_t binned;
     size_t entries_a_sprite;
+    const raster_kernel_t *kernel;
+    arena_t *for_bloom;
+    const bloom_t *bloom;
+    uint32_t bloom_size[2];
 };
 
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend) {
-    return mip_texture_create(arena, kernel->layout, image, cell, blend);
+    return mip_texture_create(arena, kernel->layout, image, cell, blend, (sheet_use_t){0});
+}
+
+const raster_texture_t *raster_sheet_create(arena_t *arena, const raster_kernel_t *kernel,
+                                            const image_t *image, blend_t blend, plane_set_t planes,
+                                            uint32_t sheet) {
+    const sheet_use_t use = {MIN(planes_count(planes) - sheet * SHEET_PLANES, SHEET_PLANES),
+                             sheet == 0 ? planes_cover(planes) + 1 : 0};
+    return mip_texture_create(arena, kernel->layout, image, (texel_rect_t){0, 0, image->width, image->height},
+                              blend, use);
 }
 
 raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t threads) {
     raster_t *raster = ARENA_NEW(arena, raster_t, 1);
-    *raster = (raster_t){.arena = arena, .threads = threads};
+    *raster =
+        (raster_t){.arena = arena, .threads = threads, .kernel = kernel, .for_bloom = arena_child(arena)};
     raster->workers = arena_alloc(arena, threads, sizeof *raster->workers);
     for (uint32_t i = 0; i < threads; i++) {
         arena_t *own = arena_child(arena);
@@ -100,12 +114,36 @@ static void draw_band(void *context, uint32_t thread, uint32_t band) {
     band_draw(raster->workers[thread].painter, &raster->binned, band);
 }
 
+static void develop_band(void *context, uint32_t thread, uint32_t band) {
+    (void)thread;
+    const raster_t *raster = context;
+    const binned_frame_t *binned = &raster->binned;
+    for (uint32_t x = 0; x < binned->image->width; x += TILE_WIDTH)
+        raster->kernel->develop_tile(
+            &(tile_t){binned->frame, binned->image, x, band * TILE_HEIGHT, .bloom = binned->bloom});
+}
+
+static const bloom_t *bloom_for(raster_t *raster, const image_t *image) {
+    if (raster->bloom_size[0] != image->width || raster->bloom_size[1] != image->height) {
+        arena_reset(raster->for_bloom);
+        raster->bloom = bloom_create(raster->for_bloom, image->width, image->height);
+        raster->bloom_size[0] = image->width;
+        raster->bloom_size[1] = image->height;
+    }
+    return raster->bloom;
+}
+
 void raster_draw(raster_t *raster, const raster_frame_t *frame, const image_t *image) {
     raster->binned.frame = frame;
     raster->binned.image = image;
+    raster->binned.bloom = frame->film.bloom > 0 ? bloom_for(raster, image) : NULL;
     cut_batches(raster);
     parallel_for(raster->threads, (uint32_t)raster->binned.batches.count, bin_batch, raster);
     parallel_for(raster->threads, band_count(image), draw_band, raster);
+    if (raster->binned.bloom) {
+        bloom_spread(raster->binned.bloom, frame->film);
+        parallel_for(raster->threads, band_count(image), develop_band, raster);
+    }
     for (uint32_t i = 0; i < raster->threads; i++)
         arena_reset(raster->workers[i].bins);
 }

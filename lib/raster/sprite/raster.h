@@ -12,6 +12,11 @@
 const raster_texture_t *raster_texture_create(arena_t *arena, const raster_kernel_t *kernel,
                                               const image_t *image, texel_rect_t cell, blend_t blend);
 
+// The same for one of the sheets of a texture for shaded sprites.
+const raster_texture_t *raster_sheet_create(arena_t *arena, const raster_kernel_t *kernel,
+                                            const image_t *image, blend_t blend, plane_set_t planes,
+                                            uint32_t sheet);
+
 // Holds the working memory for one frame after another.
 typedef struct raster raster_t;
 

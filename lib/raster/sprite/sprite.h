@@ -2,6 +2,8 @@
 #pragma once
 
 #include "raster/solid/solid.h"
+#include "raster/sprite/film.h"
+#include "raster/sprite/shading.h"
 
 // The inner loops, compiled for one instruction set.
 typedef struct raster_kernel raster_kernel_t;
@@ -20,7 +22,9 @@ typedef struct {
     float depth;         // as camera_view_t measures it
     float softness;      // it fades out over this much depth in front of a solid; 0 cuts it sharply
     float r, g, b, a;    // straight; rgb from 0 to SPRITE_MAX_BRIGHTNESS, alpha from 0 to 1
-    uint32_t texture;    // an index into the frame's textures, which gives the blend too
+    uint16_t texture;    // an index into the frame's textures, which gives the blend too
+    uint16_t material;   // 0 for a plain sprite. This and the next two are for the frame's `shade`
+    uint16_t age, phase;
 } sprite_t;
 
 // In the two-pass and soft modes, sprites that subtract darken only what lies behind the whole layer.
@@ -77,6 +81,10 @@ sprite_pick_t layer_pick(const layer_t *layer, const uint32_t *indices, uint32_t
 typedef struct {
     LIST_OF(layer_t) layers; // far to near
     const raster_texture_t *const *textures;
+    // Says how to draw a sprite that has a material, on any thread. NULL if none has.
+    sprite_shading_t (*shade)(const void *shader, const sprite_t *sprite);
+    const void *shader;
+    film_t film;
     uint32_t max_level_side;     // no sprite is drawn from more texels a side; 0 for no such limit
     const solid_frame_t *solids; // with the sky; NULL for a plain background
     rgba_t background;           // straight; used only without `solids`

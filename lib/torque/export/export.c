@@ -7,6 +7,7 @@
 #include "torque/export/glow.h"
 #include "torque/export/light.h"
 #include "torque/export/limitation.h"
+#include "torque/export/material.h"
 #include "torque/export/motion.h"
 #include "torque/export/pool.h"
 #include "torque/export/solids.h"
@@ -108,6 +109,7 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
 
     limitation_note(&exporter, exporter.wrappers.count == 0, &scene->settings.origin, "effects",
                     "there is nothing to export, so the effect is empty");
+    material_note_limitations(&exporter);
     limitations_warn(&exporter);
     wrappers_check_paths(&exporter);
     result->script = writer->text;

@@ -32,7 +32,8 @@ typedef struct {
     pixel_plane_t light[3];
     pixel_plane_t clear[3]; // transmittance; only the first is used until a sprite subtracts
     bool tinted;
-    uint64_t live; // the blocks that can still change
+    uint32_t headroom; // `light` is halved this many times, for a film
+    uint64_t live;     // the blocks that can still change
 
     pixel_plane_t layer_clear; // the transmittance of the present two-pass or soft layer alone
     uint64_t touched;          // the blocks that this layer has drawn in
@@ -54,6 +55,7 @@ typedef enum { BLEND_MODE_PLAIN, BLEND_MODE_TINTED, BLEND_MODE_TWO_PASS, BLEND_M
 typedef struct {
     lanes_t tint[4];
     uint32_t doublings;
+    int32_t gain; // the doublings less the canvas's headroom
     bool covers, glows, subtracts;
 } uniforms_t;
 
@@ -77,11 +79,21 @@ INLINE lanes_t clear_for(const canvas_t *canvas, size_t at, int channel) {
     return canvas->clear[canvas->tinted ? channel : 0].vectors[at];
 }
 
-INLINE void add_to(pixel_plane_t planes[3], size_t at, lanes_t light[3], uint32_t doublings) {
-    for (; __builtin_expect(doublings > 0, 0); doublings--) {
+// `times` is above 0.
+INLINE lanes_t halved(lanes_t light, uint32_t times) {
+    return scale(light, splat((SHARE_ONE + 1) >> times));
+}
+
+INLINE void add_to(pixel_plane_t planes[3], size_t at, lanes_t light[3], int32_t doublings) {
+    if (__builtin_expect(doublings != 0, 0)) {
+        for (; doublings > 0; doublings--) {
 #pragma GCC unroll 3
-        for (int channel = 0; channel < 3; channel++)
-            light[channel] = add_saturated(light[channel], light[channel]);
+            for (int channel = 0; channel < 3; channel++)
+                light[channel] = add_saturated(light[channel], light[channel]);
+        }
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3 && doublings < 0; channel++)
+            light[channel] = halved(light[channel], (uint32_t)-doublings);
     }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)
@@ -94,7 +106,7 @@ INLINE void add_light(canvas_t *canvas, size_t at, const fragment_t *fragment, c
     for (int channel = 0; channel < 3; channel++)
         light[channel] =
             scale(scale(fragment->texels.light[channel], seen[channel]), fragment->uniforms->tint[channel]);
-    add_to(canvas->light, at, light, fragment->uniforms->doublings);
+    add_to(canvas->light, at, light, fragment->uniforms->gain);
 }
 
 INLINE void blend_plain(canvas_t *canvas, size_t at, const fragment_t *fragment) {
@@ -165,7 +177,7 @@ INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, 
                 scale(sub_saturated(matte[channel], most), scale(seen, clear_for(canvas, at, channel)));
             matte[channel] = lesser(matte[channel], most) << (int)uniforms->doublings;
         }
-        add_to(canvas->light, at, glow, uniforms->doublings);
+        add_to(canvas->light, at, glow, uniforms->gain);
     }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)

@@ -29,6 +29,7 @@ INLINE uint64_t draw_with_planes(shader_t *shader, const tile_t *tile, uint64_t 
     shader->uniforms = (uniforms_t){
         .tint = {splat(quad->tint[0]), splat(quad->tint[1]), splat(quad->tint[2]), splat(quad->tint[3])},
         .doublings = quad->doublings,
+        .gain = quad->doublings - (int32_t)shader->canvas->headroom,
         .covers = quad->tint[3] != 0,
         .glows = quad->glow > 0,
         .subtracts = quad->level->subtracts};
@@ -63,6 +64,8 @@ INLINE uint64_t draw_quad_blocks(canvas_t *canvas, const tile_t *tile, const spr
         return draw_with_planes(&shader, tile, blocks, MIN(planes, 3));
     if (planes == 1)
         return draw_with_planes(&shader, tile, blocks, 1);
+    if (planes == SHADED_PLANES)
+        return draw_with_planes(&shader, tile, blocks, SHADED_PLANES);
     return planes == 2 ? draw_with_planes(&shader, tile, blocks, 2)
                        : draw_with_planes(&shader, tile, blocks, 3);
 }

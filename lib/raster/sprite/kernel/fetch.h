@@ -111,6 +111,15 @@ INLINE lanes_t interpolate(texel_taps_t taps, lanes_t across, lanes_t down) {
     return scale(above - weigh_pairs(taps.below, across), down) - above;
 }
 
+// The weights across, for 128ths of the way from one byte of a pair to the other.
+INLINE lanes_t pair_weights(lanes_t fractions) {
+    return fractions * -255 + 128;
+}
+
+INLINE lanes_t light_to_share(lanes_t light) {
+    return light + (light >> 8);
+}
+
 // Which texels a vector of pixels needs, and how to weigh them.
 typedef struct {
     lanes_t indices, across, down;
@@ -118,7 +127,7 @@ typedef struct {
 
 INLINE void set_address(texel_address_t *address, const mip_level_t *level, lanes_t u, lanes_t v) {
     address->indices = indices_of(level, u, v);
-    address->across = ((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127) * -255 + 128;
+    address->across = pair_weights((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127);
     address->down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
 }
 
@@ -137,6 +146,6 @@ INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const te
         if (level->planes == 4)
             result.cover = interpolate(taps_of(&fetched, 3), across, down);
     }
-    result.cover += result.cover >> 8;
+    result.cover = light_to_share(result.cover);
     return result;
 }

@@ -95,7 +95,8 @@ INLINE void cover_with(canvas_t *canvas, size_t at, const lanes_t color[3]) {
     for (int channel = 0; channel < 3; channel++) {
         covered[channel] = scale(clear_for(canvas, at, channel), cover);
         lanes_t *light = &canvas->light[channel].vectors[at];
-        *light = add_saturated(*light, scale(covered[channel], color[channel]));
+        const lanes_t matte = scale(covered[channel], color[channel]);
+        *light = add_saturated(*light, canvas->headroom ? halved(matte, canvas->headroom) : matte);
     }
     canvas->clear[0].vectors[at] -= covered[0];
     if (canvas->tinted) {

@@ -13,8 +13,8 @@ enum { PREFETCH_DISTANCE = 32 };
 // The limits of a small quad: what small_shape_t can hold, and a kernel can look up at once.
 enum { SMALL_MAX_HALF = 10, SMALL_MAX_COLUMNS = 16, SMALL_MAX_ROWS = 8 };
 
-// A vector for each 32-bit member of a sprite_t and then of a mip_traits_t, or of a sprite_quad_t up to its
-// level.
+// A vector for each 32-bit member of a sprite_t up to its age and then of a mip_traits_t, or of a
+// sprite_quad_t up to its level.
 enum { RECORD_WORDS = 16, CHUNK_BYTES = 16 };
 typedef union {
     struct {
@@ -29,7 +29,7 @@ typedef union {
     } quads;
     lanes_t words[RECORD_WORDS];
 } records_t;
-_Static_assert(sizeof(sprite_t) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float),
+_Static_assert(offsetof(sprite_t, age) + sizeof(mip_traits_t) == RECORD_WORDS * sizeof(float),
                "a record is 16 words");
 _Static_assert(offsetof(sprite_quad_t, level) == RECORD_WORDS * sizeof(float), "a record is 16 words");
 

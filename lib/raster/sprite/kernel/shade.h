@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/sprite/kernel/canvas.h"
+#include "raster/sprite/kernel/material.h"
 
 #define BLOCK_ROW(value) value, value, value, value, value, value, value, value
 #define BLOCK_COLUMNS 0, 1, 2, 3, 4, 5, 6, 7
@@ -14,7 +15,7 @@ typedef struct {
     canvas_t *canvas;
     const sprite_quad_t *quad;
     blend_mode_t mode;
-    uint32_t planes; // 1, 2, or 3 for colour with or without cover
+    uint32_t planes; // 1, 2, 3 for colour with or without cover, or SHADED_PLANES
     uint64_t fading; // the blocks in which a solid is near
     mip_level_t level;
     uniforms_t uniforms;
@@ -58,6 +59,10 @@ INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t win
     texel_address_t addresses[BLOCK_VECTORS];
     for (int i = 0; i < BLOCK_VECTORS; i++)
         set_address(&addresses[i], &shader->level, coords[i].u, coords[i].v);
+    texels_t shaded[BLOCK_VECTORS];
+    if (shader->planes == SHADED_PLANES)
+        shade_texels(shaded, shader->quad->level, (size_t)(window.texels - shader->level.texels), addresses,
+                     window.tall);
     for (int i = 0; i < BLOCK_VECTORS; i++) {
         const size_t at = block * BLOCK_VECTORS + i;
         fragment_t fragment = {.uniforms = &shader->uniforms, .partial = window.partial};
@@ -65,7 +70,10 @@ INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t win
             fragment.share = shader->fading >> block & 1
                                  ? scale(coords[i].share, depth_share(canvas, shader->quad, at))
                                  : coords[i].share;
-        fragment.texels = sample(&shader->level, window.texels, &addresses[i], shader->planes, window.tall);
+        fragment.texels =
+            shader->planes == SHADED_PLANES
+                ? shaded[i]
+                : sample(&shader->level, window.texels, &addresses[i], shader->planes, window.tall);
         switch (shader->mode) {
         case BLEND_MODE_PLAIN: blend_plain(canvas, at, &fragment); break;
         case BLEND_MODE_TINTED: blend_tinted(canvas, at, &fragment); break;

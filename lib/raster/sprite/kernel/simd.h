@@ -6,6 +6,7 @@
 //     scale(a, share)                  (a * share + 2^14) >> 15, signed
 //     scale_down(a, b)                 a * b >> 16, unsigned
 //     weigh_pairs(pairs, weights)      a lane's two unsigned bytes times its two signed ones, summed
+//     pairs_at(table, indices)         for each index up to 14, that byte of 16 and the next
 //     any_negative(a)                  whether a lane's top bit is set
 //     lesser_floats, greater_floats    of floats that are not NaN
 //     less_bits(a, b)                  a bit for each lane of two float vectors, set where a < b

@@ -54,6 +54,10 @@ INLINE lanes_t drop_alphas(lanes_t pixels) {
     return (lanes_t)vqtbl1q_u8((uint8x16_t)pixels, (uint8x16_t)RGB_ORDER);
 }
 
+INLINE lanes_t pairs_at(const uint8_t table[16], lanes_t indices) {
+    return (lanes_t)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)(indices * 0x0101 + 0x0100));
+}
+
 INLINE bool any_negative(lanes_t a) {
     return vminvq_s16((int16x8_t)a) < 0;
 }

@@ -4,10 +4,12 @@
 #if VECTOR_BYTES == 64
 #include <immintrin.h>
 #define X86(name) _mm512_##name
+#define REPEAT_ROW _mm512_broadcast_i32x4
 typedef __m512i native_t;
 #elif VECTOR_BYTES == 32
 #include <immintrin.h>
 #define X86(name) _mm256_##name
+#define REPEAT_ROW _mm256_broadcastsi128_si256
 typedef __m256i native_t;
 #else
 #include <emmintrin.h>
@@ -66,6 +68,17 @@ INLINE lanes_t drop_alphas(lanes_t pixels) {
     return (lanes_t)(pairs_t){pairs[0] | pairs[1] << 48, pairs[1] >> 16};
 }
 
+INLINE lanes_t pairs_at(const uint8_t table[16], lanes_t indices) {
+    lanes_t pairs = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES; i++) {
+        int16_t pair;
+        memcpy(&pair, table + (uint16_t)indices[i], sizeof pair);
+        pairs[i] = pair;
+    }
+    return pairs;
+}
+
 #else
 
 BINARY(scale, mulhrs_epi16)
@@ -80,6 +93,11 @@ INLINE lanes_t drop_alphas(lanes_t pixels) {
     native_t indices;
     memcpy(&indices, order, sizeof indices);
     return (lanes_t)X86(shuffle_epi8)((native_t)pixels, indices);
+}
+
+INLINE lanes_t pairs_at(const uint8_t table[16], lanes_t indices) {
+    const __m128i row = _mm_loadu_si128((const __m128i *)table);
+    return (lanes_t)X86(shuffle_epi8)(REPEAT_ROW(row), (native_t)(indices * 0x0101 + 0x0100));
 }
 
 #endif

@@ -1,7 +1,7 @@
 // A kernel's entry point: draws a tile's solids, then its sprites, and stores its pixels in the image.
 #pragma once
 
-#include "raster/sprite/kernel/layers.h"
+#include "raster/sprite/kernel/develop.h"
 
 // Premultiplied light and then cover, each from 0 to LIGHT_ONE.
 typedef struct {
@@ -30,7 +30,7 @@ INLINE void gather_block(void *block_pixels, const void *tile_pixels, size_t blo
                (const uint8_t *)tile_pixels + row_start(block, row) * pixel_bytes, BLOCK_WIDTH * pixel_bytes);
 }
 
-static void load_colors(color_buffer_t *buffer, const void *colors, uint64_t blocks) {
+static void load_colors(color_buffer_t *buffer, const void *colors, uint64_t blocks, uint32_t headroom) {
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
         uint32_t pixels[BLOCK_PIXELS];
@@ -39,7 +39,8 @@ static void load_colors(color_buffer_t *buffer, const void *colors, uint64_t blo
         for (int channel = 0; channel < 4; channel++)
             for (size_t i = 0; i < BLOCK_PIXELS; i++)
                 buffer->planes[channel].pixels[block * BLOCK_PIXELS + i] =
-                    (uint16_t)((pixels[i] >> 8 * channel & 255) << LIGHT_SHIFT);
+                    (uint16_t)((pixels[i] >> 8 * channel & 255)
+                               << (LIGHT_SHIFT - (channel < 3 ? headroom : 0)));
     }
 }
 
@@ -65,15 +66,16 @@ static void load_depths(canvas_t *canvas, const float *depths) {
 }
 
 // Clears a canvas, to draw sprites in some of its blocks. `depths` may be NULL.
-static tile_pass_t begin_pass(canvas_t *canvas, const float *depths, uint64_t blocks) {
+static tile_pass_t begin_pass(canvas_t *canvas, const tile_t *tile, const float *depths, uint64_t blocks) {
     memset(canvas->light, 0, sizeof canvas->light);
     fill(&canvas->clear[0], SHARE_ONE);
     canvas->tinted = false;
+    canvas->headroom = film_headroom(tile->frame->film);
     canvas->live = blocks;
     canvas->has_depth = depths != NULL;
     if (depths)
         load_depths(canvas, depths);
-    return (tile_pass_t){.canvas = canvas};
+    return (tile_pass_t){.canvas = canvas, .tile = tile};
 }
 
 // Lays what has been drawn over a buffer.
@@ -102,8 +104,7 @@ static void draw_over(color_buffer_t *buffer, canvas_t *canvas, const tile_t *ti
                       uint64_t blocks) {
     if (tile->count == 0)
         return;
-    tile_pass_t pass = begin_pass(canvas, depths, blocks);
-    pass.tile = tile;
+    tile_pass_t pass = begin_pass(canvas, tile, depths, blocks);
     draw_layers(&pass);
     end_pass(&pass, buffer);
 }
@@ -200,29 +201,53 @@ static void store_buffer(const color_buffer_t *buffer, const tile_t *tile) {
 // Fills the buffers with what lies behind the sprites. Returns its depths, or NULL if it has none.
 static const float *draw_scenery(workspace_t *space, const tile_t *tile) {
     const raster_frame_t *frame = tile->frame;
+    const uint32_t headroom = film_headroom(frame->film);
     space->edge_blocks = 0;
     if (!frame->solids) {
         const rgba_t color = frame->background;
-        const float channels[] = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
+        const float light = color.a / (float)(1U << headroom);
+        const float channels[] = {color.r * light, color.g * light, color.b * light, color.a};
         for (int channel = 0; channel < 4; channel++)
             fill(&space->buffer.planes[channel], splat_light(channels[channel])[0]);
         return NULL;
     }
     solid_draw_tile(frame->solids, tile->x, tile->y, &space->solids);
-    load_colors(&space->buffer, space->solids.color, UINT64_MAX);
+    load_colors(&space->buffer, space->solids.color, UINT64_MAX, headroom);
     if (!space->solids.has_depth)
         return NULL;
     if (space->solids.has_edges)
         space->edge_blocks = load_edges(&space->edge_shares, &space->solids);
-    load_colors(&space->edge_buffer, space->solids.edge_color, space->edge_blocks);
+    load_colors(&space->edge_buffer, space->solids.edge_color, space->edge_blocks, headroom);
     return space->solids.depth;
+}
+
+static void store_tile(color_buffer_t *buffer, const tile_t *tile) {
+    if (tile->frame->film.exposure > 0)
+        expose(buffer->planes, tile->frame->film);
+    if (tile->image->format == PIXELS_RGBA && !tile->frame->premultiplied)
+        unpremultiply(buffer);
+    store_buffer(buffer, tile);
+}
+
+static color_buffer_t *kept_buffer(const tile_t *tile) {
+    _Static_assert(sizeof(color_buffer_t) == KEPT_TILE_BYTES, "a kept tile is a buffer");
+    const size_t index = (size_t)tile->y / TILE_HEIGHT * tile->bloom->columns + tile->x / TILE_WIDTH;
+    return (color_buffer_t *)tile->bloom->tiles + index;
 }
 
 static void finish_tile(workspace_t *space, const tile_t *tile) {
     mix_edges(space);
-    if (tile->image->format == PIXELS_RGBA && !tile->frame->premultiplied)
-        unpremultiply(&space->buffer);
-    store_buffer(&space->buffer, tile);
+    if (!tile->bloom) {
+        store_tile(&space->buffer, tile);
+        return;
+    }
+    gather_bloom(space->buffer.planes, tile);
+    *kept_buffer(tile) = space->buffer;
+}
+
+static void develop_tile(const tile_t *tile) {
+    add_bloom(kept_buffer(tile)->planes, tile);
+    store_tile(kept_buffer(tile), tile);
 }
 
 static void draw_tile(void *workspace, const tile_t *tile) {
@@ -235,8 +260,8 @@ static void draw_tile(void *workspace, const tile_t *tile) {
 
 static void begin_tile(void *workspace, const tile_t *tile, double glow) {
     workspace_t *space = workspace;
-    space->pass = begin_pass(&space->canvas, draw_scenery(space, tile), UINT64_MAX);
-    space->edge_pass = begin_pass(&space->edge_canvas, space->solids.edge_depth, space->edge_blocks);
+    space->pass = begin_pass(&space->canvas, tile, draw_scenery(space, tile), UINT64_MAX);
+    space->edge_pass = begin_pass(&space->edge_canvas, tile, space->solids.edge_depth, space->edge_blocks);
     space->pass.glow = space->edge_pass.glow = glow;
 }
 

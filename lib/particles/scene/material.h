@@ -1,0 +1,34 @@
+// A material is what a look needs to be shaded: its ramp, and its cells as sheets of planes.
+#pragma once
+
+#include "particles/scene/look.h"
+#include "particles/texture/rolling.h"
+
+enum { MAX_MATERIALS = UINT16_MAX };
+
+typedef struct {
+    origin_t origin; // of its particle or glow
+    look_t look;
+    plane_set_t planes;
+    uint32_t first_sheet, cell_count; // in the scene's cells, each cell's sheets follow the last's
+    bool rolls, toned;                // see sheet_source_t
+    heat_ramp_t ramp;
+} material_t;
+
+typedef ARRAY_OF(texture_cell_t) cell_list_t;
+
+// Looks that need the same planes share them. Start at zero.
+typedef struct {
+    ARRAY_OF(material_t) materials;
+    const rolling_frame_t *frames[ROLLING_TEXTURES]; // all of a loop
+    size_t frame_bytes;
+    uint64_t texels; // of the sheets
+} material_list_t;
+
+static inline size_t material_list_bytes(const material_list_t *list) {
+    return list->frame_bytes + list->texels * PIXELS_RGBA + list->materials.count * sizeof(material_t);
+}
+
+// Gives a look that has its cells a material, unless it is plain.
+status_t material_add(arena_t *arena, material_list_t *list, cell_list_t *cells, look_t *look, place_t place,
+                      diag_t *diag);

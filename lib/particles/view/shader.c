@@ -1,0 +1,72 @@
+#include "particles/view/shader.h"
+
+#include "particles/view/mark.h"
+#include "particles/view/smoke_light.h"
+
+typedef struct {
+    const scene_t *scene;
+    const smoke_light_t *light; // NULL if nothing is lit
+} frame_shader_t;
+
+static bool look_blends_cells(const look_settings_t *look) {
+    return look->material.churn > 0 || (look->material.blend_cells && look->animation != ANIMATION_NONE);
+}
+
+static void pick_cells(sprite_shading_t *shading, const material_t *material, const sprite_t *sprite) {
+    const look_settings_t *look = material->look.settings;
+    uint32_t cells[2] = {sprite->texture - material->look.first_cell};
+    cells[1] = cells[0];
+    if (look_blends_cells(look)) {
+        const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : material->cell_count;
+        const uint32_t place = sprite->phase * steps;
+        cells[0] = place / PHASE_ONE;
+        cells[1] = look->animation == ANIMATION_LIFE ? MIN(cells[0] + 1, steps - 1) : (cells[0] + 1) % steps;
+        shading->mix = (float)(place % PHASE_ONE) / PHASE_ONE;
+        for (size_t i = 0; i < COUNT_OF(cells) && look->cells.count; i++)
+            cells[i] = look->cells.items[cells[i]];
+    }
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        shading->cells[i] = material->first_sheet + cells[i] * planes_sheets(material->planes);
+}
+
+static sprite_shading_t shade(const void *context, const sprite_t *sprite) {
+    const frame_shader_t *shader = context;
+    const material_t *material = &shader->scene->materials.items[sprite->material - 1];
+    const look_settings_t *look = material->look.settings;
+    const material_settings_t *settings = &look->material;
+    const double age = sprite_age(sprite);
+    rgba_t color = {sprite->r, sprite->g, sprite->b, 1};
+    sprite_shading_t shading = {
+        .planes = material->planes, .edge = (float)settings->erosion_edge, .color = color};
+    pick_cells(&shading, material, sprite);
+    shading.erosion = (float)material_erosion(settings, age);
+    if (material_has_ramp(settings)) {
+        shading.ramp = &material->ramp;
+        shading.heat = (float)curve_number(settings->heat, age);
+        shading.glow = color;
+    }
+    if (shading.ramp && settings->lit) {
+        const float glow = (float)settings->glow * (blend_ignores_alpha(look->blend) ? sprite->a : 1);
+        shading.glow = (rgba_t){glow, glow, glow, 1};
+    }
+    if (settings->lit)
+        smoke_light_lamps(shader->light, sprite, color, shading.lamps);
+    return shading;
+}
+
+void shader_attach(arena_t *arena, const scene_t *scene, const solid_scene_t *props, raster_frame_t *frame) {
+    const film_settings_t *film = &scene->settings.film;
+    if (film->has_exposure || film->bloom > 0)
+        frame->film =
+            (film_t){film->has_exposure ? (float)film->exposure : 1, (float)film->bloom,
+                     (float)film->bloom_threshold, (float)(film->bloom_radius * props->view.height)};
+    if (scene->materials.count == 0)
+        return;
+    frame_shader_t *shader = ARENA_NEW(arena, frame_shader_t, 1);
+    *shader = (frame_shader_t){scene, NULL};
+    for (size_t i = 0; i < scene->materials.count && !shader->light; i++)
+        if (scene->materials.items[i].planes.has_normals)
+            shader->light = smoke_light_create(arena, scene, props, frame);
+    frame->shade = shade;
+    frame->shader = shader;
+}

@@ -1,0 +1,110 @@
+#include "raster/sprite/shaded.h"
+
+// No pixel takes more of a lamp than this.
+#define LAMP_MOST 1.25F
+
+// An erosion's edge spans at least this much of the noise, so that its steps do not show.
+#define MIN_EDGE (1 / 64.0F)
+
+enum { SPRITES_AT_ONCE = 64 };
+
+static int16_t to_share(float value) {
+    return (int16_t)(CLAMP(value, -1, 1) * SHARE_ONE + (value < 0 ? -0.5F : 0.5F));
+}
+
+static void set_color(int16_t shares[3], rgba_t color, float gain) {
+    shares[0] = to_share(color.r * gain);
+    shares[1] = to_share(color.g * gain);
+    shares[2] = to_share(color.b * gain);
+}
+
+static float brightest(rgba_t color) {
+    return MAX(MAX(color.r, color.g), color.b);
+}
+
+// The most light that a pixel can have.
+static float peak_of(const sprite_shading_t *shading) {
+    float peak = shading->ramp ? shading->ramp->peak * brightest(shading->glow) : 0;
+    if (!shading->planes.has_normals)
+        return shading->ramp ? peak : brightest(shading->color);
+    for (int i = 0; i < SHADING_LAMPS; i++)
+        peak += LAMP_MOST * brightest(shading->lamps[i].color);
+    return peak;
+}
+
+static void add_lamp(shaded_level_t *shaded, const sprite_lamp_t *lamp, float gain) {
+    if (brightest(lamp->color) <= 0)
+        return;
+    const float unit = 1 / (LAMP_MOST * (1 + lamp->wrap));
+    quad_lamp_t *to = &shaded->lamps[shaded->lamp_count++];
+    *to = (quad_lamp_t){.level = to_share((lamp->z + lamp->wrap) * unit),
+                        .x = to_share(lamp->x * unit),
+                        .y = to_share(lamp->y * unit),
+                        .slope = to_share(-NORMAL_DROP * lamp->z * unit),
+                        .thin = to_share(LAMP_THROUGH * MAX(-lamp->z, 0) * unit)};
+    set_color(to->color, lamp->color, LAMP_MOST * gain);
+}
+
+static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, const sprite_t *sprite,
+                       const sprite_shading_t *shading) {
+    const uint32_t max_side = frame->max_level_side ? frame->max_level_side : MIP_MAX_SIDE;
+    for (uint32_t cell = 0; cell < (shaded->mix ? 2 : 1); cell++)
+        for (uint32_t sheet = 0; sheet < planes_sheets(shading->planes); sheet++) {
+            const mip_level_t *level = mip_level_within(frame->textures[shading->cells[cell] + sheet],
+                                                        sprite->width, sprite->height, max_side);
+            if (cell == 0 && sheet == 0)
+                shaded->level = *level;
+            shaded->level.has_rim |= level->has_rim;
+            shaded->level.radius = MAX(shaded->level.radius, level->radius);
+            shaded->sheets[cell][sheet] = level->texels;
+        }
+    shaded->level.planes = SHADED_PLANES;
+}
+
+// Leaves the sprite as a grey one that is as bright as its brightest pixel can be.
+static const shaded_level_t *shade(arena_t *arena, const raster_frame_t *frame, sprite_t *sprite) {
+    const sprite_shading_t shading = frame->shade(frame->shader, sprite);
+    const float peak = peak_of(&shading), gain = 1 / MAX(peak, 1e-6F);
+    const int32_t sharpness = (int32_t)(1 / CLAMP(shading.edge, MIN_EDGE, 1) + 0.5F);
+    const float edge = 1 / (float)sharpness;
+    shaded_level_t *shaded = ARENA_NEW(arena, shaded_level_t, 1);
+    *shaded = (shaded_level_t){
+        .ramp = shading.ramp,
+        .planes = shading.planes,
+        .mix = to_share(shading.mix),
+        .heat = to_share(shading.heat * (HEAT_STEPS - 1) / 255),
+        .cut = to_share((shading.erosion * (1 + edge) - edge) * LIGHT_ONE / SHARE_ONE),
+        .edge = (int16_t)(SHARE_ONE / sharpness),
+        .sharpness = (int16_t)sharpness,
+    };
+    set_sheets(shaded, frame, sprite, &shading);
+    if (shading.ramp)
+        set_color(shaded->glow, shading.glow, shading.ramp->peak * gain);
+    else
+        set_color(shaded->color, shading.color, gain);
+    for (int i = 0; shading.planes.has_normals && i < SHADING_LAMPS; i++)
+        add_lamp(shaded, &shading.lamps[i], gain);
+    sprite->r = sprite->g = sprite->b = MIN(peak, SPRITE_MAX_BRIGHTNESS);
+    sprite->texture = (uint16_t)shading.cells[0];
+    return shaded;
+}
+
+void make_shaded_quads(const raster_kernel_t *kernel, const sprite_run_t *run, uint32_t band,
+                       sprite_quad_t *quads, bin_span_t *tiles, arena_t *arena) {
+    sprite_t sprites[SPRITES_AT_ONCE];
+    uint32_t indices[SPRITES_AT_ONCE];
+    const shaded_level_t *levels[SPRITES_AT_ONCE];
+    sprite_run_t part = *run;
+    for (uint32_t first = 0; first < run->pick.count; first += SPRITES_AT_ONCE) {
+        part.pick = (sprite_pick_t){sprites, indices, MIN(run->pick.count - first, SPRITES_AT_ONCE)};
+        for (uint32_t i = 0; i < part.pick.count; i++) {
+            indices[i] = i;
+            sprites[i] = run->pick.sprites[run->pick.indices[first + i]];
+            levels[i] = sprites[i].material ? shade(arena, run->frame, &sprites[i]) : NULL;
+        }
+        kernel->make_quads(&part, band, quads + first, tiles + first);
+        for (uint32_t i = 0; i < part.pick.count; i++)
+            if (levels[i])
+                quads[first + i].level = &levels[i]->level;
+    }
+}

@@ -1,0 +1,30 @@
+// A sprite's shading in the form that the kernels read.
+#pragma once
+
+#include "raster/sprite/kernel.h"
+
+// The `planes` of a level that stands in a shaded_level_t.
+enum { SHADED_PLANES = 0 };
+
+// In shares. The sum of the first five is how much of the colour a pixel takes.
+typedef struct {
+    int16_t level, x, y, slope, thin; // times 1, the normal's x and y, their squares, and 1 - the cover
+    int16_t color[3];
+} quad_lamp_t;
+
+// A shaded quad's level points at one of these. Its colours are shares of the quad's tint.
+typedef struct {
+    mip_level_t level; // the shape that all its sheets share, and how far they reach
+    const uint8_t *sheets[2][MAX_SHEETS];
+    const heat_ramp_t *ramp;
+    plane_set_t planes;
+    uint8_t lamp_count;
+    int16_t mix, heat, color[3], glow[3];
+    int16_t cut, edge, sharpness; // noise above `cut`, up to `edge`, times `sharpness` is the share kept
+    quad_lamp_t lamps[SHADING_LAMPS];
+} shaded_level_t;
+
+// As the kernel's make_quads, for a frame in which sprites may have materials. The quads last as long as
+// what it puts in the arena.
+void make_shaded_quads(const raster_kernel_t *kernel, const sprite_run_t *run, uint32_t band,
+                       sprite_quad_t *quads, bin_span_t *tiles, arena_t *arena);
