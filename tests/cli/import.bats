@@ -274,6 +274,17 @@ END
     done
 }
 
+@test "two-pass smoke whose light is an opaque square takes its shape from its second texture" {
+    place_texture cover.png
+    ffmpeg -nostdin -v error -f lavfi -i color=gray:s=8x8 -frames:v 1 light.png
+    write_effect fx.cs light 'textureExtName = cover;'
+    echo 'datablock afxParticlePoolData(Pool) { poolType = "two-pass"; }; Chimney.poolData = Pool;
+        datablock afxEffectWrapperData(Play) { effect = Chimney; constraint = origin; };' >>fx.cs
+    [ "$(texture_of fx.cs --effect Play)" = cover.png ]
+    cp cover.png light.png
+    [ "$(texture_of fx.cs --effect Play)" = light.png ]
+}
+
 @test "an exported effect imports and renders" {
     firegen export -q fire-tower -o tower/tower.tscript
     firegen import -q tower/tower.tscript | firegen render - --frames 60 -f csv >sprites.csv

@@ -170,6 +170,16 @@ static blend_t usual_blend(datablock_t particle) {
     return datablock_flag(particle, "useInvAlpha") ? BLEND_ALPHA : BLEND_ADD;
 }
 
+static cover_t read_cover(importer_t *importer, datablock_t emitter, datablock_t particle,
+                          pool_settings_t *pool) {
+    const cover_t cover = sprite_cover(importer, particle);
+    const color_t base = light_shown(
+        importer, datablock_color(datablock_link(emitter, "poolData", CLASS_POOL, CLASS_POOL), "baseColor"));
+    if (cover.texture.name)
+        pool->base = (color_t){base.r * cover.base.r, base.g * cover.base.g, base.b * cover.base.b, base.a};
+    return cover;
+}
+
 static void read_particles(importer_t *importer, const cue_t *cue, effect_settings_t *effect) {
     const datablock_t block = cue->effect;
     datablock_list_t particles = datablock_links(block, "particles", CLASS_PARTICLE);
@@ -181,10 +191,12 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
     const blend_t own =
         (blend_t)datablock_choice(block, "blendStyle", engine_blend_styles, usual_blend(particles.items[0]));
     const blend_t blend = read_order(importer, cue, own, effect);
-    const pool_settings_t *pool = effect->pool.name ? &importer->pools.items[effect->pool.index] : NULL;
-    particle_use_t use = {block, blend, .pooled = pool != NULL, .is_trail = cue->is_trail};
+    pool_settings_t *pool = effect->pool.name ? &importer->pools.items[effect->pool.index] : NULL;
+    particle_use_t use = {block, .blend = blend, .pooled = pool != NULL, .is_trail = cue->is_trail};
     use.layers = light_layers(importer, cue, &effect->emitter, particles.items[0]);
     use.two_pass = pool && pool->mode == POOL_TWO_PASS;
+    if (use.two_pass)
+        use.cover = read_cover(importer, block, particles.items[0], pool);
     use.oriented = datablock_flag(block, "orientParticles") && !use.two_pass;
     const dialect_t *dialect = script_dialect(importer->script);
     const bool blends_each =

@@ -10,7 +10,7 @@
 #define BODY_LIGHT 0.4   // the mean linear light, or cover, within that
 #define TRAIL_SPEED 10.0 // metres a second, of debris
 #define KEY_TOLERANCE 0.03
-enum { MAX_HALVINGS = 3, MAX_LAYERS = 256, MAX_KEYS = 256 };
+enum { MAX_HALVINGS = 3, POOL_LAYERS = 4, MAX_LAYERS = 256, MAX_KEYS = 256 };
 
 typedef ARRAY_OF(color_key_t) key_list_t;
 
@@ -40,9 +40,10 @@ static double shown_cover(double light, double alpha) {
 static color_t convert(const importer_t *importer, color_t light, light_use_t use) {
     const double brightest = CLAMP(fmax(light.r, fmax(light.g, light.b)), 0, 1), alpha = CLAMP(light.a, 0, 1);
     color_t color = light_shown(importer, light);
-    if (use.two_pass)
-        return color;
-    if (use.blend == BLEND_ALPHA) {
+    if (use.two_pass) { // its light is added, and piles up with that of the pool's other emitters
+        const double gain = pile_gain(POOL_LAYERS * use.layers, alpha * brightest);
+        color = (color_t){gain * color.r, gain * color.g, gain * color.b, alpha};
+    } else if (use.blend == BLEND_ALPHA) {
         color.a = shown_cover(brightest, alpha);
     } else if (use.blend == BLEND_ADD) {
         color.a = pow(alpha, 1 / SRGB_GAMMA) * pile_gain(use.layers, alpha * brightest);

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { PARTICLE_WORK = 16384, MAX_GLOW_KEYS = 256 };
+enum { PARTICLE_WORK = 16384, MAX_GLOW_KEYS = 256, MAX_BRIGHTNESS = 4 };
 
 range_t particle_life(datablock_t particle) {
     const double mean = datablock_integer(particle, "lifetimeMS");
@@ -69,6 +69,19 @@ static range_t read_spin(datablock_t particle) {
                : round_range(bias * speed * low, bias * speed * high);
 }
 
+static void brighten(importer_t *importer, color_t gain, look_settings_t *look) {
+    color_key_t *keys = ARENA_NEW(importer->arena, color_key_t, look->color.count);
+    look->brightness = round_number(CLAMP(fmax(gain.r, fmax(gain.g, gain.b)), 1, MAX_BRIGHTNESS), 2);
+    for (size_t i = 0; i < look->color.count; i++) {
+        const color_t color = look->color.items[i].value;
+        keys[i] = (color_key_t){look->color.items[i].at,
+                                .value = {fmin(color.r * gain.r / look->brightness, 1),
+                                          fmin(color.g * gain.g / look->brightness, 1),
+                                          fmin(color.b * gain.b / look->brightness, 1), color.a}};
+    }
+    look->color.items = keys;
+}
+
 static void read_look(importer_t *importer, datablock_t particle, particle_use_t use,
                       particle_settings_t *settings) {
     look_settings_t *look = &settings->look;
@@ -76,6 +89,8 @@ static void read_look(importer_t *importer, datablock_t particle, particle_use_t
     const double scale = datablock_number(particle, "sizeBias");
     read_curves(importer, particle, look);
     look->color = light_curve(importer, look->color, (light_use_t){use.blend, use.layers, use.two_pass});
+    if (use.cover.texture.name)
+        brighten(importer, use.cover.gain, look);
     look->scale = round_range(scale, scale);
     settings->align = use.oriented;
     if (use.oriented) {
@@ -122,12 +137,12 @@ static particle_settings_t *add_particle(importer_t *importer, reference_t *refe
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use) {
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
-        importer,
-        script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s",
-                      use.blend == BLEND_ALPHA ? 1 : use.layers, use.two_pass, use.blend, use.pooled,
-                      inherits, use.oriented, use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
-                      datablock_flag(use.emitter, "useEmitterTransform"),
-                      datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
+        importer, script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s",
+                                use.blend == BLEND_ALPHA && !use.two_pass ? 1 : use.layers, use.two_pass,
+                                use.blend, use.pooled, inherits, use.oriented,
+                                use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
+                                datablock_flag(use.emitter, "useEmitterTransform"),
+                                datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));
     if (!script_spend(importer->script, 0))
         return *reference;
     particle_settings_t *settings =

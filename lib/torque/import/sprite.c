@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SAME_COVER 0.1 // of two textures' mean alphas
+
 // Which of textureCoords goes to each corner of the quad, counter-clockwise from the top left. An oriented
 // quad is taken as flying to the right.
 typedef struct {
@@ -91,6 +93,20 @@ static found_texture_t read_texture(importer_t *importer, datablock_t block, ble
     return texture_find(importer, block, is_replaced ? "animTexName" : fields[i], blend);
 }
 
+cover_t sprite_cover(importer_t *importer, datablock_t particle) {
+    const char *field = *datablock_text(particle, "textureExtAsset") ? "textureExtAsset" : "textureExtName";
+    if (!*datablock_text(particle, field))
+        return (cover_t){0};
+    const found_texture_t first = read_texture(importer, particle, BLEND_ALPHA),
+                          second = texture_find(importer, particle, field, BLEND_ALPHA);
+    const color_t light = first.mean, cover = second.mean;
+    if (first.width == 0 || cover.a == 0 || fabs(light.a - cover.a) < SAME_COVER)
+        return (cover_t){0};
+    return (cover_t){second,
+                     {cover.r / cover.a, cover.g / cover.a, cover.b / cover.a, 1},
+                     {light.r / (cover.r + 1e-4), light.g / (cover.g + 1e-4), light.b / (cover.b + 1e-4), 1}};
+}
+
 // A file for each frame, of which `first` is found already. Returns the size of the largest. Without the
 // first, the frames of an animation are most likely all missing, and one stand-in does for them.
 static found_texture_t read_named_frames(importer_t *importer, datablock_t particle, found_texture_t first,
@@ -129,7 +145,8 @@ static void keep_square(found_texture_t texture, look_settings_t *look) {
 double sprite_read_particle(importer_t *importer, datablock_t particle, particle_use_t use,
                             look_settings_t *look) {
     const dialect_t *dialect = script_dialect(importer->script);
-    found_texture_t texture = *datablock_text(use.emitter, "textureName")
+    found_texture_t texture = use.cover.texture.name ? use.cover.texture
+                              : *datablock_text(use.emitter, "textureName")
                                   ? texture_find(importer, use.emitter, "textureName", use.blend)
                                   : read_texture(importer, particle, use.blend);
     const bool animated = texture.width > 0 && datablock_flag(particle, "animateTexture");

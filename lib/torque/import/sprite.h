@@ -1,10 +1,20 @@
 // What a sprite shows: its texture, the part and the frames of it, and which way round.
 #pragma once
 
-#include "torque/import/importer.h"
+#include "torque/import/texture.h"
+
+// A two-pass pool takes its cover from a second texture. A preset's sprite has one, so where the two differ
+// in shape it takes the second, brightened to add as much light as the first.
+typedef struct {
+    found_texture_t texture; // with no name where the first will do
+    color_t base, gain;      // they multiply the pool's base and the particle's colour
+} cover_t;
+
+cover_t sprite_cover(importer_t *importer, datablock_t particle);
 
 typedef struct {
     datablock_t emitter;
+    cover_t cover;
     blend_t blend;
     double layers; // see light.h
     bool pooled, two_pass, is_trail, oriented;

@@ -36,6 +36,18 @@ static const char *stand_in(const char *wanted, blend_t blend) {
     return blend == BLEND_ALPHA ? "puff" : "glow";
 }
 
+static color_t mean_texel(const image_t *image) {
+    uint64_t sums[PIXELS_RGBA] = {0};
+    const size_t count = (size_t)image->width * image->height;
+    for (const uint8_t *texel = image->pixels; texel < image->pixels + count * PIXELS_RGBA;
+         texel += PIXELS_RGBA)
+        for (size_t i = 0; i < PIXELS_RGBA; i++)
+            sums[i] += (uint64_t)texel[3] * (i < 3 ? texel[i] : 255);
+    const double full = 255.0 * 255 * (double)count;
+    return (color_t){(double)sums[0] / full, (double)sums[1] / full, (double)sums[2] / full,
+                     (double)sums[3] / full};
+}
+
 // A texture that would not load later must not get into the preset, so it is decoded now.
 static status_t open_image(importer_t *importer, arena_t *scratch, const tree_entry_t *file,
                            found_texture_t *texture, diag_t *diag) {
@@ -53,7 +65,7 @@ static status_t open_image(importer_t *importer, arena_t *scratch, const tree_en
     TRY(status);
     TRY(image_decode(scratch, &contents, shown, NOWHERE, &image, diag));
     script_spend(importer->script, image.width * image.height / 8);
-    *texture = (found_texture_t){name, image.width, image.height};
+    *texture = (found_texture_t){name, image.width, image.height, mean_texel(&image)};
     return STATUS_OK;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;       // a built-in one, or a file as the preset is to name it
     uint32_t width, height; // of a file; 0 for a built-in
+    color_t mean;           // of a file's texels, with their colour multiplied by their alpha
 } found_texture_t;
 
 // `field` holds a path, or an asset's id if its name ends in "Asset".
