@@ -4,6 +4,9 @@ PAGES ?= $(wildcard docs/*.md)
 .PHONY: images example-images
 images: example-images
 	$(FIREGEN) render gumbo --frames 250 --border --compression small -o docs/images/gumbo.png
+	$(FIREGEN) render gumbo --frames 200 --compression small -o docs/images/display-ecm.png
+	$(FIREGEN) render gumbo --set display=smooth --frames 200 --compression small -o docs/images/display-smooth.png
+	$(FIREGEN) render furnace --frames 200 --compression small -o docs/images/display-multicolor.png
 	$(FIREGEN) render fire-tower --frames 166 --size 432x272 --compression small -o docs/images/fire-tower.png
 
 example-images: $(FIREGEN)

@@ -223,3 +223,23 @@ END
     run -4 first_cell nop
     run -15 first_cell 'lda #30 : sta fire_source : sta fire_source+1'
 }
+
+@test "a trained display has its glyphs and lookups, the same every time" {
+    local name
+    for name in silk furnace; do
+        firegen tables $name -o tables.json
+        firegen charset $name -o charset.json
+        firegen tables $name -f json | cmp - tables.json
+        # A cell with the sum 100 under one of 60, and its glyph's top and bottom line.
+        jq -e --slurpfile glyphs charset.json '($glyphs[0].charset | length / 8) as $count
+            | (.slopecodes[.slope_levels[60] * 256 + 100] % $count * 8) as $at
+            | (.slopecodes | length) == 256 * (1 + (.slope_levels | max)) and (.sloped | add) > 600
+              and $glyphs[0].charset[$at] != $glyphs[0].charset[$at + 7]' tables.json
+    done
+    [ "$(firegen charset silk -f bin | wc -c) $(firegen charset furnace -f bin | wc -c)" = '512 2048' ]
+    firegen tables silk -f acme -o tables.a
+    printf '*=4096\n!source "tables.a"\n' >main.a
+    acme -o acme.bin main.a
+    firegen tables silk -f bin | cmp - acme.bin
+    refused 1 "stop 4: \$C0 white" firegen charset gumbo --set display=multicolor
+}

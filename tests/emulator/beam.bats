@@ -2,28 +2,6 @@
 # Runs of consecutive frames, as the beam shows them, against render and against what `check` promises.
 load machine
 
-# film VIDEO FIRST LAST PRESET [OPTION...]: judges the frames of those steps of the PRG.
-film() {
-    local video=$1 first=$2 last=$3
-    shift 3
-    firegen prg "$@" -o program.prg --labels program.labels --report report.json
-    run_c64 "$video" --frames "$first-$last"
-    echo "$video $*: $(judge "$first" "$last" "$@")"
-}
-
-# whole VIDEO FRAMES FIRST LAST PRESET [OPTION...]: no frame is torn, as promised, at FRAMES frames a step.
-whole() {
-    film "$1" "${@:3}"
-    jq -e ".$1.never_tears and .$1.frames == $2" report.json
-    all_exact
-    [ "$(frames_a_step)" = "$2" ]
-}
-
-# The share of the frames in `verdicts` that are not exact, in thousandths. None may have more than one wrong cell.
-torn_share() {
-    awk '$1 != "exact" { torn++ } $1 == "wrong" && $3 > 1 { bad = 1 } END { print int(1000 * torn / NR); exit bad }' verdicts
-}
-
 # hosted VIDEO LATE FIRST LAST PRESET [OPTION...]: the same with the module, under loaded-host.a.
 hosted() {
     local video=$1 late=$2 first=$3 last=$4
@@ -109,19 +87,6 @@ hosted() {
     jq -e '.pal.never_tears and .pal.frames == 2' report.json
     all_exact
     [ "$(frames_a_step)" = 2 ]
-}
-
-# recolors VIDEO STEP PRESET [OPTION...]: the second scene starts on STEP. Every frame is exact, or else shows the
-# new ramp alone, on that step or the one before, but for one cell.
-recolors() {
-    local video=$1 first=$(($2 - 3)) last=$(($2 + 4))
-    shift 2
-    film "$video" "$first" "$last" "$@"
-    mv verdicts as-shown
-    judge "$first" "$last" "$@" --set "show[0].ramp=$(jq -c '.show[1].ramp' "$1")"
-    paste -d '\n' as-shown verdicts | awk 'NR % 2 { exact = $1 == "exact"; next }
-        !exact && $1 == "wrong" && $3 > 1 { print; bad = 1 } !exact { between++ } END { exit bad || between > 3 }' || return
-    [ "$(tail -n 4 as-shown | grep -c ^exact)" = 4 ]
 }
 
 @test "a change of ramp between burning scenes shows only the two ramps' pictures" {

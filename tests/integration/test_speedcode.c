@@ -115,6 +115,25 @@ static void test_every_level_shows_the_rendered_pixels(void **state) {
         *state, build_program(*state, load_fire(*state, "presets/long-ramp.json"), LEVEL_FASTEST));
 }
 
+static const fire_t *smooth_gumbo(fixture_t *fixture, const char *key, const char *json) {
+    preset_t *preset = fixture_preset_file(fixture, "presets/gumbo.json");
+    cJSON_AddStringToObject(preset->root, "display", "smooth");
+    cJSON_DeleteItemFromObject(preset->root, key);
+    cJSON_AddItemToObject(preset->root, key, cJSON_Parse(json));
+    return build_fire(fixture, preset);
+}
+
+static void test_a_smooth_fire_is_exact_and_takes_two_frames_beside_a_tune(void **state) {
+    const fire_t *fire = smooth_gumbo(*state, "memory", "{\"reserve\": [[\"$0801\", \"$1fff\"]]}");
+    assert_int_equal(build_module(*state, fire)->paces[VIDEO_PAL].frames, 2);
+    for (level_t level = LEVEL_LISTING; level <= LEVEL_FASTEST; level++)
+        assert_shows_the_render(*state, build_program(*state, fire, level));
+    const module_t *program =
+        build_program(*state, smooth_gumbo(*state, "unroll", "\"runtime\""), LEVEL_FASTEST);
+    assert_shows_the_render(*state, program);
+    assert_int_equal(program->paces[VIDEO_PAL].frames, 2);
+}
+
 static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     fixture_t *fixture = *state;
     const module_t *unrolled =
@@ -124,7 +143,7 @@ static void test_the_unroller_is_small_quick_and_nearly_as_fast(void **state) {
     buffer_t prg = {.arena = fixture->arena};
     assert_ok(fixture, program_link(program, &prg, &fixture->diag));
     assert_int_equal(prg.size, 8020);                // must stay under 8 KB
-    assert_int_equal(program->timing.init, 1301553); // must stay under two seconds
+    assert_int_equal(program->timing.init, 1301588); // must stay under two seconds
     // With its shorter list of delays, light steps wait longer.
     assert_in_range(program->timing.mean, 1, unrolled->timing.mean * 110 / 100);
     assert_in_range(count_cycles(fixture, link_module(fixture, program), 64, 383), 1,
@@ -197,7 +216,7 @@ static void assert_keeps_to_its_memory(const sim_machine_t *machine, const uint8
         if (memory[address] != machine->memory[address] && !may_change(machine->module, address))
             fail_msg("$%04X was written by %s", address, name);
     assert_memory_equal(memory + machine->module->layout.regions[REGION_CHARSET].first,
-                        machine->module->fire->charset, CHARSET_BYTES);
+                        machine->module->fire->charset, display_charset_bytes(machine->module->fire));
 }
 
 static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, const sim_frame_t *frame) {
@@ -205,10 +224,10 @@ static bool frame_is_right(const sim_machine_t *machine, const burn_t *burn, con
     vic_screen_t model;
     burn_screen(burn, &model);
     for (uint32_t at = 0; at < SCREEN_CELLS; at++)
-        if ((frame->codes[at] != model.codes[at] || frame->colors[at] != model.colors[at]) &&
+        if ((frame->codes[at] != model.codes[at] || frame->colors[at] % VIC_COLORS != model.colors[at]) &&
             may_change(machine->module, screen + at))
             return false;
-    const size_t backgrounds = burn->fire->settings->display == DISPLAY_PLAIN ? 1 : ECM_BACKGROUNDS;
+    const size_t backgrounds = display_rules(burn->fire)->backgrounds;
     return memcmp(frame->backgrounds, model.backgrounds, backgrounds) == 0 &&
            (frame->done != 0) == (burn->playhead.stage->phase == PHASE_DONE);
 }
@@ -362,6 +381,7 @@ static void test_one_column_unrolls(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(test_every_level_shows_the_rendered_pixels),
+        TEST(test_a_smooth_fire_is_exact_and_takes_two_frames_beside_a_tune),
         TEST(test_the_unroller_is_small_quick_and_nearly_as_fast),
         TEST(test_the_reported_cycles_are_sim65s),
         TEST(test_waits_make_every_step_as_long_as_the_slowest),

@@ -4,12 +4,14 @@
 #include "base/random.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef struct {
     uint64_t key, draws;
     buffer_t text;
     uint32_t width, height;
     show_kind_t kind;
+    const char *display;
     bool self_contained; // no cues and no external source
 } preset_maker_t;
 
@@ -27,13 +29,26 @@ static void append_number(preset_maker_t *maker, const char *before, uint32_t lo
     APPEND(maker, "%s%u", before, roll(maker, low, high));
 }
 
+// For multicolour, a ramp's colours are picked from four, and one stop is sure to have one below 8.
+static void limit_colors(preset_maker_t *maker, uint32_t *colors, uint32_t stops) {
+    for (uint32_t i = 4; i < stops; i++)
+        colors[i] = colors[roll(maker, 0, 3)];
+    const uint32_t low = colors[roll(maker, 0, stops - 1)];
+    for (uint32_t i = 0; i < stops; i++)
+        colors[i] = colors[i] == low ? low % 8 : colors[i];
+}
+
 static void append_ramp(preset_maker_t *maker) {
     const uint32_t stops = roll(maker, 2, 6);
     uint32_t at = one_in(maker, 4) ? 0 : roll(maker, 8, 48);
+    uint32_t colors[6] = {0};
+    for (uint32_t i = 0; i < stops; i++)
+        colors[i] = i == 0 && !one_in(maker, 3) ? 0 : roll(maker, 0, 15);
+    if (strcmp(maker->display, "multicolor") == 0)
+        limit_colors(maker, colors, stops);
     APPEND(maker, "'ramp': [");
     for (uint32_t i = 0; i < stops; i++) {
-        const bool black = i == 0 && !one_in(maker, 3);
-        APPEND(maker, "%s{'at': %u, 'color': %u}", i ? ", " : "", at, black ? 0 : roll(maker, 0, 15));
+        APPEND(maker, "%s{'at': %u, 'color': %u}", i ? ", " : "", at, colors[i]);
         at += roll(maker, 1, 200 / stops);
     }
     APPEND(maker, "]");
@@ -140,6 +155,12 @@ const char *random_fire_of(arena_t *arena, uint64_t seed, show_kind_t kind) {
     maker.height = large ? roll(&maker, 23, 25) : roll(&maker, 1, 20);
     maker.self_contained = kind != SHOW_CUED && !one_in(&maker, 3);
     append_number(&maker, "{'target': 'c64', 'seed': ", 0, 9999);
+    static const char *const displays[] = {"ecm",   "ecm",    "ecm",    "plain",
+                                           "plain", "smooth", "smooth", "multicolor"};
+    maker.display = displays[roll(&maker, 0, COUNT_OF(displays) - 1)];
+    APPEND(&maker, ", 'display': '%s'", maker.display);
+    if (one_in(&maker, 2))
+        append_number(&maker, ", 'slopes': ", 0, maker.width * maker.height);
     append_number(&maker, ", 'area': {'x': ", 0, 40 - maker.width);
     append_number(&maker, ", 'y': ", 0, 25 - maker.height);
     APPEND(&maker, ", 'width': %u, 'height': %u}, ", maker.width, maker.height);
@@ -154,8 +175,7 @@ const char *random_fire_of(arena_t *arena, uint64_t seed, show_kind_t kind) {
     if (one_in(&maker, 3))
         append_mask(&maker);
     append_memory(&maker);
-    static const char *const options[] = {"'display': 'plain'", "'vic': 'host'", "'unroll': 'runtime'",
-                                          "'repeat': false"};
+    static const char *const options[] = {"'vic': 'host'", "'unroll': 'runtime'", "'repeat': false"};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (one_in(&maker, 4))
             APPEND(&maker, ", %s", options[i]);

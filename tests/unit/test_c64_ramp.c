@@ -54,7 +54,7 @@ static void random_ramps_are_shown_exactly_when_ecm_can(void **state) {
             stops[i] = (stop_t){.at = MIN(at, 255), .color = random_below(key, 2 * i + 1, colors)};
         }
         ramp_t ramp;
-        const status_t status = ramp_solve(&(stop_list_t){stops, count}, DISPLAY_ECM, &ramp, &fixture->diag);
+        const status_t status = ramp_solve(&(stop_list_t){stops, count}, &ramp, &fixture->diag);
         assert_int_equal(status == STATUS_OK, can_cover(stops, count, 0, ECM_BACKGROUNDS));
         if (status == STATUS_OK)
             assert_shows(&ramp, stops, count);
@@ -98,11 +98,11 @@ static void a_fifth_background_is_refused_with_its_stops(void **state) {
         stops[i] = (stop_t){.at = 16 * i, .color = i};
     const stop_list_t list = {stops, COUNT_OF(stops)};
     ramp_t ramp;
-    assert_int_equal(ramp_solve(&list, DISPLAY_ECM, &ramp, &fixture->diag), STATUS_BAD_INPUT);
+    assert_int_equal(ramp_solve(&list, &ramp, &fixture->diag), STATUS_BAD_INPUT);
     assert_message(fixture, "ECM has four backgrounds");
     assert_message(fixture, "five:\n  stops 0 and 1: $00 black to $10 white\n  stops 2 and 3:");
     assert_message(fixture, "stops 8 and 9: $80 orange to $90 brown\ndrop");
-    assert_ok(fixture, ramp_solve(&list, DISPLAY_PLAIN, &ramp, &fixture->diag));
+    assert_ok(fixture, ramp_solve_plain(&list, &ramp, &fixture->diag));
 }
 
 int main(void) {

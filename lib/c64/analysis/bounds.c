@@ -1,6 +1,10 @@
 #include "c64/analysis/bounds.h"
 
-#include "c64/model/display.h"
+static void add_step(const fire_t *fire, const uint8_t *sums, heat_bounds_t *bounds) {
+    cell_grid_t room;
+    sums_raise(bounds->hottest, sums);
+    sums_raise(bounds->color_sums, display_color_sums(fire, sums, room));
+}
 
 static void bound_by_trace(const trace_t *trace, heat_bounds_t *bounds) {
     const size_t count = trace->steps.count;
@@ -8,7 +12,7 @@ static void bound_by_trace(const trace_t *trace, heat_bounds_t *bounds) {
     for (size_t t = 0; t < count; t++) {
         const trace_step_t *step = &trace->steps.items[t];
         const trace_step_t *next = t + 1 < count ? step + 1 : repeats ? step + 1 - trace->period : step;
-        sums_raise(bounds->hottest, (const uint8_t *)step->sums);
+        add_step(trace->fire, (const uint8_t *)step->sums, bounds);
         if (!ramps_equal(step->ramp, next->ramp)) {
             sums_raise(bounds->hottest_at_ramp_change, (const uint8_t *)step->sums);
             bounds->cold_at_ramp_changes &=
@@ -23,9 +27,9 @@ static void bound_by_envelope(const fire_t *fire, heat_bounds_t *bounds) {
     worst_case_t worst;
     worst_case_burning(fire, &worst);
     if (!envelope)
-        sums_raise(bounds->hottest, (const uint8_t *)worst.sums);
+        add_step(fire, (const uint8_t *)worst.sums, bounds);
     for (uint32_t t = 0; envelope && t < envelope->count; t++)
-        sums_raise(bounds->hottest, (const uint8_t *)envelope->sums[t]);
+        add_step(fire, (const uint8_t *)envelope->sums[t], bounds);
     if (!ramps_vary(fire))
         return;
 

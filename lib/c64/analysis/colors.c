@@ -6,10 +6,10 @@ static void find_first_sums(const fire_t *fire, colors_t *colors) {
     colors->same_codes = true;
     for (size_t i = 0; i < fire->scenes.count; i++) {
         const ramp_t *ramp = fire->scenes.items[i].ramp;
+        colors->same_codes &= ramps_share_codes(ramp, fire->scenes.items[0].ramp);
         int32_t color_by_bit[2] = {-1, -1};
         for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
             const bool flipped = (ramp->charcodes[sum] ^ cold_code) >> 7;
-            colors->same_codes &= ramp->charcodes[sum] == fire->scenes.items[0].ramp->charcodes[sum];
             if (color_by_bit[flipped] < 0)
                 color_by_bit[flipped] = ramp->colcodes[sum];
             if (ramp->colcodes[sum] != ramp->colcodes[0])
@@ -24,11 +24,16 @@ static void find_first_sums(const fire_t *fire, colors_t *colors) {
 
 static void count_changes(const trace_t *trace, colors_t *colors) {
     const uint8_t flipped = (uint8_t)MIN(colors->first_flipped_sum, UINT8_MAX);
-    for (size_t t = trace->steps.count - colors->steps + 1; t < trace->steps.count; t++) {
-        const trace_step_t *step = &trace->steps.items[t];
-        for (uint32_t y = 0; y < SCREEN_ROWS; y++)
-            for (uint32_t x = 0; x < SCREEN_COLUMNS; x++)
-                colors->changes[y][x] += (step->sums[y][x] >= flipped) ^ (step[-1].sums[y][x] >= flipped);
+    cell_grid_t rooms[2];
+    const uint8_t *before = NULL;
+    for (size_t t = trace->steps.count - colors->steps; t < trace->steps.count; t++) {
+        const uint8_t *sums =
+            display_color_sums(trace->fire, (const uint8_t *)trace->steps.items[t].sums, rooms[t % 2]);
+        for (size_t y = 0; before && y < SCREEN_ROWS; y++)
+            for (size_t x = 0; x < SCREEN_COLUMNS; x++)
+                colors->changes[y][x] +=
+                    (sums[y * GRID_COLUMNS + x] >= flipped) ^ (before[y * GRID_COLUMNS + x] >= flipped);
+        before = sums;
     }
 }
 
@@ -41,16 +46,19 @@ const colors_t *colors_analyze(arena_t *arena, const trace_t *trace, bool with_c
     return colors;
 }
 
+// The glyph of the sum 0 is solid.
+static uint8_t cold_color(const fire_t *fire, const ramp_t *ramp) {
+    return display_pixel(fire, ramp->backgrounds, ramp->charcodes[0], ramp->colcodes[0], 0, 0);
+}
+
 bool ramp_changes_show(const fire_t *fire, const heat_bounds_t *bounds) {
     if (!bounds->cold_at_ramp_changes)
         return ramps_vary(fire);
     const ramp_t *first = fire->scenes.items[0].ramp;
-    const uint8_t code = first->charcodes[0], glyph = code % ECM_GLYPHS, background = code / ECM_GLYPHS;
     for (size_t i = 1; i < fire->scenes.count; i++) {
         const ramp_t *ramp = fire->scenes.items[i].ramp;
-        if (ramp->charcodes[0] != code || ramp->first_color != first->first_color ||
-            (glyph != 0 && ramp->colcodes[0] != first->colcodes[0]) ||
-            (glyph != GLYPH_SOLID && ramp->backgrounds[background] != first->backgrounds[background]))
+        if (ramp->charcodes[0] != first->charcodes[0] || ramp->first_color != first->first_color ||
+            ramp->blank_code != first->blank_code || cold_color(fire, ramp) != cold_color(fire, first))
             return true;
     }
     return false;

@@ -20,11 +20,12 @@ const colors_t *colors_analyze(arena_t *arena, const trace_t *trace, bool with_c
 
 // Whether bit 7 of the cell's screen code always tells when its colour must be written. A new ramp upsets
 // that in a cell whose bit is flipped, unless it is `recolored` and keeps its code.
-static inline bool colors_follow_bit_7(const colors_t *colors, const heat_bounds_t *bounds, uint32_t x,
-                                       uint32_t y, bool recolored) {
-    return bounds->hottest[y][x] < colors->first_ambiguous_sum &&
+static inline bool colors_follow_bit_7(const fire_t *fire, const colors_t *colors,
+                                       const heat_bounds_t *bounds, uint32_t x, uint32_t y, bool recolored) {
+    return bounds->color_sums[y][x] < colors->first_ambiguous_sum &&
            ((recolored && colors->same_codes) ||
-            bounds->hottest_at_ramp_change[y][x] < colors->first_flipped_sum);
+            display_color_sum(fire, (const uint8_t *)bounds->hottest_at_ramp_change, x, y) <
+                colors->first_flipped_sum);
 }
 
 // Whether a change of ramp can be seen. It cannot if the fire is always out by then, and what is left looks

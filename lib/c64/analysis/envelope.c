@@ -41,6 +41,9 @@ static void find_cold_rows(const fire_t *fire, const worst_case_t *burning,
         } while (memcmp(worst.sums[y], cold, sizeof cold) != 0);
         cold_after[y] = steps;
     }
+    // A sloped cell shows the one above it, so its row must run for as long as that row is warm.
+    for (uint32_t y = fire->area.height; fire->slopes.level_count > 0 && y-- > 0;)
+        cold_after[y] = y > 0 ? cold_after[y - 1] : cold_after[y] + 1;
 }
 
 // Adds the steps of an open scene, which is the leg's last, and makes it burn for ever.

@@ -5,6 +5,10 @@
 // runs, or else anything up to the heat of a dark cell. It can also be skipped if it only has to be cool
 // enough and already was, which then has to hold a step earlier.
 //
+// A sloped cell is also lit by the cell above it, and must then run. If its own sum is dark, that still only
+// has to stay so. A cell that is skipped was dark when it last ran, so the page that it gave the one below is
+// right.
+//
 // That needs the exact heats. Where the host's cues or source decide them, a cell is skipped only while the
 // envelope shows it to be cold, which keeps every heat exact.
 #include "c64/analysis/liveness.h"
@@ -21,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const trace_t *trace;
+    const slopes_t *slopes;
     bool skips_ramp_changes; // the kernel does not run on a step that changes the ramp
     cell_grid_t cooling;
     cell_grid_t dark;               // as in heat_bounds_t, but 255 for a cell whose look does not matter
@@ -46,6 +51,17 @@ static inline uint8_t saturating_sub(uint8_t a, uint8_t b) {
 
 static inline uint8_t min_u8(uint8_t a, uint8_t b) {
     return MIN(a, b);
+}
+
+// The sloped cells of a row that are lit by the row above, in a cell_grid_t of sums.
+static uint64_t lit_from_above(const backward_pass_t *pass, const uint8_t *sums, uint32_t y) {
+    if (y == 0 || pass->slopes->level_count == 0)
+        return 0;
+    const uint8_t *above = sums + (size_t)(y - 1) * GRID_COLUMNS;
+    uint8_t lit[GRID_COLUMNS];
+    for (size_t x = 0; x < GRID_COLUMNS; x++)
+        lit[x] = (above[x] > pass->dark[y - 1][x]) & pass->slopes->cells[y][x];
+    return cells_to_bits(lit);
 }
 
 // Returns the row's live cells, with a bit for each column. `before` has the sums of the step before, and
@@ -138,7 +154,9 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
     slack_t slacks[SCREEN_ROWS];
     for (uint32_t y = 0; y < fire->area.height; y++) {
         pass->steps[t % pass->count][y] |=
-            find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y], &ranges->high[y][1]);
+            find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y], &ranges->high[y][1]) |
+            lit_from_above(pass, (const uint8_t *)step->sums, y) |
+            lit_from_above(pass, (const uint8_t *)before->sums, y);
     }
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t dy = 0; dy <= 1; dy++) {
@@ -221,7 +239,7 @@ static liveness_t *liveness_by_reach(arena_t *arena, const fire_t *fire, const h
 
 static backward_pass_t start_pass(const fire_t *fire, const heat_bounds_t *bounds, const liveness_t *reach,
                                   bool may_skip) {
-    backward_pass_t pass = {.skips_ramp_changes = bounds->cold_at_ramp_changes};
+    backward_pass_t pass = {.slopes = &fire->slopes, .skips_ramp_changes = bounds->cold_at_ramp_changes};
     memset(pass.dark, UINT8_MAX, sizeof pass.dark);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
@@ -259,11 +277,12 @@ static void trace_leg(arena_t *arena, const leg_t *leg, const liveness_t *reach,
 
 // Makes the cells that may be lit or hold heat, by a cell_grid_t of sums, live on step t.
 static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uint32_t t) {
-    for (uint32_t y = 0; y < SCREEN_ROWS; y++, sums += GRID_COLUMNS) {
+    for (uint32_t y = 0; y < SCREEN_ROWS; y++) {
+        const uint8_t *row = sums + (size_t)y * GRID_COLUMNS;
         uint8_t warm[GRID_COLUMNS];
         for (size_t x = 0; x < GRID_COLUMNS; x++)
-            warm[x] = sums[x] > min_u8(pass->dark[y][x], stencil_max_sum(0, pass->cooling[y][x]));
-        pass->steps[t][y] |= cells_to_bits(warm);
+            warm[x] = row[x] > min_u8(pass->dark[y][x], stencil_max_sum(0, pass->cooling[y][x]));
+        pass->steps[t][y] |= cells_to_bits(warm) | lit_from_above(pass, sums, y);
     }
 }
 

@@ -24,9 +24,9 @@ static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t 
     for (uint32_t y = 0; y < fire->area.height; y++) {
         const uint32_t start = fire_screen_offset(fire, 0, y);
         for (uint32_t x = 0, at = start; x < fire->area.width; x++, at++)
-            wrong |= fire->masked[y][x]
-                         ? 0
-                         : (screen[at] ^ expected.codes[at]) | (colors[at] ^ expected.colors[at]);
+            wrong |= fire->masked[y][x] ? 0
+                                        : (screen[at] ^ expected.codes[at]) |
+                                              (colors[at] ^ expected.colors[at]) % VIC_COLORS;
     }
     return wrong == 0;
 }

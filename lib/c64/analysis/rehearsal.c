@@ -158,8 +158,9 @@ static bool any_shows(const rehearsal_t *rehearsal, uint32_t y, uint64_t cells, 
     for (size_t start = 0; start + 1 < rehearsal->steps.count; start += rehearsal->period)
         for (size_t t = start + first - 1; t < start + end; t++)
             for (uint64_t rest = cells; rest; rest &= rest - 1)
-                if (rehearsal->steps.items[t].truth->sums[y][__builtin_ctzll(rest)] >
-                    rehearsal->bounds->dark[y][__builtin_ctzll(rest)])
+                if (display_light_sum(rehearsal->fire, (const uint8_t *)rehearsal->steps.items[t].truth->sums,
+                                      (uint32_t)__builtin_ctzll(rest),
+                                      y) > rehearsal->bounds->dark[y][__builtin_ctzll(rest)])
                     return true;
     return false;
 }

@@ -70,9 +70,11 @@ static void take_step(explorer_t *explorer, colored_burn_t *run) {
     const stage_t *stage = playhead.stage;
     const bit_edges_t *edges = &explorer->edges[stage->scene - explorer->fire->scenes.items];
     burn_step(&run->burn);
+    cell_grid_t room;
+    const uint8_t *sums = display_color_sums(explorer->fire, (const uint8_t *)run->burn.sums, room);
     uint32_t changes = 0;
     for (uint32_t y = explorer->top; y < explorer->fire->area.height; y++)
-        changes += flip_row(edges, run->burn.sums[y], explorer->counted[y], run->flipped[y]);
+        changes += flip_row(edges, sums + (size_t)y * GRID_COLUMNS, explorer->counted[y], run->flipped[y]);
     uint32_t *most = &explorer->changes->by_stage[stage - explorer->fire->timeline.items];
     *most = MAX(*most, changes);
     if (changes_has_step(explorer->envelope, &playhead)) {
@@ -183,8 +185,8 @@ const color_changes_t *changes_bound(arena_t *arena, const fire_t *fire, const h
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
             explorer->counted[y][x] = !fire->masked[y][x] &&
-                                      bounds->hottest[y][x] >= colors->first_colored_sum &&
-                                      colors_follow_bit_7(colors, bounds, x, y, recolored);
+                                      bounds->color_sums[y][x] >= colors->first_colored_sum &&
+                                      colors_follow_bit_7(fire, colors, bounds, x, y, recolored);
             explorer->top = explorer->counted[y][x] ? MIN(explorer->top, y) : explorer->top;
         }
     }

@@ -99,6 +99,8 @@ static void add_cooling(cell_template_t *template, cell_shape_t shape) {
 
 static void add_color(cell_template_t *template, cell_shape_t shape) {
     const cell_operand_t processor_port = {.offset = 1};
+    if (shape.color_by_code)
+        add_implied(template, TAY);
     add_lookup(template, "colcodes");
     if (shape.switches_io)
         add(template, INC, MODE_ZP, processor_port);
@@ -114,7 +116,11 @@ static void add_color_change(cell_template_t *template, cell_shape_t shape, uint
     add(template, cell_skip_for(cold_code), MODE_RELATIVE, (cell_operand_t){0});
     const uint32_t skipping = template->cycles + 1;
     add_color(template, shape);
-    add_lookup(template, "skips");
+    // Colour RAM ignores the upper half of a byte, which is all that a branch's opcode has.
+    if (shape.color_by_code)
+        add(template, AND, MODE_IMMEDIATE, (cell_operand_t){.offset = 0xF0});
+    else
+        add_lookup(template, "skips");
     add(template, STA, MODE_ABS, (cell_operand_t){HOLE_CODE, NULL, (int32_t)branch->at});
     branch->operand.offset = (int32_t)(template->size - branch->at);
     template->change_cycles = template->cycles - skipping;
@@ -122,8 +128,14 @@ static void add_color_change(cell_template_t *template, cell_shape_t shape, uint
 }
 
 static void add_display(cell_template_t *template, cell_shape_t shape, uint8_t cold_code) {
+    if (shape.gives_page) {
+        add_lookup(template, "slope_pages");
+        add(template, STA, MODE_ABS, (cell_operand_t){.hole = HOLE_PAGE_BELOW});
+    }
     if (shape.show >= SHOW_CODE)
-        add_lookup(template, "charcodes");
+        add_lookup(template, shape.sloped ? "slope0" : "charcodes");
+    if (shape.sloped)
+        template->page_at = template->size - 1;
     if (shape.show != SHOW_NOTHING)
         add_store(template, shape.spare ? "spare_screen" : "screen");
     if (shape.show == SHOW_COLOR)
@@ -150,6 +162,7 @@ static cell_operand_t heat_of(cell_shape_t shape) {
 
 bool cell_template(cell_shape_t shape, uint8_t cold_code, cell_template_t *template) {
     template->count = template->size = template->padding = template->cycles = template->change_cycles = 0;
+    template->page_at = 0;
     template->heat = heat_of(shape);
     if (shape.sum != SUM_NONE) {
         add_sum(template, shape);

@@ -41,6 +41,9 @@ typedef struct {
     bool shifts;          // divides by shifting, which suits a cell that does not cool
     bool switches_io;     // the screen lies under I/O, which is on only while a colour is stored
     bool spare;           // it writes to a spare line, not to the screen
+    bool sloped;          // it looks its code up in the page that the cell above gives it
+    bool gives_page;      // to the cell below
+    bool color_by_code;   // it looks its colour up by its screen code, not by its sum
 } cell_shape_t;
 
 // What is added to an operand.
@@ -54,6 +57,7 @@ typedef enum {
     HOLE_LEFT,          // the addresses of the three heats below
     HOLE_BELOW,
     HOLE_RIGHT,
+    HOLE_PAGE_BELOW, // the address of the page in the lookup of the sloped cell below
     HOLE_COUNT
 } cell_hole_t;
 
@@ -70,7 +74,7 @@ typedef struct {
     uint32_t at; // from the start of the cell
 } cell_instruction_t;
 
-enum { CELL_MAX_INSTRUCTIONS = 18 };
+enum { CELL_MAX_INSTRUCTIONS = 21 };
 
 typedef struct {
     cell_instruction_t instructions[CELL_MAX_INSTRUCTIONS];
@@ -79,6 +83,7 @@ typedef struct {
     uint32_t cycles;        // when the colour stays and no page is crossed
     uint32_t change_cycles; // the extra cycles when the colour changes
     cell_operand_t heat;    // what fills HOLE_SELF
+    uint32_t page_at;       // the offset of the page in a sloped cell's lookup, or 0
 } cell_template_t;
 
 // `cold_code` is the screen code of the sum 0. Returns false if the code cannot be padded to the shape's

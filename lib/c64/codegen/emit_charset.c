@@ -1,4 +1,4 @@
-// The code that builds the charset on the C64, from a table that is far smaller than the charset.
+// The code that puts the charset where the VIC sees it.
 #include "c64/codegen/emit_parts.h"
 
 // Under I/O, the window for each byte is short enough to hold up no raster interrupt for long.
@@ -18,8 +18,33 @@ static void emit_store(const codegen_t *gen, routine_t *routine) {
                       "plp");
 }
 
-// Each glyph has all the pixels of the one before, so it is enough to know where each pixel first appears.
-void emit_charset(codegen_t *gen, routine_t *init) {
+static void emit_copy(codegen_t *gen, routine_t *routine) {
+    const uint32_t bytes = display_charset_bytes(gen->fire);
+    codegen_table(gen, &gen->tables, "glyphs", "The trained glyphs, a line each");
+    asm_bytes(&gen->tables, gen->fire->charset, bytes, GLYPH_SIDE);
+    CODE(routine,
+         "             lda #>charset\n"
+         "             sta glyph_at+1\n"
+         "             lda #>glyphs\n"
+         "             sta glyph_from+1\n"
+         "             ldx #%u\n"
+         "             ldy #0\n"
+         "next_line:\n"
+         "glyph_from=  lda glyphs,y\n"
+         "             sta glyph_bits",
+         bytes / ASM_PAGE);
+    emit_store(gen, routine);
+    CODE(routine, "iny\n"
+                  "bne next_line\n"
+                  "inc glyph_from+1\n"
+                  "inc glyph_at+1\n"
+                  "dex\n"
+                  "bne next_line");
+}
+
+// Each flat glyph has all the pixels of the one before, so it is enough to know where each pixel first
+// appears.
+static void emit_flat_glyphs(codegen_t *gen, routine_t *routine) {
     uint8_t firsts[GLYPH_PIXELS] = {0};
     for (uint32_t pixel = 0; pixel < GLYPH_PIXELS; pixel++)
         while (!(gen->fire->charset[firsts[pixel] * GLYPH_SIDE + pixel / GLYPH_SIDE] &
@@ -28,23 +53,20 @@ void emit_charset(codegen_t *gen, routine_t *init) {
     codegen_table(gen, &gen->tables, "dither", "The first glyph that has each pixel");
     asm_bytes(&gen->tables, firsts, sizeof firsts, GLYPH_SIDE);
     codegen_variable(gen, "glyph", 1);
-    codegen_variable(gen, "glyph_bits", 1);
-
-    routine_t routine = routine_open(&gen->code, false, "make_charset", "Builds the 64 glyphs.");
-    CODE(&routine, "            lda #>charset\n"
-                   "            sta glyph_at+1\n"
-                   "            ldy #0\n"
-                   "            sty glyph\n"
-                   "next_glyph: ldx #0\n"
-                   "next_line:  lda #1\n"
-                   "            sta glyph_bits\n"
-                   "next_pixel: lda glyph\n"
-                   "            cmp dither,x\n"
-                   "            inx\n"
-                   "            rol glyph_bits\n"
-                   "            bcc next_pixel");
-    emit_store(gen, &routine);
-    CODE(&routine,
+    CODE(routine, "            lda #>charset\n"
+                  "            sta glyph_at+1\n"
+                  "            ldy #0\n"
+                  "            sty glyph\n"
+                  "next_glyph: ldx #0\n"
+                  "next_line:  lda #1\n"
+                  "            sta glyph_bits\n"
+                  "next_pixel: lda glyph\n"
+                  "            cmp dither,x\n"
+                  "            inx\n"
+                  "            rol glyph_bits\n"
+                  "            bcc next_pixel");
+    emit_store(gen, routine);
+    CODE(routine,
          "            iny\n"
          "            bne @same_page\n"
          "            inc glyph_at+1\n"
@@ -54,6 +76,12 @@ void emit_charset(codegen_t *gen, routine_t *init) {
          "            cpx glyph\n"
          "            bne next_glyph",
          GLYPH_PIXELS);
+}
+
+void emit_charset(codegen_t *gen, routine_t *init) {
+    routine_t routine = routine_open(&gen->code, false, "make_charset", "Builds the charset.");
+    (display_rules(gen->fire)->trained ? emit_copy : emit_flat_glyphs)(gen, &routine);
+    codegen_variable(gen, "glyph_bits", 1);
     codegen_add_routine(gen, &routine);
     CODE(init, "jsr make_charset");
 }

@@ -58,6 +58,13 @@ uint32_t emit_kernel_calls(codegen_t *gen) {
     return cycles;
 }
 
+// The operand of a sloped cell's lookup.
+static asm_symbol_t *lookup_label(codegen_t *gen, uint32_t x, uint32_t y) {
+    asm_symbol_t *label = asm_symbol(&gen->code, "g%02u_%02u", y, x);
+    label->unlisted = true;
+    return label;
+}
+
 asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instruction, uint32_t x, uint32_t y) {
     const cell_operand_t *operand = &instruction->operand;
     switch (operand->hole) {
@@ -65,6 +72,7 @@ asm_operand_t kernel_operand(codegen_t *gen, const cell_instruction_t *instructi
     case HOLE_LEFT:
     case HOLE_BELOW:
     case HOLE_RIGHT: return kernel_heat(gen, (int32_t)x + (int32_t)operand->hole - HOLE_BELOW, y + 1);
+    case HOLE_PAGE_BELOW: return asm_at(lookup_label(gen, x, y + 1), 1);
     case HOLE_COOLING: return asm_at(asm_symbol(&gen->code, "subtab%u", gen->fire->cooling[y][x]), 0);
     case HOLE_CODE:
         return (asm_operand_t){.offset = operand->offset - (int32_t)instruction->at, .from_here = true};
@@ -91,6 +99,8 @@ static void emit_cell(codegen_t *gen, uint32_t x, uint32_t y) {
         const cell_instruction_t *instruction = &template->instructions[i];
         if (instruction->at + 1 == heat_at)
             asm_operand_label(code, kernel_heat_label(gen, x, y));
+        if (instruction->at + 2 == template->page_at)
+            asm_operand_label(code, lookup_label(gen, x, y));
         asm_instruction(code, instruction->mnemonic, instruction->mode,
                         kernel_operand(gen, instruction, x, y));
     }
@@ -141,7 +151,7 @@ static uint32_t row_size(const plan_t *plan, uint32_t y) {
 static void comment_on_row(codegen_t *gen, uint32_t y) {
     static const char *const homes[] = {"in memory", "in zero page", "in the operands"};
     const plan_row_t *row = &gen->plan->rows[y];
-    const bool on_screen = gen->fire->settings->display == DISPLAY_PLAIN && !codegen_is_listing(gen);
+    const bool on_screen = display_rules(gen->fire)->shows_heat && !codegen_is_listing(gen);
     asm_blank(&gen->code);
     asm_comment(&gen->code, "Row %u, columns %u-%u, heat %s", y, row->span.first, row->span.end - 1U,
                 on_screen ? "on the screen" : homes[row->home]);
@@ -156,6 +166,9 @@ static void comment_on_cells(codegen_t *gen) {
             code,
             "The heat of row YY, column XX may be the operand hYY_XX. With a wave, such cells are padded\n"
             "to one size, and have zeros around them for the heats beyond the ends of the row.");
+    if (plan_has_slopes(gen->plan))
+        asm_comment(
+            code, "A sloped cell looks up its glyph by the operand gYY_XX, whose page the cell above sets.");
     if (plan_shows(gen->plan, SHOW_CHANGE))
         asm_comment(
             code, "A branch skips the colour until bit 7 of the screen code changes, and is then reversed.");

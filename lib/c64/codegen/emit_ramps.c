@@ -1,6 +1,7 @@
 #include "c64/codegen/emit_ramps.h"
 
 #include "c64/codegen/emit_recolor.h"
+#include "c64/codegen/emit_slopes.h"
 #include "c64/codegen/emit_spare.h"
 #include "c64/codegen/emit_vic.h"
 #include "c64/codegen/moves.h"
@@ -17,31 +18,40 @@ typedef struct {
     uint8_t bytes[RAMP_SUMS];
 } ramp_bytes_t;
 
-static bool is_plain(const codegen_t *gen) {
-    return gen->fire->settings->display == DISPLAY_PLAIN;
+// Colours by screen code also hold the opcode of the branch that skips them.
+static uint8_t color_entry(const codegen_t *gen, const ramp_t *ramp, uint8_t index) {
+    return gen->fire->slopes.colors_by_code
+               ? ramp_color_of_code(ramp, index) | asm_opcode(cell_skip_for(index), MODE_RELATIVE)
+               : ramp->colcodes[index];
 }
 
-static ramp_bytes_t part_of(const codegen_t *gen, const ramp_t *ramp, ramp_part_t which) {
+static ramp_bytes_t part_of(const codegen_t *gen, size_t scene, ramp_part_t which) {
+    const ramp_t *ramp = gen->fire->scenes.items[scene].ramp;
     ramp_bytes_t part = {0};
     switch (which) {
     case RAMP_SURROUND: part.bytes[0] = ramp->first_color; break;
+    case RAMP_SURROUND_CODE: part.bytes[0] = ramp->blank_code; break;
+    case RAMP_SLOPES: part.bytes[0] = (uint8_t)fire_first_with_slopes(gen->fire, scene); break;
     case RAMP_CHARCODES: memcpy(part.bytes, ramp->charcodes, RAMP_SUMS); break;
-    case RAMP_COLCODES: memcpy(part.bytes, ramp->colcodes, RAMP_SUMS); break;
+    case RAMP_COLCODES:
+        for (size_t index = 0; index < RAMP_SUMS; index++)
+            part.bytes[index] = color_entry(gen, ramp, (uint8_t)index);
+        break;
     case RAMP_SKIPS:
         for (size_t sum = 0; sum < RAMP_SUMS; sum++)
             part.bytes[sum] = asm_opcode(cell_skip_for(ramp->charcodes[sum]), MODE_RELATIVE);
         break;
     case RAMP_COLD_COLOR: part.bytes[0] = ramp->colcodes[0]; break;
-    default: part.bytes[0] = is_plain(gen) ? 0 : ramp->charcodes[0];
+    default: part.bytes[0] = ramp->charcodes[0];
     }
     return part;
 }
 
 // The first scene whose ramp has the same part as this scene's.
 static size_t first_with_part(const codegen_t *gen, size_t scene, ramp_part_t which) {
-    const ramp_bytes_t part = part_of(gen, gen->fire->scenes.items[scene].ramp, which);
+    const ramp_bytes_t part = part_of(gen, scene, which);
     for (size_t i = 0;; i++) {
-        const ramp_bytes_t other = part_of(gen, gen->fire->scenes.items[i].ramp, which);
+        const ramp_bytes_t other = part_of(gen, i, which);
         if (memcmp(&other, &part, sizeof part) == 0)
             return i;
     }
@@ -50,10 +60,12 @@ static size_t first_with_part(const codegen_t *gen, size_t scene, ramp_part_t wh
 static bool is_used(const codegen_t *gen, ramp_part_t which) {
     const bool tests_for_change = plan_shows(gen->plan, SHOW_CHANGE);
     switch (which) {
-    case RAMP_SURROUND: return gen->standalone;
-    case RAMP_CHARCODES: return !is_plain(gen);
+    case RAMP_SURROUND:
+    case RAMP_SURROUND_CODE: return gen->standalone;
+    case RAMP_SLOPES: return plan_has_slopes(gen->plan);
+    case RAMP_CHARCODES: return !display_rules(gen->fire)->shows_heat;
     case RAMP_COLCODES: return tests_for_change || plan_shows(gen->plan, SHOW_COLOR);
-    case RAMP_SKIPS: return tests_for_change;
+    case RAMP_SKIPS: return tests_for_change && !gen->fire->slopes.colors_by_code;
     default: return true;
     }
 }
@@ -65,9 +77,9 @@ bool ramp_part_varies(const codegen_t *gen, ramp_part_t which) {
     return false;
 }
 
-// A host that sets the VIC itself gets all four colours, even for a plain fire.
+// A host that sets the VIC itself gets all four colours, whatever the display.
 static uint32_t background_count(const codegen_t *gen) {
-    return is_plain(gen) && codegen_owns_vic(gen) ? 1 : ECM_BACKGROUNDS;
+    return codegen_owns_vic(gen) ? display_rules(gen->fire)->backgrounds : ECM_BACKGROUNDS;
 }
 
 bool ramp_background_varies(const codegen_t *gen, uint32_t index) {
@@ -102,26 +114,30 @@ static void emit_charcodes(codegen_t *gen, routine_t *routine, size_t scene) {
         codegen_table(gen, &gen->pages, name, "Screen code by sum");
         asm_bytes(&gen->pages, gen->fire->scenes.items[scene].ramp->charcodes, RAMP_SUMS, 16);
     }
-    if (!copied)
-        return;
-    if (!asm_find(&gen->work, "charcodes"))
-        codegen_work_page(gen, "charcodes");
+    if (copied)
+        emit_page_copy(gen, routine, name, "charcodes");
+}
+
+void emit_page_copy(codegen_t *gen, routine_t *routine, const char *from, const char *to) {
+    if (!asm_find(&gen->work, to))
+        codegen_work_page(gen, to);
     const uint32_t quarter = RAMP_SUMS / 4;
     CODE(routine, "ldx #%u", quarter - 1);
-    const routine_mark_t loop = routine_loop(routine, "copy_charcodes");
+    const routine_mark_t loop = routine_loop(routine, arena_printf(gen->arena, "copy_%s", to));
     for (uint32_t at = 0; at < RAMP_SUMS; at += quarter)
         CODE(routine,
              "lda %s+%u,x\n"
-             "sta charcodes+%u,x",
-             name, at, at);
+             "sta %s+%u,x",
+             from, at, to, at);
     CODE(routine, "dex");
     routine_end_loop(routine, loop, BPL, quarter);
 }
 
 // These tables have few runs, so filling them is quicker and smaller than copying.
-static void emit_runs(codegen_t *gen, routine_t *routine, const ramp_t *ramp, ramp_part_t which) {
+static void emit_runs(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which) {
+    const ramp_t *ramp = gen->fire->scenes.items[scene].ramp;
     const char *name = which == RAMP_SKIPS ? "skips" : "colcodes";
-    const ramp_bytes_t part = part_of(gen, ramp, which);
+    const ramp_bytes_t part = part_of(gen, scene, which);
     if (!asm_find(&gen->work, name))
         codegen_work_page(gen, name);
     uint32_t start = 0;
@@ -130,7 +146,7 @@ static void emit_runs(codegen_t *gen, routine_t *routine, const ramp_t *ramp, ra
             continue;
         CODE(routine, "lda #%u ; %s", part.bytes[start],
              which == RAMP_SKIPS ? asm_mnemonic_name(cell_skip_for(ramp->charcodes[start]))
-                                 : vic_color_names[part.bytes[start]]);
+                                 : vic_color_names[part.bytes[start] % VIC_COLORS]);
         routine_fill(routine, &(byte_run_t){asm_at(asm_find(&gen->work, name), (int32_t)start), end - start},
                      1);
         start = end;
@@ -168,15 +184,20 @@ static routine_t paint_routine(codegen_t *gen, const char *name, const char *mat
 }
 
 static void emit_part(codegen_t *gen, routine_t *routine, size_t scene, ramp_part_t which) {
-    const ramp_bytes_t part = part_of(gen, gen->fire->scenes.items[scene].ramp, which);
+    const ramp_bytes_t part = part_of(gen, scene, which);
     switch (which) {
     case RAMP_SURROUND:
         CODE(routine, "lda #%u", part.bytes[0]);
         routine_call(routine, "paint_surround", gen->surround_cycles);
         break;
+    case RAMP_SURROUND_CODE:
+        CODE(routine, "lda #%u ; solid, around the fire", part.bytes[0]);
+        emit_paint(gen, routine, "screen", false);
+        break;
+    case RAMP_SLOPES: emit_slopes_of_scene(gen, routine, scene, ramp_part_varies(gen, which)); break;
     case RAMP_CHARCODES: emit_charcodes(gen, routine, scene); break;
     case RAMP_COLCODES:
-    case RAMP_SKIPS: emit_runs(gen, routine, gen->fire->scenes.items[scene].ramp, which); break;
+    case RAMP_SKIPS: emit_runs(gen, routine, scene, which); break;
     default:
         CODE(routine, "lda #%u", part.bytes[0]);
         routine_call(routine, which == RAMP_COLD_COLOR ? "paint_colors" : "paint_screen", gen->paint_cycles);
@@ -216,9 +237,9 @@ void emit_first_ramp(codegen_t *gen, routine_t *init) {
     if (gen->standalone) {
         routine_t surround = paint_routine(gen, "paint_surround", "colors", false);
         gen->surround_cycles = codegen_add_routine(gen, &surround);
-        CODE(init, "lda #%d ; solid, around the fire", GLYPH_SOLID);
-        emit_paint(gen, init, "screen", false);
     }
+    if (plan_has_slopes(gen->plan))
+        emit_slope_pages(gen, init);
     emit_tables(gen, init, 0, false);
     emit_cold_picture(gen, init, 0, false);
     if (!ramps_vary(gen->fire))
@@ -239,7 +260,7 @@ static void emit_cold_spare(codegen_t *gen, routine_t *routine, size_t scene, ra
     const byte_run_t lines = spare_lines(gen, matrix);
     if (lines.length == 0)
         return;
-    CODE(routine, "lda #%u", part_of(gen, gen->fire->scenes.items[scene].ramp, which).bytes[0]);
+    CODE(routine, "lda #%u", part_of(gen, scene, which).bytes[0]);
     routine_fill(routine, &lines, 1);
 }
 

@@ -6,9 +6,11 @@
 // What must be set to show a ramp. Parts that are the same in every scene are set once, by fire_init.
 typedef enum {
     RAMP_CHARCODES,
+    RAMP_SLOPES,
     RAMP_COLCODES,
     RAMP_SKIPS,
     RAMP_SURROUND, // the border, and the cells that are not the fire's
+    RAMP_SURROUND_CODE,
     RAMP_COLD_COLOR,
     RAMP_COLD_CODE,
     RAMP_PART_COUNT
@@ -31,6 +33,9 @@ static inline bool ramp_change_replaces_kernel(const codegen_t *gen) {
 
 // The most cycles by which `recolor` can be later than if it were all that a step did.
 uint32_t ramp_change_lateness(codegen_t *gen);
+
+// Copies a page to one in the work area, which is added if it is new.
+void emit_page_copy(codegen_t *gen, routine_t *routine, const char *from, const char *to);
 
 // The name of the routine that changes to a scene's ramp.
 const char *ramp_change_name(const codegen_t *gen, const fire_scene_t *scene);

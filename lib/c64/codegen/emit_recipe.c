@@ -34,7 +34,7 @@ static void emit_template(codegen_t *gen, const cell_template_t *template) {
 
 static void emit_templates(codegen_t *gen) {
     const plan_t *plan = gen->plan;
-    operand_list_t lows = {0}, highs = {0}, sizes = {0};
+    operand_list_t lows = {0}, highs = {0}, sizes = {0}, pages = {0};
     for (size_t i = 0; i < plan->templates.count; i++) {
         const char *name = arena_printf(gen->arena, "template%zu", i);
         codegen_table(
@@ -46,6 +46,7 @@ static void emit_templates(codegen_t *gen) {
         ARRAY_PUSH(gen->arena, &lows, codegen_byte_of(gen, name, PART_LOW));
         ARRAY_PUSH(gen->arena, &highs, codegen_byte_of(gen, name, PART_HIGH));
         add_byte(gen, &sizes, plan->templates.items[i].code.size);
+        add_byte(gen, &pages, plan->templates.items[i].code.page_at);
     }
     codegen_table(gen, &gen->tables, "template_lows", NULL);
     asm_values(&gen->tables, lows.items, lows.count);
@@ -53,6 +54,10 @@ static void emit_templates(codegen_t *gen) {
     asm_values(&gen->tables, highs.items, highs.count);
     codegen_table(gen, &gen->tables, "template_sizes", NULL);
     asm_values(&gen->tables, sizes.items, sizes.count);
+    if (!plan_has_slopes(plan))
+        return;
+    codegen_table(gen, &gen->tables, "template_pages", "Where a sloped cell has the page of its lookup");
+    asm_values(&gen->tables, pages.items, pages.count);
 }
 
 static void emit_cells(codegen_t *gen, uint32_t y) {

@@ -35,17 +35,31 @@ static bool has_lit_cells(const codegen_t *gen) {
     return plan_looks_up_screen(&gen->plan->desc);
 }
 
+static bool looks_up_codes(const codegen_t *gen) {
+    return has_lit_cells(gen) && !gen->plan->desc.colors->same_codes;
+}
+
+static bool looks_up_colors(const codegen_t *gen) {
+    return has_lit_cells(gen) &&
+           (display_rules(gen->fire)->writes_colors || ramp_part_varies(gen, RAMP_COLD_COLOR));
+}
+
+static bool surround_varies(const codegen_t *gen) {
+    return ramp_part_varies(gen, RAMP_SURROUND) || ramp_part_varies(gen, RAMP_SURROUND_CODE);
+}
+
 static paint_t paint_of(const codegen_t *gen, uint32_t place) {
     const fire_t *fire = gen->fire;
     if (!fire_shows_at(fire, place))
-        return ramp_part_varies(gen, RAMP_SURROUND) ? PAINT_SURROUND : PAINT_NONE;
+        return surround_varies(gen) ? PAINT_SURROUND : PAINT_NONE;
     // A dark cell can be looked up too, which gives the rows of a band runs of the same length.
     const heat_bounds_t *bounds = gen->plan->desc.bounds;
     const uint32_t x = place % SCREEN_COLUMNS - fire->area.x,
                    top = place / SCREEN_COLUMNS / BAND_ROWS * BAND_ROWS;
     for (uint32_t row = top; has_lit_cells(gen) && row < top + BAND_ROWS; row++) {
         const uint32_t y = row - fire->area.y;
-        if (y < fire->area.height && bounds->hottest_at_ramp_change[y][x] > bounds->dark[y][x])
+        if (y < fire->area.height && display_light_sum(fire, (const uint8_t *)bounds->hottest_at_ramp_change,
+                                                       x, y) > bounds->dark[y][x])
             return PAINT_LIT;
     }
     return ramp_part_varies(gen, RAMP_COLD_CODE) || ramp_part_varies(gen, RAMP_COLD_COLOR) ? PAINT_DARK
@@ -62,7 +76,9 @@ static void emit_stores(routine_t *routine, const char *value, const char *matri
 static void emit_cells(recolorer_t *recolorer, routine_t *routine, paint_t paint, const uint32_t *places,
                        size_t count, const char *index) {
     const codegen_t *gen = recolorer->gen;
-    if (paint == PAINT_SURROUND)
+    if (paint == PAINT_SURROUND && ramp_part_varies(gen, RAMP_SURROUND_CODE))
+        emit_stores(routine, "new_surround_code", "screen", places, count, index);
+    if (paint == PAINT_SURROUND && ramp_part_varies(gen, RAMP_SURROUND))
         emit_stores(routine, "new_surround", "colors", places, count, index);
     if (paint == PAINT_DARK && ramp_part_varies(gen, RAMP_COLD_CODE))
         emit_stores(routine, "new_cold_code", "screen", places, count, index);
@@ -70,15 +86,16 @@ static void emit_cells(recolorer_t *recolorer, routine_t *routine, paint_t paint
         emit_stores(routine, "new_cold_color", "colors", places, count, index);
     for (size_t i = 0; paint == PAINT_LIT && i < count; i++, recolorer->lookups++) {
         CODE(routine, "ldy screen+%u%s", places[i], index);
-        if (ramp_part_varies(gen, RAMP_CHARCODES))
+        if (looks_up_codes(gen))
             CODE(routine,
                  "code_at%u= lda $FF00,y\n"
                  "sta screen+%u%s",
                  recolorer->lookups, places[i], index);
-        CODE(routine,
-             "color_at%u= lda $FF00,y\n"
-             "sta colors+%u%s",
-             recolorer->lookups, places[i], index);
+        if (looks_up_colors(gen))
+            CODE(routine,
+                 "color_at%u= lda $FF00,y\n"
+                 "sta colors+%u%s",
+                 recolorer->lookups, places[i], index);
     }
 }
 
@@ -243,6 +260,8 @@ static void emit_patches(const recolorer_t *recolorer, routine_t *routine, const
 uint32_t emit_recolor(codegen_t *gen) {
     codegen_variable(gen, "old_ramp", 1);
     codegen_variable(gen, "new_surround", 1);
+    if (ramp_part_varies(gen, RAMP_SURROUND_CODE))
+        codegen_variable(gen, "new_surround_code", 1);
     codegen_variable(gen, "new_cold_code", 1);
     codegen_variable(gen, "new_cold_color", 1);
     recolorer_t recolorer = {.gen = gen};
@@ -251,9 +270,9 @@ uint32_t emit_recolor(codegen_t *gen) {
     // Being constant-time only keeps its loops off the ends of pages.
     routine_t routine =
         routine_open(&gen->code, true, "recolor", "Gives the picture a new ramp, behind the beam.");
-    if (has_lit_cells(gen))
+    if (looks_up_colors(gen))
         emit_patches(&recolorer, &routine, "color");
-    if (has_lit_cells(gen) && ramp_part_varies(gen, RAMP_CHARCODES))
+    if (looks_up_codes(gen))
         emit_patches(&recolorer, &routine, "code");
     const int32_t start = (int32_t)routine_cycles(&routine), leeway = (int32_t)ramp_change_lateness(gen);
     beam_window_t windows[VIDEO_COUNT];
@@ -296,16 +315,19 @@ static const char *shared_page(codegen_t *gen, const uint8_t *bytes, const char 
 
 static void emit_lookups(codegen_t *gen, routine_t *routine, const ramp_t *from, const ramp_t *to) {
     uint8_t *codes = ARENA_NEW(gen->arena, uint8_t, 2 * ASM_PAGE), *colors = codes + ASM_PAGE;
-    for (uint32_t lowest = RAMP_SUMS; lowest-- > 0;) {
-        const uint32_t sum = sum_for_code(gen, from, lowest);
-        codes[from->charcodes[lowest]] = to->charcodes[sum];
-        colors[from->charcodes[lowest]] = to->colcodes[sum];
+    uint8_t lowest[ASM_PAGE];
+    display_lowest_sums(gen->fire, from, lowest);
+    for (uint32_t code = 0; code < ASM_PAGE; code++) {
+        const uint32_t sum = sum_for_code(gen, from, lowest[code]);
+        codes[code] = ramps_share_codes(from, to) ? (uint8_t)code : to->charcodes[sum];
+        colors[code] = to->colcodes[sum];
     }
-    CODE(routine,
-         "lda #>%s\n"
-         "sta new_colors",
-         shared_page(gen, colors, "Colour in a new ramp, by screen code in the old"));
-    if (ramp_part_varies(gen, RAMP_CHARCODES))
+    if (looks_up_colors(gen))
+        CODE(routine,
+             "lda #>%s\n"
+             "sta new_colors",
+             shared_page(gen, colors, "Colour in a new ramp, by screen code in the old"));
+    if (looks_up_codes(gen))
         CODE(routine,
              "lda #>%s\n"
              "sta new_codes",
@@ -346,6 +368,8 @@ void emit_recolor_setup(codegen_t *gen, routine_t *routine, size_t scene) {
             emit_value(routine, ramp->backgrounds[i], arena_printf(gen->arena, "new_background%u", i));
     if (ramp_part_varies(gen, RAMP_SURROUND))
         emit_value(routine, ramp->first_color, "new_surround");
+    if (ramp_part_varies(gen, RAMP_SURROUND_CODE))
+        emit_value(routine, ramp->blank_code, "new_surround_code");
     if (ramp_part_varies(gen, RAMP_COLD_CODE))
         emit_value(routine, ramp->charcodes[0], "new_cold_code");
     if (ramp_part_varies(gen, RAMP_COLD_COLOR))

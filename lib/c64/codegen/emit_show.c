@@ -198,7 +198,8 @@ static void emit_cold_start(codegen_t *gen, routine_t *init) {
     CODE(init, "jsr clear_heats");
     if (gen->plan->desc.schedule && !codegen_unrolls(gen))
         CODE(init, "jsr open_rows");
-    if ((plan_has_operands(gen->plan) || plan_shows(gen->plan, SHOW_CHANGE)) && !codegen_unrolls(gen))
+    if ((plan_has_operands(gen->plan) || plan_has_slopes(gen->plan) || plan_shows(gen->plan, SHOW_CHANGE)) &&
+        !codegen_unrolls(gen))
         CODE(init, "jsr kernel ; with the tables at 0, clears the heats in the code\n"
                    "jsr clear_heats\n"
                    "jsr kernel ; and then the colours that it remembers");

@@ -62,9 +62,31 @@ static void emit_fill_holes(routine_t *routine) {
          self, self + 1);
 }
 
+// `pages` lists where the cells below have the pages of their lookups, as `heats` does for their heats.
+static void emit_note_page(routine_t *routine) {
+    const uint32_t below = hole_word(HOLE_PAGE_BELOW), code = hole_word(HOLE_CODE);
+    CODE(routine,
+         "ldy heat_at\n"
+         "lda pages+2,y\n"
+         "sta holes+%u\n"
+         "lda pages+3,y\n"
+         "sta holes+%u\n"
+         "ldx template\n"
+         "clc\n"
+         "lda holes+%u\n"
+         "adc template_pages,x\n"
+         "sta pages,y\n"
+         "lda holes+%u\n"
+         "adc #0\n"
+         "sta pages+1,y",
+         below, below + 1, code, code + 1);
+}
+
 static void emit_unroll_cell(codegen_t *gen) {
     const uint32_t code = hole_word(HOLE_CODE), self = hole_word(HOLE_SELF);
     routine_t routine = routine_open(&gen->code, false, "unroll_cell", "Writes one cell.");
+    if (plan_has_slopes(gen->plan))
+        emit_note_page(&routine);
     emit_copy_template(&routine);
     emit_fill_holes(&routine);
     CODE(&routine,
@@ -155,7 +177,7 @@ static void emit_row_start(routine_t *routine) {
 }
 
 // Reads the row's templates and runs of cells, and ends it with an `rts`.
-static void emit_row_cells(routine_t *routine) {
+static void emit_row_cells(const codegen_t *gen, routine_t *routine) {
     CODE(routine,
          "unroll_next:     jsr read_recipe\n"
          "                 tax\n"
@@ -175,7 +197,11 @@ static void emit_row_cells(routine_t *routine) {
          "unroll_template: cmp #$%02X\n"
          "                 beq unroll_end\n"
          "                 and #$7F\n"
-         "                 tax\n"
+         "                 tax",
+         hole_word(HOLE_COOLING) + 1, RECIPE_END);
+    if (plan_has_slopes(gen->plan))
+        CODE(routine, "stx template");
+    CODE(routine,
          "                 lda template_lows,x\n"
          "                 sta from\n"
          "                 lda template_highs,x\n"
@@ -190,7 +216,7 @@ static void emit_row_cells(routine_t *routine) {
          "                 jsr unroll_margin\n"
          "                 jmp unroll_row\n"
          "unrolled:",
-         hole_word(HOLE_COOLING) + 1, RECIPE_END, asm_opcode(RTS, MODE_IMPLIED));
+         asm_opcode(RTS, MODE_IMPLIED));
 }
 
 void emit_unroller(codegen_t *gen, uint32_t zero_page) {
@@ -198,14 +224,19 @@ void emit_unroller(codegen_t *gen, uint32_t zero_page) {
     asm_remark(&gen->constants, "two pointers, only while the rows are rolled out");
     asm_constant(&gen->constants, asm_symbol(&gen->code, "to"), asm_at(NULL, (int32_t)zero_page + 2));
     codegen_variable(gen, "holes", hole_word(HOLE_COUNT));
-    codegen_variable(gen, "heats", 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3));
+    const uint32_t list_bytes = 2 * (SCREEN_COLUMNS + SCREEN_ROWS + 3);
+    codegen_variable(gen, "heats", list_bytes);
+    if (plan_has_slopes(gen->plan)) {
+        codegen_variable(gen, "pages", list_bytes);
+        codegen_variable(gen, "template", 1);
+    }
     codegen_variable(gen, "heat_at", 1);
     codegen_variable(gen, "template_size", 1);
     codegen_variable(gen, "cells_left", 1);
 
     routine_t routine = routine_open(&gen->code, false, "unroll", "Rolls the rows out from the recipe.");
     emit_row_start(&routine);
-    emit_row_cells(&routine);
+    emit_row_cells(gen, &routine);
     codegen_add_routine(gen, &routine);
     emit_unroll_cell(gen);
     emit_helpers(gen);

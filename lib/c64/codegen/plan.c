@@ -5,6 +5,9 @@
 // The cost of a row that cannot be built.
 #define IMPOSSIBLE (UINT64_MAX / (2 * SCREEN_COLUMNS))
 
+// In a thrifty plan, what a byte is worth: hundredths of a cycle on every step.
+enum { BYTE_PRICE = 70 };
+
 typedef struct {
     arena_t *arena;
     const plan_desc_t *desc;
@@ -26,7 +29,8 @@ static uint8_t cold_code(const fire_t *fire) {
 static bool may_branch_on_color(const planner_t *planner, uint32_t x, uint32_t y) {
     const plan_desc_t *desc = planner->desc;
     return desc->level == LEVEL_FASTEST && !desc->compact && desc->watches_colors &&
-           colors_follow_bit_7(desc->colors, desc->bounds, x, y, desc->recolors && y >= desc->spare_rows);
+           colors_follow_bit_7(desc->fire, desc->colors, desc->bounds, x, y,
+                               desc->recolors && y >= desc->spare_rows);
 }
 
 static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
@@ -69,9 +73,26 @@ static cell_show_t show_of(const planner_t *planner, uint32_t x, uint32_t y) {
     const bool listing = desc->level == LEVEL_LISTING;
     if (listing ? desc->fire->masked[y][x] : !bounds_shows(desc->bounds, desc->fire, x, y))
         return SHOW_NOTHING;
-    if (desc->fire->settings->display == DISPLAY_PLAIN)
-        return SHOW_HEAT;
-    return listing || desc->bounds->hottest[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR : SHOW_CODE;
+    if (!display_rules(desc->fire)->writes_colors)
+        return display_rules(desc->fire)->shows_heat ? SHOW_HEAT : SHOW_CODE;
+    return listing || desc->bounds->color_sums[y][x] >= desc->colors->first_colored_sum ? SHOW_COLOR
+                                                                                        : SHOW_CODE;
+}
+
+static bool is_sloped(const planner_t *planner, uint32_t x, uint32_t y) {
+    const plan_desc_t *desc = planner->desc;
+    return y < desc->fire->area.height && desc->fire->slopes.cells[y][x] && desc->liveness->cells[y][x] &&
+           show_of(planner, x, y) != SHOW_NOTHING;
+}
+
+// A cell that is never lit leaves the one below with the page that it starts with.
+static void add_slopes(const planner_t *planner, uint32_t x, uint32_t y, cell_shape_t *shape) {
+    const plan_desc_t *desc = planner->desc;
+    shape->sloped = is_sloped(planner, x, y);
+    shape->gives_page =
+        shape->sum != SUM_NONE && is_sloped(planner, x, y + 1) &&
+        (desc->level == LEVEL_LISTING || desc->bounds->hottest[y][x] > desc->bounds->dark[y][x]);
+    shape->color_by_code = shape->show == SHOW_COLOR && desc->fire->slopes.colors_by_code;
 }
 
 static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, cell_home_t home) {
@@ -82,7 +103,8 @@ static cell_shape_t shape_of(const planner_t *planner, uint32_t x, uint32_t y, c
                           .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE,
                           .switches_io = memory_has_screen_under_io(&desc->fire->settings->memory)};
     shape.spare = y < desc->spare_rows && shape.sum != SUM_NONE && shape.show != SHOW_NOTHING;
-    if (desc->fire->settings->display == DISPLAY_PLAIN && desc->level != LEVEL_LISTING)
+    add_slopes(planner, x, y, &shape);
+    if (display_rules(desc->fire)->shows_heat && desc->level != LEVEL_LISTING)
         keep_on_screen(desc, x, y, &shape);
     // fire_init clears heats in operands by running the kernel with tables of 0, so those cells must use the
     // tables.
@@ -109,13 +131,19 @@ static uint64_t cost_of(const planner_t *planner, uint32_t x, uint32_t y, cell_s
     if (index < 0)
         return IMPOSSIBLE;
     const cell_template_t *code = &planner->plan->templates.items[index].code;
+    const uint32_t bytes = code->size + (shape.home != HOME_OPERAND);
     if (planner->desc->compact)
-        return code->size + (shape.home != HOME_OPERAND);
+        return bytes;
     const colors_t *colors = planner->desc->colors;
     const uint64_t runs = planner->desc->schedule ? planner->desc->schedule->runs[y][x] : colors->steps;
     // The row above loads a heat from zero page in a cycle less.
     const uint32_t reading = shape.home != HOME_ZERO_PAGE;
-    return runs * (code->cycles + reading) + (uint64_t)colors->changes[y][x] * code->change_cycles;
+    const uint64_t cycles =
+        runs * (code->cycles + reading) + (uint64_t)colors->changes[y][x] * code->change_cycles;
+    if (!planner->desc->thrifty)
+        return cycles;
+    // A cell that runs at all is likely to on the slowest steps, so each counts as if it always did.
+    return cycles * colors->steps / MAX(runs, 1) + (uint64_t)bytes * colors->steps * BYTE_PRICE / 100;
 }
 
 // Turns SHOW_COLOR into SHOW_CHANGE where that is allowed and cheaper. Returns the cost of the result.
@@ -148,11 +176,14 @@ static row_choice_t choose_row(const planner_t *planner, uint32_t y, cell_home_t
         return choose_cells(planner, y, home, 0);
     static const cell_show_t shows[] = {SHOW_NOTHING, SHOW_CODE, SHOW_COLOR, SHOW_CHANGE};
     row_choice_t best = {.cost = UINT64_MAX};
-    for (size_t i = 0; i < COUNT_OF(shows); i++) {
+    const slopes_t *slopes = &planner->desc->fire->slopes;
+    for (size_t i = 0; i < COUNT_OF(shows) * (slopes->level_count > 0 ? 2 : 1); i++) {
         const cell_shape_t largest = {
             .sum = SUM_WAVE,
             .home = HOME_OPERAND,
-            .show = (uint8_t)shows[i],
+            .show = (uint8_t)shows[i % COUNT_OF(shows)],
+            .gives_page = i >= COUNT_OF(shows),
+            .color_by_code = slopes->colors_by_code,
             .switches_io = memory_has_screen_under_io(&planner->desc->fire->settings->memory),
             .below_in_zero_page = planner->plan->rows[y + 1].home == HOME_ZERO_PAGE};
         cell_template_t code;
@@ -207,7 +238,7 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
             source->home = HOME_ZERO_PAGE;
             zero_page -= plan_row_bytes(source);
         }
-        if (desc->fire->settings->display != DISPLAY_PLAIN)
+        if (!display_rules(desc->fire)->shows_heat)
             choose_homes(&planner, zero_page);
     }
 
@@ -232,6 +263,13 @@ const plan_t *plan_build(arena_t *arena, const plan_desc_t *desc) {
 bool plan_has_operands(const plan_t *plan) {
     for (size_t i = 0; i < plan->templates.count; i++)
         if (plan->templates.items[i].shape.home == HOME_OPERAND)
+            return true;
+    return false;
+}
+
+bool plan_has_slopes(const plan_t *plan) {
+    for (size_t i = 0; i < plan->templates.count; i++)
+        if (plan->templates.items[i].shape.sloped)
             return true;
     return false;
 }

@@ -18,6 +18,7 @@ typedef struct {
     const schedule_t *schedule; // NULL if every cell runs on every step
     level_t level;
     bool compact;             // takes the smaller of two shapes, not the faster
+    bool thrifty;             // takes the faster only if it is worth its bytes
     uint32_t zero_page_bytes; // that rows of heat may take
     uint32_t spare_rows;      // the rows above this one write to spare lines
     bool recolors;            // a new ramp recolours the picture, instead of painting it cold
@@ -26,8 +27,8 @@ typedef struct {
 
 // Whether recolouring has lit cells to look up by their screen codes.
 static inline bool plan_looks_up_screen(const plan_desc_t *desc) {
-    return desc->recolors && !desc->bounds->cold_at_ramp_changes &&
-           desc->fire->settings->display != DISPLAY_PLAIN;
+    return desc->recolors && !desc->bounds->cold_at_ramp_changes && !display_rules(desc->fire)->shows_heat &&
+           (display_rules(desc->fire)->writes_colors || !desc->colors->same_codes);
 }
 
 typedef struct {
@@ -73,6 +74,8 @@ static inline uint32_t plan_row_bytes(const plan_row_t *row) {
 
 // Whether any row keeps its heats in its code.
 bool plan_has_operands(const plan_t *plan);
+
+bool plan_has_slopes(const plan_t *plan);
 
 // The bytes of a row's code before the cell in column x.
 uint32_t plan_offset(const plan_t *plan, uint32_t x, uint32_t y);

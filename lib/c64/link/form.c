@@ -60,8 +60,7 @@ static layout_t sized_layout(const form_site_t *site, codegen_t *gen) {
         .memory = site->memory,
         .regions[REGION_MAIN].size = site->desc.main_bytes,
         .zero_page = {site->zero_page.first, MAX(zero_page, codegen_unrolls(gen) ? UNROLLER_ZERO_PAGE : 0)},
-        .reads_screen =
-            gen->fire->settings->display == DISPLAY_PLAIN || plan_looks_up_screen(&gen->plan->desc),
+        .reads_screen = display_rules(gen->fire)->shows_heat || plan_looks_up_screen(&gen->plan->desc),
         .may_spill = site->may_spill,
         .code_first = site->desc.jump_table,
     };
@@ -169,10 +168,12 @@ static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t 
         }
         *code = first;
         *module = first_module;
+        module->lacks_spare_lines = status != STATUS_OK;
     }
 }
 
 static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
+    module->lacks_spare_lines = false;
     TRY(build_and_time(site, code, module, diag));
     TRY(follow_beam_within_limits(site, code, module, diag));
     if (!module->timed_exactly)

@@ -60,19 +60,21 @@ static void export_constant(asm_list_t *list, const char *name, uint32_t value, 
 static void define_layout(const module_t *module, asm_list_t *list) {
     const uint32_t screen = module->layout.regions[REGION_SCREEN].first;
     const uint32_t charset = module->layout.regions[REGION_CHARSET].first;
-    const bool plain = module->fire->settings->display == DISPLAY_PLAIN;
+    const display_rules_t *rules = display_rules(module->fire);
+    const ramp_t *ramp = module->fire->scenes.items[0].ramp;
     export_constant(list, "screen", screen, NULL);
     export_constant(list, "charset", charset, NULL);
-    export_constant(list, "d011", plain ? 0x1B : 0x5B,
-                    plain ? "text, 25 rows" : "extended colour mode, 25 rows");
-    export_constant(list, "d016", 0xC8, "40 columns");
+    export_constant(list, "d011", rules->extended_color ? 0x5B : 0x1B,
+                    rules->extended_color ? "extended colour mode, 25 rows" : "text, 25 rows");
+    export_constant(list, "d016", rules->multicolor ? 0xD8 : 0xC8,
+                    rules->multicolor ? "multicolour, 40 columns" : "40 columns");
     export_constant(list, "d018", screen % VIC_BANK_BYTES >> 6 | charset % VIC_BANK_BYTES >> 10, NULL);
     export_constant(list, "dd00", 3 - screen / VIC_BANK_BYTES, "the bank, for $DD00");
     export_constant(list, "dd02", DD02_SERIAL_BUS | screen / VIC_BANK_BYTES,
                     "or for $DD02, if the loader owns $DD00");
-    export_constant(list, "blank_code", GLYPH_SOLID, "with this colour, a cell of the host's looks cold");
-    const uint32_t color = module->fire->scenes.items[0].ramp->first_color;
-    export_constant(list, "blank_color", color, vic_color_names[color]);
+    export_constant(list, "blank_code", ramp->blank_code,
+                    "with this colour, a cell of the host's looks cold");
+    export_constant(list, "blank_color", ramp->first_color, vic_color_names[ramp->first_color]);
     asm_constant(list, asm_symbol(list, "colors"), asm_at(NULL, COLOR_RAM));
 }
 
@@ -92,7 +94,7 @@ static uint32_t page_offset(const layout_t *layout, region_id_t id) {
 
 void link_size_regions(codegen_t *gen, layout_t *layout) {
     layout->regions[REGION_SCREEN].size = SCREEN_CELLS;
-    layout->regions[REGION_CHARSET].size = CHARSET_BYTES;
+    layout->regions[REGION_CHARSET].size = display_charset_bytes(gen->fire);
     layout->code_offset = gen->code_address % ASM_PAGE;
     for (region_id_t id = REGION_TABLES; id <= REGION_WORK; id++) {
         const asm_list_t items = region_items(gen, id);

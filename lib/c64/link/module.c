@@ -28,6 +28,8 @@ typedef enum {
     FORM_LONG_LISTS,
     FORM_MIDDLE_LISTS,
     FORM_SHORT_LISTS,
+    FORM_SHORT_LISTS_THRIFTY,
+    FORM_SHORTER_LISTS_THRIFTY,
     FORM_SHORT_LISTS_COMPACT,
     FORM_SHORTER_LISTS_COMPACT,
     FORM_SHORTEST_LISTS_COMPACT,
@@ -38,13 +40,15 @@ typedef enum {
 
 typedef struct {
     uint32_t move_bytes; // 0 to run every cell on every step
-    bool compact;
+    bool thrifty, compact;
 } kernel_limits_t;
 
 static const kernel_limits_t form_limits[FORM_COUNT] = {
     [FORM_LONG_LISTS] = {.move_bytes = AMPLE_MOVE_BYTES},
     [FORM_MIDDLE_LISTS] = {.move_bytes = 2 * FEW_MOVE_BYTES},
     [FORM_SHORT_LISTS] = {.move_bytes = FEW_MOVE_BYTES},
+    [FORM_SHORT_LISTS_THRIFTY] = {.move_bytes = FEW_MOVE_BYTES, .thrifty = true},
+    [FORM_SHORTER_LISTS_THRIFTY] = {.move_bytes = FEW_MOVE_BYTES / 2, .thrifty = true},
     [FORM_SHORT_LISTS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES, .compact = true},
     [FORM_SHORTER_LISTS_COMPACT] = {.move_bytes = FEW_MOVE_BYTES / 2, .compact = true},
     [FORM_SHORTEST_LISTS_COMPACT] = {.move_bytes = FEWEST_MOVE_BYTES, .compact = true},
@@ -94,6 +98,7 @@ static const plan_t *plan_form(module_builder_t *builder, kernel_form_t form) {
                         .bounds = builder->bounds,
                         .colors = builder->colors,
                         .level = is_paced(builder, form) ? LEVEL_FASTEST : builder->site.desc.level,
+                        .thrifty = limits.thrifty,
                         .compact = limits.compact,
                         .zero_page_bytes = zero_page,
                         .recolors = builder->recolors,
@@ -143,6 +148,9 @@ static bool cut_moves(module_builder_t *builder, kernel_form_t form, const layou
     const bool unrolls = builder->site.fire->settings->unroll == UNROLL_RUNTIME;
     if (!unrolls && (builder->site.desc.main_bytes > 0 || builder->site.memory->reserve.count > 0))
         return false;
+    // The tables of a trained display leave no room for moves in so small a file.
+    if (unrolls && display_rules(builder->site.fire)->trained)
+        return false;
     const uint32_t delays = timed ? 0 : unrolls ? DELAY_BYTES : 8 * DELAY_BYTES;
     const int64_t excess = unrolls
                                ? (int64_t)file_bytes(layout, delays / 2) + delays / 2 - UNROLLED_FILE_BYTES
@@ -189,6 +197,23 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
               module_bytes(&other), module_bytes(module), cost);
 }
 
+// Whole frames on PAL are worth more than long lists of moves.
+static kernel_form_t make_room_for_spare_lines(module_builder_t *builder, kernel_form_t form,
+                                               module_t *module) {
+    module_t other = *module;
+    for (kernel_form_t next = form + 1; next <= FORM_SHORT_LISTS && other.lacks_spare_lines; next++) {
+        diag_t remarks = {.arena = builder->site.arena};
+        if (build_cut_form(builder, next, &other, &remarks) != STATUS_OK)
+            break;
+        if (other.paces[VIDEO_PAL].never_tears && !module->paces[VIDEO_PAL].never_tears &&
+            other.paces[VIDEO_PAL].frames <= module->paces[VIDEO_PAL].frames) {
+            *module = other;
+            return next;
+        }
+    }
+    return form;
+}
+
 static status_t build_fastest_fit(module_builder_t *builder, module_t *module, diag_t *diag) {
     diag_t errors = {0};
     kernel_form_t fastest = FORM_COUNT;
@@ -199,7 +224,7 @@ static status_t build_fastest_fit(module_builder_t *builder, module_t *module, d
         fastest = MIN(fastest, form);
         errors = (diag_t){.arena = builder->site.arena};
         if (build_cut_form(builder, form, module, &errors) == STATUS_OK) {
-            if (form != fastest)
+            if (make_room_for_spare_lines(builder, form, module) != fastest)
                 note_slower_form(builder, fastest, module, diag);
             layout_warn(&module->layout, diag);
             return STATUS_OK;
@@ -214,7 +239,8 @@ static status_t build_fastest_fit(module_builder_t *builder, module_t *module, d
 // A host may leave the KERNAL ROM over the screen, since the kernel only writes to it.
 static bool may_recolor(const module_builder_t *builder) {
     const memory_settings_t *memory = builder->site.memory;
-    const plan_desc_t desc = {.fire = builder->site.fire, .bounds = builder->bounds, .recolors = true};
+    const plan_desc_t desc = {
+        .fire = builder->site.fire, .bounds = builder->bounds, .colors = builder->colors, .recolors = true};
     const bool hidden =
         memory->has_screen && memory->screen >= KERNAL_ROM && builder->site.desc.main_bytes == 0;
     return !memory_has_screen_under_io(memory) && !(hidden && plan_looks_up_screen(&desc));

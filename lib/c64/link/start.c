@@ -95,7 +95,7 @@ static spare_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
 // Takes the fewest rows that gain most.
 uint32_t start_spare_rows(codegen_t *gen, step_times_list_t *times) {
     const c64_settings_t *settings = gen->fire->settings;
-    if (!settings->host.locked || codegen_is_listing(gen) || settings->display == DISPLAY_PLAIN ||
+    if (!settings->host.locked || codegen_is_listing(gen) || display_rules(gen->fire)->shows_heat ||
         memory_has_screen_under_io(&settings->memory))
         return 0;
     cycle_range_t copies[SCREEN_ROWS];

@@ -12,6 +12,13 @@ static const uint8_t blue_noise[GLYPH_SIDE][GLYPH_SIDE] = {
     {27, 46, 23, 10, 44, 22, 35, 52}, {5, 13, 59, 39, 28, 61, 14, 42},
 };
 
+// Bayer's order makes stripes of wide pixels, upright or level. This one fills a checkerboard first, as
+// multicolour artists do, and takes each pixel where it is furthest on the screen from those before it.
+static const uint8_t wide_checks[GLYPH_SIDE][GLYPH_SIDE / 2] = {
+    {0, 16, 2, 18}, {20, 4, 22, 6}, {8, 24, 10, 26}, {28, 12, 30, 14},
+    {3, 19, 1, 17}, {23, 7, 21, 5}, {11, 27, 9, 25}, {31, 15, 29, 13},
+};
+
 // The square of the distance, in half pixels, to the middle of a quadrant.
 static uint32_t distance_to_dot(uint32_t x, uint32_t y) {
     const int32_t across = 2 * (int32_t)(x % 4) - 3;
@@ -20,10 +27,10 @@ static uint32_t distance_to_dot(uint32_t x, uint32_t y) {
 }
 
 // Pixels with lower thresholds are set first. No two are equal.
-static uint32_t threshold(dither_t dither, uint32_t x, uint32_t y) {
+static uint32_t threshold(dither_t dither, bool wide, uint32_t x, uint32_t y) {
     uint32_t coarse = 0;
     switch (dither) {
-    case DITHER_BAYER: break;
+    case DITHER_BAYER: coarse = wide ? wide_checks[y][x / 2] : 0; break;
     case DITHER_BLUE_NOISE: coarse = blue_noise[y][x]; break;
     // A halftone screen at 45 degrees: dots grow in two quadrants, then holes shrink in the others.
     case DITHER_CLUSTERED_DOT:
@@ -47,23 +54,27 @@ static status_t load_thresholds(preset_t *preset, const charset_settings_t *sett
     return STATUS_OK;
 }
 
-status_t charset_build(preset_t *preset, const charset_settings_t *settings, uint8_t charset[CHARSET_BYTES],
-                       diag_t *diag) {
+status_t charset_rank_pixels(preset_t *preset, const charset_settings_t *settings, bool wide,
+                             uint8_t ranks[GLYPH_PIXELS], diag_t *diag) {
     double greys[GLYPH_PIXELS] = {0};
     if (settings->image)
         TRY(load_thresholds(preset, settings, greys, diag));
     uint32_t thresholds[GLYPH_PIXELS];
     for (uint32_t i = 0; i < GLYPH_PIXELS; i++)
-        thresholds[i] = threshold(settings->dither, i % GLYPH_SIDE, i / GLYPH_SIDE);
+        thresholds[i] = threshold(settings->dither, wide, i % GLYPH_SIDE, i / GLYPH_SIDE);
 
-    memset(charset, 0, CHARSET_BYTES);
     for (uint32_t i = 0; i < GLYPH_PIXELS; i++) {
-        uint32_t rank = 0;
+        ranks[i] = 0;
         for (uint32_t other = 0; other < GLYPH_PIXELS; other++)
-            rank +=
-                greys[other] < greys[i] || (greys[other] == greys[i] && thresholds[other] < thresholds[i]);
-        for (uint32_t glyph = MIN(rank + 1, GLYPH_SOLID); glyph < ECM_GLYPHS; glyph++)
-            charset[glyph * GLYPH_SIDE + i / GLYPH_SIDE] |= 0x80 >> i % GLYPH_SIDE;
+            if (greys[other] < greys[i] || (greys[other] == greys[i] && thresholds[other] < thresholds[i]))
+                ranks[i]++;
     }
     return STATUS_OK;
+}
+
+void charset_build_flat(const uint8_t ranks[GLYPH_PIXELS], uint8_t *charset) {
+    memset(charset, 0, (size_t)ECM_GLYPHS * GLYPH_SIDE);
+    for (uint32_t i = 0; i < GLYPH_PIXELS; i++)
+        for (uint32_t glyph = MIN(ranks[i] + 1, GLYPH_SOLID); glyph < ECM_GLYPHS; glyph++)
+            charset[glyph * GLYPH_SIDE + i / GLYPH_SIDE] |= 0x80 >> i % GLYPH_SIDE;
 }

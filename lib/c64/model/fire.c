@@ -4,6 +4,9 @@
 #include "base/random.h"
 #include "c64/model/cells.h"
 #include "c64/model/charset.h"
+#include "c64/model/display.h"
+#include "c64/model/multicolor.h"
+#include "c64/model/training.h"
 
 #include <string.h>
 
@@ -36,7 +39,9 @@ static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t
                            diag_t *diag) {
     ramp_t *ramp = ARENA_NEW(arena, ramp_t, 1);
     scene->ramp = ramp;
-    return ramp_solve(stops, fire->settings->display, ramp, diag);
+    if (display_rules(fire)->multicolor)
+        return multicolor_solve(fire->settings, stops, ramp, diag);
+    return (display_rules(fire)->shows_heat ? ramp_solve_plain : ramp_solve)(stops, ramp, diag);
 }
 
 static status_t build_source(arena_t *arena, const fire_t *fire, const source_settings_t *settings,
@@ -96,6 +101,10 @@ static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
     }
     TRY(status);
     set_scenes(arena, fire, scenes, settings->show.count);
+    if (display_rules(fire)->trained)
+        training_run(arena, fire, scenes);
+    else
+        charset_build_flat(fire->dither, fire->charset);
     return STATUS_OK;
 }
 
@@ -142,6 +151,7 @@ static status_t check_ranges(const memory_settings_t *memory, diag_t *diag) {
 status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
     c64_settings_t *settings = ARENA_NEW(preset->arena, c64_settings_t, 1);
     TRY(preset_read(preset, &c64_settings_type, settings, diag));
+    settings_default_ramp(settings);
     fire_t *built = ARENA_NEW(preset->arena, fire_t, 1);
     built->settings = settings;
     *fire = built;
@@ -150,7 +160,8 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
 
     status_t status = check_names(settings, diag);
     status = status_first(status, check_ranges(&settings->memory, diag));
-    status = status_first(status, charset_build(preset, &settings->charset, built->charset, diag));
+    status = status_first(status, charset_rank_pixels(preset, &settings->charset,
+                                                      display_rules(built)->multicolor, built->dither, diag));
     TRY(build_area(&settings->area, &built->area, diag));
     status = status_first(status, cells_build_cooling(preset, built, diag));
     status = status_first(status, cells_build_mask(preset, built, diag));
@@ -205,4 +216,11 @@ bool fire_changes_ramp(const fire_t *fire, const ramp_t *from, const ramp_t *to)
         }
     }
     return false;
+}
+
+size_t fire_first_with_slopes(const fire_t *fire, size_t scene) {
+    size_t first = 0;
+    while (fire->scenes.items[first].ramp->slope_pages != fire->scenes.items[scene].ramp->slope_pages)
+        first++;
+    return first;
 }

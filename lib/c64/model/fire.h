@@ -2,6 +2,7 @@
 // the top left of the fire's area.
 #pragma once
 
+#include "c64/model/slopes.h"
 #include "c64/model/stencil.h"
 #include "c64/model/timeline.h"
 #include "preset/preset.h"
@@ -23,7 +24,9 @@ typedef struct {
     uint32_t wave_length; // 0 for no wave
     uint32_t wave_every;  // 1-255
 
-    uint8_t charset[CHARSET_BYTES];
+    uint8_t dither[GLYPH_PIXELS]; // the place of each pixel of a glyph in the order in which they are set
+    uint8_t charset[CHARSET_MAX_BYTES];
+    slopes_t slopes;
     LIST_OF(fire_scene_t) scenes;
     timeline_t timeline;
 } fire_t;
@@ -70,3 +73,6 @@ uint32_t fire_first_with_ramp(const fire_t *fire, const ramp_t *ramp);
 
 // Whether the show can go straight from one ramp to a different one, if need be by skipping scenes on a cue.
 bool fire_changes_ramp(const fire_t *fire, const ramp_t *from, const ramp_t *to);
+
+// The first scene whose ramp has the same pages for sloped cells as this scene's.
+size_t fire_first_with_slopes(const fire_t *fire, size_t scene);

@@ -8,13 +8,6 @@
 typedef uint32_t color_set_t;
 #define ONLY(color) (1U << (color))
 
-// What a sum looks like: `pixels` of the upper stop's colour on the lower stop's. The colours are equal
-// when it is solid, and otherwise it is a blend.
-typedef struct {
-    uint8_t lower, upper, pixels;
-    uint32_t stop; // the index of the lower stop
-} ramp_shade_t;
-
 // One way to show the ramp: a foreground and a background colour for each sum.
 typedef struct {
     uint8_t foreground[RAMP_SUMS], background[RAMP_SUMS];
@@ -39,7 +32,7 @@ static status_t check_order(const stop_list_t *stops, diag_t *diag) {
     return status;
 }
 
-static void find_shades(const stop_list_t *stops, ramp_shade_t *shades) {
+void ramp_find_shades(const stop_list_t *stops, ramp_shade_t shades[RAMP_SUMS]) {
     uint32_t index = 0;
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
         while (index + 1 < stops->count && stops->items[index + 1].at <= sum)
@@ -204,26 +197,44 @@ static void encode(const ramp_shade_t *shades, const ramp_coloring_t *coloring, 
     }
 }
 
-status_t ramp_solve(const stop_list_t *stops, display_t display, ramp_t *ramp, diag_t *diag) {
-    TRY(check_order(stops, diag));
+status_t ramp_start(const stop_list_t *stops, ramp_t *ramp, diag_t *diag) {
+    memset(ramp, 0, sizeof *ramp);
     ramp->first_color = (uint8_t)stops->items[0].color;
+    ramp->blank_code = GLYPH_SOLID;
     memset(ramp->backgrounds, ramp->first_color, sizeof ramp->backgrounds);
-    if (display == DISPLAY_PLAIN) {
-        for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
-            ramp->charcodes[sum] = (uint8_t)(sum / 4);
-        memset(ramp->colcodes, (uint8_t)stops->items[stops->count - 1].color, sizeof ramp->colcodes);
-        return STATUS_OK;
-    }
+    return check_order(stops, diag);
+}
 
+status_t ramp_solve_plain(const stop_list_t *stops, ramp_t *ramp, diag_t *diag) {
+    TRY(ramp_start(stops, ramp, diag));
+    for (uint32_t sum = 0; sum < RAMP_SUMS; sum++)
+        ramp->charcodes[sum] = (uint8_t)(sum / 4);
+    memset(ramp->colcodes, (uint8_t)stops->items[stops->count - 1].color, sizeof ramp->colcodes);
+    return STATUS_OK;
+}
+
+status_t ramp_solve(const stop_list_t *stops, ramp_t *ramp, diag_t *diag) {
+    TRY(ramp_start(stops, ramp, diag));
     ramp_shade_t shades[RAMP_SUMS];
     ramp_coloring_t coloring;
-    find_shades(stops, shades);
+    ramp_find_shades(stops, shades);
     if (!find_coloring(shades, &coloring))
         return refuse(stops, shades, diag);
     encode(shades, &coloring, ramp);
     return STATUS_OK;
 }
 
+uint8_t ramp_color_of_code(const ramp_t *ramp, uint8_t code) {
+    uint32_t sum = 0;
+    while (sum < RAMP_SUMS - 1 && (ramp->charcodes[sum] ^ code) >> ECM_GLYPH_BITS)
+        sum++;
+    return ramp->colcodes[sum];
+}
+
 bool ramps_equal(const ramp_t *a, const ramp_t *b) {
     return a == b || memcmp(a, b, sizeof *a) == 0;
+}
+
+bool ramps_share_codes(const ramp_t *a, const ramp_t *b) {
+    return a->slope_pages == b->slope_pages && memcmp(a->charcodes, b->charcodes, sizeof a->charcodes) == 0;
 }

@@ -166,7 +166,7 @@ static const field_t budget_fields[] = {
 };
 static const value_type_t budget_type = {OBJECT_OF("budget", fire_budget_t, budget_fields)};
 
-static const char *const display_names[] = {"ecm", "plain", NULL};
+static const char *const display_names[] = {"ecm", "plain", "smooth", "multicolor", NULL};
 static const char *const vic_owner_names[] = {"own", "host", NULL};
 static const char *const bank_switch_names[] = {"dd00", "dd02", "host", NULL};
 static const char *const unroll_names[] = {"host", "runtime", NULL};
@@ -188,16 +188,22 @@ static const field_t c64_fields[] = {
      .doc = "The heat that each cell loses on every step."},
     {"source", AT(c64_settings_t, source), &source_type, .fallback = "{}",
      .doc = "The row of heat, 0-63, below the area."},
-    {"ramp", AT(c64_settings_t, ramp), STOPS,
+    {"ramp", AT(c64_settings_t, ramp), STOPS, GIVEN(c64_settings_t, has_ramp),
      .fallback = "[{\"at\": \"$20\", \"color\": \"black\"}, {\"at\": \"$40\", \"color\": \"red\"},"
                  " {\"at\": \"$60\", \"color\": \"orange\"}, {\"at\": \"$80\", \"color\": \"yellow\"},"
                  " {\"at\": \"$c0\", \"color\": \"white\"}]",
      .doc = "Colours for the sum of four heats, 0-255, in rising order. Neighbours are dithered into each "
-            "other; beyond the ends the colour is solid."},
-    {"charset", AT(c64_settings_t, charset), &charset_type, .fallback = "{}", .doc = "The 64 dither glyphs."},
+            "other; beyond the ends the colour is solid. With `multicolor` the default is black at $20, red "
+            "at $44, orange at $64 and yellow at $98."},
+    {"charset", AT(c64_settings_t, charset), &charset_type, .fallback = "{}",
+     .doc = "The dither of the glyphs."},
     {"display", AT(c64_settings_t, display), CHOICE(display_names), .fallback = "\"ecm\"",
      .doc = "`ecm` shows the whole ramp. `plain` is faster: heat is the screen code, in the ramp's first and "
-            "last colours."},
+            "last colours. `smooth` is `ecm` with trained glyphs, which slope from cell to cell. "
+            "`multicolor` slopes too, with wide pixels and any of four colours in every cell."},
+    {"slopes", AT(c64_settings_t, slopes), INTEGER(0, SCREEN_CELLS), .fallback = "600",
+     .doc = "With `smooth` and `multicolor`, how many cells may slope. Those that gain most are chosen, and "
+            "each takes 8 cycles."},
     {"show", AT(c64_settings_t, show), LIST(&scene_type, 1, SHOW_MAX_SCENES),
      .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
@@ -224,3 +230,13 @@ static const field_t c64_fields[] = {
      .doc = "Limits to hold. Missing one gives exit status 4."},
 };
 const value_type_t c64_settings_type = {OBJECT_OF("c64", c64_settings_t, c64_fields)};
+
+void settings_default_ramp(c64_settings_t *settings) {
+    enum { BLACK = 0, RED = 2, YELLOW = 7, ORANGE = 8 };
+    static const stop_t stops[] = {{.at = 0x20, .color = BLACK},
+                                   {.at = 0x44, .color = RED},
+                                   {.at = 0x64, .color = ORANGE},
+                                   {.at = 0x98, .color = YELLOW}};
+    if (settings->display == DISPLAY_MULTICOLOR && !settings->has_ramp)
+        settings->ramp = (stop_list_t){stops, COUNT_OF(stops)};
+}

@@ -124,7 +124,7 @@ typedef struct {
     bool locked;     // it calls on the line that the module exports
 } host_settings_t;
 
-typedef enum { DISPLAY_ECM, DISPLAY_PLAIN } display_t;
+typedef enum { DISPLAY_ECM, DISPLAY_PLAIN, DISPLAY_SMOOTH, DISPLAY_MULTICOLOR } display_t;
 typedef enum { VIC_OWN, VIC_HOST } vic_owner_t;
 typedef enum { BANK_BY_DD00, BANK_BY_DD02, BANK_BY_HOST } bank_switch_t;
 typedef enum { UNROLL_HOST, UNROLL_RUNTIME } unroll_t;
@@ -140,8 +140,10 @@ typedef struct {
     cooling_settings_t cooling;
     source_settings_t source;
     stop_list_t ramp;
+    bool has_ramp;
     charset_settings_t charset;
     display_t display;
+    uint32_t slopes;
     LIST_OF(fire_scene_settings_t) show;
     bool repeat;
 
@@ -156,3 +158,11 @@ typedef struct {
 } c64_settings_t;
 
 extern const value_type_t c64_settings_type;
+
+// Gives `multicolor` its own ramp if the preset has none, since the usual default has too many colours for
+// it.
+void settings_default_ramp(c64_settings_t *settings);
+
+static inline const stop_list_t *settings_stops(const c64_settings_t *settings, size_t scene) {
+    return settings->show.items[scene].ramp.count > 0 ? &settings->show.items[scene].ramp : &settings->ramp;
+}

@@ -8,7 +8,7 @@
 
 enum { TIMELINE_MAX_STAGES = 3 * SHOW_MAX_SCENES + 1 };
 
-// Scenes that use the preset's outer ramp or source share the pointer to it.
+// Scenes that use the preset's outer source share the pointer to it.
 typedef struct {
     uint32_t ignite, burn, burnout; // steps; `burn` is 0 when until_cue
     bool until_cue;

@@ -19,8 +19,20 @@ enum {
     ECM_BACKGROUNDS = 4,
 
     GLYPH_SOLID = ECM_GLYPHS - 1,
-    CHARSET_BYTES = ECM_GLYPHS * GLYPH_SIDE,
+
+    // In multicolour mode, a cell whose colour has this flag shows pairs of bits as wide pixels. Three pairs
+    // pick a background register, and the last shows the rest of the cell's colour.
+    MULTICOLOR_FLAG = 8,
+    MULTICOLOR_VALUES = 4,
+    MULTICOLOR_OWN_BITS = 3,
+    MULTICOLOR_GLYPHS = 256,
+
+    CHARSET_MAX_BYTES = MULTICOLOR_GLYPHS * GLYPH_SIDE,
 };
+
+static inline uint8_t multicolor_pixel(uint8_t bits, uint8_t color, const uint8_t *backgrounds) {
+    return bits == MULTICOLOR_OWN_BITS ? color % MULTICOLOR_FLAG : backgrounds[bits];
+}
 
 // Ends with NULL.
 extern const char *const vic_color_names[VIC_COLORS + 1];

@@ -1,5 +1,7 @@
 #include "c64/preview/pictures.h"
 
+#include "c64/model/display.h"
+
 #include <string.h>
 
 enum {
@@ -38,20 +40,24 @@ static image_t blank_picture(arena_t *arena, uint32_t width, uint32_t height, co
     return image;
 }
 
-static bool is_set(const fire_t *fire, uint32_t code, uint32_t x, uint32_t y) {
-    return fire->charset[code % ECM_GLYPHS * GLYPH_SIDE + y % GLYPH_SIDE] & 0x80 >> x % GLYPH_SIDE;
+static uint8_t glyph_pixel(const fire_t *fire, uint8_t glyph, uint32_t x, uint32_t y) {
+    const ramp_t *ramp = fire->scenes.items[0].ramp;
+    return display_rules(fire)->multicolor
+               ? display_pixel(fire, ramp->backgrounds, glyph, ramp->colcodes[0], x, y)
+               : display_pixel(fire, (const uint8_t[]){BLACK}, glyph, BLACK + 1, x, y);
 }
 
 image_t picture_of_charset(arena_t *arena, const fire_t *fire, const palette_t *palette) {
+    const uint32_t glyphs = display_rules(fire)->glyphs;
     const image_t image = blank_picture(arena, MARGIN + GLYPHS_PER_ROW * GLYPH_PITCH,
-                                        MARGIN + ECM_GLYPHS / GLYPHS_PER_ROW * GLYPH_PITCH, palette, 1);
-    for (uint32_t glyph = 0; glyph < ECM_GLYPHS; glyph++) {
+                                        MARGIN + glyphs / GLYPHS_PER_ROW * GLYPH_PITCH, palette, 1);
+    for (uint32_t glyph = 0; glyph < glyphs; glyph++) {
         const uint32_t left = MARGIN + glyph % GLYPHS_PER_ROW * GLYPH_PITCH;
         const uint32_t top = MARGIN + glyph / GLYPHS_PER_ROW * GLYPH_PITCH;
         for (uint32_t y = 0; y < GLYPH_SIDE; y++)
             for (uint32_t x = 0; x < GLYPH_SIDE; x++)
                 fill(&image, left + x * GLYPH_ZOOM, top + y * GLYPH_ZOOM, GLYPH_ZOOM, GLYPH_ZOOM,
-                     BLACK + is_set(fire, glyph, x, y));
+                     glyph_pixel(fire, (uint8_t)glyph, x, y));
     }
     return image;
 }
@@ -60,9 +66,8 @@ static void draw_ramp(const image_t *image, const fire_t *fire, const ramp_t *ra
     for (uint32_t x = 0; x < RAMP_WIDTH; x++) {
         const uint8_t code = ramp->charcodes[x / SUM_WIDTH];
         for (uint32_t y = 0; y < RAMP_HEIGHT; y++)
-            *image_pixel(image, MARGIN + x, top + y) = is_set(fire, code, x, y)
-                                                           ? ramp->colcodes[x / SUM_WIDTH]
-                                                           : ramp->backgrounds[code >> ECM_GLYPH_BITS];
+            *image_pixel(image, MARGIN + x, top + y) = display_pixel(
+                fire, ramp->backgrounds, code, ramp->colcodes[x / SUM_WIDTH], x % GLYPH_SIDE, y % GLYPH_SIDE);
     }
     const uint32_t white = image->palette->count - 1;
     for (uint32_t sum = 0; sum < RAMP_SUMS; sum += 0x10)

@@ -1,6 +1,7 @@
 #include "c64/preview/preview.h"
 
 #include "c64/model/burn.h"
+#include "c64/model/display.h"
 
 #include <string.h>
 
@@ -22,8 +23,22 @@ typedef struct {
     const preview_t *preview;
     burn_t burn;
     uint32_t steps, cues; // how many have been taken and given
-    octet_t *set_pixels;  // masks of the charset's set pixels, `scale` for each of its bytes
+
+    // Masks of the charset's pixels, `scale` for each of its bytes: those that are set, and for multicolour
+    // those whose pair has its high or its low bit set.
+    octet_t *set_pixels, *high_pixels, *low_pixels;
 } preview_worker_t;
+
+// The pixel at x follows the bit at `x & kept | added`, counted from the left.
+static octet_t *mask_pixels(arena_t *arena, const preview_t *preview, uint32_t kept, uint32_t added) {
+    const uint32_t bytes = display_charset_bytes(preview->fire);
+    octet_t *masks = ARENA_NEW(arena, octet_t, bytes * preview->scale);
+    uint8_t *pixel = (uint8_t *)masks;
+    for (uint32_t bit = 0; bit < bytes * GLYPH_SIDE; bit++, pixel += preview->scale)
+        if (preview->fire->charset[bit / GLYPH_SIDE] & 0x80 >> ((bit & kept) | added))
+            memset(pixel, UINT8_MAX, preview->scale);
+    return masks;
+}
 
 static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     (void)threads;
@@ -31,19 +46,40 @@ static void *open_worker(const void *model, arena_t *arena, uint32_t threads) {
     preview_worker_t *worker = ARENA_NEW(arena, preview_worker_t, 1);
     worker->preview = preview;
     burn_init(&worker->burn, preview->fire);
-    worker->set_pixels = ARENA_NEW(arena, octet_t, CHARSET_BYTES * preview->scale);
-    uint8_t *pixel = (uint8_t *)worker->set_pixels;
-    for (uint32_t bit = 0; bit < CHARSET_BYTES * GLYPH_SIDE; bit++, pixel += preview->scale)
-        if (preview->fire->charset[bit / GLYPH_SIDE] & 0x80 >> bit % GLYPH_SIDE)
-            memset(pixel, UINT8_MAX, preview->scale);
+    worker->set_pixels = mask_pixels(arena, preview, 7, 0);
+    if (display_rules(preview->fire)->multicolor) {
+        worker->high_pixels = mask_pixels(arena, preview, 6, 0);
+        worker->low_pixels = mask_pixels(arena, preview, 6, 1);
+    }
     return worker;
+}
+
+static inline octet_t pick(octet_t mask, octet_t set, octet_t clear) {
+    return clear ^ ((set ^ clear) & mask);
 }
 
 static inline void draw_cell(const octet_t *restrict set_pixels, octet_t foreground, octet_t background,
                              size_t scale, uint8_t *restrict pixels, size_t line_bytes) {
     for (size_t line = 0; line < GLYPH_SIDE; line++, pixels += line_bytes) {
         for (size_t i = 0; i < scale; i++) {
-            const octet_t octet = background ^ ((foreground ^ background) & *set_pixels++);
+            const octet_t octet = pick(*set_pixels++, foreground, background);
+            memcpy(pixels + i * sizeof octet, &octet, sizeof octet);
+        }
+    }
+}
+
+static void draw_multicolor_cell(const preview_worker_t *worker, const vic_screen_t *screen, uint32_t cell,
+                                 uint8_t *pixels, size_t line_bytes) {
+    const size_t scale = worker->preview->scale;
+    octet_t colors[MULTICOLOR_VALUES];
+    for (uint32_t bits = 0; bits < MULTICOLOR_VALUES; bits++)
+        colors[bits] = OCTET_OF(multicolor_pixel((uint8_t)bits, screen->colors[cell], screen->backgrounds));
+    for (size_t line = 0, at = screen->codes[cell] * scale * GLYPH_SIDE; line < GLYPH_SIDE;
+         line++, pixels += line_bytes) {
+        for (size_t i = 0; i < scale; i++, at++) {
+            const octet_t low = worker->low_pixels[at];
+            const octet_t octet = pick(worker->high_pixels[at], pick(low, colors[3], colors[2]),
+                                       pick(low, colors[1], colors[0]));
             memcpy(pixels + i * sizeof octet, &octet, sizeof octet);
         }
     }
@@ -52,11 +88,18 @@ static inline void draw_cell(const octet_t *restrict set_pixels, octet_t foregro
 static void draw_text_row(const preview_worker_t *worker, const vic_screen_t *screen, uint32_t row,
                           uint8_t *pixels, size_t stride) {
     const size_t scale = worker->preview->scale;
+    const display_rules_t *rules = display_rules(worker->preview->fire);
+    const uint32_t glyph_bits = (uint32_t)__builtin_ctz(rules->glyphs);
     for (uint32_t column = 0; column < SCREEN_COLUMNS; column++) {
-        const uint8_t code = screen->codes[row * SCREEN_COLUMNS + column];
-        const octet_t *glyph = worker->set_pixels + code % ECM_GLYPHS * GLYPH_SIDE * scale;
-        const octet_t foreground = OCTET_OF(screen->colors[row * SCREEN_COLUMNS + column]);
-        const octet_t background = OCTET_OF(screen->backgrounds[code >> ECM_GLYPH_BITS]);
+        const uint32_t cell = row * SCREEN_COLUMNS + column;
+        if (rules->multicolor && screen->colors[cell] & MULTICOLOR_FLAG) {
+            draw_multicolor_cell(worker, screen, cell, pixels + column * GLYPH_SIDE * scale, stride * scale);
+            continue;
+        }
+        const uint8_t code = screen->codes[cell];
+        const octet_t *glyph = worker->set_pixels + (code & (rules->glyphs - 1)) * scale * GLYPH_SIDE;
+        const octet_t foreground = OCTET_OF(screen->colors[cell]);
+        const octet_t background = OCTET_OF(screen->backgrounds[code >> glyph_bits]);
         // With a constant scale the compiler drops the inner loop.
         if (scale == 1)
             draw_cell(glyph, foreground, background, 1, pixels + column * GLYPH_SIDE, stride);

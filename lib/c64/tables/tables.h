@@ -12,7 +12,7 @@ typedef struct {
 
 typedef ARRAY_OF(table_t) table_list_t;
 
-// The tables that start a page come first. Each of them is 256 bytes, so none needs padding.
+// The tables that start a page come first. Each of them is whole pages, so none needs padding.
 table_list_t tables_of_fire(arena_t *arena, const fire_t *fire);
 
 table_list_t tables_of_charset(arena_t *arena, const fire_t *fire);
