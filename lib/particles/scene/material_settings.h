@@ -47,16 +47,17 @@ static inline bool material_is_plain(const material_settings_t *material) {
 // clang-format off
 #define MATERIAL_FIELDS                                                                                      \
     {"ramp", IN_LOOK(material.ramp_name), CHOICE(ramp_names), GIVEN_LOOK(material.has_ramp_name),            \
-     .doc = "Colours each texel by its heat, which is its brightness times its alpha times heat."},          \
+     .doc = "Colours each texel by its heat, which is its brightness times its alpha."},          \
     {"ramp", IN_LOOK(material.ramp_colors), LIST(COLOR, 2, HEAT_STEPS),                                      \
      .doc = "A ramp of your own: evenly spaced colours, from cold to hot."},                                 \
     {"heat", IN_LOOK(material.heat), CURVE(NUMBER(0, HEAT_MAX_GAIN)), .fallback = "[[0, 1], [1, 0]]",             \
-     .doc = "With a ramp, multiplies each texel's heat, over the sprite's life."},                           \
+     .doc = "With a ramp, how hot the sprite is over its life. Below 1 its texels cool alike, so that the "  \
+            "hottest glow longest; above 1 it multiplies their heat."},                           \
     {"erosion", IN_LOOK(material.erodes), BOOLEAN, .fallback = "false",                                      \
      .doc = "Burns the sprite away over its life, in holes and shreds."},                                    \
     {"erosion", IN_LOOK(material.erosion), CURVE(NUMBER(0, 1)), GIVEN_LOOK(material.has_erosion),            \
      .doc = "The share of it that is gone, over its life."},                                                 \
-    {"erosion_edge", IN_LOOK(material.erosion_edge), NUMBER(0, 1), .fallback = "0.5",                        \
+    {"erosion_edge", IN_LOOK(material.erosion_edge), NUMBER(0, 1), .fallback = "0.8",                        \
      .doc = "How soft the eroded edge is: 0 is burnt paper, and 1 mist."},                                   \
     {"churn", IN_LOOK(material.churn), NUMBER(0, 1000), .fallback = "0",                                     \
      .doc = "How many times the texture puff, flame, wisp or tongue rolls over in the sprite's life."},      \
@@ -73,9 +74,9 @@ static inline bool material_is_plain(const material_settings_t *material) {
      .doc = "Multiplies all light, and rolls what is hot off to white. Without it or bloom, red, green and " \
             "blue each clip."},                                                                              \
     {"bloom", IN(film.bloom), NUMBER(0, 8), .fallback = "0",                                                 \
-     .doc = "How strongly hot light glows; 0.5 suits most fires. With it, exposure is 1 by default."},       \
-    {"bloom_radius", IN(film.bloom_radius), NUMBER(0.001, 1), .fallback = "0.1",                             \
+     .doc = "How strongly hot light glows; 1 suits most fires. With it, exposure is 1 by default."},       \
+    {"bloom_radius", IN(film.bloom_radius), NUMBER(0.001, 1), .fallback = "0.15",                             \
      .doc = "The reach of the glow, as a share of the frame's height."},                                     \
-    {"bloom_threshold", IN(film.bloom_threshold), NUMBER(0, 8), .fallback = "0.8",                           \
+    {"bloom_threshold", IN(film.bloom_threshold), NUMBER(0, 8), .fallback = "0.75",                           \
      .doc = "The exposed light above which a pixel glows, where 1 is white."}
 // clang-format on

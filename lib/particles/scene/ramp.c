@@ -10,11 +10,11 @@ enum { NAMED_KEYS = 6 };
 // body's blue rises last and fastest, so it runs from red through orange and yellow.
 static const float named[][NAMED_KEYS][3] = {
     {{0, 0, 0},
-     {0.42F, 0.045F, 0.005F},
-     {1, 0.26F, 0.02F},
-     {1.45F, 0.62F, 0.09F},
-     {2, 1.2F, 0.36F},
-     {2.8F, 2.2F, 1.25F}},
+     {0.36F, 0.065F, 0.008F},
+     {0.95F, 0.29F, 0.025F},
+     {1.45F, 0.66F, 0.1F},
+     {2.1F, 1.3F, 0.36F},
+     {3.2F, 2.5F, 1.3F}},
     {{0, 0, 0},
      {0.2F, 0.015F, 0},
      {0.55F, 0.06F, 0.01F},

@@ -43,20 +43,20 @@ static void set_relief(const rolling_frame_t *frame, int32_t x, int32_t y, float
 // bud for each loop, so that one has taken the place of the next when a loop ends.
 static void roll_sphere(heap_t heap, billow_sphere_t sphere, vec3_t outward, double travel,
                         uint32_t generation, uint64_t key) {
-    enum { GENERATIONS = 3, LANES = 7 };
+    enum { GENERATIONS = 3, LANES = 9 };
     heap_add(heap, sphere);
     if (generation == GENERATIONS || sphere.radius < 0.03)
         return;
-    const uint32_t in_lane = generation == 0 ? ROLLING_LOOPS : 1, lanes = generation == 0 ? LANES : LANES + 2;
+    const uint32_t in_lane = generation == 0 ? ROLLING_LOOPS : 1;
     const double pace = generation == 0 ? 1 : 0.45;
-    for (uint32_t i = 0; i < lanes * in_lane; i++) {
+    for (uint32_t i = 0; i < LANES * in_lane; i++) {
         const uint32_t lane = i / in_lane;
         const uint64_t bud = random_mix(key, lane);
-        const double start = (lane + 0.7 * random_unit(bud, 100)) / lanes + i % in_lane;
+        const double start = (lane + 0.7 * random_unit(bud, 100)) / LANES + i % in_lane;
         const double along = fmod(start / in_lane + travel * pace, 1);
         const double angle =
             random_between(key, 100, 0, 2 * M_PI) + 2.4 * lane + random_between(bud, 101, -0.3, 0.3);
-        const double tilt = 0.15 + 2.1 * along, swell = sqrt(sin(M_PI * along) + 0.01) - 0.1;
+        const double tilt = 0.1 + along * (1.3 + 0.9 * along), swell = sqrt(sin(M_PI * along) + 0.01) - 0.1;
         const vec3_t way = vec3_unit(vec3_add_scaled(
             (vec3_t){cos(angle) * sin(tilt), sin(angle) * sin(tilt), cos(tilt)}, outward, 0.45));
         const double reach = sphere.radius * random_between(bud, 102, 0.8, 1.02) * (0.75 + 0.25 * swell);
@@ -75,7 +75,7 @@ static rolled_t roll_billow(const rolling_t *rolling) {
     arena_t *scratch = rolling->scratch;
     const int32_t side = (int32_t)rolling->broad.side;
     const heap_t heap = {heightmap_create(scratch, side), heightmap_create(scratch, side)};
-    roll_sphere(heap, (billow_sphere_t){{0, 0, 0.12}, 0.58}, (vec3_t){0, 0, 0}, rolling->time / ROLLING_LOOPS,
+    roll_sphere(heap, (billow_sphere_t){{0, 0, 0.12}, 0.6}, (vec3_t){0, 0, 0}, rolling->time / ROLLING_LOOPS,
                 0, rolling->seed);
     const heightmap_t eddies = boil(rolling, rolling->broad), height = heightmap_create(scratch, side);
     rolled_t rolled = {.thickness = heightmap_create(scratch, side), .grain = boil(rolling, rolling->fine)};
@@ -111,7 +111,7 @@ static inline float slope_of(const rolled_t *rolled, int32_t x, int32_t y, int32
         *heightmap_at(rolled->near, x - right, y - down) - *heightmap_at(rolled->near, x + right, y + down);
     const float far =
         *heightmap_at(rolled->far, x - right, y - down) - *heightmap_at(rolled->far, x + right, y + down);
-    return 0.42F * softened(near * unit) + 0.5F * softened(far * unit);
+    return 0.3F * softened(near * unit) + 0.72F * softened(far * unit);
 }
 
 static inline billow_place_t billow_at(const rolled_t *rolled, int32_t x, int32_t y) {
@@ -120,7 +120,7 @@ static inline billow_place_t billow_at(const rolled_t *rolled, int32_t x, int32_
     return (billow_place_t){slope_of(rolled, x, y, 1, 0),
                             slope_of(rolled, x, y, 0, 1),
                             bulge / (fabsf(bulge) + 0.05F),
-                            mix(*heightmap_at(rolled->thickness, x, y), haze, 0.3F),
+                            mix(*heightmap_at(rolled->thickness, x, y), haze, 0.38F),
                             haze,
                             *heightmap_at(rolled->grain, x, y)};
 }
@@ -131,10 +131,10 @@ static void roll_puff(const rolling_t *rolling, const rolling_frame_t *frame) {
     for (int32_t y = 0; y < (int32_t)image->height; y++)
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const billow_place_t place = billow_at(&rolled, x, y);
-            const float depth = place.mass * MAX(1 + 0.35F * place.grain, 0.2F) * 3.6F;
+            const float depth = place.mass * MAX(1 + 0.35F * place.grain, 0.2F) * 2.9F;
             const float alpha = 1 - 1 / (1 + depth * (0.2F + depth * (0.8F + depth * 0.7F)));
             // Light passes through the thin rim, which shows little of the relief.
-            const float solid = smoothstepf(0, 0.7F, alpha), u = texel_place(image, x),
+            const float solid = smoothstepf(0.1F, 0.95F, alpha), u = texel_place(image, x),
                         v = texel_place(image, y);
             const float across = place.across * solid + 0.5F * u, down = place.down * solid + 0.5F * v;
             const float tone = 0.86F + 0.2F * place.bulge * solid;
@@ -152,9 +152,9 @@ static void roll_flame(const rolling_t *rolling, const rolling_frame_t *frame) {
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const billow_place_t place = billow_at(&rolled, x, y);
             const float alpha = smoothstepf(0, 0.6F, place.mass * (1 + 0.3F * place.grain));
-            const float core = smoothstepf(0, 1.3F, place.haze);
+            const float core = smoothstepf(0.1F, 1.6F, place.haze);
             const float heat =
-                0.36F + 0.36F * core + (0.16F + 0.16F * core) * place.bulge + 0.06F * place.grain;
+                0.42F + 0.36F * core + (0.17F + 0.15F * core) * place.bulge + 0.07F * place.grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
             set_relief(frame, x, y, heat, place.across * alpha + 0.5F * texel_place(image, x),
                        place.down * alpha + 0.5F * texel_place(image, y));

@@ -7,7 +7,7 @@
 enum { NOISE_SIDE = 256, SKETCH_MAX_SIDE = 64, RANKS = 1024 };
 
 heightmap_t sheets_noise(arena_t *arena, uint64_t seed) {
-    return heightmap_noise(arena, NOISE_SIDE, (noise_desc_t){8, 128, 0.58F, 0.6F}, seed);
+    return heightmap_noise(arena, NOISE_SIDE, (noise_desc_t){8, 128, 0.54F, 0.3F}, seed);
 }
 
 bool sheets_need_color(const image_t *image, texel_rect_t rect) {

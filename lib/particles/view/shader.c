@@ -49,6 +49,7 @@ static sprite_shading_t shade(const void *context, const sprite_t *sprite) {
         const float glow = (float)settings->glow * (blend_ignores_alpha(look->blend) ? sprite->a : 1);
         shading.glow = (rgba_t){glow, glow, glow, 1};
     }
+    color.a = sprite->a * (1 - shading.erosion);
     if (settings->lit)
         smoke_light_lamps(shader->light, sprite, color, shading.lamps);
     return shading;

@@ -17,6 +17,8 @@
 #define SKY_LOSS 0.12F
 #define LIGHT_LOSS 0.08F
 
+#define FAINT_WRAP 1.5F
+
 // The lights together come to no more than this, however near and strong.
 #define MOST_LIGHT 6.0
 
@@ -134,7 +136,7 @@ static sprite_lamp_t gather_lights(const smoke_light_t *light, const puff_t *puf
     way = vec3_scale(way, 1 / weight);
     const float depth = depth_along(light, puff->centre, vec3_scale(arm, 1 / weight));
     const float excess = (float)(MAX(MAX(color.r, color.g), color.b) / MOST_LIGHT);
-    return lamp_of(way, 0.3F + 1.5F * (1 - (float)vec3_length(way)), color,
+    return lamp_of(way, 0.8F + 1.5F * (1 - (float)vec3_length(way)), color,
                    1 / (1 + excess + LIGHT_LOSS * depth));
 }
 
@@ -150,12 +152,14 @@ void smoke_light_lamps(const smoke_light_t *light, const sprite_t *sprite, rgba_
     lamps[LAMP_SUN] = lamp_of(light->sun, 0.3F, props->sunlight, 1.25F / (1 + SUN_LOSS * shade));
     lamps[LAMP_SKY] = lamp_of(light->zenith, 2, props->ambient, 1.25F / (1 + SKY_LOSS * roof));
     lamps[LAMP_LIGHTS] = gather_lights(light, &puff);
+    // Light passes right through faint smoke, whichever side it comes from.
+    const float faintness = FAINT_WRAP * (1 - color.a) * (1 - color.a);
     const float turn = (float)radians(sprite->angle), cosine = cosf(turn), sine = sinf(turn);
     for (sprite_lamp_t *lamp = lamps; lamp < lamps + SHADING_LAMPS; lamp++)
         *lamp =
             (sprite_lamp_t){lamp->x * cosine + lamp->y * sine,
                             lamp->x * sine - lamp->y * cosine,
                             -lamp->z,
-                            lamp->wrap,
+                            lamp->wrap + faintness,
                             {lamp->color.r * color.r, lamp->color.g * color.g, lamp->color.b * color.b, 1}};
 }

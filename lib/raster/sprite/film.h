@@ -17,7 +17,7 @@ typedef struct {
 
 // How much of its hue light keeps as it passes the knee. Rolling each channel off alone would turn orange to
 // lemon, and keeping all of the hue would turn it pink on its way to white.
-#define FILM_HUE_KEPT 0.55F
+#define FILM_HUE_KEPT 0.4F
 
 // How many times the kernels halve light, so that it reaches FILM_WHITE when exposed.
 static inline uint32_t film_headroom(film_t film) {

@@ -65,17 +65,18 @@ static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, cons
 static const shaded_level_t *shade(arena_t *arena, const raster_frame_t *frame, sprite_t *sprite) {
     const sprite_shading_t shading = frame->shade(frame->shader, sprite);
     const float peak = peak_of(&shading), gain = 1 / MAX(peak, 1e-6F);
-    const int32_t sharpness = (int32_t)(1 / CLAMP(shading.edge, MIN_EDGE, 1) + 0.5F);
-    const float edge = 1 / (float)sharpness;
+    const float edge = CLAMP(shading.edge, MIN_EDGE, 1), sharpness = ceilf(1 / edge);
     shaded_level_t *shaded = ARENA_NEW(arena, shaded_level_t, 1);
     *shaded = (shaded_level_t){
         .ramp = shading.ramp,
         .planes = shading.planes,
         .mix = to_share(shading.mix),
-        .heat = to_share(shading.heat * (HEAT_STEPS - 1) / 255),
-        .cut = to_share((shading.erosion * (1 + edge) - edge) * LIGHT_ONE / SHARE_ONE),
-        .edge = (int16_t)(SHARE_ONE / sharpness),
-        .sharpness = (int16_t)sharpness,
+        .cooling = (int16_t)(MAX(1 - shading.heat, 0) * LIGHT_ONE),
+        .heat = to_share(MAX(shading.heat, 1) * (HEAT_STEPS - 1) / 255),
+        .cut = to_share((shading.erosion * (1 + edge) - edge) * LIGHT_ONE / SHARE_ONE / 2),
+        .slope = to_share(1 / (edge * sharpness)),
+        .edge = (int16_t)(LIGHT_ONE / 2 / (int32_t)sharpness),
+        .sharpness = (int16_t)(2 * sharpness),
     };
     set_sheets(shaded, frame, sprite, &shading);
     if (shading.ramp)

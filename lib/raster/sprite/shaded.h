@@ -19,8 +19,10 @@ typedef struct {
     const heat_ramp_t *ramp;
     plane_set_t planes;
     uint8_t lamp_count;
-    int16_t mix, heat, color[3], glow[3];
-    int16_t cut, edge, sharpness; // noise above `cut`, up to `edge`, times `sharpness` is the share kept
+    int16_t mix, cooling, heat, color[3], glow[3];
+    // What is kept, as a light: half the noise, less `cut`, times the share `slope`, up to `edge`, times
+    // `sharpness`. Halving leaves room for a cut that is below 0.
+    int16_t cut, slope, edge, sharpness;
     quad_lamp_t lamps[SHADING_LAMPS];
 } shaded_level_t;
 

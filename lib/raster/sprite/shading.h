@@ -2,7 +2,8 @@
 // set of planes, from which its light and cover are worked out for each pixel:
 //
 //     planes = the two cells, cross-faded; light and cover are then cut by the erosion
-//     light  = the texture's light x the sum of the lamps + ramp(its light x heat) x glow x cover
+//     light  = the texture's light x the sum of the lamps + ramp(its heat) x glow x cover
+//     heat   = its light x `heat` if that is above 1, or else its light less 1 - `heat`
 #pragma once
 
 #include "graphics/color.h"

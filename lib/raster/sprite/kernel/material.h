@@ -23,10 +23,8 @@ INLINE void sample_sheet(lanes_t *planes, const shaded_level_t *shaded, size_t s
 }
 
 INLINE lanes_t kept_share(const shaded_level_t *shaded, lanes_t noise) {
-    // Unsigned, as noise that is far above a cut below 0 passes the signed lanes.
-    const lanes_t above =
-        sub_saturated(add_saturated(noise, splat(MAX(-shaded->cut, 0))), splat(MAX(shaded->cut, 0)));
-    return (above - sub_saturated(above, splat(shaded->edge))) * shaded->sharpness;
+    const lanes_t above = scale(greater((noise >> 1) - shaded->cut, splat(0)), splat(shaded->slope));
+    return light_to_share(lesser(above, splat(shaded->edge)) * shaded->sharpness);
 }
 
 INLINE lanes_t to_normal(lanes_t plane) {
@@ -87,7 +85,7 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plan
     for (int channel = 0; channel < 3; channel++)
         texels.light[channel] = scale(set.colored ? planes[channel] : grey, colors[channel]);
     if (heated)
-        add_ramp(&texels, shaded, planes[0]);
+        add_ramp(&texels, shaded, sub_saturated(planes[0], splat(shaded->cooling)));
     return texels;
 }
 
