@@ -21,6 +21,10 @@ static inline vec3_t view_rotate(const camera_view_t *view, vec3_t v) {
     return (vec3_t){vec3_dot(v, view->right), vec3_dot(v, view->up), vec3_dot(v, view->forward)};
 }
 
+static inline double view_pixels_a_metre(const camera_view_t *view, double depth) {
+    return view->orthographic ? view->scale : view->scale / depth;
+}
+
 // A point in view space, where the eye is at 0.
 static inline vec3_t view_point(const camera_view_t *view, vec3_t point) {
     return view_rotate(view, vec3_sub(point, view->eye));

@@ -51,9 +51,10 @@ static void prepare_emitter(scene_builder_t *builder, effect_t *effect) {
     const scene_t *scene = builder->scene;
     const effect_settings_t *settings = effect->settings;
     for (size_t i = 0; i < settings->emitter.particles.count; i++) {
-        const double life =
-            scene->settings.particles.items[settings->emitter.particles.items[i].index].life.high;
-        effect->longest = MAX(effect->longest, life);
+        const particle_settings_t *kind =
+            &scene->settings.particles.items[settings->emitter.particles.items[i].index];
+        effect->longest = MAX(effect->longest, kind->life.high);
+        effect->has_patches |= kind->look.facing != FACING_CAMERA;
     }
     effect->spawner =
         spawner_create(builder->arena, &settings->emitter,
@@ -72,10 +73,13 @@ static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t l
         effect_t *effect = &effects[i];
         *effect = (effect_t){.settings = settings,
                              .key = random_mix(identities[i], earlier_alike),
-                             .pool = pool_of(builder, settings)};
+                             .pool = pool_of(builder, settings),
+                             .has_patches =
+                                 settings->type == EFFECT_RIBBON || settings->glow.facing != FACING_CAMERA,
+                             .longest = settings->ribbon.length};
         if (settings->type == EFFECT_EMITTER)
             prepare_emitter(builder, effect);
-        if (settings->type == EFFECT_GLOW)
+        if (settings->type == EFFECT_GLOW || settings->type == EFFECT_RIBBON)
             note_status(builder,
                         texture_cache_add_look(&builder->textures, &settings->glow, settings->origin.place,
                                                &effect->look, builder->diag));
@@ -112,7 +116,7 @@ static bool only_adds(const scene_t *scene, const effect_settings_t *effect) {
     for (size_t i = 0; i < effect->emitter.particles.count; i++)
         if (scene->settings.particles.items[effect->emitter.particles.items[i].index].look.blend != BLEND_ADD)
             return false;
-    return effect->type != EFFECT_GLOW || effect->glow.blend == BLEND_ADD;
+    return effect->type == EFFECT_EMITTER || effect->glow.blend == BLEND_ADD;
 }
 
 static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance) {
@@ -134,7 +138,7 @@ static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, d
     TRY(debris_throw(arena, scene, instances, diag));
     for (size_t i = 0; i < scene->instances.count; i++) {
         const effect_kind_t type = instances[i].effect->settings->type;
-        if (type == EFFECT_EMITTER || type == EFFECT_GLOW)
+        if (effect_has_sprites(type))
             join_pool(arena, scene, &instances[i]);
         else if (type != EFFECT_MOORING)
             ARRAY_PUSH(arena, &scene->props, &instances[i]);

@@ -47,6 +47,7 @@ status_t capacity_count(const scene_settings_t *settings, size_t *copies, diag_t
 
 typedef struct {
     double time, change;
+    bool has_patches;
 } event_t;
 
 static int by_time(const void *first, const void *second) {
@@ -64,6 +65,8 @@ static double rounds_in(const scene_t *scene, double seconds) {
 static double most_alive(const scene_t *scene, const instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
     const double life = instance->end - instance->start;
+    if (effect->type == EFFECT_RIBBON)
+        return ribbon_points(&effect->ribbon) * rounds_in(scene, life + effect->ribbon.length);
     if (effect->type != EFFECT_EMITTER)
         return effect->type == EFFECT_GLOW ? rounds_in(scene, life) : 0;
     const double longest =
@@ -81,8 +84,9 @@ status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
         const double alive = most_alive(scene, instance), gone = instance_gone(instance);
-        events[2 * i] = (event_t){scene->settings.loop ? 0 : instance->start, alive};
-        events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive};
+        events[2 * i] =
+            (event_t){scene->settings.loop ? 0 : instance->start, alive, instance->effect->has_patches};
+        events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive, instance->effect->has_patches};
         if (alive > most) {
             most = alive;
             busiest = instance->effect->settings->origin.place;
@@ -95,11 +99,18 @@ status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
                               gone - instance->start, scene->duration, copies, 2 * SCENE_MAX_INSTANCES);
     }
     qsort(events, 2 * scene->instances.count, sizeof *events, by_time);
-    double alive = 0;
+    double alive = 0, patches = 0;
     for (size_t i = 0; i < 2 * scene->instances.count; i++) {
         alive += events[i].change;
         scene->max_particles = MAX(scene->max_particles, alive);
+        patches += events[i].has_patches ? events[i].change : 0;
+        scene->max_patches = MAX(scene->max_patches, patches);
     }
+    if (scene->max_patches > SCENE_MAX_PATCHES)
+        return diag_error(diag, busiest,
+                          "rates, bursts, counts and lives allow %.0f segments of ribbons and sprites that "
+                          "do not face the camera; the limit is %d",
+                          scene->max_patches, SCENE_MAX_PATCHES);
     if (scene->max_particles > SCENE_MAX_PARTICLES)
         return diag_error(diag, busiest,
                           "rates, bursts, counts and lives allow %.0f live particles; the limit is %d",

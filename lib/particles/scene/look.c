@@ -25,6 +25,11 @@ void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag) {
     look_settings_t *settings = ARENA_NEW(arena, look_settings_t, 1);
     *settings = *look->settings;
     look->settings = settings;
+    // Only a ribbon has no aspect. Its texture is meant to be stretched.
+    if (settings->aspect == 0 && !settings->has_aspect_source) {
+        settings->aspect = 1;
+        settings->has_aspect = true;
+    }
     if (settings->has_size_range)
         fold_size_into_scale(arena, settings);
     // The colour of lit fire is that of its smoke, and its brightness that of its ramp.

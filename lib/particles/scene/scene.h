@@ -11,6 +11,7 @@ enum {
     SCENE_MAX_INSTANCES = 200000,
     SCENE_MAX_ROUTES = 500000,
     SCENE_MAX_PARTICLES = 10000000,
+    SCENE_MAX_PATCHES = 1000000,
 };
 
 // Times that differ by rounding alone, such as 0.1 + 0.2 and frame 9 of 30, count as the same instant.
@@ -24,9 +25,10 @@ typedef struct effect {
     const effect_settings_t *settings;
     uint64_t key;                  // seeds its random numbers
     uint32_t pool;                 // of an emitter or a glow; read it with scene_pool_index
-    look_t look;                   // of a glow
+    look_t look;                   // of a glow or a ribbon
+    bool has_patches;              // whether any of its sprites is a plane in perspective or a segment
     color_curve_t color;           // of a light, with `transparent` resolved
-    double longest;                // the longest life of an emitter's particles
+    double longest;                // the longest life of an emitter's particles, or a ribbon's length
     const struct spawner *spawner; // of an emitter
     LIST_OF(struct effect) carried;
 } effect_t;
@@ -74,7 +76,13 @@ typedef struct {
     ARRAY_OF(pool_t) pools;        // the named ones, then emitters' own, then the shared one
     instance_list_t props;         // solids, debris and lights
     double max_particles;          // no frame has more
+    double max_patches;            // of those, in effects that have patches
 } scene_t;
+
+// Whether motion blur may give any sprite a patch. With too many for that, each keeps to a rectangle.
+static inline bool scene_blurs_in_patches(const scene_t *scene) {
+    return scene->settings.motion_blur > 0 && scene->max_particles <= SCENE_MAX_PATCHES;
+}
 
 // The pool of the emitters and glows that have no other.
 static inline const pool_t *scene_shared_pool(const scene_t *scene) {

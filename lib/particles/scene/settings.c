@@ -16,6 +16,7 @@ enum { DEFAULT_RATE = 10 };
 static const char *const projections[] = {"perspective", "orthographic", NULL};
 static const char *const animations[] = {"none", "life", "loop", NULL};
 static const char *const aspect_sources[] = {"texture", NULL};
+static const char *const facings[] = {"camera", "ground", "upright", NULL};
 static const char *const alignments[] = {"velocity", "launch", NULL};
 static const char *const pool_modes[] = {"sorted", "two-pass", "soft", NULL};
 static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", NULL};
@@ -24,7 +25,8 @@ static const char *const distributions[] = {"even", "angle", "tangent", NULL};
 static const char *const fade_targets[] = {"alpha", "color", "size", NULL};
 static const char *const surfaces[] = {"earth", "rock", "masonry", NULL};
 static const char *const solid_shapes[] = {"ground", "box", "cylinder", NULL};
-const char *const effect_kind_names[] = {"emitter", "glow", "debris", "solid", "mooring", "light", NULL};
+const char *const effect_kind_names[] = {"emitter", "glow",  "debris", "solid",
+                                         "mooring", "light", "ribbon", NULL};
 const char *const blend_names[] = {"alpha", "add", "premultiplied", "subtract", NULL};
 
 #define IN(member) AT(camera_settings_t, member)
@@ -60,10 +62,10 @@ static const field_t camera_fields[] = {
 #undef IN
 const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_fields)};
 
-// IN_LOOK(member) places a member of a look_settings_t.
+// IN_LOOK(member) places a member of a look_settings_t, and IN_SPRITE one that a ribbon has no use for.
 // clang-format off
 #define LOOK_FIELDS(default_texture, default_blend)                                                          \
-    {"texture", IN_LOOK(texture), TEXT, .fallback = (default_texture),                                       \
+    {"texture", IN_SPRITE(texture), TEXT, .fallback = (default_texture),                                       \
      .doc = "The name of a built-in texture, or an image file."},                                            \
     {"texture", IN_LOOK(textures), LIST(TEXT, 1, LOOK_MAX_ATLAS_SIDE),                                       \
      .doc = "Several, laid side by side as one image. Each is a cell, unless atlas says otherwise."},        \
@@ -82,24 +84,26 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
      .doc = "Cells a second of a looping animation."},                                                       \
     {"blend", IN_LOOK(blend), CHOICE(blend_names), .fallback = (default_blend),                              \
      .doc = "How the sprite mixes with what lies behind it."},                                               \
-    {"size", IN_LOOK(size), CURVE(NUMBER(0, FARTHEST)), .fallback = "1",                                     \
+    {"facing", IN_LOOK(facing), CHOICE(facings), .fallback = "\"camera\"",                                   \
+     .doc = "With ground, it lies level. With upright, it stands vertical. Both are drawn in perspective."}, \
+    {"size", IN_SPRITE(size), CURVE(NUMBER(0, FARTHEST)), .fallback = "1",                                     \
      .doc = "The sprite's full side over its life."},                                                        \
-    {"size", IN_LOOK(size_range), RANGE(NUMBER(0, FARTHEST)), GIVEN_LOOK(has_size_range),                    \
+    {"size", IN_SPRITE(size_range), RANGE(NUMBER(0, FARTHEST)), GIVEN_LOOK(has_size_range),                    \
      .doc = "A side that each sprite draws once and keeps."},                                                \
     {"scale", IN_LOOK(scale), RANGE(NUMBER(0, 1000)), .fallback = "1", .doc = "Multiplies size."},           \
-    {"aspect", IN_LOOK(aspect), NUMBER(0.01, 100), .fallback = "1", GIVEN_LOOK(has_aspect),                  \
+    {"aspect", IN_SPRITE(aspect), NUMBER(0.01, 100), .fallback = "1", GIVEN_LOOK(has_aspect),                  \
      .doc = "The sprite's height as a multiple of size."},                                                   \
-    {"aspect", IN_LOOK(aspect_source), CHOICE(aspect_sources), GIVEN_LOOK(has_aspect_source),                \
+    {"aspect", IN_SPRITE(aspect_source), CHOICE(aspect_sources), GIVEN_LOOK(has_aspect_source),                \
      .doc = "Gives the sprite the shape of a cell of its texture. Its width is still size."},                \
     {"brightness", IN_LOOK(brightness), NUMBER(0, 4), .fallback = "1",                                       \
      .doc = "Multiplies red, green and blue, which may then pass white."},                                   \
     {"color", IN_LOOK(color), CURVE(COLOR), .fallback = "\"#ffffff\"",                                       \
      .doc = "Multiplies the texture, over the sprite's life."},                                              \
-    {"angle", IN_LOOK(angle), RANGE(ANGLE), .fallback = "0",                                                 \
+    {"angle", IN_SPRITE(angle), RANGE(ANGLE), .fallback = "0",                                                 \
      .doc = "The sprite's turn at birth, counter-clockwise."},                                               \
-    {"spin", IN_LOOK(spin), RANGE(TURN_RATE), .fallback = "0",                                               \
+    {"spin", IN_SPRITE(spin), RANGE(TURN_RATE), .fallback = "0",                                               \
      .doc = "Degrees a second, counter-clockwise."},                                                         \
-    {"spin_either_way", IN_LOOK(spin_either_way), BOOLEAN, .fallback = "false",                              \
+    {"spin_either_way", IN_SPRITE(spin_either_way), BOOLEAN, .fallback = "false",                              \
      .doc = "Reverses the spin of half the sprites."},                                                       \
     {"softness", IN_LOOK(softness), NUMBER(0, FARTHEST), GIVEN_LOOK(has_softness),                           \
      .doc = "The metres over which the sprite fades where it meets a solid. A quarter of its size by "       \
@@ -109,6 +113,7 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
 
 #define IN(member) AT(particle_settings_t, member)
 #define IN_LOOK(member) IN(look.member)
+#define IN_SPRITE IN_LOOK
 #define GIVEN_LOOK(member) GIVEN(particle_settings_t, look.member)
 static const field_t particle_fields[] = {
     LOOK_FIELDS("\"puff\"", "\"alpha\""),
@@ -139,6 +144,7 @@ static const field_t particle_fields[] = {
 };
 #undef IN
 #undef IN_LOOK
+#undef IN_SPRITE
 #undef GIVEN_LOOK
 const value_type_t particle_type = {OBJECT_OF("particle", particle_settings_t, particle_fields)};
 
@@ -162,7 +168,9 @@ const value_type_t pool_type = {OBJECT_OF("pool", pool_settings_t, pool_fields)}
 
 #define IN(member) AT(effect_settings_t, member)
 #define HAS(member) GIVEN(effect_settings_t, member)
-#define IN_LOOK(member) .variants = VARIANT(EFFECT_GLOW), IN(glow.member)
+#define IN_LOOK(member) .variants = VARIANT(EFFECT_GLOW) | VARIANT(EFFECT_RIBBON), IN(glow.member)
+#define IN_SPRITE(member) .variants = VARIANT(EFFECT_GLOW), IN(glow.member)
+#define RIBBON(member) .variants = VARIANT(EFFECT_RIBBON), IN(member)
 #define GIVEN_LOOK(member) HAS(glow.member)
 #define EMITTER(member) .variants = VARIANT(EFFECT_EMITTER), IN(emitter.member)
 #define DEBRIS(member) .variants = VARIANT(EFFECT_DEBRIS), IN(debris.member)
@@ -189,7 +197,8 @@ static const field_t effect_fields[] = {
      .doc = "Relative to what carries the effect. For a solid, the centre of its base."},
     {"count", IN(count), INTEGER(0, 100000), .fallback = "1",
      .doc = "Copies of the effect. Each draws its ranges anew."},
-    {"pool", IN(pool), REFERENCE("pools"), .variants = VARIANT(EFFECT_EMITTER) | VARIANT(EFFECT_GLOW),
+    {"pool", IN(pool), REFERENCE("pools"),
+     .variants = VARIANT(EFFECT_EMITTER) | VARIANT(EFFECT_GLOW) | VARIANT(EFFECT_RIBBON),
      .doc = "The pool that draws the sprites; the shared sorted pool by default."},
 
     {"shape", EMITTER(shape), CHOICE(emitter_shapes), .fallback = "\"cone\"",
@@ -232,6 +241,18 @@ static const field_t effect_fields[] = {
      .doc = "In a two-pass pool, dims the particles in the far half of the cloud."},
     {"radial_fade", EMITTER(radial_fade), BOOLEAN, .fallback = "true",
      .doc = "In a two-pass pool, dims the particles near the core of the cloud."},
+
+    {"length", RIBBON(ribbon.length), NUMBER(0.001, LONGEST), .fallback = "0.5",
+     .doc = "The seconds of its carrier's motion that a ribbon trails behind it."},
+    {"width", RIBBON(glow.size), CURVE(NUMBER(0, FARTHEST)), .fallback = "[[0, 0.5], [1, 0]]",
+     .doc = "Metres across, from the head at 0 to the tail at 1. Its other curves run that way too."},
+    {"segments", RIBBON(ribbon.segments), INTEGER(1, RIBBON_MAX_SEGMENTS), .fallback = "64",
+     .doc = "The straight pieces in its length."},
+    {"repeat", RIBBON(ribbon.repeat), INTEGER(0, RIBBON_MAX_REPEAT), .fallback = "0",
+     .doc = "Copies of the texture in its length, which stay where they were laid. At 0 one copy is "
+            "stretched from tail to head, and moves with them."},
+    {"texture", RIBBON(glow.texture), TEXT, .fallback = "\"trail\"",
+     .doc = "The name of a built-in texture, or an image file. Its right side leads."},
 
     LOOK_FIELDS("\"glow\"", "\"add\""),
 
@@ -342,6 +363,8 @@ static const field_t scene_fields[] = {
          "Fades a transparent frame out towards its edges, over this share of its shorter side, so that a "
          "flipbook's cells show no cut. By default only the cells of a sheet fade, most at the top; 0 keeps "
          "their cut."},
+    {"motion_blur", IN(motion_blur), NUMBER(0, 10), .fallback = "0",
+     .doc = "The frames of motion that blur each sprite. A film camera's shutter gives 0.5."},
     {"wind", IN(wind), VECTOR(1000), .fallback = "[0, 0, 0]",
      .doc = "The push on particles, in metres a second squared."},
     {"lighting", IN(lighting), &lighting_type, .fallback = "{}",

@@ -40,7 +40,9 @@ typedef enum { ANIMATION_NONE, ANIMATION_LIFE, ANIMATION_LOOP } animation_t;
 
 typedef enum { ASPECT_OF_TEXTURE } aspect_source_t;
 
-// What particles and glows have in common.
+typedef enum { FACING_CAMERA, FACING_GROUND, FACING_UPRIGHT } facing_t;
+
+// What particles, glows and ribbons have in common.
 typedef struct {
     const char *texture;
     LIST_OF(const char *) textures; // texture_cache_add_look moves them into texture and atlas
@@ -50,6 +52,7 @@ typedef struct {
     animation_t animation;
     double frame_rate;
     blend_t blend;
+    facing_t facing;
     number_curve_t size;
     color_curve_t color;
     range_t size_range; // look_resolve moves it into size and scale
@@ -141,15 +144,36 @@ typedef struct {
     range_t heading, spin;
 } mooring_settings_t;
 
+enum {
+    RIBBON_MAX_SEGMENTS = 500,
+    RIBBON_MAX_REPEAT = 100,
+    RIBBON_MAX_POINTS = RIBBON_MAX_SEGMENTS + RIBBON_MAX_REPEAT + 3
+};
+
+typedef struct {
+    double length;
+    uint32_t segments, repeat;
+} ribbon_settings_t;
+
+// The most that it can have: each copy of its texture takes whole segments, and both ends lie between two.
+static inline uint32_t ribbon_points(const ribbon_settings_t *ribbon) {
+    return ribbon->segments + ribbon->repeat + 3;
+}
+
 typedef enum {
     EFFECT_EMITTER,
     EFFECT_GLOW,
     EFFECT_DEBRIS,
     EFFECT_SOLID,
     EFFECT_MOORING,
-    EFFECT_LIGHT
+    EFFECT_LIGHT,
+    EFFECT_RIBBON
 } effect_kind_t;
-enum { EFFECT_KINDS = EFFECT_LIGHT + 1 };
+enum { EFFECT_KINDS = EFFECT_RIBBON + 1 };
+
+static inline bool effect_has_sprites(effect_kind_t type) {
+    return type == EFFECT_EMITTER || type == EFFECT_GLOW || type == EFFECT_RIBBON;
+}
 
 typedef struct effect_settings effect_settings_t;
 typedef LIST_OF(effect_settings_t) effect_list_t;
@@ -170,7 +194,8 @@ struct effect_settings {
     surface_settings_t surface; // of a solid or debris
 
     emitter_settings_t emitter;
-    look_settings_t glow;
+    look_settings_t glow; // of a ribbon too
+    ribbon_settings_t ribbon;
     debris_settings_t debris;
     solid_settings_t solid;
     mooring_settings_t mooring;
@@ -198,6 +223,7 @@ typedef struct {
     uint32_t size[2];
     color_t background, horizon;
     bool has_horizon, has_edge_fade;
+    double motion_blur;
     double haze, hills, edge_fade;
     vec3_t wind;
     lighting_settings_t lighting;

@@ -149,5 +149,9 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
     for (size_t i = 0; i < settings->particles.count; i++)
         check_particle(&checker, &settings->particles.items[i]);
     check_effects(&checker, settings->effects);
+    for (size_t i = 0; i < settings->effects.count; i++)
+        require(&checker, settings->effects.items[i].type != EFFECT_RIBBON,
+                settings->effects.items[i].origin.place, "type",
+                "a ribbon trails behind what carries it, so it goes in the effects of a mooring or debris");
     return checker.status;
 }

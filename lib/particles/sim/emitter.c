@@ -163,8 +163,9 @@ static void simulate_glow(const scene_t *scene, const instance_t *instance, doub
     batch->age[0] = MAX(time - instance->start, 0);
     batch->life[0] = instance->end - instance->start;
     batch->fade[0] = instance_brightness(scene, instance, time);
-    vectors_set(&batch->position, 0, instance_pose(instance, time).position);
-    vectors_set(&batch->velocity, 0, (vec3_t){0});
+    const pose_t pose = instance_pose(instance, time);
+    vectors_set(&batch->position, 0, pose.position);
+    vectors_set(&batch->velocity, 0, pose.velocity);
     look_apply(batch);
     if (instance_fills_loop(scene, instance)) {
         const double spin = look_spin(batch->look->settings, instance->key);

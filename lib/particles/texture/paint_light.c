@@ -50,3 +50,16 @@ void paint_ring(arena_t *scratch, uint64_t seed, const image_t *image) {
             paint_grey(image, x, y, 1, shape * (0.85F + 0.15F * grain));
         }
 }
+
+// A bright core between wavering filaments, for ribbons. Its left and right sides join up.
+void paint_trail(arena_t *scratch, uint64_t seed, const image_t *image) {
+    const heightmap_t sway = heightmap_noise(scratch, image->width, (noise_desc_t){2, 4, 0.5F, 0}, seed);
+    const heightmap_t threads =
+        heightmap_noise(scratch, image->width, (noise_desc_t){2, 8, 0.7F, 0}, seed + 1);
+    for (int32_t y = 0; y < (int32_t)image->height; y++)
+        for (int32_t x = 0; x < (int32_t)image->width; x++) {
+            const float v = texel_place(image, y), across = v + 0.05F * *heightmap_at(sway, x, y);
+            const float thread = heightmap_sample(threads, (float)x, across * 1.2F * (float)image->height);
+            paint_grey(image, x, y, 1, halo(v * v, 2.5F) * (1 + thread * (0.08F + 0.5F * fabsf(v))));
+        }
+}

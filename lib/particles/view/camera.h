@@ -1,6 +1,7 @@
 // A preset's cameras: fitting one to the effect, and the view that it has at a time.
 #pragma once
 
+#include "base/smoothstep.h"
 #include "graphics/view.h"
 #include "particles/scene/scene.h"
 
@@ -27,4 +28,10 @@ camera_view_t camera_view(const scene_t *scene, const camera_t *camera, double t
 static inline double camera_fade_depth(const camera_settings_t *camera, double size) {
     const double depth = camera->has_near_fade ? camera->near_fade : MIN(size, 4);
     return MAX(depth, CAMERA_MIN_FADE_DEPTH);
+}
+
+// What is left of a sprite at this depth.
+static inline double camera_near_fade(double depth, double fade_depth) {
+    const double ahead = (depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED);
+    return smoothstep(CLAMP(ahead, 0, 1));
 }

@@ -4,14 +4,17 @@
 #include "particles/scene/instance.h"
 #include "particles/sim/emitter.h"
 #include "particles/view/cloud.h"
+#include "particles/view/extent.h"
 #include "particles/view/project.h"
 #include "particles/view/sort.h"
+#include "particles/view/strip.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // Starting a thread costs about as much as BIRTHS_A_THREAD births.
 enum { BIRTHS_A_JOB = 16 * BATCH_SIZE, BIRTHS_A_THREAD = 4096 };
+_Static_assert((int)RIBBON_MAX_POINTS <= BIRTHS_A_JOB, "a ribbon is one job");
 
 // Some births of one instance, with room for their sprites and for the indices of those that are shown.
 typedef struct {
@@ -19,7 +22,8 @@ typedef struct {
     const pool_t *pool;
     double time;
     births_t births;
-    uint32_t first_sprite;
+    uint32_t first_sprite, first_patch;
+    bool has_patches;
     uint32_t alive, shown;
     cloud_t cloud; // its own particles, and then its whole pool's
 } birth_job_t;
@@ -42,11 +46,13 @@ struct draw_list_builder {
     arena_t *arena;
     const scene_t *scene;
     uint32_t threads;
-    const camera_t *camera;
+    projector_t projector;
+    camera_view_t next_view;
     ranked_pool_t *ranked;
     size_t max_kept, slots; // a slot for each birth that may be alive
     ARRAY_OF(birth_job_t) jobs;
-    ARRAY_OF(uint32_t) order;
+    ARRAY_OF(uint32_t) order, marks;
+    ARRAY_OF(patch_t) patches; // one for each slot that may need it
     sprite_store_t store;
     draw_list_t list;
 };
@@ -60,6 +66,11 @@ draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *sce
                                      .ranked = ARENA_NEW(arena, ranked_pool_t, scene->pools.count),
                                      .max_kept = max_kept,
                                      .store = {.arena = arena_child(arena)}};
+    const double ground = extent_ground(scene);
+    builder->projector = (projector_t){.view = &builder->list.view,
+                                       .ground = isfinite(ground) ? ground : 0,
+                                       .shutter = scene->settings.motion_blur / scene->settings.fps,
+                                       .next_view = &builder->next_view};
     return builder;
 }
 
@@ -94,13 +105,20 @@ static void rank_pools(draw_list_builder_t *builder) {
     qsort(builder->ranked, scene->pools.count, sizeof *builder->ranked, in_drawing_order);
 }
 
+static bool is_ribbon(const instance_t *instance) {
+    return instance->effect->settings->type == EFFECT_RIBBON;
+}
+
 // Older particles come first, so at one depth a newer one is in front.
 static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const instance_t *instance,
                       double time) {
     const rounds_t rounds = instance_rounds(builder->scene, instance, time);
     for (uint32_t round = 0; round < rounds.count; round++) {
         const double own_time = rounds.latest - round * builder->scene->duration;
-        const births_t alive = emitter_alive(instance, own_time);
+        const births_t alive = is_ribbon(instance)
+                                   ? (births_t){0, ribbon_points(&instance->effect->settings->ribbon)}
+                                   : emitter_alive(instance, own_time);
+        const bool has_patches = instance->effect->has_patches || scene_blurs_in_patches(builder->scene);
         for (uint64_t done = 0; done < alive.count; done += BIRTHS_A_JOB) {
             const births_t births = {alive.first + done, MIN(alive.count - done, BIRTHS_A_JOB)};
             ARRAY_PUSH(builder->arena, &builder->jobs,
@@ -108,7 +126,10 @@ static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const in
                                      .pool = pool,
                                      .time = own_time,
                                      .births = births,
-                                     .first_sprite = (uint32_t)builder->slots});
+                                     .first_sprite = (uint32_t)builder->slots,
+                                     .first_patch = (uint32_t)builder->patches.count,
+                                     .has_patches = has_patches});
+            builder->patches.count += has_patches ? births.count : 0;
             builder->slots += births.count;
         }
     }
@@ -116,6 +137,7 @@ static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const in
 
 typedef struct {
     const draw_list_builder_t *builder;
+    projector_t projector;
     birth_job_t job;
     slots_t slots;
 } job_run_t;
@@ -127,7 +149,24 @@ static void take_batch(void *context, const particle_batch_t *batch) {
     job->alive += batch->count;
     if (job->pool->settings.mode != POOL_SORTED)
         cloud_measure(&job->cloud, &builder->list.view, job->instance->effect->settings, batch);
-    project_batch(&builder->list.view, builder->camera->settings, batch, running->slots);
+    project_batch(&running->projector, batch, running->slots);
+}
+
+// Fills the slots of some of a job's births, or of all of a ribbon's. Returns the job with what it has
+// learnt.
+static birth_job_t fill_slots(const draw_list_builder_t *builder, const birth_job_t *job, births_t births,
+                              slots_t slots) {
+    job_run_t running = {builder, builder->projector, *job, slots};
+    running.slots.first_birth = births.first;
+    running.slots.first_patch = job->first_patch + (uint32_t)(births.first - job->births.first);
+    if (running.projector.shutter > 0 && job->time < job->instance->end)
+        running.projector.emitter = instance_pose(job->instance, job->time);
+    if (is_ribbon(job->instance))
+        running.job.alive =
+            strip_project(&running.projector, builder->scene, job->instance, job->time, running.slots);
+    else
+        emitter_visit(builder->scene, job->instance, job->time, births, take_batch, &running);
+    return running.job;
 }
 
 static void run_job(void *context, uint32_t worker, uint32_t index) {
@@ -139,17 +178,18 @@ static void run_job(void *context, uint32_t worker, uint32_t index) {
     sprite_t unkept[BIRTHS_A_JOB];
     bool is_shown[BIRTHS_A_JOB];
     memset(is_shown, 0, count * sizeof *is_shown);
-    job_run_t running = {
-        builder, *job, {job->births.first, depths ? unkept : &builder->store.sprites.items[first], is_shown}};
-    emitter_visit(builder->scene, job->instance, job->time, job->births, take_batch, &running);
+    *job =
+        fill_slots(builder, job, job->births,
+                   (slots_t){.sprites = depths ? unkept : &builder->store.sprites.items[first],
+                             .shown = is_shown,
+                             .patches = job->has_patches ? &builder->patches.items[job->first_patch] : NULL});
     uint32_t *order = builder->order.items + first, shown = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         order[shown] = first + slot;
         shown += is_shown[slot];
     }
     for (uint32_t i = 0; depths && i < shown; i++)
-        depths[order[i]] = unkept[order[i] - first].depth;
-    *job = running.job;
+        depths[order[i]] = sort_depth(builder->patches.items, &unkept[order[i] - first]);
     job->shown = shown;
 }
 
@@ -159,14 +199,30 @@ static int holds_slot(const void *slot, const void *item) {
     return index < job->first_sprite ? -1 : index - job->first_sprite >= job->births.count;
 }
 
+// A ribbon's segments can only be made together.
+static __attribute__((noinline)) sprite_t remake_segment(const draw_list_builder_t *builder,
+                                                         const birth_job_t *job, uint32_t segment) {
+    sprite_t sprites[RIBBON_MAX_POINTS];
+    bool shown[RIBBON_MAX_POINTS];
+    patch_t patches[RIBBON_MAX_POINTS];
+    fill_slots(builder, job, job->births, (slots_t){.sprites = sprites, .shown = shown, .patches = patches});
+    return sprites[segment];
+}
+
 static sprite_t remake_sprite(const void *maker, uint32_t slot) {
     const draw_list_builder_t *builder = maker;
     const birth_job_t *job =
         bsearch(&slot, builder->jobs.items, builder->jobs.count, sizeof *job, holds_slot);
     const births_t birth = {job->births.first + slot - job->first_sprite, 1};
     sprite_t sprite = {0};
-    job_run_t running = {builder, *job, {birth.first, &sprite, &(bool){false}}};
-    emitter_visit(builder->scene, job->instance, job->time, birth, take_batch, &running);
+    patch_t patch; // the frame has kept the one that counts
+    if (is_ribbon(job->instance))
+        sprite = remake_segment(builder, job, slot - job->first_sprite);
+    else
+        fill_slots(builder, job, birth,
+                   (slots_t){.sprites = &sprite,
+                             .shown = &(bool){false},
+                             .patches = job->has_patches ? &patch : NULL});
     if (job->pool->settings.mode == POOL_TWO_PASS)
         cloud_light(&job->cloud, &builder->list.view, job->pool, job->instance->effect->settings, &sprite,
                     &(uint32_t){0}, 1);
@@ -179,13 +235,49 @@ static bool needs_sorting(const pool_t *pool, order_t order) {
     return pool->settings.mode == POOL_SOFT || (pool->settings.mode == POOL_SORTED && !pool->only_adds);
 }
 
-static void sort_layer(sprite_store_t *store, uint32_t *order, uint32_t count) {
+static void sort_layer(sprite_store_t *store, const patch_t *patches, uint32_t *order, uint32_t count) {
     if (store->depths)
         sort_depths_far_to_near(store->depths, order, count,
                                 ARRAY_RESERVE(store->arena, &store->spare_order, count));
     else
-        sort_far_to_near(store->sprites.items, order, count,
+        sort_far_to_near(store->sprites.items, patches, order, count,
                          ARRAY_RESERVE(store->arena, &store->sort_scratch, 2 * (size_t)count));
+}
+
+// Moves a job's marks on the ground out of its pool. Smoke in any pool is then drawn over them.
+static void take_marks(draw_list_builder_t *builder, birth_job_t *job) {
+    const sprite_store_t *store = &builder->store;
+    uint32_t *order = &builder->order.items[job->first_sprite], left = 0;
+    for (uint32_t i = 0; i < job->shown; i++) {
+        const uint32_t slot = order[i];
+        if ((store->depths
+                 ? store->depths[slot]
+                 : sort_depth(builder->patches.items, &store->sprites.items[slot])) == ORDER_OF_MARKS)
+            ARRAY_PUSH(builder->arena, &builder->marks, slot);
+        else
+            order[left++] = slot;
+    }
+    job->shown = left;
+}
+
+static void add_marks(draw_list_builder_t *builder) {
+    builder->marks.count = 0;
+    for (size_t i = 0; i < builder->jobs.count; i++) {
+        birth_job_t *job = &builder->jobs.items[i];
+        if (job->instance->effect->has_patches && job->pool->settings.mode == POOL_SORTED)
+            take_marks(builder, job);
+    }
+    if (builder->marks.count == 0)
+        return;
+    const pool_t *shared = scene_shared_pool(builder->scene);
+    ARRAY_PUSH(builder->arena, &builder->list.pools, shared);
+    ARRAY_PUSH(builder->arena, &builder->list.layers,
+               (layer_t){.mode = LAYER_SORTED,
+                         .sprites = builder->store.sprites.items,
+                         .remake = remake_sprite,
+                         .maker = builder,
+                         .order = builder->marks.items,
+                         .count = (uint32_t)builder->marks.count});
 }
 
 // Makes a layer of the jobs of one pool.
@@ -212,7 +304,7 @@ static void add_layer(draw_list_builder_t *builder, birth_job_t *first, const bi
     if (count == 0)
         return;
     if (count > 1 && needs_sorting(pool, wanted))
-        sort_layer(store, order, count);
+        sort_layer(store, builder->patches.items, order, count);
     ARRAY_PUSH(builder->arena, &builder->list.pools, pool);
     ARRAY_PUSH(builder->arena, &builder->list.layers,
                (layer_t){.mode = modes[pool->settings.mode],
@@ -228,9 +320,12 @@ static void add_layer(draw_list_builder_t *builder, birth_job_t *first, const bi
 const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t *camera, double time,
                                    order_t order) {
     draw_list_t *list = &builder->list;
-    builder->camera = camera;
+    builder->projector.camera = camera->settings;
+    builder->patches.count = 0;
     builder->jobs.count = builder->slots = list->layers.count = list->pools.count = list->alive = 0;
     list->view = camera_view(builder->scene, camera, time);
+    if (builder->projector.shutter > 0)
+        builder->next_view = camera_view(builder->scene, camera, time + NEXT_VIEW_SECONDS);
     rank_pools(builder);
     for (size_t i = 0; i < builder->scene->pools.count; i++) {
         const pool_t *pool = builder->ranked[i].pool;
@@ -245,8 +340,12 @@ const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t 
         store->depths = ARENA_NEW(store->arena, float, builder->slots);
     }
     ARRAY_RESERVE(builder->arena, &builder->order, builder->slots);
+    list->patches = builder->patches.count
+                        ? ARRAY_RESERVE(builder->arena, &builder->patches, builder->patches.count)
+                        : NULL;
     const uint32_t threads = (uint32_t)MIN(builder->threads, builder->slots / BIRTHS_A_THREAD + 1);
     parallel_for(threads, (uint32_t)builder->jobs.count, run_job, builder);
+    add_marks(builder);
     birth_job_t *jobs = builder->jobs.items;
     for (size_t first = 0, end = 0; first < builder->jobs.count; first = end) {
         while (end < builder->jobs.count && jobs[end].pool == jobs[first].pool)

@@ -17,6 +17,7 @@ typedef struct {
     camera_view_t view;
     ARRAY_OF(layer_t) layers;       // far to near
     ARRAY_OF(const pool_t *) pools; // one for each layer
+    const patch_t *patches;         // NULL if no sprite can have one
     uint32_t alive;                 // particles and glows, seen or not
 } draw_list_t;
 

@@ -2,7 +2,7 @@
 
 #include "particles/scene/instance.h"
 #include "particles/scene/solid.h"
-#include "particles/sim/emitter.h"
+#include "particles/sim/ribbon.h"
 
 #include <stdlib.h>
 
@@ -63,7 +63,27 @@ static uint64_t shown_births(const scene_t *scene, const instance_t *instance) {
     return last.first + last.count;
 }
 
+// It is looked at a few times in each of its lengths, and keeps as many of those points as a particle would.
+static void follow_ribbon(sampler_t *sampler, const instance_t *instance) {
+    const ribbon_settings_t *ribbon = &instance->effect->settings->ribbon;
+    const size_t first = sampler->spheres.count, most = (size_t)MAX(sampler->steps * sampler->share, 2);
+    sampler_t own = *sampler;
+    own.steps = (uint32_t)CLAMP(4 * (instance->end - instance->start) / ribbon->length, 1, sampler->steps);
+    for (uint32_t step = 1; step <= own.steps && is_shown(own.scene, instance->start); step++)
+        ribbon_visit(own.scene, instance, step_time(&own, instance->start, instance->end, step),
+                     add_particles, &own);
+    sampler->spheres = own.spheres;
+    const size_t found = own.spheres.count - first, kept = MIN(found, most);
+    for (size_t i = 1; i < kept; i++)
+        own.spheres.items[first + i] = own.spheres.items[first + (found - 1) * i / (kept - 1)];
+    sampler->spheres.count = first + kept;
+}
+
 static void follow_emitter(sampler_t *sampler, const instance_t *instance) {
+    if (instance->effect->settings->type == EFFECT_RIBBON) {
+        follow_ribbon(sampler, instance);
+        return;
+    }
     const uint64_t births = shown_births(sampler->scene, instance);
     // Each emitter gets a minimum of samples, so that a small one beside a huge one is not missed.
     const uint64_t min_samples = MAX_SPHERES / MIN_STEPS / sampler->scene->instances.count / 2;

@@ -116,6 +116,7 @@ static void rasterise(frame_worker_t *worker, uint32_t n, const image_t *image) 
     const bool plain = props.solids.count == 0 && !props.has_horizon;
     raster_frame_t frame = {
         .layers = {list->layers.items, list->layers.count},
+        .patches = list->patches,
         .textures = worker->textures,
         .solids = plain ? NULL : solid_frame_create(worker->scratch, &props, assets->patterns),
         .background = props.background,

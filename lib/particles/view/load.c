@@ -5,30 +5,7 @@
 #include "particles/view/memory.h"
 
 // A quick measurement simulates up to QUICK_PARTICLES particles. A pool takes as long as POOL_COSTS of them.
-enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, MIN_FRAMES = 8, MAX_CORNERS = 8 };
-
-typedef struct {
-    double at[MAX_CORNERS][2];
-    uint32_t count;
-} screen_polygon_t;
-
-// Keeps the part where side * (the coordinate - edge) is not negative.
-static screen_polygon_t clip(const screen_polygon_t *polygon, uint32_t axis, double side, double edge) {
-    screen_polygon_t kept = {0};
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        const double *a = polygon->at[i], *b = polygon->at[(i + 1) % polygon->count];
-        const double from = side * (a[axis] - edge), to = side * (b[axis] - edge);
-        if (from >= 0 && kept.count < MAX_CORNERS) {
-            kept.at[kept.count][0] = a[0];
-            kept.at[kept.count++][1] = a[1];
-        }
-        if ((from >= 0) != (to >= 0) && kept.count < MAX_CORNERS) {
-            kept.at[kept.count][axis] = edge;
-            kept.at[kept.count++][!axis] = a[!axis] + (b[!axis] - a[!axis]) * from / (from - to);
-        }
-    }
-    return kept;
-}
+enum { QUICK_PARTICLES = 40000000, POOL_COSTS = 20, MIN_FRAMES = 8 };
 
 static double area_in_frame(const sprite_t *sprite, double width, double height) {
     const double reach = M_SQRT1_2 * MAX(sprite->width, sprite->height);
@@ -39,19 +16,13 @@ static double area_in_frame(const sprite_t *sprite, double width, double height)
     for (uint32_t i = 0; i < 4; i++) {
         const double u = sprite->width * (i == 1 || i == 2 ? 0.5 : -0.5),
                      v = sprite->height * (i >= 2 ? 0.5 : -0.5);
-        polygon.at[i][0] = sprite->x + u * cosine + v * sine;
-        polygon.at[i][1] = sprite->y - u * sine + v * cosine;
+        polygon.corners[i] =
+            (screen_point_t){sprite->x + u * cosine + v * sine, sprite->y - u * sine + v * cosine};
     }
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        polygon = clip(&polygon, axis, 1, 0);
-        polygon = clip(&polygon, axis, -1, axis == 0 ? width : height);
-    }
-    double twice = 0;
-    for (uint32_t i = 0; i < polygon.count; i++) {
-        const double *a = polygon.at[i], *b = polygon.at[(i + 1) % polygon.count];
-        twice += a[0] * b[1] - a[1] * b[0];
-    }
-    return fabs(twice) / 2;
+    const screen_line_t edges[] = {{0, 1, 0}, {(float)width, -1, 0}, {0, 0, 1}, {(float)height, 0, -1}};
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        polygon = polygon_clip(&polygon, edges[i]);
+    return polygon_area(&polygon);
 }
 
 typedef struct {
@@ -77,7 +48,8 @@ static void measure_frame(void *context, uint32_t worker, uint32_t index) {
         const layer_t *layer = &list->layers.items[i];
         for (uint32_t j = 0; j < layer->count; j++) {
             const sprite_t sprite = layer_sprite(layer, j);
-            area += area_in_frame(&sprite, width, height);
+            const patch_t *patch = sprite_patch(list->patches, &sprite);
+            area += patch ? patch_area(patch) : area_in_frame(&sprite, width, height);
         }
     }
     survey->frames[index] = (frame_load_t){list->alive, (float)(area / (width * height))};

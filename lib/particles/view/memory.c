@@ -15,6 +15,7 @@
 enum {
     KEPT_PARTICLE = 80,   // its sprite, its place in the order, and the room to sort and bin it
     UNKEPT_PARTICLE = 12, // the same with a depth for a sprite
+    PATCH = 240,
     QUAD = 100,
     SHADED_QUAD = 250, // more
     TILE = 200000,     // of a crowded band
@@ -55,14 +56,14 @@ static double scene_bytes(const scene_t *scene) {
 
 // What a frame needs besides its particles.
 static double copy_bytes(const scene_t *scene) {
-    double bytes = 0;
+    double bytes = PATCH * (scene_blurs_in_patches(scene) ? scene->max_particles : scene->max_patches);
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
         const effect_kind_t type = instance->effect->settings->type;
         const double rounds =
             scene->settings.loop ? ceil((instance_gone(instance) - instance->start) / scene->duration) : 1;
         if (type != EFFECT_MOORING)
-            bytes += rounds * (type == EFFECT_EMITTER || type == EFFECT_GLOW ? EMITTER : PROP);
+            bytes += rounds * (effect_has_sprites(type) ? EMITTER : PROP);
     }
     return bytes;
 }

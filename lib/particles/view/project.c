@@ -1,7 +1,7 @@
 #include "particles/view/project.h"
 
-#include "base/smoothstep.h"
-#include "particles/view/mark.h"
+#include "particles/view/facing.h"
+#include "particles/view/motion_blur.h"
 
 typedef struct {
     column_t x, y; // pixels right of and above the middle of the frame
@@ -46,53 +46,59 @@ static void align(camera_view_t view, const particle_batch_t *batch, placed_t *p
         placed->angle[i] = degrees(atan2f((float)up[i], (float)across[i])) + turn;
 }
 
-static double near_fade(double depth, double fade_depth) {
-    return smoothstep((depth / fade_depth - CAMERA_FADED) / (1 - CAMERA_FADED));
-}
-
-void project_batch(const camera_view_t *view, const camera_settings_t *camera, const particle_batch_t *batch,
-                   slots_t slots) {
-    const look_settings_t look = *batch->look->settings;
-    const camera_settings_t lens = *camera;
-    const double half_width = view->width / 2.0, half_height = view->height / 2.0;
-    placed_t placed;
-    place(*view, batch, &placed);
-    if (batch->kind && particle_is_aligned(batch->kind))
-        align(*view, batch, &placed);
+// Inlined, so that the loop without blur pays nothing for it.
+static inline __attribute__((always_inline)) void fill_slots(const projector_t *projector,
+                                                             const particle_batch_t *batch,
+                                                             const placed_t *placed, slots_t slots,
+                                                             bool blurs) {
+    const blend_t blend = batch->look->settings->blend;
+    const camera_settings_t lens = *projector->camera;
+    const double half_width = projector->view->width / 2.0, half_height = projector->view->height / 2.0;
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
-        const double size = batch->size[i], depth = placed.depth[i],
+        const double size = batch->size[i], depth = placed->depth[i],
                      fade_depth = camera_fade_depth(&lens, size);
-        const double height = placed.height[i];
+        const vec3_t travel = blurs ? motion_blur_travel(projector, batch, i) : (vec3_t){0};
         // Half the diagonal at most, and the pixel that smooths the edge.
-        const double reach = M_SQRT1_2 * MAX(placed.width[i], height) + 1;
+        double reach = M_SQRT1_2 * MAX(placed->width[i], placed->height[i]) + 1;
+        if (blurs)
+            reach += fabs(travel.x) + fabs(travel.y);
         const bool outside =
-            fabs(placed.x[i]) > half_width + reach || fabs(placed.y[i]) > half_height + reach;
+            fabs(placed->x[i]) > half_width + reach || fabs(placed->y[i]) > half_height + reach;
         // Lit smoke casts its shadow from outside the frame too.
-        if (size <= 0 || (outside && !look.material.lit))
+        if (size <= 0 || (outside && !batch->look->settings->material.lit))
             continue;
-        color_t color = {batch->r[i], batch->g[i], batch->b[i], batch->a[i]};
+        color_t color = batch_color(batch, i);
         if (depth < fade_depth) {
             if (depth <= CAMERA_FADED * fade_depth)
                 continue;
-            color = color_faded(color, look.blend, near_fade(depth, fade_depth));
+            color = color_faded(color, blend, camera_near_fade(depth, fade_depth));
         }
         const uint64_t slot = batch->birth[i] - slots.first_birth;
+        sprite_t sprite = sprite_of(batch, i, color);
+        sprite.x = (float)(half_width + placed->x[i]);
+        sprite.y = (float)(half_height - placed->y[i]);
+        sprite.width = (float)placed->width[i];
+        sprite.height = (float)placed->height[i];
+        sprite.angle = (float)placed->angle[i];
+        sprite.depth = (float)depth;
         slots.shown[slot] = true;
-        slots.sprites[slot] = (sprite_t){
-            .x = (float)(half_width + placed.x[i]),
-            .y = (float)(half_height - placed.y[i]),
-            .width = (float)placed.width[i],
-            .height = (float)height,
-            .angle = (float)placed.angle[i],
-            .depth = (float)depth,
-            .softness = (float)look_softness(&look, size),
-            .r = (float)color.r,
-            .g = (float)color.g,
-            .b = (float)color.b,
-            .a = (float)color.a,
-            .texture = (uint16_t)batch->cell[i],
-        };
-        if (batch->look->material)
-            mark_sprite(&slots.sprites[slot], batch, i);
+        slots.sprites[slot] = sprite;
+        if (blurs)
+            motion_blur_sprite(projector, blend, travel, slots, slot);
     }
+}
+
+void project_batch(const projector_t *projector, const particle_batch_t *batch, slots_t slots) {
+    if (batch->look->settings->facing != FACING_CAMERA) {
+        facing_project(projector, batch, slots);
+        return;
+    }
+    placed_t placed;
+    place(*projector->view, batch, &placed);
+    if (batch->kind && particle_is_aligned(batch->kind))
+        align(*projector->view, batch, &placed);
+    if (projector->shutter > 0)
+        fill_slots(projector, batch, &placed, slots, true);
+    else
+        fill_slots(projector, batch, &placed, slots, false);
 }

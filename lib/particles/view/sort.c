@@ -29,11 +29,12 @@ static uint32_t *sizes_to_starts(uint32_t *buckets) {
     return buckets;
 }
 
-void sort_far_to_near(const sprite_t *sprites, uint32_t *order, uint32_t count, uint64_t *scratch) {
+void sort_far_to_near(const sprite_t *sprites, const patch_t *patches, uint32_t *order, uint32_t count,
+                      uint64_t *scratch) {
     uint32_t sizes[DIGITS][BUCKETS] = {0};
     uint64_t *from = scratch, *to = scratch + count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t key = key_of(sprites[order[i]].depth);
+        const uint32_t key = key_of(sort_depth(patches, &sprites[order[i]]));
         from[i] = (uint64_t)key << 32 | order[i];
         count_key(sizes, key);
     }

@@ -1,6 +1,7 @@
 #include "raster/sprite/band.h"
 
 #include "raster/sprite/shaded.h"
+#include "raster/sprite/slices.h"
 
 enum { MAX_COLUMNS = IMAGE_MAX_SIDE / TILE_WIDTH };
 
@@ -16,6 +17,7 @@ struct band_painter {
     ARRAY_OF(sprite_quad_t) quads;
     ARRAY_OF(uint32_t) room; // for bins_get
     sprite_room_t sprites;
+    slice_room_t slices;
     const binned_frame_t *binned;
     uint32_t band, columns;
     bool finished[MAX_COLUMNS]; // the tiles of a crowded band in which nothing more can show
@@ -24,8 +26,8 @@ struct band_painter {
 
 band_painter_t *band_painter_create(arena_t *arena, const raster_kernel_t *kernel) {
     band_painter_t *painter = ARENA_NEW(arena, band_painter_t, 1);
-    *painter =
-        (band_painter_t){arena, arena_child(arena), arena_child(arena), kernel, .sprites = {.arena = arena}};
+    *painter = (band_painter_t){arena,  arena_child(arena),          arena_child(arena),
+                                kernel, .sprites = {.arena = arena}, .slices = {.arena = arena}};
     return painter;
 }
 
@@ -45,22 +47,23 @@ static bin_t get_bin(band_painter_t *painter, const bins_t *bins, uint32_t bin) 
 static void add_quads(band_painter_t *painter, const sprite_batch_t *batch) {
     const raster_frame_t *frame = painter->binned->frame;
     const bin_t bin = get_bin(painter, &batch->bands, painter->band);
-    const sprite_run_t run = {
-        frame, painter->binned->image, batch->layer,
-        layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites)};
+    const sprite_pick_t pick =
+        layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites);
+    const sprite_run_t run = {frame, painter->binned->image, batch->layer,
+                              slices_cut(&painter->slices, frame, pick, painter->band)};
     const size_t before = painter->quads.count;
-    painter->quads.count += bin.count;
+    painter->quads.count += run.pick.count;
     ARRAY_RESERVE(painter->arena, &painter->quads, painter->quads.count + KERNEL_SPARE_QUADS);
     ARRAY_RESERVE(painter->arena, &painter->spans, painter->quads.count + KERNEL_SPARE_QUADS);
     sprite_quad_t *quads = painter->quads.items + before;
-    if (!frame->shade) {
-        painter->kernel->make_quads(&run, painter->band, quads, painter->spans.items + before);
-        return;
-    }
-    if (before == 0)
+    bin_span_t *spans = painter->spans.items + before;
+    if (frame->shade && before == 0)
         arena_reset(painter->shadings);
-    make_shaded_quads(painter->kernel, &run, painter->band, quads, painter->spans.items + before,
-                      painter->shadings);
+    if (frame->shade)
+        make_shaded_quads(painter->kernel, &run, painter->band, quads, spans, painter->shadings);
+    else
+        painter->kernel->make_quads(&run, painter->band, quads, spans);
+    slices_shape(&painter->slices, quads, spans);
 }
 
 static bins_t bin_quads(const band_painter_t *painter) {
@@ -160,7 +163,7 @@ void band_draw(band_painter_t *painter, const binned_frame_t *binned, uint32_t b
     size_t quads = 0;
     for (size_t i = 0; i < binned->batches.count && quads <= BAND_QUADS; i++)
         quads += get_bin(painter, &binned->batches.items[i].bands, band).count;
-    if (quads <= BAND_QUADS)
+    if (quads <= (binned->frame->patches ? BAND_QUADS / MAX_SLICES : BAND_QUADS))
         draw_whole(painter);
     else
         draw_in_parts(painter);

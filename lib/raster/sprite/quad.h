@@ -43,6 +43,16 @@ typedef struct {
     int16_t limits[RAMP_COUNT]; // the last texel, or the distance at which nothing is left
 } small_shape_t;
 
+enum { PATCH_MAX_SAMPLES = 8 };
+
+typedef struct {
+    const patch_t *patch;
+    float nearest, farthest; // within the quad's bounds
+    uint32_t samples;        // down each pixel: a power of two
+} patch_shape_t;
+
+enum { QUAD_LARGE, QUAD_SMALL, QUAD_PATCH };
+
 // This limit keeps the kernels' fixed point in range.
 #define QUAD_MAX_SIDE 1e8F
 
@@ -51,6 +61,7 @@ typedef struct {
     union {
         large_shape_t large;
         small_shape_t small;
+        patch_shape_t patch;
     };
     int16_t tint[4]; // of the light and of the cover
     float depth;
@@ -60,6 +71,6 @@ typedef struct {
     uint16_t left, right; // columns of blocks in the image, inclusive
     uint8_t top, bottom;  // rows of blocks in the band, inclusive
     uint8_t doublings;    // a tint stops at 1, so brighter light is doubled this many times
-    bool is_small;
+    uint8_t form;         // which shape it has: QUAD_LARGE and so on
     const mip_level_t *level;
 } sprite_quad_t;

@@ -72,6 +72,11 @@ static bin_span_t bands_of(const sprite_t *sprite, float height) {
     return (bin_span_t){(uint16_t)(top / TILE_HEIGHT), (uint16_t)DIVIDE_UP(bottom, TILE_HEIGHT)};
 }
 
+static bin_span_t bands_of_patch(const patch_t *patch) {
+    return (bin_span_t){(uint16_t)((uint32_t)patch->top / TILE_HEIGHT),
+                        (uint16_t)DIVIDE_UP((uint32_t)ceilf(patch->bottom), TILE_HEIGHT)};
+}
+
 static uint32_t band_count(const image_t *image) {
     return DIVIDE_UP(image->height, TILE_HEIGHT);
 }
@@ -88,8 +93,12 @@ static void bin_batch(void *context, uint32_t thread, uint32_t index) {
         indices[i] = layer_index(layer, nearest - i);
     const sprite_pick_t pick = layer_pick(layer, indices, batch->count, &worker->sprites);
     const float height = (float)raster->binned.image->height;
-    for (uint32_t i = 0; i < pick.count; i++)
-        spans[i] = bands_of(&pick.sprites[pick.indices[i]], height);
+    const patch_t *patches = raster->binned.frame->patches;
+    for (uint32_t i = 0; i < pick.count; i++) {
+        const sprite_t *sprite = &pick.sprites[pick.indices[i]];
+        const patch_t *patch = sprite_patch(patches, sprite);
+        spans[i] = patch ? bands_of_patch(patch) : bands_of(sprite, height);
+    }
     batch->bands = bins_create(worker->bins,
                                &(bins_desc_t){indices, spans, batch->count, band_count(raster->binned.image),
                                               batch->count * raster->entries_a_sprite});

@@ -3,6 +3,7 @@
 
 #include "raster/solid/solid.h"
 #include "raster/sprite/film.h"
+#include "raster/sprite/patch.h"
 #include "raster/sprite/shading.h"
 
 // The inner loops, compiled for one instruction set.
@@ -26,6 +27,17 @@ typedef struct {
     uint16_t material;   // 0 for a plain sprite. This and the next two are for the frame's `shade`
     uint16_t age, phase;
 } sprite_t;
+
+// A sprite with a softness below 0 has the shape and the softness of one of the frame's patches. Its own
+// rectangle then only tells roughly where it is.
+static inline void sprite_set_patch(sprite_t *sprite, uint32_t index) {
+    sprite->softness = -1 - (float)index;
+}
+
+// NULL if it has none.
+static inline const patch_t *sprite_patch(const patch_t *patches, const sprite_t *sprite) {
+    return sprite->softness < 0 ? &patches[(uint32_t)(-1 - sprite->softness)] : NULL;
+}
 
 // In the two-pass and soft modes, sprites that subtract darken only what lies behind the whole layer.
 typedef enum {
@@ -80,6 +92,7 @@ sprite_pick_t layer_pick(const layer_t *layer, const uint32_t *indices, uint32_t
 
 typedef struct {
     LIST_OF(layer_t) layers; // far to near
+    const patch_t *patches;  // NULL if no sprite has one
     const raster_texture_t *const *textures;
     // Says how to draw a sprite that has a material, on any thread. NULL if none has.
     sprite_shading_t (*shade)(const void *shader, const sprite_t *sprite);

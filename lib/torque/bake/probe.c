@@ -55,8 +55,8 @@ static void see_batch(void *context, const particle_batch_t *batch) {
     prober_t *prober = context;
     sprite_t sprites[BATCH_SIZE];
     bool shown[BATCH_SIZE] = {false};
-    project_batch(&prober->view, prober->camera->settings, batch,
-                  (slots_t){prober->first_birth, sprites, shown});
+    project_batch(&(projector_t){&prober->view, .camera = prober->camera->settings}, batch,
+                  (slots_t){prober->first_birth, sprites, .shown = shown});
     const sprite_type_t *type = groups_find_type(prober->groups, prober->instance->effect, batch->look);
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint64_t slot = batch->birth[i] - prober->first_birth;
@@ -214,6 +214,21 @@ static void probe_frame(prober_t *prober, double time) {
     arena_reset(prober->scratch);
 }
 
+// The engine draws none of them as the preview does, so they would mislead the fit.
+static void leave_out_patches(arena_t *arena, scene_t *scene) {
+    pool_t *pools = ARENA_NEW(arena, pool_t, scene->pools.count);
+    for (size_t i = 0; i < scene->pools.count; i++) {
+        const instance_list_t members = scene->pools.items[i].members;
+        pools[i] = scene->pools.items[i];
+        pools[i].members = (instance_list_t){0};
+        for (size_t j = 0; j < members.count; j++)
+            if (!members.items[j]->effect->has_patches)
+                ARRAY_PUSH(arena, &pools[i].members, members.items[j]);
+    }
+    scene->pools.items = pools;
+    scene->settings.motion_blur = 0;
+}
+
 probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t *groups) {
     // The same scene, in frames of a size that is cheap, and without its scenery.
     scene_t small = *scene;
@@ -227,6 +242,7 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t 
     for (; names[camera_count] && camera_count < FRAMES / 2; camera_count++)
         cameras[camera_count] = camera_create(arena, &small, camera_count);
     small.props.count = 0;
+    leave_out_patches(arena, &small);
 
     const raster_kernel_t *kernel = NULL;
     (void)raster_kernel_choose(NULL, &kernel, &(diag_t){.arena = arena}); // the fastest is always there
@@ -243,8 +259,9 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t 
         const draw_list_t *list = draw_list_build(builder, prober.camera, time, ORDER_TO_DRAW);
         prober.view = list->view;
         raster_draw(raster,
-                    &(raster_frame_t){
-                        {list->layers.items, list->layers.count}, assets->textures, .background = {.a = 1}},
+                    &(raster_frame_t){{list->layers.items, list->layers.count},
+                                      .textures = assets->textures,
+                                      .background = {.a = 1}},
                     &prober.frame);
         probe_frame(&prober, time);
     }

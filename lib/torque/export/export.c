@@ -59,6 +59,10 @@ static void write_copy(exporter_t *exporter, const instance_t *instance, effect_
     case EFFECT_EMITTER: emitter_write(&copy); break;
     case EFFECT_GLOW: glow_write(&copy); break;
     case EFFECT_LIGHT: light_write(&copy); break;
+    case EFFECT_RIBBON:
+        limitation_note(exporter, true, &instance->effect->settings->origin, NULL,
+                        "AFX has no ribbons, so this is left out; an emitter beside it makes a trail there");
+        break;
     case EFFECT_MOORING:
     case EFFECT_DEBRIS: wrapper_write_carrier(&copy); break;
     case EFFECT_SOLID: // solids_write takes them all together
@@ -110,6 +114,8 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
     limitation_note(&exporter, exporter.wrappers.count == 0, &scene->settings.origin, "effects",
                     "there is nothing to export, so the effect is empty");
     material_note_limitations(&exporter);
+    limitation_note(&exporter, scene->settings.motion_blur > 0, &scene->settings.origin, "motion_blur",
+                    "Torque3D does not blur particles; stretch lengthens them along their motion");
     limitations_warn(&exporter);
     wrappers_check_paths(&exporter);
     result->script = writer->text;

@@ -1,7 +1,7 @@
 // Draws one quad on a canvas: finds the blocks in which it can show, and picks the loop that suits it.
 #pragma once
 
-#include "raster/sprite/kernel/large.h"
+#include "raster/sprite/kernel/draw_patch.h"
 #include "raster/sprite/kernel/small.h"
 
 // The blocks of the tile that the quad's bounds reach.
@@ -12,28 +12,13 @@ INLINE uint64_t bounded_blocks(const sprite_quad_t *quad, const tile_t *tile) {
     return columns & ((UINT64_C(256) << quad->bottom * 8) - (UINT64_C(1) << quad->top * 8));
 }
 
-INLINE uint64_t blocks_beyond(const per_block_t *depths, float depth) {
-    uint64_t blocks = 0;
-    for (int i = 0; i < TILE_BLOCKS / FLOAT_LANES; i++)
-        blocks |= less_bits(splat_float(depth), depths->vectors[i]) << i * FLOAT_LANES;
-    return blocks;
-}
-
 INLINE uint64_t draw_with_planes(shader_t *shader, const tile_t *tile, uint64_t blocks, uint32_t planes) {
     const sprite_quad_t *quad = shader->quad;
     quad_placement_t placement;
-    if (!quad->is_small)
+    if (quad->form == QUAD_LARGE)
         blocks = place_large(&placement, quad, tile, blocks);
-    shader->planes = planes;
-    shader->level = *quad->level;
-    shader->uniforms = (uniforms_t){
-        .tint = {splat(quad->tint[0]), splat(quad->tint[1]), splat(quad->tint[2]), splat(quad->tint[3])},
-        .doublings = quad->doublings,
-        .gain = quad->doublings - (int32_t)shader->canvas->headroom,
-        .covers = quad->tint[3] != 0,
-        .glows = quad->glow > 0,
-        .subtracts = quad->level->subtracts};
-    if (quad->is_small) {
+    prepare_shader(shader, planes);
+    if (quad->form != QUAD_LARGE) {
         draw_small(shader, tile, blocks);
         return blocks;
     }
@@ -53,6 +38,8 @@ INLINE uint64_t draw_quad_blocks(canvas_t *canvas, const tile_t *tile, const spr
                                  blend_mode_t mode) {
     shader_t shader = {.canvas = canvas, .quad = quad, .mode = mode};
     uint64_t blocks = bounded_blocks(quad, tile) & canvas->live;
+    if (__builtin_expect(quad->form == QUAD_PATCH, 0))
+        return draw_patch(canvas, tile, quad, mode, blocks);
     if (canvas->has_depth) {
         blocks &= blocks_beyond(&canvas->farthest, quad->depth);
         shader.fading = ~blocks_beyond(&canvas->nearest, quad->depth + SHARE_ONE / quad->fade_rate);

@@ -21,6 +21,26 @@ typedef struct {
     uniforms_t uniforms;
 } shader_t;
 
+INLINE void prepare_shader(shader_t *shader, uint32_t planes) {
+    const sprite_quad_t *quad = shader->quad;
+    shader->planes = planes;
+    shader->level = *quad->level;
+    shader->uniforms = (uniforms_t){
+        .tint = {splat(quad->tint[0]), splat(quad->tint[1]), splat(quad->tint[2]), splat(quad->tint[3])},
+        .doublings = quad->doublings,
+        .gain = quad->doublings - (int32_t)shader->canvas->headroom,
+        .covers = quad->tint[3] != 0,
+        .glows = quad->glow > 0,
+        .subtracts = quad->level->subtracts};
+}
+
+INLINE uint64_t blocks_beyond(const per_block_t *depths, float depth) {
+    uint64_t blocks = 0;
+    for (int i = 0; i < TILE_BLOCKS / FLOAT_LANES; i++)
+        blocks |= less_bits(splat_float(depth), depths->vectors[i]) << i * FLOAT_LANES;
+    return blocks;
+}
+
 // Where a vector of pixels lies on the quad.
 typedef struct {
     lanes_t u, v;  // from the corner of the block's window
@@ -50,6 +70,15 @@ INLINE lanes_t depth_share(const canvas_t *canvas, const sprite_quad_t *quad, si
                      (depths[1] - quad->depth) * quad->fade_rate);
 }
 
+INLINE void blend_fragment(const shader_t *shader, size_t at, const fragment_t *fragment, soft_step_t *step) {
+    switch (shader->mode) {
+    case BLEND_MODE_PLAIN: blend_plain(shader->canvas, at, fragment); break;
+    case BLEND_MODE_TINTED: blend_tinted(shader->canvas, at, fragment); break;
+    case BLEND_MODE_TWO_PASS: blend_two_pass(shader->canvas, at, fragment); break;
+    case BLEND_MODE_SOFT: blend_soft(shader->canvas, at, fragment, step); break;
+    }
+}
+
 INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t window,
                         const quad_coords_t coords[BLOCK_VECTORS]) {
     canvas_t *canvas = shader->canvas;
@@ -74,12 +103,7 @@ INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t win
             shader->planes == SHADED_PLANES
                 ? shaded[i]
                 : sample(&shader->level, window.texels, &addresses[i], shader->planes, window.tall);
-        switch (shader->mode) {
-        case BLEND_MODE_PLAIN: blend_plain(canvas, at, &fragment); break;
-        case BLEND_MODE_TINTED: blend_tinted(canvas, at, &fragment); break;
-        case BLEND_MODE_TWO_PASS: blend_two_pass(canvas, at, &fragment); break;
-        case BLEND_MODE_SOFT: blend_soft(canvas, at, &fragment, &step); break;
-        }
+        blend_fragment(shader, at, &fragment, &step);
     }
     if (shader->mode == BLEND_MODE_SOFT)
         soft_end_block(&canvas->soft, block, &step);

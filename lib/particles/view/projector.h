@@ -1,0 +1,62 @@
+// What every way of projecting particles shares: the camera, and the slots that take their sprites.
+#pragma once
+
+#include "particles/sim/batch.h"
+#include "particles/view/camera.h"
+#include "particles/view/mark.h"
+
+#include <float.h>
+
+// Room for the sprite of each of a run of births.
+typedef struct {
+    uint64_t first_birth;
+    sprite_t *sprites;
+    bool *shown;
+    patch_t *patches;     // NULL if none of them can have one
+    uint32_t first_patch; // where those are among the frame's
+} slots_t;
+
+#define NEXT_VIEW_SECONDS 1e-5
+
+// A patch with this order is a mark on the ground, which is drawn before every pool.
+#define ORDER_OF_MARKS FLT_MAX
+
+typedef struct {
+    const camera_view_t *view;
+    const camera_settings_t *camera;
+    double ground;  // its height
+    double shutter; // the seconds of motion that blur a sprite. The rest is set only if this is above 0
+    const camera_view_t *next_view; // NEXT_VIEW_SECONDS later
+    pose_t emitter;                 // which carries its attached particles
+} projector_t;
+
+static inline color_t batch_color(const particle_batch_t *batch, uint32_t i) {
+    return (color_t){batch->r[i], batch->g[i], batch->b[i], batch->a[i]};
+}
+
+// A particle's sprite, without its place, its size and its angle.
+static inline sprite_t sprite_of(const particle_batch_t *batch, uint32_t i, color_t color) {
+    sprite_t sprite = {.softness = (float)look_softness(batch->look->settings, batch->size[i]),
+                       .r = (float)color.r,
+                       .g = (float)color.g,
+                       .b = (float)color.b,
+                       .a = (float)color.a,
+                       .texture = (uint16_t)batch->cell[i]};
+    if (batch->look->material)
+        mark_sprite(&sprite, batch, i);
+    return sprite;
+}
+
+// Shows a sprite in the shape of its slot's patch.
+static inline void slots_show_patch(slots_t slots, uint64_t slot, sprite_t sprite) {
+    sprite_set_patch(&sprite, slots.first_patch + (uint32_t)slot);
+    slots.sprites[slot] = sprite;
+    slots.shown[slot] = true;
+}
+
+// Where the sprite's particle is, as view_point gives it.
+static inline vec3_t sprite_point(const camera_view_t *view, const sprite_t *sprite) {
+    const double metres = (view->orthographic ? 1 : sprite->depth) / view->scale;
+    return (vec3_t){(sprite->x - view->width / 2.0) * metres, (view->height / 2.0 - sprite->y) * metres,
+                    sprite->depth};
+}

@@ -1,0 +1,253 @@
+#include "particles/view/strip.h"
+
+#include "particles/sim/ribbon.h"
+#include "particles/view/facing.h"
+
+// A joint that leans further from square than this cosine cannot be shared: the ribbon doubles back there.
+#define LEAST_SQUARENESS 0.25
+
+// Points that are closer than this, in pixels, are taken as one.
+#define SHORTEST_SEGMENT 0.02
+
+// A level of no more rows than a sprite this high has can be sampled where a segment narrows to nothing.
+#define NARROWING_HEIGHT 8
+
+typedef struct {
+    vec3_t position;
+    double width, u;
+    color_t color;
+    sprite_t sprite; // for its texture and its softness
+    // Its place and half its width in the plane in which it turns, which is the image or the ground, and how
+    // far along the ribbon that is.
+    screen_point_t flat;
+    double half, arc;
+} ribbon_point_t;
+
+typedef struct {
+    const projector_t *projector;
+    const scene_t *scene;
+    const instance_t *instance;
+    const look_settings_t *look;
+    double time;
+    slots_t slots;
+    uint32_t segments, given; // the slots that are filled, and the points so far
+    ribbon_point_t last;      // that was given, seen or not
+    // The present run of points in front of the camera.
+    uint32_t count;
+    ribbon_point_t points[RIBBON_MAX_POINTS + 1];
+} strip_builder_t;
+
+static screen_point_t pixel_of(const camera_view_t *view, vec3_t point) {
+    const double pixels = view_pixels_a_metre(view, point.z);
+    return (screen_point_t){view->width / 2.0 + point.x * pixels, view->height / 2.0 - point.y * pixels};
+}
+
+static screen_point_t direction(screen_point_t from, screen_point_t to) {
+    const double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
+    return length > 0 ? (screen_point_t){x / length, y / length} : (screen_point_t){0};
+}
+
+static double distance(screen_point_t from, screen_point_t to) {
+    return sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
+}
+
+static screen_point_t point_along(const strip_builder_t *builder, double arc) {
+    const ribbon_point_t *from = builder->points, *to = from + builder->count - 1;
+    arc = CLAMP(arc, from->arc, to->arc);
+    while (to - from > 1) {
+        const ribbon_point_t *middle = from + (to - from) / 2;
+        *(middle->arc <= arc ? &from : &to) = middle;
+    }
+    const double share = (arc - from->arc) / (to->arc - from->arc);
+    return (screen_point_t){from->flat.x + (to->flat.x - from->flat.x) * share,
+                            from->flat.y + (to->flat.y - from->flat.y) * share};
+}
+
+// The ribbon's heading over a stretch as long as it is wide. So its joints fan out round a sharp corner,
+// where they would otherwise cross. Returns false if they cannot be shared.
+static bool smooth_heading(const strip_builder_t *builder, uint32_t index, screen_point_t *heading) {
+    const ribbon_point_t *point = &builder->points[index];
+    const double reach = MAX(point->half, 1e-6 * builder->points[builder->count - 1].arc);
+    *heading = direction(point_along(builder, point->arc - reach), point_along(builder, point->arc + reach));
+    for (uint32_t i = index > 0 ? index - 1 : 0; i <= index && i + 1 < builder->count; i++) {
+        const screen_point_t own = direction(builder->points[i].flat, builder->points[i + 1].flat);
+        if (own.x * heading->x + own.y * heading->y < LEAST_SQUARENESS)
+            return false;
+    }
+    return true;
+}
+
+static strip_joint_t joint_of(const strip_builder_t *builder, const ribbon_point_t *point,
+                              screen_point_t heading) {
+    const camera_view_t *view = builder->projector->view;
+    const vec3_t middle = view_point(view, point->position);
+    if (builder->look->facing == FACING_CAMERA)
+        return (strip_joint_t){
+            point->flat, {-heading.y, heading.x}, point->half, {middle.z, middle.z}, .u = point->u};
+    // A point of no width still needs a direction.
+    const double half = MAX(point->width / 2, 1e-6);
+    const vec3_t side = view_rotate(view, builder->look->facing == FACING_GROUND
+                                              ? (vec3_t){heading.y * half, -heading.x * half, 0}
+                                              : (vec3_t){0, 0, -half});
+    const screen_point_t top = pixel_of(view, vec3_sub(middle, side)),
+                         bottom = pixel_of(view, vec3_add(middle, side));
+    return (strip_joint_t){{(top.x + bottom.x) / 2, (top.y + bottom.y) / 2},
+                           direction(top, bottom),
+                           distance(top, bottom) / 2,
+                           {middle.z - side.z, middle.z + side.z},
+                           .u = point->u};
+}
+
+// The sprite takes the most of each channel, and the patch brings that down to what each joint has.
+static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t ends[2], blend_t blend) {
+    const color_t a = ends[0].color, b = ends[1].color;
+    const double most[] = {MAX(a.r, b.r), MAX(a.g, b.g), MAX(a.b, b.b), MAX(a.a, b.a)};
+    sprite->r = (float)most[0], sprite->g = (float)most[1], sprite->b = (float)most[2],
+    sprite->a = (float)most[3];
+    for (size_t end = 0; end < 2; end++) {
+        const color_t color = ends[end].color;
+        const double own[] = {color.r, color.g, color.b, color.a};
+        float *tints = patch->strip.tints[end];
+        for (size_t channel = 0; channel < 4; channel++)
+            tints[channel] = most[channel] > 0 ? (float)(own[channel] / most[channel]) : 0;
+        for (size_t channel = 0; channel < 3 && !blend_ignores_alpha(blend); channel++)
+            tints[channel] *= tints[3];
+    }
+}
+
+static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], strip_joint_t joints[2]) {
+    const double copy =
+        builder->instance->effect->settings->ribbon.repeat ? floor((ends[0].u + ends[1].u) / 2) : 0;
+    for (size_t i = 0; i < 2; i++)
+        joints[i].u = CLAMP(ends[i].u - copy, 0, 1);
+    if (builder->segments == ribbon_points(&builder->instance->effect->settings->ribbon))
+        return;
+    patch_t *patch = &builder->slots.patches[builder->segments];
+    if (!patch_of_strip(patch, builder->projector->view, joints))
+        return;
+    const screen_point_t from = joints[0].middle, to = joints[1].middle;
+    const double narrower = MIN(patch->strip.widths[0], patch->strip.widths[1]),
+                 wider = MAX(patch->strip.widths[0], patch->strip.widths[1]);
+    sprite_t sprite = ends[1].sprite;
+    set_colors(&sprite, patch, ends, builder->look->blend);
+    sprite.x = (float)((from.x + to.x) / 2);
+    sprite.y = (float)((from.y + to.y) / 2);
+    sprite.width = (float)distance(from, to);
+    sprite.height = (float)MAX(narrower, MIN(wider, NARROWING_HEIGHT));
+    sprite.angle = (float)degrees(atan2f((float)(from.y - to.y), (float)(to.x - from.x)));
+    sprite.depth =
+        (float)((joints[0].depths[0] + joints[0].depths[1] + joints[1].depths[0] + joints[1].depths[1]) / 4);
+    patch->order = sprite.depth;
+    patch->softness = sprite.softness;
+    if (builder->look->facing == FACING_GROUND)
+        facing_lay_flat(patch, builder->projector, builder->look, ends[1].position.z, sprite.depth);
+    slots_show_patch(builder->slots, builder->segments++, sprite);
+}
+
+static void end_run(strip_builder_t *builder) {
+    screen_point_t headings[2];
+    bool shared[2] = {false, builder->count > 1 && smooth_heading(builder, 0, &headings[1])};
+    for (uint32_t i = 0; i + 1 < builder->count; i++) {
+        const ribbon_point_t *ends = &builder->points[i];
+        headings[0] = headings[1];
+        shared[0] = shared[1];
+        shared[1] = smooth_heading(builder, i + 1, &headings[1]);
+        strip_joint_t joints[2];
+        for (uint32_t end = 0; end < 2; end++) {
+            joints[end] = joint_of(builder, &ends[end],
+                                   shared[end] ? headings[end] : direction(ends[0].flat, ends[1].flat));
+            joints[end].is_end = !shared[end] || i + end == 0 || i + end + 1 == builder->count;
+        }
+        add_segment(builder, ends, joints);
+    }
+    builder->count = 0;
+}
+
+static void extend_run(strip_builder_t *builder, ribbon_point_t point) {
+    const projector_t *projector = builder->projector;
+    const vec3_t seen = view_point(projector->view, point.position);
+    const double pixels = view_pixels_a_metre(projector->view, seen.z);
+    const bool flat = builder->look->facing == FACING_GROUND;
+    point.color =
+        color_faded(point.color, builder->look->blend,
+                    camera_near_fade(seen.z, facing_fade_depth(projector, builder->look, point.width)));
+    point.flat =
+        flat ? (screen_point_t){point.position.x, point.position.y} : pixel_of(projector->view, seen);
+    point.half = point.width / 2 * (flat ? 1 : pixels);
+    point.arc = 0;
+    if (builder->count > 0) {
+        const ribbon_point_t *before = &builder->points[builder->count - 1];
+        const double step = distance(before->flat, point.flat);
+        if (step * (flat ? pixels : 1) < SHORTEST_SEGMENT)
+            return;
+        point.arc = before->arc + step;
+    }
+    builder->points[builder->count++] = point;
+}
+
+// Above 0 if all of the point's width is in front of the camera.
+static double clearance(const strip_builder_t *builder, const ribbon_point_t *point) {
+    const double reach = builder->look->facing == FACING_CAMERA ? 0 : point->width / 2;
+    const double gone = CAMERA_FADED * facing_fade_depth(builder->projector, builder->look, point->width);
+    return view_point(builder->projector->view, point->position).z - reach - MAX(gone, 0.01);
+}
+
+static void add_point(strip_builder_t *builder, const ribbon_point_t *point) {
+    const ribbon_point_t *last = &builder->last;
+    const double ahead = clearance(builder, point),
+                 was_ahead = builder->given ? clearance(builder, last) : ahead;
+    if ((ahead > 0) != (was_ahead > 0)) {
+        const double share = was_ahead / (was_ahead - ahead);
+        ribbon_point_t cut = ahead > 0 ? *point : *last;
+        cut.position = vec3_lerp(last->position, point->position, share);
+        cut.width = last->width + (point->width - last->width) * share;
+        cut.u = last->u + (point->u - last->u) * share;
+        extend_run(builder, cut);
+    }
+    if (ahead > 0)
+        extend_run(builder, *point);
+    else
+        end_run(builder);
+    builder->last = *point;
+    builder->given++;
+}
+
+static void add_points(void *context, const particle_batch_t *batch) {
+    strip_builder_t *builder = context;
+    for (uint32_t i = 0; i < batch->count; i++)
+        add_point(builder,
+                  &(ribbon_point_t){vectors_get(&batch->position, i), batch->size[i],
+                                    ribbon_texture_place(builder->scene, builder->instance, builder->time,
+                                                         batch->age[i], batch->life[i]),
+                                    batch_color(batch, i), .sprite = sprite_of(batch, i, (color_t){0})});
+}
+
+// The head fades out over half its width, where it would be cut off square.
+static void round_off_head(strip_builder_t *builder) {
+    if (builder->count < 2)
+        return;
+    const ribbon_point_t *head = &builder->points[builder->count - 1];
+    ribbon_point_t tip = *head;
+    tip.position = vec3_add_scaled(head->position, vec3_unit(vec3_sub(head->position, head[-1].position)),
+                                   head->width / 2);
+    tip.width /= 2;
+    tip.color = color_faded(tip.color, builder->look->blend, 0);
+    if (clearance(builder, &tip) > 0)
+        extend_run(builder, tip);
+}
+
+uint32_t strip_project(const projector_t *projector, const scene_t *scene, const instance_t *instance,
+                       double time, slots_t slots) {
+    strip_builder_t builder; // its points are too many to clear
+    builder.projector = projector;
+    builder.scene = scene;
+    builder.instance = instance;
+    builder.look = instance->effect->look.settings;
+    builder.time = time;
+    builder.slots = slots;
+    builder.segments = builder.given = builder.count = 0;
+    ribbon_visit(scene, instance, time, add_points, &builder);
+    round_off_head(&builder);
+    end_run(&builder);
+    return builder.given;
+}

@@ -1,0 +1,159 @@
+#include "raster/sprite/slices.h"
+
+// A plane takes twice the samples once it is squeezed this much more down the image than across it.
+#define TOLERATED_SQUEEZE 1.6F
+
+// The rows of pixels from `top` up to `bottom`, and the part of them that a patch may touch.
+typedef struct {
+    float top, bottom, left, right;
+} slice_box_t;
+
+static slice_box_t box_of(const patch_t *patch, uint32_t first_row, uint32_t rows) {
+    slice_box_t box = {MAX((float)first_row, patch->top), MIN((float)(first_row + rows), patch->bottom),
+                       patch->left, patch->right};
+    for (const screen_line_t *edge = patch->edges; edge < patch->edges + PATCH_EDGES; edge++) {
+        const float most = edge->at + 0.5F + MAX(edge->down * box.top, edge->down * box.bottom);
+        if (edge->across > 0)
+            box.left = MAX(box.left, -most / edge->across);
+        else if (edge->across < 0)
+            box.right = MIN(box.right, -most / edge->across);
+    }
+    return box;
+}
+
+static float w_at(const patch_t *patch, float x, float y) {
+    const float w = (float)screen_line_at(patch->w, x, y);
+    return CLAMP(w, patch->least_w, patch->most_w);
+}
+
+// The sides of the sprite that has the right level.
+typedef struct {
+    float sides[2];
+    uint32_t samples;
+} slice_detail_t;
+
+// A plane is foreshortened only down the image. So it is sampled several times down each pixel, from a level
+// that is fine enough for what lies across it.
+static slice_detail_t detail_of(const patch_t *patch, const raster_texture_t *texture, slice_box_t box) {
+    const screen_line_t lines[] = {patch->plane.u, patch->plane.v};
+    const float largest[] = {texture->across.largest, texture->down.largest};
+    // The squares of the most that u and v change from pixel to pixel, and of the least that is worth having.
+    float across[2] = {0}, down[2] = {0}, least[2];
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const float x = corner & 1 ? box.right : box.left, y = corner & 2 ? box.bottom : box.top,
+                    inverse = 1 / w_at(patch, x, y);
+        for (size_t i = 0; i < 2; i++) {
+            const float value = (float)screen_line_at(lines[i], x, y) * inverse,
+                        sideways = lines[i].across * inverse,
+                        downwards = (lines[i].down - CLAMP(value, 0, 1) * patch->w.down) * inverse;
+            across[i] = MAX(across[i], sideways * sideways);
+            down[i] = MAX(down[i], downwards * downwards);
+        }
+    }
+    for (size_t i = 0; i < 2; i++) {
+        const float step = 1 / MIN(largest[i], patch->plane.finest[i]);
+        least[i] = step * step;
+    }
+    slice_detail_t detail = {.samples = 1};
+    const float enough =
+        MAX(across[0] + across[1], MIN(least[0], least[1])) * TOLERATED_SQUEEZE * TOLERATED_SQUEEZE;
+    for (; detail.samples < PATCH_MAX_SAMPLES && MAX(down[0], down[1]) > enough; detail.samples *= 2) {
+        down[0] /= 4;
+        down[1] /= 4;
+    }
+    for (size_t i = 0; i < 2; i++)
+        detail.sides[i] = 1 / sqrtf(MAX(across[i] + down[i], least[i]));
+    return detail;
+}
+
+static bool same_detail(const raster_texture_t *texture, const sprite_t *sprite, const sprite_t *other) {
+    return mip_step(&texture->across, sprite->width) == mip_step(&texture->across, other->width) &&
+           mip_step(&texture->down, sprite->height) == mip_step(&texture->down, other->height);
+}
+
+static slice_t slice_of(const patch_t *patch, slice_box_t box, uint32_t samples) {
+    slice_t slice = {.shape = {patch, INFINITY, -INFINITY, samples},
+                     .left = (uint16_t)((uint32_t)box.left / BLOCK_WIDTH),
+                     .right = (uint16_t)(((uint32_t)ceilf(box.right) - 1) / BLOCK_WIDTH),
+                     .top = (uint8_t)((uint32_t)box.top % TILE_HEIGHT / BLOCK_HEIGHT),
+                     .bottom = (uint8_t)(((uint32_t)ceilf(box.bottom) - 1) % TILE_HEIGHT / BLOCK_HEIGHT)};
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const float x = corner & 1 ? box.right : box.left, y = corner & 2 ? box.bottom : box.top;
+        const float depth = (float)screen_line_at(patch->depth, x, y) / w_at(patch, x, y);
+        slice.shape.nearest = MIN(slice.shape.nearest, depth);
+        slice.shape.farthest = MAX(slice.shape.farthest, depth);
+    }
+    return slice;
+}
+
+static void join(slice_t *slice, const slice_t *below) {
+    slice->left = MIN(slice->left, below->left);
+    slice->right = MAX(slice->right, below->right);
+    slice->bottom = below->bottom;
+    slice->shape.nearest = MIN(slice->shape.nearest, below->shape.nearest);
+    slice->shape.farthest = MAX(slice->shape.farthest, below->shape.farthest);
+}
+
+static void cut_patch(slice_room_t *room, const raster_frame_t *frame, sprite_t sprite, uint32_t band) {
+    const patch_t *patch = sprite_patch(frame->patches, &sprite);
+    const raster_texture_t *texture = frame->textures[sprite.texture];
+    const size_t first = room->slices.count;
+    const uint32_t rows =
+        patch->kind == PATCH_PLANE && patch->least_w < patch->most_w ? BLOCK_HEIGHT : TILE_HEIGHT;
+    sprite.softness = patch->softness;
+    for (uint32_t row = band * TILE_HEIGHT; row < (band + 1) * TILE_HEIGHT; row += rows) {
+        const slice_box_t box = box_of(patch, row, rows);
+        if (box.top >= box.bottom || box.left >= box.right)
+            continue;
+        slice_detail_t detail = {{sprite.width, sprite.height}, 1};
+        if (patch->kind == PATCH_PLANE)
+            detail = detail_of(patch, texture, box);
+        else // a segment shows only a part of the texture
+            detail.sides[0] /= MAX(fabsf(patch->strip.u[1] - patch->strip.u[0]), 1e-6F);
+        sprite.width = MAX(detail.sides[0], 1);
+        sprite.height = MAX(detail.sides[1], 1);
+        slice_t slice = slice_of(patch, box, detail.samples);
+        slice_t *above = room->slices.count > first ? &room->slices.items[room->slices.count - 1] : NULL;
+        if (above && above->shape.samples == detail.samples &&
+            same_detail(texture, &sprite, &room->sprites.items[above->place])) {
+            join(above, &slice);
+            continue;
+        }
+        slice.place = (uint32_t)room->sprites.count;
+        ARRAY_PUSH(room->arena, &room->slices, slice);
+        ARRAY_PUSH(room->arena, &room->sprites, sprite);
+    }
+}
+
+sprite_pick_t slices_cut(slice_room_t *room, const raster_frame_t *frame, sprite_pick_t pick, uint32_t band) {
+    room->sprites.count = room->slices.count = 0;
+    if (!frame->patches)
+        return pick;
+    for (uint32_t i = 0; i < pick.count; i++) {
+        const sprite_t *sprite = &pick.sprites[pick.indices[i]];
+        if (sprite_patch(frame->patches, sprite))
+            cut_patch(room, frame, *sprite, band);
+        else
+            ARRAY_PUSH(room->arena, &room->sprites, *sprite);
+    }
+    while (room->indices.count < room->sprites.count) {
+        const uint32_t index = (uint32_t)room->indices.count;
+        ARRAY_PUSH(room->arena, &room->indices, index);
+    }
+    return (sprite_pick_t){room->sprites.items, room->indices.items, (uint32_t)room->sprites.count};
+}
+
+void slices_shape(const slice_room_t *room, sprite_quad_t *quads, bin_span_t *tiles) {
+    for (size_t i = 0; i < room->slices.count; i++) {
+        const slice_t *slice = &room->slices.items[i];
+        sprite_quad_t *quad = &quads[slice->place];
+        quad->form = QUAD_PATCH;
+        quad->patch = slice->shape;
+        quad->depth = slice->shape.patch->order;
+        quad->left = slice->left;
+        quad->right = slice->right;
+        quad->top = slice->top;
+        quad->bottom = slice->bottom;
+        tiles[slice->place] = (bin_span_t){slice->left / BLOCKS_ACROSS, slice->right / BLOCKS_ACROSS + 1};
+    }
+}
