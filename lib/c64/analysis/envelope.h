@@ -54,6 +54,12 @@ static inline const leg_t *envelope_leg(const envelope_t *envelope, const fire_t
     return &envelope->legs.items[envelope->scenes[stage->scene - fire->scenes.items].leg];
 }
 
+// Whether a leg that fades clears the heats of each row that it drops. With a wave they are evenly spaced; a
+// plain fire leaves no heat in skipped cells.
+static inline bool envelope_clears_rows(const envelope_t *envelope) {
+    return envelope->fire->wave_length > 0 && envelope->fire->settings->display != DISPLAY_PLAIN;
+}
+
 // The step that comes `steps` after the start of the leg.
 static inline uint32_t leg_step(const leg_t *leg, uint32_t steps) {
     const uint32_t step = leg->first + steps;

@@ -1,117 +1,24 @@
-// A lit cell must have its exact sum. A dark one only has to stay dark, and to be close enough to its true
-// heat for the cells that read it. The error that its sum can bear, its slack, is shared out among the
-// heats that it reads. Going backwards through the trace thus gives each heat a range that it must lie in.
-// A cell can be skipped on a step if any heat that it may be left holding is in that range: 0 if it never
-// runs, or else anything up to the heat of a dark cell. It can also be skipped if it only has to be cool
-// enough and already was, which then has to hold a step earlier.
-//
-// A sloped cell is also lit by the cell above it, and must then run. If its own sum is dark, that still only
-// has to stay so. A cell that is skipped was dark when it last ran, so the page that it gave the one below is
-// right.
-//
-// That needs the exact heats. Where the host's cues or source decide them, a cell is skipped only while the
-// envelope shows it to be cold, which keeps every heat exact.
+// A fixed show is followed back through its trace, as slack.h describes. So is the start of a leg, if it starts
+// cold. An open scene is followed through the envelope's bounds, if what skipped cells hold is cleared as it
+// fades. Anywhere else a cell is skipped only while it is sure to be cold, which keeps every heat exact.
 #include "c64/analysis/liveness.h"
+
+#include "c64/analysis/slack.h"
 
 #include <string.h>
 
-// Legs are traced at every step of the wave up to this many steps in all, which takes about 0.1 s.
-enum { TRACED_MAX_STEPS = 32768 };
-
-// The range that each heat must lie in after some step.
-typedef struct {
-    heat_grid_t low, high;
-} heat_ranges_t;
+enum {
+    TRACED_MAX_STEPS = 32768, // of legs, at every step of the wave; about 0.1 s
+    RUN_UP_STEPS = 128,       // of a loop, which are usually all that decide the ranges at its start
+};
 
 typedef struct {
+    slack_rules_t rules;
     const trace_t *trace;
-    const slopes_t *slopes;
     bool skips_ramp_changes; // the kernel does not run on a step that changes the ramp
-    cell_grid_t cooling;
-    cell_grid_t dark;               // as in heat_bounds_t, but 255 for a cell whose look does not matter
-    heat_grid_t held;               // the most heat that a cell can hold while it is skipped
     uint64_t (*steps)[SCREEN_ROWS]; // the result
     uint32_t count;                 // of those steps; a longer trace goes round them again
 } backward_pass_t;
-
-// What one step reads.
-typedef struct {
-    const uint8_t *leans;
-    heat_grid_t heat;
-} step_input_t;
-
-// How far each sum of a row may be below and above its true value.
-typedef struct {
-    uint8_t under[GRID_COLUMNS], over[GRID_COLUMNS];
-} slack_t;
-
-static inline uint8_t saturating_sub(uint8_t a, uint8_t b) {
-    return (uint8_t)(MAX(a, b) - b);
-}
-
-static inline uint8_t min_u8(uint8_t a, uint8_t b) {
-    return MIN(a, b);
-}
-
-// The sloped cells of a row that are lit by the row above, in a cell_grid_t of sums.
-static uint64_t lit_from_above(const backward_pass_t *pass, const uint8_t *sums, uint32_t y) {
-    if (y == 0 || pass->slopes->level_count == 0)
-        return 0;
-    const uint8_t *above = sums + (size_t)(y - 1) * GRID_COLUMNS;
-    uint8_t lit[GRID_COLUMNS];
-    for (size_t x = 0; x < GRID_COLUMNS; x++)
-        lit[x] = (above[x] > pass->dark[y - 1][x]) & pass->slopes->cells[y][x];
-    return cells_to_bits(lit);
-}
-
-// Returns the row's live cells, with a bit for each column. `before` has the sums of the step before, and
-// `high_before` gets the limits that skipped cells put on its heats.
-static uint64_t find_slack(const backward_pass_t *pass, uint32_t y, const uint8_t *restrict sums,
-                           const uint8_t *restrict before, const heat_ranges_t *after,
-                           slack_t *restrict slack, uint8_t *restrict high_before) {
-    uint8_t live[GRID_COLUMNS];
-    for (size_t x = 0; x < GRID_COLUMNS; x++) {
-        const uint8_t low = after->low[y][1 + x], high = after->high[y][1 + x];
-        const uint8_t dark = pass->dark[y][x], cooling = pass->cooling[y][x], held = pass->held[y][1 + x];
-        const uint8_t if_dark = sums[x] > dark ? 0 : UINT8_MAX;
-        const uint8_t min = (uint8_t)(STENCIL_TAPS * low + cooling) & (low > 0 ? UINT8_MAX : 0);
-        const uint8_t max = stencil_max_sum(high, cooling) | (high < held ? 0 : UINT8_MAX);
-        slack->under[x] = saturating_sub(sums[x], min) & if_dark;
-        slack->over[x] = saturating_sub(min_u8(max, dark), sums[x]);
-        const uint8_t must_cool = (high < held) & (stencil_cool(before[x], cooling) > high);
-        live[x] = (uint8_t)((sums[x] > dark) | (before[x] > dark) | (low > 0) | must_cool);
-        high_before[x] = high | (live[x] ? UINT8_MAX : 0);
-    }
-    return cells_to_bits(live);
-}
-
-// Gives one tap of each sum all the slack that it can use. A `doubled` tap, which the sum counts twice, must
-// be the last.
-static inline void share_slack(slack_t *restrict slack, const uint8_t *restrict heat,
-                               const uint8_t *restrict held, uint8_t *restrict low, uint8_t *restrict high,
-                               bool doubled) {
-    for (size_t x = 0; x < GRID_COLUMNS; x++) {
-        const uint8_t under =
-            min_u8(doubled ? slack->under[x] / 2 : slack->under[x], saturating_sub(heat[x], low[x]));
-        const uint8_t over = min_u8(doubled ? slack->over[x] / 2 : slack->over[x],
-                                    saturating_sub(min_u8(held[x], high[x]), heat[x]));
-        const uint8_t min = (uint8_t)(heat[x] - under);
-        slack->under[x] = (uint8_t)(slack->under[x] - under);
-        slack->over[x] = (uint8_t)(slack->over[x] - over);
-        low[x] = MAX(low[x], min);
-        high[x] = min_u8(high[x], (uint8_t)(heat[x] + over));
-    }
-}
-
-static void cool_row(const uint8_t *restrict sums, const uint8_t *restrict cooling, uint8_t *restrict heat) {
-    for (size_t x = 0; x < GRID_COLUMNS; x++)
-        heat[x] = stencil_cool(sums[x], cooling[x]);
-}
-
-static void open_ranges(heat_ranges_t *ranges) {
-    memset(ranges->low, 0, sizeof ranges->low);
-    memset(ranges->high, UINT8_MAX, sizeof ranges->high);
-}
 
 static bool changes_ramp(const trace_t *trace, size_t t) {
     const size_t before = t > 0                                            ? t - 1
@@ -120,85 +27,27 @@ static bool changes_ramp(const trace_t *trace, size_t t) {
     return !ramps_equal(trace->steps.items[before].ramp, trace->steps.items[t].ramp);
 }
 
-// Gives row y's slack to the heats at one offset, if its sums read them.
-static inline void share_with_tap(const backward_pass_t *pass, const step_input_t *input, uint32_t y,
-                                  int32_t dx, uint32_t dy, slack_t *slack, heat_ranges_t *ranges) {
-    const uint32_t weight = stencil_weight(fire_stencil(pass->trace->fire), input->leans[y], dx, dy);
-    const uint32_t row = y + dy;
-    const int32_t at = 1 + dx;
-    const uint8_t *tap = &input->heat[row][at], *held = &pass->held[row][at];
-    uint8_t *low = &ranges->low[row][at], *high = &ranges->high[row][at];
-    // With `doubled` constant, the compiler vectorises both.
-    if (weight == 1)
-        share_slack(slack, tap, held, low, high, false);
-    else if (weight == 2)
-        share_slack(slack, tap, held, low, high, true);
-}
-
-// Turns the ranges after step t into those before it.
 static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *ranges) {
     if (pass->skips_ramp_changes && changes_ramp(pass->trace, t))
         return;
     static const trace_step_t cold;
-    const fire_t *fire = pass->trace->fire;
     const trace_step_t *step = &pass->trace->steps.items[t], *before = t > 0 ? step - 1 : &cold;
-    step_input_t input = {.leans = step->leans};
-    for (uint32_t y = 0; y < fire->area.height; y++)
-        cool_row(before->sums[y], pass->cooling[y], &input.heat[y][1]);
-    memcpy(input.heat[fire->area.height], step->source, HEAT_ROW_BYTES);
-
-    const heat_ranges_t after = *ranges;
-    open_ranges(ranges);
-    // No heat can be off by more than the whole slack of a sum that reads it. Applying that limit first keeps
-    // other sums from spending slack on it that it cannot use.
-    slack_t slacks[SCREEN_ROWS];
-    for (uint32_t y = 0; y < fire->area.height; y++) {
-        pass->steps[t % pass->count][y] |=
-            find_slack(pass, y, step->sums[y], before->sums[y], &after, &slacks[y], &ranges->high[y][1]) |
-            lit_from_above(pass, (const uint8_t *)step->sums, y) |
-            lit_from_above(pass, (const uint8_t *)before->sums, y);
-    }
-    for (uint32_t y = 0; y < fire->area.height; y++) {
-        for (uint32_t dy = 0; dy <= 1; dy++) {
-            slack_t whole = slacks[y];
-            share_with_tap(pass, &input, y, 0, dy, &whole, ranges);
-        }
-    }
-    // The cell's own heat comes first, since slack there is what lets it be skipped. The heat straight below
-    // may be doubled, so it is last.
-    for (uint32_t y = 0; y < fire->area.height; y++) {
-        share_with_tap(pass, &input, y, 0, 0, &slacks[y], ranges);
-        share_with_tap(pass, &input, y, -1, 1, &slacks[y], ranges);
-        share_with_tap(pass, &input, y, 1, 1, &slacks[y], ranges);
-        share_with_tap(pass, &input, y, 0, 1, &slacks[y], ranges);
-    }
-}
-
-// Returns whether `ranges` got narrower.
-static bool narrow_ranges(heat_ranges_t *ranges, const heat_ranges_t *other, const backward_pass_t *pass) {
-    bool narrowed = false;
-    for (uint32_t y = 0; y < pass->trace->fire->area.height; y++) {
-        for (uint32_t x = 0; x < HEAT_ROW_BYTES; x++) {
-            narrowed |= other->low[y][x] > ranges->low[y][x] ||
-                        other->high[y][x] < MIN(ranges->high[y][x], pass->held[y][x]);
-            ranges->low[y][x] = MAX(ranges->low[y][x], other->low[y][x]);
-            ranges->high[y][x] = MIN(ranges->high[y][x], other->high[y][x]);
-        }
-    }
-    return narrowed;
+    slack_step_back(&pass->rules,
+                    (slack_step_t){(const uint8_t *)step->sums, (const uint8_t *)before->sums, step->source, step->leans, false},
+                    ranges, pass->steps[t % pass->count]);
 }
 
 static void run_backwards(const backward_pass_t *pass) {
     const trace_t *trace = pass->trace;
     const size_t last_period = trace->steps.count - trace->period;
     heat_ranges_t at_end, ranges;
-    open_ranges(&at_end);
+    slack_open_ranges(&at_end);
     // The last period follows itself, so it must end within the ranges that its own start asks for.
     do {
         ranges = at_end;
         for (size_t t = trace->steps.count; t-- > last_period;)
             step_back(pass, t, &ranges);
-    } while (trace->fire->settings->repeat && narrow_ranges(&at_end, &ranges, pass));
+    } while (trace->fire->settings->repeat && slack_narrow_ranges(&pass->rules, &at_end, &ranges));
     for (size_t t = last_period; t-- > 0;)
         step_back(pass, t, &ranges);
 }
@@ -239,16 +88,16 @@ static liveness_t *liveness_by_reach(arena_t *arena, const fire_t *fire, const h
 
 static backward_pass_t start_pass(const fire_t *fire, const heat_bounds_t *bounds, const liveness_t *reach,
                                   bool may_skip) {
-    backward_pass_t pass = {.slopes = &fire->slopes, .skips_ramp_changes = bounds->cold_at_ramp_changes};
-    memset(pass.dark, UINT8_MAX, sizeof pass.dark);
+    backward_pass_t pass = {.rules.fire = fire, .skips_ramp_changes = bounds->cold_at_ramp_changes};
+    memset(pass.rules.dark, UINT8_MAX, sizeof pass.rules.dark);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         for (uint32_t x = 0; x < fire->area.width; x++) {
-            pass.cooling[y][x] = fire->cooling[y][x];
+            pass.rules.cooling[y][x] = fire->cooling[y][x];
             // A masked cell is not seen, but `held` is only right if it too is skipped only while dark.
             if (may_skip ? reach->cells[y][x] : !fire->masked[y][x])
-                pass.dark[y][x] = bounds->dark[y][x];
+                pass.rules.dark[y][x] = bounds->dark[y][x];
             if (may_skip && reach->cells[y][x])
-                pass.held[y][1 + x] = stencil_cool(bounds->dark[y][x], fire->cooling[y][x]);
+                pass.rules.held[y][1 + x] = stencil_cool(bounds->dark[y][x], fire->cooling[y][x]);
         }
     }
     return pass;
@@ -263,13 +112,13 @@ static void trace_leg(arena_t *arena, const leg_t *leg, const liveness_t *reach,
     for (uint32_t wave_step = 0; wave_step < leg->wave_steps; wave_step++) {
         trace_opening(arena, leg->fire, wave_step, pass.count, &trace);
         heat_ranges_t ranges;
-        open_ranges(&ranges);
+        slack_open_ranges(&ranges);
         const trace_step_t *last = &trace.steps.items[pass.count - 1];
         for (uint32_t y = 0; y < SCREEN_ROWS; y++)
             for (uint32_t x = 0; x < SCREEN_COLUMNS; x++)
                 if (reach->cells[y][x])
                     ranges.low[y][1 + x] = ranges.high[y][1 + x] =
-                        stencil_cool(last->sums[y][x], pass.cooling[y][x]);
+                        stencil_cool(last->sums[y][x], pass.rules.cooling[y][x]);
         for (size_t t = pass.count; t-- > 0;)
             step_back(&pass, t, &ranges);
     }
@@ -277,27 +126,57 @@ static void trace_leg(arena_t *arena, const leg_t *leg, const liveness_t *reach,
 
 // Makes the cells that may be lit or hold heat, by a cell_grid_t of sums, live on step t.
 static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uint32_t t) {
-    for (uint32_t y = 0; y < SCREEN_ROWS; y++) {
-        const uint8_t *row = sums + (size_t)y * GRID_COLUMNS;
+    for (uint32_t y = 0; y < SCREEN_ROWS; y++, sums += GRID_COLUMNS) {
         uint8_t warm[GRID_COLUMNS];
         for (size_t x = 0; x < GRID_COLUMNS; x++)
-            warm[x] = row[x] > min_u8(pass->dark[y][x], stencil_max_sum(0, pass->cooling[y][x]));
-        pass->steps[t][y] |= cells_to_bits(warm) | lit_from_above(pass, sums, y);
+            warm[x] = sums[x] > MIN(pass->rules.dark[y][x], stencil_max_sum(0, pass->rules.cooling[y][x]));
+        pass->steps[t][y] |= cells_to_bits(warm);
     }
 }
 
-// From step `first` of the leg on, a cell is live if it may be warm before or after the step.
-static void follow_envelope(const envelope_t *envelope, const leg_t *leg, uint32_t first,
-                            const backward_pass_t *pass) {
-    if (first == leg->first)
-        add_warm_cells(pass, (const uint8_t *)leg->start.sums, first);
-    else if (first < leg->end)
-        add_warm_cells(pass, (const uint8_t *)envelope->sums[first - 1], first);
-    for (uint32_t t = first; t < leg->end; t++) {
+// On the leg's steps from `first` up to `end`, a cell is live if it may be warm before or after the step.
+static void follow_warmth(const envelope_t *envelope, const leg_t *leg, uint32_t first, uint32_t end,
+                          const backward_pass_t *pass) {
+    for (uint32_t t = first; t < end; t++) {
         add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t);
-        if (t + 1 < leg->end || leg->open < leg->end)
-            add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t + 1 < leg->end ? t + 1 : leg->loop);
+        add_warm_cells(pass, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums, t);
+        if (t == leg->loop && leg->open < leg->end)
+            add_warm_cells(pass, (const uint8_t *)envelope->sums[leg->end - 1], t);
     }
+}
+
+// Goes back through the steps of an open scene, from `end` to `first`.
+static void bound_back(const envelope_t *envelope, const leg_t *leg, uint32_t first, uint32_t end,
+                       const backward_pass_t *pass, heat_ranges_t *ranges) {
+    const fire_t *fire = leg->fire;
+    const uint32_t bottom = fire->area.height - 1;
+    const bool knows_leans = leg->wave_steps == 1 && (leg->end - leg->loop) % fire_wave_period(fire) == 0;
+    uint8_t source[HEAT_ROW_BYTES] = {0};
+    for (uint32_t x = 0; x < fire->area.width; x++)
+        source[1 + x] = source_max_heat(fire->scenes.items[fire->scenes.count - 1].source, x);
+    for (uint32_t t = end; t-- > first;) {
+        cell_grid_t before;
+        memcpy(before, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums, sizeof before);
+        if (t == leg->loop)
+            sums_raise(before, (const uint8_t *)envelope->sums[leg->end - 1]);
+        // The bottom row is dropped before there is time to clear it, so it is never too hot.
+        memset(ranges->high[bottom], 0, HEAT_ROW_BYTES);
+        slack_step_back(&pass->rules,
+                        (slack_step_t){(const uint8_t *)envelope->sums[t], (const uint8_t *)before, source,
+                                       knows_leans ? fire_leans(fire, t - leg->first) : NULL, true},
+                        ranges, pass->steps[t]);
+    }
+}
+
+static void follow_bounds(const envelope_t *envelope, const leg_t *leg, const backward_pass_t *pass) {
+    heat_ranges_t at_end, ranges;
+    slack_open_ranges(&at_end);
+    bound_back(envelope, leg, leg->loop, MIN(leg->loop + RUN_UP_STEPS, leg->end), pass, &at_end);
+    do {
+        ranges = at_end;
+        bound_back(envelope, leg, leg->loop, leg->end, pass, &ranges);
+    } while (slack_narrow_ranges(&pass->rules, &at_end, &ranges));
+    bound_back(envelope, leg, leg->open, leg->loop, pass, &ranges);
 }
 
 static void follow_legs(arena_t *arena, const envelope_t *envelope, const liveness_t *reach,
@@ -312,7 +191,10 @@ static void follow_legs(arena_t *arena, const envelope_t *envelope, const livene
             trace_leg(arena, leg, reach, *pass);
             steps_left -= steps;
         }
-        follow_envelope(envelope, leg, traced ? leg->open : leg->first, pass);
+        const bool bounded = leg->fades && envelope_clears_rows(envelope);
+        follow_warmth(envelope, leg, traced ? leg->open : leg->first, bounded ? leg->open : leg->end, pass);
+        if (bounded)
+            follow_bounds(envelope, leg, pass);
     }
 }
 

@@ -11,6 +11,8 @@ enum {
     CALL_CYCLES = 24,  // to call `move_edges` and count down its pause
     FADING_CYCLES = 8, // to see that no leg fades
     FADE_CYCLES = 66,  // more than that, when one does
+    CLEAR_CYCLES = 58, // to clear a row, and more for each of its cells
+    CLEAR_CELL_CYCLES = 23,
     CLOSE_ROW_CYCLES = 180,
     CLOSE_HOLE_CYCLES = 88,
     ENTER_CYCLES = 50,
@@ -244,6 +246,53 @@ static void emit_move_edges(codegen_t *gen) {
     ARRAY_PUSH(gen->arena, &gen->routines, routine);
 }
 
+// The bottom row needs no clearing, and is given a count of 0.
+static void emit_clear_row(codegen_t *gen) {
+    const plan_t *plan = gen->plan;
+    const uint32_t rows = moves_row_count(plan);
+    uint8_t counts[SCREEN_ROWS] = {0}, strides[SCREEN_ROWS];
+    asm_operand_t lows[SCREEN_ROWS], highs[SCREEN_ROWS];
+    for (uint32_t row = 0; row < rows; row++) {
+        const plan_row_t *cells = &plan->rows[plan->top + row];
+        counts[row] = (uint8_t)(row + 1 < rows ? cells->span.end - cells->span.first : 0);
+        strides[row] = (uint8_t)cells->stride;
+        lows[row] = highs[row] = kernel_heat(gen, cells->span.first, plan->top + row);
+        lows[row].part = PART_LOW;
+        highs[row].part = PART_HIGH;
+    }
+    codegen_table(gen, &gen->tables, "heat_lows", "The first heat of each row, their spacing, and their number");
+    asm_values(&gen->tables, lows, rows);
+    codegen_table(gen, &gen->tables, "heat_highs", NULL);
+    asm_values(&gen->tables, highs, rows);
+    codegen_table(gen, &gen->tables, "heat_strides", NULL);
+    asm_bytes(&gen->tables, strides, rows, 16);
+    codegen_table(gen, &gen->tables, "heat_counts", NULL);
+    asm_bytes(&gen->tables, counts, rows, 16);
+
+    routine_t clear = codegen_routine(gen, "clear_row", "Clears the heat that the skipped cells of row Y hold.");
+    CODE(&clear, "              lda heat_highs,y\n"
+                 "              sta clear_at+1\n"
+                 "              lda heat_strides,y\n"
+                 "              sta clear_stride\n"
+                 "              ldx heat_lows,y\n"
+                 "              lda heat_counts,y\n"
+                 "              beq @done\n"
+                 "              tay\n"
+                 "@next_page:   clc\n"
+                 "@next:        lda #0\n"
+                 "clear_at=     sta $FF00,x\n"
+                 "              dey\n"
+                 "              beq @done\n"
+                 "              txa\n"
+                 "clear_stride= adc #0\n"
+                 "              tax\n"
+                 "              bcc @next\n"
+                 "              inc clear_at+1\n"
+                 "              bcs @next_page\n"
+                 "@done:");
+    codegen_add_routine(gen, &clear);
+}
+
 // While a leg fades, its moves go on as if it burned, and each row's `jsr` becomes a `bit` once it is cold.
 static void emit_fade(codegen_t *gen) {
     const uint32_t *cold_after = gen->plan->desc.schedule->envelope->cold_after + gen->plan->top;
@@ -256,6 +305,10 @@ static void emit_fade(codegen_t *gen) {
     codegen_variable(gen, "fading", 1);
     codegen_variable(gen, "fade_row", 1);
     codegen_variable(gen, "fade_wait", 1);
+
+    const bool clears = envelope_clears_rows(gen->plan->desc.schedule->envelope);
+    if (clears)
+        emit_clear_row(gen);
 
     routine_t fade =
         codegen_routine(gen, "fade_edges", "The same, and in a burn-out drops the rows that are cold.");
@@ -274,13 +327,14 @@ static void emit_fade(codegen_t *gen) {
          "        sta kernel-1,x\n"
          "@kept:  lda fade_waits,y\n"
          "        sta fade_wait\n"
+         "%s"
          "        dec fade_row\n"
          "        bmi @close\n"
          "@move:  jmp move_edges\n"
          "@close: jsr open_rows\n"
          "        jsr close_rows\n"
          "@done:",
-         spare > 0 ? arena_printf(gen->arena, "cpy #%u\nbcc @kept\n", spare) : "", asm_opcode(BIT, MODE_ABS));
+         spare > 0 ? arena_printf(gen->arena, "cpy #%u\nbcc @kept\n", spare) : "", asm_opcode(BIT, MODE_ABS), clears ? "jsr clear_row\n" : "");
     codegen_add_routine(gen, &fade);
 }
 
@@ -401,13 +455,22 @@ void emit_stage_edges(codegen_t *gen, routine_t *next_stage) {
     routine_end(next_stage, entered);
 }
 
+// Any step after the one that drops the bottom row may clear another.
+static uint32_t most_clearing(const codegen_t *gen, int32_t faded) {
+    const envelope_t *envelope = gen->plan->desc.schedule->envelope;
+    const area_t area = gen->fire->area;
+    if (faded < 0 || !envelope_clears_rows(envelope))
+        return 0;
+    return CLEAR_CYCLES + (faded >= (int32_t)envelope->cold_after[area.height - 1]) * area.width * CLEAR_CELL_CYCLES;
+}
+
 uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
     const move_list_t *moves = gen->moves;
     if (!moves)
         return 0;
     const envelope_t *envelope = gen->plan->desc.schedule->envelope;
     const int32_t faded = envelope_faded(envelope, gen->fire, playhead);
-    const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES;
+    const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES + most_clearing(gen, faded);
     const int32_t closing = (int32_t)envelope->cold_after[gen->plan->top] - 1;
     if (faded == closing)
         return call + (moves_row_count(gen->plan) + 1) *
