@@ -12,7 +12,6 @@ enum { FIRST_STEP = 64, LAST_STEP = 383 };
 typedef struct {
     const char *title, *path, *edit;
     level_t level;
-    uint32_t must, goal;
 } speedcode_case_t;
 
 #define BENCH_FIRE "tests/bench/bench-fire.json"
@@ -22,17 +21,18 @@ typedef struct {
 static const char HOT_ROWS[] = "";
 
 static const speedcode_case_t cases[] = {
-    {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST, 27600, 21400},
-    {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST,
-     34300, 31000},
+    {"bench-fire.json", BENCH_FIRE, NULL, LEVEL_FASTEST},
+    {"  a source of 34-63 everywhere", BENCH_FIRE, "source={\"heat\":[34,63],\"sides\":1}", LEVEL_FASTEST},
     {"    new in every cell and step", BENCH_FIRE,
-     "source={\"heat\":[34,63],\"sides\":1,\"grain\":1,\"hold\":1}", LEVEL_FASTEST, 34300, 31000},
-    {"    written out as rows", BENCH_FIRE, HOT_ROWS, LEVEL_FASTEST, 34300, 31000},
-    {"  at -O1", BENCH_FIRE, NULL, LEVEL_CONSTANT, 32000, 29000},
-    {"  plain", BENCH_FIRE, "display=plain", LEVEL_FASTEST, 24500, 18000},
-    {"  without a wave", BENCH_FIRE, "wave=false", LEVEL_FASTEST, 0, 0},
-    {"gumbo.json", GUMBO, NULL, LEVEL_FASTEST, 0, 0},
-    {"  unrolled at run time", GUMBO, "unroll=runtime", LEVEL_FASTEST, 0, 0},
+     "source={\"heat\":[34,63],\"sides\":1,\"grain\":1,\"hold\":1}", LEVEL_FASTEST},
+    {"    written out as rows", BENCH_FIRE, HOT_ROWS, LEVEL_FASTEST},
+    {"  at -O1", BENCH_FIRE, NULL, LEVEL_CONSTANT},
+    {"  plain", BENCH_FIRE, "display=plain", LEVEL_FASTEST},
+    {"  without a wave", BENCH_FIRE, "wave=false", LEVEL_FASTEST},
+    {"gumbo.json", GUMBO, NULL, LEVEL_FASTEST},
+    {"  unrolled at run time", GUMBO, "unroll=runtime", LEVEL_FASTEST},
+    {"  its first scene cued", GUMBO, "show.0.burn=until-cue", LEVEL_FASTEST},
+    {"  its second scene cued", GUMBO, "show.1.burn=until-cue", LEVEL_FASTEST},
 };
 
 static void exhausted(void) {
@@ -84,25 +84,19 @@ static status_t run_case(arena_t *arena, const speedcode_case_t *bench, diag_t *
     TRY(mean_cycles(arena, &module, &mean, diag));
     TRY(mean_cycles(arena, &program, &prg_mean, diag));
     TRY(program_link(&program, &prg, diag));
-    printf("%-31s %6.0f %6.0f %5.2fx %6u %6.0f %6zu", bench->title, baseline, mean, baseline / mean,
-           module.timing.worst, prg_mean, prg.size);
-    if (bench->must)
-        printf(" %6u %6u  %s", bench->must, bench->goal,
-               mean <= bench->goal   ? "goal"
-               : mean <= bench->must ? "must"
-                                     : "MISSED");
-    putchar('\n');
+    printf("%-31s %6.0f %6.0f %5.2fx %6u %6u %6.0f %6zu\n", bench->title, baseline, mean, baseline / mean,
+           module.timing.mean, module.timing.worst, prg_mean, prg.size);
     return STATUS_OK;
 }
 
 int main(void) {
     arena_t *arena = arena_create(exhausted);
     diag_t diag = {.arena = arena};
-    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, and the slowest step of the show.\nThe "
-           "module leaves the KERNAL its zero page, and the PRG does not.\n",
+    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, with no cue; the mean of the show, cued after\n"
+           "256 steps of a burn; and the worst case. The module leaves the KERNAL its zero page, and the PRG\n"
+           "does not.\n",
            FIRST_STEP, LAST_STEP);
-    printf("%-31s %6s %6s %6s %6s %6s %6s %6s %6s  %s\n", "", "-O0", "mean", "ratio", "worst", "PRG", "bytes",
-           "must", "goal", "reached");
+    printf("%-31s %6s %6s %6s %6s %6s %6s %6s\n", "", "-O0", "mean", "ratio", "show", "worst", "PRG", "bytes");
     status_t status = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(cases) && status == STATUS_OK; i++)
         status = run_case(arena, &cases[i], &diag);

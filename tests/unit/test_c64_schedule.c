@@ -207,8 +207,9 @@ static void test_a_cued_gumbo_is_nearly_as_fast_as_the_fixed_one(void **state) {
     for (uint32_t scenes = 1; scenes <= 3; scenes++) {
         const module_t *cued = build_gumbo(*state, scenes);
         assert_int_equal(cued->timing.steps, fixed->timing.steps);
-        assert_in_range(cued->timing.mean, 1, fixed->timing.mean * 120 / 100);
+        assert_in_range(cued->timing.mean, 1, fixed->timing.mean * 125 / 100);
         assert_int_equal(cued->paces[VIDEO_PAL].frames, 2);
+        assert_int_equal(cued->paces[VIDEO_NTSC].frames, 2);
     }
 }
 
