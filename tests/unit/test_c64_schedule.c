@@ -219,7 +219,8 @@ static void test_unrolled_files_hold_8_kb_at_any_seed(void **state) {
     for (uint32_t i = 0; i < DIVIDE_UP(fire_count(24), 4); i++) {
         preset_t *preset = fixture_preset_file(fixture, paths[i % 2]);
         cJSON_AddStringToObject(preset->root, "unroll", "runtime");
-        cJSON_SetNumberValue(cJSON_GetObjectItem(preset->root, "seed"), 77 + i / 2);
+        const uint32_t seed = 77 + i / 2;
+        cJSON_SetNumberValue(cJSON_GetObjectItem(preset->root, "seed"), seed);
         const module_t *program = build(fixture, preset);
         assert_non_null(asm_find(&program->list, "move_edges"));
         assert_in_range(2 + layout_loaded_span(&program->layout).size, 7000, 8192);

@@ -22,11 +22,11 @@ static inline uint8_t min_u8(uint8_t a, uint8_t b) {
     return MIN(a, b);
 }
 
-// Returns the row's live cells, with a bit for each column. `before` and `heat` are from the step before, and
-// `high_before` gets the limits that skipped cells put on those heats.
-static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const uint8_t *restrict sums,
-                           const uint8_t *restrict before, const uint8_t *restrict heat, const heat_ranges_t *after,
-                           slack_t *restrict slack, uint8_t *restrict high_before) {
+// Returns the row's live cells, with a bit for each column. `heat` is from before the step, and `high_before`
+// gets the limits that skipped cells put on it.
+static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const slack_step_t *step, const uint8_t *restrict heat,
+                           const heat_ranges_t *after, slack_t *restrict slack, uint8_t *restrict high_before) {
+    const uint8_t *sums = step->sums + (size_t)y * GRID_COLUMNS, *before = step->before + (size_t)y * GRID_COLUMNS;
     uint8_t live[GRID_COLUMNS];
     for (size_t x = 0; x < GRID_COLUMNS; x++) {
         const uint8_t low = after->low[y][1 + x], high = after->high[y][1 + x];
@@ -140,9 +140,8 @@ void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_
     step_input_t input = {0};
     slack_t slacks[SCREEN_ROWS];
     for (uint32_t y = 0; y < height; y++) {
-        const size_t row = (size_t)y * GRID_COLUMNS;
-        cool_row(step.before + row, rules->cooling[y], &input.heat[y][1]);
-        live[y] |= find_slack(rules, y, step.sums + row, step.before + row, &input.heat[y][1], &after, &slacks[y], &ranges->high[y][1]);
+        cool_row(step.before + (size_t)y * GRID_COLUMNS, rules->cooling[y], &input.heat[y][1]);
+        live[y] |= find_slack(rules, y, &step, &input.heat[y][1], &after, &slacks[y], &ranges->high[y][1]);
     }
     memcpy(input.heat[height], step.source, HEAT_ROW_BYTES);
 
