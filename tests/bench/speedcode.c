@@ -92,11 +92,14 @@ static status_t run_case(arena_t *arena, const speedcode_case_t *bench, diag_t *
 int main(void) {
     arena_t *arena = arena_create(exhausted);
     diag_t diag = {.arena = arena};
-    printf("Cycles of fire_step: the mean of steps %d-%d in sim65, with no cue; the mean of the show, cued after\n"
-           "256 steps of a burn; and the worst case. The module leaves the KERNAL its zero page, and the PRG\n"
-           "does not.\n",
-           FIRST_STEP, LAST_STEP);
-    printf("%-31s %6s %6s %6s %6s %6s %6s %6s\n", "", "-O0", "mean", "ratio", "show", "worst", "PRG", "bytes");
+    printf(
+        "Cycles of fire_step: the mean of steps %d-%d in sim65, with no cue; the mean of the show, cued "
+        "after\n"
+        "256 steps of a burn; and the worst case. The module leaves the KERNAL its zero page, and the PRG\n"
+        "does not.\n",
+        FIRST_STEP, LAST_STEP);
+    printf("%-31s %6s %6s %6s %6s %6s %6s %6s\n", "", "-O0", "mean", "ratio", "show", "worst", "PRG",
+           "bytes");
     status_t status = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(cases) && status == STATUS_OK; i++)
         status = run_case(arena, &cases[i], &diag);

@@ -324,7 +324,7 @@ static void test_a_cue_costs_little_and_may_come_at_any_time(void **state) {
     cJSON_ReplaceItemInObject(cJSON_GetObjectItem(preset->root, "show")->child, "burn",
                               cJSON_CreateString("until-cue"));
     const module_t *module = build_module(*state, build_fire(*state, preset));
-    assert_int_equal(module->timing.worst, 31781);
+    assert_int_equal(module->timing.worst, 31759);
     const sim_plan_t plan = {.steps = 1100, .events = {{.step = 611}, {.step = 1070}}, .event_count = 2};
     assert_follows_the_model(*state, link_module(*state, module), plan, "gumbo with a cue");
 }

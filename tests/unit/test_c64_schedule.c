@@ -75,7 +75,8 @@ static void step(twin_run_t *run) {
     burn_screen(&run->burn, &model);
     const uint8_t *codes = memory_at(run, "screen"), *colors = memory_at(run, "colors");
     for (uint32_t at = 0; at < SCREEN_CELLS; at++)
-        if ((codes[at] != model.codes[at] || colors[at] != model.colors[at]) && fire_shows_at(fire, at))
+        if ((codes[at] != model.codes[at] || colors[at] % VIC_COLORS != model.colors[at]) &&
+            fire_shows_at(fire, at))
             fail_msg("cell %u is wrong on step %u of %s", at, run->steps, run->name);
     run->steps++;
 }

@@ -1,6 +1,7 @@
-// A fixed show is followed back through its trace, as slack.h describes. So is the start of a leg, if it starts
-// cold. An open scene is followed through the envelope's bounds, if what skipped cells hold is cleared as it
-// fades. Anywhere else a cell is skipped only while it is sure to be cold, which keeps every heat exact.
+// A fixed show is followed back through its trace, as slack.h describes. So is the start of a leg, if it
+// starts cold. An open scene is followed through the envelope's bounds, if what skipped cells hold is cleared
+// as it fades. Anywhere else a cell is skipped only while it is sure to be cold, which keeps every heat
+// exact.
 #include "c64/analysis/liveness.h"
 
 #include "c64/analysis/slack.h"
@@ -15,7 +16,7 @@ enum {
 typedef struct {
     slack_rules_t rules;
     const trace_t *trace;
-    bool skips_ramp_changes; // the kernel does not run on a step that changes the ramp
+    bool skips_ramp_changes;        // the kernel does not run on a step that changes the ramp
     uint64_t (*steps)[SCREEN_ROWS]; // the result
     uint32_t count;                 // of those steps; a longer trace goes round them again
 } backward_pass_t;
@@ -33,7 +34,8 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
     static const trace_step_t cold;
     const trace_step_t *step = &pass->trace->steps.items[t], *before = t > 0 ? step - 1 : &cold;
     slack_step_back(&pass->rules,
-                    (slack_step_t){(const uint8_t *)step->sums, (const uint8_t *)before->sums, step->source, step->leans, false},
+                    (slack_step_t){(const uint8_t *)step->sums, (const uint8_t *)before->sums, step->source,
+                                   step->leans, false},
                     ranges, pass->steps[t % pass->count]);
 }
 
@@ -126,11 +128,12 @@ static void trace_leg(arena_t *arena, const leg_t *leg, const liveness_t *reach,
 
 // Makes the cells that may be lit or hold heat, by a cell_grid_t of sums, live on step t.
 static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uint32_t t) {
-    for (uint32_t y = 0; y < SCREEN_ROWS; y++, sums += GRID_COLUMNS) {
+    for (uint32_t y = 0; y < SCREEN_ROWS; y++) {
+        const uint8_t *row = sums + (size_t)y * GRID_COLUMNS;
         uint8_t warm[GRID_COLUMNS];
         for (size_t x = 0; x < GRID_COLUMNS; x++)
-            warm[x] = sums[x] > MIN(pass->rules.dark[y][x], stencil_max_sum(0, pass->rules.cooling[y][x]));
-        pass->steps[t][y] |= cells_to_bits(warm);
+            warm[x] = row[x] > MIN(pass->rules.dark[y][x], stencil_max_sum(0, pass->rules.cooling[y][x]));
+        pass->steps[t][y] |= cells_to_bits(warm) | slack_lit_from_above(&pass->rules, sums, y);
     }
 }
 
@@ -139,7 +142,9 @@ static void follow_warmth(const envelope_t *envelope, const leg_t *leg, uint32_t
                           const backward_pass_t *pass) {
     for (uint32_t t = first; t < end; t++) {
         add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t);
-        add_warm_cells(pass, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums, t);
+        add_warm_cells(
+            pass, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums,
+            t);
         if (t == leg->loop && leg->open < leg->end)
             add_warm_cells(pass, (const uint8_t *)envelope->sums[leg->end - 1], t);
     }
@@ -156,7 +161,9 @@ static void bound_back(const envelope_t *envelope, const leg_t *leg, uint32_t fi
         source[1 + x] = source_max_heat(fire->scenes.items[fire->scenes.count - 1].source, x);
     for (uint32_t t = end; t-- > first;) {
         cell_grid_t before;
-        memcpy(before, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums, sizeof before);
+        memcpy(before,
+               t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums,
+               sizeof before);
         if (t == leg->loop)
             sums_raise(before, (const uint8_t *)envelope->sums[leg->end - 1]);
         // The bottom row is dropped before there is time to clear it, so it is never too hot.

@@ -79,9 +79,9 @@ rehearsal_t *rehearsal_create(arena_t *arena, const trace_t *trace, const heat_b
                                .by_lean = {stencil_offsets(stencil, 0), stencil_offsets(stencil, 1)},
                                .runs = runs,
                                .period = trace->period};
-    for (uint8_t lean = 0; lean < STENCIL_LEANS; lean++) {
-        rehearsal->reads_left[lean] = stencil_weight(stencil, lean, -1, 1) ? UINT64_MAX : 0;
-        rehearsal->reads_right[lean] = stencil_weight(stencil, lean, 1, 1) ? UINT64_MAX : 0;
+    for (uint32_t lean = 0; lean < STENCIL_LEANS; lean++) {
+        rehearsal->reads_left[lean] = stencil_weight(stencil, (uint8_t)lean, -1, 1) ? UINT64_MAX : 0;
+        rehearsal->reads_right[lean] = stencil_weight(stencil, (uint8_t)lean, 1, 1) ? UINT64_MAX : 0;
     }
     if (trace->steps.count + trace->period > REHEARSAL_MAX_STEPS)
         return NULL;

@@ -22,11 +22,24 @@ static inline uint8_t min_u8(uint8_t a, uint8_t b) {
     return MIN(a, b);
 }
 
+uint64_t slack_lit_from_above(const slack_rules_t *rules, const uint8_t *sums, uint32_t y) {
+    const slopes_t *slopes = &rules->fire->slopes;
+    if (y == 0 || slopes->level_count == 0)
+        return 0;
+    const uint8_t *above = sums + (size_t)(y - 1) * GRID_COLUMNS;
+    uint8_t lit[GRID_COLUMNS];
+    for (size_t x = 0; x < GRID_COLUMNS; x++)
+        lit[x] = (above[x] > rules->dark[y - 1][x]) & slopes->cells[y][x];
+    return cells_to_bits(lit);
+}
+
 // Returns the row's live cells, with a bit for each column. `heat` is from before the step, and `high_before`
 // gets the limits that skipped cells put on it.
-static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const slack_step_t *step, const uint8_t *restrict heat,
-                           const heat_ranges_t *after, slack_t *restrict slack, uint8_t *restrict high_before) {
-    const uint8_t *sums = step->sums + (size_t)y * GRID_COLUMNS, *before = step->before + (size_t)y * GRID_COLUMNS;
+static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const slack_step_t *step,
+                           const uint8_t *restrict heat, const heat_ranges_t *after, slack_t *restrict slack,
+                           uint8_t *restrict high_before) {
+    const uint8_t *sums = step->sums + (size_t)y * GRID_COLUMNS,
+                  *before = step->before + (size_t)y * GRID_COLUMNS;
     uint8_t live[GRID_COLUMNS];
     for (size_t x = 0; x < GRID_COLUMNS; x++) {
         const uint8_t low = after->low[y][1 + x], high = after->high[y][1 + x];
@@ -41,7 +54,8 @@ static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const slack_s
         live[x] = (uint8_t)((sums[x] > dark) | (before[x] > dark) | (low > 0) | must_cool);
         high_before[x] = high | (live[x] ? UINT8_MAX : 0);
     }
-    return cells_to_bits(live);
+    return cells_to_bits(live) | slack_lit_from_above(rules, step->sums, y) |
+           slack_lit_from_above(rules, step->before, y);
 }
 
 // Gives one tap of each sum all the slack that it can use. A `doubled` tap, which the sum counts twice, must
@@ -92,8 +106,8 @@ static void mask_row(uint8_t *restrict high, const uint8_t *restrict mask) {
         high[x] &= mask[x];
 }
 
-// A sum that is only bounded has no slack below, unless nothing needs it. If the bounds of its heats add up to
-// more than its limit, none of them may be above its true value.
+// A sum that is only bounded has no slack below, unless nothing needs it. If the bounds of its heats add up
+// to more than its limit, none of them may be above its true value.
 static void bound_slack(const slack_rules_t *rules, const step_input_t *input, uint32_t y,
                         const uint8_t *restrict sums, const uint8_t *restrict low, slack_t *restrict slack,
                         heat_ranges_t *ranges) {
@@ -113,7 +127,8 @@ static void bound_slack(const slack_rules_t *rules, const step_input_t *input, u
         mask_row((uint8_t *)ranges->high + row + offsets.taps[i], fits);
 }
 
-static void share_all(const slack_rules_t *rules, const step_input_t *input, slack_t *slacks, heat_ranges_t *ranges) {
+static void share_all(const slack_rules_t *rules, const step_input_t *input, slack_t *slacks,
+                      heat_ranges_t *ranges) {
     const uint32_t height = rules->fire->area.height;
     // No heat can be off by more than the whole slack of a sum that reads it. Applying that limit first keeps
     // other sums from spending slack on it that it cannot use.
@@ -133,7 +148,8 @@ static void share_all(const slack_rules_t *rules, const step_input_t *input, sla
     }
 }
 
-void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_t *ranges, uint64_t live[SCREEN_ROWS]) {
+void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_t *ranges,
+                     uint64_t live[SCREEN_ROWS]) {
     const size_t height = rules->fire->area.height;
     const heat_ranges_t after = *ranges;
     slack_open_ranges(ranges);
@@ -149,7 +165,8 @@ void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_
         uint8_t alike[SCREEN_ROWS];
         input.leans = step.leans ? step.leans : memset(alike, lean, sizeof alike);
         for (uint32_t y = 0; step.bounded && y < height; y++)
-            bound_slack(rules, &input, y, step.sums + (size_t)y * GRID_COLUMNS, &after.low[y][1], &slacks[y], ranges);
+            bound_slack(rules, &input, y, step.sums + (size_t)y * GRID_COLUMNS, &after.low[y][1], &slacks[y],
+                        ranges);
         share_all(rules, &input, slacks, ranges);
     }
 }

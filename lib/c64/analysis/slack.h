@@ -5,8 +5,12 @@
 // runs, or else anything up to the heat of a dark cell. It can also be skipped if it only has to be cool
 // enough and already was, which then has to hold a step earlier.
 //
-// Where only upper bounds on the true heats are known, each range is taken to stretch as far as the true heat.
-// So a `high` of 0 allows no more than that heat, and a `low` above 0 is met by no less.
+// A sloped cell is also lit by the cell above it, and must then run. If its own sum is dark, that still only
+// has to stay so. A cell that is skipped was dark when it last ran, so the page that it gave the one below is
+// right.
+//
+// Where only upper bounds on the true heats are known, each range is taken to stretch as far as the true
+// heat. So a `high` of 0 allows no more than that heat, and a `low` above 0 is met by no less.
 #pragma once
 
 #include "c64/analysis/columns.h"
@@ -31,11 +35,15 @@ typedef struct {
     bool bounded;                 // the sums and the source are only upper bounds
 } slack_step_t;
 
+// The sloped cells of a row that are lit by the row above, in a cell_grid_t of sums.
+uint64_t slack_lit_from_above(const slack_rules_t *rules, const uint8_t *sums, uint32_t y);
+
 // Lets every heat be anything.
 void slack_open_ranges(heat_ranges_t *ranges);
 
 // Turns the ranges after the step into those before it, and adds the cells that it must run to `live`.
-void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_t *ranges, uint64_t live[SCREEN_ROWS]);
+void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_t *ranges,
+                     uint64_t live[SCREEN_ROWS]);
 
 // Narrows `ranges` to lie within `other`. Returns whether that changed any that matter.
 bool slack_narrow_ranges(const slack_rules_t *rules, heat_ranges_t *ranges, const heat_ranges_t *other);

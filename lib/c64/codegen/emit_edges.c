@@ -260,7 +260,8 @@ static void emit_clear_row(codegen_t *gen) {
         lows[row].part = PART_LOW;
         highs[row].part = PART_HIGH;
     }
-    codegen_table(gen, &gen->tables, "heat_lows", "The first heat of each row, their spacing, and their number");
+    codegen_table(gen, &gen->tables, "heat_lows",
+                  "The first heat of each row, their spacing, and their number");
     asm_values(&gen->tables, lows, rows);
     codegen_table(gen, &gen->tables, "heat_highs", NULL);
     asm_values(&gen->tables, highs, rows);
@@ -269,7 +270,8 @@ static void emit_clear_row(codegen_t *gen) {
     codegen_table(gen, &gen->tables, "heat_counts", NULL);
     asm_bytes(&gen->tables, counts, rows, 16);
 
-    routine_t clear = codegen_routine(gen, "clear_row", "Clears the heat that the skipped cells of row Y hold.");
+    routine_t clear =
+        codegen_routine(gen, "clear_row", "Clears the heat that the skipped cells of row Y hold.");
     CODE(&clear, "              lda heat_highs,y\n"
                  "              sta clear_at+1\n"
                  "              lda heat_strides,y\n"
@@ -334,7 +336,8 @@ static void emit_fade(codegen_t *gen) {
          "@close: jsr open_rows\n"
          "        jsr close_rows\n"
          "@done:",
-         spare > 0 ? arena_printf(gen->arena, "cpy #%u\nbcc @kept\n", spare) : "", asm_opcode(BIT, MODE_ABS), clears ? "jsr clear_row\n" : "");
+         spare > 0 ? arena_printf(gen->arena, "cpy #%u\nbcc @kept\n", spare) : "", asm_opcode(BIT, MODE_ABS),
+         clears ? "jsr clear_row\n" : "");
     codegen_add_routine(gen, &fade);
 }
 
@@ -461,7 +464,8 @@ static uint32_t most_clearing(const codegen_t *gen, int32_t faded) {
     const area_t area = gen->fire->area;
     if (faded < 0 || !envelope_clears_rows(envelope))
         return 0;
-    return CLEAR_CYCLES + (faded >= (int32_t)envelope->cold_after[area.height - 1]) * area.width * CLEAR_CELL_CYCLES;
+    return CLEAR_CYCLES +
+           (faded >= (int32_t)envelope->cold_after[area.height - 1]) * area.width * CLEAR_CELL_CYCLES;
 }
 
 uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
@@ -470,7 +474,8 @@ uint32_t edges_most_cycles(const codegen_t *gen, const playhead_t *playhead) {
         return 0;
     const envelope_t *envelope = gen->plan->desc.schedule->envelope;
     const int32_t faded = envelope_faded(envelope, gen->fire, playhead);
-    const uint32_t call = CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES + most_clearing(gen, faded);
+    const uint32_t call =
+        CALL_CYCLES + moves->fades * FADING_CYCLES + (faded >= 0) * FADE_CYCLES + most_clearing(gen, faded);
     const int32_t closing = (int32_t)envelope->cold_after[gen->plan->top] - 1;
     if (faded == closing)
         return call + (moves_row_count(gen->plan) + 1) *
