@@ -232,7 +232,8 @@ uint8_t ramp_color_of_code(const ramp_t *ramp, uint8_t code) {
 }
 
 bool ramps_equal(const ramp_t *a, const ramp_t *b) {
-    return a == b || memcmp(a, b, sizeof *a) == 0;
+    return a == b || (a->slope_pages == b->slope_pages &&
+                      memcmp(a, b, offsetof(ramp_t, blank_code) + sizeof a->blank_code) == 0);
 }
 
 bool ramps_share_codes(const ramp_t *a, const ramp_t *b) {

@@ -17,7 +17,6 @@ typedef struct {
     uint8_t codes[RAMP_SUMS];
 } ramp_page_t;
 
-// It is compared with memcmp, so its padding must be 0.
 typedef struct {
     uint8_t charcodes[RAMP_SUMS]; // of a flat cell
     uint8_t colcodes[RAMP_SUMS];

@@ -11,7 +11,7 @@ static uint32_t pixels_of(ramp_shade_t shade, uint8_t color) {
 
 static uint32_t pixels_changed(ramp_shade_t from, ramp_shade_t to) {
     uint32_t kept = 0;
-    for (uint8_t color = 0; color < VIC_COLORS; color++)
+    for (uint8_t color = 0; color < (uint8_t)VIC_COLORS; color++)
         kept += MIN(pixels_of(from, color), pixels_of(to, color));
     return GLYPH_PIXELS - kept;
 }
