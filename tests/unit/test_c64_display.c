@@ -113,7 +113,7 @@ static void test_the_blocks_go_and_the_heat_stays(void **state) {
         assert_near(blockiness(smooth), 0.45, 0.05);
         assert_near(smooth.across / flat.across, 0.71, 0.04);
         assert_near(smooth.error, 0, 0.08);
-        assert_near(blockiness(wide), 0.4, 0.1);
+        assert_near(blockiness(wide), 0.28, 0.07);
         assert_near(wide.error, 0, 0.08);
     }
 }

@@ -266,7 +266,7 @@ static const ramp_page_t *look_up_codes(arena_t *arena, const trainer_t *trainer
 
 static void replace_ramps(arena_t *arena, const trainer_t *trainer, fire_scene_t *scenes) {
     const fire_t *fire = trainer->fire;
-    const ramp_page_t *pages[SHOW_MAX_SCENES];
+    const ramp_page_t *pages[SHOW_MAX_SCENES] = {0};
     for (size_t i = 0; i < trainer->shapes.count; i++)
         pages[i] = look_up_codes(arena, trainer, &trainer->shapes.items[i]);
     for (size_t i = 0; i < fire->scenes.count; i++) {
