@@ -15,6 +15,15 @@ typedef struct {
     heat_ramp_t ramp;
 } material_t;
 
+// A sheet that holds only noise differs little between the frames of a texture that churns. So the first
+// frame's serves them all, which spares a read for each pixel.
+static inline uint32_t material_sheet(const material_t *material, uint32_t cell, uint32_t sheet) {
+    const bool shared = sheet == 1 && material->planes.has_noise &&
+                        planes_count(material->planes) == SHEET_PLANES + 1 &&
+                        material->look.settings->material.churn > 0;
+    return material->first_sheet + (shared ? 0 : cell) * planes_sheets(material->planes) + sheet;
+}
+
 typedef ARRAY_OF(texture_cell_t) cell_list_t;
 
 // Looks that need the same planes share them. Start at zero.

@@ -26,7 +26,8 @@ static void pick_cells(sprite_shading_t *shading, const material_t *material, co
             cells[i] = look->cells.items[cells[i]];
     }
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        shading->cells[i] = material->first_sheet + cells[i] * planes_sheets(material->planes);
+        for (uint32_t sheet = 0; sheet < planes_sheets(material->planes); sheet++)
+            shading->sheets[i][sheet] = material_sheet(material, cells[i], sheet);
 }
 
 static sprite_shading_t shade(const void *context, const sprite_t *sprite) {

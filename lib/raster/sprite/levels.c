@@ -51,9 +51,9 @@ static void want_levels(level_set_t *wanted, const raster_frame_t *frame, const 
         return;
     }
     const sprite_shading_t shading = frame->shade(frame->shader, sprite);
-    for (size_t cell = 0; cell < COUNT_OF(shading.cells); cell++)
+    for (size_t cell = 0; cell < COUNT_OF(shading.sheets); cell++)
         for (uint32_t sheet = 0; sheet < planes_sheets(shading.planes); sheet++)
-            want_level(wanted, frame, sprite, shading.cells[cell] + sheet);
+            want_level(wanted, frame, sprite, shading.sheets[cell][sheet]);
 }
 
 level_plan_t levels_plan(arena_t *scratch, const raster_frame_t *frame, size_t texture_count,

@@ -6,7 +6,7 @@
 // An erosion's edge spans at least this much of the noise, so that its steps do not show.
 #define MIN_EDGE (1 / 64.0F)
 
-enum { SPRITES_AT_ONCE = 64 };
+enum { SPRITES_AT_ONCE = 64, PREFETCH_PIXELS = 2 * BLOCK_WIDTH };
 
 static int16_t to_share(float value) {
     return (int16_t)(CLAMP(value, -1, 1) * SHARE_ONE + (value < 0 ? -0.5F : 0.5F));
@@ -50,23 +50,31 @@ static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, cons
     const uint32_t max_side = frame->max_level_side ? frame->max_level_side : MIP_MAX_SIDE;
     for (uint32_t cell = 0; cell < (shaded->mix ? 2 : 1); cell++)
         for (uint32_t sheet = 0; sheet < planes_sheets(shading->planes); sheet++) {
-            const mip_level_t *level = mip_level_within(frame->textures[shading->cells[cell] + sheet],
+            const mip_level_t *level = mip_level_within(frame->textures[shading->sheets[cell][sheet]],
                                                         sprite->width, sprite->height, max_side);
             if (cell == 0 && sheet == 0)
                 shaded->level = *level;
             shaded->level.has_rim |= level->has_rim;
             shaded->level.radius = MAX(shaded->level.radius, level->radius);
-            shaded->sheets[cell][sheet] = level->texels;
+            if (cell == 0 || level->texels != shaded->sheets[0][sheet])
+                shaded->sheets[cell][sheet] = level->texels;
         }
     shaded->level.planes = SHADED_PLANES;
+    shaded->prefetches = shaded->sheets[1][0] && shaded->level.width > 2 * PREFETCH_PIXELS;
+    if (!shaded->prefetches)
+        return;
+    const float turn = sprite->angle * (float)(M_PI / 180);
+    shaded->ahead[0] =
+        (int16_t)(PREFETCH_PIXELS * cosf(turn) * (float)shaded->level.width / MAX(sprite->width, 1));
+    shaded->ahead[1] =
+        (int16_t)(PREFETCH_PIXELS * sinf(turn) * (float)shaded->level.height / MAX(sprite->height, 1));
 }
 
 // Leaves the sprite as a grey one that is as bright as its brightest pixel can be.
-static const shaded_level_t *shade(arena_t *arena, const raster_frame_t *frame, sprite_t *sprite) {
+static void shade(shaded_level_t *shaded, const raster_frame_t *frame, sprite_t *sprite) {
     const sprite_shading_t shading = frame->shade(frame->shader, sprite);
     const float peak = peak_of(&shading), gain = 1 / MAX(peak, 1e-6F);
     const float edge = CLAMP(shading.edge, MIN_EDGE, 1), sharpness = ceilf(1 / edge);
-    shaded_level_t *shaded = ARENA_NEW(arena, shaded_level_t, 1);
     *shaded = (shaded_level_t){
         .ramp = shading.ramp,
         .planes = shading.planes,
@@ -86,26 +94,29 @@ static const shaded_level_t *shade(arena_t *arena, const raster_frame_t *frame, 
     for (int i = 0; shading.planes.has_normals && i < SHADING_LAMPS; i++)
         add_lamp(shaded, &shading.lamps[i], gain);
     sprite->r = sprite->g = sprite->b = MIN(peak, SPRITE_MAX_BRIGHTNESS);
-    sprite->texture = (uint16_t)shading.cells[0];
-    return shaded;
+    sprite->texture = (uint16_t)shading.sheets[0][0];
 }
 
 void make_shaded_quads(const raster_kernel_t *kernel, const sprite_run_t *run, uint32_t band,
                        sprite_quad_t *quads, bin_span_t *tiles, arena_t *arena) {
     sprite_t sprites[SPRITES_AT_ONCE];
     uint32_t indices[SPRITES_AT_ONCE];
-    const shaded_level_t *levels[SPRITES_AT_ONCE];
     sprite_run_t part = *run;
     for (uint32_t first = 0; first < run->pick.count; first += SPRITES_AT_ONCE) {
         part.pick = (sprite_pick_t){sprites, indices, MIN(run->pick.count - first, SPRITES_AT_ONCE)};
+        size_t count = 0;
         for (uint32_t i = 0; i < part.pick.count; i++) {
             indices[i] = i;
             sprites[i] = run->pick.sprites[run->pick.indices[first + i]];
-            levels[i] = sprites[i].material ? shade(arena, run->frame, &sprites[i]) : NULL;
+            count += sprites[i].material != 0;
         }
+        shaded_level_t *levels = count ? arena_resize(arena, NULL, count, sizeof *levels) : NULL;
+        for (uint32_t i = 0, next = 0; i < part.pick.count && next < count; i++)
+            if (sprites[i].material)
+                shade(&levels[next++], run->frame, &sprites[i]);
         kernel->make_quads(&part, band, quads + first, tiles + first);
-        for (uint32_t i = 0; i < part.pick.count; i++)
-            if (levels[i])
-                quads[first + i].level = &levels[i]->level;
+        for (uint32_t i = 0, next = 0; i < part.pick.count && next < count; i++)
+            if (sprites[i].material)
+                quads[first + i].level = &levels[next++].level;
     }
 }

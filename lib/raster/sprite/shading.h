@@ -29,8 +29,9 @@ typedef struct {
 // Its colours take the place of the sprite's.
 typedef struct {
     plane_set_t planes;
-    uint32_t cells[2]; // in the frame's textures, the first sheets of two cells of one size
-    float mix;         // the share of the second
+    // The sheets of two cells of one size, in the frame's textures. The cells may share a sheet.
+    uint32_t sheets[2][MAX_SHEETS];
+    float mix; // the share of the second
     // Noise under `erosion` x (1 + `edge`) - `edge` is gone, and noise `edge` above that is whole.
     float erosion, edge;
     rgba_t color;                       // multiplies the light of a texture without normals or a ramp

@@ -50,6 +50,21 @@ INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     return taps;
 }
 
+// Asks for the window that lies `move` columns and rows from one. A prefetch outside the level does no harm.
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, const int16_t move[2],
+                            uint32_t planes) {
+    const uint8_t *at =
+        texels +
+        (((move[0] + (move[0] < 0 ? -STRIP_STEP : STRIP_STEP) / 2) / STRIP_STEP * (ptrdiff_t)level->rows +
+          move[1]) *
+         STRIP_WIDTH);
+    for (uint32_t plane = 0; plane < planes; plane++, at += level->plane_bytes) {
+        __builtin_prefetch(at);
+        __builtin_prefetch((at + 64));
+        __builtin_prefetch((at + 128));
+    }
+}
+
 #else
 
 #define FETCH_LAYOUT LAYOUT_PAIRS
@@ -92,6 +107,16 @@ INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
 
 INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     return (texel_taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
+}
+
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, const int16_t move[2],
+                            uint32_t planes) {
+    (void)planes;
+    const ptrdiff_t column = (ptrdiff_t)level->rows * PAIR_BYTES;
+    const uint8_t *at = texels + (move[0] * column + (move[1] + 4) * PAIR_BYTES);
+#pragma GCC unroll 8
+    for (int i = 0; i < BLOCK_WIDTH; i++, at += column)
+        __builtin_prefetch(at);
 }
 
 #endif

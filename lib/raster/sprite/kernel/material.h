@@ -13,7 +13,7 @@ INLINE void sample_sheet(lanes_t *planes, const shaded_level_t *shaded, size_t s
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < count; i++)
         planes[i] = interpolate(taps_of(&first, i), address->across, address->down);
-    if (!shaded->mix)
+    if (!shaded->sheets[1][sheet])
         return;
     const fetched_t next = fetch(&shaded->level, shaded->sheets[1][sheet] + offset, &address->indices, tall);
 #pragma GCC unroll 4
@@ -92,6 +92,12 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plan
 INLINE void shade_set(texels_t *restrict texels, const shaded_level_t *shaded, size_t offset,
                       const texel_address_t *addresses, bool tall, plane_set_t set) {
     const uint32_t count = planes_count(set);
+    if (shaded->prefetches) {
+        prefetch_window(&shaded->level, shaded->sheets[0][0] + offset, shaded->ahead,
+                        MIN(count, SHEET_PLANES));
+        prefetch_window(&shaded->level, shaded->sheets[1][0] + offset, shaded->ahead,
+                        MIN(count, SHEET_PLANES));
+    }
     for (int i = 0; i < BLOCK_VECTORS; i++) {
         lanes_t planes[MAX_PLANES];
         sample_sheet(planes, shaded, 0, offset, &addresses[i], MIN(count, SHEET_PLANES), tall);
