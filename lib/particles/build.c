@@ -5,12 +5,15 @@
 #include "particles/scene/instance.h"
 #include "particles/scene/texture_cache.h"
 #include "particles/scene/validate.h"
+#include "particles/sim/carrier.h"
+#include "particles/sim/motion.h"
 #include "particles/sim/spawner.h"
 
 typedef struct {
     arena_t *arena;
     scene_t *scene;
     texture_cache_t textures;
+    silhouette_cache_t silhouettes;
     diag_t *diag;
     status_t status;
 } scene_builder_t;
@@ -56,9 +59,13 @@ static void prepare_emitter(scene_builder_t *builder, effect_t *effect) {
         effect->longest = MAX(effect->longest, kind->life.high);
         effect->has_patches |= kind->look.facing != FACING_CAMERA;
     }
+    const silhouette_t *silhouette = NULL;
+    if (settings->emitter.shape == EMITTER_IMAGE)
+        note_status(builder, silhouette_find(&builder->silhouettes, settings, &silhouette, builder->diag));
+    effect->pace = pace_create(builder->arena, settings->emitter.rate);
     effect->spawner =
         spawner_create(builder->arena, &settings->emitter,
-                       settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0});
+                       settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0}, silhouette);
 }
 
 static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t list) {
@@ -112,6 +119,22 @@ static void prepare_named(scene_builder_t *builder) {
     }
 }
 
+// Returns whether any particle type has effects.
+static bool prepare_hosts(scene_builder_t *builder) {
+    const scene_settings_t *settings = &builder->scene->settings;
+    effect_t *hosts = ARENA_NEW(builder->arena, effect_t, settings->particles.count);
+    bool any = false;
+    for (size_t i = 0; i < settings->particles.count; i++) {
+        const particle_settings_t *kind = &settings->particles.items[i];
+        effect_settings_t *own = ARENA_NEW(builder->arena, effect_settings_t, 1);
+        *own = (effect_settings_t){kind->origin, EFFECT_MOORING, .count = 1};
+        hosts[i] = (effect_t){own, .carried = {prepare_effects(builder, kind->effects), kind->effects.count}};
+        any = any || kind->effects.count > 0;
+    }
+    builder->scene->hosts = hosts;
+    return any;
+}
+
 static bool only_adds(const scene_t *scene, const effect_settings_t *effect) {
     for (size_t i = 0; i < effect->emitter.particles.count; i++)
         if (scene->settings.particles.items[effect->emitter.particles.items[i].index].look.blend != BLEND_ADD)
@@ -134,8 +157,10 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
 
 static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
     instance_t *instances = instance_expand(arena, scene, copies);
-    TRY(capacity_bound(arena, scene, diag));
     TRY(debris_throw(arena, scene, instances, diag));
+    scene->movers = movers_create(arena, scene);
+    TRY(carriers_expand(arena, scene, instances, diag));
+    TRY(capacity_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++) {
         const effect_kind_t type = instances[i].effect->settings->type;
         if (effect_has_sprites(type))
@@ -152,25 +177,26 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     const scene_settings_t *settings = &scene->settings;
     TRY(preset_read(preset, &scene_type, &scene->settings, diag));
     TRY(validate_settings(arena, settings, diag));
-    size_t copies;
+    capacity_tally_t copies = {0};
     TRY(capacity_count(settings, &copies, diag));
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 
     scene_builder_t builder = {
-        .arena = arena, .scene = scene, .textures = {preset, .passing = arena_child(arena)}, .diag = diag};
+        .arena = arena, .scene = scene, .textures = {preset, .passing = arena_child(arena)}, .silhouettes = {.preset = preset}, .diag = diag};
     prepare_named(&builder);
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
+    const bool carries = prepare_hosts(&builder);
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
     scene->cells.items = builder.textures.cells.items;
     scene->cells.count = builder.textures.cells.count;
     scene->materials.items = builder.textures.materials.materials.items;
     scene->materials.count = builder.textures.materials.materials.count;
-    scene->texture_bytes = builder.textures.kept_bytes + material_list_bytes(&builder.textures.materials);
+    scene->texture_bytes = builder.textures.kept_bytes + material_list_bytes(&builder.textures.materials) + builder.silhouettes.spots * sizeof(spot_t);
     arena_reset(builder.textures.passing);
     TRY(builder.status);
-    TRY(place_instances(arena, scene, copies, diag));
+    TRY(place_instances(arena, scene, carries ? SCENE_MAX_INSTANCES : (size_t)copies.instances, diag));
     *built = scene;
     return STATUS_OK;
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+const char *const ease_names[] = {"linear", "ease-in", "ease-out", "ease-in-out", "step", NULL};
+
 size_t value_size(const value_type_t *type) {
     switch (type->kind) {
     case KIND_BOOLEAN: return sizeof(bool);
@@ -71,4 +73,8 @@ const char *value_describe(arena_t *arena, const value_type_t *type) {
 
 size_t curve_key_size(const value_type_t *element) {
     return element->kind == KIND_COLOR ? sizeof(color_key_t) : sizeof(number_key_t);
+}
+
+size_t curve_ease_offset(const value_type_t *element) {
+    return element->kind == KIND_COLOR ? offsetof(color_key_t, ease) : offsetof(number_key_t, ease);
 }

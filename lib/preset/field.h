@@ -38,14 +38,20 @@ typedef struct {
     uint32_t index;
 } reference_t;
 
+// How a curve gets to a keyframe from the one before.
+typedef enum { EASE_LINEAR, EASE_IN, EASE_OUT, EASE_IN_OUT, EASE_STEP } ease_t;
+extern const char *const ease_names[];
+
 // A curve's keyframes, whose `at` rises from 0 to 1. A plain value is read as a curve of one keyframe.
 typedef struct {
     double at, value;
+    ease_t ease;
 } number_key_t;
 typedef struct {
     double at;
     color_t value;
     bool colorless; // written as `transparent`, which unlike #00000000 does not ask for black
+    ease_t ease;
 } color_key_t;
 typedef LIST_OF(number_key_t) number_curve_t;
 typedef LIST_OF(color_key_t) color_curve_t;
@@ -136,6 +142,9 @@ size_t value_size(const value_type_t *type);
 
 // The bytes of one keyframe of a curve of such values.
 size_t curve_key_size(const value_type_t *element);
+
+// Where such a keyframe has its ease_t.
+size_t curve_ease_offset(const value_type_t *element);
 
 // The type and its limits in words: "a whole number from 1 to 255".
 const char *value_describe(arena_t *arena, const value_type_t *type);

@@ -247,7 +247,7 @@ static void read_curve(preset_reader_t *reader, const value_type_t *type, json_n
     size_t index = 0;
     for (const cJSON *pair = node.json->child; key && pair; pair = pair->next, key += key_size) {
         const place_t place = place_item(places, node.place, index++);
-        if (!cJSON_IsArray(pair) || cJSON_GetArraySize(pair) != 2) {
+        if (!cJSON_IsArray(pair) || cJSON_GetArraySize(pair) < 2 || cJSON_GetArraySize(pair) > 3) {
             refuse_type(reader, type, node);
             return;
         }
@@ -256,6 +256,11 @@ static void read_curve(preset_reader_t *reader, const value_type_t *type, json_n
         read_value(reader, NUMBER(0, 1), (json_node_t){pair->child, place_item(places, place, 0)}, at);
         read_value(reader, type->element, (json_node_t){pair->child->next, place_item(places, place, 1)},
                    at + 1);
+        const json_node_t ease = {pair->child->next->next, place_item(places, place, 2)};
+        if (ease.json)
+            read_value(reader, CHOICE(ease_names), ease, key + curve_ease_offset(type->element));
+        if (ease.json && index == 1)
+            reader_refuse(reader, ease, "an ease shapes the way to its key, so the first key cannot have one");
         const char *text = cJSON_GetStringValue(pair->child->next);
         if (type->element->kind == KIND_COLOR && text)
             ((color_key_t *)(void *)key)->colorless = text[0] != '#';

@@ -101,7 +101,9 @@ static cJSON *type_schema(const schema_writer_t *writer, const value_type_t *typ
         return either(type_schema(writer, type->element),
                       list_schema(type_schema(writer, type->element), 2, 2));
     case KIND_CURVE: {
-        cJSON *key = list_schema(pair(number_schema(NUMBER(0, 1)), type_schema(writer, type->element)), 2, 2);
+        cJSON *parts = pair(number_schema(NUMBER(0, 1)), type_schema(writer, type->element));
+        cJSON_AddItemToArray(parts, choice_schema(writer->arena, ease_names, false));
+        cJSON *key = list_schema(parts, 2, 3);
         return either(type_schema(writer, type->element), list_schema(key, type->min, type->max));
     }
     case KIND_TUPLE:

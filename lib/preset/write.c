@@ -53,6 +53,9 @@ static cJSON *write_curve(arena_t *arena, const value_type_t *element, any_list_
             element->kind == KIND_COLOR && ((const color_key_t *)(const void *)key)->colorless;
         cJSON_AddItemToArray(pair,
                              colorless ? write_text("transparent") : write_value(arena, element, key + 1));
+        const ease_t *ease = (const void *)((const uint8_t *)key + curve_ease_offset(element));
+        if (*ease != EASE_LINEAR)
+            cJSON_AddItemToArray(pair, write_text(ease_names[*ease]));
         cJSON_AddItemToArray(json, pair);
     }
     return json;

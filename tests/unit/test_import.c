@@ -60,7 +60,7 @@ static void a_bare_emitter_has_the_engines_defaults(void **state) {
         *state, "datablock ParticleData(P) {}; datablock ParticleEmitterData(E) { particles = P; };", NULL);
     const emitter_settings_t *emitter = emitter_of(scene, 0);
     const particle_settings_t *particle = scene->settings.particles.items;
-    assert_near(emitter->rate, 10, 0);
+    assert_near(emitter_rate(emitter), 10, 0);
     assert_range(emitter->speed, 1, 3);
     assert_range(emitter->spread, 0, 180);
     assert_int_equal(emitter->distribution, DISTRIBUTION_ANGLE);
@@ -92,7 +92,7 @@ static void particles_keep_their_curves_and_motion(void **state) {
     assert_near(curve_number(particle->look.size, 0.625), 5, 1e-9);
     assert_near(curve_number(particle->look.size, 1), 6, 0);
     assert_near(curve_color(particle->look.color, 1).a, 0.2, 1e-9);
-    assert_true(particle->drag == 1.5 && particle->gravity == -0.1 && particle->inherit == 0);
+    assert_true(particle->drag.low == 1.5 && particle->gravity == -0.1 && particle->inherit == 0);
     assert_int_equal(particle->look.blend, BLEND_ALPHA);
     assert_string_equal(particle->look.texture, "puff");
     const emitter_settings_t *emitter = emitter_of(scene, 0);
@@ -100,7 +100,7 @@ static void particles_keep_their_curves_and_motion(void **state) {
     assert_range(emitter->spread, 0, 179.5);
     assert_range(emitter->speed, -3, -1);
     assert_vector(emitter->direction, 0, 0.6, 0.8, 1e-9);
-    assert_near(emitter->rate, 125, 0);
+    assert_near(emitter_rate(emitter), 125, 0);
 }
 
 static void older_engines_add_their_spins(void **state) {
@@ -135,7 +135,7 @@ static void each_engine_has_its_own_unset_keys_and_limits(void **state) {
             import_as(*state, script, NULL, cases[i].dialect)->settings.particles.items;
         assert_near(curve_number(kind->look.size, 0.66), cases[i].late, 1e-3);
         assert_near(curve_number(kind->look.size, 1), cases[i].last, 1e-9);
-        assert_near(kind->drag, cases[i].drag, 0);
+        assert_near(kind->drag.low, cases[i].drag, 0);
     }
 }
 
@@ -386,7 +386,7 @@ static void a_stock_explosion_bursts_emits_and_throws(void **state) {
         "datablock ExplosionData(X) { particleEmitter = E; particleDensity = 30; debris = D; debrisNum = 4;"
         "  debrisVelocity = 7; subExplosion[1] = Late; };",
         NULL);
-    assert_int_equal(emitter_of(scene, 0)->burst, 30);
+    assert_int_equal(emitter_of(scene, 0)->burst.low, 30);
     assert_range(nth(scene, EFFECT_DEBRIS, 3)->effect->settings->debris.speed, 7, 7);
     assert_non_null(nth(scene, EFFECT_EMITTER, 4)->carrier->rock);
     assert_near(scene->settings.particles.items[emitter_of(scene, 4)->particles.items[0].index].inherit, 0.5,

@@ -107,9 +107,7 @@ static rock_segment_t settle(trajectory_t *trajectory, rock_segment_t segment, c
 static void follow_trajectory(trajectory_t *trajectory, const instance_t *instance) {
     const scene_t *scene = trajectory->walls->scene;
     const debris_settings_t *debris = &instance->effect->settings->debris;
-    const uint32_t bounces =
-        debris->bounces.low +
-        random_below(instance->key, DRAW_BOUNCES, debris->bounces.high - debris->bounces.low + 1);
+    const uint32_t bounces = draw_count(instance->key, DRAW_BOUNCES, debris->bounces);
     trajectory->radius = MAX(draw_range(instance->key, DRAW_RADIUS, debris->radius), MIN_RADIUS);
     trajectory->until = scene->settings.loop ? instance->end : MIN(instance->end, scene->duration);
     trajectory->count = 0;

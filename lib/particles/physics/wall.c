@@ -6,6 +6,8 @@
 enum { MAX_PLANES = SOLID_MAX_SIDES + 2 };
 
 #define TOUCHING 1e-7 // metres
+#define CLEAR_OF 1e-4 // metres
+#define SLIGHT_DRAG 1e-9 // a second
 
 // A face of a wall. A rock touches it when plane_distance equals the rock's radius.
 typedef struct {
@@ -98,17 +100,56 @@ static double clearance(const wall_t *wall, vec3_t point) {
     return most;
 }
 
-// When the flight comes down to `margin` above the plane; negative if it does not.
-static double crossing_time(const wall_plane_t *plane, const flight_t *flight, double margin) {
-    const double height = plane_distance(plane, flight->start) - margin;
-    const double speed = vec3_dot(plane->normal, flight->velocity);
-    const double pull = vec3_dot(plane->normal, flight->acceleration);
-    const double discriminant = speed * speed - 2 * pull * height;
+// Motion along a plane's normal.
+typedef struct {
+    double height, speed, pull, drag;
+} approach_t;
+
+static double dragless_crossing(approach_t approach) {
+    const double discriminant = approach.speed * approach.speed - 2 * approach.pull * approach.height;
     if (discriminant < 0)
         return -1;
-    if (speed < 0)
-        return 2 * height / (sqrt(discriminant) - speed);
-    return pull < 0 ? (speed + sqrt(discriminant)) / -pull : -1;
+    if (approach.speed < 0)
+        return 2 * approach.height / (sqrt(discriminant) - approach.speed);
+    return approach.pull < 0 ? (approach.speed + sqrt(discriminant)) / -approach.pull : -1;
+}
+
+// Drag keeps the curve of height over time bent one way, so Newton's method finds the root from any time on
+// its falling side. The first guess is never too late.
+static double dragged_crossing(approach_t approach, double limit) {
+    const double speed = approach.speed, pull = approach.pull, drag = approach.drag, bend = pull - drag * speed;
+    if (speed >= 0 ? pull >= 0 : approach.height < 0)
+        return -1;
+    double time = dragless_crossing((approach_t){approach.height, speed, MIN(bend, 0), 0});
+    if (speed > 0 && time < limit) {
+        const double apex = log1p(-drag * speed / pull) / drag;
+        const flight_terms_t terms = flight_terms(drag, apex);
+        const double top = approach.height + speed * terms.coast + pull * terms.fall;
+        if (top <= 0)
+            return top < 0 ? -1 : apex;
+        time = apex + sqrt(2 * top / -pull);
+    }
+    for (uint32_t steps = 0; time > 0 && steps < 64; steps++) {
+        if (time > limit && (steps == 0 || bend >= 0))
+            return -1;
+        const flight_terms_t terms = flight_terms(drag, time);
+        const double slope = speed * terms.kept + pull * terms.coast;
+        if (slope >= 0)
+            return -1;
+        const double step = (approach.height + speed * terms.coast + pull * terms.fall) / -slope;
+        time += step;
+        if (fabs(bend) * step * step < 1e-3 * TOUCHING)
+            break;
+    }
+    return time;
+}
+
+// When the flight comes down to `margin` above the plane; negative if it does not. A time past `limit` may be
+// given as none.
+static double crossing_time(const wall_plane_t *plane, const flight_t *flight, double margin, double limit) {
+    const approach_t approach = {plane_distance(plane, flight->start) - margin, vec3_dot(plane->normal, flight->velocity),
+                                 vec3_dot(plane->normal, flight->acceleration), flight->drag};
+    return flight->drag > SLIGHT_DRAG ? dragged_crossing(approach, limit) : dragless_crossing(approach);
 }
 
 // A sphere on its flight, which begins at `start`.
@@ -118,11 +159,10 @@ typedef struct {
 } moving_sphere_t;
 
 static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sphere_t *sphere,
-                   double seconds, double wall_ends) {
-    const vec3_t centre = flight_position(&sphere->flight, seconds);
+                   vec3_t centre, double seconds, double wall_ends) {
     const vec3_t contact =
         vec3_add_scaled(centre, face->normal, -sphere->radius / vec3_dot(face->normal, face->normal));
-    hit_t hit = {sphere->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends};
+    hit_t hit = {sphere->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends, .wall = wall, .face = (uint32_t)(face - wall->planes)};
     for (const wall_plane_t *plane = wall->planes; plane < wall->planes + wall->count; plane++)
         if (plane_distance(plane, contact) > 10 * TOUCHING)
             hit.overhang = vec3_add(hit.overhang, (vec3_t){plane->normal.x, plane->normal.y, 0});
@@ -133,21 +173,23 @@ static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sp
 static void enter(wall_set_t *set, const wall_t *wall, const moving_sphere_t *sphere, hit_t *hit) {
     set->tests += wall->count;
     for (uint32_t i = 0; i < wall->count; i++) {
-        const double time = crossing_time(&wall->planes[i], &sphere->flight, sphere->radius);
+        const double time = crossing_time(&wall->planes[i], &sphere->flight, sphere->radius, hit->time - sphere->start);
         if (time < 0 || sphere->start + time >= hit->time)
             continue;
         set->tests += wall->count;
-        if (clearance(wall, flight_position(&sphere->flight, time)) <= sphere->radius + TOUCHING)
-            *hit = touch(wall, &wall->planes[i], sphere, time, hit->wall_ends);
+        const vec3_t centre = flight_position(&sphere->flight, time);
+        if (clearance(wall, centre) <= sphere->radius + TOUCHING)
+            *hit = touch(wall, &wall->planes[i], sphere, centre, time, hit->wall_ends);
     }
 }
 
-// Gravity is vertical and friction only brakes, so the flight runs straight across the ground.
+// Across the ground a flight runs straight, but for what wind or a slope adds.
 static bool passes_near(const wall_t *wall, const flight_t *flight, double radius, double seconds) {
     const vec3_t to = vec3_sub(wall->position, flight->start), run = flight->velocity;
     const double square = run.x * run.x + run.y * run.y;
     const double time = square > 0 ? CLAMP((to.x * run.x + to.y * run.y) / square, 0, seconds) : 0;
-    const double x = to.x - run.x * time, y = to.y - run.y * time, reach = wall->reach + 2 * radius;
+    const double x = to.x - run.x * time, y = to.y - run.y * time, blown = flight->acceleration.x * flight->acceleration.x + flight->acceleration.y * flight->acceleration.y;
+    const double reach = wall->reach + 2 * radius + sqrt(blown) * seconds * seconds / 2;
     return x * x + y * y <= reach * reach;
 }
 
@@ -160,7 +202,7 @@ static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const mo
         return;
     const flight_t *flight = &sphere->flight;
     moving_sphere_t rest = {{flight_position(flight, from - sphere->start),
-                             flight_velocity(flight, from - sphere->start), flight->acceleration, 0},
+                             flight_velocity(flight, from - sphere->start), flight->acceleration, flight->drag},
                             from,
                             sphere->radius};
     hit_t nearer = {.time = until, .wall_ends = life.high};
@@ -173,6 +215,13 @@ static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const mo
         *hit = nearer;
 }
 
+static bool is_touched(const wall_set_t *set, const wall_t *wall) {
+    for (uint32_t i = 0; i < set->touched_count; i++)
+        if (set->touched[i].wall == wall)
+            return true;
+    return false;
+}
+
 bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
                hit_t *hit) {
     const scene_t *scene = set->scene;
@@ -181,7 +230,7 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
     set->tests += set->walls.count;
     for (size_t i = 0; i < set->walls.count && set->tests <= WALL_MAX_TESTS; i++) {
         const wall_t *wall = set->walls.items[i];
-        if (!passes_near(wall, flight, radius, hit->time - start))
+        if (!passes_near(wall, flight, radius, hit->time - start) || is_touched(set, wall))
             continue;
         const range_t life = {wall->solid->start, wall->solid->end};
         if (!scene->settings.loop) {
@@ -197,4 +246,24 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
         }
     }
     return hit->time < until;
+}
+
+double wall_leaving_time(const hit_t *touched, const flight_t *flight, double radius, double start, double until) {
+    const wall_t *wall = touched->wall;
+    until = MIN(until, touched->wall_ends);
+    for (uint32_t i = 0; i < wall->count; i++) {
+        const wall_plane_t from_inside = {vec3_scale(wall->planes[i].normal, -1), -wall->planes[i].offset};
+        const double time = i == touched->face ? -1 : crossing_time(&from_inside, flight, -radius - CLEAR_OF, until - start);
+        until = time < 0 ? until : MIN(until, start + time);
+    }
+    return until;
+}
+
+double walls_room(const wall_set_t *set, vec3_t centre, double radius) {
+    double room = INFINITY;
+    for (size_t i = 0; i < set->walls.count; i++) {
+        const double distance = clearance(set->walls.items[i], centre);
+        room = MIN(room, MAX(distance - radius, -distance));
+    }
+    return MAX(room * WALL_FLOOR_SHARE, 0);
 }

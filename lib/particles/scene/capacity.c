@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    double instances, of_kind[EFFECT_KINDS];
-} tally_t;
+// Of colliding particles that may be alive at once, times the solids that they may hit.
+#define MAX_COLLISION_PAIRS 2e7
 
 static const struct {
     const char *things;
@@ -15,10 +14,8 @@ static const struct {
                           [EFFECT_SOLID] = {"solids", 10000},
                           [EFFECT_LIGHT] = {"lights", 10000}};
 
-static status_t count_copies(const scene_settings_t *settings, effect_list_t effects, double carriers,
-                             tally_t *tally, diag_t *diag) {
-    for (size_t i = 0; i < effects.count; i++) {
-        const effect_settings_t *effect = &effects.items[i];
+status_t capacity_add(const scene_settings_t *settings, const effect_settings_t *effect, double carriers,
+                      capacity_tally_t *tally, diag_t *diag) {
         const bool on_paths = effect->type == EFFECT_MOORING && effect->path.name;
         const double copies =
             carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
@@ -33,15 +30,14 @@ static status_t count_copies(const scene_settings_t *settings, effect_list_t eff
             return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
                               tally->of_kind[effect->type], limits[effect->type].things,
                               limits[effect->type].max);
-        TRY(count_copies(settings, effect->effects, copies, tally, diag));
-    }
+    for (size_t i = 0; i < effect->effects.count; i++)
+        TRY(capacity_add(settings, &effect->effects.items[i], copies, tally, diag));
     return STATUS_OK;
 }
 
-status_t capacity_count(const scene_settings_t *settings, size_t *copies, diag_t *diag) {
-    tally_t tally = {0};
-    TRY(count_copies(settings, settings->effects, 1, &tally, diag));
-    *copies = (size_t)tally.instances;
+status_t capacity_count(const scene_settings_t *settings, capacity_tally_t *tally, diag_t *diag) {
+    for (size_t i = 0; i < settings->effects.count; i++)
+        TRY(capacity_add(settings, &settings->effects.items[i], 1, tally, diag));
     return STATUS_OK;
 }
 
@@ -72,9 +68,54 @@ static double most_alive(const scene_t *scene, const instance_t *instance) {
     const double longest =
         scene->settings.loop ? instance->effect->longest : MIN(instance->effect->longest, scene->duration);
     const double births = (double)instance->births;
-    const double in_a_life = births > 0 ? MIN(ceil(longest / instance->interval), births) : 0;
-    return effect->emitter.burst * rounds_in(scene, longest) +
+    const double peak = instance->effect->pace ? instance->effect->pace->peak : 1;
+    const double in_a_life = births > 0 ? MIN(ceil(peak * longest / instance->interval), births) : 0;
+    return instance->burst * rounds_in(scene, longest) +
            MIN(births * rounds_in(scene, longest), in_a_life * rounds_in(scene, life + longest));
+}
+
+static bool collides(const scene_t *scene, const effect_settings_t *effect) {
+    for (size_t i = 0; i < effect->emitter.particles.count; i++)
+        if (scene->settings.particles.items[effect->emitter.particles.items[i].index].collide != COLLIDE_NONE)
+            return true;
+    return false;
+}
+
+// Sorts the events.
+static double peak_of(event_t *events, size_t count) {
+    qsort(events, count, sizeof *events, by_time);
+    double alive = 0, peak = 0;
+    for (size_t i = 0; i < count; i++) {
+        alive += events[i].change;
+        peak = MAX(peak, alive);
+    }
+    return peak;
+}
+
+// `events` holds a pair for each instance.
+static status_t bound_collisions(arena_t *arena, const scene_t *scene, const event_t *events, diag_t *diag) {
+    ARRAY_OF(event_t) own = {0};
+    place_t place = scene->settings.origin.place;
+    double walls = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const instance_t *instance = &scene->instances.items[i];
+        walls += instance_is_wall(instance);
+        if (!collides(scene, instance->effect->settings))
+            continue;
+        place = instance->effect->settings->origin.place;
+        ARRAY_PUSH(arena, &own, events[2 * i]);
+        ARRAY_PUSH(arena, &own, events[2 * i + 1]);
+    }
+    if (own.count == 0)
+        return STATUS_OK;
+    if (walls == 0)
+        diag_warn(diag, place, "these particles collide, but there is no solid to hit; an unseen ground is "
+                               "{\"type\": \"solid\", \"shape\": \"ground\", \"color\": \"transparent\"}");
+    const double alive = peak_of(own.items, own.count);
+    if (alive * walls > MAX_COLLISION_PAIRS)
+        return diag_error(diag, place, "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs",
+                          alive, walls, MAX_COLLISION_PAIRS);
+    return STATUS_OK;
 }
 
 status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
@@ -98,14 +139,11 @@ status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
                               "overlap; the limit is %d",
                               gone - instance->start, scene->duration, copies, 2 * SCENE_MAX_INSTANCES);
     }
-    qsort(events, 2 * scene->instances.count, sizeof *events, by_time);
-    double alive = 0, patches = 0;
-    for (size_t i = 0; i < 2 * scene->instances.count; i++) {
-        alive += events[i].change;
-        scene->max_particles = MAX(scene->max_particles, alive);
-        patches += events[i].has_patches ? events[i].change : 0;
-        scene->max_patches = MAX(scene->max_patches, patches);
-    }
+    TRY(bound_collisions(arena, scene, events, diag));
+    scene->max_particles = peak_of(events, 2 * scene->instances.count);
+    for (size_t i = 0; i < 2 * scene->instances.count; i++)
+        events[i].change = events[i].has_patches ? events[i].change : 0;
+    scene->max_patches = peak_of(events, 2 * scene->instances.count);
     if (scene->max_patches > SCENE_MAX_PATCHES)
         return diag_error(diag, busiest,
                           "rates, bursts, counts and lives allow %.0f segments of ribbons and sprites that "

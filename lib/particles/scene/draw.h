@@ -27,8 +27,18 @@ typedef enum {
     DRAW_BIRTHS,
     DRAW_FLICKER,
     DRAW_TURBULENCE,
+    DRAW_DRAG,
+    DRAW_BURST,
+    DRAW_TINT,
+    DRAW_ACROSS,
+    DRAW_ALONG,
+    DRAW_UP,
 } draw_purpose_t;
 
 static inline double draw_range(uint64_t key, draw_purpose_t purpose, range_t range) {
     return random_between(key, purpose, range.low, range.high);
+}
+
+static inline uint32_t draw_count(uint64_t key, draw_purpose_t purpose, integer_range_t range) {
+    return range.low + random_below(key, purpose, range.high - range.low + 1);
 }

@@ -99,9 +99,27 @@ static void stagger_births(const scene_t *scene, instance_t *instance, double ra
         MIN(instance->births, births_within(rate, instance->end - instance->start - instance->lag));
 }
 
+// Each birth is in the middle of its turn, so that there is none while the rate is still 0.
+static void pace_births(instance_t *instance, double rate) {
+    const double life = instance->end - instance->start;
+    instance->births = (uint64_t)round(rate * life);
+    if (instance->births == 0)
+        return;
+    instance->interval = life / (double)instance->births;
+    double turns = 1;
+    for (const instance_t *copy = instance; copy; copy = copy->carrier)
+        turns *= copy->copies;
+    instance->lag = instance->interval * (phase_of(instance, instance->interval) + 0.5 / turns);
+}
+
 static void time_births(const scene_t *scene, instance_t *instance) {
     const double rate = emitter_rate(&instance->effect->settings->emitter);
     const double life = instance->end - instance->start;
+    instance->burst = draw_count(instance->key, DRAW_BURST, instance->effect->settings->emitter.burst);
+    if (instance->effect->pace) {
+        pace_births(instance, rate);
+        return;
+    }
     instance->births = births_within(rate, life);
     if (instance->births == 0)
         return;
@@ -118,6 +136,7 @@ static void init_instance(const scene_t *scene, instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
     const instance_t *carrier = instance->carrier;
     instance->end = end_of(scene, instance);
+    instance->burst = effect->type == EFFECT_GLOW;
     if (effect->type == EFFECT_EMITTER)
         time_births(scene, instance);
     if (effect->type == EFFECT_MOORING) {
@@ -165,8 +184,18 @@ instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t max_count) {
     for (size_t i = 0; i < scene->effects.count; i++)
         expand(&expansion, &scene->effects.items[i], NULL);
     scene->instances.items = expansion.instances;
-    scene->instances.count = expansion.count;
+    scene->listed_instances = scene->instances.count = expansion.count;
     return expansion.instances;
+}
+
+void instance_add_carrier(scene_t *scene, instance_t *instances, instance_t carrier, trigger_t trigger) {
+    instance_t *kept = &instances[scene->instances.count];
+    expansion_t expansion = {scene, instances, scene->instances.count + 1};
+    *kept = carrier;
+    for (size_t i = 0; i < carrier.effect->carried.count; i++)
+        if (carrier.effect->carried.items[i].settings->on == trigger)
+            expand(&expansion, &carrier.effect->carried.items[i], kept);
+    scene->instances.count = expansion.count;
 }
 
 double instance_fade(const instance_t *instance, double time) {

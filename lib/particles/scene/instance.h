@@ -7,6 +7,9 @@
 // set. `max_count` is from capacity_count.
 instance_t *instance_expand(arena_t *arena, scene_t *scene, size_t max_count);
 
+// Appends `carrier`, which stands for a particle, and copies of those of its effects that start on `trigger`.
+void instance_add_carrier(scene_t *scene, instance_t *instances, instance_t carrier, trigger_t trigger);
+
 // An instance stands still once it has ended.
 pose_t instance_pose(const instance_t *instance, double time);
 
@@ -45,4 +48,8 @@ static inline double instance_progress(const instance_t *instance, double time) 
 // Debris bounces off the solids that never move.
 static inline bool instance_is_wall(const instance_t *instance) {
     return instance->effect->settings->type == EFFECT_SOLID && instance->still;
+}
+
+static inline bool instance_is_on_particle(const scene_t *scene, const instance_t *instance) {
+    return instance >= scene->instances.items + scene->listed_instances;
 }

@@ -52,3 +52,26 @@ void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag) {
                       : "a cell of ",
                   settings->texture, width, height);
 }
+
+color_t look_tint(const look_settings_t *look, double share) {
+    const size_t last = look->tint.count - 1, index = (size_t)(share * (double)last);
+    const color_key_t keys[] = {{.at = 0, .value = look->tint.items[index]},
+                                {.at = 1, .value = look->tint.items[MIN(index + 1, last)]}};
+    const color_t tint = curve_color((color_curve_t){keys, 2}, share * (double)last - (double)index);
+    return color_faded((color_t){tint.r, tint.g, tint.b, 1}, look->blend, tint.a);
+}
+
+color_t look_mean_color(const look_settings_t *look, double at) {
+    const color_t color =
+        color_faded(curve_color(look->color, at), look->blend, look->alpha.count > 0 ? curve_number(look->alpha, at) : 1);
+    if (look->tint.count == 0)
+        return color;
+    const size_t spans = MAX(look->tint.count - 1, 1);
+    color_t mean = {0};
+    for (size_t i = 0; i < spans; i++) {
+        const double share = 1 / (double)spans;
+        const color_t tint = look_tint(look, ((double)i + 0.5) * share);
+        mean = (color_t){mean.r + tint.r * share, mean.g + tint.g * share, mean.b + tint.b * share, mean.a + tint.a * share};
+    }
+    return (color_t){color.r * mean.r, color.g * mean.g, color.b * mean.b, color.a * mean.a};
+}

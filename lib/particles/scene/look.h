@@ -35,6 +35,12 @@ static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     return (color_t){color.r * light, color.g * light, color.b * light, color.a * fade};
 }
 
+// The colour at `share` of the way through a look's `tint`, which must have one, as a factor.
+color_t look_tint(const look_settings_t *look, double share);
+
+// Its `color` and `alpha` at a point of its life, with the mean of its tints.
+color_t look_mean_color(const look_settings_t *look, double at);
+
 static inline rgba_t color_to_rgba(color_t color) {
     return (rgba_t){(float)color.r, (float)color.g, (float)color.b, (float)color.a};
 }

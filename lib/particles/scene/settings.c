@@ -1,15 +1,12 @@
 #include "particles/scene/settings.h"
 
 #include "image/image.h"
+#include "particles/scene/curve.h"
+#include "particles/scene/field_ranges.h"
 
-#define FARTHEST 100000 // metres
-#define LONGEST 86400   // seconds
-#define FASTEST 10000   // metres a second
-#define POINT VECTOR(FARTHEST)
 #define BOUNDS TUPLE(POINT, 2)
 #define TURN_RATE NUMBER(-100000, 100000)
 #define ANGLE NUMBER(-720, 720)
-#define SHARE NUMBER(0, 1)
 
 enum { DEFAULT_RATE = 10 };
 
@@ -19,7 +16,10 @@ static const char *const aspect_sources[] = {"texture", NULL};
 static const char *const facings[] = {"camera", "ground", "upright", NULL};
 static const char *const alignments[] = {"velocity", "launch", NULL};
 static const char *const pool_modes[] = {"sorted", "two-pass", "soft", NULL};
-static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", NULL};
+static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", "box", "sphere", "line", "image", NULL};
+static const char *const planes[] = {"upright", "ground", NULL};
+static const char *const collisions[] = {"none", "bounce", "slide", "die", NULL};
+static const char *const triggers[] = {"birth", "hit", "death", NULL};
 static const char *const aims[] = {"direction", "outward", "tangent", NULL};
 static const char *const distributions[] = {"even", "angle", "tangent", NULL};
 static const char *const fade_targets[] = {"alpha", "color", "size", NULL};
@@ -99,6 +99,10 @@ const value_type_t camera_type = {OBJECT_OF("camera", camera_settings_t, camera_
      .doc = "Multiplies red, green and blue, which may then pass white."},                                   \
     {"color", IN_LOOK(color), CURVE(COLOR), .fallback = "\"#ffffff\"",                                       \
      .doc = "Multiplies the texture, over the sprite's life."},                                              \
+    {"alpha", IN_LOOK(alpha), CURVE(SHARE),                                                                  \
+     .doc = "Fades the sprite over its life, in the way that its blend needs, with keys of its own."},       \
+    {"tint", IN_LOOK(tint), LIST(COLOR, 0, 256),                                                             \
+     .doc = "Multiplies color. Each sprite draws one from the gradient through these colours."},             \
     {"angle", IN_SPRITE(angle), RANGE(ANGLE), .fallback = "0",                                                 \
      .doc = "The sprite's turn at birth, counter-clockwise."},                                               \
     {"spin", IN_SPRITE(spin), RANGE(TURN_RATE), .fallback = "0",                                               \
@@ -120,7 +124,7 @@ static const field_t particle_fields[] = {
     {"life", IN(life), RANGE(NUMBER(0, LONGEST)), .fallback = "1", .doc = "Seconds from birth to death."},
     {"gravity", IN(gravity), NUMBER(-100, 100), .fallback = "0",
      .doc = "A multiple of g. Below 0 the particle rises."},
-    {"drag", IN(drag), NUMBER(0, 1000), .fallback = "0",
+    {"drag", IN(drag), RANGE(NUMBER(0, 1000)), .fallback = "0",
      .doc = "Slows the particle by this many times its velocity, each second."},
     {"wind", IN(wind), NUMBER(-100, 100), .fallback = "1", .doc = "Multiplies the preset's wind."},
     {"acceleration", IN(acceleration), NUMBER(-100, 100), .fallback = "0",
@@ -131,6 +135,21 @@ static const field_t particle_fields[] = {
      .doc = "The metres by which the particle comes to wander off its course."},
     {"turbulence_rate", IN(turbulence_rate), NUMBER(0, 100), .fallback = "0.5",
      .doc = "About how many times a second it wanders to and fro."},
+    {"forces", IN(forces), LIST(REFERENCE("forces"), 0, PARTICLE_MAX_FORCES),
+     .doc = "The flows that carry the particle, on top of its own flight."},
+    {"influence", IN(influence), CURVE(NUMBER(-100, 100)), .fallback = "1",
+     .doc = "Multiplies its forces, over its life."},
+    {"collide", IN(collide), CHOICE(collisions), .fallback = "\"none\"",
+     .doc = "What it does at the ground, and at the other solids that no mooring moves."},
+    {"elasticity", IN(elasticity), SHARE, .fallback = "0.4",
+     .doc = "The share of its speed into a surface that it keeps in a bounce."},
+    {"friction", IN(friction), SHARE, .fallback = "0.3",
+     .doc = "The share of its speed along a surface that it loses in a bounce. While it slides, ten times this "
+            "is added to its drag."},
+    {"radius", IN(radius), NUMBER(0, 1000), GIVEN(particle_settings_t, has_radius),
+     .doc = "How near its centre comes to what it hits. By default a quarter of its size in mid-life."},
+    {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MAX_EFFECTS),
+     .doc = "The effects that each particle carries, or starts where it hits or dies."},
     {"attached", IN(attached), BOOLEAN, .fallback = "false",
      .doc = "The particle goes on moving with its emitter."},
     {"align", IN(align), BOOLEAN, .fallback = "false",
@@ -183,6 +202,9 @@ static const field_t effect_fields[] = {
     {"name", IN(name), TEXT,
      .doc = "Picks the effect's random numbers, so that they stay the same when effects like it are added or "
             "removed."},
+    {"on", IN(on), CHOICE(triggers), .fallback = "\"birth\"",
+     .doc = "When an effect of a particle starts. From birth it rides the particle; the others stay where they "
+            "happen."},
     {"delay", IN(delay), RANGE(NUMBER(0, LONGEST)), .fallback = "0",
      .doc = "Seconds from the start of what carries the effect, or else of the preset."},
     {"life", IN(life), RANGE(NUMBER(0, LONGEST)), HAS(has_life),
@@ -203,17 +225,17 @@ static const field_t effect_fields[] = {
 
     {"shape", EMITTER(shape), CHOICE(emitter_shapes), .fallback = "\"cone\"",
      .doc =
-         "Particles leave a point within a cone, a disc, a point in one direction, or anywhere on a path."},
+         "Where particles are born. A cone and a vector are points, which differ only in their default spread."},
     {"particles", EMITTER(particles), LIST(REFERENCE("particles"), 1, 256), .required = true,
      .doc = "Each birth picks one of these. Repeat a name to give it more weight."},
-    {"rate", EMITTER(rate), NUMBER(0, 1e8), HAS(emitter.has_rate),
-     .doc = "Births a second: 10 by default, or 0 when burst is given."},
-    {"burst", EMITTER(burst), INTEGER(0, 1e8), HAS(emitter.has_burst), .doc = "Births at the very start."},
+    {"rate", EMITTER(rate), CURVE(NUMBER(0, 1e8)), HAS(emitter.has_rate),
+     .doc = "Births a second, over the emitter's life: 10 by default, or 0 when burst is given."},
+    {"burst", EMITTER(burst), RANGE(INTEGER(0, 1e8)), HAS(emitter.has_burst), .doc = "Births at the very start."},
     {"direction", EMITTER(direction), POINT, .fallback = "[0, 0, 1]",
      .doc = "The axis of the cone, and the normal of the disc. Its length does not matter."},
     {"aim", EMITTER(aim), CHOICE(aims), .fallback = "\"direction\"",
-     .doc = "What a disc or a path sends its particles along: direction, the line from the emitter's "
-            "position, or the ring or path itself."},
+     .doc = "What particles are sent along: direction, the line from the emitter's position, or the ring, "
+            "path or line itself. On a sphere, a box or an image the tangent goes around direction."},
     {"spread", EMITTER(spread), RANGE(NUMBER(0, 360)), HAS(emitter.has_spread),
      SINGLE(effect_settings_t, emitter.single_spread),
      .doc = "The full apex angles between which particles leave, evenly in solid angle. By default [0, 90] "
@@ -223,7 +245,24 @@ static const field_t effect_fields[] = {
             "disc's radius."},
     {"radius", EMITTER(radius), RANGE(NUMBER(0, FARTHEST)), .fallback = "[0, 1]",
      SINGLE(effect_settings_t, emitter.single_radius),
-     .doc = "The inner and outer radius of a disc, which is filled evenly. One value makes a ring."},
+     .doc = "The inner and outer radius of a disc or a sphere, which is filled evenly. One value makes a ring "
+            "or a shell."},
+    {"size", EMITTER(size), TUPLE(NUMBER(0, FARTHEST), 3), .fallback = "[1, 1, 1]",
+     .doc = "The width, depth and height of a box, about the emitter's position."},
+    {"to", EMITTER(to), POINT, .fallback = "[1, 0, 0]",
+     .doc = "The other end of a line, from the emitter's position."},
+    {"image", EMITTER(image), TEXT,
+     .doc = "The image file or built-in texture of the image shape, which gives birth by its alpha."},
+    {"image", EMITTER(rows), LIST(TEXT, 1, 1024),
+     .doc = "A picture as rows of text, in which a dot or a space is clear."},
+    {"width", EMITTER(width), NUMBER(0, FARTHEST), .fallback = "1",
+     .doc = "Metres across the image, whose middle is the emitter's position."},
+    {"plane", EMITTER(plane), CHOICE(planes), .fallback = "\"upright\"",
+     .doc = "An upright image reads from -Y, and one on the ground from above."},
+    {"outline", EMITTER(outline), BOOLEAN, .fallback = "false",
+     .doc = "Gives birth only along the edges of what the image shows."},
+    {"colors", EMITTER(colors), BOOLEAN, .fallback = "false",
+     .doc = "Multiplies each particle's colour by the image's, where it was born."},
     {"path", IN(path), REFERENCE("paths"), .variants = VARIANT(EFFECT_EMITTER),
      .doc = "Where the particles of the path shape are born."},
     {"speed", EMITTER(speed), RANGE(NUMBER(-FASTEST, FASTEST)), .fallback = "1",
@@ -376,6 +415,7 @@ static const field_t scene_fields[] = {
     {"paths", IN(paths), MAP(&path_type, SCENE_MAX_NAMED), .doc = "Named motions."},
     {"pools", IN(pools), MAP(&pool_type, SCENE_MAX_NAMED),
      .doc = "Named groups of sprites, each drawn as one."},
+    {"forces", IN(forces), MAP(&force_type, SCENE_MAX_NAMED), .doc = "Named flows that carry particles."},
     {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MAX_EFFECTS), .doc = "What happens."},
     {"budget", IN(budget), &budget_type, .fallback = "{}", .doc = "Limits that check holds the effect to."},
 };
@@ -383,7 +423,7 @@ const value_type_t scene_type = {OBJECT_OF("particle preset", scene_settings_t, 
 
 double emitter_rate(const emitter_settings_t *emitter) {
     if (emitter->has_rate)
-        return emitter->rate;
+        return curve_mean(emitter->rate);
     return emitter->has_burst ? 0 : DEFAULT_RATE;
 }
 

@@ -5,6 +5,7 @@
 #include "graphics/color.h"
 #include "graphics/shape.h"
 #include "particles/scene/material_settings.h"
+#include "particles/scene/force.h"
 #include "path/settings.h"
 #include "preset/field.h"
 
@@ -55,6 +56,8 @@ typedef struct {
     facing_t facing;
     number_curve_t size;
     color_curve_t color;
+    number_curve_t alpha; // empty unless given
+    LIST_OF(color_t) tint;
     range_t size_range; // look_resolve moves it into size and scale
     range_t scale, angle, spin;
     bool spin_either_way, mirror;
@@ -65,13 +68,23 @@ typedef struct {
 } look_settings_t;
 
 typedef enum { ALIGN_TO_VELOCITY, ALIGN_TO_LAUNCH } align_to_t;
+typedef enum { COLLIDE_NONE, COLLIDE_BOUNCE, COLLIDE_SLIDE, COLLIDE_DIE } collide_t;
+
+typedef struct effect_settings effect_settings_t;
+typedef LIST_OF(effect_settings_t) effect_list_t;
 
 typedef struct {
     origin_t origin;
     look_settings_t look;
-    range_t life;
-    double gravity, drag, wind, acceleration, inherit, stretch, align_angle;
+    range_t life, drag;
+    double gravity, wind, acceleration, inherit, stretch, align_angle;
     double turbulence, turbulence_rate;
+    LIST_OF(reference_t) forces;
+    number_curve_t influence;
+    collide_t collide;
+    double elasticity, friction, radius;
+    bool has_radius;
+    effect_list_t effects;
     align_to_t align_to;
     bool align, attached;
 } particle_settings_t;
@@ -88,7 +101,8 @@ typedef struct {
     bool has_blur, has_bounds;
 } pool_settings_t;
 
-typedef enum { EMITTER_CONE, EMITTER_DISC, EMITTER_VECTOR, EMITTER_PATH } emitter_shape_t;
+typedef enum { EMITTER_CONE, EMITTER_DISC, EMITTER_VECTOR, EMITTER_PATH, EMITTER_BOX, EMITTER_SPHERE, EMITTER_LINE, EMITTER_IMAGE } emitter_shape_t;
+typedef enum { PLANE_UPRIGHT, PLANE_GROUND } image_plane_t;
 typedef enum { AIM_DIRECTION, AIM_OUTWARD, AIM_TANGENT } aim_t;
 typedef enum { DISTRIBUTION_EVEN, DISTRIBUTION_ANGLE, DISTRIBUTION_TANGENT } distribution_t;
 typedef enum { FADES_ALPHA, FADES_COLOR, FADES_SIZE } fades_t;
@@ -96,9 +110,14 @@ typedef enum { FADES_ALPHA, FADES_COLOR, FADES_SIZE } fades_t;
 typedef struct {
     emitter_shape_t shape;
     LIST_OF(reference_t) particles;
-    double rate;
-    uint32_t burst;
-    vec3_t direction;
+    number_curve_t rate;
+    integer_range_t burst;
+    vec3_t direction, size, to;
+    const char *image;
+    LIST_OF(const char *) rows; // in place of image
+    double width;
+    image_plane_t plane;
+    bool outline, colors;
     aim_t aim;
     distribution_t distribution;
     LIST_OF(fades_t) fades;
@@ -175,13 +194,13 @@ static inline bool effect_has_sprites(effect_kind_t type) {
     return type == EFFECT_EMITTER || type == EFFECT_GLOW || type == EFFECT_RIBBON;
 }
 
-typedef struct effect_settings effect_settings_t;
-typedef LIST_OF(effect_settings_t) effect_list_t;
+typedef enum { ON_BIRTH, ON_HIT, ON_DEATH } trigger_t;
 
 struct effect_settings {
     origin_t origin;
     effect_kind_t type;
     const char *name;
+    trigger_t on;
     range_t delay, life;
     double fade_in, fade_out;
     bool has_life, has_fade_out;
@@ -232,6 +251,7 @@ typedef struct {
     LIST_OF(particle_settings_t) particles;
     LIST_OF(path_settings_t) paths;
     LIST_OF(pool_settings_t) pools;
+    LIST_OF(force_settings_t) forces;
     effect_list_t effects;
     load_budget_t budget;
 } scene_settings_t;
@@ -241,7 +261,7 @@ extern const value_type_t scene_type, camera_type, particle_type, pool_type, eff
 extern const char *const effect_kind_names[], *const blend_names[];
 
 // These have defaults that depend on other keys.
-double emitter_rate(const emitter_settings_t *emitter);
+double emitter_rate(const emitter_settings_t *emitter); // the mean, of a curve
 range_t emitter_spread(const emitter_settings_t *emitter);
 double solid_top_radius(const solid_settings_t *solid);
 bool debris_fades_by_default(const effect_settings_t *effect);
@@ -250,6 +270,14 @@ vec3_t camera_position(const camera_settings_t *camera);
 // The metres over which a sprite of this size fades where it meets a solid.
 static inline double look_softness(const look_settings_t *look, double size) {
     return look->has_softness ? look->softness : 0.25 * size;
+}
+
+static inline bool emitter_is_point(const emitter_settings_t *emitter) {
+    return emitter->shape == EMITTER_CONE || emitter->shape == EMITTER_VECTOR;
+}
+
+static inline double particle_mean_drag(const particle_settings_t *kind) {
+    return (kind->drag.low + kind->drag.high) / 2;
 }
 
 // Whether its sprite rotates to follow its velocity.

@@ -4,10 +4,13 @@
 
 #define SHORTEST_VECTOR 1e-9
 
+enum { MAX_GENERATIONS = 16 };
+
 typedef struct {
     arena_t *arena;
     diag_t *diag;
     status_t status;
+    particle_settings_t plain_particle;
     effect_settings_t plain_emitter, plain_solid; // with every key at its default
 } checker_t;
 
@@ -46,6 +49,22 @@ static void check_camera(checker_t *checker, const camera_settings_t *camera) {
             "a camera that fits the effect places itself, so it cannot have path or follow");
 }
 
+static void check_figure(checker_t *checker, const emitter_settings_t *emitter, place_t place) {
+    const emitter_settings_t *plain = &checker->plain_emitter.emitter;
+    const bool image = emitter->shape == EMITTER_IMAGE, has_image = emitter->image || emitter->rows.count > 0;
+    require(checker, !image || has_image, place, "shape", "the image shape needs the key \"image\"");
+    require(checker, image || !has_image, place, "image", "this needs \"shape\": \"image\"; a particle's picture is its texture");
+    advise(checker, emitter->shape == EMITTER_BOX || vec3_distance(emitter->size, plain->size) == 0, place, "size",
+           "only the box shape has a size; an image has a width");
+    advise(checker, emitter->shape == EMITTER_LINE || vec3_distance(emitter->to, plain->to) == 0, place, "to",
+           "this is for the line shape, and has no effect here");
+    const char *const for_images = "this is for the image shape, and has no effect here";
+    advise(checker, image || emitter->width == plain->width, place, "width", for_images);
+    advise(checker, image || emitter->plane == plain->plane, place, "plane", for_images);
+    advise(checker, image || !emitter->outline, place, "outline", for_images);
+    advise(checker, image || !emitter->colors, place, "colors", for_images);
+}
+
 static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
     const emitter_settings_t *emitter = &effect->emitter;
     const place_t place = effect->origin.place;
@@ -55,25 +74,27 @@ static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
             "the path shape needs the key \"path\"");
     require(checker, emitter->shape == EMITTER_PATH || !effect->path.name, place, "path",
             "only the path shape takes a path; to move an emitter along one, put it in a mooring");
-    require(checker,
-            emitter->aim == AIM_DIRECTION || emitter->shape == EMITTER_DISC || emitter->shape == EMITTER_PATH,
-            place, "aim", "only the disc and path shapes can aim outward or along a tangent");
+    require(checker, emitter->aim == AIM_DIRECTION || !emitter_is_point(emitter), place, "aim",
+            "a cone or a vector is a point, so it cannot aim outward or along a tangent");
+    check_figure(checker, emitter, place);
     require(checker, !effect->pool.name || !(emitter->has_bounds || emitter->has_priority), place,
             emitter->has_bounds ? "bounds" : "priority",
             "an emitter in a pool is ordered by the pool's bounds and priority, and cannot have its own");
     check_bounds(checker, emitter->bounds, place);
     const range_t usual = checker->plain_emitter.emitter.radius;
     advise(checker,
-           emitter->shape == EMITTER_DISC ||
+           emitter->shape == EMITTER_DISC || emitter->shape == EMITTER_SPHERE ||
                (emitter->radius.low == usual.low && emitter->radius.high == usual.high),
            place, "radius",
-           "only the disc shape has a radius; offset starts the particles of a cone away from its apex");
+           "only a disc or a sphere has a radius; offset starts the particles of a cone away from its apex");
     advise(checker, emitter->spread.low < 360, place, "spread",
            "a spread of just 360 sends every particle straight backwards; [0, 360] sends them every way");
     if (emitter->single_spread && emitter->spread.low > 0 && emitter->spread.low < 360)
         note_single(checker, place, "spread", emitter->spread.low, "a hollow cone", "a full one");
     if (emitter->single_radius && emitter->radius.low > 0 && emitter->shape == EMITTER_DISC)
         note_single(checker, place, "radius", emitter->radius.low, "a ring", "a filled disc");
+    if (emitter->single_radius && emitter->radius.low > 0 && emitter->shape == EMITTER_SPHERE)
+        note_single(checker, place, "radius", emitter->radius.low, "a shell", "a filled sphere");
 }
 
 static void check_particle(checker_t *checker, const particle_settings_t *kind) {
@@ -102,14 +123,59 @@ static void check_solid(checker_t *checker, const solid_settings_t *solid, place
     advise(checker, cylinder || solid->sides == plain->sides, place, "sides", for_cylinders);
 }
 
-static void check_effects(checker_t *checker, effect_list_t effects) {
+// `host` is the particle type whose effects these are, or NULL. They are `nested` if another effect carries them.
+static void check_effects(checker_t *checker, effect_list_t effects, const particle_settings_t *host, bool nested) {
     for (size_t i = 0; i < effects.count; i++) {
         const effect_settings_t *effect = &effects.items[i];
+        require(checker, effect->on == ON_BIRTH || (host && !nested), effect->origin.place, "on",
+                "only the effects that a particle type lists can wait for a hit or a death");
+        require(checker, !host || effect->on != ON_HIT || host->collide != COLLIDE_NONE, effect->origin.place, "on",
+                "a particle hits nothing unless it has the key \"collide\"");
+        require(checker, !host || (effect->type != EFFECT_DEBRIS && effect->type != EFFECT_SOLID), effect->origin.place,
+                "type", "a particle cannot carry debris or a solid; a mooring or a rock can");
         if (effect->type == EFFECT_EMITTER)
             check_emitter(checker, effect);
         if (effect->type == EFFECT_SOLID)
             check_solid(checker, &effect->solid, effect->origin.place);
-        check_effects(checker, effect->effects);
+        check_effects(checker, effect->effects, host, true);
+    }
+}
+
+static void check_motion(checker_t *checker, const particle_settings_t *kind) {
+    const particle_settings_t *plain = &checker->plain_particle;
+    const place_t place = kind->origin.place;
+    const bool collides = kind->collide != COLLIDE_NONE;
+    require(checker, !kind->attached || !collides, place, "collide",
+            "an attached particle has no course of its own through the world, so it cannot collide");
+    require(checker, !kind->attached || kind->effects.count == 0, place, "effects",
+            "an attached particle has no course of its own through the world, so it cannot carry effects");
+    const char *const for_collisions = "this has no effect without the key \"collide\"";
+    advise(checker, collides || kind->elasticity == plain->elasticity, place, "elasticity", for_collisions);
+    advise(checker, collides || kind->friction == plain->friction, place, "friction", for_collisions);
+    advise(checker, collides || !kind->has_radius, place, "radius", for_collisions);
+    check_effects(checker, kind->effects, kind, false);
+}
+
+typedef enum { DESCENT_UNSEEN, DESCENT_OPEN, DESCENT_DONE } descent_t;
+
+// Refuses a particle type that its own effects give birth to, however many generations later.
+static void check_descent(checker_t *checker, const scene_settings_t *settings, effect_list_t effects, descent_t *types,
+                          uint32_t generation) {
+    for (size_t i = 0; i < effects.count && checker->status == STATUS_OK; i++) {
+        const effect_settings_t *effect = &effects.items[i];
+        for (size_t j = 0; j < effect->emitter.particles.count; j++) {
+            const reference_t type = effect->emitter.particles.items[j];
+            require(checker, types[type.index] != DESCENT_OPEN, effect->origin.place, "particles",
+                    "this is among the effects of a type that it gives birth to, so there would be no end");
+            require(checker, generation < MAX_GENERATIONS, effect->origin.place, "particles",
+                    "particles give birth to others for more than the limit of 16 generations");
+            if (types[type.index] != DESCENT_UNSEEN || checker->status != STATUS_OK)
+                continue;
+            types[type.index] = DESCENT_OPEN;
+            check_descent(checker, settings, settings->particles.items[type.index].effects, types, generation + 1);
+            types[type.index] = DESCENT_DONE;
+        }
+        check_descent(checker, settings, effect->effects, types, generation);
     }
 }
 
@@ -141,6 +207,7 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
     checker_t checker = {.arena = arena, .diag = diag};
     preset_defaults(arena, &effect_type, EFFECT_EMITTER, &checker.plain_emitter);
     preset_defaults(arena, &effect_type, EFFECT_SOLID, &checker.plain_solid);
+    preset_defaults(arena, &particle_type, 0, &checker.plain_particle);
     check_sizes(&checker, settings);
     for (size_t i = 0; i < settings->cameras.count; i++)
         check_camera(&checker, &settings->cameras.items[i]);
@@ -148,7 +215,15 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
         check_bounds(&checker, settings->pools.items[i].bounds, settings->pools.items[i].origin.place);
     for (size_t i = 0; i < settings->particles.count; i++)
         check_particle(&checker, &settings->particles.items[i]);
-    check_effects(&checker, settings->effects);
+    for (size_t i = 0; i < settings->particles.count; i++)
+        check_motion(&checker, &settings->particles.items[i]);
+    for (size_t i = 0; i < settings->forces.count; i++) {
+        const force_settings_t *force = &settings->forces.items[i];
+        require(&checker, (force->type != FORCE_VORTEX && force->type != FORCE_RING) || vec3_length(force->axis) >= SHORTEST_VECTOR, force->origin.place,
+                "axis", "a vector of no length has no direction");
+    }
+    check_effects(&checker, settings->effects, NULL, false);
+    check_descent(&checker, settings, settings->effects, ARENA_NEW(arena, descent_t, settings->particles.count), 0);
     for (size_t i = 0; i < settings->effects.count; i++)
         require(&checker, settings->effects.items[i].type != EFFECT_RIBBON,
                 settings->effects.items[i].origin.place, "type",

@@ -1,6 +1,7 @@
 #include "particles/sim/appearance.h"
 
 #include "particles/scene/curve.h"
+#include "particles/sim/variation.h"
 
 double look_spin(const look_settings_t *look, uint64_t key) {
     const double spin = draw_range(key, DRAW_SPIN, look->spin);
@@ -71,5 +72,6 @@ void look_apply(particle_batch_t *batch) {
         for (uint32_t i = 0; i < count; i++)
             batch->angle[i] += look_spin(look, batch->key[i]) * batch->age[i];
     paint(batch);
+    variation_apply(batch);
     pick_cells(batch);
 }

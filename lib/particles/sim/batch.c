@@ -1,5 +1,17 @@
 #include "particles/sim/batch.h"
 
+void batch_move(particle_batch_t *batch, uint32_t from, uint32_t to) {
+    batch->birth[to] = batch->birth[from];
+    batch->key[to] = batch->key[from];
+    batch->born[to] = batch->born[from];
+    batch->age[to] = batch->age[from];
+    batch->life[to] = batch->life[from];
+    vectors_set(&batch->position, to, vectors_get(&batch->position, from));
+    vectors_set(&batch->velocity, to, vectors_get(&batch->velocity, from));
+    if (batch->kind->align_to == ALIGN_TO_LAUNCH)
+        vectors_set(&batch->launch, to, vectors_get(&batch->launch, from));
+}
+
 void column_fill(double *column, uint32_t count, double value) {
     for (uint32_t i = 0; i < count; i++)
         column[i] = value;

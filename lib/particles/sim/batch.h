@@ -19,6 +19,7 @@ typedef struct {
     const particle_settings_t *kind; // NULL for a glow
     uint32_t count;
     uint64_t birth[BATCH_SIZE], key[BATCH_SIZE];
+    column_t born; // when
     column_t age, life, fade;
     vectors_t position, velocity;
     vectors_t launch; // the velocity at birth, never quite 0; set only for a type that is aligned to it
@@ -35,6 +36,17 @@ static inline void vectors_set(vectors_t *vectors, uint32_t i, vec3_t value) {
     vectors->y[i] = value.y;
     vectors->z[i] = value.z;
 }
+
+// Multiplies a particle's colour.
+static inline void batch_tint(particle_batch_t *batch, uint32_t i, color_t tint) {
+    batch->r[i] *= tint.r;
+    batch->g[i] *= tint.g;
+    batch->b[i] *= tint.b;
+    batch->a[i] *= tint.a;
+}
+
+// Moves what a particle has before it gets its look to another place in the batch.
+void batch_move(particle_batch_t *batch, uint32_t from, uint32_t to);
 
 void column_fill(double *column, uint32_t count, double value);
 

@@ -5,28 +5,33 @@
 #include "particles/sim/motion.h"
 #include "particles/sim/spawner.h"
 
-static uint32_t burst_of(const instance_t *instance) {
-    const effect_settings_t *effect = instance->effect->settings;
-    return effect->type == EFFECT_GLOW ? 1 : effect->emitter.burst;
+uint64_t emitter_birth_count(const instance_t *instance) {
+    return instance->burst + instance->births;
 }
 
-uint64_t emitter_birth_count(const instance_t *instance) {
-    return burst_of(instance) + instance->births;
+// When a birth comes if the rate is steady, from the emitter's start.
+static inline double steady_age(const instance_t *instance, uint64_t birth) {
+    const int64_t after_burst = (int64_t)birth - instance->burst;
+    return after_burst < 0 ? 0 : instance->lag + (double)after_burst * instance->interval;
 }
 
 double emitter_birth_time(const instance_t *instance, uint64_t birth) {
-    const int64_t after_burst = (int64_t)birth - burst_of(instance);
-    return instance->start + (after_burst < 0 ? 0 : instance->lag + (double)after_burst * instance->interval);
+    const double age = steady_age(instance, birth), life = instance->end - instance->start;
+    const pace_t *pace = instance->effect->pace;
+    return instance->start + (pace && age > 0 ? life * pace_time_of(pace, age / life) : age);
 }
 
 // The births up to and at `age`.
 static uint64_t born_by(const instance_t *instance, double age) {
     if (age < 0)
         return 0;
+    const double life = instance->end - instance->start;
+    if (instance->effect->pace && instance->births > 0)
+        age = life * pace_born_by(instance->effect->pace, age / life);
     if (instance->births == 0 || age < instance->lag)
-        return burst_of(instance);
+        return instance->burst;
     const double periods = floor((age - instance->lag) / instance->interval);
-    return burst_of(instance) + (uint64_t)MIN(periods + 1, (double)instance->births);
+    return instance->burst + (uint64_t)MIN(periods + 1, (double)instance->births);
 }
 
 births_t emitter_alive(const instance_t *instance, double time) {
@@ -48,6 +53,12 @@ static inline uint64_t key_of(const instance_t *instance, uint64_t birth) {
     return random_mix(random_mix(instance->key, DRAW_BIRTHS), birth);
 }
 
+uint32_t emitter_kind_of(const instance_t *instance, uint64_t birth) {
+    const emitter_settings_t *emitter = &instance->effect->settings->emitter;
+    const uint32_t choice = random_below(key_of(instance, birth), DRAW_KIND, (uint32_t)emitter->particles.count);
+    return emitter->particles.items[choice].index;
+}
+
 // Moves to the batch every waiting birth that has the same particle type as the first, and returns that type.
 static uint32_t take_one_kind(waiting_t *waiting, particle_batch_t *batch) {
     const uint32_t kind = waiting->kind[0];
@@ -64,14 +75,23 @@ static uint32_t take_one_kind(waiting_t *waiting, particle_batch_t *batch) {
     return kind;
 }
 
-static void keep_living(const instance_t *instance, double time, particle_batch_t *batch) {
+// Sets what follows from the births' numbers alone.
+static void identify(const scene_t *scene, const instance_t *instance, uint32_t kind, particle_batch_t *batch) {
     const instance_t emitter = *instance; // a copy, which the stores below cannot change
+    batch->kind = &scene->settings.particles.items[kind];
+    batch->look = &scene->looks[kind];
     for (uint32_t i = 0; i < batch->count; i++) {
-        const double age = time - emitter_birth_time(&emitter, batch->birth[i]);
         batch->key[i] = key_of(&emitter, batch->birth[i]);
-        batch->age[i] = MAX(age, 0);
+        batch->born[i] = emitter.start + steady_age(&emitter, batch->birth[i]);
     }
+    for (uint32_t i = 0; emitter.effect->pace && i < batch->count; i++)
+        batch->born[i] = emitter_birth_time(instance, batch->birth[i]);
     column_draw(batch->life, batch, DRAW_LIFE, batch->kind->life);
+}
+
+static void keep_living(double time, particle_batch_t *batch) {
+    for (uint32_t i = 0, count = batch->count; i < count; i++)
+        batch->age[i] = MAX(time - batch->born[i], 0);
     if (batch->age[0] + TIME_SLACK < batch->kind->life.low)
         return; // not even the oldest can have died
     uint32_t living = 0;
@@ -79,6 +99,7 @@ static void keep_living(const instance_t *instance, double time, particle_batch_
         const bool lives = batch->age[i] + TIME_SLACK < batch->life[i];
         batch->birth[living] = batch->birth[i];
         batch->key[living] = batch->key[i];
+        batch->born[living] = batch->born[i];
         batch->age[living] = batch->age[i];
         batch->life[living] = batch->life[i];
         living += lives;
@@ -101,11 +122,11 @@ static void transform_to_world(const instance_t *instance, double time, particle
     if (instance->still || batch->kind->attached) {
         const pose_t pose = instance_pose(instance, time);
         for (uint32_t i = 0; i < batch->count; i++)
-            transform_by_pose(batch, i, &pose, 0);
+            transform_by_pose(batch, i, &pose, batch->kind->attached ? 0 : batch->kind->inherit);
         return;
     }
     for (uint32_t i = 0; i < batch->count; i++) {
-        const pose_t pose = instance_pose(instance, emitter_birth_time(instance, batch->birth[i]));
+        const pose_t pose = instance_pose(instance, batch->born[i]);
         transform_by_pose(batch, i, &pose, batch->kind->inherit);
     }
 }
@@ -120,7 +141,7 @@ static void fade_births(const instance_t *instance, double time, particle_batch_
     // present fade.
     for (uint32_t i = 0; i < batch->count; i++)
         batch->fade[i] =
-            instance_fade(instance, batch->birth[i] < emitter->burst ? time : time - batch->age[i]);
+            instance_fade(instance, batch->birth[i] < instance->burst ? time : time - batch->age[i]);
 }
 
 static void fade_living(const instance_t *instance, double time, particle_batch_t *batch) {
@@ -142,15 +163,27 @@ static void fade_living(const instance_t *instance, double time, particle_batch_
 // Fills a batch, of which the count and the births are set.
 static void simulate(const scene_t *scene, const instance_t *instance, double time, uint32_t kind,
                      particle_batch_t *batch) {
-    batch->kind = &scene->settings.particles.items[kind];
-    batch->look = &scene->looks[kind];
-    keep_living(instance, time, batch);
+    identify(scene, instance, kind, batch);
+    keep_living(time, batch);
     spawner_launch(instance->effect->spawner, batch);
     transform_to_world(instance, time, batch);
-    motion_advance(batch, scene->settings.wind);
+    motion_advance(scene->movers[kind], instance, time, batch, NULL);
     fade_births(instance, time, batch);
     look_apply(batch);
+    spawner_paint(instance->effect->spawner, batch);
     fade_living(instance, time, batch);
+}
+
+void emitter_launch(const scene_t *scene, const instance_t *instance, uint64_t birth, uint32_t copies,
+                    particle_batch_t *batch) {
+    batch->count = 1;
+    batch->birth[0] = birth;
+    batch->age[0] = 0;
+    identify(scene, instance, emitter_kind_of(instance, birth), batch);
+    spawner_launch(instance->effect->spawner, batch);
+    transform_to_world(instance, batch->born[0], batch);
+    for (; batch->count < copies; batch->count++)
+        batch_move(batch, 0, batch->count);
 }
 
 static void simulate_glow(const scene_t *scene, const instance_t *instance, double time,
@@ -160,6 +193,7 @@ static void simulate_glow(const scene_t *scene, const instance_t *instance, doub
     batch->count = instance->end > instance->start;
     batch->birth[0] = 0;
     batch->key[0] = instance->key;
+    batch->born[0] = instance->start;
     batch->age[0] = MAX(time - instance->start, 0);
     batch->life[0] = instance->end - instance->start;
     batch->fade[0] = instance_brightness(scene, instance, time);
@@ -194,9 +228,7 @@ void emitter_visit(const scene_t *scene, const instance_t *instance, double time
             continue;
         }
         for (uint32_t i = 0; i < waiting.count; i++)
-            waiting.kind[i] =
-                emitter->particles.items[random_below(key_of(instance, waiting.birth[i]), DRAW_KIND, kinds)]
-                    .index;
+            waiting.kind[i] = emitter_kind_of(instance, waiting.birth[i]);
         while (waiting.count > 0) {
             simulate(scene, instance, time, take_one_kind(&waiting, &batch), &batch);
             visit(context, &batch);

@@ -16,6 +16,13 @@ double emitter_birth_time(const instance_t *instance, uint64_t birth);
 // The births that may be alive at `time`, which in a loop comes from instance_rounds.
 births_t emitter_alive(const instance_t *instance, double time);
 
+// Which of the scene's particle types a birth has.
+uint32_t emitter_kind_of(const instance_t *instance, uint64_t birth);
+
+// Fills a batch with `copies` of one particle as it is born, ready for motion_advance.
+void emitter_launch(const scene_t *scene, const instance_t *instance, uint64_t birth, uint32_t copies,
+                    particle_batch_t *batch);
+
 typedef void (*batch_fn)(void *context, const particle_batch_t *batch);
 
 // Simulates those of `births` that are alive. Batches hold one type each, so they are not in order of birth.

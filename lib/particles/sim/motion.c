@@ -1,33 +1,211 @@
 #include "particles/sim/motion.h"
 
-#include "path/flight.h"
+#include "particles/scene/instance.h"
+#include "particles/sim/flow.h"
 
-static void fly(particle_batch_t *batch, vec3_t wind) {
-    const particle_settings_t kind = *batch->kind;
-    const uint32_t count = batch->count;
+#include <string.h>
+
+// A life under forces is cut into steps of about 1 / STEPS_A_SECOND, but into a bounded number of them.
+enum { STEPS_A_SECOND = 12, MIN_LIFE_STEPS = 8, MAX_LIFE_STEPS = 48 };
+#define SHORTEST_STEP 1e-3
+
+// The velocity of the flows is measured over this share of a step.
+#define PROBE (1.0 / 64)
+
+struct mover {
+    const particle_settings_t *kind;
+    vec3_t force; // gravity and wind
+    const flow_t *flows[PARTICLE_MAX_FORCES];
+    double step;
+    collider_t collider;
+};
+
+// Steps begin at multiples of this for every particle, so that neighbours take the same ones.
+static double step_of(const scene_t *scene, double life) {
+    const double steps = CLAMP(ceil(life * STEPS_A_SECOND), MIN_LIFE_STEPS, MAX_LIFE_STEPS);
+    const double step = MAX(life / steps, SHORTEST_STEP);
+    return scene->settings.loop && step < scene->duration ? scene->duration / floor(scene->duration / step) : step;
+}
+
+const mover_t *const *movers_create(arena_t *arena, const scene_t *scene) {
+    const scene_settings_t *settings = &scene->settings;
+    const flow_t **flows = ARENA_NEW(arena, const flow_t *, settings->forces.count);
+    for (size_t i = 0; i < settings->forces.count; i++)
+        flows[i] = flow_create(arena, scene, &settings->forces.items[i]);
+    const mover_t **movers = ARENA_NEW(arena, const mover_t *, settings->particles.count);
+    wall_set_t walls = {0};
+    for (size_t i = 0; i < settings->particles.count; i++) {
+        const particle_settings_t *kind = &settings->particles.items[i];
+        mover_t *mover = ARENA_NEW(arena, mover_t, 1);
+        mover->kind = kind;
+        mover->force = vec3_add_scaled((vec3_t){0, 0, -GRAVITY * kind->gravity}, settings->wind, kind->wind);
+        mover->step = step_of(scene, kind->life.high);
+        for (size_t j = 0; j < kind->forces.count; j++)
+            mover->flows[j] = flows[kind->forces.items[j].index];
+        if (kind->collide != COLLIDE_NONE) {
+            walls = walls.scene ? walls : walls_create(arena, scene);
+            mover->collider = collider_create(walls, kind, scene->looks[i].settings);
+        }
+        movers[i] = mover;
+    }
+    return movers;
+}
+
+bool mover_flies_in_arcs(const mover_t *mover) {
+    return mover->kind->forces.count == 0 && mover->kind->turbulence == 0;
+}
+
+// What stays the same for each particle as it flies.
+typedef struct {
+    column_t drag;
+    vectors_t push;
+} thrust_t;
+
+// flight_terms_t for each particle.
+typedef struct {
     column_t kept, coast, fall;
-    if (kind.drag == 0) {
-        for (uint32_t i = 0; i < count; i++) {
-            kept[i] = 1;
-            coast[i] = batch->age[i];
-            fall[i] = batch->age[i] * batch->age[i] / 2;
-        }
-    } else {
-        for (uint32_t i = 0; i < count; i++) {
-            const flight_terms_t terms = flight_terms(kind.drag, batch->age[i]);
-            kept[i] = terms.kept;
-            coast[i] = terms.coast;
-            fall[i] = terms.fall;
-        }
+} glide_t;
+
+static inline void glide_set(glide_t *glide, uint32_t i, flight_terms_t terms) {
+    glide->kept[i] = terms.kept;
+    glide->coast[i] = terms.coast;
+    glide->fall[i] = terms.fall;
+}
+
+static void glide_for(const particle_batch_t *batch, const thrust_t *thrust, const double *seconds, glide_t *restrict glide) {
+    const uint32_t count = batch->count;
+    if (batch->kind->drag.high == 0)
+        for (uint32_t i = 0; i < count; i++)
+            glide_set(glide, i, (flight_terms_t){1, seconds[i], seconds[i] * seconds[i] / 2});
+    else
+        for (uint32_t i = 0; i < count; i++)
+            glide_set(glide, i, flight_terms(thrust->drag[i], seconds[i]));
+}
+
+static void fly(particle_batch_t *restrict batch, const thrust_t *thrust, const glide_t *glide) {
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+        const vec3_t thrown = vectors_get(&batch->velocity, i), push = vectors_get(&thrust->push, i);
+        const vec3_t coasted = vec3_add_scaled(vectors_get(&batch->position, i), thrown, glide->coast[i]);
+        vectors_set(&batch->position, i, vec3_add_scaled(coasted, push, glide->fall[i]));
+        vectors_set(&batch->velocity, i, vec3_add_scaled(vec3_scale(thrown, glide->kept[i]), push, glide->coast[i]));
     }
-    const vec3_t force = vec3_add_scaled((vec3_t){0, 0, -GRAVITY * kind.gravity}, wind, kind.wind);
+}
+
+static flight_t flight_of(const particle_batch_t *batch, const thrust_t *thrust, uint32_t i) {
+    return (flight_t){vectors_get(&batch->position, i), vectors_get(&batch->velocity, i),
+                      vectors_get(&thrust->push, i), thrust->drag[i]};
+}
+
+// A batch on its way from birth.
+typedef struct {
+    const mover_t *mover;
+    particle_batch_t *batch;
+    course_t *course;
+    thrust_t thrust;
+    bool ended[BATCH_SIZE];
+} journey_t;
+
+static void fly_among_walls(journey_t *journey) {
+    particle_batch_t *batch = journey->batch;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        flight_t flight = flight_of(batch, &journey->thrust, i);
+        journey->ended[i] = !collide_flight(&journey->mover->collider, &flight, batch->born[i],
+                                            batch->born[i] + batch->age[i], journey->course);
+        vectors_set(&batch->position, i, flight.start);
+        vectors_set(&batch->velocity, i, flight.velocity);
+    }
+}
+
+// `begun` and `seconds` are each particle's part of the step.
+static void follow_flows(const journey_t *journey, flow_step_t step, const double *begun, const double *seconds,
+                         vectors_t *positions) {
+    const particle_batch_t *batch = journey->batch;
+    const number_curve_t influence = batch->kind->influence;
+    column_t weighted;
+    if (influence.count == 1)
+        for (uint32_t i = 0; i < step.count; i++)
+            weighted[i] = seconds[i] * influence.items[0].value;
+    else
+        for (uint32_t i = 0; i < step.count; i++)
+            weighted[i] = seconds[i] * curve_number(influence, (begun[i] + seconds[i] / 2 - batch->born[i]) / batch->life[i]);
+    step.seconds = weighted;
+    for (size_t i = 0; i < batch->kind->forces.count; i++)
+        flow_carry(journey->mover->flows[i], &step, positions);
+}
+
+static void stop_at_walls(journey_t *journey, const vectors_t *before, const double *begun, const double *seconds) {
+    particle_batch_t *batch = journey->batch;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (seconds[i] == 0 || journey->ended[i])
+            continue;
+        flight_t flight = flight_of(batch, &journey->thrust, i);
+        journey->ended[i] = !collide_step(&journey->mover->collider, vectors_get(before, i), &flight, begun[i],
+                                          begun[i] + seconds[i], journey->course);
+        vectors_set(&batch->position, i, flight.start);
+        vectors_set(&batch->velocity, i, flight.velocity);
+    }
+}
+
+static void add_flow_velocity(journey_t *journey, flow_step_t step) {
+    particle_batch_t *batch = journey->batch;
+    const double moment = step.until - step.from;
+    column_t now, seconds;
+    vectors_t later;
+    for (uint32_t i = 0; i < step.count; i++) {
+        now[i] = batch->born[i] + batch->age[i];
+        seconds[i] = moment;
+        vectors_set(&later, i, vectors_get(&batch->position, i));
+    }
+    follow_flows(journey, step, now, seconds, &later);
+    for (uint32_t i = 0; i < step.count; i++) {
+        const vec3_t moved = vec3_sub(vectors_get(&later, i), vectors_get(&batch->position, i));
+        vectors_set(&batch->velocity, i, vec3_add_scaled(vectors_get(&batch->velocity, i), moved, 1 / moment));
+    }
+}
+
+// Each step is half a flight, the flows, and the other half. A particle's first and last steps are cut short,
+// so its place changes smoothly with its age.
+static void fly_through_flows(journey_t *journey, const instance_t *emitter, double time) {
+    particle_batch_t *batch = journey->batch;
+    const uint32_t count = batch->count;
+    const double whole = journey->mover->step;
+    flow_step_t step = {.count = count,
+                        .emitter_place = instance_pose(emitter, batch->kind->attached ? time : emitter->start).position,
+                        .emitter_start = emitter->start};
+    double earliest = time;
+    column_t begun, seconds, glided; // `glide` is for half of `glided`
+    glide_t glide;
     for (uint32_t i = 0; i < count; i++) {
-        const vec3_t thrown = vectors_get(&batch->velocity, i),
-                     push = vec3_add_scaled(force, thrown, kind.acceleration);
-        const vec3_t coasted = vec3_add_scaled(vectors_get(&batch->position, i), thrown, coast[i]);
-        vectors_set(&batch->position, i, vec3_add_scaled(coasted, push, fall[i]));
-        vectors_set(&batch->velocity, i, vec3_add_scaled(vec3_scale(thrown, kept[i]), push, coast[i]));
+        earliest = MIN(earliest, batch->born[i]);
+        glided[i] = 0;
+        glide_set(&glide, i, (flight_terms_t){1, 0, 0});
     }
+    for (int64_t index = (int64_t)floor(earliest / whole); (double)index * whole < time; index++) {
+        const double next = (double)(index + 1) * whole;
+        step.from = (double)index * whole;
+        step.until = MIN(next, time);
+        for (uint32_t i = 0; i < count; i++) {
+            const double ended = MIN(batch->born[i] + batch->age[i], step.until);
+            begun[i] = MAX(batch->born[i], step.from);
+            seconds[i] = begun[i] == step.from && ended == next ? whole : MAX(ended - begun[i], 0);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (glided[i] != seconds[i]) {
+                glided[i] = seconds[i];
+                glide_set(&glide, i, flight_terms(journey->thrust.drag[i], seconds[i] / 2));
+            }
+        vectors_t before;
+        if (batch->kind->collide != COLLIDE_NONE)
+            before = batch->position;
+        fly(batch, &journey->thrust, &glide);
+        follow_flows(journey, step, begun, seconds, &batch->position);
+        fly(batch, &journey->thrust, &glide);
+        if (batch->kind->collide != COLLIDE_NONE)
+            stop_at_walls(journey, &before, begun, seconds);
+    }
+    step.from = time;
+    step.until = time + PROBE * whole;
+    add_flow_velocity(journey, step);
 }
 
 // Adds two waves of unrelated periods along one axis. They grow from nothing at birth.
@@ -61,11 +239,64 @@ static void wander(const particle_batch_t *batch, uint32_t axis, double *restric
     }
 }
 
-void motion_advance(particle_batch_t *batch, vec3_t wind) {
-    fly(batch, wind);
-    if (batch->kind->turbulence > 0) {
-        wander(batch, 0, batch->position.x, batch->velocity.x);
-        wander(batch, 1, batch->position.y, batch->velocity.y);
-        wander(batch, 2, batch->position.z, batch->velocity.z);
+static void wander_freely(const particle_batch_t *batch, vectors_t *position, vectors_t *velocity) {
+    wander(batch, 0, position->x, velocity->x);
+    wander(batch, 1, position->y, velocity->y);
+    wander(batch, 2, position->z, velocity->z);
+}
+
+void motion_wander(particle_batch_t *batch) {
+    if (batch->kind->turbulence > 0)
+        wander_freely(batch, &batch->position, &batch->velocity);
+}
+
+// Near a wall a particle wanders only as far as there is room.
+static void wander_among_walls(const collider_t *collider, particle_batch_t *batch) {
+    const double farthest = sqrt(3) * batch->kind->turbulence;
+    vectors_t offset = {0}, velocity = {0};
+    wander_freely(batch, &offset, &velocity);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const vec3_t at = vectors_get(&batch->position, i);
+        const double room = collide_room(collider, at), share = MIN(room / farthest, 1);
+        vectors_set(&batch->position, i, vec3_add_scaled(at, vectors_get(&offset, i), share));
+        vectors_set(&batch->velocity, i, vec3_add_scaled(vectors_get(&batch->velocity, i), vectors_get(&velocity, i), share));
     }
+}
+
+static void drop_ended(particle_batch_t *batch, const bool *ended) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (!ended[i])
+            batch_move(batch, i, kept++);
+    batch->count = kept;
+}
+
+void motion_advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                    course_t *course) {
+    const particle_settings_t *kind = mover->kind;
+    const vec3_t force = mover->force;
+    const double acceleration = kind->acceleration;
+    journey_t journey; // too large to clear for every batch
+    journey.mover = mover;
+    journey.batch = batch;
+    journey.course = course;
+    memset(journey.ended, 0, sizeof journey.ended);
+    column_draw(journey.thrust.drag, batch, DRAW_DRAG, kind->drag);
+    for (uint32_t i = 0, count = batch->count; i < count; i++)
+        vectors_set(&journey.thrust.push, i, vec3_add_scaled(force, vectors_get(&batch->velocity, i), acceleration));
+    if (kind->forces.count > 0) {
+        fly_through_flows(&journey, emitter, time);
+    } else if (kind->collide != COLLIDE_NONE || course) {
+        fly_among_walls(&journey);
+    } else {
+        glide_t glide;
+        glide_for(batch, &journey.thrust, batch->age, &glide);
+        fly(batch, &journey.thrust, &glide);
+    }
+    if (kind->collide == COLLIDE_DIE)
+        drop_ended(batch, journey.ended);
+    if (kind->turbulence > 0 && kind->collide != COLLIDE_NONE)
+        wander_among_walls(&mover->collider, batch);
+    else
+        motion_wander(batch);
 }

@@ -1,7 +1,23 @@
-// What happens to particles after their birth: gravity, wind, drag, thrust and turbulence.
+// What happens to particles after their birth: gravity, wind, drag, thrust, forces, collisions and wandering.
 #pragma once
 
+#include "particles/physics/collide.h"
 #include "particles/sim/batch.h"
 
-// Takes position and velocity from those at birth to those at each particle's age.
-void motion_advance(particle_batch_t *batch, vec3_t wind);
+// How one particle type moves.
+typedef struct mover mover_t;
+
+// A mover for each particle type. The scene must have its instances, for the sake of their solids.
+const mover_t *const *movers_create(arena_t *arena, const scene_t *scene);
+
+// Whether the type's course is made of the arcs that a course_t records, with nothing added to them.
+bool mover_flies_in_arcs(const mover_t *mover);
+
+// Takes position and velocity from those at birth to those at each particle's age, and drops the particles
+// that a hit has ended. None may have an age that lies after `time`. `course` is NULL, or records the
+// arcs and hits of a batch of one.
+void motion_advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                    course_t *course);
+
+// Adds the particles' `turbulence` to their positions and velocities, as motion_advance does last.
+void motion_wander(particle_batch_t *batch);

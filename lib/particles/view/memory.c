@@ -44,11 +44,12 @@ static double scene_bytes(const scene_t *scene) {
                           scene->settings.paths.items[i].points.count * PATH_POINT);
     for (size_t i = 0; i < scene->settings.particles.count; i++) {
         const look_settings_t *look = scene->looks[i].settings;
-        bytes += (double)(EFFECT + look->cells.count * sizeof(uint32_t) +
+        bytes += effect_bytes(scene->settings.particles.items[i].effects);
+        bytes += (double)(2 * EFFECT + look->cells.count * sizeof(uint32_t) +
                           look->size.count * sizeof(number_key_t) + look->color.count * sizeof(color_key_t));
     }
-    for (size_t i = 0; i < scene->props.count; i++) {
-        const rock_t *rock = scene->props.items[i]->rock;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const rock_t *rock = scene->instances.items[i].rock;
         bytes += rock ? (double)(2 * sizeof *rock + rock->segments.count * sizeof(rock_segment_t)) : 0;
     }
     return bytes;

@@ -65,7 +65,7 @@ static void add_emitter(sorter_t *sorter, draw_group_t *slots[SLOT_COUNT], const
                                     : two_pass                              ? SLOT_TWO_PASS
                                                                             : SLOT_SORTED];
         group->particles +=
-            (emitter->burst + emitter_rate(emitter) * seconds) / (double)emitter->particles.count;
+            (instance->burst + emitter_rate(emitter) * seconds) / (double)emitter->particles.count;
         add_type(sorter, group, instance, look, kind);
     }
 }

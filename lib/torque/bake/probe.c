@@ -44,7 +44,7 @@ typedef struct {
 
 // What is left of a sprite's colour after the fades of its emitter and of the camera.
 static float fade_of(const look_settings_t *look, double at, const sprite_t *sprite) {
-    const color_t color = curve_color(look->color, at);
+    const color_t color = look_mean_color(look, at);
     const double light = (color.r + color.g + color.b) * look->brightness;
     if (blend_ignores_alpha(look->blend) && light > 0)
         return (float)fmin((sprite->r + sprite->g + sprite->b) / light, 1);

@@ -24,7 +24,7 @@ static double brightest(const double rgb[3]) {
 // What the preview multiplies a texel's light by. Returns what it multiplies its cover by.
 static double preview_color(const tone_t *tone, double at, double light[3]) {
     const look_settings_t *look = tone->look->settings;
-    const color_t color = curve_color(look->color, at);
+    const color_t color = look_mean_color(look, at);
     const double weight = tone->style == STYLE_TWO_PASS ? tone->pool->settings.weight : 1;
     const double gain = look->brightness * weight * weight * (blend_ignores_alpha(look->blend) ? 1 : color.a);
     light[0] = color.r * gain;
@@ -48,6 +48,8 @@ static size_t list_steps(const look_settings_t *look, uint32_t *steps) {
             wanted[lround(ceil(step)) - 1] = true;
         before = at;
     }
+    for (size_t i = 0; i < look->alpha.count; i++)
+        wanted[lround(look->alpha.items[i].at * KEY_STEPS)] = true;
     size_t count = 0;
     for (uint32_t step = 0; step <= KEY_STEPS; step++)
         if (wanted[step])

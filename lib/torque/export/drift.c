@@ -14,7 +14,7 @@ enum { WIND_POINTS = 7, POINTS_A_WAVE = 6, MOST_POINTS = 25 };
 bool drift_matters(const exported_copy_t *copy, const sprite_type_t *type) {
     const particle_settings_t *kind = type->tone.kind;
     const look_settings_t *look = type->tone.look->settings;
-    const flight_terms_t terms = flight_terms(kind->drag, engine_varied(kind->life).mean);
+    const flight_terms_t terms = flight_terms(particle_mean_drag(kind), engine_varied(kind->life).mean);
     const double blown = vec3_length(copy->exporter->scene->settings.wind) * fabs(kind->wind) * terms.fall;
     const double travel =
         fabs(engine_varied(copy->instance->effect->settings->emitter.speed).mean) * terms.coast;
@@ -33,7 +33,7 @@ static void wander(particle_batch_t *batch, const particle_settings_t *kind, uin
     for (uint32_t i = 0; i < batch->count; i++)
         batch->key[i] = key;
     batch->kind = &wandering;
-    motion_advance(batch, (vec3_t){0});
+    motion_wander(batch);
     batch->kind = NULL;
 }
 
@@ -65,7 +65,7 @@ const char *drift_write(const exported_copy_t *copy, const particle_settings_t *
     for (uint32_t i = 0; i < batch.count; i++)
         points[i] =
             fit_round(vec3_add_scaled(vec3_scale(vectors_get(&batch.position, i), drift.mirrored ? -1 : 1),
-                                      wind, flight_terms(kind->drag, batch.age[i]).fall));
+                                      wind, flight_terms(particle_mean_drag(kind), batch.age[i]).fall));
     return motion_write_path(&exporter->writer, writer_stem(&exporter->writer, kind->origin.name),
                              &(fit_path_t){.spline = {points, batch.count, .times = times}});
 }

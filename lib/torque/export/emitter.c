@@ -18,6 +18,7 @@ enum {
     LANES_AN_EFFECT = 96, // shared by its copies
     FADED_LANES = 2,
     BURST_EMITTERS = 96,
+    RATE_STEPS = 8,
     FEW_BIRTHS = 40,
     MOST_REPLAYED = 256, // in all, since each takes five datablocks
 };
@@ -252,6 +253,24 @@ static void write_faded_stream(birth_run_t run) {
     }
 }
 
+// A rate that is a curve becomes a few steady streams, with as many births each.
+static void write_paced_stream(birth_run_t run) {
+    const instance_t *instance = run.copy->instance;
+    const uint64_t count = run.count, steps = MIN(count, RATE_STEPS);
+    const double life = instance->end - instance->start;
+    limitation_note(run.copy->exporter, true, &instance->effect->settings->origin, "rate",
+                    "an emitter has one rate in Torque3D, so this curve is followed in 8 steps");
+    for (uint64_t step = 0; step < steps; step++) {
+        const uint64_t from = count * step / steps, to = count * (step + 1) / steps;
+        const double first = life * pace_time_of(instance->effect->pace, ((double)from + 0.5) / (double)count);
+        const double last = life * pace_time_of(instance->effect->pace, ((double)to - 0.5) / (double)count);
+        run.count = to - from;
+        run.first = instance->start + first;
+        run.gap = run.count > 1 ? fmax((last - first) / (double)(run.count - 1), 1e-9) : life;
+        write_faded_stream(run);
+    }
+}
+
 // AFX gives particles none of their emitter's velocity. Those that would keep most of it move with the
 // emitter.
 static bool moves_with_emitter(const exported_copy_t *copy, const particle_settings_t *kind) {
@@ -260,7 +279,7 @@ static bool moves_with_emitter(const exported_copy_t *copy, const particle_setti
     limitation_note(copy->exporter, true, &kind->origin, "inherit",
                     "under AFX a particle inherits all of its emitter's motion or none, whichever is nearer");
     const double age = engine_varied(kind->life).mean / 2;
-    return kind->inherit * flight_terms(kind->drag, age).coast > age / 2;
+    return kind->inherit * flight_terms(particle_mean_drag(kind), age).coast > age / 2;
 }
 
 // How many of `total` fall between two shares. The dither gives a rare type its turn in some copies.
@@ -282,13 +301,17 @@ static void write_type(const exported_copy_t *copy, uint32_t index, range_t shar
                        1,
                        .first = instance->start};
     const double each = run.shape.paths_a_lane;
-    run.count = (uint64_t)ceil((double)count_between(instance, emitter->burst, shares) / each);
+    run.count = (uint64_t)ceil((double)count_between(instance, instance->burst, shares) / each);
     if (run.count > 0)
         write_burst(&run);
     run.count = (uint64_t)ceil((double)count_between(instance, (double)instance->births, shares) / each);
     if (run.count == 0)
         return;
     run.follows_fade = instance->fades && emitter->fades.count > 0;
+    if (instance->effect->pace) {
+        write_paced_stream(run);
+        return;
+    }
     run.gap = fmax((double)instance->births * instance->interval / (double)run.count, 1e-9);
     run.first += instance->lag + shares.low * run.gap;
     write_faded_stream(run);
@@ -303,7 +326,7 @@ static void replay_birth(void *context, const particle_batch_t *batch) {
     const sprite_type_t *type = groups_find_type(&exporter->groups, instance->effect, batch->look);
     const double time = emitter_birth_time(instance, batch->birth[0]);
     const bool follows =
-        instance->fades && (settings_of(copy)->fades.count > 0 || batch->birth[0] < settings_of(copy)->burst);
+        instance->fades && (settings_of(copy)->fades.count > 0 || batch->birth[0] < instance->burst);
     const birth_run_t run = {copy,           type,    {.drifts = drift_matters(copy, type)},
                              kind->attached, follows, .fade = follows ? 1 : batch->fade[0]};
     if (run.fade == 0)

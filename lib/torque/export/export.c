@@ -10,6 +10,7 @@
 #include "torque/export/material.h"
 #include "torque/export/motion.h"
 #include "torque/export/pool.h"
+#include "torque/export/reduce.h"
 #include "torque/export/solids.h"
 #include "torque/export/wrapper.h"
 
@@ -102,6 +103,7 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
         "//\n"
         "//    startEffectron(%s_Effectron, \"x y z\", \"" MOTION_ORIGIN "\");\n",
         result->name, result->name);
+    exporter.scene = scene = reduce_scene(&exporter);
     TRY(pools_write(&exporter));
     wrappers_start(&exporter);
     effect_plan_t **plans = make_plans(&exporter);

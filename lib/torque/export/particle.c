@@ -30,25 +30,25 @@ static void note(const particle_writer_t *writer, bool applies, const char *key,
 
 // The engine slows a particle at the start of each frame, which is as if its drag were higher.
 static double engine_drag(const particle_settings_t *kind) {
-    return fmin(kind->drag / (1 + kind->drag * PARTICLE_FRAME_SECONDS), ENGINE_MAX_DRAG);
+    return fmin(particle_mean_drag(kind) / (1 + particle_mean_drag(kind) * PARTICLE_FRAME_SECONDS), ENGINE_MAX_DRAG);
 }
 
 double particle_speed_factor(const particle_settings_t *kind) {
     const double drag = engine_drag(kind);
-    return drag < ENGINE_MAX_DRAG ? 1 : drag / kind->drag / (1 - drag * PARTICLE_FRAME_SECONDS);
+    return drag < ENGINE_MAX_DRAG ? 1 : drag / particle_mean_drag(kind) / (1 - drag * PARTICLE_FRAME_SECONDS);
 }
 
 static void add_motion(particle_writer_t *writer, const particle_settings_t *kind) {
     block_builder_t *block = &writer->block;
     // With less drag, forces are weakened to keep the speed that they lead to.
-    const double drag = engine_drag(kind), force = drag > 0 ? drag / kind->drag : 1;
+    const double drag = engine_drag(kind), force = drag > 0 ? drag / particle_mean_drag(kind) : 1;
     block_optional(block, "gravityCoefficient",
                    CLAMP(kind->gravity * force, -ENGINE_MAX_GRAVITY, ENGINE_MAX_GRAVITY));
     block_optional(block, "dragCoefficient", drag);
     block_optional(block, "constantAcceleration", kind->acceleration * force / particle_speed_factor(kind));
     note(writer, fabs(kind->gravity * force) > ENGINE_MAX_GRAVITY, "gravity",
          "Torque3D limits gravity to 10 times g");
-    note(writer, kind->drag > 2 * ENGINE_MAX_DRAG, "drag",
+    note(writer, particle_mean_drag(kind) > 2 * ENGINE_MAX_DRAG, "drag",
          "Torque3D limits drag to 5, so these particles take longer to go as far");
 }
 

@@ -1,5 +1,8 @@
 #include "torque/export/shape.h"
 
+#include "particles/scene/instance.h"
+#include "particles/sim/emitter.h"
+#include "torque/export/drift.h"
 #include "torque/export/limitation.h"
 #include "torque/export/motion.h"
 #include "torque/export/particle.h"
@@ -9,6 +12,7 @@
 enum {
     BANDS = 4,
     SCATTERED_LANES = 8,
+    FIGURE_LANES = 64,
     RING_POINTS = 25,
     PIECE_POINTS = 25,
     PIECES_OF_TIME = 4,
@@ -200,7 +204,7 @@ static void write_ring(lane_writer_t *lane) {
 // Whether the particles of a disc part more by their spread than by where they are born.
 static bool spread_leads(const emitter_shape_plan_t *plan, const emitter_settings_t *emitter) {
     const double travel = fabs(engine_varied(emitter->speed).mean) *
-                          flight_terms(plan->kind->drag, engine_varied(plan->kind->life).mean / 2).coast;
+                          flight_terms(particle_mean_drag(plan->kind), engine_varied(plan->kind->life).mean / 2).coast;
     return travel * sin(radians(fmin(tilt_at(emitter, 0.5), 90))) > radius_at(emitter, 0.5);
 }
 
@@ -246,9 +250,34 @@ static void write_outward_disc(lane_writer_t *lane) {
                           radius_at(emitter, share(lane, 1)) + emitter->offset.high});
 }
 
+// The engine has no box, sphere, line or image. So each lane starts where one of the preview's particles does.
+static lane_shape_t write_figure(lane_writer_t *lane) {
+    const exported_copy_t *copy = lane->plan->copy;
+    const emitter_settings_t *emitter = lane->emitter;
+    particle_batch_t batch;
+    emitter_launch(copy->exporter->scene, copy->instance, lane->lane, 1, &batch);
+    const pose_t pose = instance_pose(copy->instance, batch.born[0]);
+    const vec3_t place = drift_unturn(&pose, vec3_sub(vectors_get(&batch.position, 0), pose.position));
+    const vec3_t own = vec3_add_scaled(vectors_get(&batch.velocity, 0), pose.velocity, batch.kind->attached ? 0 : -batch.kind->inherit);
+    note(lane->plan, true, "shape", "Torque3D has no such shape, so particles are born at up to 64 points of it");
+    if (emitter->aim != AIM_DIRECTION || emitter->offset.low != 0 || emitter->offset.high != 0)
+        return shape_write_exact(copy, lane->plan->kind, place, drift_unturn(&pose, own));
+    const bool halves = emitter_spread(emitter).high > 180;
+    write_afx_cone(lane, halves ? lane->lane % 2 / 2.0 : 0, halves ? lane->lane % 2 / 2.0 + 0.5 : 1);
+    motion_write_offset(lane->writer, copy->stem, place, 0, &lane->shape.modifiers);
+    add_speed(lane);
+    return lane->shape;
+}
+
+static bool is_figure(const emitter_settings_t *emitter) {
+    return !emitter_is_point(emitter) && emitter->shape != EMITTER_DISC && emitter->shape != EMITTER_PATH;
+}
+
 lane_shape_t shape_write_lane(const emitter_shape_plan_t *plan, uint32_t lane, uint32_t lanes) {
     const emitter_settings_t *emitter = &plan->copy->instance->effect->settings->emitter;
     lane_writer_t writer = {plan, emitter, &plan->copy->exporter->writer, lane, .lanes = lanes};
+    if (is_figure(emitter))
+        return write_figure(&writer);
     if (emitter->shape == EMITTER_PATH) {
         buffer_t paths = {.arena = writer.writer->arena};
         for (size_t i = 0; i < plan->paths_a_lane; i++)
@@ -332,6 +361,9 @@ emitter_shape_plan_t shape_plan(const exported_copy_t *copy, const particle_sett
     emitter_shape_plan_t plan = {copy, kind, drifts, .paths_a_lane = 1, .least_lanes = 1, .best_lanes = 1};
     if (emitter->shape == EMITTER_PATH) {
         plan_paths(&plan);
+    } else if (is_figure(emitter)) {
+        plan.scatters = true;
+        plan.best_lanes = FIGURE_LANES;
     } else if (emitter->shape == EMITTER_DISC) {
         const bool rings =
             emitter->radius.low < emitter->radius.high && (even || emitter->aim != AIM_DIRECTION);

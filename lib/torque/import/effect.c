@@ -69,6 +69,13 @@ static void read_shape(datablock_t block, emitter_settings_t *emitter) {
     }
 }
 
+static void set_rate(const importer_t *importer, emitter_settings_t *emitter, double rate) {
+    number_key_t *key = ARENA_NEW(importer->arena, number_key_t, 1);
+    key->value = rate;
+    emitter->rate = (number_curve_t){key, 1};
+    emitter->has_rate = true;
+}
+
 // An explosion scatters its particles through a box above it, each heading outward.
 static void make_burst(datablock_t explosion, emitter_settings_t *emitter) {
     const double radius = datablock_number(explosion, "particleRadius");
@@ -77,7 +84,7 @@ static void make_burst(datablock_t explosion, emitter_settings_t *emitter) {
     emitter->distribution = DISTRIBUTION_EVEN;
     emitter->spread = (range_t){0, 180};
     emitter->offset = round_range(emitter->offset.low + 0.5 * radius, emitter->offset.high + 1.4 * radius);
-    emitter->burst = (uint32_t)datablock_integer(explosion, "particleDensity");
+    emitter->burst.low = emitter->burst.high = (int32_t)datablock_integer(explosion, "particleDensity");
     emitter->has_burst = emitter->has_spread = true;
     emitter->has_rate = false;
 }
@@ -261,8 +268,7 @@ static void convert_emitter(importer_t *importer, const cue_t *cue) {
     node_t *node = node_create(importer, EFFECT_EMITTER, cue);
     emitter_settings_t *emitter = &node->settings.emitter;
     datablock_warn_of_unsupported(block);
-    emitter->rate = round_number(1 / emitter_period(block), 4);
-    emitter->has_rate = true;
+    set_rate(importer, emitter, round_number(1 / emitter_period(block), 4));
     read_shape(block, emitter);
     if (cue->explosion.object)
         make_burst(cue->explosion, emitter);
@@ -319,8 +325,7 @@ static void convert_marker(importer_t *importer, const cue_t *cue) {
     emitter->particles.items = particle;
     emitter->particles.count = 1;
     emitter->speed = (range_t){0, 0};
-    emitter->rate = MARKERS_A_SECOND;
-    emitter->has_rate = true;
+    set_rate(importer, emitter, MARKERS_A_SECOND);
     place_unrotated(importer, node);
 }
 

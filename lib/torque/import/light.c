@@ -95,7 +95,7 @@ double light_layers(importer_t *importer, const cue_t *cue, const emitter_settin
     if (!script_dialect(importer->script)->linear_light || !particle.object)
         return 1;
     const double life = particle_life(particle).high, emitting = fmin(life, cue->end - cue->start);
-    const double count = emitter->has_burst ? emitter->burst : emitter->rate * emitting;
+    const double count = emitter->has_burst ? emitter->burst.high : emitter_rate(emitter) * emitting;
     const double side = BODY_WIDTH * datablock_number(particle, "sizeBias") *
                         (datablock_number(particle, "sizes") + datablock_number(particle, "sizes[1]")) / 2;
     const flight_terms_t flight = flight_terms(datablock_number(particle, "dragCoefficient"), life);

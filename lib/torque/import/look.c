@@ -49,7 +49,7 @@ static void read_curves(importer_t *importer, datablock_t particle, look_setting
     look->color = (color_curve_t){colors, 1};
     for (uint32_t i = 0; i < count; i++) {
         sizes[i] = (number_key_t){
-            times[i], round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
+            times[i], .value = round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
         colors[i] = (color_key_t){times[i],
                                   .value = datablock_color(particle, datablock_item(particle, "colors", i))};
         if (sizes[i].value != sizes[0].value)
@@ -109,7 +109,7 @@ static void read_particle(importer_t *importer, datablock_t particle, particle_u
     read_look(importer, particle, use, settings);
     settings->life = particle_life(particle);
     settings->gravity = datablock_number(particle, "gravityCoefficient");
-    settings->drag = datablock_number(particle, "dragCoefficient");
+    settings->drag.low = settings->drag.high = datablock_number(particle, "dragCoefficient");
     settings->acceleration = datablock_number(particle, "constantAcceleration");
     settings->inherit = use.is_trail ? datablock_number(particle, "inheritedVelFactor") : 0;
     settings->attached =

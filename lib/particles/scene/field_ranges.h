@@ -1,0 +1,8 @@
+// The ranges that the field tables share.
+#pragma once
+
+#define FARTHEST 100000 // metres
+#define LONGEST 86400   // seconds
+#define FASTEST 10000   // metres a second
+#define POINT VECTOR(FARTHEST)
+#define SHARE NUMBER(0, 1)

@@ -1,0 +1,8 @@
+// The effects of particles. A particle that has any becomes a mooring on its own course, and each hit and its
+// death one that stands still, so what they carry is an instance like any other.
+#pragma once
+
+#include "particles/scene/scene.h"
+
+// Adds them to the scene's instances, for which `instances` must have room for SCENE_MAX_INSTANCES.
+status_t carriers_expand(arena_t *arena, scene_t *scene, instance_t *instances, diag_t *diag);
