@@ -1,6 +1,6 @@
 #include "particles/physics/collide.h"
 
-enum { MAX_BOUNCES = 12, MAX_HITS_A_STEP = 3 };
+enum { MAX_BOUNCES = 12, MAX_HITS_A_STEP = 6 };
 
 #define RESTING_SPEED 0.3 // metres a second: a bounce 5 mm high
 #define HARD_HIT 1.0      // metres a second
@@ -136,35 +136,37 @@ bool collide_flight(const collider_t *collider, flight_t *flight, double from, d
 bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, double from, double until,
                   course_t *course) {
     wall_set_t walls = collider->walls;
+    vec3_t pull = vec3_add_scaled(flight->acceleration, flight->velocity, -flight->drag);
     for (uint32_t hits = 0; from < until; hits++) {
-        const flight_t chord = {before, .velocity = vec3_scale(vec3_sub(flight->start, before), 1 / (until - from))};
+        const double seconds = until - from;
+        const vec3_t mean = vec3_scale(vec3_sub(flight->start, before), 1 / seconds);
+        flight_t arc = {before, vec3_add_scaled(mean, pull, -seconds / 2), pull, 0};
         hit_t hit;
-        if (!walls_hit(&walls, &chord, collider->radius, from, until, &hit))
+        if (!walls_hit(&walls, &arc, collider->radius, from, until, &hit))
             break;
-        before = vec3_add_scaled(before, chord.velocity, hit.time - from);
+        advance(&arc, hit.time - from);
+        before = arc.start;
+        from = hit.time;
         if (hits == MAX_HITS_A_STEP) {
             flight->start = before;
             flight->velocity = (vec3_t){0};
             break;
         }
         // It bounces by its own velocity. A flow only ever slides it along.
-        const double left = until - hit.time;
-        const vec3_t pull = vec3_add_scaled(flight->acceleration, flight->velocity, -flight->drag);
-        const vec3_t arriving = vec3_add_scaled(flight->velocity, pull, -left);
-        const double approach = -vec3_dot(arriving, hit.normal), pressing = vec3_dot(flight->acceleration, hit.normal);
+        const double left = until - from;
+        const vec3_t own = vec3_add_scaled(flight->velocity, pull, -left);
+        const vec3_t carried = along(vec3_sub(arc.velocity, own), hit.normal);
         bool bounces;
-        const vec3_t leaving = rebound(collider, arriving, hit.normal, false, &bounces);
-        record_impact(course, (impact_t){hit.time, before, leaving}, approach);
+        const vec3_t leaving = rebound(collider, own, hit.normal, false, &bounces);
+        record_impact(course, (impact_t){from, before, leaving}, -vec3_dot(own, hit.normal));
         if (collider->response == COLLIDE_DIE)
             return false;
-        const double kept = bounces ? 1 - collider->friction : 1 / (1 + SLIDING_DRAG * collider->friction * left);
-        const double away = bounces ? vec3_dot(leaving, hit.normal) : MAX(-approach, 0);
-        const double mean_away = away + pressing * left / 2;
-        flight->start = vec3_add_scaled(vec3_add_scaled(before, along(chord.velocity, hit.normal), kept * left),
-                                        hit.normal, MAX(mean_away, PARTING) * left);
-        flight->velocity = vec3_add_scaled(vec3_scale(along(flight->velocity, hit.normal), kept), hit.normal,
-                                           mean_away > 0 ? away + pressing * left : 0);
-        from = hit.time;
+        const double drag = flight->drag + (bounces ? 0 : SLIDING_DRAG * collider->friction);
+        arc = (flight_t){before, leaving, bounces ? flight->acceleration : along(flight->acceleration, hit.normal), drag};
+        advance(&arc, left);
+        flight->start = vec3_add_scaled(arc.start, vec3_add_scaled(carried, hit.normal, PARTING), left);
+        flight->velocity = arc.velocity;
+        pull = vec3_add_scaled(arc.acceleration, arc.velocity, -drag);
     }
     return true;
 }

@@ -30,7 +30,7 @@ typedef struct {
 // the particle dies before then. `course` may be NULL.
 bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until, course_t *course);
 
-// The same for a short step that is taken to be straight: from `before` to the flight's start, where the
+// The same for a short step that is taken to be a parabola: from `before` to the flight's start, where the
 // particle would be at `until` if there were no walls. It records no arcs.
 bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, double from, double until,
                   course_t *course);

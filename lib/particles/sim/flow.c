@@ -23,7 +23,7 @@ struct flow {
 };
 
 // The waves take turns among three axes, so that no seed leaves a direction calm.
-static void draw_waves(const scene_t *scene, flow_t *flow) {
+static void draw_waves(const scene_t *scene, airflow_t *flow) {
     const force_settings_t *force = flow->force;
     const uint64_t key = random_mix_text(random_mix(scene->settings.seed, DRAW_TURBULENCE), force->origin.name);
     double length = 2 * force->size, strength = 1, power = 0;
@@ -49,8 +49,8 @@ static void draw_waves(const scene_t *scene, flow_t *flow) {
         flow->waves[i].sway = vec3_scale(flow->waves[i].sway, 1 / sqrt(power));
 }
 
-const flow_t *flow_create(arena_t *arena, const scene_t *scene, const force_settings_t *force) {
-    flow_t *flow = ARENA_NEW(arena, flow_t, 1);
+const airflow_t *flow_create(arena_t *arena, const scene_t *scene, const force_settings_t *force) {
+    airflow_t *flow = ARENA_NEW(arena, airflow_t, 1);
     flow->force = force;
     flow->axes = axes_about(vec3_unit(force->axis));
     flow->life = force->has_life ? force->life : MAX(scene->duration - force->delay, TIME_SLACK);
@@ -82,7 +82,7 @@ static inline double turned(double squared_radii, double amount, double pull) {
 // An outward flow far too fast for its step is slowed to this, rather than thrown far past where it fades.
 #define WIDEST_STEP (-2.0)
 
-static void whirl(const flow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void whirl(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
     const vec3_t axis = flow->axes.axis;
     const double rate = 2 * state.speed / state.radius, per_area = 1 / (state.radius * state.radius);
     const double pull = state.speed < 0 ? -flow->force->pull : flow->force->pull;
@@ -127,7 +127,7 @@ static inline meridian_t ring_flow(meridian_t at, double first_squared_out, doub
 }
 
 // By the classic Runge-Kutta method, which is stable while a step reaches no farther than 1.
-static void roll(const flow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
     const vec3_t axis = flow->axes.axis;
     const double bubble = M_SQRT2 * state.radius, per_bubble = 1 / bubble;
     for (uint32_t i = 0, count = step->count; i < count; i++) {
@@ -158,7 +158,7 @@ static inline float quick_cosine(float turns) {
 }
 
 // Floats hold only the way moved and a phase, so they do for twice as many particles at once.
-static void stir(const flow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
     const uint32_t count = step->count;
     const double size = flow->force->size, per_size = 1 / size;
     float_column_t x, y, z, dx, dy, dz, half;
@@ -188,7 +188,7 @@ static void stir(const flow_t *flow, flow_state_t state, const flow_step_t *step
         vectors_set(positions, i, vec3_add_scaled(vectors_get(positions, i), (vec3_t){dx[i], dy[i], dz[i]}, size));
 }
 
-void flow_carry(const flow_t *flow, const flow_step_t *step, vectors_t *positions) {
+void flow_carry(const airflow_t *flow, const flow_step_t *step, vectors_t *positions) {
     const force_settings_t *force = flow->force;
     const double start = force->delay + (force->local ? step->emitter_start : 0), seconds = step->until - step->from;
     const double from = MAX(step->from - start, 0), until = MIN(step->until - start, force->has_life ? force->life : INFINITY);

@@ -5,9 +5,9 @@
 #include "particles/scene/scene.h"
 #include "particles/sim/batch.h"
 
-typedef struct flow flow_t;
+typedef struct flow airflow_t;
 
-const flow_t *flow_create(arena_t *arena, const scene_t *scene, const force_settings_t *force);
+const airflow_t *flow_create(arena_t *arena, const scene_t *scene, const force_settings_t *force);
 
 // A span of time, of which each particle takes its own part.
 typedef struct {
@@ -18,4 +18,4 @@ typedef struct {
     double emitter_start;
 } flow_step_t;
 
-void flow_carry(const flow_t *flow, const flow_step_t *step, vectors_t *positions);
+void flow_carry(const airflow_t *flow, const flow_step_t *step, vectors_t *positions);

@@ -15,7 +15,7 @@ enum { STEPS_A_SECOND = 12, MIN_LIFE_STEPS = 8, MAX_LIFE_STEPS = 48 };
 struct mover {
     const particle_settings_t *kind;
     vec3_t force; // gravity and wind
-    const flow_t *flows[PARTICLE_MAX_FORCES];
+    const airflow_t *flows[PARTICLE_MAX_FORCES];
     double step;
     collider_t collider;
 };
@@ -29,7 +29,7 @@ static double step_of(const scene_t *scene, double life) {
 
 const mover_t *const *movers_create(arena_t *arena, const scene_t *scene) {
     const scene_settings_t *settings = &scene->settings;
-    const flow_t **flows = ARENA_NEW(arena, const flow_t *, settings->forces.count);
+    const airflow_t **flows = ARENA_NEW(arena, const airflow_t *, settings->forces.count);
     for (size_t i = 0; i < settings->forces.count; i++)
         flows[i] = flow_create(arena, scene, &settings->forces.items[i]);
     const mover_t **movers = ARENA_NEW(arena, const mover_t *, settings->particles.count);
