@@ -63,9 +63,9 @@ static void prepare_emitter(scene_builder_t *builder, effect_t *effect) {
     if (settings->emitter.shape == EMITTER_IMAGE)
         note_status(builder, silhouette_find(&builder->silhouettes, settings, &silhouette, builder->diag));
     effect->pace = pace_create(builder->arena, settings->emitter.rate);
-    effect->spawner =
-        spawner_create(builder->arena, &settings->emitter,
-                       settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0}, silhouette);
+    effect->spawner = spawner_create(
+        builder->arena, &settings->emitter,
+        settings->path.name ? scene->routes[settings->path.index] : (route_list_t){0}, silhouette);
 }
 
 static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t list) {
@@ -182,8 +182,11 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->frame_count = (uint32_t)MAX(round(settings->duration * settings->fps), 1);
     scene->duration = settings->loop ? scene->frame_count / settings->fps : settings->duration;
 
-    scene_builder_t builder = {
-        .arena = arena, .scene = scene, .textures = {preset, .passing = arena_child(arena)}, .silhouettes = {.preset = preset}, .diag = diag};
+    scene_builder_t builder = {.arena = arena,
+                               .scene = scene,
+                               .textures = {preset, .passing = arena_child(arena)},
+                               .silhouettes = {.preset = preset},
+                               .diag = diag};
     prepare_named(&builder);
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
@@ -193,7 +196,8 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     scene->cells.count = builder.textures.cells.count;
     scene->materials.items = builder.textures.materials.materials.items;
     scene->materials.count = builder.textures.materials.materials.count;
-    scene->texture_bytes = builder.textures.kept_bytes + material_list_bytes(&builder.textures.materials) + builder.silhouettes.spots * sizeof(spot_t);
+    scene->texture_bytes = builder.textures.kept_bytes + material_list_bytes(&builder.textures.materials) +
+                           builder.silhouettes.spots * sizeof(spot_t);
     arena_reset(builder.textures.passing);
     TRY(builder.status);
     TRY(place_instances(arena, scene, carries ? SCENE_MAX_INSTANCES : (size_t)copies.instances, diag));

@@ -260,7 +260,8 @@ static void read_curve(preset_reader_t *reader, const value_type_t *type, json_n
         if (ease.json)
             read_value(reader, CHOICE(ease_names), ease, key + curve_ease_offset(type->element));
         if (ease.json && index == 1)
-            reader_refuse(reader, ease, "an ease shapes the way to its key, so the first key cannot have one");
+            reader_refuse(reader, ease,
+                          "an ease shapes the way to its key, so the first key cannot have one");
         const char *text = cJSON_GetStringValue(pair->child->next);
         if (type->element->kind == KIND_COLOR && text)
             ((color_key_t *)(void *)key)->colorless = text[0] != '#';

@@ -18,17 +18,22 @@ static void a_glow_stays_on_its_particle(void **state) {
     const struct {
         const char *keys;
         double tolerance;
-    } cases[] = {{"'drag': [0, 2]", 1e-9}, {"'collide': 'bounce', 'drag': 0.5", 1e-6}, {"'turbulence': 0.5", 0.005},
+    } cases[] = {{"'drag': [0, 2]", 1e-9},
+                 {"'collide': 'bounce', 'drag': 0.5", 1e-6},
+                 {"'turbulence': 0.5", 0.005},
                  {"'forces': ['stir'], 'drag': 2", 0.02}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const scene_t *scene = SCENE(*state,
-                                     "'loop': true, 'duration': 1, 'forces': {'stir': {'type': 'turbulence', 'size': 2}}, "
-                                     "'particles': {'p': {%s, 'life': [1, 2], 'gravity': 1, 'effects': [{'type': 'glow', 'size': 2}]}}, "
-                                     "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 20, 'speed': 4}, " GROUND "]}",
-                                     cases[i].keys);
+        const scene_t *scene =
+            SCENE(*state,
+                  "'loop': true, 'duration': 1, 'forces': {'stir': {'type': 'turbulence', 'size': 2}}, "
+                  "'particles': {'p': {%s, 'life': [1, 2], 'gravity': 1, 'effects': [{'type': 'glow', "
+                  "'size': 2}]}}, "
+                  "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 20, 'speed': 4}, " GROUND "]}",
+                  cases[i].keys);
         for (uint32_t frame = 0; frame < 7; frame++) {
             const double time = frame / 7.0 + 0.001;
-            const particle_list_t hosts = sized(*state, scene, time, 1), glows = sized(*state, scene, time, 2);
+            const particle_list_t hosts = sized(*state, scene, time, 1),
+                                  glows = sized(*state, scene, time, 2);
             assert_true(hosts.count >= 20 && glows.count == hosts.count);
             for (size_t j = 0; j < hosts.count; j++) {
                 double nearest = INFINITY;
@@ -41,11 +46,14 @@ static void a_glow_stays_on_its_particle(void **state) {
 }
 
 static void a_trail_lies_along_the_flight_and_a_burst_waits_for_death(void **state) {
-    const scene_t *scene = SCENE(
-        *state, "'particles': {'ash': {'life': 9, 'size': 2}, 'star': {'life': 9, 'size': 3, 'inherit': 0.5}, "
-                "'shell': {'gravity': 1, 'effects': [{'type': 'emitter', 'particles': ['ash'], 'speed': 0, 'rate': 50}, "
-                "{'type': 'emitter', 'on': 'death', 'particles': ['star'], 'burst': 7, 'speed': 0}]}}, "
-                "'effects': [{'type': 'emitter', 'particles': ['shell'], 'burst': 1, 'shape': 'vector', 'direction': [1, 0, 0], 'speed': 2}]}");
+    const scene_t *scene =
+        SCENE(*state,
+              "'particles': {'ash': {'life': 9, 'size': 2}, 'star': {'life': 9, 'size': 3, 'inherit': 0.5}, "
+              "'shell': {'gravity': 1, 'effects': [{'type': 'emitter', 'particles': ['ash'], 'speed': 0, "
+              "'rate': 50}, "
+              "{'type': 'emitter', 'on': 'death', 'particles': ['star'], 'burst': 7, 'speed': 0}]}}, "
+              "'effects': [{'type': 'emitter', 'particles': ['shell'], 'burst': 1, 'shape': 'vector', "
+              "'direction': [1, 0, 0], 'speed': 2}]}");
     assert_int_equal(sized(*state, scene, 0.99, 3).count, 0);
     const particle_list_t trail = sized(*state, scene, 2, 2), stars = sized(*state, scene, 2, 3);
     assert_int_equal(trail.count, 50);
@@ -59,12 +67,15 @@ static void a_trail_lies_along_the_flight_and_a_burst_waits_for_death(void **sta
 static void each_hard_hit_starts_its_effects_where_it_lands(void **state) {
     const char *const responses[] = {"bounce", "die"};
     for (size_t i = 0; i < COUNT_OF(responses); i++) {
-        const scene_t *scene = SCENE(
-            *state,
-            "'particles': {'drop': {'gravity': 1, 'life': 3, 'collide': '%s', 'elasticity': 0.25, 'friction': 0, 'radius': 0, "
-            "'effects': [{'type': 'glow', 'on': 'hit', 'size': 2}]}}, 'effects': [" GROUND ", {'type': 'emitter', "
-            "'particles': ['drop'], 'burst': 1, 'shape': 'vector', 'direction': [1, 0, 0], 'position': [0, 0, 4.905]}]}",
-            responses[i]);
+        const scene_t *scene =
+            SCENE(*state,
+                  "'particles': {'drop': {'gravity': 1, 'life': 3, 'collide': '%s', 'elasticity': 0.25, "
+                  "'friction': 0, 'radius': 0, "
+                  "'effects': [{'type': 'glow', 'on': 'hit', 'size': 2}]}}, 'effects': [" GROUND
+                  ", {'type': 'emitter', "
+                  "'particles': ['drop'], 'burst': 1, 'shape': 'vector', 'direction': [1, 0, 0], 'position': "
+                  "[0, 0, 4.905]}]}",
+                  responses[i]);
         assert_int_equal(sized(*state, scene, 0.99, 2).count, 0);
         const particle_list_t marks = sized(*state, scene, 2.9, 2);
         assert_int_equal(marks.count, i == 0 ? 2 : 1); // the third hit is at 0.6 m/s
@@ -87,7 +98,9 @@ static void what_cannot_work_is_refused(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const scene_t *scene;
         preset_t *preset = fixture_preset(
-            fixture, PARTICLES "'particles': {'p': {'effects': [%s]}}, 'effects': [{'type': 'emitter', 'particles': ['p']%s}]}",
+            fixture,
+            PARTICLES
+            "'particles': {'p': {'effects': [%s]}}, 'effects': [{'type': 'emitter', 'particles': ['p']%s}]}",
             cases[i][0], cases[i][1]);
         assert_int_equal(scene_build(preset, &scene, &fixture->diag), STATUS_BAD_INPUT);
         assert_message(fixture, cases[i][2]);

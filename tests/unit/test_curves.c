@@ -9,9 +9,12 @@
 static void each_ease_has_its_shape(void **state) {
     static const double at_a_quarter[] = {0.25, 1.0 / 64, 37.0 / 64, 5.0 / 32, 0};
     for (size_t i = 0; ease_names[i]; i++) {
-        const scene_t *scene = SCENE(*state,
-                                     EMITTING("'size': [[0.2, 1], [0.6, 3, '%s']], 'color': [[0.2, '#ff0000'], [0.6, 'transparent', '%s']]", "'burst': 1"),
-                                     ease_names[i], ease_names[i]);
+        const scene_t *scene = SCENE(
+            *state,
+            EMITTING(
+                "'size': [[0.2, 1], [0.6, 3, '%s']], 'color': [[0.2, '#ff0000'], [0.6, 'transparent', '%s']]",
+                "'burst': 1"),
+            ease_names[i], ease_names[i]);
         const particle_t particle = particles_at(*state, scene, 0.3).items[0];
         assert_near(particle.size, 1 + 2 * at_a_quarter[i], 1e-12);
         assert_near(particle.color.a, 1 - at_a_quarter[i], 1e-12);
@@ -22,20 +25,25 @@ static void each_ease_has_its_shape(void **state) {
 static void an_ease_is_written_back_and_the_first_key_has_none(void **state) {
     fixture_t *fixture = *state;
     const scene_t *scene = SCENE(fixture, EMITTING("'size': [[0, 1], [1, 3, 'ease-out']]", "'burst': 1"));
-    char *text = cJSON_PrintUnformatted(preset_write(fixture->arena, TARGET_PARTICLES, NULL, &scene_type, &scene->settings));
+    char *text = cJSON_PrintUnformatted(
+        preset_write(fixture->arena, TARGET_PARTICLES, NULL, &scene_type, &scene->settings));
     arena_defer(fixture->arena, cJSON_free, text);
     assert_contains(text, "[[0,1],[1,3,\"ease-out\"]]");
-    preset_t *preset = fixture_preset(fixture, PARTICLES EMITTING("'size': [[0, 1, 'step'], [1, 3]]", "'burst': 1"));
+    preset_t *preset =
+        fixture_preset(fixture, PARTICLES EMITTING("'size': [[0, 1, 'step'], [1, 3]]", "'burst': 1"));
     assert_int_equal(scene_build(preset, &scene, &fixture->diag), STATUS_BAD_INPUT);
     assert_message(fixture, "the first key cannot have one");
 }
 
 static void births_follow_the_integral_of_the_rate(void **state) {
-    static const char *const rates[] = {"[[0, 0], [1, 400]]", "[[0.25, 0], [0.5, 900, 'step'], [0.6, 0, 'step']]",
+    static const char *const rates[] = {"[[0, 0], [1, 400]]",
+                                        "[[0.25, 0], [0.5, 900, 'step'], [0.6, 0, 'step']]",
                                         "[[0, 1000], [0.7, 0, 'ease-out'], [1, 300, 'ease-in-out']]"};
     for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
         const uint32_t copies = i % 2 ? 4 : 1;
-        const scene_t *scene = SCENE(*state, EMITTING("'life': 0.25", "'life': 2, 'delay': 0.5, 'rate': %s, 'count': %u"), rates[i / 2], copies);
+        const scene_t *scene =
+            SCENE(*state, EMITTING("'life': 0.25", "'life': 2, 'delay': 0.5, 'rate': %s, 'count': %u"),
+                  rates[i / 2], copies);
         const number_curve_t rate = scene->settings.effects.items[0].emitter.rate;
         for (uint32_t frame = 0; frame < 90; frame++) {
             const double time = frame / 30.0;
@@ -54,7 +62,9 @@ static void births_follow_the_integral_of_the_rate(void **state) {
 static void alpha_fades_as_the_blend_needs(void **state) {
     const char *const blends[] = {"alpha", "premultiplied"};
     for (size_t i = 0; i < COUNT_OF(blends); i++) {
-        const scene_t *scene = SCENE(*state, EMITTING("'blend': '%s', 'color': '#ff0000cc', 'alpha': [[0, 1], [1, 0]]", "'burst': 1"), blends[i]);
+        const scene_t *scene = SCENE(
+            *state, EMITTING("'blend': '%s', 'color': '#ff0000cc', 'alpha': [[0, 1], [1, 0]]", "'burst': 1"),
+            blends[i]);
         const color_t color = particles_at(*state, scene, 0.75).items[0].color;
         assert_near(color.a, 0.2, 1e-12);
         assert_near(color.r, i == 0 ? 1 : 0.25, 1e-12);
@@ -88,8 +98,10 @@ static void tint_drag_and_burst_are_drawn_evenly(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(each_ease_has_its_shape),        TEST(an_ease_is_written_back_and_the_first_key_has_none),
-        TEST(births_follow_the_integral_of_the_rate), TEST(alpha_fades_as_the_blend_needs),
+        TEST(each_ease_has_its_shape),
+        TEST(an_ease_is_written_back_and_the_first_key_has_none),
+        TEST(births_follow_the_integral_of_the_rate),
+        TEST(alpha_fades_as_the_blend_needs),
         TEST(tint_drag_and_burst_are_drawn_evenly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,11 +7,12 @@ typedef vec3_t (*field_fn)(vec3_t at);
 
 // A particle that leaves `from` at 1 m/s along +X, with a drag of 2, under the force `f`.
 static const scene_t *one_particle(fixture_t *fixture, const char *force, vec3_t from) {
-    return SCENE(fixture,
-                 "'duration': 4, 'forces': {'f': %s}, 'particles': {'p': {'life': 4, 'drag': 2, 'forces': ['f']}}, "
-                 "'effects': [{'type': 'emitter', 'particles': ['p'], 'burst': 1, 'shape': 'vector', 'delay': 0.03, "
-                 "'direction': [1, 0, 0], 'position': [%g, %g, %g]}]}",
-                 force, from.x, from.y, from.z);
+    return SCENE(
+        fixture,
+        "'duration': 4, 'forces': {'f': %s}, 'particles': {'p': {'life': 4, 'drag': 2, 'forces': ['f']}}, "
+        "'effects': [{'type': 'emitter', 'particles': ['p'], 'burst': 1, 'shape': 'vector', 'delay': 0.03, "
+        "'direction': [1, 0, 0], 'position': [%g, %g, %g]}]}",
+        force, from.x, from.y, from.z);
 }
 
 static vec3_t velocity_at(field_fn field, vec3_t at, double age) {
@@ -20,7 +21,8 @@ static vec3_t velocity_at(field_fn field, vec3_t at, double age) {
 
 static void assert_follows(fixture_t *fixture, const char *force, field_fn field, double tolerance) {
     for (uint64_t seed = 0; seed < 12; seed++) {
-        vec3_t at = {round(random_between(seed, 0, -20, 20)) / 10, round(random_between(seed, 1, -20, 20)) / 10,
+        vec3_t at = {round(random_between(seed, 0, -20, 20)) / 10,
+                     round(random_between(seed, 1, -20, 20)) / 10,
                      round(random_between(seed, 2, -10, 10)) / 10};
         const scene_t *scene = one_particle(fixture, force, at);
         const double tick = 1e-3, age = 2.345;
@@ -59,7 +61,9 @@ static vec3_t ring(vec3_t at) {
 }
 
 static void particles_follow_the_documented_flows(void **state) {
-    assert_follows(*state, "{'type': 'vortex', 'position': [0.5, 0, 0], 'axis': [0, 2, 0], 'radius': 1.5, 'speed': 3, 'pull': 0.2}",
+    assert_follows(*state,
+                   "{'type': 'vortex', 'position': [0.5, 0, 0], 'axis': [0, 2, 0], 'radius': 1.5, 'speed': "
+                   "3, 'pull': 0.2}",
                    vortex, 0.01);
     assert_follows(*state, "{'type': 'attractor', 'position': [0, 0, 1], 'radius': 2}", attractor, 0.002);
     assert_follows(*state, "{'type': 'ring', 'radius': 1.5, 'speed': 2}", ring, 0.01);
@@ -70,9 +74,11 @@ static void particles_follow_the_documented_flows(void **state) {
     "'effects': [{'type': 'emitter', 'particles': ['p'], 'speed': 0, " shape "}]}"
 
 static void a_ring_takes_its_cloud_along_as_it_rises_and_widens(void **state) {
-    const scene_t *scene =
-        SCENE(*state, STILL_CLOUD("{'type': 'ring', 'speed': 3, 'life': 2, 'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
-                                  "'burst': 300, 'shape': 'sphere', 'radius': [0, 1.4]"));
+    const scene_t *scene = SCENE(
+        *state,
+        STILL_CLOUD(
+            "{'type': 'ring', 'speed': 3, 'life': 2, 'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
+            "'burst': 300, 'shape': 'sphere', 'radius': [0, 1.4]"));
     const particle_list_t cloud = particles_at(*state, scene, 2.5);
     double farthest = 0;
     for (size_t i = 0; i < cloud.count; i++)
@@ -82,8 +88,11 @@ static void a_ring_takes_its_cloud_along_as_it_rises_and_widens(void **state) {
 
 static void turbulence_has_its_speed_and_moves_neighbours_together(void **state) {
     for (uint32_t seed = 1; seed <= 5; seed++) {
-        const scene_t *scene = SCENE(*state, "'seed': %u, " STILL_CLOUD("{'type': 'turbulence', 'speed': 2, 'size': 3}",
-                                                       "'burst': 3000, 'shape': 'box', 'size': [12, 12, 12]"), seed);
+        const scene_t *scene =
+            SCENE(*state,
+                  "'seed': %u, " STILL_CLOUD("{'type': 'turbulence', 'speed': 2, 'size': 3}",
+                                             "'burst': 3000, 'shape': 'box', 'size': [12, 12, 12]"),
+                  seed);
         const particle_list_t cloud = particles_at(*state, scene, 0.1);
         double squares[3] = {0}, apart = 0, pairs = 0;
         for (const particle_t *a = cloud.items; a < cloud.items + cloud.count; a++) {
@@ -138,9 +147,10 @@ static void a_particle_moves_alike_alone_and_in_a_batch(void **state) {
 
 // The last of one round is born a millisecond before the first of the next.
 static void a_plume_has_no_break_where_the_loop_joins(void **state) {
-    const scene_t *scene = SCENE(*state, "'loop': true, 'duration': 2, 'forces': {'t': {'type': 'turbulence', 'drift': [0, 0, 0.7]}}, "
-                                         "'particles': {'p': {'life': 1.5, 'forces': ['t']}}, "
-                                         "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 1000, 'shape': 'vector'}]}");
+    const scene_t *scene = SCENE(
+        *state, "'loop': true, 'duration': 2, 'forces': {'t': {'type': 'turbulence', 'drift': [0, 0, 0.7]}}, "
+                "'particles': {'p': {'life': 1.5, 'forces': ['t']}}, "
+                "'effects': [{'type': 'emitter', 'particles': ['p'], 'rate': 1000, 'shape': 'vector'}]}");
     const particle_list_t line = particles_at(*state, scene, 0.9);
     assert_int_equal(line.count, 1500);
     for (size_t i = 1; i < line.count; i++)
@@ -149,7 +159,8 @@ static void a_plume_has_no_break_where_the_loop_joins(void **state) {
 
 static void a_local_force_goes_with_each_emitter_and_acts_only_in_its_life(void **state) {
     const scene_t *scene =
-        SCENE(*state, "'forces': {'f': {'type': 'vortex', 'local': true, 'position': [-1, 0, 0], 'delay': 0.3, 'life': 1}}, "
+        SCENE(*state, "'forces': {'f': {'type': 'vortex', 'local': true, 'position': [-1, 0, 0], 'delay': "
+                      "0.3, 'life': 1}}, "
                       "'particles': {'p': {'life': 3, 'forces': ['f']}}, 'effects': [{'type': 'emitter', "
                       "'particles': ['p'], 'speed': 0, 'burst': 1, 'position': [10, 0, 0], 'delay': 1}]}");
     assert_vector(particles_at(*state, scene, 1.29).items[0].position, 10, 0, 0, 0);

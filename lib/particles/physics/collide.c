@@ -22,19 +22,22 @@ static void advance(flight_t *flight, double seconds) {
     const flight_terms_t terms = flight_terms(flight->drag, seconds);
     flight->start = vec3_add_scaled(vec3_add_scaled(flight->start, flight->velocity, terms.coast),
                                     flight->acceleration, terms.fall);
-    flight->velocity = vec3_add_scaled(vec3_scale(flight->velocity, terms.kept), flight->acceleration, terms.coast);
+    flight->velocity =
+        vec3_add_scaled(vec3_scale(flight->velocity, terms.kept), flight->acceleration, terms.coast);
 }
 
 // The velocity after a hit, which is along the face unless it bounces.
 static vec3_t rebound(const collider_t *collider, vec3_t velocity, vec3_t normal, bool spent, bool *bounces) {
     const double away = -collider->elasticity * vec3_dot(velocity, normal);
     *bounces = collider->response != COLLIDE_SLIDE && !spent && away > RESTING_SPEED;
-    return *bounces ? vec3_add_scaled(vec3_scale(along(velocity, normal), 1 - collider->friction), normal, away)
-                    : along(velocity, normal);
+    return *bounces
+               ? vec3_add_scaled(vec3_scale(along(velocity, normal), 1 - collider->friction), normal, away)
+               : along(velocity, normal);
 }
 
 static void record_impact(course_t *course, impact_t impact, double approach) {
-    if (course && course->impact_count < COURSE_MAX_IMPACTS && (course->impact_count == 0 || approach >= HARD_HIT))
+    if (course && course->impact_count < COURSE_MAX_IMPACTS &&
+        (course->impact_count == 0 || approach >= HARD_HIT))
         course->impacts[course->impact_count++] = impact;
 }
 
@@ -90,14 +93,16 @@ static bool take_hold(slider_t *slider, const hit_t *hit, bool bounces) {
 // When it first slides off a face, or the face is gone; else `until`.
 static double next_release(const slider_t *slider, double now, double until, uint32_t *which) {
     for (uint32_t i = 0; i < slider->walls.touched_count; i++) {
-        const double time = wall_leaving_time(&slider->walls.touched[i], &slider->flight, slider->collider->radius, now, until);
+        const double time = wall_leaving_time(&slider->walls.touched[i], &slider->flight,
+                                              slider->collider->radius, now, until);
         *which = time < until ? i : *which;
         until = MIN(time, until);
     }
     return until;
 }
 
-bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until, course_t *course) {
+bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until,
+                    course_t *course) {
     slider_t slider = {collider, collider->walls, *flight, flight->acceleration, flight->drag};
     bool stuck = false;
     for (uint32_t arcs = 1;; arcs++) {
@@ -119,7 +124,8 @@ bool collide_flight(const collider_t *collider, flight_t *flight, double from, d
         if (hits) {
             const double approach = -vec3_dot(slider.flight.velocity, hit.normal);
             bool bounces;
-            slider.flight.velocity = rebound(collider, slider.flight.velocity, hit.normal, arcs > MAX_BOUNCES, &bounces);
+            slider.flight.velocity =
+                rebound(collider, slider.flight.velocity, hit.normal, arcs > MAX_BOUNCES, &bounces);
             record_impact(course, (impact_t){from, slider.flight.start, slider.flight.velocity}, approach);
             if (collider->response == COLLIDE_DIE)
                 return false;
@@ -162,7 +168,8 @@ bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, d
         if (collider->response == COLLIDE_DIE)
             return false;
         const double drag = flight->drag + (bounces ? 0 : SLIDING_DRAG * collider->friction);
-        arc = (flight_t){before, leaving, bounces ? flight->acceleration : along(flight->acceleration, hit.normal), drag};
+        arc = (flight_t){before, leaving,
+                         bounces ? flight->acceleration : along(flight->acceleration, hit.normal), drag};
         advance(&arc, left);
         flight->start = vec3_add_scaled(arc.start, vec3_add_scaled(carried, hit.normal, PARTING), left);
         flight->velocity = arc.velocity;

@@ -28,7 +28,8 @@ typedef struct {
 
 // Follows a flight that begins at `from`, and leaves its start and velocity as they are at `until`. False if
 // the particle dies before then. `course` may be NULL.
-bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until, course_t *course);
+bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until,
+                    course_t *course);
 
 // The same for a short step that is taken to be a parabola: from `before` to the flight's start, where the
 // particle would be at `until` if there were no walls. It records no arcs.

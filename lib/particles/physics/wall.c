@@ -5,8 +5,8 @@
 
 enum { MAX_PLANES = SOLID_MAX_SIDES + 2 };
 
-#define TOUCHING 1e-7 // metres
-#define CLEAR_OF 1e-4 // metres
+#define TOUCHING 1e-7    // metres
+#define CLEAR_OF 1e-4    // metres
 #define SLIGHT_DRAG 1e-9 // a second
 
 // A face of a wall. A rock touches it when plane_distance equals the rock's radius.
@@ -117,7 +117,8 @@ static double dragless_crossing(approach_t approach) {
 // Drag keeps the curve of height over time bent one way, so Newton's method finds the root from any time on
 // its falling side. The first guess is never too late.
 static double dragged_crossing(approach_t approach, double limit) {
-    const double speed = approach.speed, pull = approach.pull, drag = approach.drag, bend = pull - drag * speed;
+    const double speed = approach.speed, pull = approach.pull, drag = approach.drag,
+                 bend = pull - drag * speed;
     if (speed >= 0 ? pull >= 0 : approach.height < 0)
         return -1;
     double time = dragless_crossing((approach_t){approach.height, speed, MIN(bend, 0), 0});
@@ -147,7 +148,8 @@ static double dragged_crossing(approach_t approach, double limit) {
 // When the flight comes down to `margin` above the plane; negative if it does not. A time past `limit` may be
 // given as none.
 static double crossing_time(const wall_plane_t *plane, const flight_t *flight, double margin, double limit) {
-    const approach_t approach = {plane_distance(plane, flight->start) - margin, vec3_dot(plane->normal, flight->velocity),
+    const approach_t approach = {plane_distance(plane, flight->start) - margin,
+                                 vec3_dot(plane->normal, flight->velocity),
                                  vec3_dot(plane->normal, flight->acceleration), flight->drag};
     return flight->drag > SLIGHT_DRAG ? dragged_crossing(approach, limit) : dragless_crossing(approach);
 }
@@ -158,11 +160,12 @@ typedef struct {
     double start, radius;
 } moving_sphere_t;
 
-static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sphere_t *sphere,
-                   vec3_t centre, double seconds, double wall_ends) {
+static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sphere_t *sphere, vec3_t centre,
+                   double seconds, double wall_ends) {
     const vec3_t contact =
         vec3_add_scaled(centre, face->normal, -sphere->radius / vec3_dot(face->normal, face->normal));
-    hit_t hit = {sphere->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends, .wall = wall, .face = (uint32_t)(face - wall->planes)};
+    hit_t hit = {sphere->start + seconds, vec3_unit(face->normal), .wall_ends = wall_ends, .wall = wall,
+                 .face = (uint32_t)(face - wall->planes)};
     for (const wall_plane_t *plane = wall->planes; plane < wall->planes + wall->count; plane++)
         if (plane_distance(plane, contact) > 10 * TOUCHING)
             hit.overhang = vec3_add(hit.overhang, (vec3_t){plane->normal.x, plane->normal.y, 0});
@@ -173,7 +176,8 @@ static hit_t touch(const wall_t *wall, const wall_plane_t *face, const moving_sp
 static void enter(wall_set_t *set, const wall_t *wall, const moving_sphere_t *sphere, hit_t *hit) {
     set->tests += wall->count;
     for (uint32_t i = 0; i < wall->count; i++) {
-        const double time = crossing_time(&wall->planes[i], &sphere->flight, sphere->radius, hit->time - sphere->start);
+        const double time =
+            crossing_time(&wall->planes[i], &sphere->flight, sphere->radius, hit->time - sphere->start);
         if (time < 0 || sphere->start + time >= hit->time)
             continue;
         set->tests += wall->count;
@@ -188,7 +192,9 @@ static bool passes_near(const wall_t *wall, const flight_t *flight, double radiu
     const vec3_t to = vec3_sub(wall->position, flight->start), run = flight->velocity;
     const double square = run.x * run.x + run.y * run.y;
     const double time = square > 0 ? CLAMP((to.x * run.x + to.y * run.y) / square, 0, seconds) : 0;
-    const double x = to.x - run.x * time, y = to.y - run.y * time, blown = flight->acceleration.x * flight->acceleration.x + flight->acceleration.y * flight->acceleration.y;
+    const double x = to.x - run.x * time, y = to.y - run.y * time,
+                 blown = flight->acceleration.x * flight->acceleration.x +
+                         flight->acceleration.y * flight->acceleration.y;
     const double reach = wall->reach + 2 * radius + sqrt(blown) * seconds * seconds / 2;
     return x * x + y * y <= reach * reach;
 }
@@ -202,7 +208,8 @@ static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const mo
         return;
     const flight_t *flight = &sphere->flight;
     moving_sphere_t rest = {{flight_position(flight, from - sphere->start),
-                             flight_velocity(flight, from - sphere->start), flight->acceleration, flight->drag},
+                             flight_velocity(flight, from - sphere->start), flight->acceleration,
+                             flight->drag},
                             from,
                             sphere->radius};
     hit_t nearer = {.time = until, .wall_ends = life.high};
@@ -248,12 +255,14 @@ bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double st
     return hit->time < until;
 }
 
-double wall_leaving_time(const hit_t *touched, const flight_t *flight, double radius, double start, double until) {
+double wall_leaving_time(const hit_t *touched, const flight_t *flight, double radius, double start,
+                         double until) {
     const wall_t *wall = touched->wall;
     until = MIN(until, touched->wall_ends);
     for (uint32_t i = 0; i < wall->count; i++) {
         const wall_plane_t from_inside = {vec3_scale(wall->planes[i].normal, -1), -wall->planes[i].offset};
-        const double time = i == touched->face ? -1 : crossing_time(&from_inside, flight, -radius - CLEAR_OF, until - start);
+        const double time =
+            i == touched->face ? -1 : crossing_time(&from_inside, flight, -radius - CLEAR_OF, until - start);
         until = time < 0 ? until : MIN(until, start + time);
     }
     return until;

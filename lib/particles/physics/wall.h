@@ -1,5 +1,5 @@
-// The solids that debris and particles can hit. Each is the space behind a set of planes, so a rock's arc meets it at the
-// root of a quadratic and cannot step over it, however fast the rock or thin the wall.
+// The solids that debris and particles can hit. Each is the space behind a set of planes, so a rock's arc
+// meets it at the root of a quadratic and cannot step over it, however fast the rock or thin the wall.
 #pragma once
 
 #include "particles/scene/scene.h"
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const scene_t *scene;
     ARRAY_OF(const wall_t *) walls;
-    uint64_t tests; // of a flight against a face, so far. Past WALL_MAX_TESTS nothing is hit
+    uint64_t tests;   // of a flight against a face, so far. Past WALL_MAX_TESTS nothing is hit
     hit_t touched[2]; // faces that the sphere slides on, whose walls it cannot hit
     uint32_t touched_count;
 } wall_set_t;
@@ -40,9 +40,10 @@ wall_set_t walls_create(arena_t *arena, const scene_t *scene);
 bool walls_hit(wall_set_t *set, const flight_t *flight, double radius, double start, double until,
                hit_t *hit);
 
-// When a sphere that slides on a face, on a flight that begins at `start`, passes its edge or the wall is gone.
-// It is `until` at the latest.
-double wall_leaving_time(const hit_t *touched, const flight_t *flight, double radius, double start, double until);
+// When a sphere that slides on a face, on a flight that begins at `start`, passes its edge or the wall is
+// gone. It is `until` at the latest.
+double wall_leaving_time(const hit_t *touched, const flight_t *flight, double radius, double start,
+                         double until);
 
 // How far a sphere is from touching any wall, from outside or inside, whether or not the wall stands now.
 double walls_room(const wall_set_t *set, vec3_t centre, double radius);

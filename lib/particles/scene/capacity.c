@@ -16,20 +16,20 @@ static const struct {
 
 status_t capacity_add(const scene_settings_t *settings, const effect_settings_t *effect, double carriers,
                       capacity_tally_t *tally, diag_t *diag) {
-        const bool on_paths = effect->type == EFFECT_MOORING && effect->path.name;
-        const double copies =
-            carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
-        tally->instances += copies;
-        tally->of_kind[effect->type] += copies;
-        if (tally->instances > SCENE_MAX_INSTANCES)
-            return diag_error(
-                diag, effect->origin.place,
-                "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
-                tally->instances, SCENE_MAX_INSTANCES);
-        if (limits[effect->type].max && tally->of_kind[effect->type] > limits[effect->type].max)
-            return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
-                              tally->of_kind[effect->type], limits[effect->type].things,
-                              limits[effect->type].max);
+    const bool on_paths = effect->type == EFFECT_MOORING && effect->path.name;
+    const double copies =
+        carriers * effect->count * (on_paths ? settings->paths.items[effect->path.index].count : 1);
+    tally->instances += copies;
+    tally->of_kind[effect->type] += copies;
+    if (tally->instances > SCENE_MAX_INSTANCES)
+        return diag_error(
+            diag, effect->origin.place,
+            "the counts of effects, moorings and paths multiply to %.0f copies; the limit is %d",
+            tally->instances, SCENE_MAX_INSTANCES);
+    if (limits[effect->type].max && tally->of_kind[effect->type] > limits[effect->type].max)
+        return diag_error(diag, effect->origin.place, "the counts come to %.0f %s; the limit is %u",
+                          tally->of_kind[effect->type], limits[effect->type].things,
+                          limits[effect->type].max);
     for (size_t i = 0; i < effect->effects.count; i++)
         TRY(capacity_add(settings, &effect->effects.items[i], copies, tally, diag));
     return STATUS_OK;
@@ -109,12 +109,14 @@ static status_t bound_collisions(arena_t *arena, const scene_t *scene, const eve
     if (own.count == 0)
         return STATUS_OK;
     if (walls == 0)
-        diag_warn(diag, place, "these particles collide, but there is no solid to hit; an unseen ground is "
-                               "{\"type\": \"solid\", \"shape\": \"ground\", \"color\": \"transparent\"}");
+        diag_warn(diag, place,
+                  "these particles collide, but there is no solid to hit; an unseen ground is "
+                  "{\"type\": \"solid\", \"shape\": \"ground\", \"color\": \"transparent\"}");
     const double alive = peak_of(own.items, own.count);
     if (alive * walls > MAX_COLLISION_PAIRS)
-        return diag_error(diag, place, "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs",
-                          alive, walls, MAX_COLLISION_PAIRS);
+        return diag_error(diag, place,
+                          "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs", alive,
+                          walls, MAX_COLLISION_PAIRS);
     return STATUS_OK;
 }
 

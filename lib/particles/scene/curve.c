@@ -18,9 +18,11 @@ number_curve_t curve_straightened(arena_t *arena, number_curve_t curve) {
         const number_key_t *key = &curve.items[i];
         if (key->ease == EASE_STEP)
             ARRAY_PUSH(arena, &keys, (number_key_t){.at = key->at, .value = key[-1].value});
-        for (uint32_t line = 1; key->ease != EASE_LINEAR && key->ease != EASE_STEP && line < LINES_AN_EASE; line++) {
+        for (uint32_t line = 1; key->ease != EASE_LINEAR && key->ease != EASE_STEP && line < LINES_AN_EASE;
+             line++) {
             const double at = key[-1].at + (key->at - key[-1].at) * line / LINES_AN_EASE;
-            ARRAY_PUSH(arena, &keys, (number_key_t){.at = at, .value = curve_number((number_curve_t){key - 1, 2}, at)});
+            ARRAY_PUSH(arena, &keys,
+                       (number_key_t){.at = at, .value = curve_number((number_curve_t){key - 1, 2}, at)});
         }
         ARRAY_PUSH(arena, &keys, (number_key_t){.at = key->at, .value = key->value});
     }
@@ -28,7 +30,8 @@ number_curve_t curve_straightened(arena_t *arena, number_curve_t curve) {
 }
 
 static color_key_t cleared(const color_key_t *key, const color_key_t *model) {
-    return (color_key_t){key->at, .value = {model->value.r, model->value.g, model->value.b, 0}, .ease = key->ease};
+    return (color_key_t){key->at, .value = {model->value.r, model->value.g, model->value.b, 0},
+                         .ease = key->ease};
 }
 
 color_curve_t curve_resolve_transparent(arena_t *arena, color_curve_t curve) {

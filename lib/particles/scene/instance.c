@@ -23,6 +23,8 @@ pose_t instance_mount(const instance_t *instance, double time) {
     pose_t pose = {.cosine = 1};
     if (carrier)
         pose = instance_pose(carrier, time);
+    if (carrier && carrier->still)
+        pose.velocity = (vec3_t){0}; // that of a hit or a death is only there to be inherited
     pose_move(&pose, instance->effect->settings->position, (vec3_t){0});
     return pose;
 }
@@ -42,6 +44,10 @@ static pose_t compute_pose(const instance_t *instance, double time) {
     if (instance->route)
         pose_move(&pose, route_position(instance->route, age), route_velocity(instance->route, age));
     return pose;
+}
+
+vec3_t instance_event_velocity(const instance_t *instance) {
+    return instance->carrier ? instance_event_velocity(instance->carrier) : instance->pose.velocity;
 }
 
 pose_t instance_pose(const instance_t *instance, double time) {

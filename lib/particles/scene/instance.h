@@ -13,6 +13,9 @@ void instance_add_carrier(scene_t *scene, instance_t *instances, instance_t carr
 // An instance stands still once it has ended.
 pose_t instance_pose(const instance_t *instance, double time);
 
+// For a still instance, the velocity of the particle whose hit or death started it; zero if none did.
+vec3_t instance_event_velocity(const instance_t *instance);
+
 // Where its carrier holds it, before any motion of its own.
 pose_t instance_mount(const instance_t *instance, double time);
 

@@ -62,8 +62,8 @@ color_t look_tint(const look_settings_t *look, double share) {
 }
 
 color_t look_mean_color(const look_settings_t *look, double at) {
-    const color_t color =
-        color_faded(curve_color(look->color, at), look->blend, look->alpha.count > 0 ? curve_number(look->alpha, at) : 1);
+    const color_t color = color_faded(curve_color(look->color, at), look->blend,
+                                      look->alpha.count > 0 ? curve_number(look->alpha, at) : 1);
     if (look->tint.count == 0)
         return color;
     const size_t spans = MAX(look->tint.count - 1, 1);
@@ -71,7 +71,8 @@ color_t look_mean_color(const look_settings_t *look, double at) {
     for (size_t i = 0; i < spans; i++) {
         const double share = 1 / (double)spans;
         const color_t tint = look_tint(look, ((double)i + 0.5) * share);
-        mean = (color_t){mean.r + tint.r * share, mean.g + tint.g * share, mean.b + tint.b * share, mean.a + tint.a * share};
+        mean = (color_t){mean.r + tint.r * share, mean.g + tint.g * share, mean.b + tint.b * share,
+                         mean.a + tint.a * share};
     }
     return (color_t){color.r * mean.r, color.g * mean.g, color.b * mean.b, color.a * mean.a};
 }

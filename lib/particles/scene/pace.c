@@ -37,7 +37,8 @@ double pace_born_by(const pace_t *pace, double at) {
     while (key[1].at <= at)
         key++;
     const double since = at - key->at, share = since / (key[1].at - key->at);
-    return pace->born[key - pace->rate.items] + since * (key->value + (key[1].value - key->value) * share / 2);
+    return pace->born[key - pace->rate.items] +
+           since * (key->value + (key[1].value - key->value) * share / 2);
 }
 
 double pace_time_of(const pace_t *pace, double born) {
@@ -50,6 +51,7 @@ double pace_time_of(const pace_t *pace, double born) {
     const double span = key[1].at - key->at, more = born - pace->born[low];
     if (span == 0 || more <= 0)
         return key->at;
-    const double last_rate = sqrt(fmax(key->value * key->value + 2 * more * (key[1].value - key->value) / span, 0));
+    const double last_rate =
+        sqrt(fmax(key->value * key->value + 2 * more * (key[1].value - key->value) / span, 0));
     return key->at + fmin(2 * more / (key->value + last_rate), span);
 }

@@ -31,7 +31,7 @@ typedef struct effect {
     color_curve_t color;           // of a light, with `transparent` resolved
     double longest;                // the longest life of an emitter's particles, or a ribbon's length
     const struct spawner *spawner; // of an emitter
-    const pace_t *pace; // of an emitter whose rate is a curve
+    const pace_t *pace;            // of an emitter whose rate is a curve
     LIST_OF(struct effect) carried;
 } effect_t;
 
@@ -46,7 +46,7 @@ typedef struct instance {
     const route_t *route; // of a mooring that has one
     double heading, spin; // of a mooring: degrees, and degrees a second
     const rock_t *rock;   // of debris, or the course of a particle that carries effects
-    uint32_t burst; // of an emitter; 1 for a glow
+    uint32_t burst;       // of an emitter; 1 for a glow
     uint64_t births;      // of an emitter, after its burst...
     double interval;      // ...the seconds between them, at its mean rate...
     double lag;           // ...and from its start to the first
@@ -68,17 +68,17 @@ typedef struct {
 typedef struct {
     scene_settings_t settings;
     uint32_t frame_count;
-    double duration;               // in a loop, a whole number of frames
-    const route_list_t *routes;    // by path
-    const look_t *looks;           // by particle type
+    double duration;                   // in a loop, a whole number of frames
+    const route_list_t *routes;        // by path
+    const look_t *looks;               // by particle type
     const struct mover *const *movers; // by particle type
-    const effect_t *hosts; // by particle type: a mooring that carries its effects
-    LIST_OF(texture_cell_t) cells; // of every look
+    const effect_t *hosts;             // by particle type: a mooring that carries its effects
+    LIST_OF(texture_cell_t) cells;     // of every look
     LIST_OF(material_t) materials;
     size_t texture_bytes; // of the images that they are cut from
     LIST_OF(effect_t) effects;
     LIST_OF(instance_t) instances; // a carrier comes before what it carries
-    size_t listed_instances; // the first ones; the rest come from the effects of particles
+    size_t listed_instances;       // the first ones; the rest come from the effects of particles
     ARRAY_OF(pool_t) pools;        // the named ones, then emitters' own, then the shared one
     instance_list_t props;         // solids, debris and lights
     double max_particles;          // no frame has more

@@ -16,7 +16,8 @@ static const char *const aspect_sources[] = {"texture", NULL};
 static const char *const facings[] = {"camera", "ground", "upright", NULL};
 static const char *const alignments[] = {"velocity", "launch", NULL};
 static const char *const pool_modes[] = {"sorted", "two-pass", "soft", NULL};
-static const char *const emitter_shapes[] = {"cone", "disc", "vector", "path", "box", "sphere", "line", "image", NULL};
+static const char *const emitter_shapes[] = {"cone",   "disc", "vector", "path", "box",
+                                             "sphere", "line", "image",  NULL};
 static const char *const planes[] = {"upright", "ground", NULL};
 static const char *const collisions[] = {"none", "bounce", "slide", "die", NULL};
 static const char *const triggers[] = {"birth", "hit", "death", NULL};
@@ -144,8 +145,9 @@ static const field_t particle_fields[] = {
     {"elasticity", IN(elasticity), SHARE, .fallback = "0.4",
      .doc = "The share of its speed into a surface that it keeps in a bounce."},
     {"friction", IN(friction), SHARE, .fallback = "0.3",
-     .doc = "The share of its speed along a surface that it loses in a bounce. While it slides, ten times this "
-            "is added to its drag."},
+     .doc =
+         "The share of its speed along a surface that it loses in a bounce. While it slides, ten times this "
+         "is added to its drag."},
     {"radius", IN(radius), NUMBER(0, 1000), GIVEN(particle_settings_t, has_radius),
      .doc = "How near its centre comes to what it hits. By default a quarter of its size in mid-life."},
     {"effects", IN(effects), LIST(&effect_type, 0, SCENE_MAX_EFFECTS),
@@ -203,8 +205,9 @@ static const field_t effect_fields[] = {
      .doc = "Picks the effect's random numbers, so that they stay the same when effects like it are added or "
             "removed."},
     {"on", IN(on), CHOICE(triggers), .fallback = "\"birth\"",
-     .doc = "When an effect of a particle starts. From birth it rides the particle; the others stay where they "
-            "happen."},
+     .doc =
+         "When an effect of a particle starts. From birth it rides the particle; the others stay where they "
+         "happen."},
     {"delay", IN(delay), RANGE(NUMBER(0, LONGEST)), .fallback = "0",
      .doc = "Seconds from the start of what carries the effect, or else of the preset."},
     {"life", IN(life), RANGE(NUMBER(0, LONGEST)), HAS(has_life),
@@ -224,13 +227,14 @@ static const field_t effect_fields[] = {
      .doc = "The pool that draws the sprites; the shared sorted pool by default."},
 
     {"shape", EMITTER(shape), CHOICE(emitter_shapes), .fallback = "\"cone\"",
-     .doc =
-         "Where particles are born. A cone and a vector are points, which differ only in their default spread."},
+     .doc = "Where particles are born. A cone and a vector are points, which differ only in their default "
+            "spread."},
     {"particles", EMITTER(particles), LIST(REFERENCE("particles"), 1, 256), .required = true,
      .doc = "Each birth picks one of these. Repeat a name to give it more weight."},
     {"rate", EMITTER(rate), CURVE(NUMBER(0, 1e8)), HAS(emitter.has_rate),
      .doc = "Births a second, over the emitter's life: 10 by default, or 0 when burst is given."},
-    {"burst", EMITTER(burst), RANGE(INTEGER(0, 1e8)), HAS(emitter.has_burst), .doc = "Births at the very start."},
+    {"burst", EMITTER(burst), RANGE(INTEGER(0, 1e8)), HAS(emitter.has_burst),
+     .doc = "Births at the very start."},
     {"direction", EMITTER(direction), POINT, .fallback = "[0, 0, 1]",
      .doc = "The axis of the cone, and the normal of the disc. Its length does not matter."},
     {"aim", EMITTER(aim), CHOICE(aims), .fallback = "\"direction\"",
@@ -245,8 +249,9 @@ static const field_t effect_fields[] = {
             "disc's radius."},
     {"radius", EMITTER(radius), RANGE(NUMBER(0, FARTHEST)), .fallback = "[0, 1]",
      SINGLE(effect_settings_t, emitter.single_radius),
-     .doc = "The inner and outer radius of a disc or a sphere, which is filled evenly. One value makes a ring "
-            "or a shell."},
+     .doc =
+         "The inner and outer radius of a disc or a sphere, which is filled evenly. One value makes a ring "
+         "or a shell."},
     {"size", EMITTER(size), TUPLE(NUMBER(0, FARTHEST), 3), .fallback = "[1, 1, 1]",
      .doc = "The width, depth and height of a box, about the emitter's position."},
     {"to", EMITTER(to), POINT, .fallback = "[1, 0, 0]",

@@ -4,8 +4,8 @@
 #include "base/vec3.h"
 #include "graphics/color.h"
 #include "graphics/shape.h"
-#include "particles/scene/material_settings.h"
 #include "particles/scene/force.h"
+#include "particles/scene/material_settings.h"
 #include "path/settings.h"
 #include "preset/field.h"
 
@@ -101,7 +101,16 @@ typedef struct {
     bool has_blur, has_bounds;
 } pool_settings_t;
 
-typedef enum { EMITTER_CONE, EMITTER_DISC, EMITTER_VECTOR, EMITTER_PATH, EMITTER_BOX, EMITTER_SPHERE, EMITTER_LINE, EMITTER_IMAGE } emitter_shape_t;
+typedef enum {
+    EMITTER_CONE,
+    EMITTER_DISC,
+    EMITTER_VECTOR,
+    EMITTER_PATH,
+    EMITTER_BOX,
+    EMITTER_SPHERE,
+    EMITTER_LINE,
+    EMITTER_IMAGE
+} emitter_shape_t;
 typedef enum { PLANE_UPRIGHT, PLANE_GROUND } image_plane_t;
 typedef enum { AIM_DIRECTION, AIM_OUTWARD, AIM_TANGENT } aim_t;
 typedef enum { DISTRIBUTION_EVEN, DISTRIBUTION_ANGLE, DISTRIBUTION_TANGENT } distribution_t;

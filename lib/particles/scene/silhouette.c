@@ -21,7 +21,8 @@ static uint32_t draw_row(const char *text, uint8_t *pixels) {
     return width;
 }
 
-static status_t draw_rows(arena_t *arena, const emitter_settings_t *emitter, place_t place, image_t *image, diag_t *diag) {
+static status_t draw_rows(arena_t *arena, const emitter_settings_t *emitter, place_t place, image_t *image,
+                          diag_t *diag) {
     uint32_t width = 1;
     for (size_t y = 0; y < emitter->rows.count; y++)
         width = MAX(width, draw_row(emitter->rows.items[y], NULL));
@@ -50,8 +51,9 @@ static void average_block(const image_t *image, uint32_t left, uint32_t top, uin
 static image_t resized(arena_t *arena, const image_t *image, bool outline) {
     const uint32_t side = MAX(image->width, image->height), block = DIVIDE_UP(side, MAX_SPOTS_A_SIDE);
     const uint32_t times = outline ? DIVIDE_UP(MIN_OUTLINED_SIDE, side) : 1;
-    const image_t result = image_create(arena, (image_t){DIVIDE_UP(image->width, block) * times,
-                                                         DIVIDE_UP(image->height, block) * times, .format = PIXELS_RGBA});
+    const image_t result =
+        image_create(arena, (image_t){DIVIDE_UP(image->width, block) * times,
+                                      DIVIDE_UP(image->height, block) * times, .format = PIXELS_RGBA});
     for (uint32_t y = 0; y < result.height; y++)
         for (uint32_t x = 0; x < result.width; x++)
             average_block(image, x / times * block, y / times * block, block, image_pixel(&result, x, y));
@@ -79,7 +81,8 @@ static silhouette_t find_spots(const image_t *image, bool outline, spot_t *spots
             const uint8_t *pixel = image_pixel(image, x, y);
             const uint32_t weight = outline ? is_on_outline(image, x, y, DIVIDE_UP(most, 2)) : pixel[ALPHA];
             if (weight > 0 && spots)
-                spots[found.spots.count] = (spot_t){found.weight, (uint16_t)x, (uint16_t)y, {pixel[0], pixel[1], pixel[2]}};
+                spots[found.spots.count] =
+                    (spot_t){found.weight, (uint16_t)x, (uint16_t)y, {pixel[0], pixel[1], pixel[2]}};
             found.spots.count += weight > 0;
             found.weight += weight;
         }
@@ -93,8 +96,8 @@ static bool is_opaque(const image_t *image) {
     return true;
 }
 
-static status_t make(silhouette_cache_t *cache, arena_t *scratch, const emitter_settings_t *emitter, place_t place,
-                     silhouette_t *made, diag_t *diag) {
+static status_t make(silhouette_cache_t *cache, arena_t *scratch, const emitter_settings_t *emitter,
+                     place_t place, silhouette_t *made, diag_t *diag) {
     texture_t texture;
     TRY(emitter->image ? texture_load(scratch, cache->preset, emitter->image, place, &texture, diag)
                        : draw_rows(scratch, emitter, place, texture.variants, diag));
@@ -103,17 +106,19 @@ static status_t make(silhouette_cache_t *cache, arena_t *scratch, const emitter_
     if (counted.weight == 0)
         return diag_error(diag, place, "the picture is clear all over, so there is nowhere to give birth");
     if (emitter->image && !emitter->colors && is_opaque(texture.variants))
-        diag_warn(diag, place, "\"%s\" has no clear pixels, so the shape is its whole rectangle", emitter->image);
+        diag_warn(diag, place, "\"%s\" has no clear pixels, so the shape is its whole rectangle",
+                  emitter->image);
     cache->spots += counted.spots.count;
     if (cache->spots > MAX_SPOTS)
         return diag_error(diag, place, "the image shapes come to %zu pixels that give birth; the limit is %d",
                           cache->spots, MAX_SPOTS);
-    *made = find_spots(&image, emitter->outline, ARENA_NEW(cache->preset->arena, spot_t, counted.spots.count));
+    *made =
+        find_spots(&image, emitter->outline, ARENA_NEW(cache->preset->arena, spot_t, counted.spots.count));
     return STATUS_OK;
 }
 
-status_t silhouette_find(silhouette_cache_t *cache, const effect_settings_t *effect, const silhouette_t **found,
-                         diag_t *diag) {
+status_t silhouette_find(silhouette_cache_t *cache, const effect_settings_t *effect,
+                         const silhouette_t **found, diag_t *diag) {
     const emitter_settings_t *emitter = &effect->emitter;
     for (size_t i = 0; emitter->image && i < cache->users.count; i++) {
         const emitter_settings_t *user = cache->users.items[i];
@@ -126,7 +131,8 @@ status_t silhouette_find(silhouette_cache_t *cache, const effect_settings_t *eff
         return STATUS_BAD_INPUT; // reported for the emitter that passed the limit
     arena_t *arena = cache->preset->arena, *scratch = arena_child(arena);
     silhouette_t *made = ARENA_NEW(arena, silhouette_t, 1);
-    const status_t status = make(cache, scratch, emitter, place_key(arena, effect->origin.place, "image"), made, diag);
+    const status_t status =
+        make(cache, scratch, emitter, place_key(arena, effect->origin.place, "image"), made, diag);
     arena_reset(scratch);
     TRY(status);
     ARRAY_PUSH(arena, &cache->users, emitter);

@@ -24,8 +24,8 @@ typedef struct {
     size_t spots;
 } silhouette_cache_t;
 
-status_t silhouette_find(silhouette_cache_t *cache, const effect_settings_t *effect, const silhouette_t **found,
-                         diag_t *diag);
+status_t silhouette_find(silhouette_cache_t *cache, const effect_settings_t *effect,
+                         const silhouette_t **found, diag_t *diag);
 
 // The spot that holds `weight`, which is less than the silhouette's.
 const spot_t *silhouette_spot(const silhouette_t *silhouette, uint32_t weight);

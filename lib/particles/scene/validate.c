@@ -53,9 +53,10 @@ static void check_figure(checker_t *checker, const emitter_settings_t *emitter, 
     const emitter_settings_t *plain = &checker->plain_emitter.emitter;
     const bool image = emitter->shape == EMITTER_IMAGE, has_image = emitter->image || emitter->rows.count > 0;
     require(checker, !image || has_image, place, "shape", "the image shape needs the key \"image\"");
-    require(checker, image || !has_image, place, "image", "this needs \"shape\": \"image\"; a particle's picture is its texture");
-    advise(checker, emitter->shape == EMITTER_BOX || vec3_distance(emitter->size, plain->size) == 0, place, "size",
-           "only the box shape has a size; an image has a width");
+    require(checker, image || !has_image, place, "image",
+            "this needs \"shape\": \"image\"; a particle's picture is its texture");
+    advise(checker, emitter->shape == EMITTER_BOX || vec3_distance(emitter->size, plain->size) == 0, place,
+           "size", "only the box shape has a size; an image has a width");
     advise(checker, emitter->shape == EMITTER_LINE || vec3_distance(emitter->to, plain->to) == 0, place, "to",
            "this is for the line shape, and has no effect here");
     const char *const for_images = "this is for the image shape, and has no effect here";
@@ -123,16 +124,21 @@ static void check_solid(checker_t *checker, const solid_settings_t *solid, place
     advise(checker, cylinder || solid->sides == plain->sides, place, "sides", for_cylinders);
 }
 
-// `host` is the particle type whose effects these are, or NULL. They are `nested` if another effect carries them.
-static void check_effects(checker_t *checker, effect_list_t effects, const particle_settings_t *host, bool nested) {
+// `host` is the particle type whose effects these are, or NULL. They are `nested` if another effect carries
+// them.
+static void check_effects(checker_t *checker, effect_list_t effects, const particle_settings_t *host,
+                          bool nested) {
     for (size_t i = 0; i < effects.count; i++) {
         const effect_settings_t *effect = &effects.items[i];
         require(checker, effect->on == ON_BIRTH || (host && !nested), effect->origin.place, "on",
                 "only the effects that a particle type lists can wait for a hit or a death");
-        require(checker, !host || effect->on != ON_HIT || host->collide != COLLIDE_NONE, effect->origin.place, "on",
-                "a particle hits nothing unless it has the key \"collide\"");
-        require(checker, !host || (effect->type != EFFECT_DEBRIS && effect->type != EFFECT_SOLID), effect->origin.place,
-                "type", "a particle cannot carry debris or a solid; a mooring or a rock can");
+        require(checker, !host || effect->on != ON_HIT || host->collide != COLLIDE_NONE, effect->origin.place,
+                "on", "a particle hits nothing unless it has the key \"collide\"");
+        require(checker, effect->type != EFFECT_RIBBON || effect->on == ON_BIRTH, effect->origin.place, "on",
+                "a ribbon trails behind its particle, so it starts at birth");
+        require(checker, !host || (effect->type != EFFECT_DEBRIS && effect->type != EFFECT_SOLID),
+                effect->origin.place, "type",
+                "a particle cannot carry debris or a solid; a mooring or a rock can");
         if (effect->type == EFFECT_EMITTER)
             check_emitter(checker, effect);
         if (effect->type == EFFECT_SOLID)
@@ -159,8 +165,8 @@ static void check_motion(checker_t *checker, const particle_settings_t *kind) {
 typedef enum { DESCENT_UNSEEN, DESCENT_OPEN, DESCENT_DONE } descent_t;
 
 // Refuses a particle type that its own effects give birth to, however many generations later.
-static void check_descent(checker_t *checker, const scene_settings_t *settings, effect_list_t effects, descent_t *types,
-                          uint32_t generation) {
+static void check_descent(checker_t *checker, const scene_settings_t *settings, effect_list_t effects,
+                          descent_t *types, uint32_t generation) {
     for (size_t i = 0; i < effects.count && checker->status == STATUS_OK; i++) {
         const effect_settings_t *effect = &effects.items[i];
         for (size_t j = 0; j < effect->emitter.particles.count; j++) {
@@ -172,7 +178,8 @@ static void check_descent(checker_t *checker, const scene_settings_t *settings, 
             if (types[type.index] != DESCENT_UNSEEN || checker->status != STATUS_OK)
                 continue;
             types[type.index] = DESCENT_OPEN;
-            check_descent(checker, settings, settings->particles.items[type.index].effects, types, generation + 1);
+            check_descent(checker, settings, settings->particles.items[type.index].effects, types,
+                          generation + 1);
             types[type.index] = DESCENT_DONE;
         }
         check_descent(checker, settings, effect->effects, types, generation);
@@ -219,14 +226,18 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
         check_motion(&checker, &settings->particles.items[i]);
     for (size_t i = 0; i < settings->forces.count; i++) {
         const force_settings_t *force = &settings->forces.items[i];
-        require(&checker, (force->type != FORCE_VORTEX && force->type != FORCE_RING) || vec3_length(force->axis) >= SHORTEST_VECTOR, force->origin.place,
-                "axis", "a vector of no length has no direction");
+        require(&checker,
+                (force->type != FORCE_VORTEX && force->type != FORCE_RING) ||
+                    vec3_length(force->axis) >= SHORTEST_VECTOR,
+                force->origin.place, "axis", "a vector of no length has no direction");
     }
     check_effects(&checker, settings->effects, NULL, false);
-    check_descent(&checker, settings, settings->effects, ARENA_NEW(arena, descent_t, settings->particles.count), 0);
+    check_descent(&checker, settings, settings->effects,
+                  ARENA_NEW(arena, descent_t, settings->particles.count), 0);
     for (size_t i = 0; i < settings->effects.count; i++)
         require(&checker, settings->effects.items[i].type != EFFECT_RIBBON,
                 settings->effects.items[i].origin.place, "type",
-                "a ribbon trails behind what carries it, so it goes in the effects of a mooring or debris");
+                "a ribbon trails behind what carries it, so it goes in the effects of a mooring, debris or a "
+                "particle");
     return checker.status;
 }

@@ -59,7 +59,8 @@ static uint32_t fit_parabolas(const scene_t *scene, const life_story_t *story, r
     for (uint32_t i = 0; i < count; i++) {
         const vec3_t start = vectors_get(&batch.position, 2 * i);
         const vec3_t first = vec3_sub(vectors_get(&batch.position, 2 * i + 1), start);
-        const vec3_t bend = vec3_add_scaled(vec3_sub(vectors_get(&batch.position, 2 * i + 2), start), first, -2);
+        const vec3_t bend =
+            vec3_add_scaled(vec3_sub(vectors_get(&batch.position, 2 * i + 2), start), first, -2);
         arcs[i] = (rock_segment_t){story->born + 2 * i * half,
                                    .flight = {start, vec3_scale(vec3_add_scaled(first, bend, -0.5), 1 / half),
                                               vec3_scale(bend, 1 / (half * half)), 0}};
@@ -74,9 +75,10 @@ static status_t keep_course(carrier_maker_t *maker, const life_story_t *story, c
     const uint32_t count = exact ? story->course.arc_count : fit_parabolas(scene, story, fitted);
     maker->arcs += count;
     if (maker->arcs > MAX_ARCS_IN_ALL)
-        return diag_error(maker->diag, story->emitter->effect->settings->origin.place,
-                          "too many of these particles carry effects; the limit is %d arcs in all their courses",
-                          MAX_ARCS_IN_ALL);
+        return diag_error(
+            maker->diag, story->emitter->effect->settings->origin.place,
+            "too many of these particles carry effects; the limit is %d arcs in all their courses",
+            MAX_ARCS_IN_ALL);
     rock_segment_t *arcs = ARENA_NEW(maker->arena, rock_segment_t, count);
     memcpy(arcs, exact ? story->course.arcs : fitted, count * sizeof *arcs);
     rock_t *rock = ARENA_NEW(maker->arena, rock_t, 1);
@@ -92,7 +94,8 @@ static bool has_effects_on(const effect_t *host, trigger_t trigger) {
     return false;
 }
 
-static status_t add_carrier(carrier_maker_t *maker, const life_story_t *story, instance_t carrier, trigger_t trigger) {
+static status_t add_carrier(carrier_maker_t *maker, const life_story_t *story, instance_t carrier,
+                            trigger_t trigger) {
     const effect_t *host = &maker->scene->hosts[story->kind];
     const scene_settings_t *settings = &maker->scene->settings;
     carrier.effect = host;
@@ -108,17 +111,19 @@ static status_t count_carrier(carrier_maker_t *maker, const life_story_t *story)
     // The room for its effects makes this, the clearer message, the usual one.
     if (++maker->tally.instances + (double)each <= SCENE_MAX_INSTANCES)
         return STATUS_OK;
-    return diag_error(maker->diag, story->emitter->effect->settings->origin.place,
-                      "too many of these particles carry effects: each, its hits and what they carry count as "
-                      "copies of effects, and the limit is %d",
-                      SCENE_MAX_INSTANCES);
+    return diag_error(
+        maker->diag, story->emitter->effect->settings->origin.place,
+        "too many of these particles carry effects: each, its hits and what they carry count as "
+        "copies of effects, and the limit is %d",
+        SCENE_MAX_INSTANCES);
 }
 
 // What it carries lasts as an effect at the top of the preset does.
-static status_t add_event(carrier_maker_t *maker, const life_story_t *story, impact_t event, trigger_t trigger,
-                          uint64_t key) {
+static status_t add_event(carrier_maker_t *maker, const life_story_t *story, impact_t event,
+                          trigger_t trigger, uint64_t key) {
     const scene_t *scene = maker->scene;
-    if (!has_effects_on(&scene->hosts[story->kind], trigger) || (!scene->settings.loop && event.time >= scene->duration))
+    if (!has_effects_on(&scene->hosts[story->kind], trigger) ||
+        (!scene->settings.loop && event.time >= scene->duration))
         return STATUS_OK;
     const instance_t anchor = {.key = key,
                                .copies = 1,
@@ -160,7 +165,8 @@ status_t carriers_expand(arena_t *arena, scene_t *scene, instance_t *instances, 
     // The list grows, so the particles of particles get their turn.
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *emitter = &instances[i];
-        const uint64_t births = bears_carriers(scene, emitter->effect->settings) ? emitter_birth_count(emitter) : 0;
+        const uint64_t births =
+            bears_carriers(scene, emitter->effect->settings) ? emitter_birth_count(emitter) : 0;
         for (uint64_t birth = 0; birth < births; birth++) {
             const double born = emitter_birth_time(emitter, birth);
             const uint32_t kind = emitter_kind_of(emitter, birth);

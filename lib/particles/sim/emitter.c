@@ -55,7 +55,8 @@ static inline uint64_t key_of(const instance_t *instance, uint64_t birth) {
 
 uint32_t emitter_kind_of(const instance_t *instance, uint64_t birth) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
-    const uint32_t choice = random_below(key_of(instance, birth), DRAW_KIND, (uint32_t)emitter->particles.count);
+    const uint32_t choice =
+        random_below(key_of(instance, birth), DRAW_KIND, (uint32_t)emitter->particles.count);
     return emitter->particles.items[choice].index;
 }
 
@@ -76,7 +77,8 @@ static uint32_t take_one_kind(waiting_t *waiting, particle_batch_t *batch) {
 }
 
 // Sets what follows from the births' numbers alone.
-static void identify(const scene_t *scene, const instance_t *instance, uint32_t kind, particle_batch_t *batch) {
+static void identify(const scene_t *scene, const instance_t *instance, uint32_t kind,
+                     particle_batch_t *batch) {
     const instance_t emitter = *instance; // a copy, which the stores below cannot change
     batch->kind = &scene->settings.particles.items[kind];
     batch->look = &scene->looks[kind];
@@ -120,9 +122,10 @@ static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const 
 // Transforms positions and velocities from the emitter's axes to the world's.
 static void transform_to_world(const instance_t *instance, double time, particle_batch_t *batch) {
     if (instance->still || batch->kind->attached) {
-        const pose_t pose = instance_pose(instance, time);
+        pose_t pose = instance_pose(instance, time);
+        pose.velocity = batch->kind->attached ? (vec3_t){0} : instance_event_velocity(instance);
         for (uint32_t i = 0; i < batch->count; i++)
-            transform_by_pose(batch, i, &pose, batch->kind->attached ? 0 : batch->kind->inherit);
+            transform_by_pose(batch, i, &pose, batch->kind->inherit);
         return;
     }
     for (uint32_t i = 0; i < batch->count; i++) {

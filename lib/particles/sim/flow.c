@@ -25,7 +25,8 @@ struct flow {
 // The waves take turns among three axes, so that no seed leaves a direction calm.
 static void draw_waves(const scene_t *scene, airflow_t *flow) {
     const force_settings_t *force = flow->force;
-    const uint64_t key = random_mix_text(random_mix(scene->settings.seed, DRAW_TURBULENCE), force->origin.name);
+    const uint64_t key =
+        random_mix_text(random_mix(scene->settings.seed, DRAW_TURBULENCE), force->origin.name);
     double length = 2 * force->size, strength = 1, power = 0;
     for (uint32_t i = 0; i < WAVES; i++) {
         const uint64_t own = random_mix(key, i), shared = random_mix(key, WAVES + i / 3);
@@ -35,7 +36,8 @@ static void draw_waves(const scene_t *scene, airflow_t *flow) {
         shear_wave_t *wave = &flow->waves[i];
         wave->turns = vec3_scale(along, 1 / length);
         wave->sway = vec3_scale(
-            vec3_rotate(three[(i + 1 + i / 3) % 3], along, random_between(own, DRAW_ANGLE, -0.5, 0.5)), strength);
+            vec3_rotate(three[(i + 1 + i / 3) % 3], along, random_between(own, DRAW_ANGLE, -0.5, 0.5)),
+            strength);
         wave->phase = random_unit(own, DRAW_PLACE);
         wave->frequency = force->rate * random_between(own, DRAW_SPEED, 0.6, 1.4) * (i % 2 ? -1 : 1) -
                           vec3_dot(wave->turns, force->drift);
@@ -72,17 +74,19 @@ static inline double shrinkage(double amount) {
     return amount < 0 ? grown : -grown / (1 + grown);
 }
 
-// The flow of a vortex or an attractor is 2 speed x / (1 + x^2), at x radii from its middle. This is that flow
-// over the distance, where it is half-way through a step that draws in by `pull` times as much.
+// The flow of a vortex or an attractor is 2 speed x / (1 + x^2), at x radii from its middle. This is that
+// flow over the distance, where it is half-way through a step that draws in by `pull` times as much.
 static inline double turned(double squared_radii, double amount, double pull) {
-    const double half_way = squared_radii * (1 + shrinkage(CLAMP(pull * amount / (1 + squared_radii), -2, 2)));
+    const double half_way =
+        squared_radii * (1 + shrinkage(CLAMP(pull * amount / (1 + squared_radii), -2, 2)));
     return amount / (1 + half_way);
 }
 
 // An outward flow far too fast for its step is slowed to this, rather than thrown far past where it fades.
 #define WIDEST_STEP (-2.0)
 
-static void whirl(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void whirl(const airflow_t *flow, flow_state_t state, const flow_step_t *step,
+                  vectors_t *restrict positions) {
     const vec3_t axis = flow->axes.axis;
     const double rate = 2 * state.speed / state.radius, per_area = 1 / (state.radius * state.radius);
     const double pull = state.speed < 0 ? -flow->force->pull : flow->force->pull;
@@ -91,7 +95,8 @@ static void whirl(const airflow_t *flow, flow_state_t state, const flow_step_t *
         const vec3_t out = vec3_add_scaled(arm, axis, -vec3_dot(arm, axis));
         const double angle = turned(vec3_dot(out, out) * per_area, rate * step->seconds[i], pull);
         // The tangent of half the angle gives a true rotation, even where its series falls short.
-        const double square = angle * angle, half = angle * (0.5 + square * (1.0 / 24 + square * (1.0 / 240)));
+        const double square = angle * angle,
+                     half = angle * (0.5 + square * (1.0 / 24 + square * (1.0 / 240)));
         const double sine = 2 * half / (1 + half * half);
         const vec3_t moved = vec3_add_scaled(vec3_scale(vec3_cross(axis, out), sine), out, -half * sine);
         const double drawn = shrinkage(MAX(pull * angle, WIDEST_STEP));
@@ -127,11 +132,13 @@ static inline meridian_t ring_flow(meridian_t at, double first_squared_out, doub
 }
 
 // By the classic Runge-Kutta method, which is stable while a step reaches no farther than 1.
-static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *step,
+                 vectors_t *restrict positions) {
     const vec3_t axis = flow->axes.axis;
     const double bubble = M_SQRT2 * state.radius, per_bubble = 1 / bubble;
     for (uint32_t i = 0, count = step->count; i < count; i++) {
-        const double seconds = step->seconds[i], wanted = state.speed * per_bubble * seconds, reach = CLAMP(wanted, -1, 1);
+        const double seconds = step->seconds[i], wanted = state.speed * per_bubble * seconds,
+                     reach = CLAMP(wanted, -1, 1);
         const vec3_t at = vectors_get(positions, i), arm = vec3_sub(at, state.centre);
         const double height = vec3_dot(arm, axis), up = height * per_bubble;
         const vec3_t out = vec3_add_scaled(arm, axis, -height);
@@ -144,7 +151,8 @@ static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *s
         const double higher = (a.up + 2 * (b.up + c.up) + d.up) * (1.0 / 6) * bubble;
         const double held = seconds * ring_hold(2 * (square + up * up - 1)), grown = held * state.widening;
         const vec3_t spread = vec3_add_scaled(at, out, wider + (1 + wider) * grown);
-        vectors_set(positions, i, vec3_add_scaled(spread, axis, higher + (height + higher) * grown + held * state.climb));
+        vectors_set(positions, i,
+                    vec3_add_scaled(spread, axis, higher + (height + higher) * grown + held * state.climb));
     }
 }
 
@@ -158,7 +166,8 @@ static inline float quick_cosine(float turns) {
 }
 
 // Floats hold only the way moved and a phase, so they do for twice as many particles at once.
-static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *step, vectors_t *restrict positions) {
+static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *step,
+                 vectors_t *restrict positions) {
     const uint32_t count = step->count;
     const double size = flow->force->size, per_size = 1 / size;
     float_column_t x, y, z, dx, dy, dz, half;
@@ -172,26 +181,31 @@ static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *s
     // There and back again, which cancels the error of taking the waves one by one.
     for (uint32_t pass = 0; pass < 2 * WAVES - 1; pass++) {
         const shear_wave_t *wave = &flow->waves[pass < WAVES ? pass : 2 * WAVES - 2 - pass];
-        const vec3_t turns = vec3_scale(wave->turns, size), sway = vec3_scale(wave->sway, pass == WAVES - 1 ? 2 : 1);
+        const vec3_t turns = vec3_scale(wave->turns, size),
+                     sway = vec3_scale(wave->sway, pass == WAVES - 1 ? 2 : 1);
         const double phase = wave->phase + wave->frequency * state.age;
-        const float kx = (float)turns.x, ky = (float)turns.y, kz = (float)turns.z, shift = (float)(phase - floor(phase));
+        const float kx = (float)turns.x, ky = (float)turns.y, kz = (float)turns.z,
+                    shift = (float)(phase - floor(phase));
         const float sx = (float)sway.x, sy = (float)sway.y, sz = (float)sway.z;
         for (uint32_t i = 0; i < count; i++) {
-            const float moved =
-                half[i] * quick_cosine(kx * (x[i] + dx[i]) + ky * (y[i] + dy[i]) + kz * (z[i] + dz[i]) + shift);
+            const float moved = half[i] * quick_cosine(kx * (x[i] + dx[i]) + ky * (y[i] + dy[i]) +
+                                                       kz * (z[i] + dz[i]) + shift);
             dx[i] += sx * moved;
             dy[i] += sy * moved;
             dz[i] += sz * moved;
         }
     }
     for (uint32_t i = 0; i < count; i++)
-        vectors_set(positions, i, vec3_add_scaled(vectors_get(positions, i), (vec3_t){dx[i], dy[i], dz[i]}, size));
+        vectors_set(positions, i,
+                    vec3_add_scaled(vectors_get(positions, i), (vec3_t){dx[i], dy[i], dz[i]}, size));
 }
 
 void flow_carry(const airflow_t *flow, const flow_step_t *step, vectors_t *positions) {
     const force_settings_t *force = flow->force;
-    const double start = force->delay + (force->local ? step->emitter_start : 0), seconds = step->until - step->from;
-    const double from = MAX(step->from - start, 0), until = MIN(step->until - start, force->has_life ? force->life : INFINITY);
+    const double start = force->delay + (force->local ? step->emitter_start : 0),
+                 seconds = step->until - step->from;
+    const double from = MAX(step->from - start, 0),
+                 until = MIN(step->until - start, force->has_life ? force->life : INFINITY);
     if (from >= until)
         return;
     const double first = from / flow->life, last = until / flow->life, middle = (first + last) / 2;

@@ -24,7 +24,8 @@ struct mover {
 static double step_of(const scene_t *scene, double life) {
     const double steps = CLAMP(ceil(life * STEPS_A_SECOND), MIN_LIFE_STEPS, MAX_LIFE_STEPS);
     const double step = MAX(life / steps, SHORTEST_STEP);
-    return scene->settings.loop && step < scene->duration ? scene->duration / floor(scene->duration / step) : step;
+    return scene->settings.loop && step < scene->duration ? scene->duration / floor(scene->duration / step)
+                                                          : step;
 }
 
 const mover_t *const *movers_create(arena_t *arena, const scene_t *scene) {
@@ -72,7 +73,8 @@ static inline void glide_set(glide_t *glide, uint32_t i, flight_terms_t terms) {
     glide->fall[i] = terms.fall;
 }
 
-static void glide_for(const particle_batch_t *batch, const thrust_t *thrust, const double *seconds, glide_t *restrict glide) {
+static void glide_for(const particle_batch_t *batch, const thrust_t *thrust, const double *seconds,
+                      glide_t *restrict glide) {
     const uint32_t count = batch->count;
     if (batch->kind->drag.high == 0)
         for (uint32_t i = 0; i < count; i++)
@@ -87,7 +89,8 @@ static void fly(particle_batch_t *restrict batch, const thrust_t *thrust, const 
         const vec3_t thrown = vectors_get(&batch->velocity, i), push = vectors_get(&thrust->push, i);
         const vec3_t coasted = vec3_add_scaled(vectors_get(&batch->position, i), thrown, glide->coast[i]);
         vectors_set(&batch->position, i, vec3_add_scaled(coasted, push, glide->fall[i]));
-        vectors_set(&batch->velocity, i, vec3_add_scaled(vec3_scale(thrown, glide->kept[i]), push, glide->coast[i]));
+        vectors_set(&batch->velocity, i,
+                    vec3_add_scaled(vec3_scale(thrown, glide->kept[i]), push, glide->coast[i]));
     }
 }
 
@@ -117,8 +120,8 @@ static void fly_among_walls(journey_t *journey) {
 }
 
 // `begun` and `seconds` are each particle's part of the step.
-static void follow_flows(const journey_t *journey, flow_step_t step, const double *begun, const double *seconds,
-                         vectors_t *positions) {
+static void follow_flows(const journey_t *journey, flow_step_t step, const double *begun,
+                         const double *seconds, vectors_t *positions) {
     const particle_batch_t *batch = journey->batch;
     const number_curve_t influence = batch->kind->influence;
     column_t weighted;
@@ -127,20 +130,22 @@ static void follow_flows(const journey_t *journey, flow_step_t step, const doubl
             weighted[i] = seconds[i] * influence.items[0].value;
     else
         for (uint32_t i = 0; i < step.count; i++)
-            weighted[i] = seconds[i] * curve_number(influence, (begun[i] + seconds[i] / 2 - batch->born[i]) / batch->life[i]);
+            weighted[i] = seconds[i] * curve_number(influence, (begun[i] + seconds[i] / 2 - batch->born[i]) /
+                                                                   batch->life[i]);
     step.seconds = weighted;
     for (size_t i = 0; i < batch->kind->forces.count; i++)
         flow_carry(journey->mover->flows[i], &step, positions);
 }
 
-static void stop_at_walls(journey_t *journey, const vectors_t *before, const double *begun, const double *seconds) {
+static void stop_at_walls(journey_t *journey, const vectors_t *before, const double *begun,
+                          const double *seconds) {
     particle_batch_t *batch = journey->batch;
     for (uint32_t i = 0; i < batch->count; i++) {
         if (seconds[i] == 0 || journey->ended[i])
             continue;
         flight_t flight = flight_of(batch, &journey->thrust, i);
-        journey->ended[i] = !collide_step(&journey->mover->collider, vectors_get(before, i), &flight, begun[i],
-                                          begun[i] + seconds[i], journey->course);
+        journey->ended[i] = !collide_step(&journey->mover->collider, vectors_get(before, i), &flight,
+                                          begun[i], begun[i] + seconds[i], journey->course);
         vectors_set(&batch->position, i, flight.start);
         vectors_set(&batch->velocity, i, flight.velocity);
     }
@@ -159,7 +164,8 @@ static void add_flow_velocity(journey_t *journey, flow_step_t step) {
     follow_flows(journey, step, now, seconds, &later);
     for (uint32_t i = 0; i < step.count; i++) {
         const vec3_t moved = vec3_sub(vectors_get(&later, i), vectors_get(&batch->position, i));
-        vectors_set(&batch->velocity, i, vec3_add_scaled(vectors_get(&batch->velocity, i), moved, 1 / moment));
+        vectors_set(&batch->velocity, i,
+                    vec3_add_scaled(vectors_get(&batch->velocity, i), moved, 1 / moment));
     }
 }
 
@@ -170,7 +176,8 @@ static void fly_through_flows(journey_t *journey, const instance_t *emitter, dou
     const uint32_t count = batch->count;
     const double whole = journey->mover->step;
     flow_step_t step = {.count = count,
-                        .emitter_place = instance_pose(emitter, batch->kind->attached ? time : emitter->start).position,
+                        .emitter_place =
+                            instance_pose(emitter, batch->kind->attached ? time : emitter->start).position,
                         .emitter_start = emitter->start};
     double earliest = time;
     column_t begun, seconds, glided; // `glide` is for half of `glided`
@@ -259,7 +266,8 @@ static void wander_among_walls(const collider_t *collider, particle_batch_t *bat
         const vec3_t at = vectors_get(&batch->position, i);
         const double room = collide_room(collider, at), share = MIN(room / farthest, 1);
         vectors_set(&batch->position, i, vec3_add_scaled(at, vectors_get(&offset, i), share));
-        vectors_set(&batch->velocity, i, vec3_add_scaled(vectors_get(&batch->velocity, i), vectors_get(&velocity, i), share));
+        vectors_set(&batch->velocity, i,
+                    vec3_add_scaled(vectors_get(&batch->velocity, i), vectors_get(&velocity, i), share));
     }
 }
 
@@ -283,7 +291,8 @@ void motion_advance(const mover_t *mover, const instance_t *emitter, double time
     memset(journey.ended, 0, sizeof journey.ended);
     column_draw(journey.thrust.drag, batch, DRAW_DRAG, kind->drag);
     for (uint32_t i = 0, count = batch->count; i < count; i++)
-        vectors_set(&journey.thrust.push, i, vec3_add_scaled(force, vectors_get(&batch->velocity, i), acceleration));
+        vectors_set(&journey.thrust.push, i,
+                    vec3_add_scaled(force, vectors_get(&batch->velocity, i), acceleration));
     if (kind->forces.count > 0) {
         fly_through_flows(&journey, emitter, time);
     } else if (kind->collide != COLLIDE_NONE || course) {

@@ -19,7 +19,8 @@ static double tilt_measure(distribution_t distribution, double spread) {
     return distribution == DISTRIBUTION_ANGLE ? spread / 720 : cos(radians(spread / 2));
 }
 
-const spawner_t *spawner_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes, const silhouette_t *silhouette) {
+const spawner_t *spawner_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes,
+                                const silhouette_t *silhouette) {
     const range_t spread = emitter_spread(emitter);
     spawner_t *spawner = ARENA_NEW(arena, spawner_t, 1);
     *spawner = (spawner_t){
@@ -52,8 +53,8 @@ static void draw_tilts(const spawner_t *spawner, const particle_batch_t *batch, 
     }
 }
 
-// The from_ functions set the place of birth, and rotate the direction in `velocity`, which is about +Z, to the
-// emitter's aim.
+// The from_ functions set the place of birth, and rotate the direction in `velocity`, which is about +Z, to
+// the emitter's aim.
 static void from_point(const spawner_t *spawner, particle_batch_t *batch) {
     const axes_t axes = spawner->axes;
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -113,7 +114,8 @@ static void place_in_sphere(range_t radius, particle_batch_t *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
         const double level = sqrt(1 - heights[i] * heights[i]);
         const vec3_t outward = {level * bearings.cosine[i], level * bearings.sine[i], heights[i]};
-        vectors_set(&batch->position, i, vec3_scale(outward, radius.low == radius.high ? radius.low : cbrt(volumes[i])));
+        vectors_set(&batch->position, i,
+                    vec3_scale(outward, radius.low == radius.high ? radius.low : cbrt(volumes[i])));
     }
 }
 
@@ -154,7 +156,8 @@ static void from_figure(const spawner_t *spawner, particle_batch_t *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
         const vec3_t place = vectors_get(&batch->position, i);
         if (emitter->aim != AIM_DIRECTION && !along_line)
-            axes = axes_about(vec3_unit(emitter->aim == AIM_OUTWARD ? place : vec3_cross(spawner->axes.axis, place)));
+            axes = axes_about(
+                vec3_unit(emitter->aim == AIM_OUTWARD ? place : vec3_cross(spawner->axes.axis, place)));
         vectors_set(&batch->velocity, i, from_axes(axes, vectors_get(&batch->velocity, i)));
     }
 }

@@ -7,7 +7,8 @@
 typedef struct spawner spawner_t;
 
 // `routes` are those of the path shape, and `silhouette` that of the image shape.
-const spawner_t *spawner_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes, const silhouette_t *silhouette);
+const spawner_t *spawner_create(arena_t *arena, const emitter_settings_t *emitter, route_list_t routes,
+                                const silhouette_t *silhouette);
 
 // Sets each particle's position and velocity at birth, from its key.
 void spawner_launch(const spawner_t *spawner, particle_batch_t *batch);

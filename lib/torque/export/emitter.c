@@ -262,7 +262,8 @@ static void write_paced_stream(birth_run_t run) {
                     "an emitter has one rate in Torque3D, so this curve is followed in 8 steps");
     for (uint64_t step = 0; step < steps; step++) {
         const uint64_t from = count * step / steps, to = count * (step + 1) / steps;
-        const double first = life * pace_time_of(instance->effect->pace, ((double)from + 0.5) / (double)count);
+        const double first =
+            life * pace_time_of(instance->effect->pace, ((double)from + 0.5) / (double)count);
         const double last = life * pace_time_of(instance->effect->pace, ((double)to - 0.5) / (double)count);
         run.count = to - from;
         run.first = instance->start + first;

@@ -14,8 +14,8 @@ enum { LEAST_LOOP_PERIOD_MS = 100, MOST_LOOP_PERIOD_MS = 160 };
 
 static bool is_steady(const instance_t *instance, const variant_set_t *set) {
     const look_settings_t *look = instance->effect->look.settings;
-    return look->blend == BLEND_ADD && look->size.count == 1 && look->color.count == 1 && look->alpha.count <= 1 &&
-           look->spin.low == 0 && look->spin.high == 0 && !set->animated;
+    return look->blend == BLEND_ADD && look->size.count == 1 && look->color.count == 1 &&
+           look->alpha.count <= 1 && look->spin.low == 0 && look->spin.high == 0 && !set->animated;
 }
 
 // The period that comes nearest to dividing the loop.

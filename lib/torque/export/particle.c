@@ -30,7 +30,8 @@ static void note(const particle_writer_t *writer, bool applies, const char *key,
 
 // The engine slows a particle at the start of each frame, which is as if its drag were higher.
 static double engine_drag(const particle_settings_t *kind) {
-    return fmin(particle_mean_drag(kind) / (1 + particle_mean_drag(kind) * PARTICLE_FRAME_SECONDS), ENGINE_MAX_DRAG);
+    return fmin(particle_mean_drag(kind) / (1 + particle_mean_drag(kind) * PARTICLE_FRAME_SECONDS),
+                ENGINE_MAX_DRAG);
 }
 
 double particle_speed_factor(const particle_settings_t *kind) {

@@ -5,17 +5,21 @@
 #include "torque/export/limitation.h"
 
 static void note_tint(exporter_t *exporter, const look_settings_t *look, const origin_t *origin) {
-    limitation_note(exporter, look->tint.count > 1, origin, "tint", "Torque3D has no random colours, so all get the mean");
+    limitation_note(exporter, look->tint.count > 1, origin, "tint",
+                    "Torque3D has no random colours, so all get the mean");
 }
 
 static void reduce_particle(exporter_t *exporter, particle_settings_t *kind) {
     const origin_t *origin = &kind->origin;
     limitation_note(exporter, kind->drag.low < kind->drag.high, origin, "drag",
                     "a particle type has one drag in Torque3D, which is the mean");
-    limitation_note(exporter, kind->forces.count > 0, origin, "forces", "Torque3D has no forces, so these are left out");
-    limitation_note(exporter, kind->collide != COLLIDE_NONE, origin, "collide", "particles do not collide in Torque3D");
-    limitation_note(exporter, kind->effects.count > 0, origin, "effects",
-                    "a particle carries no effects in Torque3D, so these are left out; debris can carry them");
+    limitation_note(exporter, kind->forces.count > 0, origin, "forces",
+                    "Torque3D has no forces, so these are left out");
+    limitation_note(exporter, kind->collide != COLLIDE_NONE, origin, "collide",
+                    "particles do not collide in Torque3D");
+    limitation_note(
+        exporter, kind->effects.count > 0, origin, "effects",
+        "a particle carries no effects in Torque3D, so these are left out; debris can carry them");
     note_tint(exporter, &kind->look, origin);
     kind->drag.low = kind->drag.high = particle_mean_drag(kind);
     kind->forces.count = kind->effects.count = 0;

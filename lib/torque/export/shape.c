@@ -203,8 +203,9 @@ static void write_ring(lane_writer_t *lane) {
 
 // Whether the particles of a disc part more by their spread than by where they are born.
 static bool spread_leads(const emitter_shape_plan_t *plan, const emitter_settings_t *emitter) {
-    const double travel = fabs(engine_varied(emitter->speed).mean) *
-                          flight_terms(particle_mean_drag(plan->kind), engine_varied(plan->kind->life).mean / 2).coast;
+    const double travel =
+        fabs(engine_varied(emitter->speed).mean) *
+        flight_terms(particle_mean_drag(plan->kind), engine_varied(plan->kind->life).mean / 2).coast;
     return travel * sin(radians(fmin(tilt_at(emitter, 0.5), 90))) > radius_at(emitter, 0.5);
 }
 
@@ -250,7 +251,8 @@ static void write_outward_disc(lane_writer_t *lane) {
                           radius_at(emitter, share(lane, 1)) + emitter->offset.high});
 }
 
-// The engine has no box, sphere, line or image. So each lane starts where one of the preview's particles does.
+// The engine has no box, sphere, line or image. So each lane starts where one of the preview's particles
+// does.
 static lane_shape_t write_figure(lane_writer_t *lane) {
     const exported_copy_t *copy = lane->plan->copy;
     const emitter_settings_t *emitter = lane->emitter;
@@ -258,8 +260,10 @@ static lane_shape_t write_figure(lane_writer_t *lane) {
     emitter_launch(copy->exporter->scene, copy->instance, lane->lane, 1, &batch);
     const pose_t pose = instance_pose(copy->instance, batch.born[0]);
     const vec3_t place = drift_unturn(&pose, vec3_sub(vectors_get(&batch.position, 0), pose.position));
-    const vec3_t own = vec3_add_scaled(vectors_get(&batch.velocity, 0), pose.velocity, batch.kind->attached ? 0 : -batch.kind->inherit);
-    note(lane->plan, true, "shape", "Torque3D has no such shape, so particles are born at up to 64 points of it");
+    const vec3_t own = vec3_add_scaled(vectors_get(&batch.velocity, 0), pose.velocity,
+                                       batch.kind->attached ? 0 : -batch.kind->inherit);
+    note(lane->plan, true, "shape",
+         "Torque3D has no such shape, so particles are born at up to 64 points of it");
     if (emitter->aim != AIM_DIRECTION || emitter->offset.low != 0 || emitter->offset.high != 0)
         return shape_write_exact(copy, lane->plan->kind, place, drift_unturn(&pose, own));
     const bool halves = emitter_spread(emitter).high > 180;

@@ -49,7 +49,8 @@ static void read_curves(importer_t *importer, datablock_t particle, look_setting
     look->color = (color_curve_t){colors, 1};
     for (uint32_t i = 0; i < count; i++) {
         sizes[i] = (number_key_t){
-            times[i], .value = round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
+            times[i],
+            .value = round_number(datablock_number(particle, datablock_item(particle, "sizes", i)), 4)};
         colors[i] = (color_key_t){times[i],
                                   .value = datablock_color(particle, datablock_item(particle, "colors", i))};
         if (sizes[i].value != sizes[0].value)
