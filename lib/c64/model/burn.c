@@ -15,8 +15,7 @@ void burn_init(burn_t *burn, const fire_t *fire) {
         memcpy(burn->cooling[y], fire->cooling[y], fire->area.width);
 }
 
-// The only place where heat enters the fire.
-static void add_heat(burn_t *burn) {
+static void feed_source(burn_t *burn) {
     const playhead_t *playhead = &burn->playhead;
     const stage_t *stage = playhead->stage;
     const fire_source_t *source = stage->scene->source;
@@ -74,7 +73,9 @@ void burn_step(burn_t *burn) {
         update_random(burn);
 
     burn->ramp = burn->playhead.stage->scene->ramp;
-    add_heat(burn);
+    feed_source(burn);
+    heaters_apply(stage_heaters(burn->playhead.stage), burn->playhead.scene_step, burn->fire->area.width,
+                  burn->fire->area.height, burn->heat);
     spread_heat(burn);
     playhead_advance(&burn->playhead);
     update_random(burn);

@@ -44,6 +44,8 @@ static status_t build_ramp(arena_t *arena, const fire_t *fire, const stop_list_t
     return (display_rules(fire)->shows_heat ? ramp_solve_plain : ramp_solve)(stops, ramp, diag);
 }
 
+static const source_settings_t cold_source = {.grain = SCREEN_COLUMNS, .hold = 1};
+
 static status_t build_source(arena_t *arena, const fire_t *fire, const source_settings_t *settings,
                              fire_scene_t *scene, diag_t *diag) {
     fire_source_t *source = ARENA_NEW(arena, fire_source_t, 1);
@@ -68,6 +70,10 @@ static status_t build_scene(arena_t *arena, const fire_t *fire, size_t index, fi
         status = build_ramp(arena, fire, &settings->ramp, scene, diag);
     if (settings->has_source)
         status = status_first(status, build_source(arena, fire, &settings->source, scene, diag));
+    else if (settings->switches_source && !settings->source_on)
+        status = status_first(status, build_source(arena, fire, &cold_source, scene, diag));
+    else if (settings->switches_source && !fire->settings->source_on)
+        status = status_first(status, build_source(arena, fire, &fire->settings->source, scene, diag));
 
     scene->ignite = settings->ignite;
     scene->burn = settings->until_cue ? 0 : settings->burn;
@@ -93,7 +99,9 @@ static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
     const c64_settings_t *settings = fire->settings;
     fire_scene_t outer = {0};
     status_t status = build_ramp(arena, fire, &settings->ramp, &outer, diag);
-    status = status_first(status, build_source(arena, fire, &settings->source, &outer, diag));
+    status =
+        status_first(status, build_source(arena, fire, settings->source_on ? &settings->source : &cold_source,
+                                          &outer, diag));
     fire_scene_t *scenes = ARENA_NEW(arena, fire_scene_t, settings->show.count);
     for (size_t i = 0; i < settings->show.count; i++) {
         scenes[i] = outer;
@@ -178,6 +186,13 @@ const fire_t *fire_with_scenes(arena_t *arena, const fire_t *fire, const fire_sc
 bool fire_has_external_source(const fire_t *fire) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         if (fire->scenes.items[i].source->kind == SOURCE_EXTERNAL)
+            return true;
+    return false;
+}
+
+bool fire_has_heaters(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (fire->scenes.items[i].heaters.count > 0)
             return true;
     return false;
 }

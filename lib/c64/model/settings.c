@@ -101,6 +101,8 @@ static const field_t scene_fields[] = {
     {"ramp", AT(fire_scene_settings_t, ramp), STOPS, .doc = "Replaces the outer ramp in this scene."},
     {"source", AT(fire_scene_settings_t, source), &source_type, GIVEN(fire_scene_settings_t, has_source),
      .doc = "Replaces the outer source, whole, in this scene."},
+    {"source", AT(fire_scene_settings_t, source_on), BOOLEAN, GIVEN(fire_scene_settings_t, switches_source),
+     .doc = "With `false`, the row below the area stays cold in this scene."},
 };
 static const value_type_t scene_type = {OBJECT_OF("scene", fire_scene_settings_t, scene_fields)};
 
@@ -188,6 +190,8 @@ static const field_t c64_fields[] = {
      .doc = "The heat that each cell loses on every step."},
     {"source", AT(c64_settings_t, source), &source_type, .fallback = "{}",
      .doc = "The row of heat, 0-63, below the area."},
+    {"source", AT(c64_settings_t, source_on), BOOLEAN, .fallback = "true",
+     .doc = "With `false`, that row stays cold."},
     {"ramp", AT(c64_settings_t, ramp), STOPS, GIVEN(c64_settings_t, has_ramp),
      .fallback = "[{\"at\": \"$20\", \"color\": \"black\"}, {\"at\": \"$40\", \"color\": \"red\"},"
                  " {\"at\": \"$60\", \"color\": \"orange\"}, {\"at\": \"$80\", \"color\": \"yellow\"},"

@@ -82,6 +82,7 @@ typedef struct {
     stop_list_t ramp; // empty to use the preset's outer ramp
     source_settings_t source;
     bool has_source;
+    bool source_on, switches_source;
 } fire_scene_settings_t;
 
 typedef struct {
@@ -139,6 +140,7 @@ typedef struct {
     wave_settings_t wave;
     cooling_settings_t cooling;
     source_settings_t source;
+    bool source_on;
     stop_list_t ramp;
     bool has_ramp;
     charset_settings_t charset;

@@ -3,6 +3,7 @@
 // tables.
 #pragma once
 
+#include "c64/model/heater.h"
 #include "c64/model/ramp.h"
 #include "c64/model/source.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool until_cue;
     const ramp_t *ramp;
     const fire_source_t *source;
+    heater_list_t heaters;
     uint16_t first_random; // the random value of the source's first row; never 0
     uint32_t ignite_rate;  // 16.16 fixed point: how far each step of ignition lowers its countdown
 } fire_scene_t;
@@ -62,6 +64,10 @@ void playhead_advance(playhead_t *playhead);
 
 static inline bool stage_waits_for_cue(const stage_t *stage) {
     return stage->phase == PHASE_BURN && stage->scene->until_cue;
+}
+
+static inline heater_list_t stage_heaters(const stage_t *stage) {
+    return stage->phase < PHASE_BURNOUT ? stage->scene->heaters : (heater_list_t){0};
 }
 
 // Without the time that it waits for a cue.
