@@ -130,7 +130,7 @@ static void set_noise(arena_t *scratch, const sheet_source_t *source, const sket
             const uint8_t *texel = image_pixel(sheets, x, y);
             const float noise =
                 *heightmap_at(source->noise, (int32_t)((float)x * across), (int32_t)((float)y * down));
-            const float strength = 0.3F + 0.1F * noise + 0.2F * (float)texel[0] / 255 +
+            const float strength = 0.36F + 0.17F * noise + 0.12F * (float)texel[0] / 255 +
                                    0.24F * sketch_at(sketch, sketch->far, (float)x, (float)y);
             *rank = (uint16_t)(saturate(strength) * (RANKS - 1));
             weights[*rank] += texel[cover];
