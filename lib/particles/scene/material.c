@@ -4,8 +4,7 @@
 #include "particles/scene/ramp.h"
 #include "particles/texture/sheets.h"
 
-// A sprite names its cell in 16 bits, and plain cells may take 2^15 of those.
-enum { MAX_CELLS = 1 << 15, MAX_SHEET_TEXELS = 1 << 25 };
+enum { MAX_SHEET_TEXELS = 1 << 25 };
 
 // Its index in rolling_names, or -1.
 static int32_t rolling_index(const look_t *look) {
@@ -129,12 +128,12 @@ static status_t make_sheets(const material_maker_t *maker, material_list_t *list
         material->planes.colored = sheets_need_color(maker->sources[i].color, maker->sources[i].rect);
     const uint32_t sheets = material->cell_count * planes_sheets(material->planes);
     list->texels += (uint64_t)sheets * maker->sources->rect.width * maker->sources->rect.height;
-    if (list->texels > MAX_SHEET_TEXELS || cells->count + sheets > MAX_CELLS)
+    if (list->texels > MAX_SHEET_TEXELS || cells->count + sheets > MAX_CACHED_CELLS)
         return diag_error(
             diag, place,
             "with ramp, erosion, churn, blend_cells and lit the textures come to %zu cells and %llu "
             "more pixels; the limits are %d cells and %d pixels",
-            cells->count + sheets, (unsigned long long)list->texels, MAX_CELLS, MAX_SHEET_TEXELS);
+            cells->count + sheets, (unsigned long long)list->texels, MAX_CACHED_CELLS, MAX_SHEET_TEXELS);
     add_sheets(maker, cells);
     return STATUS_OK;
 }

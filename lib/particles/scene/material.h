@@ -4,7 +4,8 @@
 #include "particles/scene/look.h"
 #include "particles/texture/rolling.h"
 
-enum { MAX_MATERIALS = UINT16_MAX };
+// A sprite names its material and its cell in 16 bits each.
+enum { MAX_MATERIALS = UINT16_MAX, MAX_CACHED_CELLS = 16384 };
 
 typedef struct {
     origin_t origin; // of its particle or glow

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_CACHED_CELLS = 16384, MAX_TEXELS = 1 << 26, MAX_PASSING_BYTES = 200 << 20 };
+enum { MAX_TEXELS = 1 << 26, MAX_PASSING_BYTES = 200 << 20 };
 
 static bool same_sheet(const look_settings_t *a, const look_settings_t *b) {
     for (size_t i = 0; i < COUNT_OF(a->region); i++)
