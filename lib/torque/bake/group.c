@@ -29,6 +29,10 @@ static void remember(sorter_t *sorter, const void *user, sprite_type_t *type) {
                    user_key(ARENA_NEW(sorter->arena, char, KEY_SIZE), user, type->tone.look), type);
 }
 
+static bool lies_flat(const look_t *look, const particle_settings_t *kind) {
+    return look->settings->facing == FACING_GROUND && !(kind && particle_is_aligned(kind));
+}
+
 static void add_type(sorter_t *sorter, draw_group_t *group, const instance_t *instance, const look_t *look,
                      const particle_settings_t *kind) {
     char key[KEY_SIZE];
@@ -40,7 +44,8 @@ static void add_type(sorter_t *sorter, draw_group_t *group, const instance_t *in
         *type = (sprite_type_t){{look, kind, .pool = group->pool},
                                 group,
                                 instance,
-                                .oriented = kind && particle_is_aligned(kind)};
+                                .oriented = kind && particle_is_aligned(kind),
+.flat = lies_flat(look, kind)};
         ARRAY_PUSH(sorter->arena, &group->types, type);
         remember(sorter, group, type);
     }
@@ -60,6 +65,8 @@ static void add_emitter(sorter_t *sorter, draw_group_t *slots[SLOT_COUNT], const
         const look_t *look = &sorter->scene->looks[emitter->particles.items[i].index];
         const particle_settings_t *kind =
             &sorter->scene->settings.particles.items[emitter->particles.items[i].index];
+        if (lies_flat(look, kind))
+            continue;
         const bool two_pass = slots[0]->pool->settings.mode == POOL_TWO_PASS && !particle_is_aligned(kind);
         draw_group_t *group = slots[look->settings->blend == BLEND_SUBTRACT ? SLOT_SUBTRACT
                                     : two_pass                              ? SLOT_TWO_PASS
@@ -92,6 +99,31 @@ static void finish_group(sorter_t *sorter, draw_group_t *group, bool two_pass) {
         type->tone.style = group->style;
         tone_start(&type->tone, sorter->scene);
         ARRAY_PUSH(sorter->arena, &sorter->set.types, type);
+    }
+}
+
+static void add_flat_type(sorter_t *sorter, const pool_t *pool, const instance_t *instance, const look_t *look,
+                          const particle_settings_t *kind) {
+    if (!lies_flat(look, kind) || groups_find_type(&sorter->set, instance->effect, look))
+        return;
+    draw_group_t *group = new_group(sorter, pool);
+    group->glow = kind ? NULL : instance->effect;
+    add_type(sorter, group, instance, look, kind);
+    finish_group(sorter, group, false);
+}
+
+// Each has a group to itself, under all the rest.
+static void add_flat_types(sorter_t *sorter, const pool_t *pool) {
+    for (size_t i = 0; i < pool->members.count; i++) {
+        const instance_t *instance = pool->members.items[i];
+        const effect_settings_t *effect = instance->effect->settings;
+        if (effect->type == EFFECT_GLOW)
+            add_flat_type(sorter, pool, instance, &instance->effect->look, NULL);
+        for (size_t j = 0; j < effect->emitter.particles.count; j++) {
+            const uint32_t index = effect->emitter.particles.items[j].index;
+            add_flat_type(sorter, pool, instance, &sorter->scene->looks[index],
+                          &sorter->scene->settings.particles.items[index]);
+        }
     }
 }
 
@@ -132,6 +164,8 @@ group_set_t groups_create(arena_t *arena, const scene_t *scene) {
     for (size_t i = 0; i < scene->pools.count; i++)
         pools[i] = &scene->pools.items[i];
     qsort((void *)pools, scene->pools.count, sizeof(const pool_t *), back_to_front);
+    for (size_t i = 0; i < scene->pools.count; i++)
+        add_flat_types(&sorter, pools[i]);
     for (size_t i = 0; i < scene->pools.count; i++)
         add_pool(&sorter, pools[i]);
     return sorter.set;

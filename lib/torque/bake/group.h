@@ -12,6 +12,7 @@ typedef struct {
     const draw_group_t *group;
     const instance_t *user; // the first; streaks depend on its speed, so they are not shared between effects
     bool oriented;          // the engine turns it to its velocity
+    bool flat;              // the engine lays it level, which it does only outside a pool
     uint32_t index;         // in the set
 } sprite_type_t;
 

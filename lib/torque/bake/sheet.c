@@ -50,8 +50,9 @@ void sheet_pack(texture_sheet_t *sheet) {
 // cell.
 static void shown_at(const sheet_region_t *region, double u, double v, double place[2]) {
     const bool oriented = region->type->oriented, flipbook = region->cells.count > 1;
-    place[0] = !oriented ? -v : flipbook ? u : v;
-    place[1] = oriented && flipbook ? -v : u;
+    const bool flipped = region->type->flat || (oriented && flipbook);
+    place[0] = flipped ? u : oriented ? v : -v;
+    place[1] = flipped ? -v : u;
 }
 
 static void add_bilinear(const texture_cell_t *cell, float x, float y, float weight, light_texel_t *sum) {

@@ -43,6 +43,13 @@ static const engine_class_t particle = {
            FLAG("constrainPos")),
     .ignored = "textureExtName textureExt textureExtAsset angle angleVariance"};
 
+static const engine_class_t zodiac = {
+    .base = &object,
+    FIELDS(EMPTY("texture"), EMPTY("textureAsset"), WORDS("color", "1 1 1 1"), EMPTY("blend"),
+           WITHIN("radius", "1", 0, 1e4), SIGNED("growthRate", "0", 1e4), SECONDS("growInTime", "0"),
+           SECONDS("shrinkOutTime", "0"), SIGNED("startAngle", "0", 1e6), SIGNED("rotationRate", "0", 1e5)),
+    .ignored = "trackOrientConstraint"};
+
 static const engine_class_t emitter = {
     "ParticleEmitterData", CLASS_EMITTER, true, &object,
     FIELDS(EMPTY("particles"), WITHIN("ejectionPeriodMS", "100", 1, ENGINE_MAX_PERIOD_MS),
@@ -105,6 +112,15 @@ static const engine_class_t *const classes[] = {
           FIELDS(WORDS("color", "1 1 1 1"), EMPTY("texture"), EMPTY("textureAsset"), WORDS("dimensions", "1 1"),
                  EMPTY("textureCoords"), EMPTY("blendStyle")),
           .unsupported = "srcBlendFactor dstBlendFactor"),
+    CLASS("afxZodiacData", CLASS_ZODIAC, true, &zodiac,
+          .unsupported = "altitudeMax",
+          .ignored = "verticalRange scaleVerticalRange showOnTerrain showOnInteriors showInReflections "
+                     "showInNonReflections interiorHorizontalOnly interiorIgnoreVertical interiorIgnoreBackfaces "
+                     "interiorIgnoreOpaque interiorIgnoreTransparent altitudeFalloff altitudeShrinks altitudeFades "
+                     "distanceMax distanceFalloff useGradientRange preferDestinationGradients gradientRange "
+                     "invertGradientRange"),
+    CLASS("afxZodiacPlaneData", CLASS_ZODIAC_PLANE, true, &zodiac, FIELDS(EMPTY("faceDir")),
+          .unsupported = "useFullTransform", .ignored = "doubleSided"),
     CLASS("DebrisData", CLASS_DEBRIS, true, &object,
           FIELDS(WITHIN("velocity", "0", 0, 5000), VARIANCE("velocityVariance", "0", 5000, "velocity"),
                  WITHIN("elasticity", "0.3", 0, 1), WITHIN("friction", "0.2", 0, 1),
@@ -141,9 +157,9 @@ static const engine_class_t *const classes[] = {
                  SIGNED_SECONDS("lifetime", "-1"), SECONDS("fadeInTime", "0"), SECONDS("fadeOutTime", "0"),
                  WITHIN("lifetimeBias", "1", 0, 1000), WITHIN("scaleFactor", "1", 0, 1000),
                  WORDS("effectEnabled", "1"), EMPTY("xfmModifiers"), EMPTY("forcedBBox"),
-                 WITHIN("sortPriority", "0", -128, 127), EMPTY("visibilityKeys")),
+                 WITHIN("sortPriority", "0", -128, 127), EMPTY("visibilityKeys"), SECONDS("residueLifetime", "0")),
           .unsupported = "isLooping",
-          .ignored = "lifeConstraint isConstraintSrc ghostIsConstraintSrc residueLifetime fadeInEase fadeOutEase "
+          .ignored = "lifeConstraint isConstraintSrc ghostIsConstraintSrc fadeInEase fadeOutEase "
                     "rateFactor loopCount loopGapTime ignoreTimeFactor propagateTimeFactor rankingRange "
                     "levelOfDetailRange lifeConditions execConditions execOffConditions updateForcedBBox "
                     "direction speed mass borrowAltitudes groupIndex inheritGroupTiming"),

@@ -17,6 +17,8 @@ typedef enum {
     CLASS_POOL,
     CLASS_PATH,
     CLASS_BILLBOARD,
+    CLASS_ZODIAC,
+    CLASS_ZODIAC_PLANE,
     CLASS_DEBRIS,
     CLASS_EXPLOSION,
     CLASS_MOORING,
@@ -69,6 +71,10 @@ bool engine_words_have(const char *words, const char *name);
 
 // The names of all the fields of the class and its bases. Ends with NULL.
 const char *const *engine_class_names(arena_t *arena, const engine_class_t *class);
+
+static inline bool class_is_glow(class_kind_t kind) {
+    return kind >= CLASS_BILLBOARD && kind <= CLASS_ZODIAC_PLANE;
+}
 
 static inline bool class_is_emitter(class_kind_t kind) {
     return kind >= CLASS_EMITTER && kind <= CLASS_PATH_EMITTER;

@@ -24,6 +24,8 @@ static const char *title_of(const draw_group_t *group) {
 
 static double softness_of(const look_settings_t *look) {
     const double size = curve_number(look->size, 0.5) * engine_varied(look->scale).mean;
+    if (look->facing == FACING_GROUND)
+        return 0.001;
     return fmax(look->has_softness ? look->softness : size / 4, 0.001);
 }
 
@@ -150,6 +152,8 @@ static void write_pool(exporter_t *exporter, const draw_group_t *group) {
         pool->base_texture =
             assets_add_image(exporter, assets_stem(exporter, arena_printf(exporter->arena, "%s_base", title)),
                              sheet_paint(exporter->arena, &pool->sheet, true));
+    if (group->types.items[0]->flat)
+        return;
     block_builder_t block = writer_begin(&exporter->writer, "afxParticlePoolData");
     block_text(&block, "poolType", two_pass ? "two-pass" : "normal");
     // The colour and the weight are in the textures.
@@ -166,7 +170,7 @@ static void write_pool(exporter_t *exporter, const draw_group_t *group) {
         group->pool->settings.mode == POOL_SOFT && !group->glow && group->style == STYLE_PREMULTIPLIED,
         origin_of(group), "mode", "Torque3D has no soft pools; this one is sorted, so its puffs may pop");
     const draw_group_t *before = group->rank > 0 ? exporter->groups.groups.items[group->rank - 1] : NULL;
-    const bool split = before && before->pool == group->pool;
+    const bool split = before && before->pool == group->pool && !before->types.items[0]->flat;
     limitation_note(exporter, split && before->style == STYLE_SUBTRACTIVE, origin_of(group), NULL,
                     "in Torque3D the sprites that subtract are drawn behind the rest of their pool");
     limitation_note(exporter,
@@ -196,7 +200,12 @@ void pool_add_emitter_fields(const exporter_t *exporter, const sprite_type_t *ty
                                      [STYLE_TWO_PASS] = BLEND_ALPHA,
                                      [STYLE_PREMULTIPLIED] = BLEND_PREMULTIPLIED,
                                      [STYLE_ADDITIVE] = BLEND_ADD};
-    block_code(emitter, "poolData", pool_of(exporter, type)->block);
+    if (type->flat) {
+        block_code(emitter, "alignParticles", "true");
+        block_text(emitter, "alignDirection", "0 0 1");
+    } else {
+        block_code(emitter, "poolData", pool_of(exporter, type)->block);
+    }
     block_text(emitter, "blendStyle", engine_blend_styles[blends[type->tone.style]]);
     block_number(emitter, "softnessDistance", round(pool_of(exporter, type)->softness * 1000) / 1000);
     if (type->oriented)

@@ -56,6 +56,9 @@ static void add_spin(wrapper_t *wrapper, double angle, double rate) {
     add_modifier(wrapper, &block, "Spin_XM");
 }
 
+// The metres by which a flat sprite is raised, so that it does not fight with the ground.
+#define FLAT_LIFT 0.02
+
 static void add_offset(wrapper_t *wrapper, vec3_t offset) {
     motion_write_offset(&wrapper->copy->exporter->writer, wrapper->copy->stem, offset, 0,
                         &wrapper->modifiers);
@@ -127,6 +130,8 @@ wrapper_t wrapper_begin(const exported_copy_t *copy, const char *effect, double 
                          .block = writer_begin(&copy->exporter->writer, "afxEffectWrapperData")};
     block_code(&wrapper.block, "effect", effect);
     add_mount(&wrapper, copy->instance);
+    if (copy->instance->effect->has_patches)
+        add_offset(&wrapper, (vec3_t){0, 0, FLAT_LIFT});
     block_optional(&wrapper.block, "delay", start);
     block_number(&wrapper.block, "lifetime", fmax(end - start, 0));
     return wrapper;

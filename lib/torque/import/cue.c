@@ -19,7 +19,7 @@ static void play(importer_t *importer, datablock_t block, play_span_t span);
 static void play_children(importer_t *importer, cue_t *cue);
 
 bool kind_is_visible(class_kind_t kind) {
-    return class_is_emitter(kind) || kind == CLASS_BILLBOARD || kind == CLASS_DEBRIS;
+    return class_is_emitter(kind) || class_is_glow(kind) || kind == CLASS_DEBRIS;
 }
 
 bool cue_is_visible(const cue_t *cue) {

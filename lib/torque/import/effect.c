@@ -9,6 +9,7 @@
 #include "torque/import/motion.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
+#include "torque/import/zodiac.h"
 #include "torque/import/track.h"
 
 #define SHORTEST_LIFE 1e-4 // seconds
@@ -339,6 +340,8 @@ void cue_convert(importer_t *importer, cue_t *cue) {
         convert_debris(importer, cue);
     else if (kind == CLASS_BILLBOARD)
         convert_billboard(importer, cue);
+    else if (class_is_glow(kind))
+        convert_zodiac(importer, cue);
     else
         convert_emitter(importer, cue);
 }

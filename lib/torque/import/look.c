@@ -190,6 +190,10 @@ static color_curve_t read_glow_color(importer_t *importer, const cue_t *cue) {
     return (color_curve_t){keys.items, keys.count};
 }
 
+color_curve_t import_glow_color(importer_t *importer, const cue_t *cue, blend_t blend) {
+    return light_curve(importer, read_glow_color(importer, cue), (light_use_t){blend, .layers = 1});
+}
+
 void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) {
     const datablock_t billboard = cue->effect;
     const double scale = cue->wrapper.object ? datablock_number(cue->wrapper, "scaleFactor") : 1;
@@ -202,8 +206,7 @@ void import_glow(importer_t *importer, const cue_t *cue, look_settings_t *look) 
 
     look->angle = round_range(angle, angle);
     look->size = (number_curve_t){size, 1};
-    look->color =
-        light_curve(importer, read_glow_color(importer, cue), (light_use_t){look->blend, .layers = 1});
+    look->color = import_glow_color(importer, cue, look->blend);
     look->aspect = sides.x != 0 ? round_number(CLAMP(fabs(sides.y / sides.x), 0.01, 100), 4) : 1;
     look->has_aspect |= look->aspect != 1;
 }

@@ -88,7 +88,7 @@ modifier_t modifier_read(importer_t *importer, const cue_t *cue, datablock_t blo
     case CLASS_AIM: modifier.aims_level = datablock_flag(block, "aimZOnly"); break;
     case CLASS_GROUND_CONFORM: modifier.vector.z = datablock_number(block, "height"); break;
     default:
-        if (modifier.kind != CLASS_SCALE || datablock_kind(cue->effect) == CLASS_BILLBOARD)
+        if (modifier.kind != CLASS_SCALE || class_is_glow(datablock_kind(cue->effect)))
             warn_of_modifier(block);
     }
     return modifier;

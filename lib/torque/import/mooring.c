@@ -39,7 +39,7 @@ static vec3_t node_frame(const node_t *node, double time, double *heading) {
 
 static transform_t local_transform(const sampled_motion_t *motion, double age, size_t modifiers) {
     const double time = motion->cue->start + age;
-    const transform_t transform = cue_transform(motion->importer, motion->cue, time, modifiers);
+    const transform_t transform = cue_shown_at(motion->importer, motion->cue, time, modifiers);
     double heading = 0;
     const vec3_t offset = vec3_sub(transform.position, node_frame(motion->parent, time, &heading));
     const mat3_t back = mat3_rotation(UP, -heading);
@@ -221,7 +221,9 @@ static node_t *carrier_of(importer_t *importer, cue_t *cue) {
 }
 
 mount_t cue_mount(importer_t *importer, const cue_t *cue, vec3_t facing) {
-    node_t *parent = carrier_of(importer, cue_is_detached(cue) ? NULL : cue->position.cue);
+    // A zodiac does not rise with its anchor.
+    const bool is_free = cue_is_detached(cue) || datablock_kind(cue->effect) == CLASS_ZODIAC;
+    node_t *parent = carrier_of(importer, is_free ? NULL : cue->position.cue);
     sampled_motion_t motion = {importer, cue, parent, .span = cue->end - cue->start};
     // What is thrown needs only its starting place.
     if (datablock_kind(cue->effect) == CLASS_DEBRIS)

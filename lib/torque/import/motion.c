@@ -74,3 +74,10 @@ void cue_prepare(importer_t *importer, cue_t *cue) {
     if (kind == CLASS_PROJECTILE || kind == CLASS_MISSILE)
         launch(importer, cue);
 }
+
+transform_t cue_shown_at(importer_t *importer, const cue_t *cue, double time, size_t modifiers) {
+    transform_t transform = cue_transform(importer, cue, time, modifiers);
+    if (datablock_kind(cue->effect) == CLASS_ZODIAC)
+        transform.position.z = 0;
+    return transform;
+}

@@ -8,3 +8,6 @@ void cue_prepare(importer_t *importer, cue_t *cue);
 
 // The transform of a resolved cue after its first `modifiers` modifiers. SIZE_MAX applies them all.
 transform_t cue_transform(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
+
+// Where it shows. A zodiac is cast down on the ground.
+transform_t cue_shown_at(importer_t *importer, const cue_t *cue, double time, size_t modifiers);
