@@ -6,6 +6,9 @@
 // A joint that leans further from square than this cosine cannot be shared: the ribbon doubles back there.
 #define LEAST_SQUARENESS 0.25
 
+// A stretch of ribbon whose ends are this share of its length apart turns by about a right angle.
+#define UNFADED_CHORD 0.7
+
 // Points that are closer than this, in pixels, are taken as one.
 #define SHORTEST_SEGMENT 0.02
 
@@ -77,6 +80,17 @@ static bool smooth_heading(const strip_builder_t *builder, uint32_t index, scree
     return true;
 }
 
+// Where the ribbon doubles back within its own width, it fades out, and so has no square end.
+static void fade_reversals(strip_builder_t *builder) {
+    const double length = builder->points[builder->count - 1].arc;
+    for (ribbon_point_t *point = builder->points; point < builder->points + builder->count; point++) {
+        const double from = MAX(point->arc - point->half, 0), to = MIN(point->arc + point->half, length);
+        const double chord = distance(point_along(builder, from), point_along(builder, to));
+        if (chord < UNFADED_CHORD * (to - from))
+            point->color = color_faded(point->color, builder->look->blend, smoothstep(chord / (UNFADED_CHORD * (to - from))));
+    }
+}
+
 static strip_joint_t joint_of(const strip_builder_t *builder, const ribbon_point_t *point,
                               screen_point_t heading) {
     const camera_view_t *view = builder->projector->view;
@@ -145,6 +159,8 @@ static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], 
 }
 
 static void end_run(strip_builder_t *builder) {
+    if (builder->count > 1 && builder->look->facing != FACING_UPRIGHT)
+        fade_reversals(builder);
     screen_point_t headings[2];
     bool shared[2] = {false, builder->count > 1 && smooth_heading(builder, 0, &headings[1])};
     for (uint32_t i = 0; i + 1 < builder->count; i++) {

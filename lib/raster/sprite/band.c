@@ -47,10 +47,10 @@ static bin_t get_bin(band_painter_t *painter, const bins_t *bins, uint32_t bin) 
 static void add_quads(band_painter_t *painter, const sprite_batch_t *batch) {
     const raster_frame_t *frame = painter->binned->frame;
     const bin_t bin = get_bin(painter, &batch->bands, painter->band);
-    const sprite_pick_t pick =
-        layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites);
-    const sprite_run_t run = {frame, painter->binned->image, batch->layer,
-                              slices_cut(&painter->slices, frame, pick, painter->band)};
+    sprite_run_t run = {
+        frame, painter->binned->image, batch->layer,
+        .pick = layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites)};
+    slices_cut(&painter->slices, &run, painter->band);
     const size_t before = painter->quads.count;
     painter->quads.count += run.pick.count;
     ARRAY_RESERVE(painter->arena, &painter->quads, painter->quads.count + KERNEL_SPARE_QUADS);

@@ -15,6 +15,7 @@ typedef struct {
     const image_t *image;
     uint32_t layer;
     sprite_pick_t pick;
+    const sprite_t *const *wholes; // NULL, or for each the sprite that it is, or that it is a slice of
 } sprite_run_t;
 
 // The quads and spans that a kernel may write past the last.

@@ -125,22 +125,27 @@ static void cut_patch(slice_room_t *room, const raster_frame_t *frame, sprite_t 
     }
 }
 
-sprite_pick_t slices_cut(slice_room_t *room, const raster_frame_t *frame, sprite_pick_t pick, uint32_t band) {
-    room->sprites.count = room->slices.count = 0;
+void slices_cut(slice_room_t *room, sprite_run_t *run, uint32_t band) {
+    const raster_frame_t *frame = run->frame;
+    const sprite_pick_t pick = run->pick;
+    room->sprites.count = room->wholes.count = room->slices.count = 0;
     if (!frame->patches)
-        return pick;
+        return;
     for (uint32_t i = 0; i < pick.count; i++) {
         const sprite_t *sprite = &pick.sprites[pick.indices[i]];
         if (sprite_patch(frame->patches, sprite))
             cut_patch(room, frame, *sprite, band);
         else
             ARRAY_PUSH(room->arena, &room->sprites, *sprite);
+        while (frame->shade && room->wholes.count < room->sprites.count)
+            ARRAY_PUSH(room->arena, &room->wholes, sprite);
     }
     while (room->indices.count < room->sprites.count) {
         const uint32_t index = (uint32_t)room->indices.count;
         ARRAY_PUSH(room->arena, &room->indices, index);
     }
-    return (sprite_pick_t){room->sprites.items, room->indices.items, (uint32_t)room->sprites.count};
+    run->wholes = room->wholes.items;
+    run->pick = (sprite_pick_t){room->sprites.items, room->indices.items, (uint32_t)room->sprites.count};
 }
 
 void slices_shape(const slice_room_t *room, sprite_quad_t *quads, bin_span_t *tiles) {

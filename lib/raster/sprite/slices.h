@@ -17,12 +17,13 @@ typedef struct {
 typedef struct {
     arena_t *arena;
     ARRAY_OF(sprite_t) sprites;
+    ARRAY_OF(const sprite_t *) wholes;
     ARRAY_OF(uint32_t) indices;
     ARRAY_OF(slice_t) slices;
 } slice_room_t;
 
-// Returns the sprites in their order, with slices in place of patches.
-sprite_pick_t slices_cut(slice_room_t *room, const raster_frame_t *frame, sprite_pick_t pick, uint32_t band);
+// Puts slices in the place of the run's patches.
+void slices_cut(slice_room_t *room, sprite_run_t *run, uint32_t band);
 
-// `quads` and `tiles` have been made from what slices_cut returned.
+// `quads` and `tiles` have been made from the run that slices_cut left.
 void slices_shape(const slice_room_t *room, sprite_quad_t *quads, bin_span_t *tiles);

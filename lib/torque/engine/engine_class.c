@@ -60,12 +60,13 @@ static const engine_class_t emitter = {
            VARIANCE("thetaMin", "0", 180, "thetaMax"), WITHIN("thetaMax", "90", 0, 180),
            WITHIN("phiVariance", "360", 0, 360),
            WITHIN("lifetimeMS", "0", 0, MAX_MS),
+           FLAG("alignParticles"), WORDS("alignDirection", "0 1 0"),
            FLAG("orientParticles"), WORDS("orientOnVelocity", "1"),
            EMPTY("blendStyle"), EMPTY("textureName"), FLAG("fadeColor"),
            FLAG("fadeAlpha"), FLAG("fadeSize"), EMPTY("poolData"), SIGNED("poolIndex", "0", 1e9),
            FLAG("poolDepthFade"), FLAG("poolRadialFade"), FLAG("useEmitterTransform")),
-    .unsupported = "thetaVariance alignParticles ribbonParticles useEmitterSizes useEmitterColors",
-    .ignored = "periodVarianceMS softnessDistance ambientFactor overrideAdvance alignDirection "
+    .unsupported = "thetaVariance ribbonParticles useEmitterSizes useEmitterColors",
+    .ignored = "periodVarianceMS softnessDistance ambientFactor overrideAdvance "
               "phiReferenceVel lifetimeVarianceMS "
               "sortParticles reverseOrder highResOnly renderReflection glow"};
 

@@ -188,6 +188,16 @@ static cover_t read_cover(importer_t *importer, datablock_t emitter, datablock_t
     return cover;
 }
 
+static bool lies_flat(importer_t *importer, datablock_t emitter) {
+    if (!datablock_flag(emitter, "alignParticles"))
+        return false;
+    if (vec3_unit(datablock_vector(emitter, "alignDirection")).z > 0.99)
+        return true;
+    script_warn(importer->script, datablock_place(emitter, "alignParticles"),
+                "alignParticles is left out, unless alignDirection is straight up");
+    return false;
+}
+
 static void read_particles(importer_t *importer, const cue_t *cue, effect_settings_t *effect) {
     const datablock_t block = cue->effect;
     datablock_list_t particles = datablock_links(block, "particles", CLASS_PARTICLE);
@@ -206,6 +216,7 @@ static void read_particles(importer_t *importer, const cue_t *cue, effect_settin
     if (use.two_pass)
         use.cover = read_cover(importer, block, particles.items[0], pool);
     use.oriented = datablock_flag(block, "orientParticles") && !use.two_pass;
+    use.flat = !use.oriented && !use.pooled && lies_flat(importer, block);
     const dialect_t *dialect = script_dialect(importer->script);
     const bool blends_each =
         dialect->is_classic && !dialect->has_afx && !*datablock_text(block, "blendStyle");

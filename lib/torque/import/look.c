@@ -93,6 +93,7 @@ static void read_look(importer_t *importer, datablock_t particle, particle_use_t
     if (use.cover.texture.name)
         brighten(importer, use.cover.gain, look);
     look->scale = round_range(scale, scale);
+    look->facing = use.flat ? FACING_GROUND : FACING_CAMERA;
     settings->align = use.oriented;
     if (use.oriented) {
         settings->align_angle = angle;
@@ -138,9 +139,9 @@ static particle_settings_t *add_particle(importer_t *importer, reference_t *refe
 reference_t import_particle(importer_t *importer, datablock_t particle, particle_use_t use) {
     const bool inherits = use.is_trail && datablock_number(particle, "inheritedVelFactor") != 0;
     reference_t *reference = import_reference(
-        importer, script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %s\n%s",
+        importer, script_printf(importer->script, "particle %g %d %d %d %d %d %d %d %d %s\n%s",
                                 use.blend == BLEND_ALPHA && !use.two_pass ? 1 : use.layers, use.two_pass,
-                                use.blend, use.pooled, inherits, use.oriented,
+                                use.blend, use.pooled, inherits, use.oriented, use.flat,
                                 use.oriented && datablock_flag(use.emitter, "orientOnVelocity"),
                                 datablock_flag(use.emitter, "useEmitterTransform"),
                                 datablock_text(use.emitter, "textureName"), datablock_fingerprint(particle)));

@@ -11,7 +11,7 @@
 #define SAME_COVER 0.1 // of two textures' mean alphas
 
 // Which of textureCoords goes to each corner of the quad, counter-clockwise from the top left. An oriented
-// quad is taken as flying to the right.
+// quad is taken as flying to the right, and a flat one is seen from above.
 typedef struct {
     uint8_t coords[4];
 } corner_order_t;
@@ -154,6 +154,7 @@ double sprite_read_particle(importer_t *importer, datablock_t particle, particle
     const corner_order_t oriented = dialect->has_afx && !has_tiles ? top_leads : right_leads;
     const double angle = read_corners(particle, texture,
                                       use.oriented ? oriented
+: use.flat ? right_leads
                                       : use.pooled ? pooled
                                                    : upright,
                                       look);

@@ -17,7 +17,7 @@ typedef struct {
     cover_t cover;
     blend_t blend;
     double layers; // see light.h
-    bool pooled, two_pass, is_trail, oriented;
+    bool pooled, two_pass, is_trail, oriented, flat;
 } particle_use_t;
 
 // These fill in the look, whose blend is set, and return the degrees by which the texture is turned: from
