@@ -37,7 +37,7 @@ typedef struct {
     ribbon_point_t last;      // that was given, seen or not
     // The present run of points in front of the camera.
     uint32_t count;
-    ribbon_point_t points[RIBBON_MAX_POINTS + 1];
+    ribbon_point_t points[RIBBON_MAX_POINTS + 2];
 } strip_builder_t;
 
 static screen_point_t pixel_of(const camera_view_t *view, vec3_t point) {
@@ -84,7 +84,7 @@ static bool smooth_heading(const strip_builder_t *builder, uint32_t index, scree
 static void fade_reversals(strip_builder_t *builder) {
     const double length = builder->points[builder->count - 1].arc;
     for (ribbon_point_t *point = builder->points; point < builder->points + builder->count; point++) {
-        const double from = MAX(point->arc - point->half, 0), to = MIN(point->arc + point->half, length);
+        const double from = MAX(point->arc - 2 * point->half, 0), to = MIN(point->arc + 2 * point->half, length);
         const double chord = distance(point_along(builder, from), point_along(builder, to));
         if (chord < UNFADED_CHORD * (to - from))
             point->color = color_faded(point->color, builder->look->blend, smoothstep(chord / (UNFADED_CHORD * (to - from))));
@@ -208,8 +208,22 @@ static double clearance(const strip_builder_t *builder, const ribbon_point_t *po
     return view_point(builder->projector->view, point->position).z - reach - MAX(gone, 0.01);
 }
 
+// An end fades out over half its width, away from `inner`, where it would be cut off square.
+static void add_tip(strip_builder_t *builder, ribbon_point_t end, vec3_t inner) {
+    end.position = vec3_add_scaled(end.position, vec3_unit(vec3_sub(end.position, inner)), end.width / 2);
+    end.width /= 2;
+    end.color = color_faded(end.color, builder->look->blend, 0);
+    if (clearance(builder, &end) > 0)
+        extend_run(builder, end);
+}
+
 static void add_point(strip_builder_t *builder, const ribbon_point_t *point) {
     const ribbon_point_t *last = &builder->last;
+    if (builder->given == 1 && builder->count == 1 && vec3_distance(last->position, point->position) > 0) {
+        builder->count = 0;
+        add_tip(builder, *last, point->position);
+        extend_run(builder, *last);
+    }
     const double ahead = clearance(builder, point),
                  was_ahead = builder->given ? clearance(builder, last) : ahead;
     if ((ahead > 0) != (was_ahead > 0)) {
@@ -238,20 +252,6 @@ static void add_points(void *context, const particle_batch_t *batch) {
                                     batch_color(batch, i), .sprite = sprite_of(batch, i, (color_t){0})});
 }
 
-// The head fades out over half its width, where it would be cut off square.
-static void round_off_head(strip_builder_t *builder) {
-    if (builder->count < 2)
-        return;
-    const ribbon_point_t *head = &builder->points[builder->count - 1];
-    ribbon_point_t tip = *head;
-    tip.position = vec3_add_scaled(head->position, vec3_unit(vec3_sub(head->position, head[-1].position)),
-                                   head->width / 2);
-    tip.width /= 2;
-    tip.color = color_faded(tip.color, builder->look->blend, 0);
-    if (clearance(builder, &tip) > 0)
-        extend_run(builder, tip);
-}
-
 uint32_t strip_project(const projector_t *projector, const scene_t *scene, const instance_t *instance,
                        double time, slots_t slots) {
     strip_builder_t builder; // its points are too many to clear
@@ -263,7 +263,8 @@ uint32_t strip_project(const projector_t *projector, const scene_t *scene, const
     builder.slots = slots;
     builder.segments = builder.given = builder.count = 0;
     ribbon_visit(scene, instance, time, add_points, &builder);
-    round_off_head(&builder);
+    if (builder.count > 1)
+        add_tip(&builder, builder.last, builder.points[builder.count - 2].position);
     end_run(&builder);
     return builder.given;
 }

@@ -121,6 +121,13 @@ static screen_point_t joint_point(const strip_joint_t *joint, double half_widths
     return (screen_point_t){joint->middle.x + joint->side.x * reach, joint->middle.y + joint->side.y * reach};
 }
 
+// Inside a tight bend a rim's two corners meet or pass each other, and no longer tell which way it runs.
+static screen_line_t rim_edge(const screen_point_t rim[2], screen_point_t run, screen_point_t centre) {
+    const screen_point_t own = {rim[1].x - rim[0].x, rim[1].y - rim[0].y};
+    const bool runs_on = own.x * run.x + own.y * run.y > (run.x * run.x + run.y * run.y) / 4;
+    return edge_of(line_through(rim[0], runs_on ? own : run, centre));
+}
+
 // What changes evenly over the image is the depth, or in perspective its inverse.
 static void set_strip_depth(patch_t *patch, const camera_view_t *view, const strip_joint_t joints[2]) {
     vec3_t corners[4];
@@ -163,11 +170,9 @@ bool patch_of_strip(patch_t *patch, const camera_view_t *view, const strip_joint
         1 / length);
     vec3_t ends[2];
     for (size_t i = 0; i < 2; i++) {
-        const screen_point_t *rim = &corners.corners[2 * i];
         ends[i] = line_through(joints[i].middle, joints[i].side, centre);
         patch->edges[i] = line_of(ends[i], joints[i].is_end ? 1 : JOINT_STEEPNESS);
-        patch->edges[2 + i] =
-            edge_of(line_through(rim[0], (screen_point_t){rim[1].x - rim[0].x, rim[1].y - rim[0].y}, centre));
+        patch->edges[2 + i] = rim_edge(&corners.corners[2 * i], run, centre);
         patch->strip.widths[i] = (float)MAX(2 * value_at(aside, joint_point(&joints[i], 1)), NEGLIGIBLE);
         patch->strip.u[i] = (float)joints[i].u;
     }

@@ -18,7 +18,7 @@ static const char *const face_directions[] = {"up", "down", "forward", "front", 
 enum { FACES_UP, FACES_DOWN };
 
 // From 0 to 1, at a pace that rises as a cosine until `in`, and falls as one after `out`.
-static double eased(double at, double in, double out) {
+static double zodiac_ease(double at, double in, double out) {
     const double rising = MIN(at, in), falling = MAX(at - out, 0);
     const double gone = (in > 0 ? rising - in / M_PI * sin(M_PI * rising / in) : 0) + 2 * CLAMP(at - in, 0, out - in) +
                         falling + (1 - out) / M_PI * sin(M_PI * falling / (1 - out));
@@ -32,9 +32,9 @@ typedef struct {
 static double side_at(const zodiac_size_t *size, double age) {
     double side = 2 * (size->radius + size->growth * age);
     if (age < size->growing)
-        side *= eased(age / size->growing, 0.2, 0.8);
+        side *= zodiac_ease(age / size->growing, 0.2, 0.8);
     else if (size->life - age < size->shrinking)
-        side *= eased((size->life - age) / size->shrinking, 0, 0.9);
+        side *= zodiac_ease((size->life - age) / size->shrinking, 0, 0.9);
     return round_number(CLAMP(side, 0, LARGEST_SIDE), 4);
 }
 
