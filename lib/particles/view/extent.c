@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_SPHERES = 150000, MIN_STEPS = 8, MAX_STEPS = 256 };
+enum { MAX_SPHERES = 150000, MIN_STEPS = 8, MAX_STEPS = 256, RIM_SPHERES = 12 };
 
 typedef struct {
     arena_t *arena;
@@ -34,6 +34,19 @@ static bool is_shown(const scene_t *scene, double time) {
     return scene->settings.loop || time < scene->duration;
 }
 
+// A ball round a sprite that lies flat would reach far above it. The spheres on its rim are small, so that
+// crop and min_sprite do not give the frame to one vast shock wave.
+static void add_rim(sampler_t *sampler, bounding_sphere_t ball) {
+    const double radius = MIN(0.08 * ball.radius, 0.1);
+    for (uint32_t i = 0; i < RIM_SPHERES; i++) {
+        const double angle = 2 * M_PI * i / RIM_SPHERES;
+        add_sphere(sampler,
+                   (bounding_sphere_t){vec3_add_scaled(ball.centre, (vec3_t){cos(angle), sin(angle), 0},
+                                                       1.04 * ball.radius - radius),
+                                       .radius = radius});
+    }
+}
+
 static void add_particles(void *context, const particle_batch_t *batch) {
     sampler_t *sampler = context;
     const streak_t streak = batch->kind ? particle_streak(batch->kind) : (streak_t){0};
@@ -41,8 +54,11 @@ static void add_particles(void *context, const particle_batch_t *batch) {
         const double speed = vec3_length(vectors_get(&batch->velocity, i));
         const double width = batch->size[i] + streak.width * speed,
                      height = batch->size[i] * batch->look->settings->aspect + streak.height * speed;
-        add_sphere(sampler,
-                   (bounding_sphere_t){vectors_get(&batch->position, i), .radius = MAX(width, height) / 2});
+        const bounding_sphere_t ball = {vectors_get(&batch->position, i), .radius = MAX(width, height) / 2};
+        if (batch->look->settings->facing == FACING_GROUND && sampler->spheres.count < MAX_SPHERES)
+            add_rim(sampler, ball);
+        else
+            add_sphere(sampler, ball);
         sampler->life = batch->life[i];
     }
 }

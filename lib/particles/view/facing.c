@@ -59,7 +59,7 @@ void facing_project(const projector_t *projector, const particle_batch_t *batch,
         if (!patch_of_plane(patch, view, &plane))
             continue;
         const double depth = MAX(plane.centre.z, plane.fade[0]), pixels = view_pixels_a_metre(view, depth);
-        sprite_t sprite = sprite_of(batch, i, color_faded(batch_color(batch, i), look->blend, 1 / spread));
+        sprite_t sprite = batch_sprite(batch, i, color_faded(batch_color(batch, i), look->blend, 1 / spread));
         sprite.x = (float)(view->width / 2.0 + plane.centre.x * pixels);
         sprite.y = (float)(view->height / 2.0 - plane.centre.y * pixels);
         sprite.width = (float)(vec3_length(plane.across) * pixels);

@@ -35,7 +35,7 @@ static inline color_t batch_color(const particle_batch_t *batch, uint32_t i) {
 }
 
 // A particle's sprite, without its place, its size and its angle.
-static inline sprite_t sprite_of(const particle_batch_t *batch, uint32_t i, color_t color) {
+static inline sprite_t batch_sprite(const particle_batch_t *batch, uint32_t i, color_t color) {
     sprite_t sprite = {.softness = (float)look_softness(batch->look->settings, batch->size[i]),
                        .r = (float)color.r,
                        .g = (float)color.g,

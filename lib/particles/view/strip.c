@@ -84,10 +84,12 @@ static bool smooth_heading(const strip_builder_t *builder, uint32_t index, scree
 static void fade_reversals(strip_builder_t *builder) {
     const double length = builder->points[builder->count - 1].arc;
     for (ribbon_point_t *point = builder->points; point < builder->points + builder->count; point++) {
-        const double from = MAX(point->arc - 2 * point->half, 0), to = MIN(point->arc + 2 * point->half, length);
+        const double from = MAX(point->arc - 2 * point->half, 0),
+                     to = MIN(point->arc + 2 * point->half, length);
         const double chord = distance(point_along(builder, from), point_along(builder, to));
         if (chord < UNFADED_CHORD * (to - from))
-            point->color = color_faded(point->color, builder->look->blend, smoothstep(chord / (UNFADED_CHORD * (to - from))));
+            point->color = color_faded(point->color, builder->look->blend,
+                                       smoothstep(chord / (UNFADED_CHORD * (to - from))));
     }
 }
 
@@ -249,7 +251,7 @@ static void add_points(void *context, const particle_batch_t *batch) {
                   &(ribbon_point_t){vectors_get(&batch->position, i), batch->size[i],
                                     ribbon_texture_place(builder->scene, builder->instance, builder->time,
                                                          batch->age[i], batch->life[i]),
-                                    batch_color(batch, i), .sprite = sprite_of(batch, i, (color_t){0})});
+                                    batch_color(batch, i), .sprite = batch_sprite(batch, i, (color_t){0})});
 }
 
 uint32_t strip_project(const projector_t *projector, const scene_t *scene, const instance_t *instance,

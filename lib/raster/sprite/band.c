@@ -47,9 +47,9 @@ static bin_t get_bin(band_painter_t *painter, const bins_t *bins, uint32_t bin) 
 static void add_quads(band_painter_t *painter, const sprite_batch_t *batch) {
     const raster_frame_t *frame = painter->binned->frame;
     const bin_t bin = get_bin(painter, &batch->bands, painter->band);
-    sprite_run_t run = {
-        frame, painter->binned->image, batch->layer,
-        .pick = layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count, &painter->sprites)};
+    sprite_run_t run = {frame, painter->binned->image, batch->layer,
+                        .pick = layer_pick(&frame->layers.items[batch->layer], bin.items, (uint32_t)bin.count,
+                                           &painter->sprites)};
     slices_cut(&painter->slices, &run, painter->band);
     const size_t before = painter->quads.count;
     painter->quads.count += run.pick.count;

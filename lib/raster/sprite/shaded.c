@@ -71,7 +71,8 @@ static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, cons
 }
 
 // Leaves the sprite as a grey one that is as bright as its brightest pixel can be.
-static void shade(shaded_level_t *shaded, const raster_frame_t *frame, const sprite_t *whole, sprite_t *sprite) {
+static void shade(shaded_level_t *shaded, const raster_frame_t *frame, const sprite_t *whole,
+                  sprite_t *sprite) {
     const sprite_shading_t shading = frame->shade(frame->shader, whole);
     const float peak = peak_of(&shading), gain = 1 / MAX(peak, 1e-6F);
     const float edge = CLAMP(shading.edge, MIN_EDGE, 1), sharpness = ceilf(1 / edge);
@@ -113,7 +114,8 @@ void make_shaded_quads(const raster_kernel_t *kernel, const sprite_run_t *run, u
         shaded_level_t *levels = count ? arena_resize(arena, NULL, count, sizeof *levels) : NULL;
         for (uint32_t i = 0, next = 0; i < part.pick.count && next < count; i++)
             if (sprites[i].material)
-                shade(&levels[next++], run->frame, run->wholes ? run->wholes[first + i] : &sprites[i], &sprites[i]);
+                shade(&levels[next++], run->frame, run->wholes ? run->wholes[first + i] : &sprites[i],
+                      &sprites[i]);
         kernel->make_quads(&part, band, quads + first, tiles + first);
         for (uint32_t i = 0, next = 0; i < part.pick.count && next < count; i++)
             if (sprites[i].material)

@@ -45,7 +45,7 @@ static void add_type(sorter_t *sorter, draw_group_t *group, const instance_t *in
                                 group,
                                 instance,
                                 .oriented = kind && particle_is_aligned(kind),
-.flat = lies_flat(look, kind)};
+                                .flat = lies_flat(look, kind)};
         ARRAY_PUSH(sorter->arena, &group->types, type);
         remember(sorter, group, type);
     }
@@ -102,8 +102,8 @@ static void finish_group(sorter_t *sorter, draw_group_t *group, bool two_pass) {
     }
 }
 
-static void add_flat_type(sorter_t *sorter, const pool_t *pool, const instance_t *instance, const look_t *look,
-                          const particle_settings_t *kind) {
+static void add_flat_type(sorter_t *sorter, const pool_t *pool, const instance_t *instance,
+                          const look_t *look, const particle_settings_t *kind) {
     if (!lies_flat(look, kind) || groups_find_type(&sorter->set, instance->effect, look))
         return;
     draw_group_t *group = new_group(sorter, pool);

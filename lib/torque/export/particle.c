@@ -216,8 +216,8 @@ static void add_texture(particle_writer_t *writer) {
     const double corners[][2] = {{left, top}, {left, bottom}, {right, bottom}, {right, top}};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
         block_numbers(block, block_item(block, "textureCoords", i), corners[i], 2);
-    note(writer, writer->set->type->tone.look->settings->facing != FACING_CAMERA && !writer->set->type->flat, "facing",
-         "Torque3D turns upright sprites, and flat ones with align or stretch, to face the camera");
+    note(writer, writer->set->type->tone.look->settings->facing != FACING_CAMERA && !writer->set->type->flat,
+         "facing", "Torque3D turns upright sprites, and flat ones with align or stretch, to face the camera");
     note(writer, writer->set->lacks_cells, "atlas",
          "Torque3D plays at most 256 cells, and each still cell takes a datablock, so only 16 are used");
     note(writer, writer->set->lacks_angles, "angle",

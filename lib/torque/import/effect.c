@@ -9,8 +9,8 @@
 #include "torque/import/motion.h"
 #include "torque/import/node.h"
 #include "torque/import/round.h"
-#include "torque/import/zodiac.h"
 #include "torque/import/track.h"
+#include "torque/import/zodiac.h"
 
 #define SHORTEST_LIFE 1e-4 // seconds
 enum { MAX_PARTICLE_NAMES = 256, MARKERS_A_SECOND = 120 };

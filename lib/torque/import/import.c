@@ -91,11 +91,13 @@ static void add_ground(importer_t *importer) {
 
 static void print_preset(importer_t *importer, const object_t *root, buffer_t *out) {
     arena_t *arena = importer->arena;
-    // From the side of the line between a caster and a target, and a little above.
+    // From the side of the line between a caster and a target, and a little above, or more to show zodiacs.
     camera_settings_t camera;
     preset_defaults(arena, &camera_type, 0, &camera);
     camera.origin.name = "fit";
     camera.position = importer->target.y > 0 ? (vec3_t){10, -3, 1.5} : (vec3_t){4, -10, 1.5};
+    if (importer->has_zodiacs)
+        camera.position.z = 5;
     camera.has_position = camera.fit = true;
     camera.crop = 0.02;
     camera.min_sprite = MIN_SPRITE;

@@ -45,7 +45,7 @@ typedef struct {
     double duration;
 
     node_t top;
-    bool has_debris;
+    bool has_debris, has_zodiacs;
     name_table_t made;  // the reference_t of each particle type, path and pool, by what it was made from
     name_table_t taken; // how often each name has been used
     ARRAY_OF(particle_settings_t) particles;

@@ -154,7 +154,7 @@ double sprite_read_particle(importer_t *importer, datablock_t particle, particle
     const corner_order_t oriented = dialect->has_afx && !has_tiles ? top_leads : right_leads;
     const double angle = read_corners(particle, texture,
                                       use.oriented ? oriented
-: use.flat ? right_leads
+                                      : use.flat   ? right_leads
                                       : use.pooled ? pooled
                                                    : upright,
                                       look);

@@ -14,14 +14,16 @@ enum { EASE_KEYS = 6 };
 
 // In the order of blend_t. No zodiac is premultiplied.
 static const char *const zodiac_blends[] = {"normal", "additive", "normal", "subtractive", NULL};
-static const char *const face_directions[] = {"up", "down", "forward", "front", "backward", "back", "right", "left", NULL};
+static const char *const face_directions[] = {"up",   "down",  "forward", "front", "backward",
+                                              "back", "right", "left",    NULL};
 enum { FACES_UP, FACES_DOWN };
 
 // From 0 to 1, at a pace that rises as a cosine until `in`, and falls as one after `out`.
 static double zodiac_ease(double at, double in, double out) {
     const double rising = MIN(at, in), falling = MAX(at - out, 0);
-    const double gone = (in > 0 ? rising - in / M_PI * sin(M_PI * rising / in) : 0) + 2 * CLAMP(at - in, 0, out - in) +
-                        falling + (1 - out) / M_PI * sin(M_PI * falling / (1 - out));
+    const double gone = (in > 0 ? rising - in / M_PI * sin(M_PI * rising / in) : 0) +
+                        2 * CLAMP(at - in, 0, out - in) + falling +
+                        (1 - out) / M_PI * sin(M_PI * falling / (1 - out));
     return gone / (1 + out - in);
 }
 
@@ -109,7 +111,8 @@ void convert_zodiac(importer_t *importer, const cue_t *cue) {
     const datablock_t block = cue->effect;
     const bool wrapped = cue->wrapper.object != NULL;
     const double residue = wrapped ? datablock_number(cue->wrapper, "residueLifetime") : 0;
-    const bool remains = residue > 0 && datablock_kind(block) == CLASS_ZODIAC && cue->end - cue->fade_out > cue->start;
+    const bool remains =
+        residue > 0 && datablock_kind(block) == CLASS_ZODIAC && cue->end - cue->fade_out > cue->start;
     node_t *node = node_create(importer, EFFECT_GLOW, cue);
     look_settings_t *look = &node->settings.glow;
     node->end -= remains ? cue->fade_out : 0;
@@ -117,15 +120,16 @@ void convert_zodiac(importer_t *importer, const cue_t *cue) {
     node->settings.fade_out = remains ? 0 : round_number(cue->fade_out, 4);
     node->settings.has_fade_out = node->settings.fade_out > 0;
 
+    importer->has_zodiacs = true;
     datablock_warn_of_unsupported(block);
     look->blend = (blend_t)datablock_choice(block, "blend", zodiac_blends, BLEND_ALPHA);
     sprite_read_billboard(importer, block, look);
     look->color = import_glow_color(importer, cue, look->blend);
     look->facing = read_facing(importer, block, look);
     const double scale = wrapped ? datablock_number(cue->wrapper, "scaleFactor") : 1;
-    const zodiac_size_t size = {datablock_number(block, "radius") * scale, datablock_number(block, "growthRate"),
-                                datablock_number(block, "growInTime"), datablock_number(block, "shrinkOutTime"),
-                                MAX(node->end - node->start, 1e-6)};
+    const zodiac_size_t size = {datablock_number(block, "radius") * scale,
+                                datablock_number(block, "growthRate"), datablock_number(block, "growInTime"),
+                                datablock_number(block, "shrinkOutTime"), MAX(node->end - node->start, 1e-6)};
     look->size = size_curve(importer, &size);
     const vec3_t ahead = cue_shown_at(importer, cue, cue->start, SIZE_MAX).rotation.y;
     look->angle = glow_angle(datablock_number(block, "startAngle") + degrees(atan2(ahead.x, ahead.y)));
