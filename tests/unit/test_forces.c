@@ -47,9 +47,9 @@ static vec3_t attractor(vec3_t at) {
     return vec3_scale(out, -2 * 1.0 / 2 / (1 + vec3_dot(out, out) / 4));
 }
 
-// Stokes's stream function, for a core of radius 1.5 and a speed of 2.
+// Stokes's stream function, for a core of radius 1.5 a speed of 2 and the usual aspect.
 static double ring_stream(double out, double up) {
-    const double beyond = (out * out + up * up) / (2 * 1.5 * 1.5) - 1;
+    const double beyond = (out * out + up * up / (0.6 * 0.6)) / (2 * 1.5 * 1.5) - 1;
     return 2 * out * out / 2 * -beyond / pow(1 + pow(fmax(beyond, 0), 2), 2);
 }
 
@@ -77,7 +77,7 @@ static void a_ring_takes_its_cloud_along_as_it_rises_and_widens(void **state) {
     const scene_t *scene = SCENE(
         *state,
         STILL_CLOUD(
-            "{'type': 'ring', 'speed': 3, 'life': 2, 'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
+            "{'type': 'ring', 'aspect': 1, 'speed': 3, 'life': 2, 'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
             "'burst': 300, 'shape': 'sphere', 'radius': [0, 1.4]"));
     const particle_list_t cloud = particles_at(*state, scene, 2.5);
     double farthest = 0;

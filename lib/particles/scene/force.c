@@ -28,6 +28,8 @@ static const field_t force_fields[] = {
      .doc = "The flow towards the axis, as a multiple of that around it."},
     {"rise", IN(rise), CURVE(NUMBER(-FARTHEST, FARTHEST)), .variants = VARIANT(FORCE_RING), .fallback = "0",
      .doc = "Metres along its axis, over its life. As it rises and widens it takes along what it holds."},
+    {"aspect", IN(aspect), NUMBER(0.05, 20), .variants = VARIANT(FORCE_RING), .fallback = "0.6",
+     .doc = "The height of what rolls, as a multiple of its width."},
     {"size", IN(size), NUMBER(0.001, FARTHEST), .variants = VARIANT(FORCE_TURBULENCE), .fallback = "1",
      .doc = "Metres across a large eddy."},
     {"rate", IN(rate), NUMBER(0, 100), .variants = VARIANT(FORCE_TURBULENCE), .fallback = "0.3",

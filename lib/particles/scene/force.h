@@ -12,7 +12,7 @@ typedef struct {
     origin_t origin;
     force_kind_t type;
     vec3_t position, axis, drift;
-    double delay, life, pull, size, rate;
+    double delay, life, pull, aspect, size, rate;
     number_curve_t speed, radius, rise;
     bool local, has_life;
 } force_settings_t;

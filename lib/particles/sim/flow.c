@@ -136,11 +136,12 @@ static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *s
                  vectors_t *restrict positions) {
     const vec3_t axis = flow->axes.axis;
     const double bubble = M_SQRT2 * state.radius, per_bubble = 1 / bubble;
+    const double half_height = bubble * flow->force->aspect, per_height = 1 / half_height;
     for (uint32_t i = 0, count = step->count; i < count; i++) {
-        const double seconds = step->seconds[i], wanted = state.speed * per_bubble * seconds,
+        const double seconds = step->seconds[i], wanted = state.speed * per_height * seconds,
                      reach = CLAMP(wanted, -1, 1);
         const vec3_t at = vectors_get(positions, i), arm = vec3_sub(at, state.centre);
-        const double height = vec3_dot(arm, axis), up = height * per_bubble;
+        const double height = vec3_dot(arm, axis), up = height * per_height;
         const vec3_t out = vec3_add_scaled(arm, axis, -height);
         const double square = vec3_dot(out, out) * per_bubble * per_bubble;
         const meridian_t a = ring_flow((meridian_t){1, up}, square, reach);
@@ -148,7 +149,7 @@ static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *s
         const meridian_t c = ring_flow((meridian_t){1 + b.out / 2, up + b.up / 2}, square, reach);
         const meridian_t d = ring_flow((meridian_t){1 + c.out, up + c.up}, square, reach);
         const double wider = (a.out + 2 * (b.out + c.out) + d.out) * (1.0 / 6);
-        const double higher = (a.up + 2 * (b.up + c.up) + d.up) * (1.0 / 6) * bubble;
+        const double higher = (a.up + 2 * (b.up + c.up) + d.up) * (1.0 / 6) * half_height;
         const double held = seconds * ring_hold(2 * (square + up * up - 1)), grown = held * state.widening;
         const vec3_t spread = vec3_add_scaled(at, out, wider + (1 + wider) * grown);
         vectors_set(positions, i,
