@@ -49,7 +49,7 @@ anchors() {
 
 @test "links lead to files and headings" {
     cd "$ROOT"
-    grep -o '](\([^):]\+\))' README.md CHANGELOG.md docs/*.md | sed 's/:](/ /; s/)$//' >"$BATS_TEST_TMPDIR/links"
+    grep -o '](\([^):]\+\))' README.md CHANGELOG.md docs/*.md | sed 's/:](/ /; s/)$//; s/ ".*//' >"$BATS_TEST_TMPDIR/links"
     [ "$(wc -l <"$BATS_TEST_TMPDIR/links")" -gt 30 ]
     while read -r page link; do
         target=$page

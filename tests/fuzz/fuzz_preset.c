@@ -56,8 +56,11 @@ static void lighten(cJSON *value) {
         return;
     if (cJSON_IsNumber(value))
         cJSON_SetNumberHelper(value, MIN(value->valuedouble, MAX_LOAD));
-    for (cJSON *end = value->child; end; end = end->next)
-        cJSON_SetNumberHelper(end, MIN(end->valuedouble, MAX_LOAD));
+    for (cJSON *item = value->child; item; item = item->next) {
+        cJSON *number =
+            cJSON_IsArray(item) ? cJSON_GetArrayItem(item, 1) : item; // of a curve's key, or a range
+        cJSON_SetNumberHelper(number, MIN(number->valuedouble, MAX_LOAD));
+    }
 }
 
 static uint32_t choose_name(chooser_t *chooser, const char *const *names) {
@@ -95,6 +98,8 @@ static cJSON *make_list(chooser_t *chooser, const value_type_t *type, uint32_t d
         if (type->kind == KIND_CURVE) {
             cJSON *key = cJSON_CreateDoubleArray(&(double){floor(i / 2.0 * 3) / 4}, 1);
             cJSON_AddItemToArray(key, item);
+            if (i > 0 && choose(chooser, 2))
+                cJSON_AddItemToArray(key, cJSON_CreateString(ease_names[choose_name(chooser, ease_names)]));
             item = key;
         }
         cJSON_AddItemToArray(list, item);

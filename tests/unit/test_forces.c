@@ -74,11 +74,9 @@ static void particles_follow_the_documented_flows(void **state) {
     "'effects': [{'type': 'emitter', 'particles': ['p'], 'speed': 0, " shape "}]}"
 
 static void a_ring_takes_its_cloud_along_as_it_rises_and_widens(void **state) {
-    const scene_t *scene = SCENE(
-        *state,
-        STILL_CLOUD(
-            "{'type': 'ring', 'aspect': 1, 'speed': 3, 'life': 2, 'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
-            "'burst': 300, 'shape': 'sphere', 'radius': [0, 1.4]"));
+    const scene_t *scene = SCENE(*state, STILL_CLOUD("{'type': 'ring', 'aspect': 1, 'speed': 3, 'life': 2, "
+                                                     "'radius': [[0, 1], [1, 3]], 'rise': [[0, 0], [1, 10]]}",
+                                                     "'burst': 300, 'shape': 'sphere', 'radius': [0, 1.4]"));
     const particle_list_t cloud = particles_at(*state, scene, 2.5);
     double farthest = 0;
     for (size_t i = 0; i < cloud.count; i++)
