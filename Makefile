@@ -81,7 +81,7 @@ $(OUT)/obj/%.o: %.c Makefile $$(wildcard $$(dir $$*)*.mk)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(OUT)/obj/builtin_presets.c: cmd/run/embed-presets presets $(PRESETS)
+$(OUT)/obj/builtin_presets.c: cmd/run/embed-presets presets $(PRESETS) presets/files $(wildcard presets/files/*)
 	@mkdir -p $(@D)
 	$(call say,EMBED,presets) cmd/run/embed-presets $(PRESETS) >$@
 

@@ -33,7 +33,7 @@ static status_t find_target(preset_t *preset, diag_t *diag) {
 }
 
 status_t preset_open(arena_t *arena, const preset_desc_t *desc, preset_t *preset, diag_t *diag) {
-    *preset = (preset_t){.arena = arena, .name = desc->name, .path = desc->path};
+    *preset = (preset_t){.arena = arena, .name = desc->name, .path = desc->path, .builtin_files = desc->builtin_files};
     TRY(json_parse(arena, desc->name, desc->text, desc->size, &preset->root, diag));
     if (!cJSON_IsObject(preset->root))
         return diag_error(diag, (place_t){.file = desc->name},
@@ -49,6 +49,19 @@ status_t preset_read(const preset_t *preset, const value_type_t *type, void *set
     return reader.fault_count ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
+static status_t read_builtin_file(const preset_t *preset, const char *name, place_t blame, buffer_t *contents,
+                                  diag_t *diag) {
+    buffer_t names = {.arena = preset->arena};
+    for (const builtin_file_t *file = preset->builtin_files; file && file->name; file++) {
+        if (strcmp(file->name, name) == 0) {
+            buffer_append(contents, file->data, file->size);
+            return STATUS_OK;
+        }
+        buffer_printf(&names, "%s %s", names.size ? "," : "; there are", file->name);
+    }
+    return diag_error(diag, blame, "no file \"%s\" is built in%s", name, buffer_text(&names));
+}
+
 status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buffer_t *contents,
                           diag_t *diag) {
     char *portable = arena_printf(preset->arena, "%s", name);
@@ -62,6 +75,9 @@ status_t preset_read_file(preset_t *preset, const char *name, place_t blame, buf
     }
     if (*name == 0)
         return diag_error(diag, blame, "the file name is empty");
+    static const char builtin[] = "builtin:";
+    if (strncmp(name, builtin, strlen(builtin)) == 0)
+        return read_builtin_file(preset, name + strlen(builtin), blame, contents, diag);
     const char *path = file_beside(preset->arena, preset->path ? preset->path : "", portable);
     TRY(archive_read_path(path, MAX_NAMED_FILE_BYTES, blame, contents, &path, diag));
     // The contents may not last as long as the preset.

@@ -11,6 +11,13 @@ extern const char *const preset_target_names[];
 
 enum { PRESET_MAX_BYTES = 4 << 20 };
 
+// A file that is compiled in, which presets name as builtin:NAME. A list of them ends with a NULL name.
+typedef struct {
+    const char *name;
+    const uint8_t *data;
+    size_t size;
+} builtin_file_t;
+
 typedef struct {
     const char *name; // for messages
     const char *path; // of its file; NULL for standard input and built-in presets
@@ -18,6 +25,7 @@ typedef struct {
     size_t size;
     const char *const *edits; // KEY.PATH=VALUE, applied in order
     size_t edit_count;
+    const builtin_file_t *builtin_files; // may be NULL
 } preset_desc_t;
 
 typedef struct {
@@ -26,6 +34,7 @@ typedef struct {
     target_id_t target;
     cJSON *root;
     path_list_t files; // those read through preset_read_file
+    const builtin_file_t *builtin_files;
 } preset_t;
 
 // Parses the text, applies the edits and finds the target.

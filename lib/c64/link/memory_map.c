@@ -10,8 +10,9 @@ enum {
     LOADED_REGIONS = 1 << REGION_TABLES | 1 << REGION_CODE | 1 << REGION_MAIN,
 };
 
-static bool starts_host(address_range_t range) {
-    return range.first <= BASIC_START && range.last >= BASIC_START;
+static bool starts_host(const memory_settings_t *memory, size_t index) {
+    const address_range_t range = memory->reserve.items[index];
+    return !memory_is_tunes(memory, index) && range.first <= BASIC_START && range.last >= BASIC_START;
 }
 
 void map_exclude(memory_map_t *map, map_entry_t entry) {
@@ -38,21 +39,23 @@ memory_map_t map_create(arena_t *arena, const layout_t *layout) {
         map_exclude(&map, (map_entry_t){{0, BASIC_START + BASIC_LINE_BYTES},
                                         "the BASIC line and all below it",
                                         LOADED_REGIONS});
+        map_exclude(&map, (map_entry_t){region_of((address_range_t){BASIC_ROM, BASIC_ROM_LAST}), "the BASIC ROM",
+                                        map_bit(REGION_MAIN)});
         map_exclude(
             &map, (map_entry_t){{IO_START, ASM_MEMORY - IO_START}, "what a PRG cannot load", LOADED_REGIONS});
     }
     // A PRG has no host, so its main loop may take the host's place.
     for (size_t i = 0; i < layout->memory->reserve.count; i++) {
-        const address_range_t range = layout->memory->reserve.items[i];
-        map_exclude(&map, (map_entry_t){region_of(range), arena_printf(arena, "reserve[%zu]", i),
-                                        ALL_REGIONS & ~(starts_host(range) ? map_bit(REGION_MAIN) : 0)});
+        const char *name = memory_is_tunes(layout->memory, i) ? "the tune" : arena_printf(arena, "reserve[%zu]", i);
+        map_exclude(&map, (map_entry_t){region_of(layout->memory->reserve.items[i]), name,
+                                        ALL_REGIONS & ~(starts_host(layout->memory, i) ? map_bit(REGION_MAIN) : 0)});
     }
     return map;
 }
 
 bool map_knows_host(const memory_map_t *map) {
     for (size_t i = 0; i < map->layout->memory->reserve.count; i++)
-        if (starts_host(map->layout->memory->reserve.items[i]))
+        if (starts_host(map->layout->memory, i))
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "c64/asm/code.h"
 #include "c64/link/listing.h"
+#include "c64/link/player.h"
 
 #include <string.h>
 
@@ -12,8 +13,8 @@ enum {
     BASIC_LINE_NUMBER = 10,
 };
 
-static void emit_machine_setup(asm_list_t *list) {
-    asm_code(list, "main:   sei\n"
+static void emit_takeover(asm_list_t *list) {
+    asm_code(list, "        sei\n"
                    "        cld\n"
                    "        ldx #$FF\n"
                    "        txs\n"
@@ -25,7 +26,21 @@ static void emit_machine_setup(asm_list_t *list) {
                    "        lda $DD0D\n"
                    "        lda #$35\n"
                    "        sta $01   ; no ROMs\n"
-                   "        lda #<frame\n"
+                   "        lda #0\n"
+                   "        sta $D01A\n"
+                   "        sta $D011\n"
+                   "        sta $D015 ; blank until all is set up");
+}
+
+static void emit_machine_setup(asm_list_t *list, const fire_t *fire) {
+    asm_code(list, "main:");
+    emit_takeover(list);
+    // A tune may set the machine up in its own way.
+    if (fire->tune) {
+        player_emit_init(list, fire->tune);
+        emit_takeover(list);
+    }
+    asm_code(list, "        lda #<frame\n"
                    "        sta $FFFE\n"
                    "        lda #>frame\n"
                    "        sta $FFFF\n"
@@ -33,14 +48,11 @@ static void emit_machine_setup(asm_list_t *list) {
                    "        sta $FFFA\n"
                    "        lda #>ignore\n"
                    "        sta $FFFB\n"
-                   "        lda #0\n"
-                   "        sta $D011\n"
-                   "        sta $D015 ; blank until all is set up\n"
                    "        jsr init");
 }
 
 // Tells PAL from NTSC by the last raster line, and starts the raster interrupt on that machine's line.
-static void emit_frame_timer(asm_list_t *list) {
+static void emit_frame_timer(asm_list_t *list, const fire_t *fire) {
     asm_code(list, "find_top:    lda $D011\n"
                    "             bmi find_top\n"
                    "find_bottom: lda $D011\n"
@@ -56,6 +68,7 @@ static void emit_frame_timer(asm_list_t *list) {
                    "             ldy #<line_pal\n"
                    "             lda #>line_pal\n"
                    "             sta line_high\n"
+                   "%s"
                    "@not_pal:    lda $D011\n"
                    "             bmi find_last\n"
                    "             stx step_frames\n"
@@ -64,8 +77,10 @@ static void emit_frame_timer(asm_list_t *list) {
                    "             lsr\n"
                    "             ror\n"
                    "             ora #d011\n"
-                   "             sta $D011\n"
-                   "             lda #1\n"
+                   "             sta $D011", fire->tune ? "lda #0\nsta music_video\n" : "");
+    if (fire->tune)
+        player_emit_start(list, fire);
+    asm_code(list, "             lda #1\n"
                    "             sta $D01A\n"
                    "             sta $D019\n"
                    "             cli");
@@ -96,17 +111,20 @@ static void emit_main_loop(asm_list_t *list) {
                    "             jmp main_loop");
 }
 
-// With a screen under I/O, the step that this interrupts may have switched I/O off.
-static void emit_interrupt(asm_list_t *list, bool under_io) {
+// With a screen under I/O, the step that this interrupts may have switched I/O off. A tune may switch too.
+static void emit_interrupt(asm_list_t *list, const fire_t *fire) {
+    const bool saves_port = fire->tune || memory_has_screen_under_io(&fire->settings->memory);
     asm_code(list, "frame: pha");
-    if (under_io)
+    if (saves_port)
         asm_code(list, "lda $01\n"
                        "pha\n"
                        "lda #$35\n"
                        "sta $01");
+    // The CIA is read only once it has fired: some lose an interrupt that comes as they are read.
     asm_code(list, "lda #1\n"
-                   "sta $D019");
-    if (under_io)
+                   "%s"
+                   "sta $D019", fire->tune ? "and $D019\nbeq music\n" : "");
+    if (saves_port)
         asm_code(list, "pla\n"
                        "sta $01");
     asm_code(list, "             lda frames_left\n"
@@ -114,13 +132,15 @@ static void emit_interrupt(asm_list_t *list, bool under_io) {
                    "             dec frames_left\n"
                    "@return:     pla\n"
                    "ignore:      rti");
+    if (fire->tune)
+        player_emit_interrupt(list, fire->tune);
 }
 
 static void emit_main(asm_list_t *list, const fire_t *fire) {
-    emit_machine_setup(list);
-    emit_frame_timer(list);
+    emit_machine_setup(list, fire);
+    emit_frame_timer(list, fire);
     emit_main_loop(list);
-    emit_interrupt(list, memory_has_screen_under_io(&fire->settings->memory));
+    emit_interrupt(list, fire);
 }
 
 static void emit_basic_line(asm_list_t *list, uint32_t start) {
@@ -137,11 +157,6 @@ status_t program_build(arena_t *arena, const fire_t *fire, level_t level, module
     emit_main(&trial, fire);
     TRY(module_build(arena, fire, (module_desc_t){level, asm_end(&trial, 0), false}, program, diag));
     const uint32_t start = program->layout.regions[REGION_MAIN].first;
-    if (start + program->layout.regions[REGION_MAIN].size > BASIC_ROM && start <= BASIC_ROM_LAST)
-        return diag_error(
-            diag, fire->settings->memory.origin.place,
-            "the only room for the main loop is at $%04X, under the BASIC ROM; leave %u bytes below $A000",
-            start, program->layout.regions[REGION_MAIN].size);
     program->segments[REGION_MAIN] = "FIREGEN_MAIN";
     emit_basic_line(&program->list, start);
     asm_segment(&program->list, program->segments[REGION_MAIN], start);
@@ -181,5 +196,8 @@ status_t program_link(const module_t *program, buffer_t *prg, diag_t *diag) {
     TRY(file_write(arena, config, text.data, text.size, diag));
     TRY(run_tool(arena, (const char *[]){"ca65", "-o", object, source, NULL}, diag));
     TRY(run_tool(arena, (const char *[]){"ld65", "-C", config, "-o", linked, object, NULL}, diag));
-    return file_read(linked, ASM_MEMORY, NOWHERE, prg, diag);
+    TRY(file_read(linked, ASM_MEMORY, NOWHERE, prg, diag));
+    if (program->fire->tune && layout_is_program(&program->layout))
+        player_insert(program->fire->tune, prg);
+    return STATUS_OK;
 }

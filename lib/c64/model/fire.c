@@ -6,6 +6,7 @@
 #include "c64/model/charset.h"
 #include "c64/model/display.h"
 #include "c64/model/multicolor.h"
+#include "c64/model/music.h"
 #include "c64/model/training.h"
 
 #include <string.h>
@@ -168,6 +169,7 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
 
     status_t status = check_names(settings, diag);
     status = status_first(status, check_ranges(&settings->memory, diag));
+    status = status_first(status, music_build(preset, settings, &built->tune, diag));
     status = status_first(status, charset_rank_pixels(preset, &settings->charset,
                                                       display_rules(built)->multicolor, built->dither, diag));
     TRY(build_area(&settings->area, &built->area, diag));

@@ -5,6 +5,7 @@
 #include "c64/model/slopes.h"
 #include "c64/model/stencil.h"
 #include "c64/model/timeline.h"
+#include "c64/music/tune.h"
 #include "preset/preset.h"
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     slopes_t slopes;
     LIST_OF(fire_scene_t) scenes;
     timeline_t timeline;
+    const tune_t *tune; // NULL for none
 } fire_t;
 
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.

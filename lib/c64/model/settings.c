@@ -139,7 +139,7 @@ static const field_t segment_fields[] = {
 static const value_type_t segments_type = {OBJECT_OF("segments", segment_settings_t, segment_fields)};
 
 static const field_t host_fields[] = {
-    {"cycles", AT(host_settings_t, cycles), INTEGER(0, 12000), .fallback = "0",
+    {"cycles", AT(host_settings_t, cycles), INTEGER(0, HOST_MAX_CYCLES), .fallback = "0",
      .doc = "The most that the host's interrupts take in a frame, for a tune and the like."},
     {"line", AT(host_settings_t, line), INTEGER(0, 262), GIVEN(host_settings_t, has_line),
      .doc =
@@ -212,6 +212,9 @@ static const field_t c64_fields[] = {
      .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
      .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},
+    {"music", AT(c64_settings_t, music), &music_type,
+     .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a module too."},
+    {"music", AT(c64_settings_t, music.file), TEXT, .doc = "Short for the music's `file`."},
     {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
      .doc = "Where things go. What is not given is placed around what is."},
     {"segments", AT(c64_settings_t, segments), &segments_type, .fallback = "{}",

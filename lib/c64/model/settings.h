@@ -1,6 +1,7 @@
 // The keys of a C64 preset, as they were written. fire.h has what is worked out from them.
 #pragma once
 
+#include "c64/music/settings.h"
 #include "preset/field.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     SHOW_MAX_SCENES = 64,
     PHASE_MAX_STEPS = 65535,
     RESERVE_MAX_RANGES = 64,
+    HOST_MAX_CYCLES = 12000,
 };
 
 typedef LIST_OF(char *) text_rows_t;
@@ -96,7 +98,12 @@ typedef struct {
     address_range_t zeropage;
     bool has_bank, has_screen, has_charset, has_code, has_tables, has_work, has_zeropage;
     LIST_OF(address_range_t) reserve;
+    size_t tune_ranges; // so many at the end of `reserve` are not the preset's own, but added for its tune
 } memory_settings_t;
+
+static inline bool memory_is_tunes(const memory_settings_t *memory, size_t range) {
+    return range + memory->tune_ranges >= memory->reserve.count;
+}
 
 // Such a screen is never chosen unasked, as the host's interrupts must then cope with I/O being off.
 static inline bool memory_has_screen_under_io(const memory_settings_t *memory) {
@@ -148,6 +155,7 @@ typedef struct {
     uint32_t slopes;
     LIST_OF(fire_scene_settings_t) show;
     bool repeat;
+    music_settings_t music;
 
     memory_settings_t memory;
     segment_settings_t segments;
