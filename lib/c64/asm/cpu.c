@@ -71,7 +71,8 @@ ALWAYS_INLINE uint16_t word_at(const cpu_state_t *state, uint16_t address) {
 
 // The high byte of a pointer comes from the same page as the low one.
 ALWAYS_INLINE uint16_t pointer_at(const cpu_state_t *state, uint16_t address) {
-    return (uint16_t)(state->memory[address] | state->memory[(address & 0xFF00) | (uint8_t)(address + 1)] << 8);
+    return (uint16_t)(state->memory[address] | state->memory[(address & 0xFF00) | (uint8_t)(address + 1)]
+                                                   << 8);
 }
 
 // A read takes one more cycle if the index crosses a page. A write's cycles always include that one.
@@ -90,7 +91,9 @@ ALWAYS_INLINE uint16_t take_address(cpu_state_t *state, cpu_decoded_t op) {
     case MODE_ZP_X: state->pc += 2; return (uint8_t)(word + state->x);
     case MODE_ABS_X: state->pc += 3; return indexed(state, op, word, state->x);
     case MODE_ABS_Y: state->pc += 3; return indexed(state, op, word, state->y);
-    case MODE_INDIRECT_Y: state->pc += 2; return indexed(state, op, pointer_at(state, (uint8_t)word), state->y);
+    case MODE_INDIRECT_Y:
+        state->pc += 2;
+        return indexed(state, op, pointer_at(state, (uint8_t)word), state->y);
     case MODE_ZP_Y: state->pc += 2; return (uint8_t)(word + state->y);
     case MODE_INDIRECT_X: state->pc += 2; return pointer_at(state, (uint8_t)(word + state->x));
     case MODE_INDIRECT: state->pc += 3; return pointer_at(state, word);
@@ -155,8 +158,8 @@ ALWAYS_INLINE uint8_t pull(cpu_state_t *state) {
 }
 
 ALWAYS_INLINE uint8_t flags_of(const cpu_state_t *state) {
-    return (uint8_t)(((state->result & NEGATIVE) != 0) << 7 | state->overflow << 6 | 0x30 | state->decimal << 3 |
-                     ((uint8_t)state->result == 0) << 1 | state->carry);
+    return (uint8_t)(((state->result & NEGATIVE) != 0) << 7 | state->overflow << 6 | 0x30 |
+                     state->decimal << 3 | ((uint8_t)state->result == 0) << 1 | state->carry);
 }
 
 ALWAYS_INLINE void set_flags(cpu_state_t *state, uint8_t flags) {
@@ -365,7 +368,8 @@ ALWAYS_INLINE bool probe_next(cpu_state_t *s, cpu_probe_t *probe) {
     cpu_decoded_t op = s->cpu->decoded[s->memory[s->pc]];
     probe->last_pc = s->pc;
     if (op.mode == MODE_INDIRECT_X || op.mode == MODE_INDIRECT_Y) {
-        const uint8_t pointer = (uint8_t)(word_at(s, (uint16_t)(s->pc + 1)) + (op.mode == MODE_INDIRECT_X ? s->x : 0));
+        const uint8_t pointer =
+            (uint8_t)(word_at(s, (uint16_t)(s->pc + 1)) + (op.mode == MODE_INDIRECT_X ? s->x : 0));
         probe->accesses[pointer] |= CPU_READ;
         probe->accesses[(uint8_t)(pointer + 1)] |= CPU_READ;
     }
@@ -383,8 +387,12 @@ ALWAYS_INLINE bool probe_next(cpu_state_t *s, cpu_probe_t *probe) {
 }
 
 uint32_t cpu_probe(cpu_t *cpu, cpu_probe_t *probe, uint16_t address, uint8_t a, uint32_t max_cycles) {
-    cpu_state_t state = {.cpu = cpu, .memory = cpu->memory, .cycles = asm_cycles(JSR, MODE_ABS),
-                         .a = a, .result = a, .stack = STACK_TOP};
+    cpu_state_t state = {.cpu = cpu,
+                         .memory = cpu->memory,
+                         .cycles = asm_cycles(JSR, MODE_ABS),
+                         .a = a,
+                         .result = a,
+                         .stack = STACK_TOP};
     call(&state, address);
     // The call came from address 0. The stack alone cannot tell, as foreign code plays tricks with it.
     while (state.pc != 0 || state.stack != STACK_TOP) {

@@ -44,7 +44,8 @@ static void print_blocks(const layout_t *layout, const layout_block_t *blocks, s
     for (size_t i = 0; i < block_count; i++)
         lines[count++] = (map_line_t){blocks[i].region, region_names[blocks[i].id], blocks[i].number};
     for (size_t i = 0; i < layout->memory->reserve.count; i++)
-        lines[count++] = (map_line_t){region_of(layout->memory->reserve.items[i]), memory_is_tunes(layout->memory, i) ? "tune" : "reserved", 1};
+        lines[count++] = (map_line_t){region_of(layout->memory->reserve.items[i]),
+                                      memory_is_tunes(layout->memory, i) ? "tune" : "reserved", 1};
     qsort(lines, count, sizeof *lines, by_address);
     for (const map_line_t *line = lines; line < lines + count; line++) {
         if (line->region.size == 0)

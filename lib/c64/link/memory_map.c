@@ -39,16 +39,18 @@ memory_map_t map_create(arena_t *arena, const layout_t *layout) {
         map_exclude(&map, (map_entry_t){{0, BASIC_START + BASIC_LINE_BYTES},
                                         "the BASIC line and all below it",
                                         LOADED_REGIONS});
-        map_exclude(&map, (map_entry_t){region_of((address_range_t){BASIC_ROM, BASIC_ROM_LAST}), "the BASIC ROM",
-                                        map_bit(REGION_MAIN)});
+        map_exclude(&map, (map_entry_t){region_of((address_range_t){BASIC_ROM, BASIC_ROM_LAST}),
+                                        "the BASIC ROM", map_bit(REGION_MAIN)});
         map_exclude(
             &map, (map_entry_t){{IO_START, ASM_MEMORY - IO_START}, "what a PRG cannot load", LOADED_REGIONS});
     }
     // A PRG has no host, so its main loop may take the host's place.
     for (size_t i = 0; i < layout->memory->reserve.count; i++) {
-        const char *name = memory_is_tunes(layout->memory, i) ? "the tune" : arena_printf(arena, "reserve[%zu]", i);
-        map_exclude(&map, (map_entry_t){region_of(layout->memory->reserve.items[i]), name,
-                                        ALL_REGIONS & ~(starts_host(layout->memory, i) ? map_bit(REGION_MAIN) : 0)});
+        const char *name =
+            memory_is_tunes(layout->memory, i) ? "the tune" : arena_printf(arena, "reserve[%zu]", i);
+        map_exclude(
+            &map, (map_entry_t){region_of(layout->memory->reserve.items[i]), name,
+                                ALL_REGIONS & ~(starts_host(layout->memory, i) ? map_bit(REGION_MAIN) : 0)});
     }
     return map;
 }

@@ -39,7 +39,8 @@ static void emit_fill(asm_list_t *list, uint32_t first, uint32_t end, const char
                  "       inx\n"
                  "       cpx #%u\n"
                  "       bne @load",
-                 from ? arena_printf(list->arena, "%s+%u,x", from, pages * ASM_PAGE) : load, end - rest, rest);
+                 from ? arena_printf(list->arena, "%s+%u,x", from, pages * ASM_PAGE) : load, end - rest,
+                 rest);
 }
 
 void player_emit_init(asm_list_t *list, const tune_t *tune) {

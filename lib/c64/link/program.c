@@ -53,31 +53,33 @@ static void emit_machine_setup(asm_list_t *list, const fire_t *fire) {
 
 // Tells PAL from NTSC by the last raster line, and starts the raster interrupt on that machine's line.
 static void emit_frame_timer(asm_list_t *list, const fire_t *fire) {
-    asm_code(list, "find_top:    lda $D011\n"
-                   "             bmi find_top\n"
-                   "find_bottom: lda $D011\n"
-                   "             bpl find_bottom\n"
-                   "             ldx #frames_ntsc\n"
-                   "             ldy #<line_ntsc\n"
-                   "             lda #>line_ntsc\n"
-                   "             sta line_high\n"
-                   "find_last:   lda $D012\n"
-                   "             cmp #32\n"
-                   "             bcc @not_pal ; only PAL has a line 288\n"
-                   "             ldx #frames_pal\n"
-                   "             ldy #<line_pal\n"
-                   "             lda #>line_pal\n"
-                   "             sta line_high\n"
-                   "%s"
-                   "@not_pal:    lda $D011\n"
-                   "             bmi find_last\n"
-                   "             stx step_frames\n"
-                   "             sty $D012\n"
-                   "line_high=   lda #0\n"
-                   "             lsr\n"
-                   "             ror\n"
-                   "             ora #d011\n"
-                   "             sta $D011", fire->tune ? "lda #0\nsta music_video\n" : "");
+    asm_code(list,
+             "find_top:    lda $D011\n"
+             "             bmi find_top\n"
+             "find_bottom: lda $D011\n"
+             "             bpl find_bottom\n"
+             "             ldx #frames_ntsc\n"
+             "             ldy #<line_ntsc\n"
+             "             lda #>line_ntsc\n"
+             "             sta line_high\n"
+             "find_last:   lda $D012\n"
+             "             cmp #32\n"
+             "             bcc @not_pal ; only PAL has a line 288\n"
+             "             ldx #frames_pal\n"
+             "             ldy #<line_pal\n"
+             "             lda #>line_pal\n"
+             "             sta line_high\n"
+             "%s"
+             "@not_pal:    lda $D011\n"
+             "             bmi find_last\n"
+             "             stx step_frames\n"
+             "             sty $D012\n"
+             "line_high=   lda #0\n"
+             "             lsr\n"
+             "             ror\n"
+             "             ora #d011\n"
+             "             sta $D011",
+             fire->tune ? "lda #0\nsta music_video\n" : "");
     if (fire->tune)
         player_emit_start(list, fire);
     asm_code(list, "             lda #1\n"
@@ -121,9 +123,11 @@ static void emit_interrupt(asm_list_t *list, const fire_t *fire) {
                        "lda #$35\n"
                        "sta $01");
     // The CIA is read only once it has fired: some lose an interrupt that comes as they are read.
-    asm_code(list, "lda #1\n"
-                   "%s"
-                   "sta $D019", fire->tune ? "and $D019\nbeq music\n" : "");
+    asm_code(list,
+             "lda #1\n"
+             "%s"
+             "sta $D019",
+             fire->tune ? "and $D019\nbeq music\n" : "");
     if (saves_port)
         asm_code(list, "pla\n"
                        "sta $01");

@@ -9,7 +9,8 @@ static status_t reserve_memory(arena_t *arena, const tune_t *tune, memory_settin
                                diag_t *diag) {
     const size_t given = memory->reserve.count, count = given + tune->spans.count;
     if (count > RESERVE_MAX_RANGES)
-        return diag_error(diag, blame, "with the tune's %zu there are %zu reserved ranges, and the limit is %d",
+        return diag_error(diag, blame,
+                          "with the tune's %zu there are %zu reserved ranges, and the limit is %d",
                           tune->spans.count, count, RESERVE_MAX_RANGES);
     address_range_t *ranges = ARENA_NEW(arena, address_range_t, count);
     for (size_t i = 0; i < count; i++)
@@ -25,8 +26,8 @@ static status_t reserve_memory(arena_t *arena, const tune_t *tune, memory_settin
 static status_t add_load(const tune_t *tune, host_settings_t *host, place_t blame, diag_t *diag) {
     const uint32_t cycles = tune->frame_cycles + tune->frame_calls * CALL_CYCLES;
     if (host->cycles + cycles > HOST_MAX_CYCLES)
-        return diag_error(diag, blame, "the tune takes up to %u cycles a frame, and a fire can spare %u", cycles,
-                          HOST_MAX_CYCLES - host->cycles);
+        return diag_error(diag, blame, "the tune takes up to %u cycles a frame, and a fire can spare %u",
+                          cycles, HOST_MAX_CYCLES - host->cycles);
     if (!host->has_line)
         host->line = LOWER_BORDER;
     host->has_line = tune->once_a_frame && (host->has_line || host->cycles == 0);

@@ -213,7 +213,8 @@ static const field_t c64_fields[] = {
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
      .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},
     {"music", AT(c64_settings_t, music), &music_type,
-     .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a module too."},
+     .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a "
+            "module too."},
     {"music", AT(c64_settings_t, music.file), TEXT, .doc = "Short for the music's `file`."},
     {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
      .doc = "Where things go. What is not given is placed around what is."},

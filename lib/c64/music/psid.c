@@ -31,7 +31,8 @@ static const char *read_header(const buffer_t *file, psid_t *psid) {
         return "is an RSID tune, which needs the whole machine to itself; use a PSID tune";
     if (file->size < 4 || memcmp(file->data, "PSID", 4) != 0)
         return "is not a PSID file; export the tune as .sid";
-    if (file->size < HEADER_BYTES || word_in(file, AT_DATA_OFFSET) + (word_in(file, AT_LOAD) ? 0U : 2U) >= file->size)
+    if (file->size < HEADER_BYTES ||
+        word_in(file, AT_DATA_OFFSET) + (word_in(file, AT_LOAD) ? 0U : 2U) >= file->size)
         return "is cut short";
     const uint32_t version = word_in(file, AT_VERSION), flags = version > 1 ? word_in(file, AT_FLAGS) : 0;
     uint32_t offset = word_in(file, AT_DATA_OFFSET), load = word_in(file, AT_LOAD);
