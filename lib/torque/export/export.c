@@ -7,9 +7,9 @@
 #include "torque/export/glow.h"
 #include "torque/export/light.h"
 #include "torque/export/limitation.h"
-#include "torque/export/material.h"
 #include "torque/export/motion.h"
 #include "torque/export/pool.h"
+#include "torque/export/flatten.h"
 #include "torque/export/reduce.h"
 #include "torque/export/solids.h"
 #include "torque/export/wrapper.h"
@@ -103,7 +103,8 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
         "//\n"
         "//    startEffectron(%s_Effectron, \"x y z\", \"" MOTION_ORIGIN "\");\n",
         result->name, result->name);
-    exporter.scene = scene = reduce_scene(&exporter);
+    exporter.scene = reduce_scene(&exporter);
+    exporter.scene = scene = flatten_scene(&exporter);
     TRY(pools_write(&exporter));
     wrappers_start(&exporter);
     effect_plan_t **plans = make_plans(&exporter);
@@ -115,7 +116,6 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
 
     limitation_note(&exporter, exporter.wrappers.count == 0, &scene->settings.origin, "effects",
                     "there is nothing to export, so the effect is empty");
-    material_note_limitations(&exporter);
     limitation_note(&exporter, scene->settings.motion_blur > 0, &scene->settings.origin, "motion_blur",
                     "Torque3D does not blur particles; stretch lengthens them along their motion");
     limitations_warn(&exporter);

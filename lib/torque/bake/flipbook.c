@@ -1,0 +1,108 @@
+#include "torque/bake/flipbook.h"
+
+#include "particles/sim/appearance.h"
+#include "particles/view/mark.h"
+#include "particles/view/shader.h"
+#include "raster/sprite/raster.h"
+
+enum { FRAMES = 32, SIDE = 128 };
+
+// What the other puffs of a cloud usually leave of the sun.
+#define USUAL_SUN 0.6
+
+static bool turns_freely(const look_settings_t *look) {
+    return MAX(-look->angle.low, look->angle.high) > 45 || look->spin.low != 0 || look->spin.high != 0;
+}
+
+// A level view from the front. Painted light would turn with the sprite, so one that turns is lit head on.
+static solid_scene_t studio_for(const scene_t *scene, const look_settings_t *look) {
+    const lighting_settings_t *lighting = &scene->settings.lighting;
+    const color_t sun = lighting->sunlight;
+    const double gain = turns_freely(look) ? USUAL_SUN / 2 : USUAL_SUN;
+    return (solid_scene_t){.view = {SIDE, SIDE, .right = {1, 0, 0}, .up = {0, 0, 1}, .forward = {0, 1, 0},
+                                    .scale = SIDE, .orthographic = true},
+                           .sun = turns_freely(look) ? (vec3_t){0, -1, 0} : vec3_unit(lighting->sun),
+                           .sunlight = color_to_rgba((color_t){sun.r * gain, sun.g * gain, sun.b * gain, 1}),
+                           .ambient = color_to_rgba(lighting->ambient)};
+}
+
+// The sheets are drawn as premultiplied, which gives their light and their cover whatever the look's blend.
+static const raster_texture_t *const *sheet_textures(arena_t *arena, const scene_t *scene,
+                                                     const material_t *material, const raster_kernel_t *kernel) {
+    const uint32_t end = material->first_sheet + material->cell_count * planes_sheets(material->planes);
+    const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, end);
+    for (uint32_t i = material->first_sheet; i < end; i++) {
+        const texture_cell_t *cell = &scene->cells.items[i];
+        textures[i] = raster_sheet_create(arena, kernel, cell->image, BLEND_PREMULTIPLIED, cell->planes, cell->sheet);
+    }
+    return textures;
+}
+
+static const particle_batch_t *moments_of(arena_t *arena, const look_t *look, double life) {
+    look_settings_t *settings = ARENA_NEW(arena, look_settings_t, 1);
+    *settings = *look->settings;
+    settings->material.churn = MIN(settings->material.churn, FLIPBOOK_MAX_CHURN);
+    look_t *slowed = ARENA_NEW(arena, look_t, 1);
+    *slowed = *look;
+    slowed->settings = settings;
+    particle_batch_t *batch = ARENA_NEW(arena, particle_batch_t, 1);
+    batch->look = slowed;
+    batch->count = FRAMES;
+    for (uint32_t i = 0; i < FRAMES; i++) {
+        batch->life[i] = life;
+        batch->age[i] = life * (i + 0.5) / FRAMES;
+        batch->fade[i] = 1;
+    }
+    look_apply(batch);
+    return batch;
+}
+
+// The cells hold the colour, and the curve keeps its alpha.
+static const look_settings_t *plain_settings(arena_t *arena, const look_settings_t *shaded) {
+    look_settings_t *plain = ARENA_NEW(arena, look_settings_t, 1);
+    *plain = *shaded;
+    plain->material = (material_settings_t){0};
+    plain->animation = ANIMATION_LIFE;
+    plain->cells.count = 0;
+    plain->brightness = 1;
+    color_key_t *keys = ARENA_NEW(arena, color_key_t, shaded->color.count);
+    for (size_t i = 0; i < shaded->color.count; i++) {
+        keys[i] = shaded->color.items[i];
+        keys[i].value = (color_t){1, 1, 1, keys[i].value.a};
+    }
+    plain->color.items = keys;
+    return plain;
+}
+
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, cell_list_t *cells) {
+    arena_t *scratch = arena_child(arena);
+    const look_settings_t *settings = look->settings;
+    const raster_kernel_t *kernel = NULL;
+    raster_kernel_choose("", &kernel, &(diag_t){.arena = scratch});
+    raster_t *raster = raster_create(scratch, kernel, 1);
+    const raster_texture_t *const *textures =
+        sheet_textures(scratch, scene, &scene->materials.items[look->material - 1], kernel);
+    const solid_scene_t studio = studio_for(scene, settings);
+    const particle_batch_t *batch = moments_of(scratch, look, MAX(life, 1e-3));
+    const look_t plain = {plain_settings(arena, settings), look->texture, (uint32_t)cells->count, FRAMES, 0};
+    for (uint32_t i = 0; i < FRAMES; i++) {
+        const color_t color = curve_color(settings->color, batch->age[i] / batch->life[i]);
+        const double gain = settings->brightness;
+        sprite_t sprite = {SIDE / 2.0F, SIDE / 2.0F, SIDE, SIDE, .r = (float)(color.r * gain), .g = (float)(color.g * gain),
+                           .b = (float)(color.b * gain), .a = 1, .texture = (uint16_t)batch->cell[i]};
+        mark_sprite(&sprite, batch, i);
+        raster_frame_t frame = {.layers = {&(layer_t){.sprites = &sprite, .count = 1}, 1},
+                                .textures = textures,
+                                .premultiplied = blend_ignores_alpha(settings->blend)};
+        shader_attach(scratch, scene, &studio, &frame);
+        // The engine's colours end at white, so a ramp is rolled off here. The level has its own exposure.
+        frame.film = (film_t){.exposure = material_has_ramp(&settings->material) ? 1 : 0};
+        image_t *image = ARENA_NEW(arena, image_t, 1);
+        *image = image_create(arena, (image_t){SIDE, SIDE, .format = PIXELS_RGBA});
+        raster_draw(raster, &frame, image);
+        ARRAY_PUSH(arena, cells,
+                   (texture_cell_t){settings->texture, image, {0, 0, SIDE, SIDE}, .blend = settings->blend});
+    }
+    arena_reset(scratch);
+    return plain;
+}
