@@ -18,12 +18,13 @@ typedef struct {
     fixture_t *fixture;
     reference_texture_t textures[MAX_TEXTURES];
     uint32_t texture_count;
+    const plane_set_t *planes; // if set, the textures are the sheets of cells with these planes
     ARRAY_OF(layer_t) layers;
     raster_frame_t frame;
     pixel_format_t format;
 } test_frame_t;
 
-static test_frame_t frame_over(void **state, rgba_t background) {
+static inline test_frame_t frame_over(void **state, rgba_t background) {
     return (test_frame_t){.fixture = *state,
                           .frame = {.background = background, .premultiplied = true},
                           .format = background.a < 1 ? PIXELS_RGBA : PIXELS_RGB};
@@ -31,31 +32,31 @@ static test_frame_t frame_over(void **state, rgba_t background) {
 
 static const rgba_t black = {0, 0, 0, 1}, white = {1, 1, 1, 1}, nothing = {0};
 
-static image_t blank(test_frame_t *test, uint32_t width, uint32_t height, pixel_format_t format) {
+static inline image_t blank(test_frame_t *test, uint32_t width, uint32_t height, pixel_format_t format) {
     return image_create(test->fixture->arena, (image_t){.width = width, .height = height, .format = format});
 }
 
-static uint32_t add_texture(test_frame_t *test, image_t image, blend_t blend) {
+static inline uint32_t add_texture(test_frame_t *test, image_t image, blend_t blend) {
     test->textures[test->texture_count] =
         (reference_texture_t){image, {0, 0, image.width, image.height}, blend};
     return test->texture_count++;
 }
 
-static uint32_t add_flat_texture(test_frame_t *test, const uint8_t rgba[4], blend_t blend) {
+static inline uint32_t add_flat_texture(test_frame_t *test, const uint8_t rgba[4], blend_t blend) {
     const image_t image = blank(test, 1, 1, PIXELS_RGBA);
     memcpy(image.pixels, rgba, 4);
     return add_texture(test, image, blend);
 }
 
-static uint32_t add_white_texture(test_frame_t *test, blend_t blend) {
+static inline uint32_t add_white_texture(test_frame_t *test, blend_t blend) {
     return add_flat_texture(test, (uint8_t[]){255, 255, 255, 255}, blend);
 }
 
 typedef enum { NOISE_WHITE, NOISE_GREY, NOISE_COLORED, NOISE_COUNT } noise_color_t;
 
 // Noise, which hides no error in sampling. A round one fades to nothing, as a puff does.
-static image_t noise(test_frame_t *test, uint64_t key, uint32_t width, uint32_t height, noise_color_t color,
-                     bool round) {
+static inline image_t noise(test_frame_t *test, uint64_t key, uint32_t width, uint32_t height,
+                            noise_color_t color, bool round) {
     const image_t image = blank(test, width, height, PIXELS_RGBA);
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++) {
@@ -71,7 +72,8 @@ static image_t noise(test_frame_t *test, uint64_t key, uint32_t width, uint32_t 
     return image;
 }
 
-static layer_t *add_layer(test_frame_t *test, layer_mode_t mode, const sprite_t *sprites, uint32_t count) {
+static inline layer_t *add_layer(test_frame_t *test, layer_mode_t mode, const sprite_t *sprites,
+                                 uint32_t count) {
     ARRAY_PUSH(
         test->fixture->arena, &test->layers,
         (layer_t){
@@ -81,12 +83,15 @@ static layer_t *add_layer(test_frame_t *test, layer_mode_t mode, const sprite_t 
     return &test->layers.items[test->layers.count - 1];
 }
 
-static image_t draw_with(test_frame_t *test, const raster_kernel_t *kernel, uint32_t threads) {
+static inline image_t draw_with(test_frame_t *test, const raster_kernel_t *kernel, uint32_t threads) {
     arena_t *arena = test->fixture->arena;
     const raster_texture_t *textures[MAX_TEXTURES];
     for (uint32_t i = 0; i < test->texture_count; i++) {
         const reference_texture_t *texture = &test->textures[i];
-        textures[i] = raster_texture_create(arena, kernel, &texture->image, texture->cell, texture->blend);
+        textures[i] = test->planes ? raster_sheet_create(arena, kernel, &texture->image, texture->blend,
+                                                         *test->planes, i % planes_sheets(*test->planes))
+                                   : raster_texture_create(arena, kernel, &texture->image, texture->cell,
+                                                           texture->blend);
     }
     raster_frame_t frame = test->frame;
     frame.textures = textures;
@@ -99,14 +104,14 @@ static image_t draw_with(test_frame_t *test, const raster_kernel_t *kernel, uint
 }
 
 // NULL if this processor cannot run it.
-static const raster_kernel_t *kernel_named(test_frame_t *test, const char *name) {
+static inline const raster_kernel_t *kernel_named(test_frame_t *test, const char *name) {
     const raster_kernel_t *kernel;
     return raster_kernel_choose(name, &kernel, &test->fixture->diag) == STATUS_OK ? kernel : NULL;
 }
 
 // Draws with the baseline kernel, and holds any other that this processor has to the same pixels, so that
 // what a test asserts of them is true of every kernel.
-static image_t draw(test_frame_t *test) {
+static inline image_t draw(test_frame_t *test) {
     const image_t baseline = draw_with(test, kernel_named(test, kernel_names[0]), 1);
     for (uint32_t i = 1; i < COUNT_OF(kernel_names); i++) {
         const raster_kernel_t *kernel = kernel_named(test, kernel_names[i]);
@@ -117,7 +122,7 @@ static image_t draw(test_frame_t *test) {
     return baseline;
 }
 
-static void assert_like_reference(test_frame_t *test, double decibels) {
+static inline void assert_like_reference(test_frame_t *test, double decibels) {
     const image_t image = draw(test);
     const float_image_t exact =
         reference_draw(test->fixture->arena, &test->frame, test->textures, WIDTH, HEIGHT);
@@ -129,19 +134,19 @@ static void assert_like_reference(test_frame_t *test, double decibels) {
         assert_near(image.pixels[i], 255 * exact.pixels[i / image.format][i % image.format], 3);
 }
 
-static void assert_pixel(const image_t *image, uint32_t x, uint32_t y, const double *expected) {
+static inline void assert_pixel(const image_t *image, uint32_t x, uint32_t y, const double *expected) {
     for (size_t c = 0; c < image->format; c++)
         assert_near(image_pixel(image, x, y)[c], 255 * expected[c], 0.75);
 }
 
-static double red_sum(const image_t *image) {
+static inline double red_sum(const image_t *image) {
     double sum = 0;
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
         sum += image->pixels[i * image->format] / 255.0;
     return sum;
 }
 
-static sprite_t square(uint32_t texture, float side, rgba_t color) {
+static inline sprite_t square(uint32_t texture, float side, rgba_t color) {
     return (sprite_t){.x = 64,
                       .y = 32,
                       .width = side,
@@ -154,7 +159,7 @@ static sprite_t square(uint32_t texture, float side, rgba_t color) {
                       .a = color.a};
 }
 
-static sprite_t random_sprite(uint64_t key, uint32_t textures, double depth) {
+static inline sprite_t random_sprite(uint64_t key, uint32_t textures, double depth) {
     const double side = exp(random_between(key, 0, -1, 5.2));
     const double stretch = random_below(key, 1, 4) ? 1 : exp(random_between(key, 2, -2.5, 2.5));
     return (sprite_t){.x = (float)random_between(key, 3, -20, WIDTH + 20),
@@ -172,7 +177,7 @@ static sprite_t random_sprite(uint64_t key, uint32_t textures, double depth) {
 }
 
 // Every kind of noise in each of the first `blends` blends, in three layers from 16 to 4 m away.
-static void fill_at_random(test_frame_t *test, uint64_t key, uint32_t blends) {
+static inline void fill_at_random(test_frame_t *test, uint64_t key, uint32_t blends) {
     for (uint32_t i = 0; i < blends * NOISE_COUNT; i++) {
         const uint32_t width = 1 + random_below(key, 2 * i, 70);
         const uint32_t height = i % 2 ? width : 1 + random_below(key, 2 * i + 1, 70);
@@ -196,7 +201,7 @@ static void fill_at_random(test_frame_t *test, uint64_t key, uint32_t blends) {
 
 // Flat colours, seen along +Y at 10 pixels a metre: a slab that leans through the sprites' depths, and in
 // front of it a tilted box whose outline crosses the pixels.
-static void add_solids(test_frame_t *test, float opacity) {
+static inline void add_solids(test_frame_t *test, float opacity) {
     arena_t *arena = test->fixture->arena;
     const solid_t solids[] = {{.shape = SOLID_BOX,
                                .position = {4, 12, -2},

@@ -8,32 +8,35 @@
 enum { FRAMES = 32, SIDE = 128 };
 
 // What the other puffs of a cloud usually leave of the sun.
-#define USUAL_SUN 0.6
+#define USUAL_SUN 0.65
 
 static bool turns_freely(const look_settings_t *look) {
     return MAX(-look->angle.low, look->angle.high) > 45 || look->spin.low != 0 || look->spin.high != 0;
 }
 
-// A level view from the front. Painted light would turn with the sprite, so one that turns is lit head on.
+// A level view from the front. Painted light would turn with the sprite, so one that turns is lit from
+// the front and above, which gives it relief and no dark side.
 static solid_scene_t studio_for(const scene_t *scene, const look_settings_t *look) {
     const lighting_settings_t *lighting = &scene->settings.lighting;
     const color_t sun = lighting->sunlight;
-    const double gain = turns_freely(look) ? USUAL_SUN / 2 : USUAL_SUN;
-    return (solid_scene_t){.view = {SIDE, SIDE, .right = {1, 0, 0}, .up = {0, 0, 1}, .forward = {0, 1, 0},
-                                    .scale = SIDE, .orthographic = true},
-                           .sun = turns_freely(look) ? (vec3_t){0, -1, 0} : vec3_unit(lighting->sun),
-                           .sunlight = color_to_rgba((color_t){sun.r * gain, sun.g * gain, sun.b * gain, 1}),
-                           .ambient = color_to_rgba(lighting->ambient)};
+    return (solid_scene_t){
+        .view = {SIDE, SIDE, .right = {1, 0, 0}, .up = {0, 0, 1}, .forward = {0, 1, 0}, .scale = SIDE,
+                 .orthographic = true},
+        .sun = turns_freely(look) ? (vec3_t){0, -0.7, 0.7} : vec3_unit(lighting->sun),
+        .sunlight = color_to_rgba((color_t){sun.r * USUAL_SUN, sun.g * USUAL_SUN, sun.b * USUAL_SUN, 1}),
+        .ambient = color_to_rgba(lighting->ambient)};
 }
 
 // The sheets are drawn as premultiplied, which gives their light and their cover whatever the look's blend.
 static const raster_texture_t *const *sheet_textures(arena_t *arena, const scene_t *scene,
-                                                     const material_t *material, const raster_kernel_t *kernel) {
+                                                     const material_t *material,
+                                                     const raster_kernel_t *kernel) {
     const uint32_t end = material->first_sheet + material->cell_count * planes_sheets(material->planes);
     const raster_texture_t **textures = ARENA_NEW(arena, const raster_texture_t *, end);
     for (uint32_t i = material->first_sheet; i < end; i++) {
         const texture_cell_t *cell = &scene->cells.items[i];
-        textures[i] = raster_sheet_create(arena, kernel, cell->image, BLEND_PREMULTIPLIED, cell->planes, cell->sheet);
+        textures[i] =
+            raster_sheet_create(arena, kernel, cell->image, BLEND_PREMULTIPLIED, cell->planes, cell->sheet);
     }
     return textures;
 }
@@ -74,7 +77,8 @@ static const look_settings_t *plain_settings(arena_t *arena, const look_settings
     return plain;
 }
 
-look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, cell_list_t *cells) {
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life,
+                     cell_list_t *cells) {
     arena_t *scratch = arena_child(arena);
     const look_settings_t *settings = look->settings;
     const raster_kernel_t *kernel = NULL;
@@ -88,8 +92,15 @@ look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, d
     for (uint32_t i = 0; i < FRAMES; i++) {
         const color_t color = curve_color(settings->color, batch->age[i] / batch->life[i]);
         const double gain = settings->brightness;
-        sprite_t sprite = {SIDE / 2.0F, SIDE / 2.0F, SIDE, SIDE, .r = (float)(color.r * gain), .g = (float)(color.g * gain),
-                           .b = (float)(color.b * gain), .a = 1, .texture = (uint16_t)batch->cell[i]};
+        sprite_t sprite = {SIDE / 2.0F,
+                           SIDE / 2.0F,
+                           SIDE,
+                           SIDE,
+                           .r = (float)(color.r * gain),
+                           .g = (float)(color.g * gain),
+                           .b = (float)(color.b * gain),
+                           .a = 1,
+                           .texture = (uint16_t)batch->cell[i]};
         mark_sprite(&sprite, batch, i);
         raster_frame_t frame = {.layers = {&(layer_t){.sprites = &sprite, .count = 1}, 1},
                                 .textures = textures,

@@ -7,4 +7,5 @@
 #define FLIPBOOK_MAX_CHURN 1.0
 
 // Adds the cells, and returns the plain look that plays them. `life` is in seconds.
-look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, cell_list_t *cells);
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life,
+                     cell_list_t *cells);

@@ -4,12 +4,12 @@
 
 #include "torque/export/assets.h"
 #include "torque/export/emitter.h"
+#include "torque/export/flatten.h"
 #include "torque/export/glow.h"
 #include "torque/export/light.h"
 #include "torque/export/limitation.h"
 #include "torque/export/motion.h"
 #include "torque/export/pool.h"
-#include "torque/export/flatten.h"
 #include "torque/export/reduce.h"
 #include "torque/export/solids.h"
 #include "torque/export/wrapper.h"

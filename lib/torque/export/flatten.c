@@ -18,18 +18,21 @@ static look_t flatten_look(flattener_t *flattener, const look_t *look, double li
     exporter_t *exporter = flattener->exporter;
     const origin_t *origin = &exporter->scene->materials.items[look->material - 1].origin;
     const material_settings_t *settings = &look->settings->material;
-    const bool needed = material_has_ramp(settings) || material_erodes(settings) || settings->churn > 0 || settings->lit;
+    const bool needed =
+        material_has_ramp(settings) || material_erodes(settings) || settings->churn > 0 || settings->lit;
     const bool full = flattener->flipbooks == MAX_FLIPBOOKS;
     limitation_note(exporter, settings->blend_cells && !needed, origin, "blend_cells",
                     "Torque3D cuts from one cell to the next");
-    limitation_note(exporter, needed && full, origin, NULL,
-                    "ramp, erosion, churn and lit become flipbooks, but only for the first 24 that have them");
+    limitation_note(
+        exporter, needed && full, origin, NULL,
+        "ramp, erosion, churn and lit become flipbooks, but only for the first 24 that have them");
     if (!needed || full)
         return (look_t){look->settings, look->texture, look->first_cell, look->cell_count, 0};
     limitation_note(exporter, settings->churn > FLIPBOOK_MAX_CHURN, origin, "churn",
                     "a flipbook for Torque3D holds one roll, so the texture churns more slowly");
-    limitation_note(exporter, settings->lit, origin, "lit",
-                    "the sun and the sky are painted into the texture; in Torque3D it takes no lights and no shadows");
+    limitation_note(
+        exporter, settings->lit, origin, "lit",
+        "the sun and the sky are painted into the texture; in Torque3D it takes no lights and no shadows");
     flattener->flipbooks++;
     return flipbook_bake(exporter->arena, exporter->scene, look, life, &flattener->cells);
 }
@@ -40,14 +43,17 @@ static const effect_t *flatten_effects(flattener_t *flattener, const effect_t *e
         const effect_settings_t *settings = effects[i].settings;
         copies[i] = effects[i];
         if (settings->type == EFFECT_GLOW)
-            copies[i].look = flatten_look(flattener, &effects[i].look,
-                                          settings->has_life ? settings->life.high : flattener->exporter->scene->duration);
-        copies[i].carried.items = flatten_effects(flattener, effects[i].carried.items, effects[i].carried.count);
+            copies[i].look =
+                flatten_look(flattener, &effects[i].look,
+                             settings->has_life ? settings->life.high : flattener->exporter->scene->duration);
+        copies[i].carried.items =
+            flatten_effects(flattener, effects[i].carried.items, effects[i].carried.count);
     }
     return copies;
 }
 
-static instance_list_t moved_list(arena_t *arena, instance_list_t list, const instance_t *from, const instance_t *to) {
+static instance_list_t moved_list(arena_t *arena, instance_list_t list, const instance_t *from,
+                                  const instance_t *to) {
     instance_list_t moved = {0};
     for (size_t i = 0; i < list.count; i++)
         ARRAY_PUSH(arena, &moved, to + (list.items[i] - from));
@@ -62,8 +68,9 @@ static void move_instances(arena_t *arena, scene_t *scene, const scene_t *origin
         const instance_t *carrier = from[i].carrier;
         to[i] = from[i];
         to[i].carrier = carrier ? to + (carrier - from) : NULL;
-        to[i].effect = carrier ? to[i].carrier->effect->carried.items + (from[i].effect - carrier->effect->carried.items)
-                               : scene->effects.items + (from[i].effect - original->effects.items);
+        to[i].effect =
+            carrier ? to[i].carrier->effect->carried.items + (from[i].effect - carrier->effect->carried.items)
+                    : scene->effects.items + (from[i].effect - original->effects.items);
     }
     scene->instances.items = to;
     scene->props = moved_list(arena, original->props, from, to);

@@ -1,4 +1,5 @@
-// The engine's particles have no materials. So each shaded look is drawn ahead of time, as a flipbook of its life.
+// The engine's particles have no materials. So each shaded look is drawn ahead of time, as a flipbook of its
+// life.
 #pragma once
 
 #include "torque/export/exporter.h"

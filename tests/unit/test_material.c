@@ -1,0 +1,200 @@
+// Ramps, erosion, churn and lit smoke, from the preset to the pixels.
+#include "support/support.h"
+
+#include "particles/view/density.h"
+#include "particles/view/frames.h"
+#include "support/scenes.h"
+
+#include <stdlib.h>
+
+#define GLOW(keys) FLAT_VIEW "'effects': [{'type': 'glow', 'size': 10, " keys "}]"
+
+static image_t frame_of(fixture_t *fixture, const scene_t *scene, uint32_t n) {
+    arena_t *arena = fixture->arena;
+    const raster_kernel_t *kernel = NULL;
+    assert_ok(fixture, raster_kernel_choose("", &kernel, &fixture->diag));
+    const frame_source_t source = frames_create(arena, frame_assets_create(arena, scene, kernel),
+                                                &(frames_desc_t){.camera = camera_create(arena, scene, 0)});
+    const image_t image = image_create(arena, source.shape);
+    source.draw(source.open(source.model, arena, 1), n, &image);
+    return image;
+}
+
+// Of one channel, in the columns from `left` up to `right`.
+static double light_in(image_t image, size_t channel, uint32_t left, uint32_t right) {
+    double sum = 0;
+    for (uint32_t y = 0; y < image.height; y++)
+        for (uint32_t x = left; x < right; x++)
+            sum += image_pixel(&image, x, y)[channel];
+    return sum;
+}
+
+static double light_of(image_t image, size_t channel) {
+    return light_in(image, channel, 0, image.width);
+}
+
+static double difference(image_t a, image_t b) {
+    double sum = 0;
+    for (size_t i = 0; i < image_row_bytes(&a) * a.height; i++)
+        sum += abs(a.pixels[i] - b.pixels[i]);
+    return sum;
+}
+
+// The glow is white, so its heat is its alpha, which the plain glow shows.
+static void a_ramp_colors_the_heat_as_it_falls(void **state) {
+    const image_t plain = frame_of(*state, SCENE(*state, GLOW("'blend': 'add'") "}"), 0);
+    const scene_t *scene = SCENE(*state, GLOW("'ramp': ['#000000', '#0000ff', '#00ff00', '#ff0000']") "}");
+    for (uint32_t n = 0; n < 90; n += 27) {
+        const image_t image = frame_of(*state, scene, n);
+        for (uint32_t x = 50; x < 150; x++) {
+            const double alpha = image_pixel(&plain, x, 50)[0], place = 3 * (alpha / 255 - n / 90.0);
+            for (int c = 0; c < 3; c++)
+                assert_near(image_pixel(&image, x, 50)[c], alpha * fmax(1 - fabs(place - (3 - c)), 0), 3);
+        }
+    }
+}
+
+static void a_blue_flame_is_blue(void **state) {
+    const image_t image = frame_of(*state, SCENE(*state, GLOW("'texture': 'flame', 'ramp': 'blue'") "}"), 15);
+    assert_true(light_of(image, 2) > 1.5 * light_of(image, 1) &&
+                light_of(image, 1) > 1.5 * light_of(image, 0));
+}
+
+static void erosion_is_the_share_that_is_gone(void **state) {
+    const double whole = light_of(frame_of(*state, SCENE(*state, GLOW("'blend': 'add'") "}"), 0), 0);
+    const scene_t *scene = SCENE(*state, GLOW("'erosion': [[0, 0], [0.9, 1]], 'erosion_edge': 0") "}");
+    for (uint32_t n = 0; n <= 81; n += 9)
+        assert_near(light_of(frame_of(*state, scene, n), 0) / whole, 1 - n / 81.0, n % 81 ? 0.03 : 0.001);
+}
+
+static void cells_blend_over_a_life_and_round_a_loop(void **state) {
+#define CELLS "'texture': ['glow', 'ring'], 'blend_cells': true, 'cells': "
+    const image_t first = frame_of(*state, SCENE(*state, GLOW(CELLS "[1], 'animation': 'life'") "}"), 0);
+    const image_t last = frame_of(*state, SCENE(*state, GLOW(CELLS "[0], 'animation': 'life'") "}"), 0);
+    const image_t thirds[] = {
+        frame_of(*state, SCENE(*state, GLOW(CELLS "[1, 0], 'animation': 'life'") "}"), 30),
+        frame_of(*state, SCENE(*state, GLOW(CELLS "[1, 0], 'animation': 'loop', 'frame_rate': 2") "}"), 25)};
+    for (size_t i = 0; i < image_row_bytes(&first) * first.height; i++)
+        for (size_t j = 0; j < COUNT_OF(thirds); j++)
+            assert_near(thirds[j].pixels[i], (2 * first.pixels[i] + last.pixels[i]) / 3.0, 1.5);
+}
+
+// No step of a loop, its seam included, is much larger than the others, and they add up to a new picture.
+static void churn_is_smooth_and_joins_up(void **state) {
+    for (const char *const *name = rolling_names; *name; name++) {
+        const scene_t *scene =
+            SCENE(*state, "'loop': true, 'fps': 8, " GLOW("'texture': '%s', 'churn': 0.5") "}", *name);
+        image_t frames[24];
+        for (uint32_t n = 0; n < COUNT_OF(frames); n++)
+            frames[n] = frame_of(*state, scene, n);
+        double sum = 0, most = 0;
+        for (size_t n = 0; n < COUNT_OF(frames); n++) {
+            const double step = difference(frames[n], frames[(n + 1) % COUNT_OF(frames)]);
+            sum += step;
+            most = MAX(most, step);
+        }
+        assert_true(most < 1.6 * sum / COUNT_OF(frames));
+        assert_true(difference(frames[0], frames[8]) > 2 * sum / COUNT_OF(frames));
+    }
+}
+
+static void the_sun_lights_one_side_at_any_angle(void **state) {
+    for (int angle = 0; angle < 360; angle += 70) {
+        const scene_t *scenes[2];
+        for (int side = 0; side < 2; side++)
+            scenes[side] = SCENE(*state,
+                                 "'lighting': {'sun': [%d, 0, 0], 'ambient': '#000000'}, " GLOW(
+                                     "'texture': '%s', 'blend': 'alpha', 'lit': true, 'angle': %d") "}",
+                                 2 * side - 1, angle % 140 ? "glow" : "puff", angle);
+        const image_t from_left = frame_of(*state, scenes[0], 0), from_right = frame_of(*state, scenes[1], 0);
+        assert_true(light_in(from_left, 0, 0, 100) > 2 * light_in(from_right, 0, 0, 100));
+        assert_true(light_in(from_right, 0, 100, 200) > 2 * light_in(from_left, 0, 100, 200));
+    }
+}
+
+#define LIT_PUFF "{'type': 'glow', 'texture': 'puff', 'name': 'a', 'blend': 'alpha', 'lit': true, 'size': 8"
+
+static void smoke_outside_the_frame_casts_its_shadow(void **state) {
+    double lights[3];
+    for (int i = 0; i < 3; i++)
+        lights[i] =
+            light_of(frame_of(*state,
+                              SCENE(*state,
+                                    FLAT_VIEW "'lighting': {'sun': [-1, 0, 0], 'ambient': '#000000'}, "
+                                              "'effects': [" LIT_PUFF "}, " LIT_PUFF
+                                              ", 'count': 12, 'position': [%d, 0, 0], 'shadow': %d}]}",
+                                    i == 1 ? 30 : -30, i > 0),
+                              0),
+                     0);
+    assert_near(lights[1] / lights[0], 1, 0.2);
+    assert_true(lights[2] < 0.5 * lights[0]);
+}
+
+static void a_light_falls_on_smoke_within_its_radius(void **state) {
+    for (int radius = 4; radius <= 16; radius += 12) {
+        const image_t image = frame_of(
+            *state,
+            SCENE(*state,
+                  FLAT_VIEW "'lighting': {'sunlight': '#000000', 'ambient': '#000000'}, 'effects': [" LIT_PUFF
+                            "}, {'type': 'light', 'color': '#00ff00', 'position': [6, 0, 0], 'radius': %d}]}",
+                  radius),
+            0);
+        assert_true(light_of(image, 0) == 0 && (light_of(image, 1) > 0) == (radius > 6));
+    }
+}
+
+// Small puffs fill a cube evenly, so the optical depth is a straight line through it.
+static void the_grid_holds_the_optical_depth(void **state) {
+    enum { ACROSS = 20 };
+    const fixture_t *fixture = *state;
+    density_grid_t *grid = density_create(fixture->arena, (vec3_t){0, 0, 1}, (vec3_t){1, 0, 0});
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < ACROSS * ACROSS * ACROSS; i++) {
+            const div_t row = div(i, ACROSS), level = div(row.quot, ACROSS);
+            const puff_t puff = {{100.5 + row.rem, 0.5 + level.rem, 0.5 + level.quot}, 0.5, 0.2};
+            (pass ? density_add : density_measure)(grid, &puff);
+        }
+    density_finish(grid);
+    const double density = M_PI * 0.25 * 0.2;
+    for (int z = 4; z <= 16; z += 3) {
+        const density_t found = density_at(grid, (vec3_t){109, 12, z});
+        assert_near(found.density, density, 0.05 * density);
+        assert_near(found.shade, density * (ACROSS - z), 0.05 * density * ACROSS);
+    }
+    assert_near(density_at(grid, (vec3_t){109, 12, 30}).shade, 0, 0.05);
+    assert_near(density_at(grid, (vec3_t){140, 12, 0}).shade, 0, 0.05);
+}
+
+static void keys_that_can_mean_nothing_are_refused(void **state) {
+    static const char *const cases[][2] = {
+        {GLOW("'churn': 1"), "churn: only the whole of puff, flame, wisp or tongue can churn"},
+        {GLOW("'texture': 'puff', 'atlas': [2, 1], 'churn': 1"), "churn: only the whole"},
+        {GLOW("'texture': 'puff', 'cells': [1], 'churn': 1"), "cannot have animation or cells"},
+        {GLOW("'blend': 'subtract', 'lit': true"), "lit: a sprite that subtracts"},
+        {GLOW("'ramp': 'bleu'"), "did you mean \"blue\""},
+        {"'size': [8192, 4100], 'bloom': 1", "too large for bloom"},
+    };
+    fixture_t *fixture = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const scene_t *scene;
+        preset_t *preset = fixture_preset(fixture, PARTICLES "%s}", cases[i][0]);
+        assert_int_equal(scene_build(preset, &scene, &fixture->diag), STATUS_BAD_INPUT);
+        assert_message(fixture, cases[i][1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_ramp_colors_the_heat_as_it_falls),
+        TEST(a_blue_flame_is_blue),
+        TEST(erosion_is_the_share_that_is_gone),
+        TEST(cells_blend_over_a_life_and_round_a_loop),
+        TEST(churn_is_smooth_and_joins_up),
+        TEST(the_sun_lights_one_side_at_any_angle),
+        TEST(smoke_outside_the_frame_casts_its_shadow),
+        TEST(a_light_falls_on_smoke_within_its_radius),
+        TEST(the_grid_holds_the_optical_depth),
+        TEST(keys_that_can_mean_nothing_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
