@@ -11,7 +11,8 @@ enum { ROUNDS = 14, MOST_PARTICLES = 100000 };
 #define MOST_GAIN 24.0
 #define LEAST_CONTRAST (1 / SRGB_GAMMA)
 #define MOST_CONTRAST 1.8
-#define DIM 0.15F
+#define DIM 0.05F
+#define SPILL 0.02F
 // Of Newton's step, since tones that overlap all move at once.
 #define DAMPING 0.8
 // Each round draws a gain this far towards its neighbours, or chance would make sprites pulse as they age.
@@ -75,11 +76,12 @@ static void count_share(share_t *share, const tone_t *tone, double at) {
     if (tone->look->settings->blend == BLEND_ALPHA && tone->style != STYLE_TWO_PASS)
         rgb[0] = rgb[1] = rgb[2] = (light_tally_t){rgb[0].shortfall + rgb[1].shortfall + rgb[2].shortfall,
                                                    rgb[0].slope + rgb[1].slope + rgb[2].slope};
+    // A glow of one colour has one gain.
+    const bool steady = !tone->kind && tone->look->settings->color.count == 1;
     const double place = tone_knot(at);
-    const size_t first = (size_t)MIN(place, TONE_KNOTS - 2);
-    for (size_t knot = first; knot <= first + 1; knot++)
+    for (size_t knot = 0; knot < TONE_KNOTS; knot++)
         for (size_t i = 0; i < 3; i++) {
-            const double weight = 1 - fabs(place - (double)knot);
+            const double weight = steady ? 1 : MAX(1 - fabs(place - (double)knot), 0);
             share->type->knots[knot][i].shortfall += weight * share->channels[i].shortfall;
             share->type->knots[knot][i].slope += weight * share->channels[i].slope;
         }
@@ -151,8 +153,10 @@ static void compare_probes(const matcher_t *matcher) {
             const float light = pixel->light[i], weight = light > 1e-9F ? probe->weight / light : 0;
             const size_t level = (size_t)(sqrtf(MIN(light, 1)) * LEVELS + 0.5F), upper = MAX(level, 1);
             const float steps = weight * (float)upper / 2;
-            pixel->shortfall[i] = weight * (probe->shown[i] - shown[level]);
-            pixel->slope[i] = steps * (shown[upper] - shown[upper - 1]);
+            // Light that spills past the outline is for the contrast to mend, not for a dimmer body.
+            const float say = MIN((probe->shown[i] + SPILL) / (shown[level] + SPILL), 1);
+            pixel->shortfall[i] = say * weight * (probe->shown[i] - shown[level]);
+            pixel->slope[i] = say * steps * (shown[upper] - shown[upper - 1]);
             pixel->dim_shortfall[i] = weight * (dim(probe->shown[i]) - dim(shown[level]));
             pixel->dim_slope[i] = steps * (dim(shown[upper]) - dim(shown[upper - 1]));
         }

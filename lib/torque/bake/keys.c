@@ -20,12 +20,12 @@ static particle_key_t between(const particle_key_t *from, const particle_key_t *
     return key;
 }
 
-// Light is compared by its root, which is about how it shows.
+// Light is compared by its cube root, which is about how it is seen.
 static double difference(const chooser_t *chooser, const particle_key_t *a, const particle_key_t *b) {
     double most = fmax(fabs(a->size - b->size) / chooser->largest, fabs(a->color[3] - b->color[3]) / 2);
     for (size_t i = 0; i < 3; i++)
-        most = fmax(most, fabs(sqrt(a->color[i] * (chooser->times_alpha ? a->color[3] : 1)) -
-                               sqrt(b->color[i] * (chooser->times_alpha ? b->color[3] : 1))));
+        most = fmax(most, fabs(cbrt(a->color[i] * (chooser->times_alpha ? a->color[3] : 1)) -
+                               cbrt(b->color[i] * (chooser->times_alpha ? b->color[3] : 1))));
     return most;
 }
 

@@ -121,7 +121,7 @@ static light_texel_t sample_sprite(const texture_cell_t *cell, const sprite_t *s
     const float share = 1 / (float)taps;
     light_texel_t sum = {0};
     for (int32_t tap = 0; tap < taps; tap++) {
-        const double right = x + tap_offset(tap, taps, 0) * 0.7, down = y + tap_offset(tap, taps, 1) * 0.7;
+        const double right = x + tap_offset(tap, taps, 0) * 0.3, down = y + tap_offset(tap, taps, 1) * 0.3;
         const double u = (right * turn[0] - down * turn[1]) / sprite->width + 0.5;
         const double v = (right * turn[1] + down * turn[0]) / sprite->height + 0.5;
         if (!(u >= 0 && u < 1 && v >= 0 && v < 1))
@@ -239,7 +239,7 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t 
     const char *const *names = camera_names(arena, &small);
     camera_t cameras[FRAMES];
     uint32_t camera_count = 0;
-    for (; names[camera_count] && camera_count < FRAMES / 2; camera_count++)
+    for (; names[camera_count] && camera_count <= FRAMES / 4; camera_count++)
         cameras[camera_count] = camera_create(arena, &small, camera_count);
     small.props.count = 0;
     leave_out_patches(arena, &small);
@@ -252,10 +252,10 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t 
     prober_t prober = {arena, arena_child(arena), &small, groups,
                        .frame = image_create(arena, (image_t){size[0], size[1], .format = PIXELS_RGB})};
     for (uint32_t n = 0; n < FRAMES; n++) {
-        // The default camera has half of the frames. An effect that is not a loop changes most at first.
+        // The default camera has most of the frames. An effect that is not a loop changes most at first.
         const double share = (n + 0.5) / FRAMES;
         const double time = scene->duration * (scene->settings.loop ? share : share * sqrt(share));
-        prober.camera = &cameras[n % 2 && camera_count > 1 ? 1 + n / 2 % (camera_count - 1) : 0];
+        prober.camera = &cameras[n % 4 == 1 && camera_count > 1 ? 1 + n / 4 % (camera_count - 1) : 0];
         const draw_list_t *list = draw_list_build(builder, prober.camera, time, ORDER_TO_DRAW);
         prober.view = list->view;
         raster_draw(raster,
