@@ -320,6 +320,8 @@ static void write_type(const exported_copy_t *copy, uint32_t index, range_t shar
 
 // Writes the one particle of a batch, which has just been born.
 static void replay_birth(void *context, const particle_batch_t *batch) {
+    if (batch->count == 0)
+        return;
     const exported_copy_t *copy = context;
     exporter_t *exporter = copy->exporter;
     const instance_t *instance = copy->instance;

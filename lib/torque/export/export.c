@@ -14,6 +14,9 @@
 #include "torque/export/solids.h"
 #include "torque/export/wrapper.h"
 
+// Copies that are alike share a datablock, so the engine's limit on those does not bound them.
+enum { MOST_WRAPPERS = 2 * ENGINE_MAX_DATABLOCKS };
+
 // What the copies of one effect share. The plans form a tree like that of the effects.
 typedef struct plan {
     const char *stem;
@@ -107,12 +110,16 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
     exporter.scene = scene = flatten_scene(&exporter);
     TRY(pools_write(&exporter));
     wrappers_start(&exporter);
+    exporter.birth_paths = ARENA_NEW(arena, block_names_t, scene->settings.paths.count);
     effect_plan_t **plans = make_plans(&exporter);
-    for (size_t i = 0; i < scene->instances.count && !writer_is_full(writer); i++)
+    for (size_t i = 0; i < scene->instances.count && !writer_is_full(writer) && exporter.wrappers.count <= MOST_WRAPPERS; i++)
         write_copy(&exporter, &scene->instances.items[i], plans[i]);
+    const place_t place = place_key(arena, scene->settings.origin.place, "effects");
+    if (exporter.wrappers.count > MOST_WRAPPERS)
+        return diag_error(diag, place, "the script would play more than %d emitters and lights; lower a count", MOST_WRAPPERS);
     TRY(solids_write(&exporter));
     write_effectron(&exporter);
-    TRY(writer_check(writer, place_key(arena, scene->settings.origin.place, "effects"), diag));
+    TRY(writer_check(writer, place, diag));
 
     limitation_note(&exporter, exporter.wrappers.count == 0, &scene->settings.origin, "effects",
                     "there is nothing to export, so the effect is empty");

@@ -30,11 +30,17 @@ static double peak_of(const effect_t *effect) {
     return peak;
 }
 
+typedef struct {
+    const exported_copy_t *copy;
+    double peak_strength;
+} light_curve_t;
+
 static double visibility(const void *context, double time) {
-    const exported_copy_t *copy = context;
+    const light_curve_t *curve = context;
+    const exported_copy_t *copy = curve->copy;
     const instance_t *instance = copy->instance;
     const double share = strength(instance->effect, instance_progress(instance, time)) /
-                         strength(instance->effect, peak_of(instance->effect));
+                         curve->peak_strength;
     return pow(CLAMP(share, 0, 1) * instance_brightness(copy->exporter->scene, instance, time), SRGB_GAMMA);
 }
 
@@ -78,7 +84,7 @@ void light_write(const exported_copy_t *copy) {
     block_code(&block, "castShadows", "false");
     wrapper_t wrapper = wrapper_begin(copy, writer_end(&exporter->writer, &block, copy->stem, "Light"),
                                       instance->start, instance->end);
-    wrapper_add_visibility(&wrapper, visibility, copy);
+    wrapper_add_visibility(&wrapper, visibility, &(light_curve_t){copy, strength(effect, peak)});
     if (instance_fills_loop(exporter->scene, instance)) {
         block_number(&wrapper.block, "fadeInTime", fmin(SEAM_SECONDS, exporter->scene->duration));
         block_number(&wrapper.block, "fadeOutTime", fmin(SEAM_SECONDS, exporter->scene->duration));

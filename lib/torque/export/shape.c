@@ -342,9 +342,13 @@ static void add_route(emitter_shape_plan_t *plan, const route_t *route) {
 
 static void plan_paths(emitter_shape_plan_t *plan) {
     const exporter_t *exporter = plan->copy->exporter;
-    const route_list_t routes = exporter->scene->routes[plan->copy->instance->effect->settings->path.index];
-    for (size_t i = 0; i < routes.count && (i == 0 || !writer_is_full(&exporter->writer)); i++)
-        add_route(plan, &routes.items[i]);
+    const uint32_t index = plan->copy->instance->effect->settings->path.index;
+    const route_list_t routes = exporter->scene->routes[index];
+    plan->paths = exporter->birth_paths[index];
+    if (plan->paths.count == 0)
+        for (size_t i = 0; i < routes.count && (i == 0 || !writer_is_full(&exporter->writer)); i++)
+            add_route(plan, &routes.items[i]);
+    exporter->birth_paths[index] = plan->paths;
     size_t longest = 0;
     for (size_t i = 0; i < plan->paths.count; i++)
         longest = MAX(longest, strlen(plan->paths.items[i]) + 1);
