@@ -55,7 +55,7 @@ particle_keys_t keys_choose(const particle_key_t *samples, size_t count, bool ti
     struct {
         size_t sample;
         double loss;
-    } kept[KEY_STEPS + 1];
+    } kept[KEY_STEPS + 1] = {{0}};
     for (size_t i = 0; i < count; i++)
         chooser.largest = fmax(chooser.largest, samples[i].size);
     for (size_t i = 0; i < count; i++) {

@@ -228,7 +228,7 @@ static void write_part(model_writer_t *writer, const model_part_t *part, size_t 
     buffer_puts(out, "</rotate><rotate sid=\"turn\">");
     write_numbers(out, (double[]){axis.x, axis.y, axis.z, states->angle}, 4);
     buffer_puts(out, "</rotate>\n");
-    for (int shell = 0; shell <= (part->shell != NULL); shell++) {
+    for (int shell = 0; shell < (part->shell ? 2 : 1); shell++) {
         const char *node = arena_printf(writer->arena, shell ? "%sshell" : "%sbody", id);
         const double *visibility = shell ? &states->glow : &states->opacity;
         write_mesh_node(writer, node, id, shell ? part->shell : part->material, shell ? SHELL_SCALE : 1,

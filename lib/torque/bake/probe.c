@@ -199,7 +199,7 @@ static void probe_frame(prober_t *prober, double time) {
     for (size_t i = 0; i < prober->seen.count; i++)
         area += taps_of(&seen[i].sprite) * fmin((seen[i].sprite.width + 1.0) * (seen[i].sprite.height + 1.0),
                                                 (double)frame->width * frame->height);
-    prober->stride = (uint32_t)ceil(sqrt(area / FRAGMENTS_A_FRAME));
+    prober->stride = (uint32_t)fmax(ceil(sqrt(area / FRAGMENTS_A_FRAME)), 1);
     prober->columns = DIVIDE_UP(frame->width, prober->stride);
     prober->rows = DIVIDE_UP(frame->height, prober->stride);
     prober->grid = ARENA_NEW(prober->scratch, uint32_t, (size_t)prober->columns * prober->rows);
@@ -239,7 +239,7 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const group_set_t 
     const char *const *names = camera_names(arena, &small);
     camera_t cameras[FRAMES];
     uint32_t camera_count = 0;
-    for (; names[camera_count] && camera_count <= FRAMES / 4; camera_count++)
+    for (; camera_count <= FRAMES / 4 && names[camera_count]; camera_count++)
         cameras[camera_count] = camera_create(arena, &small, camera_count);
     small.props.count = 0;
     leave_out_patches(arena, &small);

@@ -172,6 +172,14 @@ static range_t angles_of(variant_set_t *set, const texture_cell_t *cells) {
     return set->lacks_angles ? (range_t){middle, middle} : angles;
 }
 
+// A flipbook runs by the clock, and a drift by the share of the life. Either needs to know the life well.
+static bool needs_life(const variant_set_t *set, const scene_t *scene) {
+    const particle_settings_t *kind = set->type->tone.kind;
+    const bool blown = kind->wind != 0 && vec3_length(scene->settings.wind) > 0;
+    return kind->stretch > 0 || blown ||
+           (set->animated && set->type->tone.look->settings->animation == ANIMATION_LIFE);
+}
+
 variant_set_t variants_plan(arena_t *arena, const scene_t *scene, const sprite_type_t *type) {
     const look_t *look = type->tone.look;
     const look_settings_t *settings = look->settings;
@@ -182,15 +190,11 @@ variant_set_t variants_plan(arena_t *arena, const scene_t *scene, const sprite_t
     variant_set_t set = {type, .radius = content_radius(cells, look->cell_count),
                          .animated = plays && look->cell_count <= ENGINE_MAX_TILES};
     set.lacks_cells = !set.animated && (plays || listed > MAX_PICTURES);
-    const bool streaks = kind && kind->stretch > 0;
-    if (streaks)
+    if (kind && kind->stretch > 0)
         measure_speeds(&set, scene);
 
-    // A flipbook runs by the clock, and a drift by the share of the life. Either needs to know the life well.
-    const bool blown = kind && kind->wind != 0 && vec3_length(scene->settings.wind) > 0;
     const range_t life = kind ? kind->life : (range_t){0, 0}, angles = angles_of(&set, cells);
-    const bool timed =
-        life.low < life.high && (streaks || blown || (set.animated && settings->animation == ANIMATION_LIFE));
+    const bool timed = life.low < life.high && needs_life(&set, scene);
     const bool varies =
         timed || angles.low < angles.high || (kind && settings->scale.low < settings->scale.high);
     const uint32_t pictures = set.animated ? 1 : MIN(listed, MAX_PICTURES);

@@ -112,11 +112,15 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
     wrappers_start(&exporter);
     exporter.birth_paths = ARENA_NEW(arena, block_names_t, scene->settings.paths.count);
     effect_plan_t **plans = make_plans(&exporter);
-    for (size_t i = 0; i < scene->instances.count && !writer_is_full(writer) && exporter.wrappers.count <= MOST_WRAPPERS; i++)
+    for (size_t i = 0;
+         i < scene->instances.count && !writer_is_full(writer) && exporter.wrappers.count <= MOST_WRAPPERS;
+         i++)
         write_copy(&exporter, &scene->instances.items[i], plans[i]);
     const place_t place = place_key(arena, scene->settings.origin.place, "effects");
     if (exporter.wrappers.count > MOST_WRAPPERS)
-        return diag_error(diag, place, "the script would play more than %d emitters and lights; lower a count", MOST_WRAPPERS);
+        return diag_error(diag, place,
+                          "the script would play more than %d emitters and lights; lower a count",
+                          MOST_WRAPPERS);
     TRY(solids_write(&exporter));
     write_effectron(&exporter);
     TRY(writer_check(writer, place, diag));

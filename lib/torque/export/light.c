@@ -39,8 +39,7 @@ static double visibility(const void *context, double time) {
     const light_curve_t *curve = context;
     const exported_copy_t *copy = curve->copy;
     const instance_t *instance = copy->instance;
-    const double share = strength(instance->effect, instance_progress(instance, time)) /
-                         curve->peak_strength;
+    const double share = strength(instance->effect, instance_progress(instance, time)) / curve->peak_strength;
     return pow(CLAMP(share, 0, 1) * instance_brightness(copy->exporter->scene, instance, time), SRGB_GAMMA);
 }
 

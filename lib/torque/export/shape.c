@@ -349,7 +349,7 @@ static void plan_paths(emitter_shape_plan_t *plan) {
         for (size_t i = 0; i < routes.count && (i == 0 || !writer_is_full(&exporter->writer)); i++)
             add_route(plan, &routes.items[i]);
     exporter->birth_paths[index] = plan->paths;
-    size_t longest = 0;
+    size_t longest = 1;
     for (size_t i = 0; i < plan->paths.count; i++)
         longest = MAX(longest, strlen(plan->paths.items[i]) + 1);
     // Every lane has as many paths, so that every path has as many births.

@@ -39,7 +39,7 @@ static const char *add_map(solid_writer_t *writer, const char *title, const soli
 // A `shell` adds only the solid's emissive light to what lies behind it.
 static const char *material_of(solid_writer_t *writer, const solid_t *solid, bool shell) {
     exporter_t *exporter = writer->exporter;
-    const rgba_t color = shell ? (rgba_t){0} : solid->color, light = solid->emissive;
+    const rgba_t none = {0}, color = shell ? none : solid->color, light = solid->emissive;
     const char *key = arena_printf(exporter->arena, "%d %d %g %g %g %g %g %g %g", shell, solid->surface,
                                    solid->roughness, color.r, color.g, color.b, light.r, light.g, light.b);
     const char *name = name_table_find(&writer->known, key);

@@ -109,7 +109,8 @@ static void add_mount(wrapper_t *wrapper, const instance_t *instance) {
     const exporter_t *exporter = wrapper->copy->exporter;
     const instance_t *carrier = instance->carrier;
     if (instance->rock || !carrier || carrier->still) {
-        const pose_t mount = instance->rock ? (pose_t){0} : instance_mount(instance, instance->start);
+        const pose_t unmoved = {0};
+        const pose_t mount = instance->rock ? unmoved : instance_mount(instance, instance->start);
         block_text(&wrapper->block, "constraint", MOTION_ORIGIN);
         add_offset(wrapper, mount.position);
         add_spin(wrapper, degrees(mount.heading), 0);
