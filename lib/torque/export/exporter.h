@@ -24,7 +24,7 @@ typedef struct {
     engine_pool_t *pools;           // by the rank of the group
     variant_set_t *variants;        // by the index of the type
     struct carrier_motion *anchors; // by instance
-    block_names_t *birth_paths; // by path, once an emitter has used it
+    block_names_t *birth_paths;     // by path, once an emitter has used it
     block_names_t wrappers;
     uint64_t replayed;      // births that have been written one by one
     name_table_t particles; // the lists of names that particle_write has made
