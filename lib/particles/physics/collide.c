@@ -167,6 +167,8 @@ bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, d
         record_impact(course, (impact_t){from, before, leaving}, -vec3_dot(own, hit.normal));
         if (collider->response == COLLIDE_DIE)
             return false;
+        walls.touched[0] = hit;
+        walls.touched_count = !bounces;
         const double drag = flight->drag + (bounces ? 0 : SLIDING_DRAG * collider->friction);
         arc = (flight_t){before, leaving,
                          bounces ? flight->acceleration : along(flight->acceleration, hit.normal), drag};

@@ -122,7 +122,8 @@ static double dragged_crossing(approach_t approach, double limit) {
     if (speed >= 0 ? pull >= 0 : approach.height < 0)
         return -1;
     double time = dragless_crossing((approach_t){approach.height, speed, MIN(bend, 0), 0});
-    if (speed > 0 && time < limit) {
+    // Unless drag is the stronger, that guess is past the apex.
+    if (speed > 0 && time < limit && (time <= 0 || drag * speed > -0.5 * pull)) {
         const double apex = log1p(-drag * speed / pull) / drag;
         const flight_terms_t terms = flight_terms(drag, apex);
         const double top = approach.height + speed * terms.coast + pull * terms.fall;
@@ -137,9 +138,13 @@ static double dragged_crossing(approach_t approach, double limit) {
         const double slope = speed * terms.kept + pull * terms.coast;
         if (slope >= 0)
             return -1;
-        const double step = (approach.height + speed * terms.coast + pull * terms.fall) / -slope;
-        time += step;
-        if (fabs(bend) * step * step < 1e-3 * TOUCHING)
+        const double per_slope = -1 / slope;
+        const double step = (approach.height + speed * terms.coast + pull * terms.fall) * per_slope;
+        // Close to the root, the next two terms of the series save a step or two.
+        const double curl = bend * terms.kept * per_slope * step / 2, fading = drag * step / 3;
+        const double small = fabs(curl) + fabs(fading);
+        time += small < 0.1 ? step * (1 + curl * (1 + 2 * curl - fading)) : step;
+        if (fabs(step * slope) * small * small * small < 1e-3 * TOUCHING)
             break;
     }
     return time;
@@ -189,6 +194,8 @@ static void enter(wall_set_t *set, const wall_t *wall, const moving_sphere_t *sp
 
 // Across the ground a flight runs straight, but for what wind or a slope adds.
 static bool passes_near(const wall_t *wall, const flight_t *flight, double radius, double seconds) {
+    if (isinf(wall->reach))
+        return true;
     const vec3_t to = vec3_sub(wall->position, flight->start), run = flight->velocity;
     const double square = run.x * run.x + run.y * run.y;
     const double time = square > 0 ? CLAMP((to.x * run.x + to.y * run.y) / square, 0, seconds) : 0;
@@ -207,11 +214,12 @@ static void try_wall(wall_set_t *set, const wall_t *wall, range_t life, const mo
     if (from >= until)
         return;
     const flight_t *flight = &sphere->flight;
-    moving_sphere_t rest = {{flight_position(flight, from - sphere->start),
-                             flight_velocity(flight, from - sphere->start), flight->acceleration,
-                             flight->drag},
-                            from,
-                            sphere->radius};
+    moving_sphere_t rest = *sphere;
+    if (from > sphere->start) {
+        rest.flight.start = flight_position(flight, from - sphere->start);
+        rest.flight.velocity = flight_velocity(flight, from - sphere->start);
+        rest.start = from;
+    }
     hit_t nearer = {.time = until, .wall_ends = life.high};
     enter(set, wall, &rest, &nearer);
     // A sphere that already touches the wall may come no nearer.

@@ -113,51 +113,67 @@ static void attract(flow_state_t state, const flow_step_t *step, vectors_t *rest
     }
 }
 
+// Floats hold only the way moved and a place in the flow, so they do, for twice as many particles at once.
+typedef float float_column_t[BATCH_SIZE];
+
 // A place in a ring's bubble, which has the radius 1: how far up the axis, and how many times as far out from
 // it as at the start of the step.
 typedef struct {
-    double out, up;
+    float out, up;
 } meridian_t;
 
+// Nothing moves this many radii from a ring, and the squares of it fit a float.
+#define FAR_FROM_RING 1e4
+
 // 1 in the bubble, falling smoothly outside it. `beyond` is the squared distance from its centre, less 1.
-static inline double ring_hold(double beyond) {
-    return beyond > 0 ? 1 / (1 + beyond * beyond) : 1;
+static inline float ring_hold(float beyond) {
+    const float outside = (beyond + fabsf(beyond)) / 2;
+    return 1 / (1 + outside * outside);
 }
 
 // Hill's spherical vortex, with its stream function multiplied by the square of ring_hold.
-static inline meridian_t ring_flow(meridian_t at, double first_squared_out, double reach) {
-    const double squared_out = at.out * at.out * first_squared_out, beyond = squared_out + at.up * at.up - 1;
-    const double hold = ring_hold(beyond), strength = reach * hold * hold, slope = strength * (3 - 4 * hold);
+static inline meridian_t ring_flow(meridian_t at, float first_squared_out, float reach) {
+    const float squared_out = at.out * at.out * first_squared_out, beyond = squared_out + at.up * at.up - 1;
+    const float hold = ring_hold(beyond), strength = reach * hold * hold, slope = strength * (3 - 4 * hold);
     return (meridian_t){-at.out * at.up * slope, squared_out * slope - beyond * strength};
 }
 
 // By the classic Runge-Kutta method, which is stable while a step reaches no farther than 1.
 static void roll(const airflow_t *flow, flow_state_t state, const flow_step_t *step,
                  vectors_t *restrict positions) {
+    const uint32_t count = step->count;
     const vec3_t axis = flow->axes.axis;
-    const double bubble = M_SQRT2 * state.radius, per_bubble = 1 / bubble;
+    const double bubble = M_SQRT2 * state.radius, per_area = 1 / (bubble * bubble);
     const double half_height = bubble * flow->force->aspect, per_height = 1 / half_height;
-    for (uint32_t i = 0, count = step->count; i < count; i++) {
-        const double seconds = step->seconds[i], wanted = state.speed * per_height * seconds,
-                     reach = CLAMP(wanted, -1, 1);
+    float_column_t up, square, reach, wider, higher, held;
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3_t arm = vec3_sub(vectors_get(positions, i), state.centre);
+        const double height = vec3_dot(arm, axis),
+                     out = fabs(vec3_dot(arm, arm) - height * height) * per_area;
+        up[i] = (float)CLAMP(height * per_height, -FAR_FROM_RING, FAR_FROM_RING);
+        square[i] = (float)MIN(out, FAR_FROM_RING * FAR_FROM_RING);
+        reach[i] = (float)CLAMP(state.speed * per_height * step->seconds[i], -1, 1);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const meridian_t a = ring_flow((meridian_t){1, up[i]}, square[i], reach[i]);
+        const meridian_t b = ring_flow((meridian_t){1 + a.out / 2, up[i] + a.up / 2}, square[i], reach[i]);
+        const meridian_t c = ring_flow((meridian_t){1 + b.out / 2, up[i] + b.up / 2}, square[i], reach[i]);
+        const meridian_t d = ring_flow((meridian_t){1 + c.out, up[i] + c.up}, square[i], reach[i]);
+        wider[i] = (a.out + 2 * (b.out + c.out) + d.out) * (1.0F / 6);
+        higher[i] = (a.up + 2 * (b.up + c.up) + d.up) * (1.0F / 6);
+        held[i] = ring_hold(2 * (square[i] + up[i] * up[i] - 1));
+    }
+    for (uint32_t i = 0; i < count; i++) {
         const vec3_t at = vectors_get(positions, i), arm = vec3_sub(at, state.centre);
-        const double height = vec3_dot(arm, axis), up = height * per_height;
-        const vec3_t out = vec3_add_scaled(arm, axis, -height);
-        const double square = vec3_dot(out, out) * per_bubble * per_bubble;
-        const meridian_t a = ring_flow((meridian_t){1, up}, square, reach);
-        const meridian_t b = ring_flow((meridian_t){1 + a.out / 2, up + a.up / 2}, square, reach);
-        const meridian_t c = ring_flow((meridian_t){1 + b.out / 2, up + b.up / 2}, square, reach);
-        const meridian_t d = ring_flow((meridian_t){1 + c.out, up + c.up}, square, reach);
-        const double wider = (a.out + 2 * (b.out + c.out) + d.out) * (1.0 / 6);
-        const double higher = (a.up + 2 * (b.up + c.up) + d.up) * (1.0 / 6) * half_height;
-        const double held = seconds * ring_hold(2 * (square + up * up - 1)), grown = held * state.widening;
-        const vec3_t spread = vec3_add_scaled(at, out, wider + (1 + wider) * grown);
-        vectors_set(positions, i,
-                    vec3_add_scaled(spread, axis, higher + (height + higher) * grown + held * state.climb));
+        const double height = vec3_dot(arm, axis), raised = higher[i] * half_height;
+        const double seconds = step->seconds[i] * held[i], grown = seconds * state.widening;
+        const vec3_t spread =
+            vec3_add_scaled(at, vec3_add_scaled(arm, axis, -height), wider[i] + (1 + wider[i]) * grown);
+        vectors_set(
+            positions, i,
+            vec3_add_scaled(spread, axis, raised + (height + raised) * grown + seconds * state.climb));
     }
 }
-
-typedef float float_column_t[BATCH_SIZE];
 
 // Within 0.02 of the cosine of this many turns, and with no corner. Adding 1.5 x 2^23 rounds a float.
 static inline float quick_cosine(float turns) {
@@ -166,7 +182,6 @@ static inline float quick_cosine(float turns) {
     return folded * (1.5F - 0.5F * folded * folded);
 }
 
-// Floats hold only the way moved and a phase, so they do for twice as many particles at once.
 static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *step,
                  vectors_t *restrict positions) {
     const uint32_t count = step->count;

@@ -106,6 +106,7 @@ typedef struct {
     course_t *course;
     thrust_t thrust;
     bool ended[BATCH_SIZE];
+    column_t room; // under forces, how much farther each is known to be from any wall
 } journey_t;
 
 static void fly_among_walls(journey_t *journey) {
@@ -144,6 +145,11 @@ static void stop_at_walls(journey_t *journey, const vectors_t *before, const dou
         if (seconds[i] == 0 || journey->ended[i])
             continue;
         flight_t flight = flight_of(batch, &journey->thrust, i);
+        if (journey->room[i] <= 0)
+            journey->room[i] = collide_room(&journey->mover->collider, vectors_get(before, i));
+        journey->room[i] -= collide_step_reach(vectors_get(before, i), &flight, seconds[i]);
+        if (journey->room[i] > 0)
+            continue;
         journey->ended[i] = !collide_step(&journey->mover->collider, vectors_get(before, i), &flight,
                                           begun[i], begun[i] + seconds[i], journey->course);
         vectors_set(&batch->position, i, flight.start);
@@ -184,7 +190,7 @@ static void fly_through_flows(journey_t *journey, const instance_t *emitter, dou
     glide_t glide;
     for (uint32_t i = 0; i < count; i++) {
         earliest = MIN(earliest, batch->born[i]);
-        glided[i] = 0;
+        glided[i] = journey->room[i] = 0;
         glide_set(&glide, i, (flight_terms_t){1, 0, 0});
     }
     for (int64_t index = (int64_t)floor(earliest / whole); (double)index * whole < time; index++) {
