@@ -55,7 +55,7 @@ static void add_particles(void *context, const particle_batch_t *batch) {
         const double width = batch->size[i] + streak.width * speed,
                      height = batch->size[i] * batch->look->settings->aspect + streak.height * speed;
         const bounding_sphere_t ball = {vectors_get(&batch->position, i), .radius = MAX(width, height) / 2};
-        if (batch->look->settings->facing == FACING_GROUND && sampler->spheres.count < MAX_SPHERES)
+        if (batch->look->settings->facing == FACING_GROUND && sampler->spheres.count < 4 * MAX_SPHERES)
             add_rim(sampler, ball);
         else
             add_sphere(sampler, ball);
