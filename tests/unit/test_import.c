@@ -456,8 +456,31 @@ static void a_huge_count_is_refused(void **state) {
     assert_message(*state, "too much work");
 }
 
+static void a_zodiac_lies_on_the_ground_and_leaves_its_residue(void **state) {
+    const scene_t *scene = import_effect(
+        *state,
+        "datablock afxZodiacData(Z) { radius = 2; growthRate = 1; growInTime = 1; startAngle = 20; "
+        "rotationRate = 30;"
+        "blend = additive; }; datablock afxXM_WorldOffsetData(O) { worldOffset = '1 2 3'; };" WRAPPER(
+            "W", "effect = Z; constraint = anchor; lifetime = 2; fadeOutTime = 1; residueLifetime = 5; "
+                 "xfmModifiers[0] = O;"),
+        "W");
+    const instance_t *zodiac = nth(scene, EFFECT_GLOW, 0), *residue = nth(scene, EFFECT_GLOW, 1);
+    const look_settings_t *look = zodiac->effect->look.settings, *left = residue->effect->look.settings;
+    assert_true(look->facing == FACING_GROUND && look->blend == BLEND_ADD);
+    assert_vector(zodiac->pose.position, 1, 2, 0, 0);
+    assert_near(curve_number(look->size, 0.25), 2.5, 1e-3); // halfway through growing in
+    assert_near(curve_number(look->size, 0.75), 7, 1e-3);
+    assert_true(look->angle.low == -20 && look->spin.low == -30);
+    assert_true(residue->start == 2 && residue->end == 8 && residue->effect->settings->fade_out == 1);
+    assert_true(left->size.items[0].value == 8 && left->angle.low == -80 && left->spin.low == 0);
+    scene = import_effect(*state, SPARK "E.alignParticles = true; E.alignDirection = '0 0 1';", NULL);
+    assert_int_equal(scene->settings.particles.items[0].look.facing, FACING_GROUND);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_zodiac_lies_on_the_ground_and_leaves_its_residue),
         TEST(a_bare_emitter_has_the_engines_defaults),
         TEST(particles_keep_their_curves_and_motion),
         TEST(older_engines_add_their_spins),

@@ -23,7 +23,8 @@ void facing_lay_flat(patch_t *patch, const projector_t *projector, const look_se
 static plane_desc_t plane_of(const projector_t *projector, const particle_batch_t *batch, uint32_t i,
                              const vec3_t axes[2]) {
     const look_settings_t *look = batch->look->settings;
-    double angle = radians(batch->angle[i]), width = batch->size[i], height = width * look->aspect;
+    double angle = radians(batch->angle[i] - 360 * round(batch->angle[i] / 360)), width = batch->size[i],
+           height = width * look->aspect;
     if (batch->kind && particle_is_aligned(batch->kind)) {
         const vec3_t along =
             vectors_get(batch->kind->align_to == ALIGN_TO_LAUNCH ? &batch->launch : &batch->velocity, i);
@@ -34,7 +35,7 @@ static plane_desc_t plane_of(const projector_t *projector, const particle_batch_
         width += speed * stretch.width;
         height += speed * stretch.height;
     }
-    const double cosine = cos(angle), sine = sin(angle),
+    const double cosine = cosf((float)angle), sine = sinf((float)angle),
                  fade = facing_fade_depth(projector, look, batch->size[i]);
     const camera_view_t *view = projector->view;
     return (plane_desc_t){
@@ -64,7 +65,7 @@ void facing_project(const projector_t *projector, const particle_batch_t *batch,
         sprite.y = (float)(view->height / 2.0 - plane.centre.y * pixels);
         sprite.width = (float)(vec3_length(plane.across) * pixels);
         sprite.height = (float)(vec3_length(plane.down) * pixels);
-        sprite.angle = (float)degrees(atan2(plane.across.y, plane.across.x));
+        sprite.angle = (float)degrees(atan2f((float)plane.across.y, (float)plane.across.x));
         patch->order = sprite.depth = (float)depth;
         patch->softness = sprite.softness;
         if (flat)

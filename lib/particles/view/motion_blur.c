@@ -1,8 +1,8 @@
 #include "particles/view/motion_blur.h"
 
-// The light of a typical texture has a standard deviation of 0.19 of its side, and that of a streak 0.29 of
+// The light of a typical texture has a standard deviation of 0.16 of its side, and that of a streak 0.29 of
 // its length. Variances add.
-#define SIDE_FOR_TRAVEL 1.5
+#define SIDE_FOR_TRAVEL 1.8
 
 // A blurred texture is drawn with texels of this share of its travel, but with no fewer than these a side.
 #define TEXEL_FOR_TRAVEL 0.4

@@ -4,9 +4,6 @@
 
 #include <float.h>
 
-// A joint's edge is this many times sharper than a pixel.
-#define JOINT_STEEPNESS 4096
-
 // A patch that is smaller than this many pixels, or thinner, is left out.
 #define NEGLIGIBLE 1e-4
 
@@ -171,13 +168,15 @@ bool patch_of_strip(patch_t *patch, const camera_view_t *view, const strip_joint
     vec3_t ends[2];
     for (size_t i = 0; i < 2; i++) {
         ends[i] = line_through(joints[i].middle, joints[i].side, centre);
-        patch->edges[i] = line_of(ends[i], joints[i].is_end ? 1 : JOINT_STEEPNESS);
+        patch->edges[i] = line_of(ends[i], 1);
+        patch->is_joint[i] = !joints[i].is_end;
         patch->edges[2 + i] = rim_edge(&corners.corners[2 * i], run, centre);
         patch->strip.widths[i] = (float)MAX(2 * value_at(aside, joint_point(&joints[i], 1)), NEGLIGIBLE);
         patch->strip.u[i] = (float)joints[i].u;
     }
     patch->strip.along = line_of(ends[0], 1);
     patch->strip.length = line_of(vec3_add(ends[0], ends[1]), 1);
+    patch->strip.least_length = (float)(length / 8);
     patch->strip.aside = line_of(aside, 1);
     set_strip_depth(patch, view, joints);
     return true;

@@ -20,6 +20,7 @@ typedef struct {
 // against the width there. So two segments agree all along their joint.
 typedef struct {
     screen_line_t along, length; // their quotient runs from 0 to 1
+    float least_length;          // where the joints cross, the divisor is held to this
     screen_line_t aside;         // pixels from the middle
     float widths[2], u[2];       // at the two joints
     float tints[2][4];           // at them too: multiply the sprite's light and cover, and are at most 1
@@ -27,10 +28,9 @@ typedef struct {
 
 typedef struct {
     patch_kind_t kind;
-    // Two pairs of opposite edges, as pixels inwards. A joint's is far steeper, so that each pixel belongs to
-    // one segment.
-    screen_line_t edges[PATCH_EDGES];
-    screen_line_t w, depth; // a pixel's depth is depth / w
+    screen_line_t edges[PATCH_EDGES]; // two opposite pairs, as pixels inwards
+    bool is_joint[PATCH_EDGES]; // such an edge is not smoothed, so that each pixel belongs to one segment
+    screen_line_t w, depth;     // a pixel's depth is depth / w
     float least_w, most_w;
     float order;                    // the depth by which it is sorted
     float softness;                 // as a sprite's

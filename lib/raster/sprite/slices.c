@@ -3,6 +3,9 @@
 // A plane takes twice the samples once it is squeezed this much more down the image than across it.
 #define TOLERATED_SQUEEZE 1.6F
 
+// One level serves rows whose depths differ by this share.
+#define TOLERATED_RECESSION 0.1F
+
 // The rows of pixels from `top` up to `bottom`, and the part of them that a patch may touch.
 typedef struct {
     float top, bottom, left, right;
@@ -11,6 +14,8 @@ typedef struct {
 static slice_box_t box_of(const patch_t *patch, uint32_t first_row, uint32_t rows) {
     slice_box_t box = {MAX((float)first_row, patch->top), MIN((float)(first_row + rows), patch->bottom),
                        patch->left, patch->right};
+    if (box.right - box.left <= TILE_WIDTH / 2.0F)
+        return box;
     for (const screen_line_t *edge = patch->edges; edge < patch->edges + PATCH_EDGES; edge++) {
         const float most = edge->at + 0.5F + MAX(edge->down * box.top, edge->down * box.bottom);
         if (edge->across > 0)
@@ -26,6 +31,10 @@ static float w_at(const patch_t *patch, float x, float y) {
     return CLAMP(w, patch->least_w, patch->most_w);
 }
 
+static bool is_even(const patch_t *patch) {
+    return patch->most_w <= patch->least_w * (1 + TOLERATED_RECESSION / 2);
+}
+
 // The sides of the sprite that has the right level.
 typedef struct {
     float sides[2];
@@ -39,7 +48,7 @@ static slice_detail_t detail_of(const patch_t *patch, const raster_texture_t *te
     const float largest[] = {texture->across.largest, texture->down.largest};
     // The squares of the most that u and v change from pixel to pixel, and of the least that is worth having.
     float across[2] = {0}, down[2] = {0}, least[2];
-    for (uint32_t corner = 0; corner < 4; corner++) {
+    for (uint32_t corner = 0; corner < (is_even(patch) ? 1 : 4); corner++) {
         const float x = corner & 1 ? box.right : box.left, y = corner & 2 ? box.bottom : box.top,
                     inverse = 1 / w_at(patch, x, y);
         for (size_t i = 0; i < 2; i++) {
@@ -77,6 +86,12 @@ static slice_t slice_of(const patch_t *patch, slice_box_t box, uint32_t samples)
                      .right = (uint16_t)(((uint32_t)ceilf(box.right) - 1) / BLOCK_WIDTH),
                      .top = (uint8_t)((uint32_t)box.top % TILE_HEIGHT / BLOCK_HEIGHT),
                      .bottom = (uint8_t)(((uint32_t)ceilf(box.bottom) - 1) % TILE_HEIGHT / BLOCK_HEIGHT)};
+    // In perspective, depths are a constant over w.
+    if (is_even(patch) && patch->depth.across == 0 && patch->depth.down == 0) {
+        slice.shape.nearest = patch->depth.at / patch->most_w;
+        slice.shape.farthest = patch->depth.at / patch->least_w;
+        return slice;
+    }
     for (uint32_t corner = 0; corner < 4; corner++) {
         const float x = corner & 1 ? box.right : box.left, y = corner & 2 ? box.bottom : box.top;
         const float depth = (float)screen_line_at(patch->depth, x, y) / w_at(patch, x, y);
@@ -94,12 +109,22 @@ static void join(slice_t *slice, const slice_t *below) {
     slice->shape.farthest = MAX(slice->shape.farthest, below->shape.farthest);
 }
 
+static uint32_t rows_a_slice(const patch_t *patch, uint32_t band) {
+    uint32_t rows = TILE_HEIGHT;
+    if (patch->kind == PATCH_STRIP || is_even(patch))
+        return rows;
+    const float w = MIN(w_at(patch, patch->left, (float)(band * TILE_HEIGHT)),
+                        w_at(patch, patch->left, (float)((band + 1) * TILE_HEIGHT)));
+    while (rows > BLOCK_HEIGHT && (float)rows * fabsf(patch->w.down) > TOLERATED_RECESSION * w)
+        rows /= 2;
+    return rows;
+}
+
 static void cut_patch(slice_room_t *room, const raster_frame_t *frame, sprite_t sprite, uint32_t band) {
     const patch_t *patch = sprite_patch(frame->patches, &sprite);
     const raster_texture_t *texture = frame->textures[sprite.texture];
     const size_t first = room->slices.count;
-    const uint32_t rows =
-        patch->kind == PATCH_PLANE && patch->least_w < patch->most_w ? BLOCK_HEIGHT : TILE_HEIGHT;
+    const uint32_t rows = rows_a_slice(patch, band);
     sprite.softness = patch->softness;
     for (uint32_t row = band * TILE_HEIGHT; row < (band + 1) * TILE_HEIGHT; row += rows) {
         const slice_box_t box = box_of(patch, row, rows);

@@ -12,6 +12,7 @@
 //     less_bits(a, b)                  a bit for each lane of two float vectors, set where a < b
 //     to_shares(low, high)             two float vectors, truncated and clamped to 0..SHARE_ONE
 //     zip_16, zip_32, zip_64           two vectors' lanes interleaved, within each 16 bytes
+//     unzip_rows(a, b)                 the even rows of 16 bytes in two vectors, and the odd ones
 //     drop_alphas(pixels)              RGBA pixels packed as RGB, at the start of each 16 bytes
 //     load_rows(entries, indices)      16 bytes from the entry at every eighth index
 #pragma once

@@ -69,3 +69,7 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
 INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
     return (lanes_t)vld1q_u8(entries + (size_t)indices[0] * PAIR_BYTES);
 }
+
+INLINE zipped_t unzip_rows(lanes_t a, lanes_t b) {
+    return (zipped_t){a, b};
+}

@@ -157,3 +157,15 @@ INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
 }
 
 #endif
+
+INLINE zipped_t unzip_rows(lanes_t a, lanes_t b) {
+#if VECTOR_BYTES == 64
+    return (zipped_t){(lanes_t)_mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(2, 0, 2, 0)),
+                      (lanes_t)_mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(3, 1, 3, 1))};
+#elif VECTOR_BYTES == 32
+    return (zipped_t){(lanes_t)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x20),
+                      (lanes_t)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x31)};
+#else
+    return (zipped_t){a, b};
+#endif
+}

@@ -1,0 +1,195 @@
+// Places a slice of a patch on a tile. Its mapping is exact at the centre of each block of samples, and is
+// taken as even within one.
+#pragma once
+
+#include "raster/sprite/kernel/large.h"
+
+// Every layout's window holds a block whose positions span this much, with this much from column to column.
+#define WINDOW_SPAN (9.0F * TEXEL_ONE)
+#define WINDOW_STEP (1.25F * TEXEL_ONE)
+
+// The fraction bits of a pixel's place along a segment.
+enum { ALONG_SHIFT = 11, ALONG_ONE = 1 << ALONG_SHIFT };
+
+// From pixel to pixel in each block, in both halves of a word.
+typedef struct {
+    block_ints_t across, down;
+} block_steps_t;
+
+// The rows of a block's samples lie closer than its pixels', so that each set of four fits one window.
+typedef struct {
+    block_ints_t origins[2], windows;
+    block_steps_t steps[2];
+} sample_set_t;
+
+typedef struct {
+    uint64_t inner; // the blocks in which its edges do not show
+    uint64_t tall;  // see TALL_SPAN
+    sample_set_t samples[PATCH_MAX_SAMPLES];
+    block_ints_t along; // of a strip, at each block's first pixel
+    block_steps_t along_steps;
+    block_ints_t edges[PATCH_EDGES]; // there too, in the units of EDGE_ONE
+} patch_placement_t;
+
+// Something at the centres of a vector of blocks, and its change from pixel to pixel.
+typedef struct {
+    floats_t at, across, down;
+} gradient_t;
+
+INLINE floats_t line_values(screen_line_t line, floats_t x, floats_t y) {
+    return line.at + line.down * y + line.across * x;
+}
+
+INLINE gradient_t gradient_of(screen_line_t line, floats_t x, floats_t y) {
+    return (gradient_t){line_values(line, x, y), splat_float(line.across), splat_float(line.down)};
+}
+
+INLINE gradient_t rescaled(gradient_t value, float gain, float offset) {
+    return (gradient_t){value.at * gain + offset, value.across * gain, value.down * gain};
+}
+
+INLINE gradient_t quotient(gradient_t value, gradient_t divisor, float least) {
+    const floats_t inverse = 1 / greater_floats(divisor.at, splat_float(least)),
+                   at = clamp_floats(value.at * inverse, -1e4F, 1e4F);
+    return (gradient_t){at, (value.across - at * divisor.across) * inverse,
+                        (value.down - at * divisor.down) * inverse};
+}
+
+INLINE ints_t paired(floats_t values) {
+    return twice_over((ints_t)(values + ROUNDER));
+}
+
+// Returns the blocks that the patch's edges leave something of.
+INLINE uint64_t place_edges_of(patch_placement_t *placement, const patch_t *patch, int vector, floats_t x,
+                               floats_t y) {
+    floats_t most = splat_float(1), least = most;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < PATCH_EDGES; i++) {
+        const screen_line_t edge = patch->edges[i];
+        const float sideways = edge.across * ((BLOCK_WIDTH - 1) / 2.0F),
+                    downwards = edge.down * ((BLOCK_HEIGHT - 1) / 2.0F);
+        const float radius = fabsf(sideways) + fabsf(downwards) + (patch->is_joint[i] ? 1 / 32.0F : 0.5F);
+        const floats_t centres = line_values(edge, x, y);
+        most = lesser_floats(most, centres + radius);
+        least = lesser_floats(least, centres - radius);
+        placement->edges[i].vectors[vector] = paired(
+            (clamp_floats(centres, -EDGE_MAX_HALF, EDGE_MAX_HALF) - (sideways + downwards)) * EDGE_ONE);
+    }
+    placement->inner |= less_bits(splat_float(0), least) << vector * FLOAT_LANES;
+    return less_bits(splat_float(0), most);
+}
+
+// The blocks that come within `radius` of the texture's centre, where 1 is half its side.
+INLINE uint64_t within_disc(const gradient_t places[2], float spacing, float radius) {
+    floats_t squares = {0};
+#pragma GCC unroll 2
+    for (int axis = 0; axis < 2; axis++) {
+        const floats_t gaps =
+            greater_floats(absolute(2 * places[axis].at - 1) - absolute(places[axis].across) * BLOCK_WIDTH -
+                               absolute(places[axis].down) * (BLOCK_HEIGHT * spacing),
+                           splat_float(0));
+        squares += gaps * gaps;
+    }
+    return less_bits(squares, splat_float(radius * radius));
+}
+
+INLINE void map_strip(patch_placement_t *placement, const strip_mapping_t *strip, int vector, floats_t x,
+                      floats_t y, gradient_t places[2]) {
+    const gradient_t along =
+        quotient(gradient_of(strip->along, x, y), gradient_of(strip->length, x, y), strip->least_length);
+    const gradient_t widths = rescaled(along, strip->widths[1] - strip->widths[0], strip->widths[0]);
+    places[0] = rescaled(along, strip->u[1] - strip->u[0], strip->u[0]);
+    places[1] = rescaled(quotient(gradient_of(strip->aside, x, y), widths,
+                                  MAX(MIN(strip->widths[0], strip->widths[1]) / 2, 1)),
+                         1, 0.5F);
+    // These limits keep a lane within 16 bits. They matter only to a segment of a pixel or so.
+    const floats_t across = clamp_floats(along.across, -1, 1) * ALONG_ONE,
+                   down = clamp_floats(along.down, -1, 1) * ALONG_ONE;
+    placement->along_steps.across.vectors[vector] = paired(across);
+    placement->along_steps.down.vectors[vector] = paired(down);
+    placement->along.vectors[vector] =
+        paired(clamp_floats(along.at, -8, 8) * ALONG_ONE - across * ((BLOCK_WIDTH - 1) / 2.0F) -
+               down * ((BLOCK_HEIGHT - 1) / 2.0F));
+}
+
+// One axis of a set of samples, for a vector of blocks. Positions are in the units of TEXEL_ONE.
+typedef struct {
+    ints_t lowest, first; // the least position, and from there to that of the first sample
+    floats_t span;
+} level_axis_t;
+
+INLINE level_axis_t place_axis(block_steps_t *steps, int vector, gradient_t place, float texels,
+                               float spacing) {
+    const float scale = texels * TEXEL_ONE;
+    const floats_t across = clamp_floats(place.across * scale, -WINDOW_STEP, WINDOW_STEP) + ROUNDER - ROUNDER;
+    const floats_t wide = absolute(across) * (BLOCK_WIDTH - 1),
+                   room = (WINDOW_SPAN - wide) * (1.0F / (BLOCK_HEIGHT - 1));
+    const floats_t down =
+        lesser_floats(greater_floats(place.down * (scale * spacing), -room), room) + ROUNDER - ROUNDER;
+    const floats_t span = wide + absolute(down) * (BLOCK_HEIGHT - 1);
+    steps->across.vectors[vector] = paired(across);
+    steps->down.vectors[vector] = paired(down);
+    const floats_t lowest = clamp_floats(place.at * scale + TEXEL_OFFSET * TEXEL_ONE - span * 0.5F,
+                                         -TEXEL_MAX_DISTANCE * TEXEL_ONE, scale - TEXEL_ONE);
+    return (level_axis_t){__builtin_convertvector(lowest, ints_t),
+                          __builtin_convertvector(
+                              (span - across * (BLOCK_WIDTH - 1) - down * (BLOCK_HEIGHT - 1)) * 0.5F, ints_t),
+                          span};
+}
+
+// `places` are at the middle of the set, whose rows are `spacing` of a pixel apart. Returns the tall blocks.
+INLINE uint64_t place_samples(sample_set_t *set, const mip_level_t *level, int vector,
+                              const gradient_t places[2], float spacing) {
+    const level_axis_t u = place_axis(&set->steps[0], vector, places[0], level->traits.columns, spacing),
+                       v = place_axis(&set->steps[1], vector, places[1], level->traits.rows, spacing);
+    const ints_t rows = whole_texels(v.lowest);
+    const texel_windows_t windows = windows_at(level, whole_texels(u.lowest), rows);
+    set->windows.vectors[vector] = windows.offsets;
+    set->origins[0].vectors[vector] = twice_over(u.lowest + u.first - windows.columns * TEXEL_ONE);
+    set->origins[1].vectors[vector] = twice_over(v.lowest + v.first - rows * TEXEL_ONE);
+    return less_bits(splat_float(TALL_SPAN - 1), v.span);
+}
+
+// Returns the blocks in which its texture is not clear.
+INLINE uint64_t map_plane(patch_placement_t *placement, const sprite_quad_t *quad, int vector, floats_t x,
+                          floats_t y) {
+    const patch_t *patch = quad->patch.patch;
+    const float spacing = 1 / (float)quad->patch.samples;
+    uint64_t shown = 0;
+    for (uint32_t i = 0; i < quad->patch.samples; i++) {
+        const floats_t middle = y + (((float)i + 0.5F) * spacing - 0.5F) * BLOCK_HEIGHT;
+        const gradient_t w = gradient_of(patch->w, x, middle);
+        const gradient_t places[] = {quotient(gradient_of(patch->plane.u, x, middle), w, patch->least_w / 2),
+                                     quotient(gradient_of(patch->plane.v, x, middle), w, patch->least_w / 2)};
+        shown |= within_disc(places, spacing, quad->level->radius);
+        placement->tall |= place_samples(&placement->samples[i], quad->level, vector, places, spacing)
+                           << vector * FLOAT_LANES;
+    }
+    return shown;
+}
+
+// Returns those of `blocks` in which it shows.
+static uint64_t place_patch(patch_placement_t *restrict placement, const sprite_quad_t *quad,
+                            const tile_t *tile, uint64_t blocks) {
+    const patch_t *patch = quad->patch.patch;
+    const mip_level_t *level = quad->level;
+    uint64_t shown = 0;
+    placement->tall = 0;
+    placement->inner = patch->kind == PATCH_PLANE && !level->has_rim ? UINT64_MAX : 0;
+    for (int i = first_vector(blocks); i <= last_vector(blocks); i++) {
+        const floats_t x = block_columns.vectors[i] * BLOCK_WIDTH + ((float)tile->x + BLOCK_WIDTH / 2.0F),
+                       y = block_rows.vectors[i] * BLOCK_HEIGHT + ((float)tile->y + BLOCK_HEIGHT / 2.0F);
+        uint64_t reached = place_edges_of(placement, patch, i, x, y) & blocks >> i * FLOAT_LANES;
+        if (!reached)
+            continue;
+        if (patch->kind == PATCH_PLANE) {
+            reached &= map_plane(placement, quad, i, x, y);
+        } else {
+            gradient_t places[2];
+            map_strip(placement, &patch->strip, i, x, y, places);
+            placement->tall |= place_samples(placement->samples, level, i, places, 1) << i * FLOAT_LANES;
+        }
+        shown |= reached << i * FLOAT_LANES;
+    }
+    return shown;
+}
