@@ -84,7 +84,8 @@ static void churn_is_smooth_and_joins_up(void **state) {
     for (const char *const *name = rolling_names; *name; name++) {
         const scene_t *scene =
             SCENE(*state, "'loop': true, 'fps': 8, " GLOW("'texture': '%s', 'churn': 0.5") "}", *name);
-        image_t frames[24];
+        enum { FRAMES = 24 };
+        image_t frames[FRAMES];
         for (uint32_t n = 0; n < COUNT_OF(frames); n++)
             frames[n] = frame_of(*state, scene, n);
         double sum = 0, most = 0;
@@ -93,8 +94,8 @@ static void churn_is_smooth_and_joins_up(void **state) {
             sum += step;
             most = MAX(most, step);
         }
-        assert_true(most < 1.6 * sum / COUNT_OF(frames));
-        assert_true(difference(frames[0], frames[8]) > 2 * sum / COUNT_OF(frames));
+        assert_true(most < 1.6 * sum / FRAMES);
+        assert_true(difference(frames[0], frames[8]) > 2 * sum / FRAMES);
     }
 }
 

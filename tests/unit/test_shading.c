@@ -132,9 +132,10 @@ static void shading_follows_its_formula(void **state) {
         const image_t image = draw(&test);
         for (uint32_t i = 0; i < SIDE * SIDE; i += i % SIDE == SIDE - 1 ? SIDE + 1 : 1) {
             double expected[4];
-            shade_texel(&test, &shading, i % SIDE, i / SIDE, expected);
+            const uint32_t x = i % SIDE, y = i / SIDE;
+            shade_texel(&test, &shading, x, y, expected);
             for (size_t c = 0; c < 4; c++)
-                assert_near(image_pixel(&image, LEFT + i % SIDE, TOP + i / SIDE)[c],
+                assert_near(image_pixel(&image, LEFT + x, TOP + y)[c],
                             255 * unit(0.75 * expected[c]), 2);
         }
     }

@@ -22,6 +22,9 @@
 // The lights together come to no more than this, however near and strong.
 #define MOST_LIGHT 6.0
 
+// Sprites are read in their order of depth, which is far from their order in memory.
+enum { SPRITES_AHEAD = 8 };
+
 enum { LAMP_SUN, LAMP_SKY, LAMP_LIGHTS };
 
 // Places and directions are in view space.
@@ -41,7 +44,10 @@ static void each_puff(const smoke_light_t *light, const scene_t *scene, const ra
                       void (*take)(density_grid_t *, const puff_t *)) {
     for (size_t i = 0; i < frame->layers.count; i++)
         for (uint32_t place = 0; place < frame->layers.items[i].count; place++) {
-            const sprite_t sprite = layer_sprite(&frame->layers.items[i], place);
+            const layer_t *layer = &frame->layers.items[i];
+            if (layer->sprites)
+                __builtin_prefetch(&layer->sprites[layer_index(layer, MIN(place + SPRITES_AHEAD, layer->count - 1))].depth);
+            const sprite_t sprite = layer_sprite(layer, place);
             if (!sprite.material)
                 continue;
             const material_settings_t *settings =
@@ -98,12 +104,11 @@ const smoke_light_t *smoke_light_create(arena_t *arena, const scene_t *scene, co
 }
 
 // The optical depth along a line.
-static float depth_along(const smoke_light_t *light, vec3_t from, vec3_t line) {
-    enum { STEPS = 2 };
+static float depth_along(const smoke_light_t *light, vec3_t from, vec3_t line, int steps) {
     float sum = 0;
-    for (int i = 0; i < STEPS; i++)
-        sum += density_at(light->grid, vec3_add_scaled(from, line, (i + 0.5) / STEPS)).density;
-    return sum * (float)vec3_length(line) / STEPS;
+    for (int i = 0; i < steps; i++)
+        sum += density_at(light->grid, vec3_add_scaled(from, line, (i + 0.5) / steps)).density;
+    return sum * (float)vec3_length(line) / (float)steps;
 }
 
 // Its way is still in view space.
@@ -134,7 +139,7 @@ static sprite_lamp_t gather_lights(const smoke_light_t *light, const puff_t *puf
     if (weight <= 0)
         return (sprite_lamp_t){0};
     way = vec3_scale(way, 1 / weight);
-    const float depth = depth_along(light, puff->centre, vec3_scale(arm, 1 / weight));
+    const float depth = depth_along(light, puff->centre, vec3_scale(arm, 1 / weight), 2);
     const float excess = (float)(MAX(MAX(color.r, color.g), color.b) / MOST_LIGHT);
     return lamp_of(way, 0.8F + 1.5F * (1 - (float)vec3_length(way)), color,
                    1 / (1 + excess + LIGHT_LOSS * depth));
@@ -148,7 +153,7 @@ void smoke_light_lamps(const smoke_light_t *light, const sprite_t *sprite, rgba_
     const vec3_t front = vec3_add_scaled(puff.centre, (vec3_t){0, 0, -1}, 0.5 * puff.radius);
     const float shade = density_at(light->grid, vec3_add_scaled(front, light->sun, puff.radius)).shade;
     const float roof = depth_along(light, vec3_add_scaled(front, light->zenith, puff.radius),
-                                   vec3_scale(light->zenith, 3 * puff.radius));
+                                   vec3_scale(light->zenith, 3 * puff.radius), 1);
     lamps[LAMP_SUN] = lamp_of(light->sun, 0.3F, props->sunlight, 1.25F / (1 + SUN_LOSS * shade));
     lamps[LAMP_SKY] = lamp_of(light->zenith, 2, props->ambient, 1.25F / (1 + SKY_LOSS * roof));
     lamps[LAMP_LIGHTS] = gather_lights(light, &puff);

@@ -8,7 +8,7 @@
 enum { FRAMES = 32, SIDE = 128 };
 
 // What the other puffs of a cloud usually leave of the sun.
-#define USUAL_SUN 0.65
+#define USUAL_SUN 0.8
 
 static bool turns_freely(const look_settings_t *look) {
     return MAX(-look->angle.low, look->angle.high) > 45 || look->spin.low != 0 || look->spin.high != 0;

@@ -91,9 +91,11 @@ INLINE void add_to(pixel_plane_t planes[3], size_t at, lanes_t light[3], int32_t
             for (int channel = 0; channel < 3; channel++)
                 light[channel] = add_saturated(light[channel], light[channel]);
         }
+        if (doublings < 0) {
 #pragma GCC unroll 3
-        for (int channel = 0; channel < 3 && doublings < 0; channel++)
-            light[channel] = halved(light[channel], (uint32_t)-doublings);
+            for (int channel = 0; channel < 3; channel++)
+                light[channel] = halved(light[channel], (uint32_t)-doublings);
+        }
     }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++)

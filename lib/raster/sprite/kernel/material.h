@@ -11,13 +11,15 @@ INLINE void sample_sheet(lanes_t *planes, const shaded_level_t *shaded, size_t s
                          const texel_address_t *address, uint32_t count, bool tall) {
     const fetched_t first = fetch(&shaded->level, shaded->sheets[0][sheet] + offset, &address->indices, tall);
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < SHEET_PLANES; i++)
+        if (i < count)
         planes[i] = interpolate(taps_of(&first, i), address->across, address->down);
     if (!shaded->sheets[1][sheet])
         return;
     const fetched_t next = fetch(&shaded->level, shaded->sheets[1][sheet] + offset, &address->indices, tall);
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < SHEET_PLANES; i++)
+        if (i < count)
         planes[i] += scale(interpolate(taps_of(&next, i), address->across, address->down) - planes[i],
                            splat(shaded->mix));
 }
@@ -70,7 +72,8 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plan
     if (set.has_noise) {
         const lanes_t kept = kept_share(shaded, planes[planes_count(set) - 1]);
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i <= cover; i++)
+        for (uint32_t i = 0; i < SHEET_PLANES; i++)
+            if (i <= cover)
             planes[i] = scale(planes[i], kept);
     }
     texels_t texels = {.cover = light_to_share(planes[cover])};
