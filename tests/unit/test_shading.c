@@ -135,8 +135,7 @@ static void shading_follows_its_formula(void **state) {
             const uint32_t x = i % SIDE, y = i / SIDE;
             shade_texel(&test, &shading, x, y, expected);
             for (size_t c = 0; c < 4; c++)
-                assert_near(image_pixel(&image, LEFT + x, TOP + y)[c],
-                            255 * unit(0.75 * expected[c]), 2);
+                assert_near(image_pixel(&image, LEFT + x, TOP + y)[c], 255 * unit(0.75 * expected[c]), 2);
         }
     }
 }

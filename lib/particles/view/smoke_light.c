@@ -46,7 +46,8 @@ static void each_puff(const smoke_light_t *light, const scene_t *scene, const ra
         for (uint32_t place = 0; place < frame->layers.items[i].count; place++) {
             const layer_t *layer = &frame->layers.items[i];
             if (layer->sprites)
-                __builtin_prefetch(&layer->sprites[layer_index(layer, MIN(place + SPRITES_AHEAD, layer->count - 1))].depth);
+                __builtin_prefetch(
+                    &layer->sprites[layer_index(layer, MIN(place + SPRITES_AHEAD, layer->count - 1))].depth);
             const sprite_t sprite = layer_sprite(layer, place);
             if (!sprite.material)
                 continue;

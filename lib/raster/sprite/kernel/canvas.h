@@ -92,9 +92,9 @@ INLINE void add_to(pixel_plane_t planes[3], size_t at, lanes_t light[3], int32_t
                 light[channel] = add_saturated(light[channel], light[channel]);
         }
         if (doublings < 0) {
-#pragma GCC unroll 3
-            for (int channel = 0; channel < 3; channel++)
-                light[channel] = halved(light[channel], (uint32_t)-doublings);
+            light[0] = halved(light[0], (uint32_t)-doublings);
+            light[1] = halved(light[1], (uint32_t)-doublings);
+            light[2] = halved(light[2], (uint32_t)-doublings);
         }
     }
 #pragma GCC unroll 3

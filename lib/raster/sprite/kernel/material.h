@@ -13,15 +13,15 @@ INLINE void sample_sheet(lanes_t *planes, const shaded_level_t *shaded, size_t s
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < SHEET_PLANES; i++)
         if (i < count)
-        planes[i] = interpolate(taps_of(&first, i), address->across, address->down);
+            planes[i] = interpolate(taps_of(&first, i), address->across, address->down);
     if (!shaded->sheets[1][sheet])
         return;
     const fetched_t next = fetch(&shaded->level, shaded->sheets[1][sheet] + offset, &address->indices, tall);
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < SHEET_PLANES; i++)
         if (i < count)
-        planes[i] += scale(interpolate(taps_of(&next, i), address->across, address->down) - planes[i],
-                           splat(shaded->mix));
+            planes[i] += scale(interpolate(taps_of(&next, i), address->across, address->down) - planes[i],
+                               splat(shaded->mix));
 }
 
 INLINE lanes_t kept_share(const shaded_level_t *shaded, lanes_t noise) {
@@ -74,7 +74,7 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plan
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < SHEET_PLANES; i++)
             if (i <= cover)
-            planes[i] = scale(planes[i], kept);
+                planes[i] = scale(planes[i], kept);
     }
     texels_t texels = {.cover = light_to_share(planes[cover])};
     lanes_t colors[] = {splat(shaded->color[0]), splat(shaded->color[1]), splat(shaded->color[2])};
