@@ -123,9 +123,10 @@ static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const 
 static void transform_to_world(const instance_t *instance, double time, particle_batch_t *batch) {
     if (instance->still || batch->kind->attached) {
         pose_t pose = instance_pose(instance, time);
-        pose.velocity = batch->kind->attached ? (vec3_t){0} : instance_event_velocity(instance);
+        const double inherit = batch->kind->attached ? 0 : batch->kind->inherit;
+        pose.velocity = instance_event_velocity(instance);
         for (uint32_t i = 0; i < batch->count; i++)
-            transform_by_pose(batch, i, &pose, batch->kind->inherit);
+            transform_by_pose(batch, i, &pose, inherit);
         return;
     }
     for (uint32_t i = 0; i < batch->count; i++) {

@@ -3,8 +3,6 @@
 #include "particles/scene/instance.h"
 #include "particles/sim/flow.h"
 
-#include <string.h>
-
 // A life under forces is cut into steps of about 1 / STEPS_A_SECOND, but into a bounded number of them.
 enum { STEPS_A_SECOND = 12, MIN_LIFE_STEPS = 8, MAX_LIFE_STEPS = 48 };
 #define SHORTEST_STEP 1e-3
@@ -190,7 +188,7 @@ static void fly_through_flows(journey_t *journey, const instance_t *emitter, dou
     glide_t glide;
     for (uint32_t i = 0; i < count; i++) {
         earliest = MIN(earliest, batch->born[i]);
-        glided[i] = journey->room[i] = 0;
+        glided[i] = 0;
         glide_set(&glide, i, (flight_terms_t){1, 0, 0});
     }
     for (int64_t index = (int64_t)floor(earliest / whole); (double)index * whole < time; index++) {
@@ -290,11 +288,7 @@ void motion_advance(const mover_t *mover, const instance_t *emitter, double time
     const particle_settings_t *kind = mover->kind;
     const vec3_t force = mover->force;
     const double acceleration = kind->acceleration;
-    journey_t journey; // too large to clear for every batch
-    journey.mover = mover;
-    journey.batch = batch;
-    journey.course = course;
-    memset(journey.ended, 0, sizeof journey.ended);
+    journey_t journey = {mover, batch, .course = course};
     column_draw(journey.thrust.drag, batch, DRAW_DRAG, kind->drag);
     for (uint32_t i = 0, count = batch->count; i < count; i++)
         vectors_set(&journey.thrust.push, i,
