@@ -253,15 +253,17 @@ static void write_faded_stream(birth_run_t run) {
     }
 }
 
-// A rate that is a curve becomes a few steady streams, with as many births each.
+// A rate that is a curve becomes a few steady streams, which last equally long.
 static void write_paced_stream(birth_run_t run) {
     const instance_t *instance = run.copy->instance;
-    const uint64_t count = run.count, steps = MIN(count, RATE_STEPS);
+    const uint64_t count = run.count;
     const double life = instance->end - instance->start;
     limitation_note(run.copy->exporter, true, &instance->effect->settings->origin, "rate",
                     "an emitter has one rate in Torque3D, so this curve is followed in 8 steps");
-    for (uint64_t step = 0; step < steps; step++) {
-        const uint64_t from = count * step / steps, to = count * (step + 1) / steps;
+    for (uint64_t step = 1, from = 0, to; step <= RATE_STEPS; step++, from = to) {
+        to = (uint64_t)round((double)count * pace_born_by(instance->effect->pace, (double)step / RATE_STEPS));
+        if (to == from)
+            continue;
         const double first =
             life * pace_time_of(instance->effect->pace, ((double)from + 0.5) / (double)count);
         const double last = life * pace_time_of(instance->effect->pace, ((double)to - 0.5) / (double)count);
