@@ -11,4 +11,4 @@ $(ARM64_ROOT)/.unpacked: .ci/packages
 test-arm64: $(ARM64_ROOT)/.unpacked
 	$(MAKE) --no-print-directory OUT=$(OUT)/arm64 CC='clang --target=aarch64-linux-gnu --sysroot=$(ARM64_ROOT)' \
 		CFLAGS='-O2 -Werror' LDFLAGS=-fuse-ld=lld PKG_CONFIG='$(ARM64_PKG_CONFIG)' \
-		RUNNER='qemu-aarch64 -L $(ARM64_ROOT)' unit-raster unit-shading unit-solid
+		RUNNER='qemu-aarch64 -L $(ARM64_ROOT)' unit-raster unit-geometry unit-shading unit-solid
