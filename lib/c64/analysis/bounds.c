@@ -38,8 +38,12 @@ static void bound_by_envelope(const fire_t *fire, heat_bounds_t *bounds) {
         const fire_scene_t *scene = &fire->scenes.items[i];
         if (fire->settings->repeat || i + 1 < fire->scenes.count)
             burnout = MIN(burnout, scene->burnout);
-        // The first step of an ignition adds no heat.
+        // The first step of an ignition adds no heat, unless a heater does.
         bounds->cold_at_ramp_changes &= scene->ignite > 0;
+        for (size_t index = 0; index < scene->heaters.count; index++) {
+            const heater_t *heater = &scene->heaters.items[index];
+            bounds->cold_at_ramp_changes &= heater_lack(heater, 0) == heater->heat.high;
+        }
     }
     worst_case_burn_out(fire, burnout, &worst);
     sums_raise(bounds->hottest_at_ramp_change, (const uint8_t *)worst.sums);
@@ -55,6 +59,7 @@ const heat_bounds_t *bounds_build(arena_t *arena, const fire_t *fire, const trac
     else
         bound_by_envelope(fire, bounds);
 
+    fire_mark_heated(fire, bounds->heated);
     display_dark_sums(fire, bounds->dark);
     return bounds;
 }

@@ -10,6 +10,7 @@ typedef struct {
     cell_grid_t hottest;
     cell_grid_t hottest_at_ramp_change; // on any step after which the ramp changes
     cell_grid_t color_sums;             // the highest display_color_sum
+    cell_grid_t heated;                 // from fire_mark_heated
     bool cold_at_ramp_changes;          // every sum is 0 on such a step, and on the one after it
 
     // The highest sum at which a cell still looks unlit, in every scene. Up to there it is "dark".

@@ -1,5 +1,7 @@
 #include "c64/analysis/envelope.h"
 
+#include "base/multiple.h"
+
 #include <string.h>
 
 enum {
@@ -13,16 +15,6 @@ typedef struct {
     uint64_t longest;         // that it can last
     uint64_t settled, period; // its burn is compared with itself at these intervals, from `settled` on
 } leg_timing_t;
-
-static uint64_t least_common_multiple(uint64_t a, uint64_t b) {
-    uint64_t divisor = a;
-    for (uint64_t rest = b; rest > 0;) {
-        const uint64_t remainder = divisor % rest;
-        divisor = rest;
-        rest = remainder;
-    }
-    return a / divisor * b;
-}
 
 // The code is timed on the trace's copy of the show, so it must also be right where that cuts a scene short.
 static bool is_open(const fire_t *fire, const trace_t *trace, size_t scene) {
@@ -57,9 +49,11 @@ static leg_timing_t add_open_scene(const envelope_t *envelope, const fire_scene_
     if (scene->ignite != timed->ignite)
         scene->ignite = 0;
     scene->until_cue = true;
-    timing.settled = before + scene->ignite + SETTLING_STEPS;
+    timing.settled = before + MAX(scene->ignite, heaters_settled(scene->heaters)) + SETTLING_STEPS;
     timing.period = least_common_multiple(
-        scene->source->kind == SOURCE_EXTERNAL ? 1 : source_period(scene->source), wave);
+        heaters_period(scene->heaters,
+                       scene->source->kind == SOURCE_EXTERNAL ? 1 : source_period(scene->source)),
+        wave);
 
     leg->fades = ends_show || scene->burnout >= envelope->cold_after[0];
     leg->open = leg->end + scene->ignite;
@@ -114,6 +108,7 @@ static bool simulate(const envelope_t *envelope, const leg_t *leg, leg_timing_t 
     burn_init(&burn, leg->fire);
     burn.playhead.show_step = wave_step;
     burn.external = hottest_source;
+    burn.bounding = true;
     memcpy(burn.heat, leg->start.heat, sizeof burn.heat);
 
     heat_grid_t earlier;
@@ -128,6 +123,8 @@ static bool simulate(const envelope_t *envelope, const leg_t *leg, leg_timing_t 
             return false;
         burn_step(&burn);
         sums_raise(envelope->sums[leg_step(leg, (uint32_t)t)], (const uint8_t *)burn.sums);
+        if (burn.heated)
+            sums_raise(envelope->marks[leg_step(leg, (uint32_t)t)], (const uint8_t *)burn.marks);
     }
     return true;
 }
@@ -165,6 +162,7 @@ static bool add_legs(arena_t *arena, envelope_t *envelope, const trace_t *trace)
         return false;
     bound_starts(envelope, &burning);
     envelope->sums = ARENA_NEW(arena, cell_grid_t, envelope->count);
+    envelope->marks = fire_has_heaters(fire) ? ARENA_NEW(arena, cell_grid_t, envelope->count) : NULL;
     for (size_t i = 0; i < envelope->legs.count; i++)
         for (uint32_t wave_step = 0; wave_step < envelope->legs.items[i].wave_steps; wave_step++)
             if (!simulate(envelope, &envelope->legs.items[i], timings[i], wave_step, &steps_left))

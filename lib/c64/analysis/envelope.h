@@ -34,6 +34,7 @@ typedef struct {
 
     // The highest sums on each step. A fixed show has its trace instead, and one leg, which is its period.
     cell_grid_t *sums;
+    cell_grid_t *marks; // likewise, of the heaters; NULL without any
 
     // The steps of a burn-out after which each row is cold. Each is more than that of the row below.
     uint32_t cold_after[SCREEN_ROWS];

@@ -35,7 +35,7 @@ static void step_back(const backward_pass_t *pass, size_t t, heat_ranges_t *rang
     const trace_step_t *step = &pass->trace->steps.items[t], *before = t > 0 ? step - 1 : &cold;
     slack_step_back(&pass->rules,
                     (slack_step_t){(const uint8_t *)step->sums, (const uint8_t *)before->sums, step->source,
-                                   step->leans, false},
+                                   step->leans, step->marks, false},
                     ranges, pass->steps[t % pass->count]);
 }
 
@@ -76,12 +76,12 @@ static bool is_read(const liveness_t *liveness, const fire_t *fire, uint32_t x, 
     return false;
 }
 
-// A cell is live if it is ever lit, or if it ever has heat and a live cell reads it.
+// A cell is live if it is ever lit or heated, or if it ever has heat and a live cell reads it.
 static liveness_t *liveness_by_reach(arena_t *arena, const fire_t *fire, const heat_bounds_t *bounds) {
     liveness_t *liveness = ARENA_NEW(arena, liveness_t, 1);
     for (uint32_t y = 0; y < fire->area.height; y++)
         for (uint32_t x = 0; x < fire->area.width; x++)
-            liveness->cells[y][x] = bounds_shows(bounds, fire, x, y) ||
+            liveness->cells[y][x] = bounds_shows(bounds, fire, x, y) || bounds->heated[y][x] ||
                                     (stencil_cool(bounds->hottest[y][x], fire->cooling[y][x]) > 0 &&
                                      is_read(liveness, fire, x, y));
     find_rows(fire, liveness);
@@ -137,10 +137,16 @@ static void add_warm_cells(const backward_pass_t *pass, const uint8_t *sums, uin
     }
 }
 
+static const uint8_t *marks_at(const envelope_t *envelope, uint32_t t) {
+    return envelope->marks ? (const uint8_t *)envelope->marks[t] : NULL;
+}
+
 // On the leg's steps from `first` up to `end`, a cell is live if it may be warm before or after the step.
 static void follow_warmth(const envelope_t *envelope, const leg_t *leg, uint32_t first, uint32_t end,
                           const backward_pass_t *pass) {
     for (uint32_t t = first; t < end; t++) {
+        for (uint32_t y = 0; y < SCREEN_ROWS; y++)
+            pass->steps[t][y] |= slack_heated(marks_at(envelope, t), y);
         add_warm_cells(pass, (const uint8_t *)envelope->sums[t], t);
         add_warm_cells(
             pass, t > leg->first ? (const uint8_t *)envelope->sums[t - 1] : (const uint8_t *)leg->start.sums,
@@ -170,7 +176,8 @@ static void bound_back(const envelope_t *envelope, const leg_t *leg, uint32_t fi
         memset(ranges->high[bottom], 0, HEAT_ROW_BYTES);
         slack_step_back(&pass->rules,
                         (slack_step_t){(const uint8_t *)envelope->sums[t], (const uint8_t *)before, source,
-                                       knows_leans ? fire_leans(fire, t - leg->first) : NULL, true},
+                                       knows_leans ? fire_leans(fire, t - leg->first) : NULL,
+                                       marks_at(envelope, t), true},
                         ranges, pass->steps[t]);
     }
 }

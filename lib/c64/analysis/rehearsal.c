@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    heat_grid_t heat; // before the step, with its source
+    heat_grid_t heat; // before the step, with its source and heaters
     const trace_step_t *truth;
     bool idle; // a change of ramp takes the kernel's place
 } rehearsed_step_t;
@@ -52,6 +52,8 @@ static void add_step(rehearsal_t *rehearsal, const trace_step_t *before, const t
     step->truth = truth;
     step->idle = before && rehearsal->bounds->cold_at_ramp_changes && !ramps_equal(before->ramp, truth->ramp);
     memcpy(step->heat[fire->area.height], truth->source, HEAT_ROW_BYTES);
+    if (truth->marks)
+        marks_store(truth->marks, step->heat);
     for (uint32_t y = 0; y < fire->area.height; y++) {
         step_row(rehearsal->by_lean[truth->leans[y]], heat_cell(step->heat, 0, y), fire->cooling[y],
                  step->idle ? 0 : rehearsal->runs[t % rehearsal->period][y], heat_cell(step[1].heat, 0, y));
@@ -62,10 +64,13 @@ static bool has_settled(const rehearsal_t *rehearsal, const trace_t *trace) {
     const size_t count = rehearsal->steps.count - 1;
     if (count < trace->steps.count || count % rehearsal->period)
         return false;
-    const rehearsed_step_t *end = &rehearsal->steps.items[count];
+    const rehearsed_step_t *end = &rehearsal->steps.items[count], *start = end - rehearsal->period;
+    heat_grid_t heat;
+    memcpy(heat, end->heat, sizeof heat);
+    if (start->truth->marks)
+        marks_store(start->truth->marks, heat);
     return !trace->fire->settings->repeat ||
-           (memcmp(end->heat, (end - rehearsal->period)->heat, trace->fire->area.height * HEAT_ROW_BYTES) ==
-                0 &&
+           (memcmp(heat, start->heat, trace->fire->area.height * HEAT_ROW_BYTES) == 0 &&
             (count > rehearsal->period || ramps_equal(end[-1].truth->ramp, trace->steps.items[0].ramp)));
 }
 
@@ -98,6 +103,10 @@ rehearsal_t *rehearsal_create(arena_t *arena, const trace_t *trace, const heat_b
     return rehearsal;
 }
 
+static bool is_heated(const rehearsed_step_t *step, uint32_t x, uint32_t y) {
+    return step->truth && step->truth->marks && step->truth->marks[(size_t)y * GRID_COLUMNS + x];
+}
+
 // Takes step t again for some cells of a row. Sets `cells` to those whose heat then differs from before, and
 // returns false if one looks wrong.
 static bool redo_cells(rehearsal_t *rehearsal, size_t t, uint32_t y, uint64_t runs, uint64_t *cells) {
@@ -113,7 +122,7 @@ static bool redo_cells(rehearsal_t *rehearsal, size_t t, uint32_t y, uint64_t ru
                 return false;
             heat = stencil_cool(sum, rehearsal->fire->cooling[y][x]);
         }
-        if (heat == *next) {
+        if (heat == *next || is_heated(step + 1, x, y)) {
             *cells ^= (uint64_t)1 << x;
         } else {
             ARRAY_PUSH(rehearsal->arena, &rehearsal->changes, (heat_change_t){next, *next});

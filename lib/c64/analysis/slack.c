@@ -33,6 +33,15 @@ uint64_t slack_lit_from_above(const slack_rules_t *rules, const uint8_t *sums, u
     return cells_to_bits(lit);
 }
 
+uint64_t slack_heated(const uint8_t *marks, uint32_t y) {
+    if (!marks)
+        return 0;
+    uint8_t heated[GRID_COLUMNS];
+    for (size_t x = 0; x < GRID_COLUMNS; x++)
+        heated[x] = marks[(size_t)y * GRID_COLUMNS + x] > 0;
+    return cells_to_bits(heated);
+}
+
 // Returns the row's live cells, with a bit for each column. `heat` is from before the step, and `high_before`
 // gets the limits that skipped cells put on it.
 static uint64_t find_slack(const slack_rules_t *rules, uint32_t y, const slack_step_t *step,
@@ -148,6 +157,17 @@ static void share_all(const slack_rules_t *rules, const step_input_t *input, sla
     }
 }
 
+// It does not matter what a heater overwrites.
+static void open_heated(const uint8_t *marks, heat_ranges_t *ranges) {
+    for (size_t y = 0; y < SCREEN_ROWS; y++) {
+        for (size_t x = 0; x < GRID_COLUMNS; x++) {
+            const uint8_t heated = marks[y * GRID_COLUMNS + x] ? UINT8_MAX : 0;
+            ranges->low[y][1 + x] &= (uint8_t)~heated;
+            ranges->high[y][1 + x] |= heated;
+        }
+    }
+}
+
 void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_t *ranges,
                      uint64_t live[SCREEN_ROWS]) {
     const size_t height = rules->fire->area.height;
@@ -158,7 +178,10 @@ void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_
     for (uint32_t y = 0; y < height; y++) {
         cool_row(step.before + (size_t)y * GRID_COLUMNS, rules->cooling[y], &input.heat[y][1]);
         live[y] |= find_slack(rules, y, &step, &input.heat[y][1], &after, &slacks[y], &ranges->high[y][1]);
+        live[y] |= slack_heated(step.marks, y);
     }
+    if (step.marks)
+        (step.bounded ? marks_raise : marks_store)(step.marks, input.heat);
     memcpy(input.heat[height], step.source, HEAT_ROW_BYTES);
 
     for (int lean = 0; lean < (step.leans ? 1 : STENCIL_LEANS); lean++) {
@@ -169,6 +192,8 @@ void slack_step_back(const slack_rules_t *rules, slack_step_t step, heat_ranges_
                         ranges);
         share_all(rules, &input, slacks, ranges);
     }
+    if (step.marks && !step.bounded)
+        open_heated(step.marks, ranges);
 }
 
 bool slack_narrow_ranges(const slack_rules_t *rules, heat_ranges_t *ranges, const heat_ranges_t *other) {

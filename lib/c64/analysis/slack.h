@@ -32,11 +32,15 @@ typedef struct {
     const uint8_t *sums, *before; // whole cell_grid_t: of the step, and of the one before
     const uint8_t *source;        // a row of a heat_grid_t
     const uint8_t *leans;         // by row; NULL if each may lean either way
-    bool bounded;                 // the sums and the source are only upper bounds
+    const uint8_t *marks;         // the heaters', a whole cell_grid_t; NULL for none
+    bool bounded;                 // the sums, the source and the marks are only upper bounds
 } slack_step_t;
 
 // The sloped cells of a row that are lit by the row above, in a cell_grid_t of sums.
 uint64_t slack_lit_from_above(const slack_rules_t *rules, const uint8_t *sums, uint32_t y);
+
+// The cells of a row that are heated, and so must run: they would otherwise be left with too much heat.
+uint64_t slack_heated(const uint8_t *marks, uint32_t y);
 
 // Lets every heat be anything.
 void slack_open_ranges(heat_ranges_t *ranges);

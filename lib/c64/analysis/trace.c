@@ -29,6 +29,8 @@ static void record_step(arena_t *arena, trace_t *trace, burn_t *burn) {
     for (uint32_t y = 0; y < fire->area.height; y++)
         memset(step->sums[y] + fire->area.width, 0, GRID_COLUMNS - fire->area.width);
     memcpy(step->source, burn->heat[fire->area.height], sizeof step->source);
+    step->marks =
+        burn->heated ? memcpy(ARENA_NEW(arena, cell_grid_t, 1), burn->marks, sizeof burn->marks) : NULL;
     step->ramp = burn->ramp;
     step->leans = leans;
 }

@@ -9,6 +9,7 @@ typedef struct {
     cell_grid_t sums;
     uint8_t source[HEAT_ROW_BYTES]; // a row of a heat_grid_t
     const uint8_t *leans;           // by row
+    const uint8_t *marks;           // the heaters', a whole cell_grid_t; NULL for none
     const ramp_t *ramp;
 } trace_step_t;
 

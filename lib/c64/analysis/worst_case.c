@@ -27,8 +27,11 @@ void worst_case_burning(const fire_t *fire, worst_case_t *worst) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         for (uint32_t x = 0; x < fire->area.width; x++)
             source[x] = MAX(source[x], source_max_heat(fire->scenes.items[i].source, x));
-    while (step(fire, worst))
-        continue;
+    cell_grid_t marks;
+    fire_mark_heated(fire, marks);
+    do
+        marks_raise((const uint8_t *)marks, worst->heat);
+    while (step(fire, worst));
 }
 
 void worst_case_burn_out(const fire_t *fire, uint32_t steps, worst_case_t *worst) {

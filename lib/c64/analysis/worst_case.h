@@ -11,7 +11,7 @@ typedef struct {
     cell_grid_t sums;
 } worst_case_t;
 
-// Bounds every step of the show, by holding each column of the source at its hottest.
+// Bounds every step of the show, by holding each column of the source and each heated cell at its hottest.
 void worst_case_burning(const fire_t *fire, worst_case_t *worst);
 
 // Takes that many steps with a cold source.

@@ -84,11 +84,14 @@ static void take_step(explorer_t *explorer, colored_burn_t *run) {
     explorer->steps++;
 }
 
-// A burn that waits for a cue goes round with its source. Elsewhere the length of the stage matters too.
+// A burn that waits for a cue goes round with its source and heaters. Elsewhere the length of the stage
+// matters too.
 static uint32_t scene_position(const playhead_t *playhead) {
-    const stage_t *stage = playhead->stage;
-    return stage_waits_for_cue(stage) ? playhead->scene_step % source_period(stage->scene->source)
-                                      : playhead->scene_step;
+    const fire_scene_t *scene = playhead->stage->scene;
+    const uint32_t step = playhead->scene_step, settled = heaters_settled(scene->heaters);
+    if (!stage_waits_for_cue(playhead->stage) || step < settled)
+        return step;
+    return settled + (step - settled) % heaters_period(scene->heaters, source_period(scene->source));
 }
 
 // Returns false if a run has been in this state before. It must not be in a burn-out that a cue has started.

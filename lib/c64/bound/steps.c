@@ -2,6 +2,7 @@
 
 #include "c64/analysis/columns.h"
 #include "c64/bound/path.h"
+#include "c64/codegen/emit_heaters.h"
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/codegen/emit_ramps.h"
@@ -116,6 +117,16 @@ static bool may_change_ramp(const fire_t *fire, const ramp_t *to) {
     return false;
 }
 
+static cycle_range_t heating_cycles(const step_bounder_t *bounder, size_t stage) {
+    const codegen_t *gen = bounder->gen;
+    if (!fire_has_heaters(gen->fire))
+        return (cycle_range_t){0};
+    const uint32_t least = codegen_is_constant_time(gen) ? gen->heating_cycles : 0,
+                   turns = codegen_is_constant_time(gen) ? 0 : gen->heating[stage].bob_cycles;
+    const uint32_t path = extra_cycles(bounder, heaters_routine_name(gen, &gen->fire->timeline.items[stage]));
+    return (cycle_range_t){least, least + path + turns + gen->heating[stage].bob_crossings};
+}
+
 static void cost_stages(step_bounder_t *bounder) {
     codegen_t *gen = bounder->gen;
     const fire_t *fire = gen->fire;
@@ -131,11 +142,13 @@ static void cost_stages(step_bounder_t *bounder) {
         const uint32_t least =
             constant ? before - MIN(before, crossings + longest(bounder, writer, PATH_CROSSINGS).total)
                      : ignites * fire->area.width * IGNITE_COLUMN_CYCLES;
-        bounder->stages[i] =
-            (stage_costs_t){.before = {least, before + (ignites ? extra_cycles(bounder, "ignite") : 0)},
-                            .after = step.total - step.before_mark,
-                            .entering = next_stage + edges_entry_cycles(gen, stage),
-                            .changes_ramp = may_change_ramp(fire, stage->scene->ramp)};
+        const cycle_range_t heating = heating_cycles(bounder, i);
+        bounder->stages[i] = (stage_costs_t){
+            .before = {least + heating.least,
+                       before + heating.most + (ignites ? extra_cycles(bounder, "ignite") : 0)},
+            .after = step.total - step.before_mark,
+            .entering = next_stage + edges_entry_cycles(gen, stage),
+            .changes_ramp = may_change_ramp(fire, stage->scene->ramp)};
         if (bounder->stages[i].changes_ramp)
             bounder->stages[i].ramp_change = extra_cycles(bounder, ramp_change_name(gen, stage->scene));
     }

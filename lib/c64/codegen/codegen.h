@@ -35,6 +35,13 @@ typedef struct {
     ARRAY_OF(const uint8_t *) recolor_pages;
     bool recolors_in_time[VIDEO_COUNT];
 
+    // From emit_heaters: the cycles of the slowest stage's, and by stage what its bobs take beyond one turn
+    // of each loop.
+    uint32_t heating_cycles;
+    struct {
+        uint32_t bob_cycles, bob_crossings;
+    } heating[TIMELINE_MAX_STAGES];
+
     const struct move_list *moves;          // from emit_edges; NULL without a schedule
     uint32_t paint_cycles, surround_cycles; // from emit_first_ramp
     uint32_t step_cycles;                   // from emit_show: the slowest path, with no page crossed

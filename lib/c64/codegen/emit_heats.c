@@ -35,6 +35,17 @@ asm_operand_t kernel_heat(codegen_t *gen, int32_t x, uint32_t y) {
     }
 }
 
+bool kernel_find_heat(codegen_t *gen, uint32_t x, uint32_t y, asm_operand_t *heat) {
+    const plan_t *plan = gen->plan;
+    if (x >= gen->fire->area.width || y >= gen->fire->area.height || !plan->desc.liveness->cells[y][x])
+        return false;
+    const cell_operand_t own = plan_cell(plan, x, y)->code.heat;
+    *heat = own.hole == HOLE_CODE && codegen_unrolls(gen)
+                ? asm_at(kernel_row(gen, y), (int32_t)plan_offset(plan, x, y) + own.offset)
+                : kernel_heat(gen, (int32_t)x, y);
+    return true;
+}
+
 static void emit_leans(codegen_t *gen) {
     const fire_t *fire = gen->fire;
     const char *comment =

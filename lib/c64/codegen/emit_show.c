@@ -1,4 +1,5 @@
 // The module's entry points, `init`, `step` and `cue`, and the code that goes from stage to stage.
+#include "c64/codegen/emit_heaters.h"
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/codegen/emit_ramps.h"
@@ -146,6 +147,7 @@ static routine_t emit_step(sequencer_t *sequencer) {
     emit_enter_ram(gen, &step);
     emit_ramp_change(sequencer, &middle);
     emit_source_row(sequencer, &middle);
+    emit_heaters(sequencer, &middle);
     if (gen->delays)
         emit_delay(sequencer);
     emit_kernel_call(sequencer, &middle, emit_kernel_calls(gen));

@@ -46,9 +46,12 @@ static cell_sum_t sum_of(const plan_desc_t *desc, uint32_t x, uint32_t y) {
     return x + 1 < liveness->rows[y].end && liveness->cells[y][x + 1] ? SUM_PAIR_FIRST : SUM_STRAIGHT;
 }
 
-// With the plain display, whether this cell's heat can be read from the screen.
-static bool on_screen(const fire_t *fire, uint32_t x, uint32_t y) {
-    return x < fire->area.width && y < fire->area.height && !fire->masked[y][x];
+// With the plain display, whether this cell's heat can be read from the screen. A heater's store would show
+// there.
+static bool on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y) {
+    const fire_t *fire = desc->fire;
+    return x < fire->area.width && y < fire->area.height && !fire->masked[y][x] &&
+           !desc->bounds->heated[y][x];
 }
 
 // With the plain display, a cell can keep its heat on the screen alone. But a wave picks by index between two
@@ -56,13 +59,13 @@ static bool on_screen(const fire_t *fire, uint32_t x, uint32_t y) {
 static void keep_on_screen(const plan_desc_t *desc, uint32_t x, uint32_t y, cell_shape_t *shape) {
     const fire_t *fire = desc->fire;
     const bool picked = fire->wave_length && y > 0;
-    const bool lone_left = x + 1 < fire->area.width && !on_screen(fire, x + 2, y);
-    const bool lone_right = x > 0 && !on_screen(fire, x - 2, y);
+    const bool lone_left = x + 1 < fire->area.width && !on_screen(desc, x + 2, y);
+    const bool lone_right = x > 0 && !on_screen(desc, x - 2, y);
     const bool copied = picked && ((lone_left && desc->liveness->cells[y - 1][x + 1]) ||
                                    (lone_right && desc->liveness->cells[y - 1][x - 1]));
     shape->sides_on_screen =
-        fire->wave_length && on_screen(fire, x - 1, y + 1) && on_screen(fire, x + 1, y + 1);
-    if (on_screen(fire, x, y) && !copied) {
+        fire->wave_length && on_screen(desc, x - 1, y + 1) && on_screen(desc, x + 1, y + 1);
+    if (on_screen(desc, x, y) && !copied) {
         shape->home = HOME_SCREEN;
         shape->show = SHOW_NOTHING;
     }

@@ -282,9 +282,6 @@ status_t module_build(arena_t *arena, const fire_t *fire, module_desc_t desc, mo
         return diag_error(diag, place_key(arena, memory->origin.place, "zeropage"),
                           "the run-time unroller needs %d bytes in a row, and this leaves it %u",
                           UNROLLER_ZERO_PAGE, builder.site.zero_page.size);
-    if (fire_has_heaters(fire))
-        return diag_error(diag, fire->settings->origin.place,
-                          "heaters can be rendered, but have no 6502 code");
     *module = (module_t){.fire = fire, .level = desc.level};
     TRY(link_name_segments(arena, module, desc.main_bytes > 0, diag));
     builder.trace = trace_record(arena, fire);

@@ -36,6 +36,19 @@ static void feed_source(burn_t *burn) {
     }
 }
 
+static void run_heaters(burn_t *burn) {
+    const stage_t *stage = burn->playhead.stage;
+    const heater_list_t heaters = stage_heaters(stage);
+    burn->heated = heaters.count > 0;
+    if (!burn->heated)
+        return;
+    memset(burn->marks, 0, sizeof burn->marks);
+    heaters_mark_step(heaters, burn->playhead.scene_step, burn->fire->area.width, burn->fire->area.height,
+                      burn->marks);
+    (burn->bounding && stage_waits_for_cue(stage) ? marks_raise : marks_store)((const uint8_t *)burn->marks,
+                                                                               burn->heat);
+}
+
 static void spread_row(stencil_offsets_t offsets, uint8_t *heat, const uint8_t *restrict cooling,
                        uint8_t *restrict sums) {
     // The compiler only vectorises the loop if it does not write to the grid that it reads.
@@ -74,8 +87,7 @@ void burn_step(burn_t *burn) {
 
     burn->ramp = burn->playhead.stage->scene->ramp;
     feed_source(burn);
-    heaters_apply(stage_heaters(burn->playhead.stage), burn->playhead.scene_step, burn->fire->area.width,
-                  burn->fire->area.height, burn->heat);
+    run_heaters(burn);
     spread_heat(burn);
     playhead_advance(&burn->playhead);
     update_random(burn);

@@ -12,7 +12,12 @@ typedef struct {
     // apply to it too. When it is NULL, the generated source is used instead.
     const uint8_t *external;
 
+    // Makes a burn that waits for a cue as hot as its burn-out at least, since heaters then cool no cell.
+    bool bounding;
+
     // The results of the last step.
+    bool heated; // whether it set the marks
+    cell_grid_t marks;
     const ramp_t *ramp;
     heat_grid_t heat;
     cell_grid_t sums;

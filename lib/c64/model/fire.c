@@ -199,6 +199,12 @@ bool fire_has_heaters(const fire_t *fire) {
     return false;
 }
 
+void fire_mark_heated(const fire_t *fire, cell_grid_t marks) {
+    memset(marks, 0, sizeof(cell_grid_t));
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        heaters_mark(fire->scenes.items[i].heaters, fire->area.width, fire->area.height, marks);
+}
+
 bool fire_has_cue(const fire_t *fire) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         if (fire->scenes.items[i].until_cue)

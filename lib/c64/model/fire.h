@@ -68,6 +68,9 @@ bool fire_has_external_source(const fire_t *fire);
 bool fire_has_heaters(const fire_t *fire);
 bool fire_has_cue(const fire_t *fire);
 
+// The marks, as in heater.h, of the most that any scene's heaters give each cell.
+void fire_mark_heated(const fire_t *fire, cell_grid_t marks);
+
 // Whether the scenes have more than one ramp between them.
 bool ramps_vary(const fire_t *fire);
 

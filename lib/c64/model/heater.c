@@ -1,5 +1,6 @@
 #include "c64/model/heater.h"
 
+#include "base/multiple.h"
 #include "base/random.h"
 
 enum { FLICKER_HOLD = 2, FLICKER_GRAIN = 2 }; // steps and cells; anything finer is blurred away
@@ -43,10 +44,24 @@ bob_list_t heater_bobs(const heater_t *heater, uint32_t scene_step) {
     return heater->flight.items[(scene_step % count + count - heater->start % count) % count];
 }
 
+uint32_t heaters_period(heater_list_t heaters, uint32_t of_the_rest) {
+    uint64_t period = heaters.count > 0 ? least_common_multiple(of_the_rest, FLICKER_STEPS) : of_the_rest;
+    for (size_t i = 0; i < heaters.count && period < UINT32_MAX; i++)
+        period = least_common_multiple(period, MAX(heaters.items[i].flight.count, 1));
+    return (uint32_t)MIN(period, UINT32_MAX);
+}
+
+uint32_t heaters_settled(heater_list_t heaters) {
+    uint32_t settled = 0;
+    for (size_t i = 0; i < heaters.count; i++)
+        settled = MAX(settled, heater_settled(&heaters.items[i]));
+    return settled;
+}
+
 static const bob_t origin;
 
-void heaters_apply(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
-                   heat_grid_t heat) {
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
+                       cell_grid_t marks) {
     for (size_t index = 0; index < heaters.count; index++) {
         const heater_t *heater = &heaters.items[index];
         const uint8_t lack = heater_lack(heater, scene_step);
@@ -62,7 +77,7 @@ void heaters_apply(heater_list_t heaters, uint32_t scene_step, uint32_t width, u
                 const uint32_t x = (uint32_t)(bobs.items[bob].x + cell.x),
                                y = (uint32_t)(bobs.items[bob].y + cell.y);
                 if (x < width && y < height)
-                    heat[y][1 + x] = (uint8_t)MAX(value, 0);
+                    marks[y][x] = (uint8_t)(1 + MAX(value, 0));
             }
         }
     }
@@ -86,4 +101,19 @@ void heaters_mark(heater_list_t heaters, uint32_t width, uint32_t height, cell_g
             for (size_t bob = 0; bob < heater->flight.items[step].count; bob++)
                 mark_shape(heater, heater->flight.items[step].items[bob], width, height, marks);
     }
+}
+
+static void mark_row(const uint8_t *restrict marks, uint8_t *restrict heat, bool raises) {
+    for (size_t x = 0; x < GRID_COLUMNS; x++)
+        heat[x] = marks[x] > (raises ? heat[x] : 0) ? (uint8_t)(marks[x] - 1) : heat[x];
+}
+
+void marks_store(const uint8_t *marks, heat_grid_t heat) {
+    for (size_t y = 0; y < SCREEN_ROWS; y++)
+        mark_row(marks + y * GRID_COLUMNS, &heat[y][1], false);
+}
+
+void marks_raise(const uint8_t *marks, heat_grid_t heat) {
+    for (size_t y = 0; y < SCREEN_ROWS; y++)
+        mark_row(marks + y * GRID_COLUMNS, &heat[y][1], true);
 }

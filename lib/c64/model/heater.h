@@ -63,9 +63,17 @@ uint8_t heater_dimming(const heater_t *heater, heater_cell_t cell);
 // The heater must have a flight.
 bob_list_t heater_bobs(const heater_t *heater, uint32_t scene_step);
 
-// Stores the heats of a step in an area of that size.
-void heaters_apply(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
-                   heat_grid_t heat);
+// The steps after which, once they have settled, they repeat; or UINT32_MAX if that is more.
+uint32_t heaters_period(heater_list_t heaters, uint32_t of_the_rest);
+uint32_t heaters_settled(heater_list_t heaters);
 
-// Raises each cell that they ever heat to 1 more than the most that it gets.
+// A grid of marks has 0 for a cell that is not heated, and otherwise 1 more than its heat. The first of these
+// sets the marks of a step, in an area of that size. The second raises them to the most of any step.
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
+                       cell_grid_t marks);
 void heaters_mark(heater_list_t heaters, uint32_t width, uint32_t height, cell_grid_t marks);
+
+// Both take a whole cell_grid_t of marks. The first stores their heats. The second only raises heats to them,
+// which bounds a step whether or not the heaters are on.
+void marks_store(const uint8_t *marks, heat_grid_t heat);
+void marks_raise(const uint8_t *marks, heat_grid_t heat);
