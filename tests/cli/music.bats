@@ -38,7 +38,7 @@ SMALL=(hearth --set 'area={"y": 21, "width": 8}' --set music=tune.sid)
     firegen prg hearth -o fire.prg --report alone.json
     firegen prg hearth -o fire.prg --set music=tune.sid --report played.json
     [ "$(jq .pal.frames played.json)" -gt "$(jq .pal.frames alone.json)" ]
-    refused 1 'takes up to 11660 cycles a frame, and a fire can spare 11000' firegen check "${SMALL[@]}" --set host.cycles=1000
+    refused 1 'takes up to 11680 cycles a frame, and a fire can spare 11000' firegen check "${SMALL[@]}" --set host.cycles=1000
 }
 
 @test "the subtune is the file's own, or the preset's" {

@@ -45,7 +45,10 @@ bytes_at() { od -An -v -tx1 -j "$1" -N "$2" ram | xargs; }
 
 @test "tunes run from under the ROMs and over the BASIC line, with their variables cleared" {
     for address in 0x0800 0xA400 0xE000; do
-        psid "$address" 'sta 251' "lda last
+        psid "$address" 'sta 251' "stx 253
+            tya
+            ora 253
+            ora last
             ora 49407
             ora 252
             sta 252

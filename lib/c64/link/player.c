@@ -137,6 +137,8 @@ void player_emit_interrupt(asm_list_t *list, const tune_t *tune) {
              "                sta music_sum_high\n"
              "                bcc music_return\n"
              "                lda #0\n"
+             "                tax\n"
+             "                tay ; as when it was measured: some tunes use what they find\n"
              "music_play:     jsr $%04X\n"
              "music_return:   pla\n"
              "                tay\n"

@@ -27,7 +27,6 @@ static void emit_takeover(asm_list_t *list) {
                    "        lda #$35\n"
                    "        sta $01   ; no ROMs\n"
                    "        lda #0\n"
-                   "        sta $D01A\n"
                    "        sta $D011\n"
                    "        sta $D015 ; blank until all is set up");
 }

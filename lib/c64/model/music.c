@@ -2,7 +2,7 @@
 
 enum {
     LOWER_BORDER = 251,
-    CALL_CYCLES = 120, // that the PRG's interrupts add to each call
+    CALL_CYCLES = 140, // that the PRG's interrupts add to each call
 };
 
 static status_t reserve_memory(arena_t *arena, const tune_t *tune, memory_settings_t *memory, place_t blame,
