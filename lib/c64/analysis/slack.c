@@ -38,7 +38,7 @@ uint64_t slack_heated(const uint8_t *marks, uint32_t y) {
         return 0;
     uint8_t heated[GRID_COLUMNS];
     for (size_t x = 0; x < GRID_COLUMNS; x++)
-        heated[x] = marks[(size_t)y * GRID_COLUMNS + x] > 0;
+        heated[x] = marks[(size_t)y * GRID_COLUMNS + x] > 1;
     return cells_to_bits(heated);
 }
 

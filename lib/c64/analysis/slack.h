@@ -39,7 +39,7 @@ typedef struct {
 // The sloped cells of a row that are lit by the row above, in a cell_grid_t of sums.
 uint64_t slack_lit_from_above(const slack_rules_t *rules, const uint8_t *sums, uint32_t y);
 
-// The cells of a row that are heated, and so must run: they would otherwise be left with too much heat.
+// The cells of a row that a heater gives any heat, and so must run, or be left with too much.
 uint64_t slack_heated(const uint8_t *marks, uint32_t y);
 
 // Lets every heat be anything.
