@@ -57,6 +57,9 @@ static void append_ramp(preset_maker_t *maker) {
 static void append_source(preset_maker_t *maker) {
     const uint32_t hottest = roll(maker, 20, 63);
     append_number(maker, "'source': {'hold': ", 1, 3);
+    const uint32_t hidden_rows = random_below(random_mix_text(maker->key, "hidden"), maker->draws, 16);
+    if (hidden_rows <= 4)
+        APPEND(maker, ", 'hidden_rows': %u", hidden_rows);
     if (!maker->self_contained && one_in(maker, maker->kind == SHOW_SHORT ? 3 : 12)) {
         APPEND(maker, ", 'external': true}");
     } else if (one_in(maker, 3)) {

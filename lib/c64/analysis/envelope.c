@@ -112,11 +112,13 @@ static bool simulate(const envelope_t *envelope, const leg_t *leg, leg_timing_t 
     memcpy(burn.heat, leg->start.heat, sizeof burn.heat);
 
     heat_grid_t earlier;
+    hidden_rows_t earlier_hidden;
     for (uint64_t t = 0, next_check = timing.settled; t < timing.longest; t++) {
         if (t == next_check) {
-            if (t > timing.settled && memcmp(earlier, burn.heat, sizeof earlier) == 0)
+            if (t > timing.settled && memcmp(earlier, burn.heat, sizeof earlier) == 0 && memcmp(earlier_hidden, burn.hidden, sizeof earlier_hidden) == 0)
                 break;
             memcpy(earlier, burn.heat, sizeof earlier);
+            memcpy(earlier_hidden, burn.hidden, sizeof earlier_hidden);
             next_check += timing.period;
         }
         if ((*steps_left)-- == 0)

@@ -19,8 +19,9 @@ typedef struct {
 
 // All that decides what follows, cues aside. It is compared with memcmp.
 typedef struct {
-    uint32_t stage, scene_step, wave_step, envelope_step;
+    uint32_t stage, scene_step, wave_step, envelope_step, fills_hidden;
     heat_grid_t heat;
+    hidden_rows_t hidden;
     cell_grid_t flipped;
 } burn_state_t;
 
@@ -101,10 +102,12 @@ static bool is_new(explorer_t *explorer, const colored_burn_t *run) {
     memset(&state, 0, sizeof state);
     state.stage = (uint32_t)(playhead->stage - playhead->stages);
     state.scene_step = scene_position(playhead);
+    state.fills_hidden = playhead->scene_step == 0 && playhead->stage->scene->source->hidden_rows > 0;
     state.wave_step = playhead->show_step % fire_wave_period(explorer->fire);
     state.envelope_step =
         explorer->envelope ? envelope_step(explorer->envelope, explorer->fire, playhead) : 0;
     memcpy(state.heat, run->burn.heat, explorer->fire->area.height * sizeof *state.heat);
+    memcpy(state.hidden, run->burn.hidden, sizeof state.hidden);
     memcpy(state.flipped, run->flipped, sizeof state.flipped);
     uint64_t hash = 0;
     for (size_t at = 0; at + sizeof hash <= offsetof(burn_state_t, flipped); at += sizeof hash) {

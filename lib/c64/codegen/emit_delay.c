@@ -1,11 +1,6 @@
 // Holds back a step that would overtake the beam. The delay is counted, so it needs no raster.
 #include "c64/codegen/emit_parts.h"
 
-static uint32_t always_1(const stage_t *stage) {
-    (void)stage;
-    return 1;
-}
-
 static void set_by_scene(sequencer_t *sequencer, const char *name, const uint32_t *offsets) {
     codegen_t *gen = sequencer->gen;
     asm_operand_t addresses[TIMELINE_MAX_STAGES];

@@ -244,16 +244,6 @@ const char *heaters_routine_name(const codegen_t *gen, const stage_t *stage) {
                              : "no_heaters";
 }
 
-static uint32_t always_0(const stage_t *stage) {
-    (void)stage;
-    return 0;
-}
-
-static uint32_t always_1(const stage_t *stage) {
-    (void)stage;
-    return 1;
-}
-
 void emit_heaters(sequencer_t *sequencer, routine_t *step) {
     codegen_t *gen = sequencer->gen;
     if (!fire_has_heaters(gen->fire))

@@ -9,6 +9,11 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page);
 // emit_source.c: what `step` does to write the row below the fire.
 void emit_source_row(sequencer_t *sequencer, routine_t *step);
 
+// emit_hidden.c: the memory of the hidden rows, if any source has them; and code that steps them over the row
+// below the fire, and puts the top one in its place.
+void emit_hidden_state(sequencer_t *sequencer);
+void emit_hidden_rows(codegen_t *gen, routine_t *routine, uint32_t rows);
+
 // emit_source_advance.c: what `step` does afterwards to move on to the next row.
 void emit_source_advance(sequencer_t *sequencer, routine_t *step);
 

@@ -11,7 +11,7 @@ static uint32_t is_igniting(const stage_t *stage) {
 
 static uint32_t is_rewritten(const stage_t *stage) {
     return is_igniting(stage) ||
-           (stage->phase == PHASE_BURN && stage->scene->source->kind == SOURCE_EXTERNAL);
+           (stage->phase == PHASE_BURN && (stage->scene->source->kind == SOURCE_EXTERNAL || stage->scene->source->hidden_rows > 0));
 }
 
 static uint32_t fuse_of(const stage_t *stage) {
@@ -125,6 +125,8 @@ static routine_t emit_writer(codegen_t *gen, const char *name, const fire_source
         (stores_source_by_column(gen) ? emit_columns : emit_row_copy)(gen, &routine, source,
                                                                       source_number(gen->fire, source));
     }
+    if (source && source->hidden_rows > 0)
+        emit_hidden_rows(gen, &routine, source->hidden_rows);
     return routine;
 }
 
@@ -205,6 +207,7 @@ void emit_source_row(sequencer_t *sequencer, routine_t *step) {
         source->exported = true;
         ARRAY_PUSH(gen->arena, &gen->heats, (byte_run_t){asm_at(source, 0), gen->fire->area.width});
     }
+    emit_hidden_state(sequencer);
     const uint32_t writing = emit_writers(sequencer);
     routine_mark_t due = {0};
     if (!step->constant_time) {

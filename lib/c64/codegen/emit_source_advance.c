@@ -21,11 +21,6 @@ static uint32_t row_count_of(const stage_t *stage) {
     return stage->scene->source->row_count;
 }
 
-static uint32_t always_0(const stage_t *stage) {
-    (void)stage;
-    return 0;
-}
-
 static uint32_t outlasts_period(const stage_t *stage) {
     const fire_scene_t *scene = stage->scene;
     return scene->until_cue || scene->ignite + scene->burn > SOURCE_PERIOD * scene->source->hold;

@@ -19,6 +19,17 @@ typedef struct {
     ARRAY_OF(stage_setting_t) settings;
 } sequencer_t;
 
+// Functions of the stage, for variables that start the same in all.
+static inline uint32_t always_0(const stage_t *stage) {
+    (void)stage;
+    return 0;
+}
+
+static inline uint32_t always_1(const stage_t *stage) {
+    (void)stage;
+    return 1;
+}
+
 sequencer_t *sequencer_create(codegen_t *gen);
 
 // Makes a variable of `bytes` bytes, lowest first, that is set to a function of the stage.

@@ -22,12 +22,15 @@ static void feed_source(burn_t *burn) {
     uint8_t *row = &burn->heat[burn->fire->area.height][1];
     if (stage->phase >= PHASE_BURNOUT) {
         memset(row, 0, source->width);
+        memset(burn->hidden, 0, sizeof burn->hidden);
         return;
     }
     if (source->kind == SOURCE_EXTERNAL && burn->external)
         memcpy(row, burn->external, source->width);
     else
         source_row(source, playhead->scene_step / source->hold, burn->random, row);
+    if (source->hidden_rows > 0)
+        source_hide(source, playhead->scene_step == 0, burn->hidden, row);
     if (stage->phase == PHASE_IGNITE) {
         const uint32_t steps_left = stage->steps - playhead->stage_step;
         const uint8_t cooling = ignition_cooling(steps_left * stage->scene->ignite_rate >> 16);

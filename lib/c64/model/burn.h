@@ -22,6 +22,7 @@ typedef struct {
     heat_grid_t heat;
     cell_grid_t sums;
 
+    hidden_rows_t hidden;
     cell_grid_t cooling; // 255 in the padding, which keeps it cold
 } burn_t;
 

@@ -59,6 +59,9 @@ static const field_t source_fields[] = {
     {"grain", AT(source_settings_t, grain), INTEGER(1, SCREEN_COLUMNS), GIVEN(source_settings_t, shaped),
      .fallback = "2", .doc = "How many neighbouring cells share one random draw."},
     {"hold", AT(source_settings_t, hold), INTEGER(1, 255), .fallback = "2", .doc = "Steps that a row lasts."},
+    {"hidden_rows", AT(source_settings_t, hidden_rows), INTEGER(0, SOURCE_MAX_HIDDEN), .fallback = "0",
+     .doc = "Rows that the heat rises through before it enters the area, which smooth the lowest rows on the "
+            "screen. Each takes 32 cycles a column."},
     {"rows", AT(source_settings_t, rows),
      LIST(LIST(INTEGER(0, HEAT_MAX), 1, SCREEN_COLUMNS), 1, SOURCE_MAX_ROWS),
      .doc =

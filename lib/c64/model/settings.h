@@ -9,6 +9,7 @@ enum {
     COOLING_MAX = 15,
     WAVE_MAX_LENGTH = 128,
     SOURCE_MAX_ROWS = 1024,
+    SOURCE_MAX_HIDDEN = 4,
     SHOW_MAX_SCENES = 64,
     PHASE_MAX_STEPS = 65535,
     RESERVE_MAX_RANGES = 64,
@@ -55,7 +56,7 @@ typedef struct {
     double sides;
     notch_settings_t notch;
     bool has_notch;
-    uint32_t grain, hold;
+    uint32_t grain, hold, hidden_rows;
     LIST_OF(integer_list_t) rows;
     bool external;
     bool shaped; // heat, sides or grain is given

@@ -63,7 +63,7 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, fir
 
 status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_t width, uint32_t seed,
                       fire_source_t *source, diag_t *diag) {
-    *source = (fire_source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold};
+    *source = (fire_source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold, .hidden_rows = settings->hidden_rows};
     if (settings->rows.count > 0) {
         source->kind = SOURCE_ROWS;
         return copy_rows(arena, settings, source, diag);
@@ -86,7 +86,19 @@ void source_row(const fire_source_t *source, uint32_t number, uint16_t random, u
         row[x] = source->levels[x][window[source->grain_of[x]]];
 }
 
-uint8_t source_max_heat(const fire_source_t *source, uint32_t x) {
+void source_hide(const fire_source_t *source, bool starts, hidden_rows_t hidden, uint8_t *row) {
+    const stencil_offsets_t offsets = stencil_offsets(&stencil_straight, 0);
+    for (uint32_t y = starts ? 0 : source->hidden_rows; y <= source->hidden_rows; y++)
+        memcpy(&hidden[y][1], row, source->width);
+    for (size_t y = 0; y < source->hidden_rows; y++) {
+        uint8_t *heat = (uint8_t *)hidden + y * HEAT_ROW_BYTES + 1;
+        for (uint32_t x = 0; x < source->width; x++)
+            heat[x] = stencil_cool(stencil_sum(offsets, heat + x), 0);
+    }
+    memcpy(row, &hidden[0][1], source->width);
+}
+
+static uint8_t max_in_column(const fire_source_t *source, uint32_t x) {
     if (source->kind == SOURCE_EXTERNAL)
         return HEAT_MAX;
     if (source->kind == SOURCE_GENERATED)
@@ -94,6 +106,16 @@ uint8_t source_max_heat(const fire_source_t *source, uint32_t x) {
     uint8_t max = 0;
     for (uint32_t row = 0; row < source->row_count; row++)
         max = MAX(max, source->rows[row * source->width + x]);
+    return max;
+}
+
+uint8_t source_max_heat(const fire_source_t *source, uint32_t x) {
+    const uint32_t reach = source->hidden_rows * STENCIL_REACH;
+    uint8_t max = 0;
+    for (uint32_t from = MAX(x, reach) - reach; from <= x + reach && from < source->width; from++) {
+        const uint8_t heat = max_in_column(source, from);
+        max = MAX(max, heat);
+    }
     return max;
 }
 

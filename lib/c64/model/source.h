@@ -3,7 +3,7 @@
 #pragma once
 
 #include "c64/model/settings.h"
-#include "c64/model/vic.h"
+#include "c64/model/stencil.h"
 
 enum { SOURCE_LEVELS = 16, SOURCE_NOISE_SIZE = 256 + SCREEN_COLUMNS - 1 };
 
@@ -23,6 +23,7 @@ typedef struct {
     source_kind_t kind;
     uint32_t width;
     uint32_t hold; // the steps that each row lasts, 1-255
+    uint32_t hidden_rows;
     uint8_t peak;  // no cell is hotter
 
     // For a generated source. An external one has them too, for previews.
@@ -47,7 +48,14 @@ static inline uint16_t source_next_random(uint16_t random) {
 // Writes the `width` cells of the row with this number and random value.
 void source_row(const fire_source_t *source, uint32_t number, uint16_t random, uint8_t *row);
 
-// The most heat that any row has in column x.
+// Rows of a heat_grid_t, from the top, with the source's own row after the hidden ones.
+typedef uint8_t hidden_rows_t[SOURCE_MAX_HIDDEN + 1][HEAT_ROW_BYTES];
+
+// Steps the hidden rows over `row`, which it replaces with the top one. They neither lean nor cool. When a
+// scene starts they are first filled with `row`, so that no gap rises between two scenes that burn.
+void source_hide(const fire_source_t *source, bool starts, hidden_rows_t hidden, uint8_t *row);
+
+// The most heat that the area ever gets in column x.
 uint8_t source_max_heat(const fire_source_t *source, uint32_t x);
 
 // The steps after which its rows repeat.
