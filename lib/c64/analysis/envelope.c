@@ -115,7 +115,8 @@ static bool simulate(const envelope_t *envelope, const leg_t *leg, leg_timing_t 
     hidden_rows_t earlier_hidden;
     for (uint64_t t = 0, next_check = timing.settled; t < timing.longest; t++) {
         if (t == next_check) {
-            if (t > timing.settled && memcmp(earlier, burn.heat, sizeof earlier) == 0 && memcmp(earlier_hidden, burn.hidden, sizeof earlier_hidden) == 0)
+            if (t > timing.settled && memcmp(earlier, burn.heat, sizeof earlier) == 0 &&
+                memcmp(earlier_hidden, burn.hidden, sizeof earlier_hidden) == 0)
                 break;
             memcpy(earlier, burn.heat, sizeof earlier);
             memcpy(earlier_hidden, burn.hidden, sizeof earlier_hidden);

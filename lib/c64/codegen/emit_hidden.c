@@ -13,7 +13,8 @@ void emit_hidden_state(sequencer_t *sequencer) {
     if (rows == 0)
         return;
     const uint32_t bytes = row_at(gen, rows);
-    ARRAY_PUSH(gen->arena, &gen->heats, (byte_run_t){asm_at(codegen_variable(gen, "hidden", bytes), 0), bytes});
+    ARRAY_PUSH(gen->arena, &gen->heats,
+               (byte_run_t){asm_at(codegen_variable(gen, "hidden", bytes), 0), bytes});
     sequencer_variable(sequencer, "hidden_starts", 1, SET_EACH_SCENE, always_1);
 }
 

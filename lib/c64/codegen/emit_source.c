@@ -11,7 +11,8 @@ static uint32_t is_igniting(const stage_t *stage) {
 
 static uint32_t is_rewritten(const stage_t *stage) {
     return is_igniting(stage) ||
-           (stage->phase == PHASE_BURN && (stage->scene->source->kind == SOURCE_EXTERNAL || stage->scene->source->hidden_rows > 0));
+           (stage->phase == PHASE_BURN &&
+            (stage->scene->source->kind == SOURCE_EXTERNAL || stage->scene->source->hidden_rows > 0));
 }
 
 static uint32_t fuse_of(const stage_t *stage) {

@@ -63,7 +63,10 @@ static status_t copy_rows(arena_t *arena, const source_settings_t *settings, fir
 
 status_t source_build(arena_t *arena, const source_settings_t *settings, uint32_t width, uint32_t seed,
                       fire_source_t *source, diag_t *diag) {
-    *source = (fire_source_t){.kind = SOURCE_GENERATED, .width = width, .hold = settings->hold, .hidden_rows = settings->hidden_rows};
+    *source = (fire_source_t){.kind = SOURCE_GENERATED,
+                              .width = width,
+                              .hold = settings->hold,
+                              .hidden_rows = settings->hidden_rows};
     if (settings->rows.count > 0) {
         source->kind = SOURCE_ROWS;
         return copy_rows(arena, settings, source, diag);

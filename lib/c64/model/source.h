@@ -24,7 +24,7 @@ typedef struct {
     uint32_t width;
     uint32_t hold; // the steps that each row lasts, 1-255
     uint32_t hidden_rows;
-    uint8_t peak;  // no cell is hotter
+    uint8_t peak; // no cell is hotter
 
     // For a generated source. An external one has them too, for previews.
     uint8_t noise[SOURCE_NOISE_SIZE];              // the same for every source of a fire
