@@ -28,7 +28,7 @@ typedef struct {
     uint16_t age, phase;
 } sprite_t;
 
-// A sprite with a softness below 0 has the shape and the softness of one of the frame's patches. Its own
+// In a frame with patches, a sprite with a softness below 0 has the shape and the softness of one. Its own
 // rectangle then only tells roughly where it is.
 static inline void sprite_set_patch(sprite_t *sprite, uint32_t index) {
     sprite->softness = -1 - (float)index;
@@ -36,7 +36,7 @@ static inline void sprite_set_patch(sprite_t *sprite, uint32_t index) {
 
 // NULL if it has none.
 static inline const patch_t *sprite_patch(const patch_t *patches, const sprite_t *sprite) {
-    return sprite->softness < 0 ? &patches[(uint32_t)(-1 - sprite->softness)] : NULL;
+    return patches && sprite->softness < 0 ? &patches[(uint32_t)(-1 - sprite->softness)] : NULL;
 }
 
 // In the two-pass and soft modes, sprites that subtract darken only what lies behind the whole layer.
