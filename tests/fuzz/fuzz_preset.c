@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 enum { MAX_DEPTH = 5, LONGEST_LIST = 4, MAX_LOAD = 12 };
 
 static const char *const item_names[] = {"a", "b\"; */ <&>\n\\"};
-static const char *const texts[] = {"puff", "flame", "wisp",  "tongue", "glow",       "fx_",
-                                    "0123", ".#..",  "bayer", "",       "é \"x\"\n*/"};
+static const char *const texts[] = {"puff", "flame", "wisp", "tongue", "trail", "glow",
+                                    "fx_",  "0123",  ".#..", "bayer",  "",      "é \"x\"\n*/"};
 
 typedef struct {
     arena_t *arena;

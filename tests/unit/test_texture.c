@@ -3,6 +3,7 @@
 #include "particles/texture/texture.h"
 
 #include <math.h>
+#include <string.h>
 
 static texture_t load(fixture_t *fixture, const char *name) {
     texture_t texture;
@@ -15,14 +16,17 @@ static size_t image_bytes(const image_t *image) {
     return image_row_bytes(image) * image->height;
 }
 
-static void check_variant(const image_t *image) {
+// A texture that repeats has a left side that leads on from its right, where another is clear.
+static void check_variant(const image_t *image, bool repeats) {
     const uint32_t last = image->width - 1;
     assert_int_equal(image->height, image->width);
     assert_int_equal(image->width & last, 0);
-    for (uint32_t i = 0; i <= last; i++)
-        assert_int_equal(image_pixel(image, i, 0)[3] | image_pixel(image, i, last)[3] |
-                             image_pixel(image, 0, i)[3] | image_pixel(image, last, i)[3],
-                         0);
+    for (uint32_t i = 0; i <= last; i++) {
+        const uint8_t left = image_pixel(image, 0, i)[3], right = image_pixel(image, last, i)[3];
+        assert_int_equal(image_pixel(image, i, 0)[3] | image_pixel(image, i, last)[3], 0);
+        assert_near(left, repeats ? right : 0, repeats ? 8 : 0);
+        assert_true(repeats || right == 0);
+    }
     uint8_t densest = 0;
     for (size_t i = 3; i < image_bytes(image); i += PIXELS_RGBA)
         densest = MAX(densest, image->pixels[i]);
@@ -36,7 +40,7 @@ static void variants_differ_and_are_clear_along_the_border(void **state) {
         assert_int_equal(texture.variant_count, TEXTURE_MAX_VARIANTS);
         for (size_t i = 0; i < texture.variant_count; i++) {
             const image_t *image = &texture.variants[i];
-            check_variant(image);
+            check_variant(image, strcmp(texture_builtin_names[index], "trail") == 0);
             for (size_t other = 0; other < i; other++)
                 assert_memory_not_equal(image->pixels, texture.variants[other].pixels, image_bytes(image));
         }
