@@ -12,6 +12,7 @@ typedef struct {
     double glow; // look_resolve moves the brightness here, if it is only the ramp's
     bool erodes; // over all its life
     bool blend_cells, lit;
+    bool is_baked_fire; // export has drawn its ramp into its cells
     bool has_ramp_name, has_erosion;
 } material_settings_t;
 

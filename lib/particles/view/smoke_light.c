@@ -25,8 +25,6 @@
 // Sprites are read in their order of depth, which is far from their order in memory.
 enum { SPRITES_AHEAD = 8 };
 
-enum { LAMP_SUN, LAMP_SKY, LAMP_LIGHTS };
-
 // Places and directions are in view space.
 struct smoke_light {
     const solid_scene_t *props;

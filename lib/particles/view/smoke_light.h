@@ -8,6 +8,8 @@
 // Of a frame's lights, only the strongest fall on sprites.
 enum { SMOKE_MAX_LIGHTS = 64 };
 
+enum { LAMP_SUN, LAMP_SKY, LAMP_LIGHTS };
+
 typedef struct smoke_light smoke_light_t;
 
 const smoke_light_t *smoke_light_create(arena_t *arena, const scene_t *scene, const solid_scene_t *props,

@@ -3,6 +3,7 @@
 #include "particles/sim/appearance.h"
 #include "particles/view/mark.h"
 #include "particles/view/shader.h"
+#include "particles/view/smoke_light.h"
 #include "raster/sprite/raster.h"
 
 enum { FRAMES = 32, SIDE = 128 };
@@ -64,7 +65,7 @@ static const particle_batch_t *moments_of(arena_t *arena, const look_t *look, do
 static const look_settings_t *plain_settings(arena_t *arena, const look_settings_t *shaded) {
     look_settings_t *plain = ARENA_NEW(arena, look_settings_t, 1);
     *plain = *shaded;
-    plain->material = (material_settings_t){0};
+    plain->material = (material_settings_t){.is_baked_fire = material_has_ramp(&shaded->material)};
     plain->animation = ANIMATION_LIFE;
     plain->cells.count = 0;
     plain->brightness = 1;
@@ -77,7 +78,23 @@ static const look_settings_t *plain_settings(arena_t *arena, const look_settings
     return plain;
 }
 
-look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life,
+static sprite_shading_t given_shading(const void *shading, const sprite_t *sprite) {
+    (void)sprite;
+    return *(const sprite_shading_t *)shading;
+}
+
+// The lights come from below. Smoke that is near a fire is deep in its cloud, where little daylight reaches.
+static void add_firelight(sprite_lamp_t lamps[SHADING_LAMPS], rgba_t light, const sprite_t *sprite) {
+    const float daylight = 1 / (1 + MAX(MAX(light.r, light.g), light.b) / 2);
+    for (size_t i = 0; i < SHADING_LAMPS; i++) {
+        const rgba_t color = lamps[i].color;
+        lamps[i].color = (rgba_t){color.r * daylight, color.g * daylight, color.b * daylight, 1};
+    }
+    lamps[LAMP_LIGHTS] =
+        (sprite_lamp_t){0, 0.9F, 0.4F, 0.5F, {light.r * sprite->r, light.g * sprite->g, light.b * sprite->b, 1}};
+}
+
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, const firelight_t *firelight,
                      cell_list_t *cells) {
     arena_t *scratch = arena_child(arena);
     const look_settings_t *settings = look->settings;
@@ -106,6 +123,11 @@ look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, d
                                 .textures = textures,
                                 .premultiplied = blend_ignores_alpha(settings->blend)};
         shader_attach(scratch, scene, &studio, &frame);
+        sprite_shading_t shading = frame.shade(frame.shader, &sprite);
+        if (firelight)
+            add_firelight(shading.lamps, firelight_at(firelight, sprite_age(&sprite)), &sprite);
+        frame.shade = given_shading;
+        frame.shader = &shading;
         // The engine's colours end at white, so a ramp is rolled off here. The level has its own exposure.
         frame.film = (film_t){.exposure = material_has_ramp(&settings->material) ? 1 : 0};
         image_t *image = ARENA_NEW(arena, image_t, 1);

@@ -126,6 +126,15 @@ double tone_knot(double at) {
     return (TONE_KNOTS - 1) * sqrt(CLAMP(at, 0, 1));
 }
 
+// The hues of a ramp are all in the texels, and a tint on top would turn its yellows green. So every channel
+// takes the gain of the strongest.
+static size_t gain_channel(const tone_t *tone, size_t channel) {
+    if (!tone->look->settings->material.is_baked_fire)
+        return channel;
+    const size_t warm = tone->typical[1] > tone->typical[0];
+    return tone->typical[2] > tone->typical[warm] ? 2 : warm;
+}
+
 // The light of a sprite as a share of what its peak colour would give.
 static void relative_light(const tone_t *tone, double at, double light[3]) {
     const double place = tone_knot(at);
@@ -136,8 +145,9 @@ static void relative_light(const tone_t *tone, double at, double light[3]) {
     const double level = brightest(light) * brightest(tone->typical) + 1e-9;
     const double thinned = srgb_to_linear(level) / srgb_to_linear(level / thinness);
     for (size_t i = 0; i < 3; i++) {
+        const size_t own = gain_channel(tone, i);
         const double gain =
-            tone->gain[knot][i] + (tone->gain[knot + 1][i] - tone->gain[knot][i]) * (place - (double)knot);
+            tone->gain[knot][own] + (tone->gain[knot + 1][own] - tone->gain[knot][own]) * (place - (double)knot);
         if (tone->peak[i] > 0 && tone->style == STYLE_SUBTRACTIVE)
             light[i] /= tone->peak[i];
         else if (tone->peak[i] > 0)
@@ -191,7 +201,8 @@ static void set_scale(tone_t *tone) {
             hue[channel] += weight * (light[channel] / divisor + DARKEST_LIGHT / 10) / (most * most);
         }
     }
-    if (weights == 0)
+    // Brightening the texels of smoke that holds its own fire would clip the fire.
+    if (weights == 0 || tone->look->settings->material.is_baked_fire)
         return;
     const double unit = exp(log_light / weights) / brightest(hue);
     favour_usual_color(tone, (double[]){hue[0] * unit, hue[1] * unit, hue[2] * unit});

@@ -10,6 +10,7 @@ typedef struct {
     exporter_t *exporter;
     cell_list_t cells;
     uint32_t flipbooks;
+    const firelight_t *firelights; // by material, once one is lit
 } flattener_t;
 
 static look_t flatten_look(flattener_t *flattener, const look_t *look, double life) {
@@ -32,9 +33,11 @@ static look_t flatten_look(flattener_t *flattener, const look_t *look, double li
                     "a flipbook for Torque3D holds one roll, so the texture churns more slowly");
     limitation_note(
         exporter, settings->lit, origin, "lit",
-        "the sun and the sky are painted into the texture; in Torque3D it takes no lights and no shadows");
+        "its usual light is painted into the texture, as Torque3D's particles take no lights and no shadows");
     flattener->flipbooks++;
-    return flipbook_bake(exporter->arena, exporter->scene, look, life, &flattener->cells);
+    if (settings->lit && !flattener->firelights)
+        flattener->firelights = firelight_measure(exporter->arena, exporter->scene);
+    return flipbook_bake(exporter->arena, exporter->scene, look, life, settings->lit ? &flattener->firelights[look->material - 1] : NULL, &flattener->cells);
 }
 
 static const effect_t *flatten_effects(flattener_t *flattener, const effect_t *effects, size_t count) {
