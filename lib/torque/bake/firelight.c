@@ -17,7 +17,8 @@ static void add_color(rgba_t *sum, rgba_t color, float weight) {
                     sum->a + color.a * weight};
 }
 
-static void add_layer(firelight_t *sums, const scene_t *scene, const smoke_light_t *light, const layer_t *layer) {
+static void add_layer(firelight_t *sums, const scene_t *scene, const smoke_light_t *light,
+                      const layer_t *layer) {
     for (uint32_t place = 0; place < layer->count; place += DIVIDE_UP(layer->count, SPRITES_A_LAYER)) {
         const sprite_t sprite = layer_sprite(layer, place);
         if (!sprite.material || !scene->materials.items[sprite.material - 1].planes.has_normals)

@@ -90,12 +90,12 @@ static void add_firelight(sprite_lamp_t lamps[SHADING_LAMPS], rgba_t light, cons
         const rgba_t color = lamps[i].color;
         lamps[i].color = (rgba_t){color.r * daylight, color.g * daylight, color.b * daylight, 1};
     }
-    lamps[LAMP_LIGHTS] =
-        (sprite_lamp_t){0, 0.9F, 0.4F, 0.5F, {light.r * sprite->r, light.g * sprite->g, light.b * sprite->b, 1}};
+    lamps[LAMP_LIGHTS] = (sprite_lamp_t){
+        0, 0.9F, 0.4F, 0.5F, {light.r * sprite->r, light.g * sprite->g, light.b * sprite->b, 1}};
 }
 
-look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, const firelight_t *firelight,
-                     cell_list_t *cells) {
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life,
+                     const firelight_t *firelight, cell_list_t *cells) {
     arena_t *scratch = arena_child(arena);
     const look_settings_t *settings = look->settings;
     const raster_kernel_t *kernel = NULL;

@@ -8,5 +8,5 @@
 
 // Adds the cells, and returns the plain look that plays them. `life` is in seconds, and
 // `firelight` is NULL unless the look is lit.
-look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life, const firelight_t *firelight,
-                     cell_list_t *cells);
+look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, double life,
+                     const firelight_t *firelight, cell_list_t *cells);

@@ -146,8 +146,8 @@ static void relative_light(const tone_t *tone, double at, double light[3]) {
     const double thinned = srgb_to_linear(level) / srgb_to_linear(level / thinness);
     for (size_t i = 0; i < 3; i++) {
         const size_t own = gain_channel(tone, i);
-        const double gain =
-            tone->gain[knot][own] + (tone->gain[knot + 1][own] - tone->gain[knot][own]) * (place - (double)knot);
+        const double gain = tone->gain[knot][own] +
+                            (tone->gain[knot + 1][own] - tone->gain[knot][own]) * (place - (double)knot);
         if (tone->peak[i] > 0 && tone->style == STYLE_SUBTRACTIVE)
             light[i] /= tone->peak[i];
         else if (tone->peak[i] > 0)

@@ -37,7 +37,9 @@ static look_t flatten_look(flattener_t *flattener, const look_t *look, double li
     flattener->flipbooks++;
     if (settings->lit && !flattener->firelights)
         flattener->firelights = firelight_measure(exporter->arena, exporter->scene);
-    return flipbook_bake(exporter->arena, exporter->scene, look, life, settings->lit ? &flattener->firelights[look->material - 1] : NULL, &flattener->cells);
+    return flipbook_bake(exporter->arena, exporter->scene, look, life,
+                         settings->lit ? &flattener->firelights[look->material - 1] : NULL,
+                         &flattener->cells);
 }
 
 static const effect_t *flatten_effects(flattener_t *flattener, const effect_t *effects, size_t count) {
