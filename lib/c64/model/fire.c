@@ -5,6 +5,7 @@
 #include "c64/model/cells.h"
 #include "c64/model/charset.h"
 #include "c64/model/display.h"
+#include "c64/model/heater_build.h"
 #include "c64/model/multicolor.h"
 #include "c64/model/music.h"
 #include "c64/model/training.h"
@@ -96,7 +97,8 @@ static void set_scenes(arena_t *arena, fire_t *fire, const fire_scene_t *scenes,
     fire->timeline = timeline_build(arena, scenes, count, fire->settings->repeat);
 }
 
-static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
+static status_t build_scenes(preset_t *preset, fire_t *fire, diag_t *diag) {
+    arena_t *arena = preset->arena;
     const c64_settings_t *settings = fire->settings;
     fire_scene_t outer = {0};
     status_t status = build_ramp(arena, fire, &settings->ramp, &outer, diag);
@@ -109,6 +111,7 @@ static status_t build_scenes(arena_t *arena, fire_t *fire, diag_t *diag) {
         status = status_first(status, build_scene(arena, fire, i, &scenes[i], diag));
     }
     TRY(status);
+    TRY(heaters_build(preset, fire, scenes, diag));
     set_scenes(arena, fire, scenes, settings->show.count);
     if (display_rules(fire)->trained)
         training_run(arena, fire, scenes);
@@ -175,7 +178,7 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
     TRY(build_area(&settings->area, &built->area, diag));
     status = status_first(status, cells_build_cooling(preset, built, diag));
     status = status_first(status, cells_build_mask(preset, built, diag));
-    return status_first(status, build_scenes(preset->arena, built, diag));
+    return status_first(status, build_scenes(preset, built, diag));
 }
 
 const fire_t *fire_with_scenes(arena_t *arena, const fire_t *fire, const fire_scene_t *scenes, size_t count) {

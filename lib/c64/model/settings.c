@@ -106,6 +106,8 @@ static const field_t scene_fields[] = {
      .doc = "Replaces the outer source, whole, in this scene."},
     {"source", AT(fire_scene_settings_t, source_on), BOOLEAN, GIVEN(fire_scene_settings_t, switches_source),
      .doc = "With `false`, the row below the area stays cold in this scene."},
+    {"heaters", AT(fire_scene_settings_t, heaters), LIST(&heater_type, 0, HEATERS_MAX),
+     GIVEN(fire_scene_settings_t, has_heaters), .doc = "Replaces the outer heaters in this scene."},
 };
 static const value_type_t scene_type = {OBJECT_OF("scene", fire_scene_settings_t, scene_fields)};
 
@@ -195,6 +197,9 @@ static const field_t c64_fields[] = {
      .doc = "The row of heat, 0-63, below the area."},
     {"source", AT(c64_settings_t, source_on), BOOLEAN, .fallback = "true",
      .doc = "With `false`, that row stays cold."},
+    {"heaters", AT(c64_settings_t, heaters), LIST(&heater_type, 0, HEATERS_MAX),
+     .doc = "Heat anywhere in the area. Where two overlap, the later one counts."},
+    {"paths", AT(c64_settings_t, paths), MAP(&path_type, C64_MAX_PATHS), .doc = "Named motions, for heaters."},
     {"ramp", AT(c64_settings_t, ramp), STOPS, GIVEN(c64_settings_t, has_ramp),
      .fallback = "[{\"at\": \"$20\", \"color\": \"black\"}, {\"at\": \"$40\", \"color\": \"red\"},"
                  " {\"at\": \"$60\", \"color\": \"orange\"}, {\"at\": \"$80\", \"color\": \"yellow\"},"

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "c64/music/settings.h"
-#include "preset/field.h"
+#include "c64/model/heater_settings.h"
+#include "path/settings.h"
 
 enum {
     HEAT_MAX = 63,
@@ -86,6 +87,8 @@ typedef struct {
     source_settings_t source;
     bool has_source;
     bool source_on, switches_source;
+    heater_settings_list_t heaters;
+    bool has_heaters;
 } fire_scene_settings_t;
 
 typedef struct {
@@ -149,6 +152,8 @@ typedef struct {
     cooling_settings_t cooling;
     source_settings_t source;
     bool source_on;
+    heater_settings_list_t heaters;
+    LIST_OF(path_settings_t) paths;
     stop_list_t ramp;
     bool has_ramp;
     charset_settings_t charset;
