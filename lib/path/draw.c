@@ -183,11 +183,57 @@ route_t path_spline_route(arena_t *arena, const path_settings_t *path) {
                      .loop = path->loop};
 }
 
+// With this many samples, a spline keeps within a thousandth of the amplitude.
+enum { SAMPLES_PER_SWING = 48 };
+
+static size_t lissajous_segments(const lissajous_settings_t *figure) {
+    const uint32_t *swings = figure->frequency;
+    return (size_t)SAMPLES_PER_SWING * MAX(MAX(swings[0], swings[1]), MAX(swings[2], 1));
+}
+
+size_t path_point_count(const path_settings_t *path) {
+    return path->has_lissajous ? path->count * (lissajous_segments(&path->lissajous) + 1) : path->points.count;
+}
+
+// A figure becomes a spline through its samples, which everything that takes a route can follow.
+static route_t lissajous_route(arena_t *arena, const path_settings_t *path, uint32_t index) {
+    const lissajous_settings_t *figure = &path->lissajous;
+    const size_t segments = lissajous_segments(figure);
+    vec3_t *points = ARENA_NEW(arena, vec3_t, segments + 1);
+    for (size_t i = 0; i <= segments; i++) {
+        const double turn = 360 * ((double)(i % segments) / (double)segments + (double)index / path->count);
+        const vec3_t swing = {figure->amplitude.x * sin(radians(figure->frequency[0] * turn + figure->phase.x)),
+                              figure->amplitude.y * sin(radians(figure->frequency[1] * turn + figure->phase.y)),
+                              figure->amplitude.z * sin(radians(figure->frequency[2] * turn + figure->phase.z))};
+        points[i] = vec3_add(figure->center, swing);
+    }
+    path_settings_t sampled = *path;
+    sampled.points.items = points;
+    sampled.points.count = segments + 1;
+    sampled.timing = TIMING_EVEN;
+    return path_spline_route(arena, &sampled);
+}
+
+static status_t check_lissajous(arena_t *arena, const path_settings_t *path, diag_t *diag) {
+    const key_rule_t rules[] = {
+        {path->has_ballistic || path->points.count > 0, "lissajous",
+         "a path with a figure takes neither \"ballistic\" nor \"points\""},
+        {!path->has_duration, NULL, "a Lissajous figure needs a \"duration\""},
+        {path->times.count > 0, "times", "this is for \"points\""},
+        {path->timing != TIMING_LENGTH, "timing", "this is for \"points\""},
+        {path->has_duration && path->time_offset >= path->duration, "time_offset",
+         "the offset must be less than the path's duration"},
+        {path->count > LISSAJOUS_MAX_COUNT, "count",
+         arena_printf(arena, "a figure can carry %d paths", LISSAJOUS_MAX_COUNT)},
+    };
+    return check_rules(arena, path->origin.place, rules, COUNT_OF(rules), diag);
+}
+
 static status_t check_path(arena_t *arena, const path_settings_t *path, diag_t *diag) {
     const bool spline = path->points.count > 0, timed = path->times.count > 0;
     if (spline == path->has_ballistic)
         return diag_error(diag, path->origin.place, "a path needs \"ballistic\" or \"points\"%s",
-                          spline ? ", not both" : "");
+                          spline ? ", not both" : ", or else \"lissajous\"");
     bool falling = false;
     for (size_t i = 1; i < path->times.count; i++)
         falling |= path->times.items[i] < path->times.items[i - 1];
@@ -214,9 +260,14 @@ static status_t check_path(arena_t *arena, const path_settings_t *path, diag_t *
 
 status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, uint32_t set,
                    route_list_t *routes, diag_t *diag) {
-    TRY(check_path(arena, path, diag));
+    TRY((path->has_lissajous ? check_lissajous : check_path)(arena, path, diag));
     route_t *items = ARENA_NEW(arena, route_t, path->count);
     *routes = (route_list_t){items, path->count};
+    if (path->has_lissajous) {
+        for (uint32_t i = 0; i < path->count; i++)
+            items[i] = lissajous_route(arena, path, i);
+        return STATUS_OK;
+    }
     if (!path->has_ballistic) {
         const route_t route = path_spline_route(arena, path);
         for (uint32_t i = 0; i < path->count; i++)

@@ -43,18 +43,35 @@ static const field_t ballistic_fields[] = {
 
 const value_type_t ballistic_type = {OBJECT_OF("ballistic", ballistic_settings_t, ballistic_fields)};
 
+#define LISSAJOUS(member) AT(lissajous_settings_t, member)
+
+static const field_t lissajous_fields[] = {
+    {"center", LISSAJOUS(center), PLACE, .fallback = "[0, 0, 10]", .doc = "The middle of the figure."},
+    {"amplitude", LISSAJOUS(amplitude), PLACE, .fallback = "[15, 0, 8]",
+     .doc = "How far it swings from there along X, Y and Z."},
+    {"frequency", LISSAJOUS(frequency), TUPLE(INTEGER(0, LISSAJOUS_MAX_FREQUENCY), 3), .fallback = "[1, 1, 2]",
+     .doc = "Whole swings along each axis in the path's duration."},
+    {"phase", LISSAJOUS(phase), VECTOR(720), .fallback = "[0, 0, 0]",
+     .doc = "Degrees at which each axis's sine starts."},
+};
+
+static const value_type_t lissajous_type = {OBJECT_OF("lissajous", lissajous_settings_t, lissajous_fields)};
+
 #define PATH(member) AT(path_settings_t, member)
 
 static const field_t path_fields[] = {
     {"count", PATH(count), INTEGER(1, PATH_MAX_COUNT), .fallback = "1",
      .doc = "How many paths. Ballistic ranges are drawn anew for each."},
     {"ballistic", PATH(ballistic), &ballistic_type, GIVEN(path_settings_t, has_ballistic),
-     .doc = "A free flight. A path has either this or points."},
+     .doc = "A free flight. A path has this, a Lissajous figure or points."},
+    {"lissajous", PATH(lissajous), &lissajous_type, GIVEN(path_settings_t, has_lissajous),
+     .doc = "A closed figure, with a sine on each axis, once round in the duration. Several are spread evenly "
+            "along it."},
     {"points", PATH(points), LIST(PLACE, 1, PATH_MAX_POINTS),
      .doc = "A spline through these points. It moves as Torque3D's do: at nearly constant speed, easing "
             "in and out."},
     {"duration", PATH(duration), POSITIVE(PATH_MAX_SECONDS), GIVEN(path_settings_t, has_duration),
-     .doc = "Seconds from the first point to the last."},
+     .doc = "Seconds from the first point to the last, or round a figure."},
     {"timing", PATH(timing), CHOICE(timing_names), .fallback = "\"length\"",
      .doc = "How the duration is shared out: by the length between the points, or evenly, for points that "
             "are samples of a motion at equal steps of time."},

@@ -5,6 +5,7 @@
 #include "preset/field.h"
 
 enum { PATH_MAX_COUNT = 100000, PATH_MAX_POINTS = 1024, PATH_MAX_SECONDS = 86400, PATH_MAX_SPEED = 2000 };
+enum { LISSAJOUS_MAX_COUNT = 64, LISSAJOUS_MAX_FREQUENCY = 16 };
 
 typedef enum { HEADINGS_RANDOM, HEADINGS_EVEN } headings_t;
 typedef enum { ARC_LOW, ARC_HIGH } arc_t;
@@ -21,14 +22,21 @@ typedef struct {
 
 typedef struct {
     origin_t origin;
+    vec3_t center, amplitude, phase;
+    uint32_t frequency[3];
+} lissajous_settings_t;
+
+typedef struct {
+    origin_t origin;
     uint32_t count;
     ballistic_settings_t ballistic;
+    lissajous_settings_t lissajous;
     LIST_OF(vec3_t) points;
     LIST_OF(double) times;
     double duration, time_offset;
     timing_t timing;
     loop_t loop;
-    bool has_ballistic, has_duration;
+    bool has_ballistic, has_lissajous, has_duration;
 } path_settings_t;
 
 extern const value_type_t path_type, ballistic_type;
@@ -40,6 +48,9 @@ status_t path_draw(arena_t *arena, const path_settings_t *path, uint64_t seed, u
 
 // The route of a path that has points. Unlike path_draw, it does not check the settings.
 route_t path_spline_route(arena_t *arena, const path_settings_t *path);
+
+// How many points the splines of all its routes have between them.
+size_t path_point_count(const path_settings_t *path);
 
 // Checks the slowest, lowest flight that the ranges allow, as path_draw would. It is for scripts that draw
 // their own flights, and so cannot refuse one.

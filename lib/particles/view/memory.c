@@ -41,7 +41,7 @@ static double scene_bytes(const scene_t *scene) {
                    (double)(scene->cells.count * CELL + scene->instances.count * sizeof(instance_t));
     for (size_t i = 0; i < scene->settings.paths.count; i++)
         bytes += (double)(scene->routes[i].count * sizeof(route_t) +
-                          scene->settings.paths.items[i].points.count * PATH_POINT);
+                          path_point_count(&scene->settings.paths.items[i]) * PATH_POINT);
     for (size_t i = 0; i < scene->settings.particles.count; i++) {
         const look_settings_t *look = scene->looks[i].settings;
         bytes += effect_bytes(scene->settings.particles.items[i].effects);
