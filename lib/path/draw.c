@@ -192,7 +192,8 @@ static size_t lissajous_segments(const lissajous_settings_t *figure) {
 }
 
 size_t path_point_count(const path_settings_t *path) {
-    return path->has_lissajous ? path->count * (lissajous_segments(&path->lissajous) + 1) : path->points.count;
+    return path->has_lissajous ? path->count * (lissajous_segments(&path->lissajous) + 1)
+                               : path->points.count;
 }
 
 // A figure becomes a spline through its samples, which everything that takes a route can follow.
@@ -202,9 +203,10 @@ static route_t lissajous_route(arena_t *arena, const path_settings_t *path, uint
     vec3_t *points = ARENA_NEW(arena, vec3_t, segments + 1);
     for (size_t i = 0; i <= segments; i++) {
         const double turn = 360 * ((double)(i % segments) / (double)segments + (double)index / path->count);
-        const vec3_t swing = {figure->amplitude.x * sin(radians(figure->frequency[0] * turn + figure->phase.x)),
-                              figure->amplitude.y * sin(radians(figure->frequency[1] * turn + figure->phase.y)),
-                              figure->amplitude.z * sin(radians(figure->frequency[2] * turn + figure->phase.z))};
+        const vec3_t swing = {
+            figure->amplitude.x * sin(radians(figure->frequency[0] * turn + figure->phase.x)),
+            figure->amplitude.y * sin(radians(figure->frequency[1] * turn + figure->phase.y)),
+            figure->amplitude.z * sin(radians(figure->frequency[2] * turn + figure->phase.z))};
         points[i] = vec3_add(figure->center, swing);
     }
     path_settings_t sampled = *path;

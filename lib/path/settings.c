@@ -49,8 +49,8 @@ static const field_t lissajous_fields[] = {
     {"center", LISSAJOUS(center), PLACE, .fallback = "[0, 0, 10]", .doc = "The middle of the figure."},
     {"amplitude", LISSAJOUS(amplitude), PLACE, .fallback = "[15, 0, 8]",
      .doc = "How far it swings from there along X, Y and Z."},
-    {"frequency", LISSAJOUS(frequency), TUPLE(INTEGER(0, LISSAJOUS_MAX_FREQUENCY), 3), .fallback = "[1, 1, 2]",
-     .doc = "Whole swings along each axis in the path's duration."},
+    {"frequency", LISSAJOUS(frequency), TUPLE(INTEGER(0, LISSAJOUS_MAX_FREQUENCY), 3),
+     .fallback = "[1, 1, 2]", .doc = "Whole swings along each axis in the path's duration."},
     {"phase", LISSAJOUS(phase), VECTOR(720), .fallback = "[0, 0, 0]",
      .doc = "Degrees at which each axis's sine starts."},
 };
@@ -65,8 +65,9 @@ static const field_t path_fields[] = {
     {"ballistic", PATH(ballistic), &ballistic_type, GIVEN(path_settings_t, has_ballistic),
      .doc = "A free flight. A path has this, a Lissajous figure or points."},
     {"lissajous", PATH(lissajous), &lissajous_type, GIVEN(path_settings_t, has_lissajous),
-     .doc = "A closed figure, with a sine on each axis, once round in the duration. Several are spread evenly "
-            "along it."},
+     .doc =
+         "A closed figure, with a sine on each axis, once round in the duration. Several are spread evenly "
+         "along it."},
     {"points", PATH(points), LIST(PLACE, 1, PATH_MAX_POINTS),
      .doc = "A spline through these points. It moves as Torque3D's do: at nearly constant speed, easing "
             "in and out."},

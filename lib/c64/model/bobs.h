@@ -7,5 +7,5 @@
 enum { STEPS_PER_SECOND = 25, FLIGHT_MAX_STEPS = 1500 };
 
 // Fills the heater's flight, for bobs of that many cells.
-status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_t routes, area_t area, uint32_t width,
-                  uint32_t height, heater_t *heater, diag_t *diag);
+status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_t routes, area_t area,
+                  uint32_t width, uint32_t height, heater_t *heater, diag_t *diag);

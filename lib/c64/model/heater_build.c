@@ -6,14 +6,16 @@
 // Bounds the work of placing bobs.
 enum { C64_MAX_ROUTES = 1000 };
 
-static status_t draw_paths(arena_t *arena, const c64_settings_t *settings, route_list_t *routes, diag_t *diag) {
+static status_t draw_paths(arena_t *arena, const c64_settings_t *settings, route_list_t *routes,
+                           diag_t *diag) {
     status_t status = STATUS_OK;
     for (size_t i = 0; i < settings->paths.count; i++) {
         const path_settings_t *path = &settings->paths.items[i];
-        status = status_first(status, path->count > C64_MAX_ROUTES
-                                          ? diag_error(diag, place_key(diag->arena, path->origin.place, "count"),
-                                                       "a path for the C64 can have %d flights", C64_MAX_ROUTES)
-                                          : path_draw(arena, path, settings->seed, 0, &routes[i], diag));
+        status =
+            status_first(status, path->count > C64_MAX_ROUTES
+                                     ? diag_error(diag, place_key(diag->arena, path->origin.place, "count"),
+                                                  "a path for the C64 can have %d flights", C64_MAX_ROUTES)
+                                     : path_draw(arena, path, settings->seed, 0, &routes[i], diag));
     }
     return status;
 }

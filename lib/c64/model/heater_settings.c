@@ -17,8 +17,9 @@ static const field_t heater_fields[] = {
      .doc = "The left column of a text or an image, in the area. By default it is centred."},
     {"y", OPTIONAL(y, INTEGER(-SCREEN_ROWS, SCREEN_ROWS)), .doc = "Its top row. By default it is centred."},
     {"size", HEATER(size), INTEGER(1, SCREEN_ROWS),
-     .doc = "The height of a letter, from 5 rows; by default the largest that fits, up to 12. Or the side of a "
-            "bob, up to 5 cells and by default 2."},
+     .doc =
+         "The height of a letter, from 5 rows; by default the largest that fits, up to 12. Or the side of a "
+         "bob, up to 5 cells and by default 2."},
     {"width", HEATER(width), INTEGER(1, 2 * SCREEN_COLUMNS),
      .doc = "The columns of an image or a bob. An image with only one of `width` and `height` keeps its "
             "proportions, and with neither it is stretched over the area."},
@@ -38,7 +39,8 @@ static const field_t heater_fields[] = {
      .doc = "The step of the scene on which it stops. The burn-out stops every heater."},
     {"fade_in", OPTIONAL(fade_in, STEPS),
      .doc = "Steps in which its heat grows. By default, what is left of the scene's ignition."},
-    {"fade_out", HEATER(fade_out), STEPS, .fallback = "0", .doc = "Steps in which it cools, before it stops."},
+    {"fade_out", HEATER(fade_out), STEPS, .fallback = "0",
+     .doc = "Steps in which it cools, before it stops."},
 };
 
 const value_type_t heater_type = {OBJECT_OF("heater", heater_settings_t, heater_fields)};

@@ -54,7 +54,8 @@ static status_t check_keys(const shaper_t *shaper) {
     status_t status = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].misplaced)
-            status = diag_error(shaper->diag, key_place(shaper, keys[i].key), "this is for %s", keys[i].owners);
+            status =
+                diag_error(shaper->diag, key_place(shaper, keys[i].key), "this is for %s", keys[i].owners);
     return status;
 }
 
@@ -73,7 +74,7 @@ static status_t check_text(const shaper_t *shaper) {
     return STATUS_OK;
 }
 
-static status_t draw_text(const shaper_t *shaper, cell_shape_t *shape) {
+static status_t draw_text(const shaper_t *shaper, level_grid_t *shape) {
     TRY(check_text(shaper));
     const heater_settings_t *settings = shaper->settings;
     const uint32_t columns = (uint32_t)MAX((int32_t)shaper->fire->area.width - MAX(settings->x, 0), 0);
@@ -86,8 +87,8 @@ static status_t draw_text(const shaper_t *shaper, cell_shape_t *shape) {
         if (size == wanted || !settings->size)
             return STATUS_OK;
         return diag_error(shaper->diag, key_place(shaper, "size"),
-                          "the text does not fit %ux%u cells at this size; the largest that fits is %u", columns,
-                          rows, size);
+                          "the text does not fit %ux%u cells at this size; the largest that fits is %u",
+                          columns, rows, size);
     }
     return diag_error(shaper->diag, key_place(shaper, "text"),
                       "in the smallest letters this takes %ux%u cells, and there is room for %ux%u; shorten "
@@ -104,7 +105,7 @@ static uint32_t in_proportion(uint32_t cells, uint32_t its_pixels, uint32_t othe
     return (uint32_t)CLAMP(lround((double)cells * other_pixels / its_pixels), 1, UINT8_MAX);
 }
 
-static status_t draw_image(const shaper_t *shaper, cell_shape_t *shape) {
+static status_t draw_image(const shaper_t *shaper, level_grid_t *shape) {
     const heater_settings_t *settings = shaper->settings;
     image_t image;
     TRY(grey_load(shaper->preset, settings->image, key_place(shaper, "image"), &image, shaper->diag));
@@ -112,7 +113,8 @@ static status_t draw_image(const shaper_t *shaper, cell_shape_t *shape) {
     if (!width)
         width = height ? in_proportion(height, image.height, image.width) : shaper->fire->area.width;
     if (!height)
-        height = settings->width ? in_proportion(width, image.width, image.height) : shaper->fire->area.height;
+        height =
+            settings->width ? in_proportion(width, image.width, image.height) : shaper->fire->area.height;
     *shape = shape_create(shaper->preset->arena, width, height);
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++)
@@ -120,19 +122,20 @@ static status_t draw_image(const shaper_t *shaper, cell_shape_t *shape) {
     return STATUS_OK;
 }
 
-static status_t draw_bob(const shaper_t *shaper, cell_shape_t *shape) {
+static status_t draw_bob(const shaper_t *shaper, level_grid_t *shape) {
     const heater_settings_t *settings = shaper->settings;
     const uint32_t side = settings->size ? settings->size : BOB_DEFAULT_SIDE;
     *shape = shape_ball(shaper->preset->arena, settings->width ? settings->width : side,
                         settings->height ? settings->height : side);
     if (MAX(shape->width, shape->height) <= BOB_MAX_SIDE)
         return STATUS_OK;
-    return diag_error(shaper->diag, settings->origin.place, "a bob of %ux%u cells is too large; the limit is %dx%d",
-                      shape->width, shape->height, BOB_MAX_SIDE, BOB_MAX_SIDE);
+    return diag_error(shaper->diag, settings->origin.place,
+                      "a bob of %ux%u cells is too large; the limit is %dx%d", shape->width, shape->height,
+                      BOB_MAX_SIDE, BOB_MAX_SIDE);
 }
 
 // The backdrop reaches a cell beyond the shape, but for its top, from which the flames rise.
-static cell_box_t backdrop_box(const cell_shape_t *shape) {
+static cell_box_t backdrop_box(const level_grid_t *shape) {
     cell_box_t box = {INT32_MAX, INT32_MAX, 0, 0};
     for (int32_t y = 0; y < (int32_t)shape->height; y++)
         for (int32_t x = 0; x < (int32_t)shape->width; x++)
@@ -142,12 +145,12 @@ static cell_box_t backdrop_box(const cell_shape_t *shape) {
 }
 
 // Lists the cells of a shape whose corner is at left, top of a grid. False if it heats none.
-static bool list_cells(const shaper_t *shaper, const cell_shape_t *shape, int32_t left, int32_t top,
+static bool list_cells(const shaper_t *shaper, const level_grid_t *shape, int32_t left, int32_t top,
                        uint32_t columns, uint32_t rows, heater_t *heater) {
     const heater_settings_t *settings = shaper->settings;
     const bool backdrop = settings->has_backdrop ? settings->backdrop : settings->text != NULL;
     const cell_box_t cold = backdrop ? backdrop_box(shape) : (cell_box_t){0};
-    const cell_shape_t hot = settings->outline ? shape_outline(shaper->preset->arena, shape) : *shape;
+    const level_grid_t hot = settings->outline ? shape_outline(shaper->preset->arena, shape) : *shape;
     ARRAY_OF(heater_cell_t) cells = {0};
     bool heats = false;
     for (int32_t y = -top; y + top < (int32_t)rows; y++) {
@@ -169,20 +172,22 @@ status_t heater_shape_build(preset_t *preset, const fire_t *fire, const heater_s
     const shaper_t shaper = {preset, fire, settings, diag};
     const area_t area = fire->area;
     TRY(check_keys(&shaper));
-    cell_shape_t shape;
+    level_grid_t shape;
     if (settings->path.name) {
         TRY(draw_bob(&shaper, &shape));
         list_cells(&shaper, &shape, 0, 0, shape.width, shape.height, heater);
-        return bobs_fly(preset->arena, settings, routes[settings->path.index], area, shape.width, shape.height,
-                        heater, diag);
+        return bobs_fly(preset->arena, settings, routes[settings->path.index], area, shape.width,
+                        shape.height, heater, diag);
     }
     TRY(settings->text ? draw_text(&shaper, &shape) : draw_image(&shaper, &shape));
     const int32_t left = settings->has_x ? settings->x : ((int32_t)area.width - (int32_t)shape.width) / 2;
-    const int32_t top = settings->has_y ? settings->y : ((int32_t)area.height - (int32_t)shape.height + 1) / 2;
+    const int32_t top =
+        settings->has_y ? settings->y : ((int32_t)area.height - (int32_t)shape.height + 1) / 2;
     if (list_cells(&shaper, &shape, left, top, area.width, area.height, heater))
         return STATUS_OK;
     return diag_error(diag, settings->origin.place, "this heats no cell of the area%s",
-                      settings->image ? "; heat comes from a picture's bright parts, and black or transparent "
-                                        "ones give none"
-                                      : "");
+                      settings->image
+                          ? "; heat comes from a picture's bright parts, and black or transparent "
+                            "ones give none"
+                          : "");
 }

@@ -199,7 +199,8 @@ static const field_t c64_fields[] = {
      .doc = "With `false`, that row stays cold."},
     {"heaters", AT(c64_settings_t, heaters), LIST(&heater_type, 0, HEATERS_MAX),
      .doc = "Heat anywhere in the area. Where two overlap, the later one counts."},
-    {"paths", AT(c64_settings_t, paths), MAP(&path_type, C64_MAX_PATHS), .doc = "Named motions, for heaters."},
+    {"paths", AT(c64_settings_t, paths), MAP(&path_type, C64_MAX_PATHS),
+     .doc = "Named motions, for heaters."},
     {"ramp", AT(c64_settings_t, ramp), STOPS, GIVEN(c64_settings_t, has_ramp),
      .fallback = "[{\"at\": \"$20\", \"color\": \"black\"}, {\"at\": \"$40\", \"color\": \"red\"},"
                  " {\"at\": \"$60\", \"color\": \"orange\"}, {\"at\": \"$80\", \"color\": \"yellow\"},"

@@ -1,8 +1,8 @@
 // The keys of a C64 preset, as they were written. fire.h has what is worked out from them.
 #pragma once
 
-#include "c64/music/settings.h"
 #include "c64/model/heater_settings.h"
+#include "c64/music/settings.h"
 #include "path/settings.h"
 
 enum {

@@ -120,15 +120,17 @@ static int32_t between(int32_t from, int32_t to, uint32_t step, uint32_t steps) 
     return to > from ? from + way : from - way;
 }
 
-static void draw_stroke(const cell_shape_t *shape, const font_metrics_t *font, pen_t from, pen_t to) {
+static void draw_stroke(const level_grid_t *shape, const font_metrics_t *font, pen_t from, pen_t to) {
     const uint32_t steps = (uint32_t)MAX(abs(to.x - from.x), abs(to.y - from.y));
     for (uint32_t step = 0; step <= steps; step++)
         for (uint32_t row = 0; row < font->bar; row++)
-            memset(shape_cell(shape, between(from.x, to.x, step, steps), between(from.y, to.y, step, steps) + row),
+            memset(shape_cell(shape, between(from.x, to.x, step, steps),
+                              between(from.y, to.y, step, steps) + row),
                    SHAPE_FULL, font->stem);
 }
 
-static void draw_glyph(const cell_shape_t *shape, const font_metrics_t *font, const char *glyph, pen_t corner) {
+static void draw_glyph(const level_grid_t *shape, const font_metrics_t *font, const char *glyph,
+                       pen_t corner) {
     const uint32_t width = grid_width(glyph), travel = pen_travel(font, glyph);
     pen_t last = corner;
     for (const char *point = glyph; *point; point += *point == ' ' ? 1 : 2) {
@@ -157,13 +159,13 @@ static const char *next_line(const char *line) {
     return end && end[1] ? end + 1 : NULL;
 }
 
-cell_shape_t font_draw(arena_t *arena, const char *text, uint32_t size) {
+level_grid_t font_draw(arena_t *arena, const char *text, uint32_t size) {
     const font_metrics_t font = metrics_of(size);
     const uint32_t leading = size + font.gap + 1; // a row of heat shows on two rows of the screen
     uint32_t width = 0, lines = 0;
     for (const char *line = text; line; line = next_line(line), lines++)
         width = MAX(width, line_width(&font, line));
-    const cell_shape_t shape = shape_create(arena, width, (lines - 1) * leading + size);
+    const level_grid_t shape = shape_create(arena, width, (lines - 1) * leading + size);
     pen_t corner = {0};
     for (const char *line = text; line; line = next_line(line), corner.y += (int32_t)leading) {
         corner.x = (int32_t)(width - line_width(&font, line)) / 2;

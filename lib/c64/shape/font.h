@@ -12,4 +12,4 @@ enum { FONT_MIN_SIZE = 5 };
 const char *font_find_missing(const char *text);
 
 // Draws lines of text, each centred, with letters `size` cells high. The font must have every character.
-cell_shape_t font_draw(arena_t *arena, const char *text, uint32_t size);
+level_grid_t font_draw(arena_t *arena, const char *text, uint32_t size);

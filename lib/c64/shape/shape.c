@@ -6,16 +6,16 @@
 
 enum { ROUND_SIDE = 4 };
 
-cell_shape_t shape_create(arena_t *arena, uint32_t width, uint32_t height) {
-    return (cell_shape_t){width, height, ARENA_NEW(arena, uint8_t, (size_t)width * height)};
+level_grid_t shape_create(arena_t *arena, uint32_t width, uint32_t height) {
+    return (level_grid_t){width, height, ARENA_NEW(arena, uint8_t, (size_t)width * height)};
 }
 
-uint8_t shape_level(const cell_shape_t *shape, int32_t x, int32_t y) {
+uint8_t shape_level(const level_grid_t *shape, int32_t x, int32_t y) {
     return (uint32_t)x < shape->width && (uint32_t)y < shape->height ? *shape_cell(shape, x, y) : 0;
 }
 
-cell_shape_t shape_ball(arena_t *arena, uint32_t width, uint32_t height) {
-    const cell_shape_t ball = shape_create(arena, width, height);
+level_grid_t shape_ball(arena_t *arena, uint32_t width, uint32_t height) {
+    const level_grid_t ball = shape_create(arena, width, height);
     for (uint32_t y = 0; y < height; y++) {
         for (uint32_t x = 0; x < width; x++) {
             const bool corner = (x == 0 || x == width - 1) && (y == 0 || y == height - 1);
@@ -26,7 +26,7 @@ cell_shape_t shape_ball(arena_t *arena, uint32_t width, uint32_t height) {
 }
 
 // A cell on the edge is only partly covered, so it takes the level of its brightest neighbour.
-static uint8_t edge_level(const cell_shape_t *shape, int32_t x, int32_t y) {
+static uint8_t edge_level(const level_grid_t *shape, int32_t x, int32_t y) {
     if (!shape_level(shape, x, y) || (shape_level(shape, x - 1, y) && shape_level(shape, x + 1, y) &&
                                       shape_level(shape, x, y - 1) && shape_level(shape, x, y + 1)))
         return 0;
@@ -37,8 +37,8 @@ static uint8_t edge_level(const cell_shape_t *shape, int32_t x, int32_t y) {
     return brightest;
 }
 
-cell_shape_t shape_outline(arena_t *arena, const cell_shape_t *shape) {
-    const cell_shape_t outline = shape_create(arena, shape->width, shape->height);
+level_grid_t shape_outline(arena_t *arena, const level_grid_t *shape) {
+    const level_grid_t outline = shape_create(arena, shape->width, shape->height);
     for (uint32_t y = 0; y < shape->height; y++)
         for (uint32_t x = 0; x < shape->width; x++)
             *shape_cell(&outline, x, y) = edge_level(shape, (int32_t)x, (int32_t)y);

@@ -10,19 +10,19 @@ enum { SHAPE_FULL = 255 };
 typedef struct {
     uint32_t width, height;
     uint8_t *levels; // row by row; 0 where a cell is not part of the shape
-} cell_shape_t;
+} level_grid_t;
 
-cell_shape_t shape_create(arena_t *arena, uint32_t width, uint32_t height);
+level_grid_t shape_create(arena_t *arena, uint32_t width, uint32_t height);
 
-static inline uint8_t *shape_cell(const cell_shape_t *shape, uint32_t x, uint32_t y) {
+static inline uint8_t *shape_cell(const level_grid_t *shape, uint32_t x, uint32_t y) {
     return &shape->levels[(size_t)y * shape->width + x];
 }
 
 // 0 outside the shape's rectangle.
-uint8_t shape_level(const cell_shape_t *shape, int32_t x, int32_t y);
+uint8_t shape_level(const level_grid_t *shape, int32_t x, int32_t y);
 
 // A full rectangle, without its corners if it is large enough to look round.
-cell_shape_t shape_ball(arena_t *arena, uint32_t width, uint32_t height);
+level_grid_t shape_ball(arena_t *arena, uint32_t width, uint32_t height);
 
 // The cells of a shape that have a side on its edge.
-cell_shape_t shape_outline(arena_t *arena, const cell_shape_t *shape);
+level_grid_t shape_outline(arena_t *arena, const level_grid_t *shape);
