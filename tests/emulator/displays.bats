@@ -39,3 +39,13 @@ END
     run_c64 pal --stills 9,15,21
     rendered window.json --frames 9-21 --every 6 | cmp screens -
 }
+
+@test "letters and bobs burn in both displays, over hidden rows" {
+    cat >hot.json <<'END'
+{"target": "c64", "slopes": 400, "cooling": {"max": 9}, "source": {"heat": [4, 44], "sides": 0.2, "hidden_rows": 2},
+ "paths": {"arc": {"points": [[-14, 0, 2], [0, 0, 9], [14, 0, 2]], "duration": 2}},
+ "heaters": [{"text": "HOT", "size": 7, "y": 8}, {"path": "arc"}], "show": [{"ignite": 9, "burn": 90, "burnout": 40}]}
+END
+    whole pal 2 2 150 hot.json --set display=smooth
+    whole pal 2 2 150 hot.json --set display=multicolor
+}
