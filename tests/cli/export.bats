@@ -197,7 +197,8 @@ texel() {
     [ "$(find game -name '*.module')" = game/data/effects/a.module ]
     mkdir game/data/mine
     echo '<ModuleDefinition ModuleId="Mine"/>' >game/data/mine/Mine.module
-    refused 0 registerDatablock firegen export torch --strict -o game/data/mine/fx/c.tscript
+    refused 0 registerDatablock firegen export torch --set bloom=0 --set particles.flame.forces=null --strict \
+        -o game/data/mine/fx/c.tscript
     [ "$(find game/data/mine -name '*.module')" = game/data/mine/Mine.module ]
 }
 

@@ -103,7 +103,7 @@ probe() {
     refused 1 '--strict' firegen render "${tiny[@]}" --set duration=0.3 --set wnid=null --clean --strict
     [ -f f/a05.png ]
     refused 0 'keeps 2 files' firegen render "${tiny[@]}" --set duration=0.3 --frames 0 --clean \
-        --set particles.flame.texture=f/a04.png
+        --set particles.ember.texture=f/a04.png
     [ "$(echo f/a0?.png)" = 'f/a00.png f/a01.png f/a02.png f/a04.png f/a08.png' ]
     silent firegen render "${tiny[@]}" --set duration=0.3 --shard 2/2 --clean
     [ "$(find f -mindepth 1 | LC_ALL=C sort | xargs)" = \
