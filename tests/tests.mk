@@ -24,7 +24,8 @@ cli-%: tests/cli/%.bats $(FIREGEN) FORCE
 
 .PHONY: test test-programs FORCE
 test-programs: $(FIREGEN) $(TEST_PROGRAMS)
-test: $(subst /test_,-,$(C_TESTS:tests/%.c=%)) $(CLI_TESTS)
+TEST_GOALS := $(subst /test_,-,$(C_TESTS:tests/%.c=%)) $(CLI_TESTS)
+test: $(TEST_GOALS)
 
 # Builds the source package and a clone again, so it is not part of `test`.
 .PHONY: test-install
