@@ -268,11 +268,19 @@ static void assert_follows_the_model(fixture_t *fixture, const sim_machine_t *ma
 }
 
 // Only crossed pages make steps differ: by a cycle a column in copying the source, a cycle a row, and a
-// cycle in the odd cell.
+// cycle in the odd cell, and in each of a heater's reads.
 static void assert_is_constant_time(const module_t *module, const char *name) {
     const area_t area = module->fire->area;
+    uint32_t reads = 0;
+    for (size_t scene = 0; scene < module->fire->scenes.count; scene++) {
+        const heater_list_t heaters = module->fire->scenes.items[scene].heaters;
+        uint32_t own = 0;
+        for (size_t i = 0; i < heaters.count; i++)
+            own += 2 * (heaters.items[i].flight.count > 0 ? 8 * ((uint32_t)heaters.items[i].cells.count + 1) : FLICKER_GROUPS);
+        reads = MAX(reads, own);
+    }
     if (module->timing.slowest - module->timing.least >
-        area.width + area.height + area.width * area.height / 16)
+        reads + area.width + area.height + area.width * area.height / 16)
         fail_msg("steps take %u to %u cycles in %s", module->timing.least, module->timing.worst, name);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t width, height;
     show_kind_t kind;
     const char *display;
+    bool heated;
     bool self_contained; // no cues and no external source
 } preset_maker_t;
 
@@ -79,6 +80,47 @@ static void append_source(preset_maker_t *maker) {
     }
 }
 
+static void append_heater(preset_maker_t *maker) {
+    if (maker->width < 12 || maker->height < 12 || one_in(maker, 3)) {
+        append_number(maker, "{'path': 'p", 0, 1);
+        append_number(maker, "', 'width': ", 1, one_in(maker, 4) ? 5 : 2);
+        append_number(maker, ", 'height': ", 1, one_in(maker, 4) ? 5 : 2);
+        append_number(maker, ", 'stagger': ", 0, 3);
+    } else {
+        APPEND(maker, "{'text': '%c', 'outline': %s", (char)roll(maker, 'A', 'Z'), one_in(maker, 4) ? "true" : "false");
+        append_number(maker, ", 'size': ", 5, 7);
+        append_number(maker, ", 'x': ", 0, maker->width - 10);
+        append_number(maker, ", 'y': ", 0, maker->height - 8);
+    }
+    const uint32_t hottest = roll(maker, 1, 63), start = one_in(maker, 2) ? 0 : roll(maker, 0, 20);
+    append_number(maker, ", 'heat': [", one_in(maker, 3) ? hottest : 0, hottest);
+    APPEND(maker, ", %u], 'start': %u", hottest, start);
+    if (one_in(maker, 2))
+        append_number(maker, ", 'fade_in': ", 0, one_in(maker, 2) ? 0 : 30);
+    if (one_in(maker, 3)) {
+        append_number(maker, ", 'end': ", start + 1, start + (one_in(maker, 4) ? 400 : 40));
+        append_number(maker, ", 'fade_out': ", 0, 30);
+    }
+    APPEND(maker, "}");
+}
+
+static void append_heaters(preset_maker_t *maker) {
+    APPEND(maker, ", 'heaters': [");
+    for (uint32_t left = roll(maker, 1, 3); left > 0; left--) {
+        append_heater(maker);
+        APPEND(maker, left > 1 ? ", " : "]");
+    }
+}
+
+static void append_paths(preset_maker_t *maker) {
+    append_number(maker, ", 'paths': {'p0': {'count': ", 1, 8);
+    append_number(maker, ", 'ballistic': {'speed': [6, ", 6, 22);
+    APPEND(maker, "]}}, 'p1': {'points': [[-%u, 0, 3], [0, 0, 0], [%u, 0, %u]]", maker->width, maker->width,
+           maker->height + 2);
+    append_number(maker, ", 'duration': ", 1, 3);
+    APPEND(maker, "}}");
+}
+
 // A long show has one phase that is too long to record, and many that are not.
 static void append_scene(preset_maker_t *maker, bool overlong) {
     const uint32_t long_phase = overlong                   ? roll(maker, 0, 2)
@@ -101,6 +143,8 @@ static void append_scene(preset_maker_t *maker, bool overlong) {
             (part ? append_source : append_ramp)(maker);
         }
     }
+    if (maker->heated && one_in(maker, maker->kind == SHOW_LONG ? 24 : 3))
+        append_heaters(maker);
     APPEND(maker, "}");
 }
 
@@ -167,7 +211,15 @@ const char *random_fire_of(arena_t *arena, uint64_t seed, show_kind_t kind) {
     append_number(&maker, ", 'area': {'x': ", 0, 40 - maker.width);
     append_number(&maker, ", 'y': ", 0, 25 - maker.height);
     APPEND(&maker, ", 'width': %u, 'height': %u}, ", maker.width, maker.height);
-    append_source(&maker);
+    maker.heated = random_below(random_mix_text(seed, "heated"), 0, 5) < 2;
+    if (maker.heated && one_in(&maker, 4))
+        APPEND(&maker, "'source': false");
+    else
+        append_source(&maker);
+    if (maker.heated) {
+        append_paths(&maker);
+        append_heaters(&maker);
+    }
     if (one_in(&maker, 2)) {
         APPEND(&maker, ", ");
         append_ramp(&maker);
