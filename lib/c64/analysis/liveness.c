@@ -200,7 +200,7 @@ static void follow_legs(arena_t *arena, const envelope_t *envelope, const livene
         const uint64_t steps = (uint64_t)leg->wave_steps * (leg->open - leg->first);
         const bool traced = steps > 0 && steps <= steps_left &&
                             sums_are_cold((const uint8_t *)leg->start.sums) &&
-                            !fire_has_external_source(leg->fire);
+                            !fire_has_external_heat(leg->fire);
         if (traced) {
             trace_leg(arena, leg, reach, *pass);
             steps_left -= steps;

@@ -2,6 +2,7 @@
 
 #include "c64/codegen/emit_bobs.h"
 #include "c64/codegen/emit_heats.h"
+#include "c64/codegen/emit_named.h"
 
 #include <string.h>
 
@@ -87,7 +88,7 @@ static void emit_glow(codegen_t *gen, routine_t *routine, const heater_t *heater
 
 static void emit_flicker_table(codegen_t *gen, const heater_t *heater, const char *name) {
     uint8_t heats[2 * FLICKER_STEPS];
-    const uint32_t count = heater->flight.count > 0 ? FLICKER_STEPS : 2 * FLICKER_STEPS - FLICKER_GROUP_STEPS;
+    const uint32_t count = heater->flight.count > 0 || heater->external ? FLICKER_STEPS : 2 * FLICKER_STEPS - FLICKER_GROUP_STEPS;
     for (uint32_t step = 0; step < count; step++)
         heats[step] = heater_flicker(heater, step);
     codegen_table(gen, &gen->tables, arena_printf(gen->arena, "%s_flicker", name),
@@ -155,12 +156,16 @@ static void emit_stores(const heater_writer_t *writer, routine_t *routine, heate
         emit_flicker_table(gen, code->heater, code->name);
         CODE(routine, "ldx heat_clock");
     }
-    if (code->heater->flight.count == 0) {
+    if (code->heater->flight.count == 0 && !code->heater->external) {
         emit_still_cells(gen, routine, code->heater, code->name);
         return;
     }
     emit_flicker(routine, code->heater, code->name, 0);
     emit_heat(gen, routine, code->heater, 0);
+    if (code->heater->external) {
+        emit_named_cells(gen, routine, code->heater, code->name);
+        return;
+    }
     CODE(routine, "tax");
     code->turns = emit_bobs(gen, routine, writer->grid, code->heater, code->name);
 }
@@ -271,6 +276,7 @@ void emit_heaters(sequencer_t *sequencer, routine_t *step) {
     gen->heating_cycles = codegen_add_alternatives(gen, lists, count);
     CODE(step, "heating=");
     routine_call(step, "$FFFF", gen->heating_cycles);
+    emit_heat_entry(gen, step);
     CODE(step,
          "lsr heat_starts\n"
          "ldx heat_clock\n"

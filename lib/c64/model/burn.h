@@ -12,7 +12,11 @@ typedef struct {
     // apply to it too. When it is NULL, the generated source is used instead.
     const uint8_t *external;
 
+    // The cells that the host has named for an external heater since the last step.
+    bob_list_t named;
+
     // Makes a burn that waits for a cue as hot as its burn-out at least, since heaters then cool no cell.
+    // It also raises every cell of an external heater to its heat.
     bool bounding;
 
     // The results of the last step.

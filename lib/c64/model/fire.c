@@ -195,6 +195,13 @@ bool fire_has_external_source(const fire_t *fire) {
     return false;
 }
 
+bool fire_has_external_heat(const fire_t *fire) {
+    for (size_t i = 0; i < fire->scenes.count; i++)
+        if (heaters_find_external(fire->scenes.items[i].heaters))
+            return true;
+    return fire_has_external_source(fire);
+}
+
 bool fire_has_heaters(const fire_t *fire) {
     for (size_t i = 0; i < fire->scenes.count; i++)
         if (fire->scenes.items[i].heaters.count > 0)

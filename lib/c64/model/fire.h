@@ -65,6 +65,7 @@ static inline bool fire_shows_at(const fire_t *fire, uint32_t cell) {
 }
 
 bool fire_has_external_source(const fire_t *fire);
+bool fire_has_external_heat(const fire_t *fire); // a source or a heater
 bool fire_has_heaters(const fire_t *fire);
 bool fire_has_cue(const fire_t *fire);
 

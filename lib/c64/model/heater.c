@@ -28,7 +28,7 @@ uint8_t heater_flicker(const heater_t *heater, uint32_t step) {
 }
 
 uint32_t heater_flicker_offset(const heater_t *heater, heater_cell_t cell) {
-    if (heater->flight.count > 0 || heater->heat.low == heater->heat.high)
+    if (heater->flight.count > 0 || heater->external || heater->heat.low == heater->heat.high)
         return 0;
     return FLICKER_GROUP_STEPS * random_below(random_mix(heater->key, cell.y / FLICKER_GRAIN),
                                               cell.x / FLICKER_GRAIN, FLICKER_GROUPS);
@@ -60,13 +60,33 @@ uint32_t heaters_settled(heater_list_t heaters) {
 
 static const bob_t origin;
 
-void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
+const heater_t *heaters_find_external(heater_list_t heaters) {
+    for (size_t i = 0; i < heaters.count; i++)
+        if (heaters.items[i].external)
+            return &heaters.items[i];
+    return NULL;
+}
+
+static void mark_named(const heater_t *heater, bob_list_t named, int32_t heat, cell_grid_t marks) {
+    const heater_cell_t first = heater->cells.items[0], last = heater->cells.items[heater->cells.count - 1];
+    for (size_t i = 0; i < MIN(named.count, heater->external); i++) {
+        const bob_t cell = named.items[i];
+        if (cell.x >= first.x && cell.x <= last.x && cell.y >= first.y && cell.y <= last.y)
+            marks[cell.y][cell.x] = (uint8_t)(1 + MAX(heat, 0));
+    }
+}
+
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width, uint32_t height,
                        cell_grid_t marks) {
     for (size_t index = 0; index < heaters.count; index++) {
         const heater_t *heater = &heaters.items[index];
         const uint8_t lack = heater_lack(heater, scene_step);
         if (lack == heater->heat.high)
             continue;
+        if (heater->external) {
+            mark_named(heater, named, heater_flicker(heater, scene_step) - lack, marks);
+            continue;
+        }
         const bob_list_t bobs =
             heater->flight.count > 0 ? heater_bobs(heater, scene_step) : (bob_list_t){&origin, 1};
         for (size_t i = 0; i < heater->cells.count; i++) {

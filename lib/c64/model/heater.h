@@ -36,6 +36,10 @@ typedef struct {
     // For each step from `start`, and then again, up to HEATER_MAX_BOBS. Empty if the heater stands still.
     LIST_OF(bob_list_t) flight;
 
+    // If not 0, it heats only those of its cells that the host names, in this many calls before a step. The
+    // cells are then a rectangle, row by row and at full level.
+    size_t external;
+
     integer_range_t heat;
     uint64_t key; // picks its flicker
 
@@ -67,9 +71,12 @@ bob_list_t heater_bobs(const heater_t *heater, uint32_t scene_step);
 uint32_t heaters_period(heater_list_t heaters, uint32_t of_the_rest);
 uint32_t heaters_settled(heater_list_t heaters);
 
+// A scene has one external heater at most. Returns NULL if it has none.
+const heater_t *heaters_find_external(heater_list_t heaters);
+
 // A grid of marks has 0 for a cell that is not heated, and otherwise 1 more than its heat. The first of these
-// sets the marks of a step, in an area of that size. The second raises them to the most of any step.
-void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, uint32_t width, uint32_t height,
+// sets the marks of a step, in an area of that size, for which the host has `named` some cells. The second raises them to the most of any step.
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width, uint32_t height,
                        cell_grid_t marks);
 void heaters_mark(heater_list_t heaters, uint32_t width, uint32_t height, cell_grid_t marks);
 

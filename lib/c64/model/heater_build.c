@@ -30,6 +30,9 @@ static status_t build_list(preset_t *preset, const fire_t *fire, heater_settings
         heaters[i] = (heater_t){.heat = settings->heat,
                                 .key = random_mix(random_mix_text(fire->settings->seed, "heaters"), i)};
         status = status_first(status, heater_shape_build(preset, fire, settings, routes, &heaters[i], diag));
+        if (settings->external && heaters_find_external((heater_list_t){heaters, i}))
+            status = diag_error(diag, place_key(diag->arena, settings->origin.place, "external"),
+                                "a scene can have only one external heater");
         if (settings->end && settings->end <= settings->start)
             status = diag_error(diag, place_key(diag->arena, settings->origin.place, "end"),
                                 "step %u is not after the start, step %u", settings->end, settings->start);

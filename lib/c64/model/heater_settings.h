@@ -9,6 +9,7 @@ typedef struct {
     origin_t origin;
     const char *text, *image;
     reference_t path;
+    uint32_t external;
 
     int32_t x, y;
     bool has_x, has_y;

@@ -34,20 +34,22 @@ static place_t key_place(const shaper_t *shaper, const char *key) {
 static status_t check_keys(const shaper_t *shaper) {
     const heater_settings_t *heater = shaper->settings;
     const bool text = heater->text, image = heater->image, path = heater->path.name;
-    if (text + image + path != 1)
+    const bool external = heater->external > 0;
+    if (text + image + path + external != 1)
         return diag_error(shaper->diag, heater->origin.place,
-                          "a heater needs exactly one of \"text\", \"image\" and \"path\"");
+                          "a heater needs exactly one of \"text\", \"image\", \"path\" and \"external\"");
     const struct {
         const char *key;
         bool misplaced;
         const char *owners;
     } keys[] = {
-        {"x", heater->has_x && !text && !image, "a text or an image"},
-        {"y", heater->has_y && !text && !image, "a text or an image"},
+        {"x", heater->has_x && path, "a heater that stands still"},
+        {"y", heater->has_y && path, "a heater that stands still"},
         {"size", heater->size && !text && !path, "a text or a bob"},
-        {"width", heater->width && !image && !path, "an image or a bob"},
-        {"height", heater->height && !image && !path, "an image or a bob"},
-        {"backdrop", heater->has_backdrop && path, "a heater that stands still"},
+        {"width", heater->width && text, "an image, a bob or an external heater"},
+        {"height", heater->height && text, "an image, a bob or an external heater"},
+        {"backdrop", heater->has_backdrop && (path || external), "a text or an image"},
+{"outline", heater->outline && external, "a text, an image or a bob"},
         {"stagger", heater->stagger && !path, "bobs on a \"path\""},
         {"every", heater->every && !path, "bobs on a \"path\""},
     };
@@ -167,11 +169,33 @@ static bool list_cells(const shaper_t *shaper, const level_grid_t *shape, int32_
     return heats;
 }
 
+static status_t list_rectangle(const shaper_t *shaper, heater_t *heater) {
+    const heater_settings_t *settings = shaper->settings;
+    const area_t area = shaper->fire->area;
+    const uint32_t left = (uint32_t)settings->x, top = (uint32_t)settings->y;
+    if (left >= area.width || top >= area.height || settings->width > area.width - left ||
+        settings->height > area.height - top)
+        return diag_error(shaper->diag, settings->origin.place,
+                          "an external heater's rectangle must lie within the area's %ux%u cells", area.width,
+                          area.height);
+    const size_t width = settings->width ? settings->width : area.width - left,
+                 count = width * (settings->height ? settings->height : area.height - top);
+    heater_cell_t *cells = ARENA_NEW(shaper->preset->arena, heater_cell_t, count);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = (heater_cell_t){(uint8_t)(left + i % width), (uint8_t)(top + i / width), HEATER_FULL};
+    heater->cells.items = cells;
+    heater->cells.count = count;
+    heater->external = settings->external;
+    return STATUS_OK;
+}
+
 status_t heater_shape_build(preset_t *preset, const fire_t *fire, const heater_settings_t *settings,
                             const route_list_t *routes, heater_t *heater, diag_t *diag) {
     const shaper_t shaper = {preset, fire, settings, diag};
     const area_t area = fire->area;
     TRY(check_keys(&shaper));
+    if (settings->external)
+        return list_rectangle(&shaper, heater);
     level_grid_t shape;
     if (settings->path.name) {
         TRY(draw_bob(&shaper, &shape));
