@@ -19,6 +19,6 @@ BOBS=(--set 'paths={"b": {"count": 20, "ballistic": {"speed": [11, 16], "elevati
     for display in plain smooth multicolor; do
         whole pal 2 60 130 gumbo "${BOBS[@]}" --set source=false --set 'show=[{"ignite": 20}]' --set host.frames=2 --set area.y=11 \
             --set 'heaters=[{"text": "A", "size": 7, "x": 2, "y": 5}, {"path": "b", "stagger": 3}]' \
-            --set display=$display --set unroll=runtime
+            --set display=$display --set ramp=null --set unroll=runtime
     done
 }

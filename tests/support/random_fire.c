@@ -181,12 +181,15 @@ static void append_memory(preset_maker_t *maker) {
         APPEND(maker, ", 'zeropage': [%u, %u]", zero_page, roll(maker, zero_page, 255));
     if (one_in(maker, 3))
         append_number(maker, ", 'bank': ", 0, 3);
-    if (one_in(maker, 3))
+    const bool places_code = one_in(maker, 3);
+    if (places_code)
         append_number(maker, ", 'code': ", 0x2000, 0x4FFF);
     if (one_in(maker, 6))
         APPEND(maker, ", 'tables': %u", 0x100 * roll(maker, 0x09, 0x0F));
+    // Code that is placed on a reserved range is only refused.
+    const uint32_t first = places_code ? 0x7000 + reserved / 4 : reserved;
     if (one_in(maker, 3))
-        APPEND(maker, ", 'reserve': [[%u, %u]]", reserved, reserved + roll(maker, 0, 0x2000));
+        APPEND(maker, ", 'reserve': [[%u, %u]]", first, first + roll(maker, 0, 0x2000));
     APPEND(maker, "}");
 }
 
