@@ -276,7 +276,8 @@ static void assert_is_constant_time(const module_t *module, const char *name) {
         const heater_list_t heaters = module->fire->scenes.items[scene].heaters;
         uint32_t own = 0;
         for (size_t i = 0; i < heaters.count; i++)
-            own += 2 * (heaters.items[i].flight.count > 0 ? 8 * ((uint32_t)heaters.items[i].cells.count + 1) : FLICKER_GROUPS);
+            own += 2 * (heaters.items[i].flight.count > 0 ? 8 * ((uint32_t)heaters.items[i].cells.count + 1)
+                                                          : FLICKER_GROUPS);
         reads = MAX(reads, own);
     }
     if (module->timing.slowest - module->timing.least >

@@ -87,7 +87,8 @@ static void append_heater(preset_maker_t *maker) {
         append_number(maker, ", 'height': ", 1, one_in(maker, 4) ? 5 : 2);
         append_number(maker, ", 'stagger': ", 0, 3);
     } else {
-        APPEND(maker, "{'text': '%c', 'outline': %s", (char)roll(maker, 'A', 'Z'), one_in(maker, 4) ? "true" : "false");
+        APPEND(maker, "{'text': '%c', 'outline': %s", (char)roll(maker, 'A', 'Z'),
+               one_in(maker, 4) ? "true" : "false");
         append_number(maker, ", 'size': ", 5, 7);
         append_number(maker, ", 'x': ", 0, maker->width - 10);
         append_number(maker, ", 'y': ", 0, maker->height - 8);
@@ -121,6 +122,18 @@ static void append_paths(preset_maker_t *maker) {
     APPEND(maker, "}}");
 }
 
+// What a scene has of its own.
+static void append_scene_parts(preset_maker_t *maker) {
+    for (uint32_t part = 0; part < 2; part++) {
+        if (one_in(maker, maker->kind == SHOW_LONG ? 12 : 2)) {
+            APPEND(maker, ", ");
+            (part ? append_source : append_ramp)(maker);
+        }
+    }
+    if (maker->heated && one_in(maker, maker->kind == SHOW_LONG ? 24 : 3))
+        append_heaters(maker);
+}
+
 // A long show has one phase that is too long to record, and many that are not.
 static void append_scene(preset_maker_t *maker, bool overlong) {
     const uint32_t long_phase = overlong                   ? roll(maker, 0, 2)
@@ -137,14 +150,7 @@ static void append_scene(preset_maker_t *maker, bool overlong) {
         append_number(maker, ", 'burn': ", 1, maker->width < 16 && one_in(maker, 6) ? 600 : 40);
     APPEND(maker, ", 'burnout': %u",
            long_phase == 2 ? long_steps : roll(maker, 0, one_in(maker, 3) ? 0 : 60));
-    for (uint32_t part = 0; part < 2; part++) {
-        if (one_in(maker, maker->kind == SHOW_LONG ? 12 : 2)) {
-            APPEND(maker, ", ");
-            (part ? append_source : append_ramp)(maker);
-        }
-    }
-    if (maker->heated && one_in(maker, maker->kind == SHOW_LONG ? 24 : 3))
-        append_heaters(maker);
+    append_scene_parts(maker);
     APPEND(maker, "}");
 }
 

@@ -25,8 +25,10 @@ static void test_a_heater_starts_fades_and_ends(void **state) {
 
 static void test_only_the_first_named_cells_in_the_rectangle_are_heated(void **state) {
     burn_t burn;
-    burn_init(&burn, build_fire(*state, fixture_preset(*state, "{'target': 'c64', 'source': false, 'show': [{}], "
-        "'heaters': [{'external': 2, 'x': 4, 'y': 9, 'heat': 60}]}")));
+    burn_init(&burn, build_fire(*state,
+                                fixture_preset(*state,
+                                               "{'target': 'c64', 'source': false, 'show': [{}], "
+                                               "'heaters': [{'external': 2, 'x': 4, 'y': 9, 'heat': 60}]}")));
     burn.named = (bob_list_t){(const bob_t[]){{3, 9}, {20, 9}, {30, 9}}, 3};
     burn_step(&burn);
     assert_int_equal(burn.sums[9][3], 0);
@@ -41,8 +43,13 @@ static uint32_t call(cpu_t *cpu, const module_t *module, const char *routine) {
 
 static void name_cell(cpu_t *cpu, const module_t *module, bob_t cell) {
     const int32_t heat = asm_find(&module->list, "heat")->value;
-    const uint8_t code[] = {asm_opcode(LDX, MODE_IMMEDIATE), (uint8_t)cell.x, asm_opcode(LDY, MODE_IMMEDIATE), (uint8_t)cell.y,
-                            asm_opcode(JMP, MODE_ABS), (uint8_t)heat, (uint8_t)(heat >> 8)};
+    const uint8_t code[] = {asm_opcode(LDX, MODE_IMMEDIATE),
+                            (uint8_t)cell.x,
+                            asm_opcode(LDY, MODE_IMMEDIATE),
+                            (uint8_t)cell.y,
+                            asm_opcode(JMP, MODE_ABS),
+                            (uint8_t)heat,
+                            (uint8_t)(heat >> 8)};
     memcpy(cpu->memory + HOST, code, sizeof code);
     assert_int_not_equal(cpu_call(cpu, HOST, MAX_CYCLES), 0);
 }
@@ -60,7 +67,8 @@ static void assert_follows_a_host(arena_t *arena, const module_t *module, uint64
         bob_t cells[MOST_CALLS];
         burn.named = (bob_list_t){cells, random_below(key, 0, MOST_CALLS + 1)};
         for (size_t i = 0; i < burn.named.count; i++) {
-            cells[i] = (bob_t){(int16_t)(3 + random_below(key, 2 + i, 8)), (int16_t)(7 + random_below(key, 20 + i, 6))};
+            cells[i] = (bob_t){(int16_t)(3 + random_below(key, 2 + i, 8)),
+                               (int16_t)(7 + random_below(key, 20 + i, 6))};
             name_cell(cpu, module, cells[i]);
         }
         if (random_below(key, 1, 60) == 0) {
@@ -73,7 +81,8 @@ static void assert_follows_a_host(arena_t *arena, const module_t *module, uint64
         burn_screen(&burn, &expected);
         for (uint32_t at = 0; at < SCREEN_CELLS; at++)
             if (fire_shows_at(module->fire, at) &&
-                (screen[at] != expected.codes[at] || cpu->memory[COLOR_RAM + at] % VIC_COLORS != expected.colors[at]))
+                (screen[at] != expected.codes[at] ||
+                 cpu->memory[COLOR_RAM + at] % VIC_COLORS != expected.colors[at]))
                 fail_msg("step %u is wrong in fire %u", t, (uint32_t)seed);
     }
 }
@@ -82,16 +91,21 @@ static void test_external_heaters_follow_the_model_within_the_bound(void **state
     fixture_t *fixture = *state;
     static const char *const displays[] = {"ecm", "plain", "smooth", "multicolor"};
     for (uint32_t seed = 0; seed < 24; seed++) {
-        const fire_t *fire = build_fire(fixture, fixture_preset(fixture,
-            "{'target': 'c64', 'seed': %u, 'display': '%s', 'area': {'width': 16, 'height': 16}, 'wave': %s, "
-            "'unroll': '%s', 'source': {'heat': [0, %u]}, "
-            "'heaters': [{'external': 6, 'x': 4, 'y': 8, 'width': 6, 'height': 4}], "
-            "'show': [{'ignite': 9, 'burn': %s, 'burnout': 50}, {'burn': 9, 'heaters': []}, "
-            "{'burn': 40, 'burnout': 9, 'heaters': [{'external': 3, 'y': 10, 'heat': 20, 'start': 5}]}]}",
-            seed, displays[seed % 4], seed % 5 ? "true" : "false", seed % 7 ? "host" : "runtime", seed * 2,
-            seed < 12 ? "60" : "'until-cue'"));
+        const fire_t *fire = build_fire(
+            fixture,
+            fixture_preset(
+                fixture,
+                "{'target': 'c64', 'seed': %u, 'display': '%s', 'area': {'width': 16, 'height': 16}, 'wave': "
+                "%s, "
+                "'unroll': '%s', 'source': {'heat': [0, %u]}, "
+                "'heaters': [{'external': 6, 'x': 4, 'y': 8, 'width': 6, 'height': 4}], "
+                "'show': [{'ignite': 9, 'burn': %s, 'burnout': 50}, {'burn': 9, 'heaters': []}, "
+                "{'burn': 40, 'burnout': 9, 'heaters': [{'external': 3, 'y': 10, 'heat': 20, 'start': 5}]}]}",
+                seed, displays[seed % 4], seed % 5 ? "true" : "false", seed % 7 ? "host" : "runtime",
+                seed * 2, seed < 12 ? "60" : "'until-cue'"));
         module_t module;
-        assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = (level_t)(seed % 3)}, &module, &fixture->diag));
+        assert_ok(fixture, module_build(fixture->arena, fire, (module_desc_t){.level = (level_t)(seed % 3)},
+                                        &module, &fixture->diag));
         assert_follows_a_host(fixture->arena, &module, seed);
     }
 }

@@ -88,7 +88,9 @@ static void emit_glow(codegen_t *gen, routine_t *routine, const heater_t *heater
 
 static void emit_flicker_table(codegen_t *gen, const heater_t *heater, const char *name) {
     uint8_t heats[2 * FLICKER_STEPS];
-    const uint32_t count = heater->flight.count > 0 || heater->external ? FLICKER_STEPS : 2 * FLICKER_STEPS - FLICKER_GROUP_STEPS;
+    const uint32_t count = heater->flight.count > 0 || heater->external
+                               ? FLICKER_STEPS
+                               : 2 * FLICKER_STEPS - FLICKER_GROUP_STEPS;
     for (uint32_t step = 0; step < count; step++)
         heats[step] = heater_flicker(heater, step);
     codegen_table(gen, &gen->tables, arena_printf(gen->arena, "%s_flicker", name),

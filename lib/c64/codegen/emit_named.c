@@ -38,7 +38,8 @@ void emit_heat_entry(codegen_t *gen, routine_t *step) {
 // A cell that is left out is never read, so its heat goes to a spare byte.
 static void emit_addresses(codegen_t *gen, const heater_t *heater, const char *name, uint32_t width) {
     const size_t count = heater->cells.count;
-    const asm_operand_t spare = asm_at(codegen_variable(gen, arena_printf(gen->arena, "%s_spare", name), 1), 0);
+    const asm_operand_t spare =
+        asm_at(codegen_variable(gen, arena_printf(gen->arena, "%s_spare", name), 1), 0);
     asm_operand_t *bytes = ARENA_NEW(gen->arena, asm_operand_t, 2 * count);
     for (size_t i = 0; i < 2 * count; i++) {
         if (!kernel_find_heat(gen, heater->cells.items[i / 2].x, heater->cells.items[i / 2].y, &bytes[i]))
@@ -46,7 +47,8 @@ static void emit_addresses(codegen_t *gen, const heater_t *heater, const char *n
         bytes[i].part = i % 2 ? PART_HIGH : PART_LOW;
     }
     const char *cells = arena_printf(gen->arena, "%s_cells", name);
-    codegen_table(gen, &gen->tables, cells, "The address of each heat that the host may name, and where each row's are");
+    codegen_table(gen, &gen->tables, cells,
+                  "The address of each heat that the host may name, and where each row's are");
     asm_values(&gen->tables, bytes, 2 * count);
     for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
         asm_operand_t rows[SCREEN_ROWS];
@@ -59,7 +61,8 @@ static void emit_addresses(codegen_t *gen, const heater_t *heater, const char *n
 }
 
 // With the place in the list in X.
-static routine_t emit_one(codegen_t *gen, const char *name, heater_cell_t first, uint32_t width, uint32_t height) {
+static routine_t emit_one(codegen_t *gen, const char *name, heater_cell_t first, uint32_t width,
+                          uint32_t height) {
     routine_t one = codegen_routine(gen, arena_printf(gen->arena, "%s_cell", name), NULL);
     CODE(&one,
          "lda named_rows,x\n"

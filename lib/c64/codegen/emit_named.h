@@ -1,5 +1,5 @@
-// Writes the code for external heaters: `heat`, by which the host names cells, and what a step does with them.
-// They wait in a list, so that they are only stored while the heater is on, as the bounds assume.
+// Writes the code for external heaters: `heat`, by which the host names cells, and what a step does with
+// them. They wait in a list, so that they are only stored while the heater is on, as the bounds assume.
 #pragma once
 
 #include "c64/codegen/codegen.h"

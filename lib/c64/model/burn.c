@@ -46,13 +46,14 @@ static void run_heaters(burn_t *burn) {
     if (!burn->heated)
         return;
     memset(burn->marks, 0, sizeof burn->marks);
-    heaters_mark_step(heaters, burn->playhead.scene_step, burn->named, burn->fire->area.width, burn->fire->area.height,
-                      burn->marks);
+    heaters_mark_step(heaters, burn->playhead.scene_step, burn->named, burn->fire->area.width,
+                      burn->fire->area.height, burn->marks);
     (burn->bounding && stage_waits_for_cue(stage) ? marks_raise : marks_store)((const uint8_t *)burn->marks,
                                                                                burn->heat);
     const heater_t *external = burn->bounding ? heaters_find_external(heaters) : NULL;
     if (external && heater_lack(external, burn->playhead.scene_step) < external->heat.high) {
-        heaters_mark((heater_list_t){external, 1}, burn->fire->area.width, burn->fire->area.height, burn->marks);
+        heaters_mark((heater_list_t){external, 1}, burn->fire->area.width, burn->fire->area.height,
+                     burn->marks);
         marks_raise((const uint8_t *)burn->marks, burn->heat);
     }
 }

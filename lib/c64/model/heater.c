@@ -76,8 +76,8 @@ static void mark_named(const heater_t *heater, bob_list_t named, int32_t heat, c
     }
 }
 
-void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width, uint32_t height,
-                       cell_grid_t marks) {
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width,
+                       uint32_t height, cell_grid_t marks) {
     for (size_t index = 0; index < heaters.count; index++) {
         const heater_t *heater = &heaters.items[index];
         const uint8_t lack = heater_lack(heater, scene_step);

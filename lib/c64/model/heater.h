@@ -75,9 +75,10 @@ uint32_t heaters_settled(heater_list_t heaters);
 const heater_t *heaters_find_external(heater_list_t heaters);
 
 // A grid of marks has 0 for a cell that is not heated, and otherwise 1 more than its heat. The first of these
-// sets the marks of a step, in an area of that size, for which the host has `named` some cells. The second raises them to the most of any step.
-void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width, uint32_t height,
-                       cell_grid_t marks);
+// sets the marks of a step, in an area of that size, for which the host has `named` some cells. The second
+// raises them to the most of any step.
+void heaters_mark_step(heater_list_t heaters, uint32_t scene_step, bob_list_t named, uint32_t width,
+                       uint32_t height, cell_grid_t marks);
 void heaters_mark(heater_list_t heaters, uint32_t width, uint32_t height, cell_grid_t marks);
 
 // Both take a whole cell_grid_t of marks. The first stores their heats. The second only raises heats to them,

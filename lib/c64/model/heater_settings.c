@@ -14,8 +14,10 @@ static const field_t heater_fields[] = {
      .doc = "A bob rides each of this path's flights. X is right and Z is up, from the bottom middle of the "
             "area; a metre is a cell and a second is 25 steps."},
     {"external", HEATER(external), INTEGER(1, HEATER_MAX_BOBS),
-     .doc = "The host names up to this many cells before each step, by calling `fire_heat`. `x`, `y`, `width` and "
-            "`height` give the rectangle that they may be in, by default the whole area; a smaller one is faster."},
+     .doc = "The host names up to this many cells before each step, by calling `fire_heat`. `x`, `y`, "
+            "`width` and "
+            "`height` give the rectangle that they may be in, by default the whole area; a smaller one is "
+            "faster."},
     {"x", OPTIONAL(x, INTEGER(-SCREEN_COLUMNS, SCREEN_COLUMNS)),
      .doc = "The left column of a text or an image, in the area. By default it is centred."},
     {"y", OPTIONAL(y, INTEGER(-SCREEN_ROWS, SCREEN_ROWS)), .doc = "Its top row. By default it is centred."},

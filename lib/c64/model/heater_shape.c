@@ -49,7 +49,7 @@ static status_t check_keys(const shaper_t *shaper) {
         {"width", heater->width && text, "an image, a bob or an external heater"},
         {"height", heater->height && text, "an image, a bob or an external heater"},
         {"backdrop", heater->has_backdrop && (path || external), "a text or an image"},
-{"outline", heater->outline && external, "a text, an image or a bob"},
+        {"outline", heater->outline && external, "a text, an image or a bob"},
         {"stagger", heater->stagger && !path, "bobs on a \"path\""},
         {"every", heater->every && !path, "bobs on a \"path\""},
     };
