@@ -55,7 +55,7 @@ static bool place_bob(vec3_t point, area_t area, uint32_t width, uint32_t height
 }
 
 status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_t routes, area_t area,
-                  uint32_t width, uint32_t height, heater_t *heater, diag_t *diag) {
+                  const level_grid_t *shape, heater_t *heater, diag_t *diag) {
     const uint32_t period = settings->every ? settings->every : natural_period(settings, routes);
     TRY(check_lengths(settings, routes, period, diag));
     bob_array_t *steps = ARENA_NEW(arena, bob_array_t, period);
@@ -65,7 +65,7 @@ status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_
         for (uint32_t step = 0, lap = lap_steps(route); step < lap; step++) {
             bob_array_t *bobs = &steps[(i * settings->stagger + step) % period];
             bob_t bob;
-            if (!place_bob(route_position(route, time_of_step(route, step)), area, width, height, &bob))
+            if (!place_bob(route_position(route, time_of_step(route, step)), area, shape->width, shape->height, &bob))
                 continue;
             if (bobs->count == HEATER_MAX_BOBS)
                 return diag_error(diag, place_key(diag->arena, settings->origin.place, "path"),

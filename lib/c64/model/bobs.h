@@ -2,10 +2,11 @@
 #pragma once
 
 #include "c64/model/fire.h"
+#include "c64/shape/shape.h"
 #include "path/route.h"
 
 enum { STEPS_PER_SECOND = 25, FLIGHT_MAX_STEPS = 1500 };
 
-// Fills the heater's flight, for bobs of that many cells.
+// Fills the heater's flight, for bobs of that shape.
 status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_t routes, area_t area,
-                  uint32_t width, uint32_t height, heater_t *heater, diag_t *diag);
+                  const level_grid_t *shape, heater_t *heater, diag_t *diag);

@@ -200,8 +200,7 @@ status_t heater_shape_build(preset_t *preset, const fire_t *fire, const heater_s
     if (settings->path.name) {
         TRY(draw_bob(&shaper, &shape));
         list_cells(&shaper, &shape, 0, 0, shape.width, shape.height, heater);
-        return bobs_fly(preset->arena, settings, routes[settings->path.index], area, shape.width,
-                        shape.height, heater, diag);
+        return bobs_fly(preset->arena, settings, routes[settings->path.index], area, &shape, heater, diag);
     }
     TRY(settings->text ? draw_text(&shaper, &shape) : draw_image(&shaper, &shape));
     const int32_t left = settings->has_x ? settings->x : ((int32_t)area.width - (int32_t)shape.width) / 2;
