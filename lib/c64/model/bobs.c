@@ -65,7 +65,8 @@ status_t bobs_fly(arena_t *arena, const heater_settings_t *settings, route_list_
         for (uint32_t step = 0, lap = lap_steps(route); step < lap; step++) {
             bob_array_t *bobs = &steps[(i * settings->stagger + step) % period];
             bob_t bob;
-            if (!place_bob(route_position(route, time_of_step(route, step)), area, shape->width, shape->height, &bob))
+            if (!place_bob(route_position(route, time_of_step(route, step)), area, shape->width,
+                           shape->height, &bob))
                 continue;
             if (bobs->count == HEATER_MAX_BOBS)
                 return diag_error(diag, place_key(diag->arena, settings->origin.place, "path"),
