@@ -22,3 +22,7 @@ BOBS=(--set 'paths={"b": {"count": 20, "ballistic": {"speed": [11, 16], "elevati
             --set display=$display --set ramp=null --set unroll=runtime
     done
 }
+
+@test "every frame of a fire with hidden rows is one of render's" {
+    whole pal 2 2 200 gumbo --set source.hidden_rows=2
+}
