@@ -115,6 +115,12 @@ static int32_t scale(uint32_t place, uint32_t from, uint32_t to) {
     return (int32_t)(2 * place <= from ? cells : to - cells);
 }
 
+// A point inside the grid stays inside, or the smallest D would lose its corners and be an O.
+static int32_t scale_point(uint32_t place, uint32_t from, uint32_t to) {
+    const int32_t cell = scale(place, from, to);
+    return place > 0 && place < from ? CLAMP(cell, 1, (int32_t)to - 1) : cell;
+}
+
 static int32_t between(int32_t from, int32_t to, uint32_t step, uint32_t steps) {
     const int32_t way = scale(step, steps, (uint32_t)abs(to - from));
     return to > from ? from + way : from - way;
@@ -136,8 +142,8 @@ static void draw_glyph(const level_grid_t *shape, const font_metrics_t *font, co
     for (const char *point = glyph; *point; point += *point == ' ' ? 1 : 2) {
         if (*point == ' ')
             continue;
-        const pen_t pen = {corner.x + scale(point[0] - '0', width, travel),
-                           corner.y + scale(point[1] - '0', GRID_HEIGHT, font->size - font->bar)};
+        const pen_t pen = {corner.x + scale_point(point[0] - '0', width, travel),
+                           corner.y + scale_point(point[1] - '0', GRID_HEIGHT, font->size - font->bar)};
         draw_stroke(shape, font, point == glyph || point[-1] == ' ' ? pen : last, pen);
         last = pen;
     }
