@@ -13,6 +13,7 @@ shot() {
     same_output shot '{"text": "fire"}' -- shot '{"text": "FIRE", "size": 12, "x": 0, "y": 7}'
     other_output shot '{"text": "FIRE"}' -- shot '{"text": "FIRE", "backdrop": false}'
     other_output shot '{"text": "D", "size": 5}' -- shot '{"text": "O", "size": 5}'
+    other_output shot '{"text": "U", "size": 5}' -- shot '{"text": "V", "size": 5}'
     refused 1 'the largest that fits is 12' shot '{"text": "FIRE", "size": 14}'
     refused 1 'character 2 is not in the font' shot '{"text": "Aé"}'
     refused 1 'break it with \n' shot '{"text": "FAR TOO MANY LETTERS"}'
