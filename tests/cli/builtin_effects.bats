@@ -9,7 +9,7 @@ change() {
 }
 
 @test "every looping preset moves, and no more across its seam than a third of a second on" {
-    for name in torch campfire smoke-column spark-fountain flame magic-flame fireball; do
+    for name in torch campfire smoke-column spark-fountain flame magic-flame fireball flaming-logo; do
         last=$(firegen presets "$name" | jq '.duration * 30 - 1')
         for frame in 0 10 "$last"; do
             firegen render "$name" --size 96x96 --frames "$frame" -o "$name-$frame.png"
@@ -37,7 +37,7 @@ change() {
 
 @test "no preset gets a note or a warning" {
     for name in torch campfire explosion smoke-column spark-fountain fire-tower ballistic \
-        flame magic-flame fireball ground-explosion; do
+        flame magic-flame fireball ground-explosion air-burst smoke-puff flaming-logo firework; do
         silent firegen render "$name" --size 8x8 --frames 0 -o frame.png
     done
 }

@@ -186,6 +186,12 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
 }
 
 static void assert_survives(fixture_t *fixture, preset_t *preset) {
+    // Export leaves out the effects and collisions of particles, with a warning.
+    cJSON *particle = NULL;
+    cJSON_ArrayForEach(particle, cJSON_GetObjectItem(preset->root, "particles")) {
+        cJSON_DeleteItemFromObject(particle, "effects");
+        cJSON_DeleteItemFromObject(particle, "collide");
+    }
     keep_plain_emitters(preset->root);
     const scene_t *before = scene_from(fixture, preset), *after = export_and_import(fixture, before);
     const census_t was = take_census(before), is = take_census(after);
