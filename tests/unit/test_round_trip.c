@@ -188,7 +188,7 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
 static void assert_survives(fixture_t *fixture, preset_t *preset) {
     // Export leaves out the effects and collisions of particles, with a warning.
     cJSON *particle = NULL;
-    cJSON_ArrayForEach(particle, cJSON_GetObjectItem(preset->root, "particles")) {
+    cJSON_ArrayForEach (particle, cJSON_GetObjectItem(preset->root, "particles")) {
         cJSON_DeleteItemFromObject(particle, "effects");
         cJSON_DeleteItemFromObject(particle, "collide");
     }
