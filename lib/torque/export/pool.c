@@ -114,7 +114,8 @@ static bounds_t whole_box(const exporter_t *exporter) {
     arena_t *scratch = arena_child(exporter->arena);
     const sphere_list_t spheres = extent_sample(scratch, exporter->scene);
     double reach = 1, low = 0, high = 0;
-    for (const bounding_sphere_t *sphere = spheres.items; sphere < spheres.items + spheres.count; sphere++) {
+    for (size_t i = 0; i < spheres.count; i++) {
+        const bounding_sphere_t *sphere = &spheres.items[i];
         if (sphere->is_corner)
             continue;
         reach = fmax(reach, hypot(sphere->centre.x, sphere->centre.y) + sphere->radius);
