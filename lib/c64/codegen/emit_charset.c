@@ -1,4 +1,5 @@
 // The code that puts the charset where the VIC sees it.
+#include "c64/codegen/emit_logo.h"
 #include "c64/codegen/emit_parts.h"
 
 // Under I/O, the window for each byte is short enough to hold up no raster interrupt for long.
@@ -84,4 +85,6 @@ void emit_charset(codegen_t *gen, routine_t *init) {
     codegen_variable(gen, "glyph_bits", 1);
     codegen_add_routine(gen, &routine);
     CODE(init, "jsr make_charset");
+    if (gen->fire->logo)
+        emit_logo(gen, init);
 }

@@ -44,6 +44,8 @@ void emit_vic_setup(const codegen_t *gen, routine_t *init) {
                "sta $D016\n"
                "lda #d011\n"
                "sta $D011");
+    if (gen->fire->logo)
+        CODE(init, "jsr show_logo");
 }
 
 static void emit_if_under_io(const codegen_t *gen, routine_t *routine, const char *code) {

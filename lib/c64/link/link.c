@@ -94,7 +94,7 @@ static uint32_t page_offset(const layout_t *layout, region_id_t id) {
 
 void link_size_regions(codegen_t *gen, layout_t *layout) {
     layout->regions[REGION_SCREEN].size = SCREEN_CELLS;
-    layout->regions[REGION_CHARSET].size = display_charset_bytes(gen->fire);
+    layout->regions[REGION_CHARSET].size = display_charset_bytes(gen->fire) + logo_bytes(gen->fire->logo);
     layout->code_offset = gen->code_address % ASM_PAGE;
     for (region_id_t id = REGION_TABLES; id <= REGION_WORK; id++) {
         const asm_list_t items = region_items(gen, id);

@@ -32,6 +32,7 @@ static void describe(const module_t *module, buffer_t *out) {
     describe_symbol(module, "line_pal", "and line_ntsc: the raster line on which to call it", out);
     describe_symbol(module, "frames_pal", "and frames_ntsc: the frames from one call to the next", out);
     describe_symbol(module, "cue", "ends an until-cue burn", out);
+    describe_symbol(module, "show_logo", "turns the logo's sprites on; set-up does so if the VIC is its own", out);
     describe_symbol(module, "done", "a byte that is not 0 once a show that does not repeat is over", out);
     describe_symbol(module, "heat", "has the external heater heat column X of row Y on the next step", out);
     describe_symbol(module, "source", "a heat of 0-63 for each column, which the host writes", out);

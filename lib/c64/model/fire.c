@@ -172,6 +172,7 @@ status_t fire_build(preset_t *preset, const fire_t **fire, diag_t *diag) {
 
     status_t status = check_names(settings, diag);
     status = status_first(status, check_ranges(&settings->memory, diag));
+    status = status_first(status, logo_build(preset, settings, &built->logo, diag));
     status = status_first(status, music_build(preset, settings, &built->tune, diag));
     status = status_first(status, charset_rank_pixels(preset, &settings->charset,
                                                       display_rules(built)->multicolor, built->dither, diag));

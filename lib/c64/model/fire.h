@@ -2,6 +2,7 @@
 // the top left of the fire's area.
 #pragma once
 
+#include "c64/model/logo.h"
 #include "c64/model/slopes.h"
 #include "c64/model/stencil.h"
 #include "c64/model/timeline.h"
@@ -30,7 +31,8 @@ typedef struct {
     slopes_t slopes;
     LIST_OF(fire_scene_t) scenes;
     timeline_t timeline;
-    const tune_t *tune; // NULL for none
+    const logo_t *logo; // NULL for none
+    const tune_t *tune; // likewise
 } fire_t;
 
 // Reads and checks the preset, and the images that it names. The fire lives in the preset's arena.

@@ -221,6 +221,8 @@ static const field_t c64_fields[] = {
      .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
      .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},
+    {"logo", AT(c64_settings_t, logo), &logo_type, .doc = "A picture in front of the fire, in hardware sprites."},
+    {"logo", AT(c64_settings_t, logo.image), TEXT, .doc = "Short for the logo's `image`."},
     {"music", AT(c64_settings_t, music), &music_type,
      .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a "
             "module too."},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "c64/model/heater_settings.h"
+#include "c64/model/logo_settings.h"
 #include "c64/music/settings.h"
 #include "path/settings.h"
 
@@ -161,6 +162,7 @@ typedef struct {
     uint32_t slopes;
     LIST_OF(fire_scene_settings_t) show;
     bool repeat;
+    logo_settings_t logo;
     music_settings_t music;
 
     memory_settings_t memory;

@@ -8,6 +8,7 @@ enum {
     SCREEN_ROWS = 25,
     SCREEN_CELLS = SCREEN_COLUMNS * SCREEN_ROWS,
     VIC_COLORS = 16,
+    VIC_PALETTES = 2,
 
     GLYPH_SIDE = 8,
     GLYPH_PIXELS = GLYPH_SIDE * GLYPH_SIDE,
@@ -36,6 +37,9 @@ static inline uint8_t multicolor_pixel(uint8_t bits, uint8_t color, const uint8_
 
 // Ends with NULL.
 extern const char *const vic_color_names[VIC_COLORS + 1];
+
+// Colodore and Pepto, as 0xRRGGBB.
+extern const uint32_t vic_palettes[VIC_PALETTES][VIC_COLORS];
 
 // Everything but the charset that decides the picture.
 typedef struct {

@@ -10,19 +10,11 @@
 
 const char *const palette_names[] = {"colodore", "pepto", NULL};
 
-// Both are Philip "Pepto" Timmermann's: https://www.pepto.de/projects/colorvic/
-static const uint32_t built_in[][VIC_COLORS] = {
-    {0x000000, 0xFFFFFF, 0x813338, 0x75CEC8, 0x8E3C97, 0x56AC4D, 0x2E2C9B, 0xEDF171, 0x8E5029, 0x553800,
-     0xC46C71, 0x4A4A4A, 0x7B7B7B, 0xA9FF9F, 0x706DEB, 0xB2B2B2},
-    {0x000000, 0xFFFFFF, 0x68372B, 0x70A4B2, 0x6F3D86, 0x588D43, 0x352879, 0xB8C76F, 0x6F4F25, 0x433900,
-     0x9A6759, 0x444444, 0x6C6C6C, 0x9AD284, 0x6C5EB5, 0x959595},
-};
-
 void palette_built_in(uint32_t index, palette_t *palette) {
     palette->count = VIC_COLORS;
     for (uint32_t color = 0; color < VIC_COLORS; color++)
         for (uint32_t channel = 0; channel < 3; channel++)
-            palette->rgb[color][channel] = (uint8_t)(built_in[index][color] >> (16 - 8 * channel));
+            palette->rgb[color][channel] = (uint8_t)(vic_palettes[index][color] >> (16 - 8 * channel));
 }
 
 static const char *skip_blanks(const char *text) {

@@ -112,6 +112,15 @@ static void draw_text_row(const preview_worker_t *worker, const vic_screen_t *sc
             memcpy(pixels + copy * stride, pixels, DISPLAY_WIDTH * scale);
 }
 
+static void draw_logo(const logo_t *logo, size_t scale, uint8_t *display, size_t stride) {
+    for (size_t line = logo->top * scale; line < logo->bottom * scale; line++) {
+        const uint8_t *colors = logo->pixels[line / scale];
+        for (size_t x = logo->left; x < logo->right; x++)
+            if (colors[x] != LOGO_CLEAR)
+                memset(display + line * stride + x * scale, colors[x], scale);
+    }
+}
+
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
     preview_worker_t *worker = state;
     const preview_t *preview = worker->preview;
@@ -133,6 +142,8 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
     const size_t stride = image_row_bytes(image);
     for (uint32_t row = 0; row < SCREEN_ROWS; row++)
         draw_text_row(worker, &screen, row, display + stride * row * GLYPH_SIDE * preview->scale, stride);
+    if (preview->fire->logo)
+        draw_logo(preview->fire->logo, preview->scale, display, stride);
 }
 
 frame_source_t preview_frames(const preview_t *preview) {
