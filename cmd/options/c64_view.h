@@ -9,7 +9,7 @@ typedef struct {
     uint32_t scale;
     bool border;
     video_t video;
-    text_list_t cues;
+    text_list_t cues, jumps, intensities;
 } c64_view_options_t;
 
 // clang-format off
@@ -28,6 +28,12 @@ static const option_t c64_view_option_rows[] = {
      .fallback = "pal", CHOICES([VIDEO_PAL] = "pal", [VIDEO_NTSC] = "ntsc"), .target = FOR_C64},
     {"cue", 0, OPTION_NAMES, INTO(c64_view_options_t, cues), "STEP,...", IN(RENDER),
      .help = "Preview a call of fire_cue just before each of these steps.",
+     .target = FOR_C64},
+    {"jump", 0, OPTION_NAMES, INTO(c64_view_options_t, jumps), "STEP:SCENE,...", IN(RENDER),
+     .help = "Preview a call of fire_jump just before each of these steps. Scenes count from 0.",
+     .target = FOR_C64},
+    {"intensity", 0, OPTION_NAMES, INTO(c64_view_options_t, intensities), "STEP:0-63,...", IN(RENDER),
+     .help = "Preview a write to fire_intensity just before each of these steps.",
      .target = FOR_C64},
 };
 // clang-format on

@@ -1,14 +1,11 @@
-#include "base/text.h"
 #include "c64/preview/preview.h"
 #include "target/c64_data.h"
+#include "target/c64_host_calls.h"
 #include "target/c64_module.h"
 #include "target/render_plan.h"
 #include "target/target.h"
 
 #include <string.h>
-
-// A preview must compute every step before the first that it shows. The limit is over four days of fire.
-enum { PREVIEW_MAX_STEP = 19999999 };
 
 // Refuses a --set of any of `keys`, which would change nothing because the object has the key `winner`.
 static status_t refuse_overridden_edits(const run_t *run, const origin_t *object, const char *const *keys,
@@ -49,28 +46,6 @@ static status_t build(run_t *run) {
     return check_edits(run, fire->settings);
 }
 
-static status_t read_cues(const run_t *run, integer_list_t *cues) {
-    const text_list_t *words = &run->options->c64_view.cues;
-    if (words->count > 0 && !fire_has_cue(run->model.fire))
-        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                         "--cue needs a scene with \"burn\": \"until-cue\", and %s has none",
-                         run->preset.name);
-    uint32_t *steps = ARENA_NEW(run->arena, uint32_t, words->count);
-    for (size_t i = 0; i < words->count; i++) {
-        int64_t step;
-        if (!text_to_integer(words->items[i], &step) || step < 0 || step > PREVIEW_MAX_STEP)
-            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                             "--cue takes steps from 0 to %d, not \"%s\"", PREVIEW_MAX_STEP, words->items[i]);
-        if (i > 0 && step <= steps[i - 1])
-            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                             "--cue takes steps in rising order, but %s follows %s", words->items[i],
-                             words->items[i - 1]);
-        steps[i] = (uint32_t)step;
-    }
-    *cues = (integer_list_t){.items = steps, .count = words->count};
-    return STATUS_OK;
-}
-
 static status_t views(run_t *run, uint32_t samples, target_view_list_t *list) {
     (void)samples;
     const options_t *options = run->options;
@@ -85,7 +60,7 @@ static status_t views(run_t *run, uint32_t samples, target_view_list_t *list) {
     preview_t *preview = ARENA_NEW(run->arena, preview_t, 1);
     *preview =
         (preview_t){.fire = fire, .scale = options->c64_view.scale, .border = options->c64_view.border};
-    TRY(read_cues(run, &preview->cues));
+    TRY(c64_read_host_calls(run, preview));
     // The rate takes building and timing the code, so it is left out where nothing would show it.
     const bool timed = options->output.format != RENDER_PNG || options->render.sheet_json;
     preview->rate = timed ? c64_module_rate(run) : (fraction_t){1, 1};

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "c64/asm/cpu.h"
 #include "c64/link/module.h"
+#include "c64/model/burn.h"
 #include "support/random_fire.h"
 
 #include <stdlib.h>
@@ -135,6 +136,76 @@ static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
     assert_in_range(bounded, count / 3, count);
 }
 
+static void assert_shows(const hostile_host_t *host, const burn_t *burn, uint32_t t, const char *name) {
+    const uint8_t *memory = host->cpu->memory;
+    const asm_list_t *list = &host->module->list;
+    const stage_t *stage = burn->playhead.stage;
+    if (!measure_shows_step(burn, memory + asm_find(list, "screen")->value, memory + COLOR_RAM) ||
+        memory[asm_find(list, "scene")->value] != stage->scene - burn->fire->scenes.items ||
+        memory[asm_find(list, "phase")->value] != stage->phase)
+        fail_msg("step %u differs from the model's in %s", t, name);
+}
+
+static void sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, const char *name) {
+    const fire_t *fire = module->fire;
+    hostile_host_t host = start_host(arena, module);
+    cpu_probe_t *probe = ARENA_NEW(arena, cpu_probe_t, 1);
+    const asm_symbol_t *source = asm_find(&module->list, "source");
+    burn_t burn;
+    burn_init(&burn, fire);
+    burn.external = source ? host.cpu->memory + source->value : NULL;
+    for (uint32_t t = 0; t < 600; t++) {
+        const uint64_t key = random_mix(seed, t);
+        const uint32_t rarity = t < 200 ? 3 : 50, scene = random_below(key, 0, (uint32_t)fire->scenes.count + 1);
+        if (random_below(key, 1, rarity) == 0) {
+            call(&host, "cue");
+            burn.playhead.cued = true;
+        }
+        if (random_below(key, 2, rarity) == 0) {
+            cpu_probe(host.cpu, probe, (uint16_t)asm_find(&module->list, "jump")->value, (uint8_t)scene, MAX_CYCLES);
+            if (scene < fire->scenes.count)
+                playhead_jump(&burn.playhead, fire->timeline, &fire->scenes.items[scene]);
+        }
+        if (random_below(key, 3, rarity) == 0) {
+            const uint32_t intensity = random_below(key, 4, 2 * HEAT_MAX);
+            host.cpu->memory[asm_find(&module->list, "intensity")->value] = (uint8_t)intensity;
+            burn.dimming = (uint8_t)(HEAT_MAX - MIN(intensity, HEAT_MAX));
+        }
+        write_source(&host, SOURCE_NOISE, t);
+        host.playhead = burn.playhead;
+        take_step(arena, &host, false);
+        burn_step(&burn);
+        assert_shows(&host, &burn, t, name);
+    }
+    assert_keeps_its_word(&host, name);
+}
+
+static void test_a_synced_fire_follows_the_model_within_its_bound(void **state) {
+    const char *wanted = getenv("FIREGEN_TEST_FIRES");
+    const uint64_t count = wanted ? strtoull(wanted, NULL, 10) : RANDOM_FIRES;
+    uint64_t built = 0;
+    for (uint64_t seed = 2000000; seed < 2000000 + count; seed++) {
+        fixture_t one = {.arena = arena_child(((fixture_t *)*state)->arena)};
+        one.diag.arena = one.arena;
+        preset_t *preset = random_preset(&one, random_fire(one.arena, seed), seed);
+        cJSON_AddTrueToObject(preset->root, "sync");
+        const module_desc_t desc = {.level = (level_t)(seed % 3)};
+        const char *name = arena_printf(one.arena, "synced fire %u", (uint32_t)seed);
+        const fire_t *fire;
+        module_t module;
+        if (fire_build(preset, &fire, &one.diag) == STATUS_OK &&
+            module_build(one.arena, fire, desc, &module, &one.diag) == STATUS_OK &&
+            !memory_has_screen_under_io(&fire->settings->memory)) {
+            sync_wildly(one.arena, &module, seed, name);
+            built++;
+        } else if (strstr(fixture_messages(&one), "bug")) {
+            fail_msg("%s in %s", fixture_messages(&one), name);
+        }
+        arena_reset(one.arena);
+    }
+    assert_in_range(built, count / 2, count);
+}
+
 // Burns for a whole period of the source, and then cues at the step that was slowest. Returns the slowest
 // step of all, in thousandths of the bound.
 static uint32_t tightness(fixture_t *fixture, preset_t *preset, source_trick_t trick, uint32_t steps) {
@@ -185,6 +256,7 @@ static void test_a_real_step_comes_near_the_bound(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(test_no_host_breaks_the_bound_of_a_random_fire),
+        TEST(test_a_synced_fire_follows_the_model_within_its_bound),
         TEST(test_a_real_step_comes_near_the_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

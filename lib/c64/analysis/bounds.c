@@ -33,7 +33,8 @@ static void bound_by_envelope(const fire_t *fire, heat_bounds_t *bounds) {
     if (!ramps_vary(fire))
         return;
 
-    uint32_t burnout = PHASE_MAX_STEPS;
+    // A jump leaves a scene with no burn-out.
+    uint32_t burnout = fire->settings->sync ? 0 : PHASE_MAX_STEPS;
     for (size_t i = 0; i < fire->scenes.count; i++) {
         const fire_scene_t *scene = &fire->scenes.items[i];
         if (fire->settings->repeat || i + 1 < fire->scenes.count)

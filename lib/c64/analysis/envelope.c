@@ -174,6 +174,8 @@ static bool add_legs(arena_t *arena, envelope_t *envelope, const trace_t *trace)
 }
 
 const envelope_t *envelope_build(arena_t *arena, const fire_t *fire, const trace_t *trace) {
+    if (fire->settings->sync)
+        return NULL;
     envelope_t *envelope = ARENA_NEW(arena, envelope_t, 1);
     envelope->fire = fire;
     if (!trace->period)

@@ -40,7 +40,7 @@ typedef struct {
     uint32_t cold_after[SCREEN_ROWS];
 } envelope_t;
 
-// Returns NULL if it would take too long to simulate.
+// Returns NULL if it would take too long to simulate, or if the host may jump between scenes.
 const envelope_t *envelope_build(arena_t *arena, const fire_t *fire, const trace_t *trace);
 
 // The step of the envelope that stands for the next one of the show. `fire` is the playhead's: the envelope's

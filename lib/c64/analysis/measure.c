@@ -16,7 +16,7 @@ static uint16_t address_of(const asm_list_t *list, const char *name) {
     return (uint16_t)asm_find(list, name)->value;
 }
 
-static bool shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t *colors) {
+bool measure_shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t *colors) {
     const fire_t *fire = burn->fire;
     vic_screen_t expected;
     burn_screen(burn, &expected);
@@ -93,7 +93,7 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
         const ramp_t *ramp = burn.ramp;
         burn_step(&burn);
         const uint32_t cycles = cpu_call(cpu, step, MAX_CALL_CYCLES);
-        if (cycles == 0 || !shows_step(&burn, screen, colors))
+        if (cycles == 0 || !measure_shows_step(&burn, screen, colors))
             return t + 1;
         timing->least = MIN(timing->least, cycles);
         timing->slowest = MAX(timing->slowest, cycles);

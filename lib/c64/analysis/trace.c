@@ -88,7 +88,7 @@ const trace_t *trace_record(arena_t *arena, const fire_t *fire) {
     trace->fire = show_length(fire) <= TRACE_MAX_STEPS ? fire : shorten(arena, fire);
     burn_t burn;
     burn_init(&burn, trace->fire);
-    if (trace->fire == fire && !fire_has_cue(fire) && !fire_has_external_heat(fire))
+    if (trace->fire == fire && !fire_has_cue(fire) && !fire->settings->sync && !fire_has_external_heat(fire))
         record_until_repeat(arena, trace, &burn);
     else
         record_pass(arena, trace, &burn);

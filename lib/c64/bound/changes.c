@@ -178,7 +178,7 @@ static void find_edges(const ramp_t *ramp, bit_edges_t *edges) {
 
 const color_changes_t *changes_bound(arena_t *arena, const fire_t *fire, const heat_bounds_t *bounds,
                                      const colors_t *colors, bool recolored) {
-    if (fire_has_external_heat(fire))
+    if (fire->settings->sync || fire_has_external_heat(fire))
         return NULL;
     arena_t *scratch = arena_child(arena);
     explorer_t *explorer = ARENA_NEW(scratch, explorer_t, 1);

@@ -269,6 +269,7 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
         .slot = slot_of(bounder->slots.items[stage->scene - gen->fire->scenes.items], playhead->scene_step)};
     cycle_range_t time = costs->before;
     time.most += playhead->stage_step == 0 && follows_cue(gen->fire, stage) ? costs->entering : 0;
+    time.most += playhead->stage_step == 0 && gen->fire->settings->sync ? costs->entering : 0;
     step.doubt = (time.most - time.least) / 2;
     if (gen->delays) {
         time.least += gen->delays->cycles[step.slot] + DELAY_LEAST_CYCLES;
@@ -305,7 +306,7 @@ static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
         faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
     const int32_t last =
         faded < 0 ? (int32_t)stage->steps - 1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
-    const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0);
+    const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0 && !gen->fire->settings->sync);
     for (uint32_t step = 0; step < (floats ? slots : stage->steps); step++, playhead.scene_step++) {
         if (!floats) {
             playhead.stage_step = step;

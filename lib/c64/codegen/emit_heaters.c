@@ -3,6 +3,7 @@
 #include "c64/codegen/emit_bobs.h"
 #include "c64/codegen/emit_heats.h"
 #include "c64/codegen/emit_named.h"
+#include "c64/codegen/emit_sync.h"
 
 #include <string.h>
 
@@ -99,22 +100,25 @@ static void emit_flicker_table(codegen_t *gen, const heater_t *heater, const cha
 }
 
 // Loads Y for emit_heat, with the clock in X.
-static void emit_flicker(routine_t *routine, const heater_t *heater, const char *name, uint32_t offset) {
+static void emit_flicker(const codegen_t *gen, routine_t *routine, const heater_t *heater, const char *name, uint32_t offset) {
     if (flickers(heater))
         CODE(routine, "%s %s_flicker+%u,x", fades(heater) ? "lda" : "ldy", name, offset);
     else if (fades(heater))
         CODE(routine, "lda #%u", heater->heat.high);
+    else if (gen->fire->settings->sync)
+        CODE(routine, "ldy #%u", heater->heat.high);
     if (fades(heater))
         CODE(routine,
              "clc\n"
              "adc %s_glow\n"
              "tay",
              name);
+    emit_sync_y(gen, routine);
 }
 
 // Loads A with the heat of a cell.
 static void emit_heat(codegen_t *gen, routine_t *routine, const heater_t *heater, uint32_t dimming) {
-    if (!flickers(heater) && !fades(heater)) {
+    if (!flickers(heater) && !fades(heater) && !gen->fire->settings->sync) {
         CODE(routine, "lda #%u", heater->heat.high - dimming);
         return;
     }
@@ -143,7 +147,7 @@ static void emit_still_cells(codegen_t *gen, routine_t *routine, const heater_t 
                 !kernel_find_heat(gen, heater->cells.items[i].x, heater->cells.items[i].y, &heat))
                 continue;
             if (kind / DIMMINGS != loaded / DIMMINGS)
-                emit_flicker(routine, heater, name, kind / DIMMINGS * FLICKER_GROUP_STEPS);
+                emit_flicker(gen, routine, heater, name, kind / DIMMINGS * FLICKER_GROUP_STEPS);
             if (kind != loaded)
                 emit_heat(gen, routine, heater, kind % DIMMINGS);
             loaded = kind;
@@ -162,7 +166,7 @@ static void emit_stores(const heater_writer_t *writer, routine_t *routine, heate
         emit_still_cells(gen, routine, code->heater, code->name);
         return;
     }
-    emit_flicker(routine, code->heater, code->name, 0);
+    emit_flicker(gen, routine, code->heater, code->name, 0);
     emit_heat(gen, routine, code->heater, 0);
     if (code->heater->external) {
         emit_named_cells(gen, routine, code->heater, code->name);

@@ -3,6 +3,7 @@
 #include "c64/codegen/emit_kernel.h"
 #include "c64/codegen/emit_parts.h"
 #include "c64/codegen/emit_ramps.h"
+#include "c64/codegen/emit_sync.h"
 #include "c64/codegen/emit_vic.h"
 
 static uint32_t is_waiting(const stage_t *stage) {
@@ -156,8 +157,10 @@ static routine_t emit_step(sequencer_t *sequencer) {
     if (gen->fire->wave_length)
         emit_wave_advance(gen, &middle);
     emit_source_advance(sequencer, &middle);
+    emit_sync_position(sequencer);
     const uint32_t next_stage_cycles = emit_next_stage(sequencer);
 
+    emit_sync_requests(sequencer, &step, next_stage_cycles);
     if (sequencer_any(sequencer, is_waiting))
         emit_cue_check(&step, next_stage_cycles);
     routine_append(&step, &middle);
@@ -168,7 +171,8 @@ static routine_t emit_step(sequencer_t *sequencer) {
     routine_call(&step, "next_stage", next_stage_cycles);
     routine_end(&step, high);
     routine_end(&step, low);
-    if (sequencer_any(sequencer, waits_to_its_end))
+    // With sync the host reads the phase, so an early cue is taken at once there too.
+    if (sequencer_any(sequencer, gen->fire->settings->sync ? is_waiting : waits_to_its_end))
         emit_cue_check(&step, next_stage_cycles);
     if (gen->paced)
         CODE(&step, "jsr pace");
@@ -242,6 +246,7 @@ void emit_show(codegen_t *gen, uint32_t unroller_zero_page) {
     emit_first_ramp(gen, &init);
     const routine_t step = emit_step(sequencer_create(gen));
     emit_cold_start(gen, &init);
+    emit_sync_entry(gen, &init);
     if (gen->standalone && fire_has_external_source(gen->fire))
         CODE(&init, "dec source ; not written yet");
     if (gen->plan->desc.schedule)

@@ -2,6 +2,7 @@
 #include "c64/codegen/emit_source.h"
 
 #include "c64/codegen/emit_parts.h"
+#include "c64/codegen/emit_sync.h"
 
 #include <string.h>
 
@@ -13,6 +14,10 @@ static uint32_t is_rewritten(const stage_t *stage) {
     return is_igniting(stage) ||
            (stage->phase == PHASE_BURN &&
             (stage->scene->source->kind == SOURCE_EXTERNAL || stage->scene->source->hidden_rows > 0));
+}
+
+static uint32_t is_fed(const stage_t *stage) {
+    return stage->phase < PHASE_BURNOUT;
 }
 
 static uint32_t fuse_of(const stage_t *stage) {
@@ -218,7 +223,7 @@ void emit_source_row(sequencer_t *sequencer, routine_t *step) {
         CODE(step,
              "lda %s\n"
              "sta feed_due",
-             sequencer_operand(sequencer, "rewritten", SET_EACH_STAGE, is_rewritten));
+             sequencer_operand(sequencer, "rewritten", SET_EACH_STAGE, gen->fire->settings->sync ? is_fed : is_rewritten));
     }
     CODE(step, "feeder=");
     routine_call(step, "$FFFF", writing);
@@ -229,6 +234,7 @@ void emit_source_row(sequencer_t *sequencer, routine_t *step) {
         routine_call(step, "ignite", cycles);
         routine_end(step, igniting);
     }
+    emit_sync_source(gen, step);
     if (!step->constant_time)
         routine_end(step, due);
 }

@@ -1,5 +1,7 @@
 #include "c64/codegen/sequencer.h"
 
+#include <string.h>
+
 sequencer_t *sequencer_create(codegen_t *gen) {
     const timeline_t timeline = gen->fire->timeline;
     sequencer_t *sequencer = ARENA_NEW(gen->arena, sequencer_t, 1);
@@ -21,6 +23,10 @@ void sequencer_variable(sequencer_t *sequencer, const char *name, uint32_t bytes
         for (size_t i = 0; i < sequencer->count; i++)
             values[i] = asm_at(NULL, (uint8_t)(value(&sequencer->stages[i]) >> 8 * byte));
     }
+}
+
+void sequencer_byte(sequencer_t *sequencer, const asm_symbol_t *byte, set_when_t when, const asm_operand_t *values) {
+    memcpy(add_setting(sequencer, asm_at(byte, 0), when), values, sequencer->count * sizeof *values);
 }
 
 const char *sequencer_operand(sequencer_t *sequencer, const char *name, set_when_t when,

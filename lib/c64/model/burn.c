@@ -31,12 +31,17 @@ static void feed_source(burn_t *burn) {
         source_row(source, playhead->scene_step / source->hold, burn->random, row);
     if (source->hidden_rows > 0)
         source_hide(source, playhead->scene_step == 0, burn->hidden, row);
-    if (stage->phase == PHASE_IGNITE) {
-        const uint32_t steps_left = stage->steps - playhead->stage_step;
-        const uint8_t cooling = ignition_cooling(steps_left * stage->scene->ignite_rate >> 16);
-        for (uint32_t x = 0; x < source->width; x++)
-            row[x] = (uint8_t)(row[x] > cooling ? row[x] - cooling : 0);
-    }
+    uint32_t cooling = burn->dimming;
+    if (stage->phase == PHASE_IGNITE)
+        cooling += ignition_cooling((stage->steps - playhead->stage_step) * stage->scene->ignite_rate >> 16);
+    for (uint32_t x = 0; cooling > 0 && x < source->width; x++)
+        row[x] = (uint8_t)(row[x] > cooling ? row[x] - cooling : 0);
+}
+
+// A mark is 1 more than its heat.
+static void dim_marks(uint8_t *marks, uint8_t dimming) {
+    for (size_t i = 0; i < sizeof(cell_grid_t); i++)
+        marks[i] = (uint8_t)(marks[i] > 0 ? MAX(marks[i] - dimming, 1) : 0);
 }
 
 static void run_heaters(burn_t *burn) {
@@ -48,6 +53,8 @@ static void run_heaters(burn_t *burn) {
     memset(burn->marks, 0, sizeof burn->marks);
     heaters_mark_step(heaters, burn->playhead.scene_step, burn->named, burn->fire->area.width,
                       burn->fire->area.height, burn->marks);
+    if (burn->dimming > 0)
+        dim_marks((uint8_t *)burn->marks, burn->dimming);
     (burn->bounding && stage_waits_for_cue(stage) ? marks_raise : marks_store)((const uint8_t *)burn->marks,
                                                                                burn->heat);
     const heater_t *external = burn->bounding ? heaters_find_external(heaters) : NULL;

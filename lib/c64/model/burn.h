@@ -19,6 +19,8 @@ typedef struct {
     // It also raises every cell of an external heater to its heat.
     bool bounding;
 
+    uint8_t dimming; // what the host's intensity lacks: it is taken from the source and from the heaters
+
     // The results of the last step.
     bool heated; // whether it set the marks
     cell_grid_t marks;

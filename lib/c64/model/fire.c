@@ -238,6 +238,8 @@ uint32_t fire_first_with_ramp(const fire_t *fire, const ramp_t *ramp) {
 }
 
 bool fire_changes_ramp(const fire_t *fire, const ramp_t *from, const ramp_t *to) {
+    if (fire->settings->sync)
+        return !ramps_equal(from, to);
     const size_t count = fire->scenes.count;
     for (size_t i = 0; i < count && !ramps_equal(from, to); i++) {
         const size_t end = fire->settings->repeat ? i + count : count;

@@ -227,6 +227,8 @@ static const field_t c64_fields[] = {
      .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a "
             "module too."},
     {"music", AT(c64_settings_t, music.file), TEXT, .doc = "Short for the music's `file`."},
+    {"sync", AT(c64_settings_t, sync), BOOLEAN, .fallback = "false",
+     .doc = "Lets the host jump to a scene, read the scene and its phase, and set the intensity. Fewer cells can be left out, so steps take longer."},
     {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
      .doc = "Where things go. What is not given is placed around what is."},
     {"segments", AT(c64_settings_t, segments), &segments_type, .fallback = "{}",

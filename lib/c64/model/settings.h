@@ -161,7 +161,7 @@ typedef struct {
     display_t display;
     uint32_t slopes;
     LIST_OF(fire_scene_settings_t) show;
-    bool repeat;
+    bool repeat, sync;
     logo_settings_t logo;
     music_settings_t music;
 

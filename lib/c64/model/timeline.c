@@ -38,8 +38,8 @@ uint32_t timeline_length(timeline_t timeline, uint32_t cue_wait) {
     return steps;
 }
 
-uint32_t timeline_cued_length(timeline_t timeline, integer_list_t cues, uint32_t uncued_steps) {
-    uint32_t steps = 0;
+uint32_t timeline_cued_length(timeline_t timeline, uint32_t start, integer_list_t cues, uint32_t uncued_steps) {
+    uint32_t steps = start;
     size_t next_cue = 0;
     for (const stage_t *stage = timeline.items; stage < timeline.items + timeline.count; stage++) {
         while (stage->clears_cue && next_cue < cues.count && cues.items[next_cue] < steps)
@@ -55,6 +55,13 @@ uint32_t timeline_cued_length(timeline_t timeline, integer_list_t cues, uint32_t
     return steps;
 }
 
+uint32_t timeline_first_stage(timeline_t timeline, const fire_scene_t *scene) {
+    uint32_t first = 0;
+    while (timeline.items[first].scene != scene)
+        first++;
+    return first;
+}
+
 playhead_t playhead_start(timeline_t timeline) {
     return (playhead_t){.stages = timeline.items, .stage = timeline.items};
 }
@@ -66,9 +73,8 @@ static bool stage_has_ended(const playhead_t *playhead) {
     return stage->phase != PHASE_DONE && playhead->stage_step == stage->steps;
 }
 
-void playhead_skip_ended(playhead_t *playhead) {
-    while (stage_has_ended(playhead)) {
-        playhead->stage = &playhead->stages[playhead->stage->next];
+static void enter_stage(playhead_t *playhead, uint32_t index) {
+        playhead->stage = &playhead->stages[index];
         playhead->stage_step = 0;
         if (playhead->stage->starts_scene)
             playhead->scene_step = 0;
@@ -76,7 +82,16 @@ void playhead_skip_ended(playhead_t *playhead) {
             playhead->show_step = 0;
         if (playhead->stage->clears_cue)
             playhead->cued = false;
-    }
+}
+
+void playhead_skip_ended(playhead_t *playhead) {
+    while (stage_has_ended(playhead))
+        enter_stage(playhead, playhead->stage->next);
+}
+
+void playhead_jump(playhead_t *playhead, timeline_t timeline, const fire_scene_t *scene) {
+    enter_stage(playhead, timeline_first_stage(timeline, scene));
+    playhead->cued = false;
 }
 
 void playhead_advance(playhead_t *playhead) {

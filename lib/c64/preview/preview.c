@@ -22,7 +22,7 @@ typedef uint64_t octet_t;
 typedef struct {
     const preview_t *preview;
     burn_t burn;
-    uint32_t steps, cues; // how many have been taken and given
+    uint32_t steps, cues, jumps, intensities; // how many have been taken and given
 
     // Masks of the charset's pixels, `scale` for each of its bytes: those that are set, and for multicolour
     // those whose pair has its high or its low bit set.
@@ -121,14 +121,30 @@ static void draw_logo(const logo_t *logo, size_t scale, uint8_t *display, size_t
     }
 }
 
+// Counts it as given if so.
+static bool is_due(integer_list_t steps, uint32_t step, uint32_t *given) {
+    const bool due = *given < steps.count && steps.items[*given] == step;
+    *given += due;
+    return due;
+}
+
+// A jump forgets a cue for the same step, as it does on the machine.
+static void act_as_host(preview_worker_t *worker) {
+    const preview_t *preview = worker->preview;
+    burn_t *burn = &worker->burn;
+    burn->playhead.cued |= is_due(preview->cues, worker->steps, &worker->cues);
+    if (is_due(preview->jumps.steps, worker->steps, &worker->jumps))
+        playhead_jump(&burn->playhead, preview->fire->timeline,
+                      &preview->fire->scenes.items[preview->jumps.values[worker->jumps - 1]]);
+    if (is_due(preview->intensities.steps, worker->steps, &worker->intensities))
+        burn->dimming = (uint8_t)(HEAT_MAX - preview->intensities.values[worker->intensities - 1]);
+}
+
 static void draw_frame(void *state, uint32_t n, const image_t *image) {
     preview_worker_t *worker = state;
     const preview_t *preview = worker->preview;
     for (; worker->steps <= n; worker->steps++) {
-        if (worker->cues < preview->cues.count && preview->cues.items[worker->cues] == worker->steps) {
-            worker->burn.playhead.cued = true;
-            worker->cues++;
-        }
+        act_as_host(worker);
         burn_step(&worker->burn);
     }
     vic_screen_t screen;
@@ -146,8 +162,22 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
         draw_logo(preview->fire->logo, preview->scale, display, stride);
 }
 
+static uint32_t count_steps(const preview_t *preview) {
+    timeline_t timeline = preview->fire->timeline;
+    integer_list_t cues = preview->cues;
+    const size_t jumps = preview->jumps.steps.count;
+    const uint32_t start = jumps > 0 ? preview->jumps.steps.items[jumps - 1] : 0;
+    if (jumps > 0) {
+        const uint32_t first = timeline_first_stage(timeline, &preview->fire->scenes.items[preview->jumps.values[jumps - 1]]);
+        timeline = (timeline_t){timeline.items + first, timeline.count - first};
+        while (cues.count > 0 && cues.items[0] <= start)
+            cues = (integer_list_t){cues.items + 1, cues.count - 1};
+    }
+    return timeline_cued_length(timeline, start, cues, PREVIEW_UNCUED_STEPS);
+}
+
 frame_source_t preview_frames(const preview_t *preview) {
-    const uint32_t steps = timeline_cued_length(preview->fire->timeline, preview->cues, PREVIEW_UNCUED_STEPS);
+    const uint32_t steps = count_steps(preview);
     return (frame_source_t){
         .count = MAX(steps, 1),
         .shape = {.width = (preview->border ? BORDERED_WIDTH : DISPLAY_WIDTH) * preview->scale,
