@@ -48,3 +48,12 @@ sprites() {
     ffmpeg -v error -y -f lavfi -i color=red:8x8 -frames:v 1 logo.png
     rejects 'shows nothing' logo.png
 }
+
+@test "a logo heats the cells behind it, as a picture there would" {
+    ffmpeg -v error -f lavfi -i color=white:64x16 -frames:v 1 -vf format=rgba block.png
+    ffmpeg -v error -i block.png -vf pad=80:16:color=black@0 logo.png
+    local fire=(render hearth --frames 90 -f png -o - --set 'area={"x": 2, "y": 5}' --set 'logo={"image": "logo.png", "x": 80, "y": 96}')
+    same_output firegen "${fire[@]}" --set 'heaters=[{"logo": true, "heat": 60}]' -- \
+        firegen "${fire[@]}" --set 'heaters=[{"image": "block.png", "x": 8, "y": 7, "width": 8, "heat": 60}]'
+    refused 1 'needs a "logo"' firegen check hearth --set 'heaters=[{"logo": true}]'
+}

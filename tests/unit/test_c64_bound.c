@@ -156,13 +156,15 @@ static void sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, c
     burn.external = source ? host.cpu->memory + source->value : NULL;
     for (uint32_t t = 0; t < 600; t++) {
         const uint64_t key = random_mix(seed, t);
-        const uint32_t rarity = t < 200 ? 3 : 50, scene = random_below(key, 0, (uint32_t)fire->scenes.count + 1);
+        const uint32_t rarity = t < 200 ? 3 : 50,
+                       scene = random_below(key, 0, (uint32_t)fire->scenes.count + 1);
         if (random_below(key, 1, rarity) == 0) {
             call(&host, "cue");
             burn.playhead.cued = true;
         }
         if (random_below(key, 2, rarity) == 0) {
-            cpu_probe(host.cpu, probe, (uint16_t)asm_find(&module->list, "jump")->value, (uint8_t)scene, MAX_CYCLES);
+            cpu_probe(host.cpu, probe, (uint16_t)asm_find(&module->list, "jump")->value, (uint8_t)scene,
+                      MAX_CYCLES);
             if (scene < fire->scenes.count)
                 playhead_jump(&burn.playhead, fire->timeline, &fire->scenes.items[scene]);
         }

@@ -306,7 +306,8 @@ static void add_stage(step_bounder_t *bounder, const stage_t *stage) {
         faded < 0 ? -1 : (int32_t)envelope->cold_after[gen->fire->area.height - 1] - faded;
     const int32_t last =
         faded < 0 ? (int32_t)stage->steps - 1 : (int32_t)envelope->cold_after[gen->plan->top] - 1 - faded;
-    const bool leaves = stage->phase != PHASE_DONE && !(stage_waits_for_cue(stage) && scene->burnout > 0 && !gen->fire->settings->sync);
+    const bool leaves = stage->phase != PHASE_DONE &&
+                        !(stage_waits_for_cue(stage) && scene->burnout > 0 && !gen->fire->settings->sync);
     for (uint32_t step = 0; step < (floats ? slots : stage->steps); step++, playhead.scene_step++) {
         if (!floats) {
             playhead.stage_step = step;

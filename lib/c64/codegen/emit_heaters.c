@@ -100,7 +100,8 @@ static void emit_flicker_table(codegen_t *gen, const heater_t *heater, const cha
 }
 
 // Loads Y for emit_heat, with the clock in X.
-static void emit_flicker(const codegen_t *gen, routine_t *routine, const heater_t *heater, const char *name, uint32_t offset) {
+static void emit_flicker(const codegen_t *gen, routine_t *routine, const heater_t *heater, const char *name,
+                         uint32_t offset) {
     if (flickers(heater))
         CODE(routine, "%s %s_flicker+%u,x", fades(heater) ? "lda" : "ldy", name, offset);
     else if (fades(heater))

@@ -77,7 +77,8 @@ static void emit_copy_to_vic(codegen_t *gen, routine_t *routine, const char *tab
 static void emit_registers(codegen_t *gen, routine_t *routine) {
     const logo_t *logo = gen->fire->logo;
     const sprite_cover_t *cover = &logo->cover;
-    uint8_t places[2 * VIC_SPRITES], colors[SHARED_COLORS + VIC_SPRITES] = {cover->shared[0], cover->shared[1]};
+    uint8_t places[2 * VIC_SPRITES],
+        colors[SHARED_COLORS + VIC_SPRITES] = {cover->shared[0], cover->shared[1]};
     uint32_t high_bits = 0;
     for (size_t i = 0; i < cover->count; i++) {
         const uint32_t x = LOGO_SPRITE_X + logo->left + cover->sprites[i].x;
@@ -89,8 +90,12 @@ static void emit_registers(codegen_t *gen, routine_t *routine) {
     emit_copy_to_vic(gen, routine, "logo_places", 0xD000, places, 2 * cover->count);
     emit_copy_to_vic(gen, routine, "logo_colors", 0xD025, colors, SHARED_COLORS + cover->count);
     const uint32_t all = (1U << cover->count) - 1;
-    const uint32_t masks[][2] = {{0xD010, high_bits},           {0xD017, all * cover->tall}, {0xD01B, 0},
-                                 {0xD01C, all * cover->multicolor}, {0xD01D, all * cover->wide}, {0xD015, all}};
+    const uint32_t masks[][2] = {{0xD010, high_bits},
+                                 {0xD017, all * cover->tall},
+                                 {0xD01B, 0},
+                                 {0xD01C, all * cover->multicolor},
+                                 {0xD01D, all * cover->wide},
+                                 {0xD015, all}};
     for (size_t i = 0; i < COUNT_OF(masks); i++)
         CODE(routine,
              "lda #$%02X\n"
@@ -99,7 +104,8 @@ static void emit_registers(codegen_t *gen, routine_t *routine) {
 }
 
 void emit_logo(codegen_t *gen, routine_t *init) {
-    routine_t make = routine_open(&gen->code, false, "make_logo", "Puts the logo's sprites behind the charset.");
+    routine_t make =
+        routine_open(&gen->code, false, "make_logo", "Puts the logo's sprites behind the charset.");
     emit_shapes(gen, &make);
     emit_pointers(gen, &make);
     codegen_add_routine(gen, &make);

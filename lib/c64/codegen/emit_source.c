@@ -223,7 +223,8 @@ void emit_source_row(sequencer_t *sequencer, routine_t *step) {
         CODE(step,
              "lda %s\n"
              "sta feed_due",
-             sequencer_operand(sequencer, "rewritten", SET_EACH_STAGE, gen->fire->settings->sync ? is_fed : is_rewritten));
+             sequencer_operand(sequencer, "rewritten", SET_EACH_STAGE,
+                               gen->fire->settings->sync ? is_fed : is_rewritten));
     }
     CODE(step, "feeder=");
     routine_call(step, "$FFFF", writing);

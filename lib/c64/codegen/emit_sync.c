@@ -105,7 +105,8 @@ void emit_sync_entry(codegen_t *gen, routine_t *init) {
          "lda #%d\n"
          "sta jump_to",
          HEAT_MAX, NO_JUMP);
-    routine_t jump = routine_open(&gen->code, false, "jump", "Has the next step start scene A. Changes only the flags.");
+    routine_t jump =
+        routine_open(&gen->code, false, "jump", "Has the next step start scene A. Changes only the flags.");
     CODE(&jump,
          "         cmp #%zu\n"
          "         bcs @ignore\n"

@@ -25,7 +25,8 @@ void sequencer_variable(sequencer_t *sequencer, const char *name, uint32_t bytes
     }
 }
 
-void sequencer_byte(sequencer_t *sequencer, const asm_symbol_t *byte, set_when_t when, const asm_operand_t *values) {
+void sequencer_byte(sequencer_t *sequencer, const asm_symbol_t *byte, set_when_t when,
+                    const asm_operand_t *values) {
     memcpy(add_setting(sequencer, asm_at(byte, 0), when), values, sequencer->count * sizeof *values);
 }
 

@@ -37,7 +37,8 @@ void sequencer_variable(sequencer_t *sequencer, const char *name, uint32_t bytes
                         uint32_t (*value)(const stage_t *stage));
 
 // Sets a byte to a value for each stage.
-void sequencer_byte(sequencer_t *sequencer, const asm_symbol_t *byte, set_when_t when, const asm_operand_t *values);
+void sequencer_byte(sequencer_t *sequencer, const asm_symbol_t *byte, set_when_t when,
+                    const asm_operand_t *values);
 
 // The operand that reads such a byte: the variable, or an immediate if it is the same for every stage.
 const char *sequencer_operand(sequencer_t *sequencer, const char *name, set_when_t when,

@@ -86,7 +86,8 @@ static const char *placement_error(arena_t *arena, const memory_map_t *map, regi
                             "$%04X is outside VIC bank %u, $%04X-$%04X, which holds both screen and charset",
                             region.first, bank, bank * VIC_BANK_BYTES, (bank + 1) * VIC_BANK_BYTES - 1);
     if (id == REGION_CHARSET && region.first % VIC_BANK_BYTES + region.size > VIC_BANK_BYTES)
-        return arena_printf(arena, "$%04X leaves no room in the VIC bank for the logo's sprites, which follow", region.first);
+        return arena_printf(
+            arena, "$%04X leaves no room in the VIC bank for the logo's sprites, which follow", region.first);
     const map_entry_t *other = map_obstacle(map, id, region);
     if (!other)
         return NULL;

@@ -32,9 +32,11 @@ static void describe(const module_t *module, buffer_t *out) {
     describe_symbol(module, "line_pal", "and line_ntsc: the raster line on which to call it", out);
     describe_symbol(module, "frames_pal", "and frames_ntsc: the frames from one call to the next", out);
     describe_symbol(module, "cue", "ends an until-cue burn", out);
-    describe_symbol(module, "show_logo", "turns the logo's sprites on; set-up does so if the VIC is its own", out);
+    describe_symbol(module, "show_logo", "turns the logo's sprites on; set-up does so if the VIC is its own",
+                    out);
     describe_symbol(module, "jump", "has the next step start the scene in A, counted from 0", out);
-    describe_symbol(module, "scene", "and phase: the next step's; 0 ignites, 1 burns, 2 burns out, 3 is done", out);
+    describe_symbol(module, "scene", "and phase: the next step's; 0 ignites, 1 burns, 2 burns out, 3 is done",
+                    out);
     describe_symbol(module, "intensity", "a byte of 0-63, which the host writes; it starts at 63", out);
     describe_symbol(module, "done", "a byte that is not 0 once a show that does not repeat is over", out);
     describe_symbol(module, "heat", "has the external heater heat column X of row Y on the next step", out);

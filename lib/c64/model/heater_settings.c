@@ -13,6 +13,8 @@ static const field_t heater_fields[] = {
     {"path", HEATER(path), REFERENCE("paths"),
      .doc = "A bob rides each of this path's flights. X is right and Z is up, from the bottom middle of the "
             "area; a metre is a cell and a second is 25 steps."},
+    {"logo", HEATER(logo), BOOLEAN, .fallback = "false",
+     .doc = "The cells behind the preset's `logo`, as far as it covers them."},
     {"external", HEATER(external), INTEGER(1, HEATER_MAX_BOBS),
      .doc = "The host names up to this many cells before each step, by calling `fire_heat`. `x`, `y`, "
             "`width` and "

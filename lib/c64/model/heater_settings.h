@@ -8,6 +8,7 @@ enum { HEATERS_MAX = 16, C64_MAX_PATHS = 64 };
 typedef struct {
     origin_t origin;
     const char *text, *image;
+    bool logo;
     reference_t path;
     uint32_t external;
 

@@ -35,9 +35,10 @@ static status_t check_keys(const shaper_t *shaper) {
     const heater_settings_t *heater = shaper->settings;
     const bool text = heater->text, image = heater->image, path = heater->path.name;
     const bool external = heater->external > 0;
-    if (text + image + path + external != 1)
-        return diag_error(shaper->diag, heater->origin.place,
-                          "a heater needs exactly one of \"text\", \"image\", \"path\" and \"external\"");
+    if (text + image + heater->logo + path + external != 1)
+        return diag_error(
+            shaper->diag, heater->origin.place,
+            "a heater needs exactly one of \"text\", \"image\", \"logo\", \"path\" and \"external\"");
     const struct {
         const char *key;
         bool misplaced;
@@ -45,9 +46,11 @@ static status_t check_keys(const shaper_t *shaper) {
     } keys[] = {
         {"x", heater->has_x && path, "a heater that stands still"},
         {"y", heater->has_y && path, "a heater that stands still"},
+        {"x", heater->has_x && heater->logo, "the logo itself"},
+        {"y", heater->has_y && heater->logo, "the logo itself"},
         {"size", heater->size && !text && !path, "a text or a bob"},
-        {"width", heater->width && text, "an image, a bob or an external heater"},
-        {"height", heater->height && text, "an image, a bob or an external heater"},
+        {"width", heater->width && (text || heater->logo), "an image, a bob or an external heater"},
+        {"height", heater->height && (text || heater->logo), "an image, a bob or an external heater"},
         {"backdrop", heater->has_backdrop && (path || external), "a text or an image"},
         {"outline", heater->outline && external, "a text, an image or a bob"},
         {"stagger", heater->stagger && !path, "bobs on a \"path\""},
@@ -121,6 +124,24 @@ static status_t draw_image(const shaper_t *shaper, level_grid_t *shape) {
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++)
             *shape_cell(shape, x, y) = level_of(grey_of_cell(&image, x, y, width, height));
+    return STATUS_OK;
+}
+
+// The shape is as large as the area. A cell that is half covered gets all of the heat, as letters are thin.
+static status_t draw_logo(const shaper_t *shaper, level_grid_t *shape) {
+    const logo_t *logo = shaper->fire->logo;
+    const area_t area = shaper->fire->area;
+    if (!logo)
+        return diag_error(shaper->diag, key_place(shaper, "logo"),
+                          "this needs a \"logo\" at the top of the preset");
+    uint32_t covered[SCREEN_ROWS][SCREEN_COLUMNS] = {0};
+    for (uint32_t y = logo->top; y < logo->bottom; y++)
+        for (uint32_t x = logo->left; x < logo->right; x++)
+            covered[y / GLYPH_SIDE][x / GLYPH_SIDE] += logo->pixels[y][x] != LOGO_CLEAR;
+    *shape = shape_create(shaper->preset->arena, area.width, area.height);
+    for (uint32_t y = 0; y < area.height && area.y + y < SCREEN_ROWS; y++)
+        for (uint32_t x = 0; x < area.width; x++)
+            *shape_cell(shape, x, y) = level_of(MIN(2.0 * covered[area.y + y][area.x + x] / GLYPH_PIXELS, 1));
     return STATUS_OK;
 }
 
@@ -202,7 +223,7 @@ status_t heater_shape_build(preset_t *preset, const fire_t *fire, const heater_s
         list_cells(&shaper, &shape, 0, 0, shape.width, shape.height, heater);
         return bobs_fly(preset->arena, settings, routes[settings->path.index], area, &shape, heater, diag);
     }
-    TRY(settings->text ? draw_text(&shaper, &shape) : draw_image(&shaper, &shape));
+    TRY((settings->text ? draw_text : settings->logo ? draw_logo : draw_image)(&shaper, &shape));
     const int32_t left = settings->has_x ? settings->x : ((int32_t)area.width - (int32_t)shape.width) / 2;
     const int32_t top =
         settings->has_y ? settings->y : ((int32_t)area.height - (int32_t)shape.height + 1) / 2;

@@ -6,16 +6,18 @@
 
 enum { OPAQUE = 128, ALPHA = 3, PAL_LINES = 312 };
 
-// The colours that a paint program offers lie far from any C64's, and the nearest is not always the one meant.
-static const uint32_t plain_colors[VIC_COLORS] = {0x000000, 0xFFFFFF, 0xFF0000, 0x00FFFF, 0xFF00FF, 0x00FF00,
-                                                  0x0000FF, 0xFFFF00, 0xFF8000};
+// The colours that a paint program offers lie far from any C64's, and the nearest is not always the one
+// meant.
+static const uint32_t plain_colors[VIC_COLORS] = {0x000000, 0xFFFFFF, 0xFF0000, 0x00FFFF, 0xFF00FF,
+                                                  0x00FF00, 0x0000FF, 0xFFFF00, 0xFF8000};
 
 static uint8_t nearest_color(const uint8_t *rgb) {
     uint8_t nearest = 0;
     int32_t least = INT32_MAX;
     for (size_t palette = 0; palette <= VIC_PALETTES; palette++) {
         for (uint32_t color = 0; color < VIC_COLORS; color++) {
-            const uint32_t value = palette < VIC_PALETTES ? vic_palettes[palette][color] : plain_colors[color];
+            const uint32_t value =
+                palette < VIC_PALETTES ? vic_palettes[palette][color] : plain_colors[color];
             int32_t distance = 0;
             for (uint32_t channel = 0; channel < 3; channel++) {
                 const int32_t difference = rgb[channel] - (uint8_t)(value >> (16 - 8 * channel));
@@ -66,20 +68,21 @@ static bool paint(const logo_settings_t *settings, const image_t *image, uint32_
 }
 
 static image_t crop(arena_t *arena, const logo_t *logo) {
-    const image_t picture = image_create(
-        arena, (image_t){.width = logo->right - logo->left, .height = logo->bottom - logo->top, .format = PIXELS_INDEXED});
+    const image_t picture = image_create(arena, (image_t){.width = logo->right - logo->left,
+                                                          .height = logo->bottom - logo->top,
+                                                          .format = PIXELS_INDEXED});
     for (uint32_t y = 0; y < picture.height; y++)
         memcpy(image_pixel(&picture, 0, y), &logo->pixels[logo->top + y][logo->left], picture.width);
     return picture;
 }
 
-static const char what_fits[] =
-    "the 8 sprites hold 192x21, 96x42, 48x84 or 24x168 pixels in one colour, or in three if all pixels are two "
-    "wide; \"scale\": 2 then doubles that";
+static const char what_fits[] = "the 8 sprites hold 192x21, 96x42, 48x84 or 24x168 pixels in one colour, or "
+                                "in three if all pixels are two "
+                                "wide; \"scale\": 2 then doubles that";
 
 // Spoils `picture`.
-static status_t refuse(const char *name, const image_t *picture, uint32_t scale, uint32_t needed, place_t place,
-                       diag_t *diag) {
+static status_t refuse(const char *name, const image_t *picture, uint32_t scale, uint32_t needed,
+                       place_t place, diag_t *diag) {
     const int32_t colors = __builtin_popcount(cover_colors(picture));
     for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
         picture->pixels[i] = picture->pixels[i] == LOGO_CLEAR ? LOGO_CLEAR : 0;
@@ -107,10 +110,12 @@ status_t logo_build(preset_t *preset, c64_settings_t *settings, const logo_t **l
     image_t image;
     TRY(grey_load(preset, given->image, place, &image, diag));
     if (!paint(given, &image, scale, built))
-        return diag_error(diag, place, "%s, shown at %ux%u pixels, reaches off the screen of %dx%d\n%s", given->image,
-                          image.width * scale, image.height * scale, LOGO_COLUMNS, LOGO_ROWS, what_fits);
+        return diag_error(diag, place, "%s, shown at %ux%u pixels, reaches off the screen of %dx%d\n%s",
+                          given->image, image.width * scale, image.height * scale, LOGO_COLUMNS, LOGO_ROWS,
+                          what_fits);
     if (built->right == 0)
-        return diag_error(diag, place, "%s shows nothing: it is all transparent, or all one colour", given->image);
+        return diag_error(diag, place, "%s shows nothing: it is all transparent, or all one colour",
+                          given->image);
     const image_t picture = crop(preset->arena, built);
     built->cover = cover_picture(preset->arena, &picture);
     if (built->cover.count > VIC_SPRITES)

@@ -221,14 +221,16 @@ static const field_t c64_fields[] = {
      .fallback = "[{\"ignite\": 48, \"burn\": 288, \"burnout\": 48}]", .doc = "The scenes, in order."},
     {"repeat", AT(c64_settings_t, repeat), BOOLEAN, .fallback = "true",
      .doc = "Whether the show starts again after its last scene. If not, `fire_done` turns non-zero."},
-    {"logo", AT(c64_settings_t, logo), &logo_type, .doc = "A picture in front of the fire, in hardware sprites."},
+    {"logo", AT(c64_settings_t, logo), &logo_type,
+     .doc = "A picture in front of the fire, in hardware sprites."},
     {"logo", AT(c64_settings_t, logo.image), TEXT, .doc = "Short for the logo's `image`."},
     {"music", AT(c64_settings_t, music), &music_type,
      .doc = "A tune for `prg` to play. Its memory is kept clear and its cycles are added to the host's, in a "
             "module too."},
     {"music", AT(c64_settings_t, music.file), TEXT, .doc = "Short for the music's `file`."},
     {"sync", AT(c64_settings_t, sync), BOOLEAN, .fallback = "false",
-     .doc = "Lets the host jump to a scene, read the scene and its phase, and set the intensity. Fewer cells can be left out, so steps take longer."},
+     .doc = "Lets the host jump to a scene, read the scene and its phase, and set the intensity. Fewer cells "
+            "can be left out, so steps take longer."},
     {"memory", AT(c64_settings_t, memory), &memory_type, .fallback = "{}",
      .doc = "Where things go. What is not given is placed around what is."},
     {"segments", AT(c64_settings_t, segments), &segments_type, .fallback = "{}",

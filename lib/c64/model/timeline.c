@@ -38,7 +38,8 @@ uint32_t timeline_length(timeline_t timeline, uint32_t cue_wait) {
     return steps;
 }
 
-uint32_t timeline_cued_length(timeline_t timeline, uint32_t start, integer_list_t cues, uint32_t uncued_steps) {
+uint32_t timeline_cued_length(timeline_t timeline, uint32_t start, integer_list_t cues,
+                              uint32_t uncued_steps) {
     uint32_t steps = start;
     size_t next_cue = 0;
     for (const stage_t *stage = timeline.items; stage < timeline.items + timeline.count; stage++) {
@@ -74,14 +75,14 @@ static bool stage_has_ended(const playhead_t *playhead) {
 }
 
 static void enter_stage(playhead_t *playhead, uint32_t index) {
-        playhead->stage = &playhead->stages[index];
-        playhead->stage_step = 0;
-        if (playhead->stage->starts_scene)
-            playhead->scene_step = 0;
-        if (playhead->stage == playhead->stages)
-            playhead->show_step = 0;
-        if (playhead->stage->clears_cue)
-            playhead->cued = false;
+    playhead->stage = &playhead->stages[index];
+    playhead->stage_step = 0;
+    if (playhead->stage->starts_scene)
+        playhead->scene_step = 0;
+    if (playhead->stage == playhead->stages)
+        playhead->show_step = 0;
+    if (playhead->stage->clears_cue)
+        playhead->cued = false;
 }
 
 void playhead_skip_ended(playhead_t *playhead) {

@@ -50,8 +50,10 @@ timeline_t timeline_build(arena_t *arena, const fire_scene_t *scenes, size_t cou
 // The steps of one pass of the show, if every until-cue burn lasts `cue_wait` steps.
 uint32_t timeline_length(timeline_t timeline, uint32_t cue_wait);
 
-// The step on which a pass from step `start` ends, if a cue is given before each of the steps in `cues`, which rise. If they run out, the pass is cut off `uncued_steps` into the burn that is left waiting.
-uint32_t timeline_cued_length(timeline_t timeline, uint32_t start, integer_list_t cues, uint32_t uncued_steps);
+// The step on which a pass from step `start` ends, if a cue is given before each of the steps in `cues`,
+// which rise. If they run out, the pass is cut off `uncued_steps` into the burn that is left waiting.
+uint32_t timeline_cued_length(timeline_t timeline, uint32_t start, integer_list_t cues,
+                              uint32_t uncued_steps);
 
 uint32_t timeline_first_stage(timeline_t timeline, const fire_scene_t *scene);
 

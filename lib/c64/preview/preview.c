@@ -168,7 +168,8 @@ static uint32_t count_steps(const preview_t *preview) {
     const size_t jumps = preview->jumps.steps.count;
     const uint32_t start = jumps > 0 ? preview->jumps.steps.items[jumps - 1] : 0;
     if (jumps > 0) {
-        const uint32_t first = timeline_first_stage(timeline, &preview->fire->scenes.items[preview->jumps.values[jumps - 1]]);
+        const uint32_t first =
+            timeline_first_stage(timeline, &preview->fire->scenes.items[preview->jumps.values[jumps - 1]]);
         timeline = (timeline_t){timeline.items + first, timeline.count - first};
         while (cues.count > 0 && cues.items[0] <= start)
             cues = (integer_list_t){cues.items + 1, cues.count - 1};

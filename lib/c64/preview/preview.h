@@ -20,8 +20,9 @@ typedef struct {
     bool border;         // 384x272, as VICE shows it
     integer_list_t cues; // fire_cue is called before these steps, which rise
     preview_track_t jumps, intensities;
-    fraction_t rate;     // steps a second
+    fraction_t rate; // steps a second
 } preview_t;
 
-// The count is one pass of the show, from the last jump, but any later frame can be drawn. `preview` must outlive the result.
+// The count is one pass of the show, from the last jump, but any later frame can be drawn. `preview` must
+// outlive the result.
 frame_source_t preview_frames(const preview_t *preview);

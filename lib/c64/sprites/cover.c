@@ -46,8 +46,10 @@ static uint32_t bits_for(const sprite_cover_t *cover, vic_sprite_t *sprite, uint
 static void add_sprite(sprite_cover_t *cover, const image_t *rest, uint32_t left, uint32_t top) {
     vic_sprite_t sprite = {.x = left, .y = top, .color = COVER_CLEAR};
     const uint32_t depth = 1U + cover->multicolor;
-    for (uint32_t bit = 0, x = left; bit < VIC_SPRITE_WIDTH && x < rest->width; bit += depth, x += dot_width(cover)) {
-        for (uint32_t row = 0, y = top; row < VIC_SPRITE_HEIGHT && y < rest->height; row++, y += dot_height(cover)) {
+    for (uint32_t bit = 0, x = left; bit < VIC_SPRITE_WIDTH && x < rest->width;
+         bit += depth, x += dot_width(cover)) {
+        for (uint32_t row = 0, y = top; row < VIC_SPRITE_HEIGHT && y < rest->height;
+             row++, y += dot_height(cover)) {
             const uint32_t bits = bits_for(cover, &sprite, *image_pixel(rest, x, y));
             sprite.bytes[row * ROW_BYTES + bit / 8] |= (uint8_t)(bits << (8 - depth - bit % 8));
             if (bits)
@@ -89,7 +91,8 @@ static sprite_cover_t try_mode(sprite_cover_t mode, const image_t *picture, cons
 sprite_cover_t cover_picture(arena_t *arena, const image_t *picture) {
     const image_t scratch = image_create(arena, *picture);
     const uint32_t colors = cover_colors(picture);
-    sprite_cover_t mode = {.wide = is_made_of_blocks(picture, 2, 1), .tall = is_made_of_blocks(picture, 1, 2)};
+    sprite_cover_t mode = {.wide = is_made_of_blocks(picture, 2, 1),
+                           .tall = is_made_of_blocks(picture, 1, 2)};
     sprite_cover_t best = try_mode(mode, picture, &scratch);
     if (!mode.wide)
         return best;
