@@ -31,3 +31,8 @@ shows() {
     speckles logo.png 96 42 1 1 "$WHITE"
     whole pal 2 120 200 gumbo --set 'logo={"image": "logo.png", "scale": 2}' --set music=builtin:embers.sid
 }
+
+@test "a logo that heats the fire behind it" {
+    speckles logo.png 96 21 1 1 "$WHITE"
+    shows pal '{"image": "logo.png", "y": 150, "scale": 2}' --set 'heaters=[{"logo": true}]' --set source=false
+}
