@@ -223,7 +223,9 @@ status_t heater_shape_build(preset_t *preset, const fire_t *fire, const heater_s
         list_cells(&shaper, &shape, 0, 0, shape.width, shape.height, heater);
         return bobs_fly(preset->arena, settings, routes[settings->path.index], area, &shape, heater, diag);
     }
-    TRY((settings->text ? draw_text : settings->logo ? draw_logo : draw_image)(&shaper, &shape));
+    TRY(settings->text   ? draw_text(&shaper, &shape)
+        : settings->logo ? draw_logo(&shaper, &shape)
+                         : draw_image(&shaper, &shape));
     const int32_t left = settings->has_x ? settings->x : ((int32_t)area.width - (int32_t)shape.width) / 2;
     const int32_t top =
         settings->has_y ? settings->y : ((int32_t)area.height - (int32_t)shape.height + 1) / 2;
