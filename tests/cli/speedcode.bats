@@ -190,3 +190,11 @@ misplaced() {
         firegen prg gumbo -O$level --set 'area={"width":1,"height":1}' --set 'show=[{"burn":1}]' --set unroll=runtime -o fire.prg
     done
 }
+
+@test "the worst case covers the steps after a show has ended" {
+    firegen check - -q --report report.json <<'END'
+{"target": "c64", "seed": 75, "repeat": false, "area": {"height": 1, "width": 39}, "wave": false, "source": false,
+ "show": [{"ignite": 0, "burn": 19, "burnout": 0}], "paths": {"a": {"ballistic": {}}}, "heaters": [{"path": "a", "heat": 46}]}
+END
+    jq -e '.presets[0].cycles | .slowest > 0 and .worst > .slowest' report.json
+}

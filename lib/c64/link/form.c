@@ -179,7 +179,8 @@ static status_t build_code(const form_site_t *site, timed_code_t *code, module_t
     if (!module->timed_exactly)
         TRY(run_code(site, code, module, diag));
     step_timing_t *timing = &module->timing;
-    timing->worst = chase_most_cycles(code->steps, true);
+    const uint32_t in_show = chase_most_cycles(code->steps, true);
+    timing->worst = MAX(in_show, timing->after_end);
     if (timing->slowest > timing->worst)
         return diag_error(diag, site->fire->settings->origin.place,
                           "a step takes %u cycles and its bound is %u, which is a bug in firegen",
