@@ -56,7 +56,12 @@ static status_t load(arena_t *arena, const speedcode_case_t *bench, const fire_t
     buffer_t text = {.arena = arena};
     TRY(file_read(bench->path, PRESET_MAX_BYTES, NOWHERE, &text, diag));
     const char *edit = bench->edit == HOT_ROWS ? hot_rows(arena) : bench->edit;
-    const preset_desc_t desc = {bench->path, bench->path, buffer_text(&text), text.size, &edit, edit != NULL};
+    const preset_desc_t desc = {.name = bench->path,
+                                .path = bench->path,
+                                .text = buffer_text(&text),
+                                .size = text.size,
+                                .edits = &edit,
+                                .edit_count = edit != NULL};
     preset_t *preset = ARENA_NEW(arena, preset_t, 1);
     TRY(preset_open(arena, &desc, preset, diag));
     return fire_build(preset, fire, diag);

@@ -117,7 +117,7 @@ static bool is_new(explorer_t *explorer, const colored_burn_t *run) {
     }
     seen_state_t **bucket = &explorer->buckets[random_mix(hash, 0) % BUCKETS];
     for (const seen_state_t *seen = *bucket; seen; seen = seen->next)
-        if (memcmp(&seen->state, &state, sizeof state) == 0)
+        if (memcmp(&seen->state, &state, offsetof(burn_state_t, flipped) + sizeof state.flipped) == 0)
             return false;
     seen_state_t *seen = ARENA_NEW(explorer->arena, seen_state_t, 1);
     memcpy(&seen->state, &state, sizeof state);

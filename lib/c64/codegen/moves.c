@@ -52,8 +52,9 @@ static void add_moves(move_writer_t *writer, kernel_state_t from, kernel_state_t
         const uint16_t *offsets = writer->list->offsets[y];
         const bool changes = !columns_equal(from.holes[y], to.holes[y]);
         const bool waits = to.holes[y].end && offsets[to.holes[y].first] == offsets[from.spans[y].end];
+        const columns_t no_hole = {0};
         if (changes && (!waits || from.holes[y].end))
-            move_hole(writer, y, waits ? (columns_t){0} : to.holes[y]);
+            move_hole(writer, y, waits ? no_hole : to.holes[y]);
         move_edge(writer, y, 0, from.spans[y].first, to.spans[y].first);
         move_edge(writer, y, MOVE_RIGHT_EDGE, from.spans[y].end, to.spans[y].end);
         if (waits)

@@ -63,7 +63,7 @@ static const bob_t origin;
 const heater_t *heaters_find_external(heater_list_t heaters) {
     for (size_t i = 0; i < heaters.count; i++)
         if (heaters.items[i].external)
-            return &heaters.items[i];
+            return heaters.items + i;
     return NULL;
 }
 

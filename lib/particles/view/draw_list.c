@@ -202,7 +202,7 @@ static int holds_slot(const void *slot, const void *item) {
 // A ribbon's segments can only be made together.
 static __attribute__((noinline)) sprite_t remake_segment(const draw_list_builder_t *builder,
                                                          const birth_job_t *job, uint32_t segment) {
-    sprite_t sprites[RIBBON_MAX_POINTS];
+    sprite_t sprites[RIBBON_MAX_POINTS] = {0};
     bool shown[RIBBON_MAX_POINTS];
     patch_t patches[RIBBON_MAX_POINTS];
     fill_slots(builder, job, job->births, (slots_t){.sprites = sprites, .shown = shown, .patches = patches});
