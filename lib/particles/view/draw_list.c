@@ -247,7 +247,7 @@ static void sort_layer(sprite_store_t *store, const patch_t *patches, uint32_t *
 // Moves a job's marks on the ground out of its pool. Smoke in any pool is then drawn over them.
 static void take_marks(draw_list_builder_t *builder, birth_job_t *job) {
     const sprite_store_t *store = &builder->store;
-    uint32_t *order = &builder->order.items[job->first_sprite], left = 0;
+    uint32_t *order = builder->order.items + job->first_sprite, left = 0;
     for (uint32_t i = 0; i < job->shown; i++) {
         const uint32_t slot = order[i];
         if ((store->depths

@@ -101,6 +101,7 @@ INLINE void shade_block(const shader_t *shader, size_t block, texel_window_t win
                                  : coords[i].share;
         fragment.texels =
             shader->planes == SHADED_PLANES
+                // cppcheck-suppress uninitvar ; shade_texels has filled it, under the same condition
                 ? shaded[i]
                 : sample(&shader->level, window.texels, &addresses[i], shader->planes, window.tall);
         blend_fragment(shader, at, &fragment, &step);
