@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_CYCLES = 20000000, COLOR_RAM = 0xD800, HOST = 0x0200, MOST_CALLS = 8 };
+enum { MAX_CYCLES = 20000000, COLOR_RAM = 0xD800, HOST = 0x0200, MAX_CALLS = 8 };
 
 static const fire_t *build_fire(fixture_t *fixture, preset_t *preset) {
     const fire_t *fire;
@@ -64,8 +64,8 @@ static void assert_follows_a_host(arena_t *arena, const module_t *module, uint64
     burn_init(&burn, module->fire);
     for (uint32_t t = 0; t < 400; t++) {
         const uint64_t key = random_mix(seed, t);
-        bob_t cells[MOST_CALLS];
-        burn.named = (bob_list_t){cells, random_below(key, 0, MOST_CALLS + 1)};
+        bob_t cells[MAX_CALLS];
+        burn.named = (bob_list_t){cells, random_below(key, 0, MAX_CALLS + 1)};
         for (size_t i = 0; i < burn.named.count; i++) {
             cells[i] = (bob_t){(int16_t)(3 + random_below(key, 2 + i, 8)),
                                (int16_t)(7 + random_below(key, 20 + i, 6))};

@@ -6,8 +6,8 @@ enum {
 
     // The VIC halts the 6502 on this cycle of a badline, counted from 0. It lets up to three writes finish.
     BADLINE_HALT = 11,
-    BADLINE_MOST_CYCLES = 43,
-    BADLINE_LEAST_CYCLES = 40,
+    BADLINE_MAX_CYCLES = 43,
+    BADLINE_MIN_CYCLES = 40,
 
     // On each of its 21 lines a sprite takes 2 cycles, and up to 3 more unless another is fetched just
     // before.
@@ -55,7 +55,7 @@ static int32_t placed_load(beam_t beam, int32_t from, int32_t to) {
     const int32_t start = line_time(beam, (int32_t)beam.host->line) % frame;
     int32_t end = start + cycles;
     for (int32_t left; (left = cycles + sprite_cycles(beam) + INTERRUPT_CYCLES -
-                               cycles_between(beam, start, end, BADLINE_MOST_CYCLES)) > 0;)
+                               cycles_between(beam, start, end, BADLINE_MAX_CYCLES)) > 0;)
         end += left;
     int32_t load = 0;
     for (int32_t top = (from / frame - 2) * frame; top < to; top += frame)
@@ -66,7 +66,7 @@ static int32_t placed_load(beam_t beam, int32_t from, int32_t to) {
 // The cycles that the fire is sure to get. What has no known place in the frame is taken to come where it
 // hurts most.
 static int32_t least_cycles(beam_t beam, int32_t from, int32_t to) {
-    const int32_t cycles = cycles_between(beam, from, to, BADLINE_MOST_CYCLES);
+    const int32_t cycles = cycles_between(beam, from, to, BADLINE_MAX_CYCLES);
     if (to <= from)
         return cycles;
     const host_settings_t *host = beam.host;
@@ -85,15 +85,15 @@ beam_window_t beam_window(beam_t beam, int32_t line) {
         const int32_t first_read = line_time(beam, FIRST_BADLINE + (is_row ? part * GLYPH_SIDE : 0));
         const int32_t halt = first_read + (is_row ? BADLINE_HALT : 0);
         const int32_t last_read = is_row ? halt : line_time(beam, FIRST_BORDER_LINE);
-        window.opens[part] = cycles_between(beam, first_call, last_read, BADLINE_LEAST_CYCLES) +
-                             (BADLINE_MOST_CYCLES - BADLINE_LEAST_CYCLES) + 1;
+        window.opens[part] = cycles_between(beam, first_call, last_read, BADLINE_MIN_CYCLES) +
+                             (BADLINE_MAX_CYCLES - BADLINE_MIN_CYCLES) + 1;
         window.closes[part] = least_cycles(beam, last_call, halt + frame_time(beam));
     }
     return window;
 }
 
 static uint32_t frame_cycles(beam_t beam) {
-    return (uint32_t)(frame_time(beam) - SCREEN_ROWS * BADLINE_MOST_CYCLES - sprite_cycles(beam)) -
+    return (uint32_t)(frame_time(beam) - SCREEN_ROWS * BADLINE_MAX_CYCLES - sprite_cycles(beam)) -
            beam.host->cycles;
 }
 

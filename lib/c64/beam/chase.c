@@ -6,8 +6,8 @@ enum {
     LATEST_LINE = 255,
     LINE_COUNT = LATEST_LINE - EARLIEST_LINE + 1,
 
-    MOST_ROUNDING_CYCLES = 200, // that the longest delays gain, in becoming whole units
-    AIM_CYCLES = 130,           // the least leeway that is sure to hold a whole line
+    MAX_ROUNDING_CYCLES = 200, // that the longest delays gain, in becoming whole units
+    AIM_CYCLES = 130,          // the least leeway that is sure to hold a whole line
     TORN_FRAMES = 6, // a step's writes lie within so many frames on either side of the one that it aims for
 };
 
@@ -143,8 +143,7 @@ const delay_range_t *chase_delays(arena_t *arena, const host_settings_t *host, s
     uint32_t max_cycles = UINT32_MAX;
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
         const beam_t beam = {video, host};
-        max_cycles =
-            MIN(max_cycles, beam_step_cycles(beam, chase_frames(beam, steps)) - MOST_ROUNDING_CYCLES);
+        max_cycles = MIN(max_cycles, beam_step_cycles(beam, chase_frames(beam, steps)) - MAX_ROUNDING_CYCLES);
     }
     delay_range_t *ranges = ARENA_NEW(arena, delay_range_t, slots);
     for (size_t slot = 0; slot < slots; slot++)

@@ -17,7 +17,7 @@ enum {
     DELAY_UNIT_CYCLES = 6,
 
     // What a step spends on the list: in a run, and when it starts one. Going back to a loop takes longer.
-    DELAY_LEAST_CYCLES = 26,
+    DELAY_MIN_CYCLES = 26,
     DELAY_RUN_CYCLES = 88,
     DELAY_LOOP_CYCLES = 152,
 };

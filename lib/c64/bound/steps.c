@@ -272,7 +272,7 @@ static void add_step(step_bounder_t *bounder, const playhead_t *playhead, bool m
     time.most += playhead->stage_step == 0 && gen->fire->settings->sync ? costs->entering : 0;
     step.doubt = (time.most - time.least) / 2;
     if (gen->delays) {
-        time.least += gen->delays->cycles[step.slot] + DELAY_LEAST_CYCLES;
+        time.least += gen->delays->cycles[step.slot] + DELAY_MIN_CYCLES;
         time.most += gen->delays->cycles[step.slot] + delays_reading(bounder->slots, step.slot);
     }
     const uint32_t before = time.most;

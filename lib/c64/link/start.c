@@ -123,7 +123,7 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     step_times_t *later = copy_steps(gen->arena, steps);
     for (size_t i = 0; i < steps.count; i++) {
         const uint32_t reading = delays_reading(slots, later[i].slot);
-        step_times_delay(&later[i], DELAY_LEAST_CYCLES - SHIFT_CYCLES,
+        step_times_delay(&later[i], DELAY_MIN_CYCLES - SHIFT_CYCLES,
                          reading + SHIFT_CYCLES + ROUNDING_CYCLES);
         later[i].cycles = steps.items[i].cycles + reading + SHIFT_CYCLES;
     }

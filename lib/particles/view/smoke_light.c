@@ -20,7 +20,7 @@
 #define FAINT_WRAP 1.5F
 
 // The lights together come to no more than this, however near and strong.
-#define MOST_LIGHT 6.0
+#define MAX_LIGHT 6.0
 
 // Sprites are read in their order of depth, which is far from their order in memory.
 enum { SPRITES_AHEAD = 8 };
@@ -139,7 +139,7 @@ static sprite_lamp_t gather_lights(const smoke_light_t *light, const puff_t *puf
         return (sprite_lamp_t){0};
     way = vec3_scale(way, 1 / weight);
     const float depth = depth_along(light, puff->centre, vec3_scale(arm, 1 / weight), 2);
-    const float excess = (float)(MAX(MAX(color.r, color.g), color.b) / MOST_LIGHT);
+    const float excess = (float)(MAX(MAX(color.r, color.g), color.b) / MAX_LIGHT);
     return lamp_of(way, 0.8F + 1.5F * (1 - (float)vec3_length(way)), color,
                    1 / (1 + excess + LIGHT_LOSS * depth));
 }

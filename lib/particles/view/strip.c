@@ -4,7 +4,7 @@
 #include "particles/view/facing.h"
 
 // A joint that leans further from square than this cosine cannot be shared: the ribbon doubles back there.
-#define LEAST_SQUARENESS 0.25
+#define MIN_SQUARENESS 0.25
 
 // A stretch of ribbon whose ends are this share of its length apart turns by about a right angle.
 #define UNFADED_CHORD 0.7
@@ -74,7 +74,7 @@ static bool smooth_heading(const strip_builder_t *builder, uint32_t index, scree
     *heading = direction(point_along(builder, point->arc - reach), point_along(builder, point->arc + reach));
     for (uint32_t i = index > 0 ? index - 1 : 0; i <= index && i + 1 < builder->count; i++) {
         const screen_point_t own = direction(builder->points[i].flat, builder->points[i + 1].flat);
-        if (own.x * heading->x + own.y * heading->y < LEAST_SQUARENESS)
+        if (own.x * heading->x + own.y * heading->y < MIN_SQUARENESS)
             return false;
     }
     return true;

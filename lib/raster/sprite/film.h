@@ -21,9 +21,10 @@ typedef struct {
 
 // How many times the kernels halve light, so that it reaches FILM_WHITE when exposed.
 static inline uint32_t film_headroom(film_t film) {
-    enum { MOST = 6 };
+    enum { MAX_HALVINGS = 6 };
     uint32_t halvings = 0;
-    while (film.exposure > 0 && halvings < MOST && (float)(1U << halvings) * film.exposure < FILM_WHITE)
+    while (film.exposure > 0 && halvings < MAX_HALVINGS &&
+           (float)(1U << halvings) * film.exposure < FILM_WHITE)
         halvings++;
     return halvings;
 }

@@ -1,7 +1,7 @@
 #include "raster/sprite/shaded.h"
 
 // No pixel takes more of a lamp than this.
-#define LAMP_MOST 1.25F
+#define LAMP_MAX 1.25F
 
 // An erosion's edge spans at least this much of the noise, so that its steps do not show.
 #define MIN_EDGE (1 / 64.0F)
@@ -28,21 +28,21 @@ static float peak_of(const sprite_shading_t *shading) {
     if (!shading->planes.has_normals)
         return shading->ramp ? peak : brightest(shading->color);
     for (int i = 0; i < SHADING_LAMPS; i++)
-        peak += LAMP_MOST * brightest(shading->lamps[i].color);
+        peak += LAMP_MAX * brightest(shading->lamps[i].color);
     return peak;
 }
 
 static void add_lamp(shaded_level_t *shaded, const sprite_lamp_t *lamp, float gain) {
     if (brightest(lamp->color) <= 0)
         return;
-    const float unit = 1 / (LAMP_MOST * (1 + lamp->wrap));
+    const float unit = 1 / (LAMP_MAX * (1 + lamp->wrap));
     quad_lamp_t *to = &shaded->lamps[shaded->lamp_count++];
     *to = (quad_lamp_t){.level = to_share((lamp->z + lamp->wrap) * unit),
                         .x = to_share(lamp->x * unit),
                         .y = to_share(lamp->y * unit),
                         .slope = to_share(-NORMAL_DROP * lamp->z * unit),
                         .thin = to_share(LAMP_THROUGH * MAX(-lamp->z, 0) * unit)};
-    set_color(to->color, lamp->color, LAMP_MOST * gain);
+    set_color(to->color, lamp->color, LAMP_MAX * gain);
 }
 
 static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, const sprite_t *sprite,

@@ -5,12 +5,12 @@
 #include "torque/bake/probe.h"
 #include "torque/engine/srgb.h"
 
-enum { ROUNDS = 14, MOST_PARTICLES = 100000 };
+enum { ROUNDS = 14, MAX_PARTICLES = 100000 };
 
-#define LEAST_GAIN (1.0 / 64)
-#define MOST_GAIN 24.0
-#define LEAST_CONTRAST (1 / SRGB_GAMMA)
-#define MOST_CONTRAST 1.8
+#define MIN_GAIN (1.0 / 64)
+#define MAX_GAIN 24.0
+#define MIN_CONTRAST (1 / SRGB_GAMMA)
+#define MAX_CONTRAST 1.8
 #define DIM 0.05F
 #define SPILL 0.02F
 // Of Newton's step, since tones that overlap all move at once.
@@ -184,14 +184,14 @@ static void adjust(tone_t *tone, const type_tally_t *tally) {
         for (size_t knot = 0; knot < TONE_KNOTS; knot++) {
             const double around = (levels[MAX(knot, 1) - 1] + levels[MIN(knot + 1, TONE_KNOTS - 1)]) / 2;
             const double gain = exp(levels[knot] + (around - levels[knot]) * SMOOTHING);
-            tone->gain[knot][i] = CLAMP(gain, LEAST_GAIN, MOST_GAIN);
+            tone->gain[knot][i] = CLAMP(gain, MIN_GAIN, MAX_GAIN);
         }
     }
     if (tally->strengths[0] > 0 && tally->strengths[1] > 0) {
         const double apart = (tally->strengths[0] / rim->slope) / (tally->strengths[1] / body->slope);
         const double contrast = tone->contrast + (step_for(*rim, whole) - step_for(*body, whole)) /
                                                      (SRGB_GAMMA * log(fmin(apart, 0.5)));
-        tone->contrast = CLAMP(contrast, LEAST_CONTRAST, MOST_CONTRAST);
+        tone->contrast = CLAMP(contrast, MIN_CONTRAST, MAX_CONTRAST);
     }
     tone_update(tone);
 }
@@ -216,7 +216,7 @@ static void run_round(const matcher_t *matcher) {
 
 void exposure_match(arena_t *arena, const scene_t *scene, const group_set_t *groups) {
     // The engine could not draw so many, and the export says so.
-    if (groups->types.count == 0 || scene->max_particles > MOST_PARTICLES)
+    if (groups->types.count == 0 || scene->max_particles > MAX_PARTICLES)
         return;
     arena_t *scratch = arena_child(arena);
     matcher_t matcher = {groups, probes_take(scratch, scene, groups),

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { KEYS_A_SECOND = 30, MOST_KEYS = 3600, VERTEX_FLOATS = 8, DECIMALS = 4 };
+enum { KEYS_A_SECOND = 30, MAX_KEYS = 3600, VERTEX_FLOATS = 8, DECIMALS = 4 };
 
 // A shell lies this much outside its solid.
 #define SHELL_SCALE 1.01
@@ -259,7 +259,7 @@ bool model_write(buffer_t *out, const model_part_t *parts, size_t count, double 
                              {.arena = arena},
                              {.arena = arena},
                              seconds,
-                             .keys = (uint32_t)CLAMP(ceil(seconds * KEYS_A_SECOND), 1, MOST_KEYS)};
+                             .keys = (uint32_t)CLAMP(ceil(seconds * KEYS_A_SECOND), 1, MAX_KEYS)};
     for (size_t i = 0; i < count; i++)
         write_part(&writer, &parts[i], i);
     write_bounds(&writer, parts->material);

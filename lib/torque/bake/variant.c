@@ -8,7 +8,7 @@ enum {
     MAX_PICTURES = 16,
     STREAK_FRAMES = 8,
     SPEED_BIRTHS = 24,
-    LEAST_CELL_SIDE = 64,
+    MIN_CELL_SIDE = 64,
     STREAK_CELL_SIDE = 128,
     MAX_CELL_SIDE = 1024,
     MAX_TURNED_TEXELS = 1 << 21, // for the copies of a flipbook at several angles
@@ -133,7 +133,7 @@ static void plan_streak(arena_t *arena, const variant_set_t *set, const sprite_v
         region->cells.count = 1;
     }
     const bool thin = fmax(shapes.high, 1 / shapes.low) > 8;
-    region->cell_side = cell_side_for(source, thin ? STREAK_CELL_SIDE : LEAST_CELL_SIDE);
+    region->cell_side = cell_side_for(source, thin ? STREAK_CELL_SIDE : MIN_CELL_SIDE);
 }
 
 // `source` is the variant's picture, or the first of the look's flipbook.
@@ -147,7 +147,7 @@ static const sheet_region_t *plan_region(arena_t *arena, variant_set_t *set, con
             return set->regions.items[i];
     }
     sheet_region_t *region = ARENA_NEW(arena, sheet_region_t, 1);
-    *region = (sheet_region_t){set->type, .cell_side = cell_side_for(source, LEAST_CELL_SIDE)};
+    *region = (sheet_region_t){set->type, .cell_side = cell_side_for(source, MIN_CELL_SIDE)};
     if (streaks && !set->animated)
         plan_streak(arena, set, variant, source, region);
     else
@@ -165,7 +165,7 @@ static range_t angles_of(variant_set_t *set, const texture_cell_t *cells) {
     const range_t angles = tone->look->settings->angle;
     if (set->type->oriented)
         return (range_t){tone->kind->align_angle, tone->kind->align_angle};
-    const uint64_t side = cell_side_for(cells, LEAST_CELL_SIDE);
+    const uint64_t side = cell_side_for(cells, MIN_CELL_SIDE);
     set->lacks_angles = set->animated && angles.low < angles.high &&
                         FEW_VARIANTS * side * side * tone->look->cell_count > MAX_TURNED_TEXELS;
     const double middle = engine_varied(angles).mean;

@@ -5,7 +5,7 @@
 #include "torque/export/limitation.h"
 #include "torque/export/motion.h"
 
-enum { WIND_POINTS = 7, POINTS_A_WAVE = 6, MOST_POINTS = 25 };
+enum { WIND_POINTS = 7, POINTS_A_WAVE = 6, MAX_POINTS = 25 };
 
 // A drift is seen when it is this share of the sprite's size, and of how far it flies.
 #define SEEN_BY_SIZE 0.15
@@ -47,8 +47,8 @@ const char *drift_write(const exported_copy_t *copy, const particle_settings_t *
     const double life = drift.life;
     exporter_t *exporter = copy->exporter;
     const double waves = kind->turbulence > 0 ? life * kind->turbulence_rate * 1.5 : 0;
-    particle_batch_t batch = {.count = (uint32_t)CLAMP(waves * POINTS_A_WAVE, WIND_POINTS, MOST_POINTS)};
-    double times[MOST_POINTS];
+    particle_batch_t batch = {.count = (uint32_t)CLAMP(waves * POINTS_A_WAVE, WIND_POINTS, MAX_POINTS)};
+    double times[MAX_POINTS];
     for (uint32_t i = 0; i < batch.count; i++) {
         times[i] = (double)i / (batch.count - 1);
         batch.age[i] = life * times[i];
@@ -61,7 +61,7 @@ const char *drift_write(const exported_copy_t *copy, const particle_settings_t *
     limitation_note(exporter, pose.turn_rate != 0 && vec3_length(wind) > 0,
                     &copy->instance->effect->settings->origin, NULL,
                     "in Torque3D the wind on these particles turns with their emitter");
-    vec3_t points[MOST_POINTS];
+    vec3_t points[MAX_POINTS];
     for (uint32_t i = 0; i < batch.count; i++)
         points[i] =
             fit_round(vec3_add_scaled(vec3_scale(vectors_get(&batch.position, i), drift.mirrored ? -1 : 1),

@@ -20,7 +20,7 @@ enum {
     BURST_EMITTERS = 96,
     RATE_STEPS = 8,
     FEW_BIRTHS = 40,
-    MOST_REPLAYED = 256, // in all, since each takes five datablocks
+    MAX_REPLAYED = 256, // in all, since each takes five datablocks
 };
 
 #define RATE_TOLERANCE 0.025
@@ -355,7 +355,7 @@ static void replay_birth(void *context, const particle_batch_t *batch) {
 // has it.
 static bool replay_births(const exported_copy_t *copy) {
     const uint64_t count = emitter_birth_count(copy->instance);
-    if (count * copy->copies > FEW_BIRTHS || copy->exporter->replayed + count > MOST_REPLAYED)
+    if (count * copy->copies > FEW_BIRTHS || copy->exporter->replayed + count > MAX_REPLAYED)
         return false;
     copy->exporter->replayed += count;
     exported_copy_t context = *copy;

@@ -15,7 +15,7 @@
 #include "torque/export/wrapper.h"
 
 // Copies that are alike share a datablock, so the engine's limit on those does not bound them.
-enum { MOST_WRAPPERS = 2 * ENGINE_MAX_DATABLOCKS };
+enum { MAX_WRAPPERS = 2 * ENGINE_MAX_DATABLOCKS };
 
 // What the copies of one effect share. The plans form a tree like that of the effects.
 typedef struct plan {
@@ -113,14 +113,14 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ex
     exporter.birth_paths = ARENA_NEW(arena, block_names_t, scene->settings.paths.count);
     effect_plan_t **plans = make_plans(&exporter);
     for (size_t i = 0;
-         i < scene->instances.count && !writer_is_full(writer) && exporter.wrappers.count <= MOST_WRAPPERS;
+         i < scene->instances.count && !writer_is_full(writer) && exporter.wrappers.count <= MAX_WRAPPERS;
          i++)
         write_copy(&exporter, &scene->instances.items[i], plans[i]);
     const place_t place = place_key(arena, scene->settings.origin.place, "effects");
-    if (exporter.wrappers.count > MOST_WRAPPERS)
+    if (exporter.wrappers.count > MAX_WRAPPERS)
         return diag_error(diag, place,
                           "the script would play more than %d emitters and lights; lower a count",
-                          MOST_WRAPPERS);
+                          MAX_WRAPPERS);
     TRY(solids_write(&exporter));
     write_effectron(&exporter);
     TRY(writer_check(writer, place, diag));

@@ -9,7 +9,7 @@
 // A glow that never changes is a stream of particles that fade into each other, which neither a slow frame
 // nor the seam of a loop can upset. A longer period hides the seam better, and a shorter one starts sooner.
 #define STREAM_PERIOD 0.05
-enum { LEAST_LOOP_PERIOD_MS = 100, MOST_LOOP_PERIOD_MS = 160 };
+enum { MIN_LOOP_PERIOD_MS = 100, MAX_LOOP_PERIOD_MS = 160 };
 #define SHORTEST_STREAM 1.0
 
 static bool is_steady(const instance_t *instance, const variant_set_t *set) {
@@ -20,8 +20,8 @@ static bool is_steady(const instance_t *instance, const variant_set_t *set) {
 
 // The period that comes nearest to dividing the loop.
 static double loop_period(double duration) {
-    double best = LEAST_LOOP_PERIOD_MS;
-    for (uint32_t period = LEAST_LOOP_PERIOD_MS; period <= MOST_LOOP_PERIOD_MS; period++)
+    double best = MIN_LOOP_PERIOD_MS;
+    for (uint32_t period = MIN_LOOP_PERIOD_MS; period <= MAX_LOOP_PERIOD_MS; period++)
         if (fabs(remainder(duration * 1000, period)) < fabs(remainder(duration * 1000, best)) - 1e-6)
             best = period;
     return best / 1000;

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FRAMES_LISTED = 4096 };
+enum { MAX_FRAMES_LISTED = 4096 };
 
 // Sizes travel in steps of under a millimetre, which is too coarse below this.
-#define LEAST_SIZE 0.1
+#define MIN_SIZE 0.1
 #define TOLERATED_KEY_ERROR 0.15
 
 typedef struct {
@@ -119,9 +119,9 @@ static double add_keys(particle_writer_t *writer, const particle_keys_t *keys) {
     double largest = 0;
     for (size_t i = 0; i < keys->count; i++)
         largest = fmax(largest, keys->items[i].size);
-    const double bias = largest > ENGINE_MAX_SIZE             ? largest / ENGINE_MAX_SIZE
-                        : largest > 0 && largest < LEAST_SIZE ? largest
-                                                              : 1;
+    const double bias = largest > ENGINE_MAX_SIZE           ? largest / ENGINE_MAX_SIZE
+                        : largest > 0 && largest < MIN_SIZE ? largest
+                                                            : 1;
     for (size_t i = 0; i < keys->count; i++) {
         const particle_key_t *key = &keys->items[i];
         double color[4];
@@ -149,7 +149,7 @@ static int32_t tile_at(const particle_writer_t *writer, const flipbook_t *book, 
 // Runs of neighbouring tiles are written as ranges. NULL if the list is too long for the engine.
 static const char *list_frames(const particle_writer_t *writer, const flipbook_t *book) {
     buffer_t list = {.arena = writer->exporter->arena};
-    const uint32_t count = (uint32_t)fmin(book->entries, MOST_FRAMES_LISTED);
+    const uint32_t count = (uint32_t)fmin(book->entries, MAX_FRAMES_LISTED);
     for (uint32_t first = 0, last; first < count && list.size <= ENGINE_MAX_NAME_LIST; first = last + 1) {
         const int32_t from = tile_at(writer, book, first);
         int32_t to = from, step = 0;

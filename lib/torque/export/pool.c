@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-// Past this many texels in all, cells are made smaller, down to LEAST_CELL_SIDE.
-enum { AMPLE_TEXELS = 1 << 24, LEAST_CELL_SIDE = 32 };
+// Past this many texels in all, cells are made smaller, down to MIN_CELL_SIDE.
+enum { AMPLE_TEXELS = 1 << 24, MIN_CELL_SIDE = 32 };
 
 static const origin_t *origin_of(const draw_group_t *group) {
     if (group->glow || !group->pool->settings.origin.name)
@@ -64,7 +64,7 @@ static bool halve_cells(const exporter_t *exporter) {
     for (const variant_set_t *set = exporter->variants;
          set < exporter->variants + exporter->groups.types.count; set++)
         for (size_t i = 0; i < set->regions.count; i++)
-            if (set->regions.items[i]->cell_side > LEAST_CELL_SIDE) {
+            if (set->regions.items[i]->cell_side > MIN_CELL_SIDE) {
                 set->regions.items[i]->cell_side /= 2;
                 any = true;
             }

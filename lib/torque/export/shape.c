@@ -16,7 +16,7 @@ enum {
     RING_POINTS = 25,
     PIECE_POINTS = 25,
     PIECES_OF_TIME = 4,
-    MOST_LANES_FOR_PATHS = 8
+    MAX_LANES_FOR_PATHS = 8
 };
 
 #define EJECTION_LIMIT "Torque3D keeps speeds and offsets to one sign and below 655"
@@ -353,8 +353,7 @@ static void plan_paths(emitter_shape_plan_t *plan) {
     for (size_t i = 0; i < plan->paths.count; i++)
         longest = MAX(longest, strlen(plan->paths.items[i]) + 1);
     // Every lane has as many paths, so that every path has as many births.
-    size_t each =
-        CLAMP(DIVIDE_UP(plan->paths.count, MOST_LANES_FOR_PATHS), 1, ENGINE_MAX_NAME_LIST / longest);
+    size_t each = CLAMP(DIVIDE_UP(plan->paths.count, MAX_LANES_FOR_PATHS), 1, ENGINE_MAX_NAME_LIST / longest);
     while (plan->paths.count % each != 0)
         each--;
     plan->paths_a_lane = (uint32_t)each;

@@ -5,7 +5,7 @@
 #include "torque/export/motion.h"
 
 enum {
-    MOST_LEGS = 20, // each takes one of a wrapper's modifiers
+    MAX_LEGS = 20, // each takes one of a wrapper's modifiers
     VISIBILITY_SAMPLES = 256,
     VISIBILITY_KEYS = 52, // more could overflow the packet that carries the wrapper
 };
@@ -217,7 +217,7 @@ static double last_needed(const scene_t *scene, const instance_t *instance) {
 static void add_bounces(const exported_copy_t *copy, double until) {
     const rock_t *rock = copy->instance->rock;
     double time = copy->instance->start;
-    for (size_t i = 0; i < MIN(rock->segments.count, MOST_LEGS) && time < until; i++) {
+    for (size_t i = 0; i < MIN(rock->segments.count, MAX_LEGS) && time < until; i++) {
         const flight_t *flight = &rock->segments.items[i].flight;
         const double end =
             i + 1 < rock->segments.count ? fmin(rock->segments.items[i + 1].start, until) : until;
