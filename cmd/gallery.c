@@ -5,7 +5,7 @@
 
 typedef struct {
     run_t *run;
-    const char *folder;
+    const char *draft; // where the frames are drawn
     buffer_t cards;
     uint32_t count, faulty;
     status_t status; // of the presets, which stops nothing
@@ -16,7 +16,7 @@ static status_t draw_card(const gallery_t *gallery, card_t *card) {
                                          gallery->run->options->common.quiet);
     status_t status = STATUS_OK;
     for (size_t i = 0; i < card->views.count && status == STATUS_OK; i++)
-        status = card_draw(card, gallery->folder, i, 0, card->selection.count,
+        status = card_draw(card, gallery->draft, i, 0, card->selection.count,
                            (render_job_t){.progress = progress_advance, .progress_context = &progress});
     progress_end(&progress);
     return status;
@@ -59,22 +59,43 @@ static status_t add_preset(gallery_t *gallery, arena_t *arena, const char *opera
     return STATUS_OK;
 }
 
+// The page is written in full before an earlier gallery is touched, which then takes only renaming.
+static status_t replace_site(gallery_t *gallery, const char *path) {
+    const run_t *run = gallery->run;
+    const char *title =
+        arena_printf(run->arena, "%u preview%s%s", gallery->count, gallery->count == 1 ? "" : "s",
+                     gallery->faulty ? arena_printf(run->arena, ", %u with faults", gallery->faulty) : "");
+    buffer_t page = {.arena = run->arena};
+    page_write(title, buffer_text(&gallery->cards), false, &page);
+    output_file_t *file;
+    TRY(output_open(run->arena, path, &file, run->diag));
+    TRY(output_write(file, page.data, page.size, run->diag));
+    TRY(output_close(file, run->diag));
+    if (signals_interrupted())
+        return STATUS_IO;
+    TRY(site_take_frames(run->arena, run->options->output.path, gallery->draft, run->diag));
+    return output_commit(file, run->diag);
+}
+
 static status_t run_gallery(run_t *run) {
     const options_t *options = run->options;
-    gallery_t gallery = {run, options->output.path, .cards = {.arena = run->arena}};
-    TRY(site_remove_frames(run->arena, gallery.folder, 0, run->diag));
+    const char *folder = options->output.path, *page = site_page_path(run->arena, folder);
+    gallery_t gallery = {run, .cards = {.arena = run->arena}};
     signals_defer();
+    TRY(run_claim(run, page));
+    TRY(site_create(run->arena, folder, run->diag));
+    TRY(site_create_draft(run->arena, folder, &gallery.draft, run->diag));
     arena_t *scratch = arena_child(run->arena);
     for (size_t i = 0; i < options->operands.count; i++) {
         TRY(add_preset(&gallery, scratch, options->operands.items[i]));
         arena_reset(scratch);
     }
-    const char *title =
-        arena_printf(run->arena, "%u preview%s%s", gallery.count, gallery.count == 1 ? "" : "s",
-                     gallery.faulty ? arena_printf(run->arena, ", %u with faults", gallery.faulty) : "");
-    TRY(run_claim(run, site_page_path(run->arena, gallery.folder)));
-    TRY(site_write(run->arena, gallery.folder, title, buffer_text(&gallery.cards), false, run->diag));
-    return gallery.status;
+    // Warnings under --strict are shown as faults are, but files that clash stop the run.
+    const status_t approval = run_approve(run);
+    if (approval == STATUS_BAD_USAGE)
+        return approval;
+    TRY(replace_site(&gallery, page));
+    return status_first(gallery.status, approval);
 }
 
 const command_t gallery_command = {

@@ -87,43 +87,46 @@ static status_t draw(live_site_t *site, frame_run_t frames) {
 
 static status_t publish(const live_site_t *site, bool live) {
     diag_t *diag = site->run->diag;
-    buffer_t card = {.arena = site->scratch}, update = {.arena = site->scratch};
+    buffer_t card = {.arena = site->scratch}, update = {.arena = site->scratch}, page = {.arena = site->scratch};
     page_add_card(site->pictured, site->latest, &card);
     page_write_update(buffer_text(&card), live, &update);
     TRY(file_write(site->scratch, site_path(site->scratch, site->folder, "update.js"), update.data,
                    update.size, diag));
-    TRY(site_write(site->scratch, site->folder, site->latest->title, buffer_text(&card), live, diag));
+    page_write(site->latest->title, buffer_text(&card), live, &page);
+    TRY(file_write(site->scratch, site_page_path(site->scratch, site->folder), page.data, page.size, diag));
     arena_reset(site->scratch);
     return STATUS_OK;
 }
 
-static status_t load_card(live_site_t *site, card_t *card) {
-    preset_desc_t desc;
-    run_t *run = &card->member.run;
-    TRY(run_read_preset(run, card->title, &desc));
-    const status_t status = card_load(card, &desc, (optional_t){0});
-    for (size_t i = 0; i < run->inputs.count; i++)
-        watch_add(&site->watch, run->inputs.items[i]);
-    return status;
-}
-
-static status_t reload(live_site_t *site) {
+// Makes the latest card. Its faults are for the page to show, so this fails only at the start, and only for what
+// saving cannot mend.
+static status_t load(live_site_t *site) {
     watch_settle(&site->watch);
     arena_reset(site->spare);
     const bool is_first = !site->pictured;
     card_t *card = card_create(site->run, site->spare, site->run->options->operands.items[0], ++site->number);
-    const status_t status = load_card(site, card);
-    run_print_messages(&card->member.run);
-    if (is_first && status == STATUS_BAD_USAGE)
+    run_t *run = &card->member.run;
+    preset_desc_t desc;
+    const status_t read = run_read_preset(run, card->title, &desc);
+    const status_t status = read == STATUS_OK ? card_load(card, &desc, (optional_t){0}) : read;
+    run_print_messages(run);
+    if (is_first && (read != STATUS_OK || status == STATUS_BAD_USAGE))
         return status;
+    for (size_t i = 0; i < run->inputs.count; i++)
+        watch_add(&site->watch, run->inputs.items[i]);
     site->latest = card;
     if (status == STATUS_OK || is_first || site->pictured->views.count == 0) {
         site->spare = is_first ? arena_child(site->run->arena) : site->pictured->member.run.arena;
         site->pictured = card;
         site->measured = site->drawn = status != STATUS_OK;
     }
+    return STATUS_OK;
+}
+
+static status_t show_latest(live_site_t *site) {
+    const card_t *card = site->latest;
     TRY(publish(site, true));
-    if (status != STATUS_OK)
+    if (card->views.count == 0)
         return STATUS_OK;
     // Measuring takes a while, so the page gets a picture first. It may have played on since it told its
     // place.
@@ -133,8 +136,10 @@ static status_t reload(live_site_t *site) {
 }
 
 static status_t work(live_site_t *site) {
-    if (watch_has_changed(&site->watch))
-        return reload(site);
+    if (watch_has_changed(&site->watch)) {
+        TRY(load(site));
+        return show_latest(site);
+    }
     if (!site->measured) {
         site->measured = true;
         (void)card_measure(site->pictured); // what it finds is shown
@@ -167,8 +172,6 @@ static status_t run_preview(run_t *run) {
     if (strcmp(operand, "-") == 0)
         return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
                          "preview watches a file, so it cannot read standard input; firegen gallery can");
-    // A mistyped name would otherwise be waited for.
-    TRY(run_read_preset(run, operand, &(preset_desc_t){0}));
     signals_defer();
     live_site_t *site = ARENA_NEW(run->arena, live_site_t, 1);
     // A browser may still hold frames from an earlier run, so no number is used twice.
@@ -178,12 +181,14 @@ static status_t run_preview(run_t *run) {
                           .watch = {.arena = run->arena},
                           .spare = arena_child(run->arena),
                           .number = (uint64_t)time(NULL) * 1000};
+    watch_add(&site->watch, operand);
+    TRY(load(site));
     if (!site->folder)
         TRY(process_temporary_folder(run->arena, &site->folder, run->diag));
     TRY(run_claim(run, site_page_path(run->arena, site->folder)));
+    TRY(site_create(run->arena, site->folder, run->diag));
     TRY(bookmark_create(run->arena, site->folder, &site->bookmark, run->diag));
-    watch_add(&site->watch, operand);
-    TRY(reload(site));
+    TRY(show_latest(site));
     TRY(announce(site));
     while (!signals_interrupted())
         TRY(work(site));

@@ -1,4 +1,4 @@
-// The files of a site, other than the frames of its cards.
+// The folder of a site: its page, style, scripts and frames.
 #pragma once
 
 #include "site/card.h"
@@ -10,9 +10,14 @@ const char *site_path(arena_t *arena, const char *folder, const char *name);
 
 const char *site_page_path(arena_t *arena, const char *folder);
 
-// Writes index.html, and the style and scripts that it needs.
-status_t site_write(arena_t *arena, const char *folder, const char *title, const char *cards, bool live,
-                    diag_t *diag);
+// Writes the style and scripts. Fails first if there is an index.html that is no site's.
+status_t site_create(arena_t *arena, const char *folder, diag_t *diag);
+
+// Makes a temporary site, in which frames can be drawn while those of the site in `folder` stay as they are.
+status_t site_create_draft(arena_t *arena, const char *folder, const char **draft, diag_t *diag);
+
+// Replaces the site's frames by the draft's.
+status_t site_take_frames(arena_t *arena, const char *folder, const char *draft, diag_t *diag);
 
 // Removes the frames of the cards whose number is not `kept`.
 status_t site_remove_frames(arena_t *arena, const char *folder, uint64_t kept, diag_t *diag);

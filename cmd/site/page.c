@@ -98,7 +98,7 @@ void page_write(const char *title, const char *cards, bool live, buffer_t *page)
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                   "<title>%s - firegen</title>\n"
                   "<link rel=\"icon\" href=\"data:,\">\n"
-                  "<link rel=\"stylesheet\" href=\"" SITE_FOLDER "/style.css\">\n"
+                  PAGE_STYLE "\n"
                   "<script defer src=\"" SITE_FOLDER "/player.js\"></script>\n%s"
                   "</head>\n<body>\n<header><h1>firegen</h1><p>%s</p></header>\n<main>\n%s</main>\n"
                   "</body>\n</html>\n",

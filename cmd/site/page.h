@@ -3,6 +3,9 @@
 
 #include "site/card.h"
 
+// Every page has this line, by which it is known again.
+#define PAGE_STYLE "<link rel=\"stylesheet\" href=\"" SITE_FOLDER "/style.css\">"
+
 // `pictured` gives the frames and figures, and `latest` the messages. They differ when a preview has a fault.
 void page_add_card(const card_t *pictured, const card_t *latest, buffer_t *cards);
 

@@ -135,6 +135,12 @@ status_t file_remove(const char *path, diag_t *diag) {
     return STATUS_OK;
 }
 
+status_t file_move(const char *from, const char *to, diag_t *diag) {
+    if (!platform_rename(from, to))
+        return diag_fail(diag, STATUS_IO, NOWHERE, "cannot write %s: %s", to, strerror(errno));
+    return STATUS_OK;
+}
+
 static status_t write_failed(const output_file_t *file, diag_t *diag) {
     const char *name = is_standard_stream(file->path) ? "standard output" : file->path;
     return diag_fail(diag, STATUS_IO, NOWHERE, "cannot write %s: %s", name, strerror(errno));

@@ -39,6 +39,9 @@ path_list_t file_neighbors(arena_t *arena, const char *path, const char *prefix)
 // A file that is gone already is no error.
 status_t file_remove(const char *path, diag_t *diag);
 
+// Replaces `to`, which must be on the same file system.
+status_t file_move(const char *from, const char *to, diag_t *diag);
+
 // `name` as seen from the folder that holds `path`. An absolute name stays as it is.
 const char *file_beside(arena_t *arena, const char *path, const char *name);
 

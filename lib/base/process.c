@@ -3,9 +3,6 @@
 #include "base/file.h"
 #include "base/temporary.h"
 
-#include <errno.h>
-#include <string.h>
-
 enum { PIPE_CHUNK = 64 * 1024 };
 
 struct process {
@@ -52,26 +49,6 @@ bool process_open_in_browser(arena_t *arena, const char *path) {
     return platform_browse(arena, file_absolute(arena, path), file_url(arena, path));
 }
 
-typedef struct {
-    const char *path;
-    int lock;
-} held_folder_t;
-
-static void remove_folder(void *resource) {
-    const held_folder_t *folder = resource;
-    platform_remove_all(folder->path);
-    platform_close(folder->lock);
-}
-
 status_t process_temporary_folder(arena_t *arena, const char **folder, diag_t *diag) {
-    const char *parent = platform_temporary_folder(arena);
-    const char *within = arena_printf(arena, "%s/", parent);
-    temporary_sweep(arena, within);
-    held_folder_t *held = ARENA_NEW(arena, held_folder_t, 1);
-    held->lock = temporary_create(arena, within, FILE_KIND_FOLDER, &held->path);
-    if (held->lock < 0)
-        return diag_fail(diag, STATUS_IO, NOWHERE, "cannot make a folder in %s: %s", parent, strerror(errno));
-    arena_defer(arena, remove_folder, held);
-    *folder = held->path;
-    return STATUS_OK;
+    return temporary_folder(arena, platform_temporary_folder(arena), folder, diag);
 }

@@ -26,6 +26,5 @@ int32_t process_finish(process_t *process);
 // Has the user's browser show the file, and does not wait for it. False if none could be started.
 bool process_open_in_browser(arena_t *arena, const char *path);
 
-// Makes a private folder under $TMPDIR, or %TEMP% on Windows, which is removed with all that is in it when
-// `arena` is released.
+// A temporary_folder under $TMPDIR, or %TEMP% on Windows.
 status_t process_temporary_folder(arena_t *arena, const char **folder, diag_t *diag);

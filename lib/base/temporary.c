@@ -65,6 +65,24 @@ typedef struct {
     int descriptor;
 } folder_lock_t;
 
+static void remove_folder(void *resource) {
+    const folder_lock_t *lock = resource;
+    platform_remove_all(lock->path);
+    platform_close(lock->descriptor);
+}
+
+status_t temporary_folder(arena_t *arena, const char *parent, const char **folder, diag_t *diag) {
+    const char *within = arena_printf(arena, "%s/", parent);
+    temporary_sweep(arena, within);
+    folder_lock_t *lock = ARENA_NEW(arena, folder_lock_t, 1);
+    lock->descriptor = temporary_create(arena, within, FILE_KIND_FOLDER, &lock->path);
+    if (lock->descriptor == PLATFORM_CLOSED)
+        return diag_fail(diag, STATUS_IO, NOWHERE, "cannot make a folder in %s: %s", parent, strerror(errno));
+    arena_defer(arena, remove_folder, lock);
+    *folder = lock->path;
+    return STATUS_OK;
+}
+
 static void unlock_folder(void *resource) {
     const folder_lock_t *lock = resource;
     platform_unlock(lock->path, lock->descriptor);

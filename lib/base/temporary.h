@@ -2,6 +2,7 @@
 // those of a killed run from those in use, and remove them.
 #pragma once
 
+#include "base/diag.h"
 #include "base/platform.h"
 
 // Makes one in the folder of the file `neighbor`, and sets `path`. Returns the descriptor that holds the
@@ -10,6 +11,9 @@ int temporary_create(arena_t *arena, const char *neighbor, facts_kind_t kind, co
 
 // Removes those in the folder of `neighbor` that no run holds.
 void temporary_sweep(arena_t *arena, const char *neighbor);
+
+// Makes a private folder in `parent`, which is removed with all that is in it when `arena` is released.
+status_t temporary_folder(arena_t *arena, const char *parent, const char **folder, diag_t *diag);
 
 // Waits until no other run holds the folder of `neighbor`, and holds it until `arena` is released. Returns 0
 // or an errno value.

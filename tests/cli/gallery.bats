@@ -46,8 +46,33 @@ SHORT=(--frames 10-12 --size 32x18)
     refused 2 'standard output' firegen gallery pyre -o -
 }
 
+@test "a gallery that fails leaves the earlier one whole" {
+    firegen gallery pyre --frames 0-2 -o site
+    cp -r site earlier
+    refused 2 'two outputs' firegen gallery gumbo --frames 1 -o site --report site/index.html
+    diff -r earlier site
+}
+
+@test "a gallery that is stopped leaves the earlier one whole" {
+    firegen gallery pyre --frames 0-2 -o site
+    cp -r site earlier
+    firegen gallery ballistic --seeds 1-200 -o site 3>&- &
+    await_file -name 1-0-0003.png
+    terminate $!
+    diff -r earlier site
+}
+
+@test "a page of the user's own is never replaced" {
+    echo '<p>My game</p>' >index.html
+    refused 2 'did not write' firegen gallery pyre -o .
+    refused 2 'did not write' firegen preview pyre -o .
+    [ "$(cat index.html)" = '<p>My game</p>' ]
+    [ ! -e firegen-files ]
+}
+
 @test "preview refuses what it cannot watch" {
-    refused 1 missing.json firegen preview missing.json
+    refused 1 missing.json firegen preview missing.json -o site
+    [ ! -e site ]
     refused 2 'standard input' firegen preview -
     refused 2 'does not apply' firegen preview pyre --size 8x8
 }
