@@ -8,9 +8,8 @@ hosted() {
     shift 4
     set -- "$@" --set 'memory={"screen": "0x0400", "charset": "0x2000", "reserve": [["0x0801", "0x0bff"]]}'
     firegen speedcode "$@" -o fire.a --report report.json
-    acme -f cbm -o program.prg --vicelabels program.labels -DNTSC="$([ "$video" = ntsc ] && echo 1 || echo 0)" \
-        -DLATE="$late" -DTUNE_CYCLES="${TUNE:-0}" -DTUNE_LINE=251 -DSPRITES="${SPRITES:-0}" \
-        "$BATS_TEST_DIRNAME/loaded-host.a"
+    assemble "$BATS_TEST_DIRNAME/loaded-host.a" -DNTSC="$([ "$video" = ntsc ] && echo 1 || echo 0)" \
+        -DLATE="$late" -DTUNE_CYCLES="${TUNE:-0}" -DTUNE_LINE=251 -DSPRITES="${SPRITES:-0}"
     run_c64 "$video" --frames "$first-$last"
     echo "$video, $late lines late, $*: $(judge "$first" "$last" "$@")"
 }

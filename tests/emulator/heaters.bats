@@ -57,8 +57,6 @@ END
     firegen speedcode fire.json -o fire.bin --symbols fire.sym
     cat >host.a <<'END'
         !source "fire.sym"
-        * = $0801
-        !byte $0B, $08, 10, 0, $9E, '2', '0', '6', '1', 0, 0, 0
         lda #0
         sta $D020
         jsr fire_init
@@ -82,7 +80,7 @@ column  !byte 0
         * = fire_load
         !binary "fire.bin"
 END
-    acme -f cbm -o program.prg --vicelabels program.labels host.a
+    assemble host.a
     run_c64 pal --stills 20-40
     rendered fire.json --frames 20-40 \
         --set 'heaters=[{"path": "line", "width": 1, "height": 2, "heat": [50, 63]}]' >expected

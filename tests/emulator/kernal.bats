@@ -9,8 +9,6 @@ burn() (
     shift
     firegen speedcode gumbo "$@" -o fire.a
     cat >host.a <<'END'
-        * = $0801
-        !byte $0B, $08, 10, 0, $9E, '2', '0', '6', '1', 0, 0, 0
         lda #0
         sta $D020
         jsr fire_init
@@ -18,7 +16,7 @@ burn    jsr fire_step
         jmp burn
         !source "fire.a"
 END
-    acme -f cbm -o program.prg --vicelabels program.labels host.a
+    assemble host.a
     run_c64 pal --stills 80
 )
 

@@ -44,8 +44,6 @@ hosted() {
     firegen speedcode "${fire[@]}" -o fire.bin --symbols fire.sym
     cat >host.a <<END
         !source "fire.sym"
-        * = \$0801
-        !byte \$0B, 8, 10, 0, \$9E, '2', '0', '6', '1', 0, 0, 0
         ldx #0
         stx \$D020
 clear   !for page, 0, 3 { lda #fire_blank_code : sta fire_screen + 250 * page,x
@@ -60,7 +58,7 @@ burn    jsr fire_step
         * = fire_load
         !binary "fire.bin"
 END
-    acme -f cbm -o program.prg --vicelabels program.labels host.a
+    assemble host.a
     run_c64 pal --stills 50,51
     rendered "${fire[@]}" --frames 50-51 | cmp screens -
 }

@@ -5,6 +5,15 @@ load ../cli/common
 # run_c64 pal|ntsc OPTION...: runs program.prg.
 run_c64() { run-c64 "$@" program.prg program.labels; }
 
+# assemble SOURCE [OPTION...]: has ACME make program.prg from a host, after a line of BASIC that starts it.
+assemble() {
+    cat >basic.a <<'END'
+        * = $0801
+        !byte $0B, $08, 10, 0, $9E, '2', '0', '6', '1', 0, 0, 0
+END
+    acme --strict-segments -f cbm -o program.prg --vicelabels program.labels "${@:2}" basic.a "$1"
+}
+
 # rendered ARGUMENT...: render's frames as run-c64 saves the machine's. In this palette red is the index.
 rendered() {
     printf '%x 0 0\n' {0..15} >index.vpl

@@ -10,8 +10,6 @@ NO_ROMS='sei : lda #$35 : sta $01'
 # host SETUP MODULE: an ACME program that runs SETUP, blanks the screen and burns. MODULE is its last lines.
 host() {
     cat >host.a <<END
-        * = \$0801
-        !byte \$0B, \$08, 10, 0, \$9E, '2', '0', '6', '1', 0, 0, 0
         $1
         lda #fire_blank_color
         sta \$D020
@@ -31,10 +29,8 @@ burn    jsr fire_step
         jmp burn
         $2
 END
-    assemble
+    assemble host.a
 }
-
-assemble() { acme --strict-segments -f cbm -o program.prg --vicelabels program.labels host.a; }
 
 # burns SETUP OPTIONS-OF-RUN-C64 PRESET OPTION...
 burns() {
@@ -113,7 +109,7 @@ burns() {
         sei : lda #3 : sta \$028D : lda #0 : sta \$028E : lda #64 : sta \$CB : jmp (\$028F)
         !source \"fire.a\""
         sed -i 's/jsr fire_init/& : jsr keys/' host.a
-        assemble
+        assemble host.a
         run_c64 pal --stills 30
         run -$((mask == 0)) cmp screens expected
     done

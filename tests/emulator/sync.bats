@@ -11,8 +11,6 @@ load machine
 END
     firegen speedcode fire.json -o fire.a
     cat >host.a <<'END'
-        * = $0801
-        !byte $0B, $08, 10, 0, $9E, '2', '0', '6', '1', 0, 0, 0
         lda #0
         sta $D020
         jsr fire_init
@@ -43,7 +41,7 @@ jumps   !fill 15, 3
         !fill 29, 255
         !source "fire.a"
 END
-    acme -f cbm -o program.prg --vicelabels program.labels host.a
+    assemble host.a
     run_c64 pal --stills 14-60
     rendered fire.json --frames 14-60 --jump 15:2,30:1,50:0 --intensity 20:45,38:63 >expected
     cmp screens expected

@@ -100,14 +100,19 @@ static preset_t *random_preset(fixture_t *fixture, const char *text, uint64_t se
     return preset;
 }
 
-static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
-    const uint64_t count = random_fire_count(RANDOM_FIRES);
-    uint64_t bounded = 0;
-    for (uint64_t seed = 1000000; seed < 1000000 + count; seed++) {
-        fixture_t one = {.arena = arena_child(((fixture_t *)*state)->arena)};
+// Returns whether the fire counts towards those that the test must meet.
+typedef bool (*fire_trial_fn)(arena_t *arena, const module_t *module, uint64_t seed, const char *name);
+
+// Tries each of `count` random fires that can be built, and returns how many counted.
+static uint64_t try_random_fires(const fixture_t *fixture, uint64_t first, uint64_t count, bool synced, fire_trial_fn trial) {
+    uint64_t counted = 0;
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        fixture_t one = {.arena = arena_child(fixture->arena)};
         one.diag.arena = one.arena;
         preset_t *preset = random_preset(&one, random_fire(one.arena, seed), seed);
-        const level_t level = (level_t)MIN(random_below(seed, 0, 6), LEVEL_FASTEST);
+        if (synced)
+            cJSON_AddTrueToObject(preset->root, "sync");
+        const level_t level = (level_t)(synced ? seed % 3 : MIN(random_below(seed, 0, 6), LEVEL_FASTEST));
         char *json = cJSON_PrintUnformatted(preset->root);
         const char *name = arena_printf(one.arena, "fire %u at -O%d: %s", (uint32_t)seed, (int)level, json);
         cJSON_free(json);
@@ -115,23 +120,30 @@ static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
         module_t module;
         if (fire_build(preset, &fire, &one.diag) == STATUS_OK &&
             module_build(one.arena, fire, (module_desc_t){.level = level}, &module, &one.diag) == STATUS_OK &&
-            !memory_has_screen_under_io(&fire->settings->memory)) {
-            hostile_host_t host = start_host(one.arena, &module);
-            for (uint32_t t = 0; t < 1500; t++) {
-                // The host changes its ways now and then: from a cue on most steps to hardly any.
-                const uint64_t mood = random_mix(seed, t / 250);
-                write_source(&host, random_below(mood, 0, SOURCE_TRICKS), t);
-                take_step(one.arena, &host,
-                          random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
-            }
-            assert_keeps_its_word(&host, name);
-            bounded += !module.timed_exactly;
-        } else if (strstr(fixture_messages(&one), "bug")) {
+            !memory_has_screen_under_io(&fire->settings->memory))
+            counted += trial(one.arena, &module, seed, name);
+        else if (strstr(fixture_messages(&one), "bug"))
             fail_msg("%s in %s", fixture_messages(&one), name);
-        }
         arena_reset(one.arena);
     }
-    assert_in_range(bounded, count / 3, count);
+    return counted;
+}
+
+static bool cue_wildly(arena_t *arena, const module_t *module, uint64_t seed, const char *name) {
+    hostile_host_t host = start_host(arena, module);
+    for (uint32_t t = 0; t < 1500; t++) {
+        // The host changes its ways now and then: from a cue on most steps to hardly any.
+        const uint64_t mood = random_mix(seed, t / 250);
+        write_source(&host, random_below(mood, 0, SOURCE_TRICKS), t);
+        take_step(arena, &host, random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
+    }
+    assert_keeps_its_word(&host, name);
+    return !module->timed_exactly;
+}
+
+static void test_no_host_breaks_the_bound_of_a_random_fire(void **state) {
+    const uint64_t count = random_fire_count(RANDOM_FIRES);
+    assert_in_range(try_random_fires(*state, 1000000, count, false, cue_wildly), count / 3, count);
 }
 
 // The counters run on, and that of the stage's steps wraps after 65,536.
@@ -161,7 +173,7 @@ static void assert_shows(const hostile_host_t *host, const burn_t *burn, uint32_
         fail_msg("step %u differs from the model's in %s", t, name);
 }
 
-static void sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, const char *name) {
+static bool sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, const char *name) {
     const fire_t *fire = module->fire;
     hostile_host_t host = start_host(arena, module);
     cpu_probe_t *probe = ARENA_NEW(arena, cpu_probe_t, 1);
@@ -195,31 +207,12 @@ static void sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, c
         assert_shows(&host, &burn, t, name);
     }
     assert_keeps_its_word(&host, name);
+    return true;
 }
 
 static void test_a_synced_fire_follows_the_model_within_its_bound(void **state) {
     const uint64_t count = random_fire_count(RANDOM_FIRES);
-    uint64_t built = 0;
-    for (uint64_t seed = 2000000; seed < 2000000 + count; seed++) {
-        fixture_t one = {.arena = arena_child(((fixture_t *)*state)->arena)};
-        one.diag.arena = one.arena;
-        preset_t *preset = random_preset(&one, random_fire(one.arena, seed), seed);
-        cJSON_AddTrueToObject(preset->root, "sync");
-        const module_desc_t desc = {.level = (level_t)(seed % 3)};
-        const char *name = arena_printf(one.arena, "synced fire %u", (uint32_t)seed);
-        const fire_t *fire;
-        module_t module;
-        if (fire_build(preset, &fire, &one.diag) == STATUS_OK &&
-            module_build(one.arena, fire, desc, &module, &one.diag) == STATUS_OK &&
-            !memory_has_screen_under_io(&fire->settings->memory)) {
-            sync_wildly(one.arena, &module, seed, name);
-            built++;
-        } else if (strstr(fixture_messages(&one), "bug")) {
-            fail_msg("%s in %s", fixture_messages(&one), name);
-        }
-        arena_reset(one.arena);
-    }
-    assert_in_range(built, count / 2, count);
+    assert_in_range(try_random_fires(*state, 2000000, count, true, sync_wildly), count / 2, count);
 }
 
 // Without ignitions, only the noise that runs on keeps the host from holding the source at its hottest.
