@@ -87,7 +87,8 @@ static status_t draw(live_site_t *site, frame_run_t frames) {
 
 static status_t publish(const live_site_t *site, bool live) {
     diag_t *diag = site->run->diag;
-    buffer_t card = {.arena = site->scratch}, update = {.arena = site->scratch}, page = {.arena = site->scratch};
+    buffer_t card = {.arena = site->scratch}, update = {.arena = site->scratch},
+             page = {.arena = site->scratch};
     page_add_card(site->pictured, site->latest, &card);
     page_write_update(buffer_text(&card), live, &update);
     TRY(file_write(site->scratch, site_path(site->scratch, site->folder, "update.js"), update.data,
@@ -98,8 +99,8 @@ static status_t publish(const live_site_t *site, bool live) {
     return STATUS_OK;
 }
 
-// Makes the latest card. Its faults are for the page to show, so this fails only at the start, and only for what
-// saving cannot mend.
+// Makes the latest card. Its faults are for the page to show, so this fails only at the start, and only for
+// what saving cannot mend.
 static status_t load(live_site_t *site) {
     watch_settle(&site->watch);
     arena_reset(site->spare);

@@ -97,8 +97,7 @@ void page_write(const char *title, const char *cards, bool live, buffer_t *page)
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                   "<title>%s - firegen</title>\n"
-                  "<link rel=\"icon\" href=\"data:,\">\n"
-                  PAGE_STYLE "\n"
+                  "<link rel=\"icon\" href=\"data:,\">\n" PAGE_STYLE "\n"
                   "<script defer src=\"" SITE_FOLDER "/player.js\"></script>\n%s"
                   "</head>\n<body>\n<header><h1>firegen</h1><p>%s</p></header>\n<main>\n%s</main>\n"
                   "</body>\n</html>\n",

@@ -17,6 +17,10 @@ static status_t queue_file(run_t *run, const godot_flipbook_t *flipbook, godot_w
     buffer_t old = {.arena = run->arena}, text = {.arena = run->arena};
     if (file_is_regular(path))
         TRY(file_read(path, MAX_OLD_BYTES, NOWHERE, &old, run->diag));
+    // The user does not name the scene, and may well have one of their own that is named as the sheet is.
+    if (writer == godot_write_scene && old.size > 0 && !godot_is_own_scene(buffer_text(&old)))
+        return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                         "%s is a scene that firegen did not write; give the sheet another name", path);
     writer(flipbook, buffer_text(&old), &text);
     return run_claim_output(run, path, &text);
 }

@@ -117,6 +117,10 @@ static void write_billboard(const godot_flipbook_t *flipbook, const char *name, 
         name, -reach, -reach, -reach, 2 * reach, 2 * reach, 2 * reach);
 }
 
+bool godot_is_own_scene(const char *text) {
+    return strstr(text, godot_texture_uniforms[GODOT_COLOR]) != NULL;
+}
+
 void godot_write_scene(const godot_flipbook_t *flipbook, const char *old, buffer_t *out) {
     buffer_puts(out, "[gd_scene format=3");
     keep_uid(old, old + strcspn(old, "]"), " ", out);

@@ -5,6 +5,9 @@
 
 // `old` is the text of the file that each replaces, or "". Its uid is kept, since other scenes refer to that.
 
+// Whether godot_write_scene made this scene, though Godot may have saved it since.
+bool godot_is_own_scene(const char *text);
+
 // A .tscn file.
 void godot_write_scene(const godot_flipbook_t *flipbook, const char *old, buffer_t *out);
 

@@ -159,6 +159,8 @@ middle() {
     jq -e '.meta.firegen.alpha == "linear-premultiplied"' s.json
     printf '[remap]\nuid="uid://abc1"\n[params]\nprocess/fix_alpha_border=true\n' >a.png.import
     echo '[gd_scene load_steps=2 format=3 uid="uid://def2"]' >a.tscn
+    refused 2 'a.tscn is a scene that firegen did not write' "${sheet[@]}" --godot 2d -o a.png
+    tail -n +2 color/*.tscn >>a.tscn
     "${sheet[@]}" --godot 2d -o a.png
     jq -e '.meta.firegen.alpha == "premultiplied"' s.json
     grep -x 'uid="uid://abc1"' a.png.import

@@ -104,7 +104,8 @@ static preset_t *random_preset(fixture_t *fixture, const char *text, uint64_t se
 typedef bool (*fire_trial_fn)(arena_t *arena, const module_t *module, uint64_t seed, const char *name);
 
 // Tries each of `count` random fires that can be built, and returns how many counted.
-static uint64_t try_random_fires(const fixture_t *fixture, uint64_t first, uint64_t count, bool synced, fire_trial_fn trial) {
+static uint64_t try_random_fires(const fixture_t *fixture, uint64_t first, uint64_t count, bool synced,
+                                 fire_trial_fn trial) {
     uint64_t counted = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         fixture_t one = {.arena = arena_child(fixture->arena)};
