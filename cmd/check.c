@@ -67,11 +67,10 @@ static void open_preset(const run_t *batch, const char *operand, arena_t *arena,
 
 static status_t measure(run_t *run, checked_preset_t *checked) {
     buffer_printf(&checked->summary, "%s: %s\n", run->preset.name, preset_target_names[run->preset.target]);
-    TRY(target_of(run)->check(run, &checked->summary));
     if (!run->options->check.baseline)
-        return STATUS_OK;
+        return target_of(run)->check(run, &checked->summary, NULL);
     buffer_t code = {.arena = run->arena};
-    TRY(target_of(run)->generate(run, &code));
+    TRY(target_of(run)->check(run, &checked->summary, &code));
     checked->entry = baseline_entry_create(&checked->member.run.preset, &code);
     return hash_every_camera(run, &checked->entry);
 }

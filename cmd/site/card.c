@@ -77,7 +77,7 @@ status_t card_load(card_t *card, const preset_desc_t *desc, optional_t seed) {
 
 status_t card_measure(card_t *card) {
     run_t *run = &card->member.run;
-    return with_lines(card, target_of(run)->check(run, &card->figures));
+    return with_lines(card, target_of(run)->check(run, &card->figures, NULL));
 }
 
 const char *card_frames_name(arena_t *arena, const card_t *card, size_t view) {

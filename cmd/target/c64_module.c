@@ -97,7 +97,7 @@ status_t c64_module_finish(run_t *run, const module_t *module) {
     return c64_budget_hold(run->arena, module, run->diag);
 }
 
-status_t c64_module_check(run_t *run, buffer_t *summary) {
+status_t c64_module_check(run_t *run, buffer_t *summary, buffer_t *code) {
     module_t module;
     TRY(build(run, &module));
     const uint32_t listing = listing_cycles(run, &module);
@@ -109,19 +109,9 @@ status_t c64_module_check(run_t *run, buffer_t *summary) {
                   module.layout.zero_page.size);
     layout_print(&module.layout, "    ", summary);
     report(run->report, &module, listing);
+    if (code)
+        listing_source(&module, DIALECT_CA65, LITERALS_HEX, code);
     return c64_budget_hold(run->arena, &module, run->diag);
-}
-
-status_t c64_module_generate(run_t *run, buffer_t *code) {
-    module_t module;
-    diag_t already_said = {.arena = run->arena};
-    const module_desc_t desc = {.level = run->options->c64_code.level};
-    if (module_build(run->arena, run->model.fire, desc, &module, &already_said) != STATUS_OK) {
-        diag_merge(run->diag, &already_said);
-        return STATUS_BAD_INPUT;
-    }
-    listing_source(&module, DIALECT_CA65, LITERALS_HEX, code);
-    return STATUS_OK;
 }
 
 fraction_t c64_module_rate(run_t *run) {

@@ -5,9 +5,8 @@
 #include "render/frame_source.h"
 #include "run/run.h"
 
-// The target's `check` and `generate`.
-status_t c64_module_check(run_t *run, buffer_t *summary);
-status_t c64_module_generate(run_t *run, buffer_t *code);
+// The target's `check`.
+status_t c64_module_check(run_t *run, buffer_t *summary, buffer_t *code);
 
 // The steps a second of the PRG, for -O and --video. This is slow: it builds and times the code.
 fraction_t c64_module_rate(run_t *run);

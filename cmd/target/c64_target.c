@@ -68,7 +68,8 @@ static status_t views(run_t *run, uint32_t samples, target_view_list_t *list) {
                        options->render.godot != GODOT_OPTION_NONE;
     preview->rate = timed ? c64_module_rate(run) : (fraction_t){1, 1};
     TRY(c64_palette(run, &preview->palette));
-    target_view_t view = {.frames = preview_frames(preview)};
+    target_view_t view = {.labels.of[PLACEHOLDER_SEED] = arena_printf(run->arena, "%u", fire->settings->seed),
+                          .frames = preview_frames(preview)};
     // The C64 keeps running after one pass of the show, so --frames may go past its end.
     view.frames.count = MAX(view.frames.count, options->render.frames.second + 1);
     ARRAY_PUSH(run->arena, list, view);
@@ -80,5 +81,4 @@ const target_t c64_target = {
     .build = build,
     .views = views,
     .check = c64_module_check,
-    .generate = c64_module_generate,
 };

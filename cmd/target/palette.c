@@ -1,5 +1,6 @@
 #include "target/palette.h"
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "c64/model/vic.h"
 #include "palette/builtin.h"
@@ -43,14 +44,26 @@ static status_t load(run_t *run, const char *name, const place_t *key, const cha
     buffer_t file = {.arena = run->arena};
     const size_t known = run->preset.files.count;
     TRY(key ? preset_read_file(&run->preset, name, *key, &file, run->diag)
-            : run_read(run, name, MAX_PALETTE_FILE_BYTES, &file));
+            : run_read(run, platform_path(run->arena, name), MAX_PALETTE_FILE_BYTES, &file));
     if (run->preset.files.count > known)
         ARRAY_PUSH(run->arena, &run->inputs, run->preset.files.items[known]);
     return palette_decode(run->arena, &file, name, palette, run->diag);
 }
 
+static bool is_for_particles(const char *name) {
+    int64_t count;
+    return !file_exists(name) && (text_to_integer(name, &count) || text_same_name(name, NO_PALETTE) ||
+                                  text_find_name(builtin_palette_names, name) >= 0);
+}
+
 status_t c64_palette(run_t *run, const palette_t **palette) {
     const char *name = run->options->indexed.palette;
+    if (name && is_for_particles(name)) {
+        if (run->command->operands != TAKES_PRESETS) // a batch may mix targets
+            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
+                             "--palette %s is for particles; the C64 takes colodore, pepto or a file of 16 colours", name);
+        name = NULL;
+    }
     palette_t *colors = ARENA_NEW(run->arena, palette_t, 1);
     *palette = colors;
     TRY(load(run, name ? name : c64_names[0], NULL, c64_names, colors));

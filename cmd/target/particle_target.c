@@ -58,7 +58,7 @@ static status_t check_overdraw(run_t *run, const char *camera, const scene_load_
     return particle_budget_hold_overdraw(run->arena, budget, peak, camera, run->diag);
 }
 
-static status_t check(run_t *run, buffer_t *summary) {
+static status_t measure(run_t *run, buffer_t *summary) {
     const scene_t *scene = run->model.scene;
     const scene_settings_t *settings = &scene->settings;
     const uint32_t step = particle_budget_step(scene);
@@ -91,12 +91,12 @@ static status_t check(run_t *run, buffer_t *summary) {
 }
 
 // An effect that is too large for the engine has no script, but it still has frames to hold to a baseline.
-static status_t generate(run_t *run, buffer_t *code) {
+static void generate(run_t *run, buffer_t *code) {
     export_t result;
     diag_t messages = {.arena = run->arena};
     if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, &result, &messages) == STATUS_OK) {
         buffer_append(code, result.script.data, result.script.size);
-        return STATUS_OK;
+        return;
     }
     for (size_t i = 0; i < messages.messages.count; i++) {
         const message_t *message = &messages.messages.items[i];
@@ -104,6 +104,12 @@ static status_t generate(run_t *run, buffer_t *code) {
             diag_note(run->diag, message->place, "the baseline holds only frames, since export fails: %s",
                       message->text);
     }
+}
+
+static status_t check(run_t *run, buffer_t *summary, buffer_t *code) {
+    TRY(measure(run, summary));
+    if (code)
+        generate(run, code);
     return STATUS_OK;
 }
 
@@ -113,5 +119,4 @@ const target_t particle_target = {
     .shrink = shrink,
     .views = particle_views,
     .check = check,
-    .generate = generate,
 };

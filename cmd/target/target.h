@@ -7,7 +7,7 @@
 #include "target/placeholder.h"
 
 typedef struct {
-    view_labels_t labels; // the C64 has none
+    view_labels_t labels; // the C64 has only a seed
     frame_source_t frames;
     uint32_t sampled_from; // when `frames` are samples, the number of frames that the preset has; else 0
     pair_t shown;          // if given, the frames that a sheet holds by default
@@ -34,11 +34,9 @@ typedef struct {
     status_t (*views)(run_t *run, uint32_t samples, target_view_list_t *views);
 
     // Describes the preset's costs in `summary`, as lines indented by two spaces, and in run->report.
-    // Returns STATUS_MISSED when a budget is missed.
-    status_t (*check)(run_t *run, buffer_t *summary);
-
-    // Appends the code that the preset generates, for baselines.
-    status_t (*generate)(run_t *run, buffer_t *code);
+    // Returns STATUS_MISSED when a budget is missed. For a baseline, `code` gets what the preset generates;
+    // otherwise it is NULL.
+    status_t (*check)(run_t *run, buffer_t *summary, buffer_t *code);
 } target_t;
 
 // The name of an exported effect whose script has no file to be named after.

@@ -150,6 +150,11 @@ middle() {
     [ "$(ls)" = 2.png ]
 }
 
+@test "a C64 preset fills in {seed} too" {
+    firegen render pyre --seed 7 --frames 0 -o 'fire-{seed}.png'
+    [ "$(ls)" = fire-7.png ]
+}
+
 @test "--godot writes a scene and import settings, and keeps the uids of those it replaces" {
     sheet=(firegen render explosion --size 8x8 --grid 2x1 --sheet-json s.json)
     "${sheet[@]}" --godot 3d --pass color,motion,normal -o '{pass}/a "b".png'

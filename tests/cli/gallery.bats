@@ -12,6 +12,13 @@ SHORT=(--frames 10-12 --size 32x18)
     grep -F 'Embers thrown on random ballistic flights' site/index.html
 }
 
+@test "a palette that suits only particles leaves the C64's colours alone" {
+    firegen gallery pyre flame "${SHORT[@]}" --palette embers -o site
+    same_output cat site/firegen-files/1-0-0011.png -- firegen render pyre --frames 11 -o -
+    same_output cat site/firegen-files/2-0-0011.png -- firegen render flame --size 32x18 --frames 11 --palette embers -o -
+    refused 2 'is for particles' firegen render pyre --frames 11 --palette 16 -o -
+}
+
 @test "large frames are shrunk, but the figures are the preset's own" {
     firegen gallery ballistic --frames 0 -o site
     grep 'width="640" height="360"' site/index.html
