@@ -116,19 +116,35 @@ static const char *next_line(const char *text) {
     return text + (*text != 0);
 }
 
+// The reader that a row of three bytes asks for, or NULL for any other row. Only "8E" or "05" shows that they are not decimal.
+static row_reader_fn reader_of_bytes(const char *row) {
+    row_reader_fn reader = read_decimal_row;
+    for (size_t field = 0; field < 3; field++) {
+        row += strspn(row, BLANKS);
+        const size_t digits = strspn(row, HEX_DIGITS);
+        if (digits == 0 || digits > 3)
+            return NULL;
+        if (strspn(row, "0123456789") < digits || (digits == 2 && *row == '0'))
+            reader = read_vice_row;
+        row += digits;
+    }
+    return reader;
+}
+
 static row_reader_fn choose_reader(const char *name, const char *text) {
     if (starts_with(text, "JASC-PAL"))
         return read_jasc_row;
     if (starts_with(text + strspn(text, BLANKS "\r\n"), "GIMP Palette") ||
         strcasecmp(file_extension(name), "gpl") == 0)
         return read_decimal_row;
-    for (; *text; text = next_line(text)) {
-        text += strspn(text, BLANKS);
-        const size_t digits = strspn(text, HEX_DIGITS);
-        if (digits > 0 && digits <= 2 && strspn(text + digits, BLANKS) > 0)
-            return read_vice_row;
+    if (strcasecmp(file_extension(name), "vpl") == 0)
+        return read_vice_row;
+    row_reader_fn reader = read_hex_row;
+    for (; *text && reader != read_vice_row; text = next_line(text)) {
+        const row_reader_fn asked = reader_of_bytes(text);
+        reader = asked ? asked : reader;
     }
-    return strcasecmp(file_extension(name), "vpl") == 0 ? read_vice_row : read_hex_row;
+    return reader;
 }
 
 static status_t read_text(arena_t *scratch, buffer_t *file, palette_reader_t reader) {

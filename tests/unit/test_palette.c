@@ -146,6 +146,7 @@ static const char *const palette_files[] = {
     "[\"#102030\", \"0xffa005\"]",
     ";paint.net Palette File\n;Colors: 2\nFF102030\nFFffa005\n",
     "#facade\n10 20 30 0\rFF A0 5 # Orange\r",
+    "16 32 48\n255 160 5\n",
 };
 
 static status_t decode(fixture_t *fixture, const char *text, palette_t *palette) {
