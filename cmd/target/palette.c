@@ -60,8 +60,9 @@ status_t c64_palette(run_t *run, const palette_t **palette) {
     const char *name = run->options->indexed.palette;
     if (name && is_for_particles(name)) {
         if (run->command->operands != TAKES_PRESETS) // a batch may mix targets
-            return diag_fail(run->diag, STATUS_BAD_USAGE, NOWHERE,
-                             "--palette %s is for particles; the C64 takes colodore, pepto or a file of 16 colours", name);
+            return diag_fail(
+                run->diag, STATUS_BAD_USAGE, NOWHERE,
+                "--palette %s is for particles; the C64 takes colodore, pepto or a file of 16 colours", name);
         name = NULL;
     }
     palette_t *colors = ARENA_NEW(run->arena, palette_t, 1);

@@ -56,7 +56,7 @@ bool file_is_regular(const char *path) {
 
 uint64_t file_stamp(const char *path) {
     const file_facts_t facts = platform_facts(path);
-    if (facts.kind == FILE_KIND_MISSING)
+    if (facts.kind == FILE_KIND_MISSING || facts.kind == FILE_KIND_FOLDER)
         return 0;
     return random_mix(random_mix(random_mix(facts.id, facts.size), (uint64_t)facts.modified),
                       (uint64_t)facts.changed);

@@ -19,7 +19,8 @@ bool file_is_regular(const char *path);
 // Whether what is written to `path` goes to a standard stream, a pipe or a device, and so has no folder.
 bool file_is_stream(const char *path);
 
-// A hash that changes whenever the file is saved, also by renaming another over it. It is 0 if there is none.
+// A hash that changes whenever the file is saved, also by renaming another over it. It is 0 if there is none,
+// and for a folder.
 uint64_t file_stamp(const char *path);
 
 // When the file was last read, or 0 if it has not been since the last call. A file that is new counts as

@@ -116,7 +116,8 @@ static const char *next_line(const char *text) {
     return text + (*text != 0);
 }
 
-// The reader that a row of three bytes asks for, or NULL for any other row. Only "8E" or "05" shows that they are not decimal.
+// The reader that a row of three bytes asks for, or NULL for any other row. Only "8E" or "05" shows that they
+// are not decimal.
 static row_reader_fn reader_of_bytes(const char *row) {
     row_reader_fn reader = read_decimal_row;
     for (size_t field = 0; field < 3; field++) {

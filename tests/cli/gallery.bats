@@ -84,6 +84,13 @@ SHORT=(--frames 10-12 --size 32x18)
     refused 2 'does not apply' firegen preview pyre --size 8x8
 }
 
+@test "preview does not take its own folder for the preset" {
+    firegen preview pixel-puff -o pixel-puff 3>&- &
+    await_file -name '*001-0-0007.png'
+    terminate $!
+    [ -z "$(find . -name '*002-0-*')" ]
+}
+
 @test "preview -o leaves a gallery behind" {
     firegen preview pyre --frames 0-9 -o 'my site' >address 3>&- &
     await_file -name '*-0-0009.png'
