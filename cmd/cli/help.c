@@ -10,7 +10,7 @@ const char HELP_PURPOSE[] =
     "fire for the C64 and for particle engines: tables, code, scripts and frames from a JSON preset";
 const char HELP_PRESET[] = "PRESET is a JSON file, - for standard input, or the name of a built-in preset.";
 const char HELP_EXIT_STATUS[] =
-    "0 done, 1 bad preset or input file, 2 bad usage, 3 I/O failure or cc65 missing, "
+    "0 done, 1 bad preset or input file, 2 bad usage, 3 I/O failure or cc65 or ffmpeg missing, "
     "4 a budget or baseline is missed.";
 
 // Writes `heading`, then `text` wrapped in a column that starts at `indent`.
@@ -50,7 +50,9 @@ const char *help_for_command(arena_t *arena, const command_t *command) {
     buffer_t out = {.arena = arena};
     put_wrapped("", arena_printf(arena, "firegen %s: %s.", command->name, command->summary), 0, &out);
     buffer_printf(&out, "\nusage: %s\n", command_usage(arena, command));
-    if (command->operands <= TAKES_PRESETS)
+    if (command->operands == TAKES_WATCHED_PRESET)
+        buffer_puts(&out, "\nPRESET is a JSON file, or the name of a built-in preset.\n");
+    else if (command->operands <= TAKES_PRESETS)
         buffer_printf(&out, "\n%s\n", HELP_PRESET);
     buffer_puts(&out, "\nOptions:\n");
     const option_list_t options = option_table_of(arena, command->id);

@@ -28,7 +28,8 @@ static const option_t particle_view_option_rows[] = {
      .help = "Fill the frame with the pixels that show, and a sheet with the time in which they do.",
      .target = FOR_PARTICLES},
     {"seeds", 0, OPTION_PAIR, INTO(particle_view_options_t, seeds), "A[-B]", IN(RENDER) | IN(GALLERY),
-     .help = "Render each seed from A to B. In render they share one camera, and {seed} goes in the output's name.",
+     .help = "Render each seed from A to B. In render they share one camera, and {seed} goes in the output's name. "
+             "A gallery does so for the C64 too.",
      .max = UINT32_MAX, .separators = "-", .target = FOR_PARTICLES},
     {"directions", 0, OPTION_NUMBER, INTO(particle_view_options_t, directions), "N", IN(RENDER),
      .help = "Turn the effect to N headings, clockwise from above. A sheet repeats its grid downwards for each, "

@@ -81,6 +81,7 @@ SHORT=(--frames 10-12 --size 32x18)
     refused 1 missing.json firegen preview missing.json -o site
     [ ! -e site ]
     refused 2 'standard input' firegen preview -
+    [[ $(firegen preview --help) != *'standard input'* ]]
     refused 2 'does not apply' firegen preview pyre --size 8x8
 }
 
