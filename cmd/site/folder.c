@@ -56,10 +56,14 @@ static path_list_t list_frames(arena_t *arena, const char *folder) {
 
 status_t site_take_frames(arena_t *arena, const char *folder, const char *draft, diag_t *diag) {
     const path_list_t old = list_frames(arena, folder), drawn = list_frames(arena, draft);
+    path_list_t stale = {0};
     for (size_t i = 0; i < old.count; i++)
-        TRY(file_remove(old.items[i], diag));
+        if (!file_exists(site_path(arena, draft, file_name(old.items[i]))))
+            ARRAY_PUSH(arena, &stale, old.items[i]);
     for (size_t i = 0; i < drawn.count; i++)
         TRY(file_move(drawn.items[i], site_path(arena, folder, file_name(drawn.items[i])), diag));
+    for (size_t i = 0; i < stale.count; i++)
+        TRY(file_remove(stale.items[i], diag));
     return STATUS_OK;
 }
 

@@ -16,7 +16,7 @@ status_t site_create(arena_t *arena, const char *folder, diag_t *diag);
 // Makes a temporary site, in which frames can be drawn while those of the site in `folder` stay as they are.
 status_t site_create_draft(arena_t *arena, const char *folder, const char **draft, diag_t *diag);
 
-// Replaces the site's frames by the draft's.
+// Moves the draft's frames to the site, and only then removes the others there.
 status_t site_take_frames(arena_t *arena, const char *folder, const char *draft, diag_t *diag);
 
 // Removes the frames of the cards whose number is not `kept`.
