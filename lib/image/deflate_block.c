@@ -10,6 +10,13 @@ typedef struct {
     coded_number_t items[LITERAL_SYMBOLS + DISTANCE_SYMBOLS];
 } length_runs_t;
 
+void block_counts_add(block_counts_t *sums, const block_counts_t *counts) {
+    for (size_t i = 0; i < LITERAL_SYMBOLS; i++)
+        sums->literals[i] += counts->literals[i];
+    for (size_t i = 0; i < DISTANCE_SYMBOLS; i++)
+        sums->distances[i] += counts->distances[i];
+}
+
 static size_t used_symbols(const huffman_code_t *code, size_t symbols) {
     while (code->lengths[symbols - 1] == 0)
         symbols--;

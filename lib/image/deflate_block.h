@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { END_OF_BLOCK = 256, FIRST_LENGTH = 257, LITERAL_SYMBOLS = 286, DISTANCE_SYMBOLS = 30 };
 enum { MIN_MATCH = 3, MAX_MATCH = 258, MAX_DISTANCE = 1 << 15 };
 
@@ -34,17 +38,21 @@ static inline uint64_t word_at(const uint8_t *bytes) {
     return word;
 }
 
-enum { COMPARED_BYTES = 2 * sizeof(uint64_t) };
+enum { COMPARED_BYTES = 16 };
 
-// How many of the next COMPARED_BYTES equal those `distance` before, up to the first that does not.
+// How many of the next COMPARED_BYTES equal those `distance` before, up to the first that does not. It has no
+// branch, which could not be predicted.
 static inline uint32_t same_bytes(const uint8_t *next, size_t distance) {
+#ifdef __SSE2__
+    const __m128i same =
+        _mm_cmpeq_epi8(_mm_loadu_si128((const void *)next), _mm_loadu_si128((const void *)(next - distance)));
+    return (uint32_t)__builtin_ctz((uint32_t)_mm_movemask_epi8(same) + 1);
+#else
     const uint64_t low = word_at(next) ^ word_at(next - distance),
                    high = word_at(next + 8) ^ word_at(next + 8 - distance);
-    if ((low | high) == 0)
-        return COMPARED_BYTES;
-    // No branch, which could not be predicted.
-    const uint64_t in_high = -(uint64_t)(low == 0);
-    return (uint32_t)(in_high & 8) + (uint32_t)__builtin_ctzll(low | (high & in_high)) / 8;
+    const uint64_t in_high = -(uint64_t)(low == 0), first = low | (high & in_high);
+    return (uint32_t)(in_high & 8) + (first ? (uint32_t)__builtin_ctzll(first) / 8 : 8);
+#endif
 }
 
 static inline bit_string_t bits_join(bit_string_t first, bit_string_t second) {
@@ -102,6 +110,8 @@ static inline coded_number_t code_distance(uint32_t distance) {
 typedef struct {
     uint32_t literals[LITERAL_SYMBOLS], distances[DISTANCE_SYMBOLS];
 } block_counts_t;
+
+void block_counts_add(block_counts_t *sums, const block_counts_t *counts);
 
 typedef struct {
     huffman_code_t literals, distances;

@@ -80,13 +80,13 @@ static uint32_t deflated_bound(uint32_t size) {
     return size + size / 8 + 1024;
 }
 
-static void deflate_with_isal(compressor_t *compressor, uint32_t size, bool last) {
+static void deflate_with_isal(compressor_t *compressor, uint8_t *raw, uint32_t size, bool last) {
     struct isal_zstream *stream = compressor->fast;
     isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = compressor->fast_memory;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream->next_in = compressor->scanlines.data;
+    stream->next_in = raw;
     stream->next_out = buffer_reserve(&compressor->compressed, deflated_bound(size));
     stream->avail_out = deflated_bound(size);
     // ISA-L 2.30's assembly hashes the stream's own address at the first byte, which changes the output
@@ -102,11 +102,12 @@ static void deflate_with_isal(compressor_t *compressor, uint32_t size, bool last
     isal_release_registers();
 }
 
-static void deflate_with_zlib(compressor_t *compressor, bool filtered, uint32_t size, bool last) {
+static void deflate_with_zlib(compressor_t *compressor, bool filtered, uint8_t *raw, uint32_t size,
+                              bool last) {
     z_stream *stream = &(z_stream){.zalloc = allocate_for_zlib, .opaque = compressor->scratch};
     deflateInit2(stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL,
                  filtered ? Z_FILTERED : Z_DEFAULT_STRATEGY);
-    stream->next_in = compressor->scanlines.data;
+    stream->next_in = raw;
     stream->avail_in = size;
     stream->next_out = buffer_reserve(&compressor->compressed, deflated_bound(size));
     stream->avail_out = deflated_bound(size);
@@ -132,8 +133,7 @@ static adler_t sum_scanline(const uint8_t *scanline, size_t size, byte_span_t sp
 static adler_t deflate_runs(compressor_t *compressor, row_range_t rows) {
     const size_t size = png_scanline_bytes(rows.image);
     uint8_t *scanline = buffer_reserve(&compressor->scanlines, size);
-    // The sky's dither repeats every two pixels.
-    run_deflate_begin(compressor->runs, 2 * rows.image->format, &compressor->compressed);
+    run_deflate_begin(compressor->runs, png_run_period(rows.image), &compressor->compressed);
     const uint32_t step = MIN((rows.end - rows.top) / MIN_SAMPLES | 1, SAMPLE_ROWS);
     for (uint32_t y = rows.top + step / 2; y < rows.end; y += step) {
         png_filter_row(rows.image, y, false, scanline);
@@ -154,18 +154,19 @@ static adler_t deflate_runs(compressor_t *compressor, row_range_t rows) {
 static adler_t deflate_matches(compressor_t *compressor, row_range_t rows, bool small) {
     const uint32_t scanline_size = (uint32_t)png_scanline_bytes(rows.image),
                    raw_size = (rows.end - rows.top) * scanline_size;
-    uint8_t *raw = buffer_reserve(&compressor->scanlines, raw_size + MAX(scanline_size, TIGHT_SPARE_BYTES));
+    uint8_t *raw = buffer_reserve(&compressor->scanlines, raw_size + scanline_size + 2 * TIGHT_SPARE_BYTES);
+    memset(raw, 0, TIGHT_SPARE_BYTES);
+    raw += TIGHT_SPARE_BYTES;
     for (uint32_t y = rows.top; y < rows.end; y++)
         png_filter_row(rows.image, y, small, raw + (y - rows.top) * scanline_size);
     memset(raw + raw_size, 0, TIGHT_SPARE_BYTES);
     const bool last = rows.end == rows.image->height, shaded = rows.image->format != PIXELS_INDEXED;
     if (!small)
-        deflate_with_isal(compressor, raw_size, last);
+        deflate_with_isal(compressor, raw, raw_size, last);
     else if (!shaded || raw_size < MIN_TIGHT_BYTES)
-        deflate_with_zlib(compressor, shaded, raw_size, last);
+        deflate_with_zlib(compressor, shaded, raw, raw_size, last);
     else
-        tight_deflate(compressor->tight, (scanlines_t){raw, raw_size, scanline_size, rows.image->format},
-                      last, &compressor->compressed);
+        tight_deflate(compressor->tight, raw, raw_size, last, &compressor->compressed);
     return adler_of(raw, raw_size);
 }
 

@@ -66,28 +66,35 @@ static inline uint8_t capped_magnitude(uint8_t byte) {
 }
 
 // Bytes compress well if they are small, and if they are like the one before, as the channels of a pixel
-// often are. How large the others are matters little.
-static uint32_t keep_if_better(const uint8_t *trial, size_t size, uint32_t least, uint8_t *best) {
+// often are. How large the others are matters little, and those in a run cost nothing.
+static uint32_t keep_if_better(const uint8_t *trial, size_t size, size_t period, uint32_t least,
+                               uint8_t *best) {
     uint32_t sum = 0;
-    for (size_t i = 2; i < size; i++)
-        sum += (uint8_t)(capped_magnitude(trial[i]) + capped_magnitude((uint8_t)(trial[i] - trial[i - 1])));
+    for (size_t i = period + 1; i + 1 < size; i++) {
+        const uint8_t cost =
+            (uint8_t)(2 * capped_magnitude(trial[i]) + capped_magnitude((uint8_t)(trial[i] - trial[i - 1])));
+        const uint8_t *before = trial + i - period;
+        const uint8_t changes =
+            (trial[i - 1] ^ before[-1]) | (trial[i] ^ before[0]) | (trial[i + 1] ^ before[1]);
+        sum += (uint8_t)(changes ? cost : 0);
+    }
     if (sum < least)
         memcpy(best, trial, size);
     return MIN(sum, least);
 }
 
 static void apply_best_filter(const image_t *image, uint32_t y, uint8_t *scanline) {
-    const size_t size = png_scanline_bytes(image);
+    const size_t size = png_scanline_bytes(image), period = png_run_period(image);
     const byte_span_t all = {0, size - 1};
     uint8_t *trial = scanline + size;
     apply_filter(FILTER_UP, image, y, all, trial);
-    uint32_t least = keep_if_better(trial, size, UINT32_MAX, scanline);
+    uint32_t least = keep_if_better(trial, size, period, UINT32_MAX, scanline);
     apply_filter(FILTER_SUB, image, y, all, trial);
-    least = keep_if_better(trial, size, least, scanline);
+    least = keep_if_better(trial, size, period, least, scanline);
     apply_filter(FILTER_AVERAGE, image, y, all, trial);
-    least = keep_if_better(trial, size, least, scanline);
+    least = keep_if_better(trial, size, period, least, scanline);
     apply_filter(FILTER_PAETH, image, y, all, trial);
-    keep_if_better(trial, size, least, scanline);
+    keep_if_better(trial, size, period, least, scanline);
 }
 
 // Roughly where a row differs from the one above.

@@ -10,6 +10,11 @@ uint8_t png_bit_depth(const image_t *image);
 
 size_t png_scanline_bytes(const image_t *image);
 
+// The bytes after which a plain stretch of a row repeats. The sky's dither takes two pixels.
+static inline uint32_t png_run_period(const image_t *image) {
+    return 2 * image->format;
+}
+
 typedef struct {
     size_t first, end;
 } byte_span_t;
