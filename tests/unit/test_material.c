@@ -99,6 +99,22 @@ static void churn_is_smooth_and_joins_up(void **state) {
     }
 }
 
+// At two cells to three frames, a rest on each cell would make every third frame stand nearly still.
+static void a_churning_particle_does_not_judder(void **state) {
+    const scene_t *scene = SCENE(*state, FLAT_VIEW
+                                 "'particles': {'puff': {'life': 8, 'size': 10, 'churn': 2.5}}, 'effects': "
+                                 "[{'type': 'emitter', 'particles': ['puff'], 'burst': 1, 'speed': 0}]}");
+    double least = INFINITY, most = 0;
+    image_t before = frame_of(*state, scene, 0);
+    for (uint32_t n = 1; n <= 6; n++) {
+        const image_t frame = frame_of(*state, scene, n);
+        least = MIN(least, difference(before, frame));
+        most = MAX(most, difference(before, frame));
+        before = frame;
+    }
+    assert_true(most < 1.3 * least);
+}
+
 static void the_sun_lights_one_side_at_any_angle(void **state) {
     for (int angle = 0; angle < 360; angle += 70) {
         const scene_t *scenes[2];
@@ -191,6 +207,7 @@ int main(void) {
         TEST(erosion_is_the_share_that_is_gone),
         TEST(cells_blend_over_a_life_and_round_a_loop),
         TEST(churn_is_smooth_and_joins_up),
+        TEST(a_churning_particle_does_not_judder),
         TEST(the_sun_lights_one_side_at_any_angle),
         TEST(smoke_outside_the_frame_casts_its_shadow),
         TEST(a_light_falls_on_smoke_within_its_radius),

@@ -2,14 +2,24 @@
 
 #include "particles/texture/rolling.h"
 
-// One cell is quicker to draw than two, so a particle that churns rests on each for as long as goes unseen.
+// One cell is quicker to draw than two, so a faint particle that churns rests on each for a moment. One that
+// shows clearly would judder, so the rest shrinks to nothing between these two strengths.
 #define REST_SECONDS (1 / 30.0)
 #define MAX_REST 0.8
+#define FAINT 0.25
+#define CLEAR 0.5
 
 // `rest` is the share of the way from one cell to the next that is spent on either.
 static double rested(double cells, double rest) {
     const double nearest = floor(cells + 0.5), past = cells - nearest;
     return fabs(past) <= rest / 2 ? nearest : nearest + (past - copysign(rest / 2, past)) / (1 - rest);
+}
+
+static double faintness(const particle_batch_t *batch, uint32_t i) {
+    const double light = blend_ignores_alpha(batch->look->settings->blend)
+                             ? MAX(MAX(batch->r[i], batch->g[i]), batch->b[i])
+                             : 0;
+    return CLAMP((CLEAR - MAX(batch->a[i], light)) / (CLEAR - FAINT), 0, 1);
 }
 
 static double churn_phase(const particle_batch_t *batch, uint32_t i, double age) {
@@ -18,7 +28,7 @@ static double churn_phase(const particle_batch_t *batch, uint32_t i, double age)
     if (!batch->kind || batch->life[i] <= 0)
         return phase;
     const double rest = MIN(loops * ROLLING_FRAMES * REST_SECONDS / batch->life[i], MAX_REST);
-    return rested(phase * ROLLING_FRAMES, rest) / ROLLING_FRAMES;
+    return rested(phase * ROLLING_FRAMES, rest * faintness(batch, i)) / ROLLING_FRAMES;
 }
 
 // An animation over a life ends on its last cell.
