@@ -46,7 +46,7 @@ static void roll_sphere(heap_t heap, billow_sphere_t sphere, vec3_t outward, dou
                         uint32_t generation, uint64_t key) {
     enum { GENERATIONS = 3, LANES = 9 };
     heap_add(heap, sphere);
-    if (generation == GENERATIONS || sphere.radius < 0.03)
+    if (generation == GENERATIONS || sphere.radius < 0.08)
         return;
     const uint32_t in_lane = generation == 0 ? ROLLING_LOOPS : 1;
     const double pace = generation == 0 ? 1 : 0.45;
@@ -61,15 +61,15 @@ static void roll_sphere(heap_t heap, billow_sphere_t sphere, vec3_t outward, dou
         const vec3_t way = vec3_unit(vec3_add_scaled(
             (vec3_t){cos(angle) * sin(tilt), sin(angle) * sin(tilt), cos(tilt)}, outward, 0.45));
         const double reach = sphere.radius * random_between(bud, 102, 0.8, 1.02) * (0.75 + 0.25 * swell);
-        const double radius = sphere.radius * random_between(bud, 103, 0.34, 0.6) * swell;
+        const double radius = sphere.radius * random_between(bud, 103, 0.37, 0.62) * swell;
         roll_sphere(heap, (billow_sphere_t){vec3_add_scaled(sphere.centre, way, reach), radius}, way, along,
                     generation + 1, bud);
     }
 }
 
 typedef struct {
-    heightmap_t near, far; // its height, blurred a little and a lot
-    heightmap_t thickness, haze, grain;
+    heightmap_t near, far, wide; // its height, blurred more and more
+    heightmap_t thickness, haze, eddies, grain;
 } rolled_t;
 
 static rolled_t roll_billow(const rolling_t *rolling) {
@@ -79,21 +79,25 @@ static rolled_t roll_billow(const rolling_t *rolling) {
     roll_sphere(heap, (billow_sphere_t){{0, 0, 0.12}, 0.6}, (vec3_t){0, 0, 0}, rolling->time / ROLLING_LOOPS,
                 0, rolling->seed);
     const heightmap_t eddies = boil(rolling, rolling->broad), height = heightmap_create(scratch, side);
-    rolled_t rolled = {.thickness = heightmap_create(scratch, side), .grain = boil(rolling, rolling->fine)};
+    rolled_t rolled = {.thickness = heightmap_create(scratch, side), .eddies = eddies, .grain = boil(rolling, rolling->fine)};
     const float tear = (float)side / 64;
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
             const float from_x = (float)x + tear * *heightmap_at(eddies, x, y);
             const float from_y = (float)y + tear * *heightmap_at(eddies, x + side / 2, y + side / 3);
             *heightmap_at(height, x, y) =
-                heightmap_sample(heap.height, from_x, from_y) + 0.012F * *heightmap_at(rolled.grain, x, y);
+                heightmap_sample(heap.height, from_x, from_y) + 0.006F * *heightmap_at(rolled.grain, x, y);
             *heightmap_at(rolled.thickness, x, y) = heightmap_sample(heap.thickness, from_x, from_y);
         }
     rolled.near = heightmap_blur(scratch, height, side / 128);
     rolled.far = heightmap_blur(scratch, rolled.near, side / 24);
+    rolled.wide = heightmap_blur(scratch, rolled.far, side / 20);
     rolled.haze = heightmap_blur(scratch, rolled.thickness, side / 24);
     return rolled;
 }
+
+// The slope of the whole billow at its cell's edge, under that of its buds.
+#define DOME 0.5F
 
 // One place on a billow.
 typedef struct {
@@ -102,17 +106,17 @@ typedef struct {
     float mass, haze, grain;
 } billow_place_t;
 
-static inline float softened(float slope) {
+// Softened, so that no cliff goes black.
+static inline float slope_in(heightmap_t map, int32_t x, int32_t y, int32_t right, int32_t down) {
+    const float slope = (*heightmap_at(map, x - right, y - down) - *heightmap_at(map, x + right, y + down)) *
+                        ((float)map.side / 4);
     return slope / (1 + 0.5F * fabsf(slope));
 }
 
+// Light spreads inside smoke, so large forms show more than small ones.
 static inline float slope_of(const rolled_t *rolled, int32_t x, int32_t y, int32_t right, int32_t down) {
-    const float unit = (float)rolled->near.side / 4;
-    const float near =
-        *heightmap_at(rolled->near, x - right, y - down) - *heightmap_at(rolled->near, x + right, y + down);
-    const float far =
-        *heightmap_at(rolled->far, x - right, y - down) - *heightmap_at(rolled->far, x + right, y + down);
-    return 0.3F * softened(near * unit) + 0.72F * softened(far * unit);
+    return 0.24F * slope_in(rolled->near, x, y, right, down) + 0.42F * slope_in(rolled->far, x, y, right, down) +
+           0.7F * slope_in(rolled->wide, x, y, right, down);
 }
 
 static inline billow_place_t billow_at(const rolled_t *rolled, int32_t x, int32_t y) {
@@ -137,8 +141,8 @@ static void roll_puff(const rolling_t *rolling, const rolling_frame_t *frame) {
             // Light passes through the thin rim, which shows little of the relief.
             const float solid = smoothstepf(0.1F, 0.95F, alpha), u = texel_place(image, x),
                         v = texel_place(image, y);
-            const float across = place.across * solid + 0.5F * u, down = place.down * solid + 0.5F * v;
-            const float tone = 0.86F + 0.2F * place.bulge * solid;
+            const float across = place.across * solid + DOME * u, down = place.down * solid + DOME * v;
+            const float tone = 0.88F + 0.13F * place.bulge * solid;
             const float facing =
                 (0.4F - 0.3F * across - 0.85F * down) / sqrtf(1 + across * across + down * down);
             paint_grey(image, x, y, tone * (0.68F + 0.4F * facing), alpha * vignette(image, x, y));
@@ -146,6 +150,7 @@ static void roll_puff(const rolling_t *rolling, const rolling_frame_t *frame) {
         }
 }
 
+// Soot forms on the buds and is thickest where they are seen edge on, so fire lasts longest between them.
 static void roll_flame(const rolling_t *rolling, const rolling_frame_t *frame) {
     const image_t *image = &frame->color;
     const rolled_t rolled = roll_billow(rolling);
@@ -154,11 +159,12 @@ static void roll_flame(const rolling_t *rolling, const rolling_frame_t *frame) {
             const billow_place_t place = billow_at(&rolled, x, y);
             const float alpha = smoothstepf(0, 0.6F, place.mass * (1 + 0.3F * place.grain));
             const float core = smoothstepf(0.1F, 1.6F, place.haze);
-            const float heat =
-                0.42F + 0.36F * core + (0.17F + 0.15F * core) * place.bulge + 0.07F * place.grain;
+            const float flank = sqrtf(place.across * place.across + place.down * place.down);
+            const float heat = 0.49F + 0.48F * core + (0.07F - 0.27F * core) * place.bulge - 0.3F * flank +
+                               0.08F * *heightmap_at(rolled.eddies, x, y) + 0.12F * place.grain;
             paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
-            set_relief(frame, x, y, heat, place.across * alpha + 0.5F * texel_place(image, x),
-                       place.down * alpha + 0.5F * texel_place(image, y));
+            set_relief(frame, x, y, heat, place.across * alpha + DOME * texel_place(image, x),
+                       place.down * alpha + DOME * texel_place(image, y));
         }
 }
 
