@@ -15,7 +15,7 @@ static status_t run_export(run_t *run) {
     const char *path = run->options->output.path;
     const bool streamed = file_is_stream(path);
     export_t result;
-    TRY(export_scene(run->arena, run->model.scene, streamed ? DEFAULT_EFFECT_NAME : file_name(path), &result,
+    TRY(export_scene(run->arena, run->model.scene, streamed ? DEFAULT_EFFECT_NAME : file_name(path), run->options->render.threads, &result,
                      run->diag));
     run_output(run, &result.script);
     cJSON_AddStringToObject(run->report, "effectron", result.effectron);
@@ -32,7 +32,7 @@ static status_t run_export(run_t *run) {
     module_provide(run->arena, path, &result, run->diag);
     cJSON_AddArrayToObject(run->report, "textures");
     cJSON_AddArrayToObject(run->report, "files");
-    png_writer_t *encoder = png_writer_create(run->arena, COMPRESSION_FAST, 1);
+    png_writer_t *encoder = png_writer_create(run->arena, COMPRESSION_FAST, run->options->render.threads);
     for (size_t i = 0; i < result.textures.count; i++) {
         buffer_t png = {.arena = run->arena};
         png_write(encoder, &result.textures.items[i].image, &png);

@@ -171,7 +171,7 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
     const char *folder = NULL;
     export_t exported;
     assert_ok(fixture, process_temporary_folder(arena, &folder, &fixture->diag));
-    assert_ok(fixture, export_scene(arena, scene, "trip", &exported, &fixture->diag));
+    assert_ok(fixture, export_scene(arena, scene, "trip", 1, &exported, &fixture->diag));
     png_writer_t *encoder = png_writer_create(arena, COMPRESSION_FAST, 1);
     for (size_t i = 0; i < exported.textures.count; i++) {
         buffer_t png = {.arena = arena};

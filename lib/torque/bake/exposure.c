@@ -2,10 +2,11 @@
 // light that each gives it, and a tone's gain moves by how much brighter its shares are in the preview.
 #include "torque/bake/exposure.h"
 
+#include "base/parallel.h"
 #include "base/srgb.h"
 #include "torque/bake/probe.h"
 
-enum { ROUNDS = 14, MAX_PARTICLES = 100000 };
+enum { ROUNDS = 14, SPRITES_A_TASK = 64, MAX_PARTICLES = 100000 };
 
 #define MIN_GAIN (1.0 / 64)
 #define MAX_GAIN 24.0
@@ -51,6 +52,8 @@ typedef struct {
     probe_set_t set;
     type_tally_t *tallies;
     engine_pixel_t *pixels;
+    light_texel_t *texels; // of each fragment, in the tones of this round
+    uint32_t threads;
 } matcher_t;
 
 // A sprite's share of the probes, before it is spread over the knots.
@@ -89,6 +92,19 @@ static void count_share(share_t *share, const tone_t *tone, double at) {
         }
 }
 
+static void tone_fragments(void *context, uint32_t worker, uint32_t task) {
+    (void)worker;
+    const matcher_t *matcher = context;
+    const probe_set_t *set = &matcher->set;
+    const size_t first = (size_t)task * SPRITES_A_TASK;
+    for (size_t i = first; i < MIN(first + SPRITES_A_TASK, set->sprites.count); i++) {
+        const probed_sprite_t *sprite = &set->sprites.items[i];
+        const tone_t *tone = &matcher->groups->types.items[sprite->type]->tone;
+        for (uint32_t n = sprite->first_fragment; n < sprite->first_fragment + sprite->fragment_count; n++)
+            matcher->texels[n] = tone_texel(tone, set->fragments.items[n].texel);
+    }
+}
+
 // Draws a sprite behind what is there. `base` is NULL, or the colour of a two-pass pool's dark pass.
 static void draw_sprite(const matcher_t *matcher, const probed_sprite_t *sprite, const float *base,
                         bool counts) {
@@ -104,7 +120,7 @@ static void draw_sprite(const matcher_t *matcher, const probed_sprite_t *sprite,
     const probe_fragment_t *fragment = &matcher->set.fragments.items[sprite->first_fragment];
     for (uint32_t n = 0; n < sprite->fragment_count; n++, fragment++) {
         engine_pixel_t *pixel = &matcher->pixels[fragment->probe];
-        const light_texel_t texel = tone_texel(tone, fragment->texel);
+        const light_texel_t texel = matcher->texels[sprite->first_fragment + n];
         float light[3];
         for (size_t i = 0; i < 3; i++) {
             const float own = base ? base[i] * alpha * texel.cover : color[i] * texel.light[i];
@@ -202,7 +218,7 @@ static void adjust(tone_t *tone, const type_tally_t *tally) {
     tone_update(tone);
 }
 
-static void run_round(const matcher_t *matcher) {
+static void run_round(matcher_t *matcher) {
     const size_t count = matcher->groups->types.count;
     for (size_t i = 0; i < count; i++) {
         const tone_t *tone = &matcher->groups->types.items[i]->tone;
@@ -212,6 +228,7 @@ static void run_round(const matcher_t *matcher) {
                 keys_choose(samples, tone_sample(tone, samples), style_multiplies_alpha(tone->style)),
                 .seen = true};
     }
+    parallel_for(matcher->threads, (uint32_t)DIVIDE_UP(matcher->set.sprites.count, SPRITES_A_TASK), tone_fragments, matcher);
     draw_probes(matcher, false);
     compare_probes(matcher);
     draw_probes(matcher, true);
@@ -220,13 +237,14 @@ static void run_round(const matcher_t *matcher) {
             adjust(&matcher->groups->types.items[i]->tone, &matcher->tallies[i]);
 }
 
-void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups) {
+void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups, uint32_t threads) {
     // The engine could not draw so many, and the export says so.
     if (groups->types.count == 0 || scene->max_particles > MAX_PARTICLES)
         return;
     arena_t *scratch = arena_child(arena);
-    matcher_t matcher = {groups, probes_take(scratch, scene, shaded, groups),
-                         .tallies = ARENA_NEW(scratch, type_tally_t, groups->types.count)};
+    matcher_t matcher = {groups, probes_take(scratch, scene, shaded, groups, threads),
+                         .tallies = ARENA_NEW(scratch, type_tally_t, groups->types.count), .threads = threads};
+    matcher.texels = ARENA_NEW(scratch, light_texel_t, matcher.set.fragments.count);
     matcher.pixels = ARENA_NEW(scratch, engine_pixel_t, matcher.set.probes.count);
     for (size_t i = 0; i < matcher.set.sprites.count; i++)
         matcher.tallies[matcher.set.sprites.items[i].type].seen = true;

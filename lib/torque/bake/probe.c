@@ -243,7 +243,7 @@ static scene_t small_copy(const scene_t *scene) {
 }
 
 probe_set_t probes_take(arena_t *arena, const scene_t *scene, const scene_t *shaded,
-                        const group_set_t *groups) {
+                        const group_set_t *groups, uint32_t threads) {
     scene_t small = small_copy(scene), shown = small_copy(shaded);
     const char *const *names = camera_names(arena, &small);
     camera_t cameras[FRAMES];
@@ -257,7 +257,7 @@ probe_set_t probes_take(arena_t *arena, const scene_t *scene, const scene_t *sha
     (void)raster_kernel_choose(NULL, &kernel, &(diag_t){.arena = arena}); // the fastest is always there
     const frame_assets_t *assets = frame_assets_create(arena, &shown, kernel);
     draw_list_builder_t *builder = draw_list_builder_create(arena, &shown, 1, SCENE_MAX_PARTICLES);
-    raster_t *raster = raster_create(arena, kernel, 1);
+    raster_t *raster = raster_create(arena, kernel, threads);
     const uint32_t *size = small.settings.size;
     prober_t prober = {arena, arena_child(arena), &small, groups,
                        .frame = image_create(arena, (image_t){size[0], size[1], .format = PIXELS_RGB})};

@@ -38,4 +38,4 @@ typedef struct {
 // Probes frames from across the duration, through the preset's cameras. The sprites are those of `scene`, and
 // the frames those of `shaded`: the same scene, before its materials became flipbooks.
 probe_set_t probes_take(arena_t *arena, const scene_t *scene, const scene_t *shaded,
-                        const group_set_t *groups);
+                        const group_set_t *groups, uint32_t threads);

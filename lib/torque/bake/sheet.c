@@ -1,5 +1,6 @@
 #include "torque/bake/sheet.h"
 
+#include "base/parallel.h"
 #include "base/srgb.h"
 #include "graphics/shader_math.h"
 
@@ -8,6 +9,7 @@ enum { MAX_TAPS = 16, ENCODE_LEVELS = 4096 };
 typedef struct {
     const image_t *image;
     bool base;
+    const sheet_region_t *region; // that is being painted
     uint8_t encoded[ENCODE_LEVELS + 1]; // by the root of the light
 } sheet_painter_t;
 
@@ -82,7 +84,10 @@ static void store(const sheet_painter_t *painter, const tone_t *tone, light_texe
         painter->base || tone->style == STYLE_PREMULTIPLIED ? (uint8_t)unit_byte(texel.cover) : UINT8_MAX;
 }
 
-static void paint_cell(const sheet_painter_t *painter, const sheet_region_t *region, uint32_t index) {
+static void paint_cell(void *context, uint32_t worker, uint32_t index) {
+    (void)worker;
+    const sheet_painter_t *painter = context;
+    const sheet_region_t *region = painter->region;
     const baked_cell_t *cell = &region->cells.items[index];
     const uint32_t side = region->cell_side;
     const uint32_t left = region->x + index % region->columns * side,
@@ -108,19 +113,21 @@ static void paint_cell(const sheet_painter_t *painter, const sheet_region_t *reg
                     add_bilinear(cell->source, (float)(source_x + ((column + 0.5) / columns - 0.5) * across),
                                  (float)(source_y + ((row + 0.5) / rows - 0.5) * down),
                                  1 / (float)(columns * rows), &sum);
-            store(painter, &region->type->tone, tone_texel(&region->type->tone, sum),
+            const bool clear = sum.light[0] + sum.light[1] + sum.light[2] + sum.cover == 0;
+            store(painter, &region->type->tone, clear ? sum : tone_texel(&region->type->tone, sum),
                   image_pixel(painter->image, left + x, top + y));
         }
 }
 
-image_t sheet_paint(arena_t *arena, const texture_sheet_t *sheet, bool base) {
+image_t sheet_paint(arena_t *arena, const texture_sheet_t *sheet, bool base, uint32_t threads) {
     const image_t image = image_create(arena, (image_t){sheet->width, sheet->height, .format = PIXELS_RGBA});
     sheet_painter_t painter = {&image, .base = base};
     for (size_t i = 0; i <= ENCODE_LEVELS; i++)
         painter.encoded[i] =
             (uint8_t)lround(255 * srgb_from_linear((double)(i * i) / (ENCODE_LEVELS * ENCODE_LEVELS)));
-    for (size_t i = 0; i < sheet->regions.count; i++)
-        for (uint32_t cell = 0; cell < sheet->regions.items[i]->cells.count; cell++)
-            paint_cell(&painter, sheet->regions.items[i], cell);
+    for (size_t i = 0; i < sheet->regions.count; i++) {
+        painter.region = sheet->regions.items[i];
+        parallel_for(threads, (uint32_t)painter.region->cells.count, paint_cell, &painter);
+    }
     return image;
 }

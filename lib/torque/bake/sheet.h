@@ -13,4 +13,4 @@ typedef struct {
 void sheet_pack(texture_sheet_t *sheet);
 
 // `base` asks for the texture of a two-pass pool's dark pass.
-image_t sheet_paint(arena_t *arena, const texture_sheet_t *sheet, bool base);
+image_t sheet_paint(arena_t *arena, const texture_sheet_t *sheet, bool base, uint32_t threads);

@@ -57,15 +57,6 @@ static size_t list_steps(const look_settings_t *look, uint32_t *steps) {
     return count;
 }
 
-light_texel_t texel_read(const texture_cell_t *cell, int32_t x, int32_t y) {
-    if ((uint32_t)x >= cell->rect.width || (uint32_t)y >= cell->rect.height)
-        return (light_texel_t){0};
-    const uint8_t *rgba = image_pixel(cell->image, cell->rect.x + x, cell->rect.y + y);
-    const float alpha = rgba[3] * (1.0F / 255), unit = (blend_ignores_alpha(cell->blend) ? 1 : alpha) / 255;
-    return (light_texel_t){{rgba[0] * unit, rgba[1] * unit, rgba[2] * unit},
-                           blend_covers(cell->blend) ? alpha : 0};
-}
-
 static float raw_strength(const tone_t *tone, light_texel_t texel) {
     const float warm = MAX(texel.light[0], texel.light[1]);
     return blend_of(tone) == BLEND_ALPHA ? texel.cover : MAX(warm, texel.light[2]);

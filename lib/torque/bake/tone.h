@@ -48,7 +48,14 @@ void tone_update(tone_t *tone);
 double tone_knot(double at);
 
 // A texel as the preview blends it. Outside the cell it is clear.
-light_texel_t texel_read(const texture_cell_t *cell, int32_t x, int32_t y);
+static inline light_texel_t texel_read(const texture_cell_t *cell, int32_t x, int32_t y) {
+    if ((uint32_t)x >= cell->rect.width || (uint32_t)y >= cell->rect.height)
+        return (light_texel_t){0};
+    const uint8_t *rgba = image_pixel(cell->image, cell->rect.x + x, cell->rect.y + y);
+    const float alpha = rgba[3] * (1.0F / 255), unit = (blend_ignores_alpha(cell->blend) ? 1 : alpha) / 255;
+    return (light_texel_t){{rgba[0] * unit, rgba[1] * unit, rgba[2] * unit},
+                           blend_covers(cell->blend) ? alpha : 0};
+}
 
 // From 0 to 1: how far a texel of the preview is into the body of the sprite.
 float tone_strength(const tone_t *tone, light_texel_t texel);

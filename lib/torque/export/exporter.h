@@ -20,6 +20,7 @@ typedef struct {
     script_writer_t writer;
     export_t *result;
     diag_t *diag;
+    uint32_t threads;
     const scene_t *shaded; // the scene before its materials became flipbooks
     group_set_t groups;
     engine_pool_t *pools;           // by the rank of the group

@@ -148,11 +148,11 @@ static void write_pool(exporter_t *exporter, const draw_group_t *group) {
     const char *title = title_of(group);
     pool->softness = pool_softness(exporter, group);
     pool->texture = assets_add_image(exporter, assets_stem(exporter, title),
-                                     sheet_paint(exporter->arena, &pool->sheet, false));
+                                     sheet_paint(exporter->arena, &pool->sheet, false, exporter->threads));
     if (two_pass)
         pool->base_texture =
             assets_add_image(exporter, assets_stem(exporter, arena_printf(exporter->arena, "%s_base", title)),
-                             sheet_paint(exporter->arena, &pool->sheet, true));
+                             sheet_paint(exporter->arena, &pool->sheet, true, exporter->threads));
     if (group->types.items[0]->flat)
         return;
     block_builder_t block = writer_begin(&exporter->writer, "afxParticlePoolData");
@@ -188,7 +188,7 @@ status_t pools_write(exporter_t *exporter) {
     exporter->pools = ARENA_NEW(exporter->arena, engine_pool_t, groups->groups.count);
     exporter->variants = ARENA_NEW(exporter->arena, variant_set_t, groups->types.count);
     TRY(plan_sheets(exporter));
-    exposure_match(exporter->arena, exporter->scene, exporter->shaded, groups);
+    exposure_match(exporter->arena, exporter->scene, exporter->shaded, groups, exporter->threads);
     set_boxes(exporter);
     for (size_t i = 0; i < groups->groups.count; i++)
         write_pool(exporter, groups->groups.items[i]);

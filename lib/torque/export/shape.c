@@ -1,7 +1,7 @@
 #include "torque/export/shape.h"
 
 #include "particles/scene/instance.h"
-#include "particles/sim/emitter.h"
+#include "torque/export/birth_path.h"
 #include "torque/export/drift.h"
 #include "torque/export/limitation.h"
 #include "torque/export/motion.h"
@@ -13,11 +13,7 @@ enum {
     BANDS = 4,
     SCATTERED_LANES = 8,
     FIGURE_LANES = 64,
-    IMAGE_STROKES = 512,
-    STROKE_CANDIDATES = 12,
     RING_POINTS = 25,
-    PIECE_POINTS = 25,
-    PIECES_OF_TIME = 4,
     MAX_LANES_FOR_PATHS = 8
 };
 
@@ -170,20 +166,6 @@ static void write_cone(lane_writer_t *lane) {
                     emitter->offset);
 }
 
-static const char *write_birth_path(const exported_copy_t *copy, const char *stem, vec3_t *points,
-                                    size_t count) {
-    double length = 0;
-    for (size_t i = 0; i < count; i++) {
-        points[i] = fit_round(points[i]);
-        length += vec3_distance(points[0], points[i]);
-    }
-    // The engine divides by the length.
-    if (length == 0)
-        points[count - 1].z += 0.001;
-    return motion_write_path(&copy->exporter->writer, stem,
-                             &(fit_path_t){.spline = {points, count, .duration = 1}});
-}
-
 static void write_on_paths(lane_writer_t *lane, const char *paths) {
     static const char *const origins[] = {
         [AIM_DIRECTION] = "vector", [AIM_OUTWARD] = "origin", [AIM_TANGENT] = "tangent"};
@@ -200,7 +182,7 @@ static void write_ring(lane_writer_t *lane) {
     const double radius = fmax(radius_at(lane->emitter, share(lane, 0.5)), 0.01);
     for (size_t i = 0; i < RING_POINTS; i++)
         points[i] = vec3_scale(sideways(lane->emitter, 2 * M_PI * (double)i / (RING_POINTS - 1)), radius);
-    write_on_paths(lane, write_birth_path(lane->plan->copy, lane->plan->copy->stem, points, RING_POINTS));
+    write_on_paths(lane, birth_path_write(lane->plan->copy, lane->plan->copy->stem, points, RING_POINTS));
 }
 
 // Whether the particles of a disc part more by their spread than by where they are born.
@@ -251,13 +233,6 @@ static void write_outward_disc(lane_writer_t *lane) {
     write_stock(lane, (range_t){fmax(90 - rise, 0), fmin(90 + rise, 180)},
                 (range_t){radius_at(emitter, share(lane, 0)) + emitter->offset.low,
                           radius_at(emitter, share(lane, 1)) + emitter->offset.high});
-}
-
-// Launches one of the preview's particles, and returns where it starts in the emitter's own space.
-static vec3_t birth_place(const exported_copy_t *copy, uint64_t birth, particle_batch_t *batch) {
-    emitter_launch(copy->exporter->scene, copy->instance, birth, 1, batch);
-    const pose_t pose = instance_pose(copy->instance, batch->born[0]);
-    return drift_unturn(&pose, vec3_sub(vectors_get(&batch->position, 0), pose.position));
 }
 
 // The engine has no box, sphere, line or image. So each lane starts where one of the preview's particles
@@ -323,98 +298,6 @@ lane_shape_t shape_write_exact(const exported_copy_t *copy, const particle_setti
     return shape;
 }
 
-// The engine spreads births along a path by its length, and the preview by its time. So a route that a
-// datablock cannot hold as it is becomes pieces that last equally long.
-static void add_route(emitter_shape_plan_t *plan, const route_t *route) {
-    const exported_copy_t *copy = plan->copy;
-    arena_t *arena = copy->exporter->arena;
-    const char *stem = writer_stem(&copy->exporter->writer, copy->instance->effect->settings->path.name);
-    const spline_desc_t *own = route->spline ? spline_description(route->spline) : NULL;
-    vec3_t points[FIT_MAX_POINTS];
-    if (own && own->count > 1 && own->count <= FIT_MAX_POINTS && route->time_offset == 0 && !own->times &&
-        own->timing == TIMING_LENGTH) {
-        memcpy(points, own->points, own->count * sizeof *points);
-        ARRAY_PUSH(arena, &plan->paths, write_birth_path(copy, stem, points, own->count));
-        return;
-    }
-    const size_t count =
-        own ? PIECE_POINTS + MIN(own->count, FIT_MAX_POINTS - PIECE_POINTS) : PIECE_POINTS / 3;
-    const size_t pieces = MAX(own ? DIVIDE_UP(2 * own->count, count - 1) : 0, PIECES_OF_TIME);
-    for (size_t piece = 0; piece < pieces; piece++) {
-        for (size_t i = 0; i < count; i++)
-            points[i] = route_position(
-                route, route->duration * ((double)piece + (double)i / (double)(count - 1)) / (double)pieces);
-        ARRAY_PUSH(arena, &plan->paths, write_birth_path(copy, stem, points, count));
-    }
-}
-
-static void plan_paths(emitter_shape_plan_t *plan) {
-    const exporter_t *exporter = plan->copy->exporter;
-    const uint32_t index = plan->copy->instance->effect->settings->path.index;
-    const route_list_t routes = exporter->scene->routes[index];
-    plan->paths = exporter->birth_paths[index];
-    if (plan->paths.count == 0)
-        for (size_t i = 0; i < routes.count && (i == 0 || !writer_is_full(&exporter->writer)); i++)
-            add_route(plan, &routes.items[i]);
-    exporter->birth_paths[index] = plan->paths;
-}
-
-// The index of the point nearest to `place`, but for two.
-static size_t nearest_point(const vec3_t *points, size_t count, vec3_t place, const size_t but[2]) {
-    size_t nearest = 0;
-    double least = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const vec3_t apart = vec3_sub(points[i], place);
-        if (vec3_dot(apart, apart) < least && i != but[0] && i != but[1]) {
-            least = vec3_dot(apart, apart);
-            nearest = i;
-        }
-    }
-    return nearest;
-}
-
-// Of a few births, the one farthest from the points so far, so that they leave no gaps.
-static vec3_t next_point(const exported_copy_t *copy, const vec3_t *points, size_t count) {
-    vec3_t best = {0};
-    double widest = -1;
-    for (size_t i = 0; i < STROKE_CANDIDATES; i++) {
-        particle_batch_t batch;
-        const vec3_t place = birth_place(copy, count * STROKE_CANDIDATES + i, &batch);
-        const double gap =
-            count
-                ? vec3_distance(place, points[nearest_point(points, count, place, (size_t[]){count, count})])
-                : 0;
-        if (gap > widest) {
-            widest = gap;
-            best = place;
-        }
-    }
-    return best;
-}
-
-// A word needs more points than there are lanes. One emitter can have several paths, so a busy image is drawn
-// in short strokes, each through a point and towards its two nearest neighbours.
-static bool is_stroked(const exported_copy_t *copy, const emitter_settings_t *emitter) {
-    return emitter->shape == EMITTER_IMAGE && emitter->aim == AIM_DIRECTION && emitter->offset.high == 0 &&
-           emitter->offset.low == 0 && emitter_spread(emitter).high == 0 && copy->copies == 1 &&
-           copy->instance->births >= 2 * IMAGE_STROKES;
-}
-
-static void plan_strokes(emitter_shape_plan_t *plan) {
-    const exported_copy_t *copy = plan->copy;
-    vec3_t points[IMAGE_STROKES];
-    for (size_t i = 0; i < IMAGE_STROKES; i++)
-        points[i] = next_point(copy, points, i);
-    for (size_t i = 0; i < IMAGE_STROKES; i++) {
-        const size_t first = nearest_point(points, IMAGE_STROKES, points[i], (size_t[]){i, i}),
-                     second = nearest_point(points, IMAGE_STROKES, points[i], (size_t[]){i, first});
-        vec3_t stroke[] = {vec3_lerp(points[i], points[first], 0.7), points[i],
-                           vec3_lerp(points[i], points[second], 0.7)};
-        ARRAY_PUSH(copy->exporter->arena, &plan->paths,
-                   write_birth_path(copy, copy->stem, stroke, COUNT_OF(stroke)));
-    }
-}
-
 static void deal_paths(emitter_shape_plan_t *plan) {
     size_t longest = 1;
     for (size_t i = 0; i < plan->paths.count; i++)
@@ -433,11 +316,8 @@ emitter_shape_plan_t shape_plan(const exported_copy_t *copy, const particle_sett
     const bool even = emitter->distribution == DISTRIBUTION_EVEN,
                offsets = emitter->offset.low < emitter->offset.high;
     emitter_shape_plan_t plan = {copy, kind, drifts, .paths_a_lane = 1, .least_lanes = 1, .best_lanes = 1};
-    if (emitter->shape == EMITTER_PATH) {
-        plan_paths(&plan);
-        deal_paths(&plan);
-    } else if (is_stroked(copy, emitter)) {
-        plan_strokes(&plan);
+    plan.paths = birth_paths_write(copy);
+    if (plan.paths.count > 0) {
         deal_paths(&plan);
     } else if (is_figure(emitter)) {
         plan.scatters = true;
