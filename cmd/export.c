@@ -15,8 +15,8 @@ static status_t run_export(run_t *run) {
     const char *path = run->options->output.path;
     const bool streamed = file_is_stream(path);
     export_t result;
-    TRY(export_scene(run->arena, run->model.scene, streamed ? DEFAULT_EFFECT_NAME : file_name(path), run->options->render.threads, &result,
-                     run->diag));
+    TRY(export_scene(run->arena, run->model.scene, streamed ? DEFAULT_EFFECT_NAME : file_name(path),
+                     run->options->render.threads, &result, run->diag));
     run_output(run, &result.script);
     cJSON_AddStringToObject(run->report, "effectron", result.effectron);
     if (streamed) {

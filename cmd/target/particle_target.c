@@ -94,7 +94,8 @@ static status_t measure(run_t *run, buffer_t *summary) {
 static void generate(run_t *run, buffer_t *code) {
     export_t result;
     diag_t messages = {.arena = run->arena};
-    if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, run->options->render.threads, &result, &messages) == STATUS_OK) {
+    if (export_scene(run->arena, run->model.scene, DEFAULT_EFFECT_NAME, run->options->render.threads, &result,
+                     &messages) == STATUS_OK) {
         buffer_append(code, result.script.data, result.script.size);
         return;
     }

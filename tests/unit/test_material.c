@@ -101,9 +101,9 @@ static void churn_is_smooth_and_joins_up(void **state) {
 
 // At two cells to three frames, a rest on each cell would make every third frame stand nearly still.
 static void a_churning_particle_does_not_judder(void **state) {
-    const scene_t *scene = SCENE(*state, FLAT_VIEW
-                                 "'particles': {'puff': {'life': 8, 'size': 10, 'churn': 2.5}}, 'effects': "
-                                 "[{'type': 'emitter', 'particles': ['puff'], 'burst': 1, 'speed': 0}]}");
+    const scene_t *scene =
+        SCENE(*state, FLAT_VIEW "'particles': {'puff': {'life': 8, 'size': 10, 'churn': 2.5}}, 'effects': "
+                                "[{'type': 'emitter', 'particles': ['puff'], 'burst': 1, 'speed': 0}]}");
     double least = INFINITY, most = 0;
     image_t before = frame_of(*state, scene, 0);
     for (uint32_t n = 1; n <= 6; n++) {

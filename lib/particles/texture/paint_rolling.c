@@ -79,7 +79,9 @@ static rolled_t roll_billow(const rolling_t *rolling) {
     roll_sphere(heap, (billow_sphere_t){{0, 0, 0.12}, 0.6}, (vec3_t){0, 0, 0}, rolling->time / ROLLING_LOOPS,
                 0, rolling->seed);
     const heightmap_t eddies = boil(rolling, rolling->broad), height = heightmap_create(scratch, side);
-    rolled_t rolled = {.thickness = heightmap_create(scratch, side), .eddies = eddies, .grain = boil(rolling, rolling->fine)};
+    rolled_t rolled = {.thickness = heightmap_create(scratch, side),
+                       .eddies = eddies,
+                       .grain = boil(rolling, rolling->fine)};
     const float tear = (float)side / 64;
     for (int32_t y = 0; y < side; y++)
         for (int32_t x = 0; x < side; x++) {
@@ -115,7 +117,8 @@ static inline float slope_in(heightmap_t map, int32_t x, int32_t y, int32_t righ
 
 // Light spreads inside smoke, so large forms show more than small ones.
 static inline float slope_of(const rolled_t *rolled, int32_t x, int32_t y, int32_t right, int32_t down) {
-    return 0.24F * slope_in(rolled->near, x, y, right, down) + 0.42F * slope_in(rolled->far, x, y, right, down) +
+    return 0.24F * slope_in(rolled->near, x, y, right, down) +
+           0.42F * slope_in(rolled->far, x, y, right, down) +
            0.7F * slope_in(rolled->wide, x, y, right, down);
 }
 

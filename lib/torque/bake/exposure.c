@@ -228,7 +228,8 @@ static void run_round(matcher_t *matcher) {
                 keys_choose(samples, tone_sample(tone, samples), style_multiplies_alpha(tone->style)),
                 .seen = true};
     }
-    parallel_for(matcher->threads, (uint32_t)DIVIDE_UP(matcher->set.sprites.count, SPRITES_A_TASK), tone_fragments, matcher);
+    parallel_for(matcher->threads, (uint32_t)DIVIDE_UP(matcher->set.sprites.count, SPRITES_A_TASK),
+                 tone_fragments, matcher);
     draw_probes(matcher, false);
     compare_probes(matcher);
     draw_probes(matcher, true);
@@ -237,13 +238,15 @@ static void run_round(matcher_t *matcher) {
             adjust(&matcher->groups->types.items[i]->tone, &matcher->tallies[i]);
 }
 
-void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups, uint32_t threads) {
+void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups,
+                    uint32_t threads) {
     // The engine could not draw so many, and the export says so.
     if (groups->types.count == 0 || scene->max_particles > MAX_PARTICLES)
         return;
     arena_t *scratch = arena_child(arena);
     matcher_t matcher = {groups, probes_take(scratch, scene, shaded, groups, threads),
-                         .tallies = ARENA_NEW(scratch, type_tally_t, groups->types.count), .threads = threads};
+                         .tallies = ARENA_NEW(scratch, type_tally_t, groups->types.count),
+                         .threads = threads};
     matcher.texels = ARENA_NEW(scratch, light_texel_t, matcher.set.fragments.count);
     matcher.pixels = ARENA_NEW(scratch, engine_pixel_t, matcher.set.probes.count);
     for (size_t i = 0; i < matcher.set.sprites.count; i++)

@@ -5,4 +5,5 @@
 #include "torque/bake/group.h"
 
 // `shaded` is the scene before its materials became flipbooks.
-void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups, uint32_t threads);
+void exposure_match(arena_t *arena, const scene_t *scene, const scene_t *shaded, const group_set_t *groups,
+                    uint32_t threads);

@@ -9,7 +9,7 @@ enum { MAX_TAPS = 16, ENCODE_LEVELS = 4096 };
 typedef struct {
     const image_t *image;
     bool base;
-    const sheet_region_t *region; // that is being painted
+    const sheet_region_t *region;       // that is being painted
     uint8_t encoded[ENCODE_LEVELS + 1]; // by the root of the light
 } sheet_painter_t;
 

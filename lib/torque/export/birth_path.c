@@ -9,8 +9,7 @@
 
 enum { PIECE_POINTS = 25, PIECES_OF_TIME = 4, IMAGE_STROKES = 512, STROKE_CANDIDATES = 12 };
 
-const char *birth_path_write(const exported_copy_t *copy, const char *stem, vec3_t *points,
-                                    size_t count) {
+const char *birth_path_write(const exported_copy_t *copy, const char *stem, vec3_t *points, size_t count) {
     double length = 0;
     for (size_t i = 0; i < count; i++) {
         points[i] = fit_round(points[i]);

@@ -92,11 +92,12 @@ static void write_effectron(exporter_t *exporter) {
     exporter->result->effectron = writer_end(writer, &block, exporter->result->name, "Effectron");
 }
 
-status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, uint32_t threads, export_t *result,
-                      diag_t *diag) {
+status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, uint32_t threads,
+                      export_t *result, diag_t *diag) {
     *result = (export_t){assets_effect_name(arena, file), .script.arena = arena};
-    exporter_t exporter = {arena, scene, writer_create(arena, arena_printf(arena, "%s_", result->name), true),
-                           result, .diag = diag, .threads = MAX(threads, 1)};
+    exporter_t exporter = {
+        arena,  scene,        writer_create(arena, arena_printf(arena, "%s_", result->name), true),
+        result, .diag = diag, .threads = MAX(threads, 1)};
     script_writer_t *writer = &exporter.writer;
     buffer_printf(
         &writer->text,

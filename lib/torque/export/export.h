@@ -23,4 +23,5 @@ typedef struct {
 } export_t;
 
 // `file` is the name of the script, without a folder. What the engine cannot do gets a warning.
-status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, uint32_t threads, export_t *result, diag_t *diag);
+status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, uint32_t threads,
+                      export_t *result, diag_t *diag);

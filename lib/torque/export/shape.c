@@ -9,13 +9,7 @@
 
 #include <string.h>
 
-enum {
-    BANDS = 4,
-    SCATTERED_LANES = 8,
-    FIGURE_LANES = 64,
-    RING_POINTS = 25,
-    MAX_LANES_FOR_PATHS = 8
-};
+enum { BANDS = 4, SCATTERED_LANES = 8, FIGURE_LANES = 64, RING_POINTS = 25, MAX_LANES_FOR_PATHS = 8 };
 
 #define EJECTION_LIMIT "Torque3D keeps speeds and offsets to one sign and below 655"
 
