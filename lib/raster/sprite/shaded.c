@@ -1,6 +1,5 @@
 #include "raster/sprite/shaded.h"
 
-#include "base/trig.h"
 #include "raster/sprite/wide.h"
 
 // No pixel takes more of a lamp than this.
@@ -13,7 +12,10 @@
 #define RAMP_STEEPNESS 2.0F
 #define NOISE_SLOPE 0.02F
 
-enum { SPRITES_AT_ONCE = 64, PREFETCH_PIXELS = 2 * BLOCK_WIDTH };
+enum { SPRITES_AT_ONCE = 64 };
+
+// The cells of an animation all fit in the cache if they are no wider.
+enum { MAX_CACHED_WIDTH = 32 };
 
 static lane_pair_t to_pair(int32_t value) {
     return (lane_pair_t)((uint16_t)value * 0x10001U);
@@ -84,14 +86,7 @@ static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, cons
                 cell == 0 || level->texels != shaded->sheets[0][sheet] ? level->texels : NULL;
         }
     shaded->level.planes = SHADED_PLANES;
-    shaded->prefetches = shaded->level.width > 2 * PREFETCH_PIXELS;
-    if (!shaded->prefetches)
-        return;
-    const float turn = sprite->angle * (float)(M_PI / 180);
-    shaded->ahead[0] =
-        (int16_t)(PREFETCH_PIXELS * trig_cos(turn) * (float)shaded->level.width / MAX(sprite->width, 1));
-    shaded->ahead[1] =
-        (int16_t)(PREFETCH_PIXELS * trig_sin(turn) * (float)shaded->level.height / MAX(sprite->height, 1));
+    shaded->prefetches = shaded->level.width > MAX_CACHED_WIDTH;
 }
 
 static quad_ageing_t ageing_of(const sprite_shading_t *shading, float edge) {

@@ -25,7 +25,6 @@ typedef struct {
     mip_level_t level;                    // the shape that all its sheets share, and how far they reach
     const uint8_t *sheets[2][MAX_SHEETS]; // NULL where the first cell's serves alone
     bool prefetches;                      // as the many cells of an animation do not all fit in the cache
-    int16_t ahead[2]; // the columns and rows from a block's texels to those of one that is soon drawn
     const heat_ramp_t *ramp;
     plane_set_t planes;  // without noise while nothing is eroded
     bool cools_to_black; // so that the ramp does nothing to a pixel with no heat

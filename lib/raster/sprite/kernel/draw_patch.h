@@ -14,7 +14,7 @@ static const block_floats_t float_columns = {
     .pixels = {BLOCK_COLUMNS, BLOCK_COLUMNS, BLOCK_COLUMNS, BLOCK_COLUMNS}};
 static const block_floats_t float_rows = {.pixels = {BLOCK_ROW(0), BLOCK_ROW(1), BLOCK_ROW(2), BLOCK_ROW(3)}};
 
-enum { SETS_AT_ONCE = 4 * PATCH_MAX_SAMPLES };
+_Static_assert(BATCH_BLOCKS % PATCH_MAX_SAMPLES == 0, "a batch holds all the sets of a block");
 
 // An edge's distance within a block, and what turns that into its part of a pixel's share.
 typedef struct {
@@ -35,29 +35,37 @@ INLINE lanes_t block_lanes(const block_ints_t *origins, const block_steps_t *ste
            pixel_rows.vectors[vector] * splat_pair(&steps->down, rank);
 }
 
-typedef struct {
-    texel_address_t vectors[BLOCK_VECTORS];
-} block_addresses_t;
+// How far each pixel of a strip is from its first joint to its second.
+INLINE lanes_t share_along(const patch_placement_t *placement, size_t rank, int vector) {
+    const lanes_t along = block_lanes(&placement->along, &placement->along_steps, rank, vector);
+    return lesser(greater(along, splat(0)), splat(ALONG_ONE - 1)) << (15 - ALONG_SHIFT);
+}
 
-INLINE void locate_set(block_addresses_t *addresses, const mip_level_t *level, const sample_set_t *set,
-                       size_t rank) {
+INLINE void locate_set(sample_batch_t *restrict batch, size_t index, const mip_level_t *level,
+                       const sample_set_t *set, size_t rank) {
+    batch->offsets[index] = (uint32_t)set->windows.blocks[rank];
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++)
-        set_address(&addresses->vectors[i], level,
+        set_address(&batch->addresses[index][i], level,
                     greater(block_lanes(&set->origins[0], &set->steps[0], rank, i), splat(0)),
                     greater(block_lanes(&set->origins[1], &set->steps[1], rank, i), splat(0)));
 }
 
-// `addresses` has an item for each of the block's sets.
-INLINE void sample_set(const shader_t *shader, const patch_placement_t *placement, size_t rank,
-                       const block_addresses_t *addresses, uint32_t index, const lanes_t *along,
-                       texels_t texels[BLOCK_VECTORS]) {
-    const size_t offset = (size_t)placement->samples[index].windows.blocks[rank];
-    const bool tall = placement->tall >> rank & 1;
-    if (shader->planes == SHADED_PLANES)
-        shade_texels(texels, shader->quad->level, offset, addresses[index].vectors, tall, along);
-    else
-        sample_block(texels, shader, offset, addresses[index].vectors, tall);
+// Fills a batch with the sets of the first of some blocks, and returns those that are left.
+INLINE uint64_t locate_sets(sample_batch_t *restrict batch, const shader_t *shader,
+                            const patch_placement_t *placement, uint64_t ranks, uint32_t samples) {
+    uint32_t count = 0, tall = 0;
+    for (; ranks && count < BATCH_BLOCKS; ranks &= ranks - 1) {
+        const size_t rank = (size_t)__builtin_ctzll(ranks);
+        tall |= (uint32_t)(placement->tall >> rank & 1) * ((1U << samples) - 1) << count;
+        for (int i = 0; batch->is_strip && i < BLOCK_VECTORS; i++)
+            batch->along[count][i] = share_along(placement, rank, i);
+        for (uint32_t i = 0; i < samples; i++)
+            locate_set(batch, count++, &shader->level, &placement->samples[i], rank);
+    }
+    batch->count = count;
+    batch->tall = tall;
+    return ranks;
 }
 
 INLINE lanes_t mean_of_rows(lanes_t a, lanes_t b) {
@@ -77,20 +85,19 @@ INLINE void halve_rows(texels_t mean[BLOCK_VECTORS], const texels_t rows[2 * BLO
     }
 }
 
-INLINE void sample_pair(const shader_t *shader, const patch_placement_t *placement, size_t rank,
-                        const block_addresses_t *addresses, uint32_t first, texels_t texels[BLOCK_VECTORS]) {
+INLINE void sample_pair(const shader_t *shader, const sample_batch_t *batch, size_t first,
+                        texels_t texels[BLOCK_VECTORS]) {
     texels_t rows[2 * BLOCK_VECTORS];
-    sample_set(shader, placement, rank, addresses, first, NULL, rows);
-    sample_set(shader, placement, rank, addresses, first + 1, NULL, rows + BLOCK_VECTORS);
+    sample_block(rows, shader, batch, first);
+    sample_block(rows + BLOCK_VECTORS, shader, batch, first + 1);
     halve_rows(texels, rows, shader->planes == 1 || shader->planes == 2);
 }
 
-INLINE void sample_many(const shader_t *shader, const patch_placement_t *placement, size_t rank,
-                        const block_addresses_t *addresses, uint32_t samples,
+INLINE void sample_many(const shader_t *shader, const sample_batch_t *batch, size_t index, uint32_t samples,
                         texels_t texels[BLOCK_VECTORS]) {
     texels_t rows[PATCH_MAX_SAMPLES / 2 * BLOCK_VECTORS];
     for (uint32_t first = 0; first < samples; first += 2) {
-        sample_pair(shader, placement, rank, addresses, first, texels);
+        sample_pair(shader, batch, index + first, texels);
         if (samples == 2)
             return;
         memcpy(&rows[(size_t)first / 2 * BLOCK_VECTORS], texels, BLOCK_VECTORS * sizeof *texels);
@@ -139,12 +146,6 @@ INLINE floats_t share_by_depth(const shader_t *shader, const patch_painter_t *pa
     return share * (ahead * ahead * (3 - 2 * ahead));
 }
 
-// How far each pixel of a strip is from its first joint to its second.
-INLINE lanes_t share_along(const patch_placement_t *placement, size_t rank, int vector) {
-    const lanes_t along = block_lanes(&placement->along, &placement->along_steps, rank, vector);
-    return lesser(greater(along, splat(0)), splat(ALONG_ONE - 1)) << (15 - ALONG_SHIFT);
-}
-
 INLINE void tint_along(uniforms_t *uniforms, const patch_painter_t *painter, lanes_t share) {
 #pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++)
@@ -152,25 +153,22 @@ INLINE void tint_along(uniforms_t *uniforms, const patch_painter_t *painter, lan
 }
 
 INLINE void draw_patch_block(shader_t *shader, const patch_painter_t *painter, size_t rank,
-                             const block_addresses_t *addresses, uint32_t samples, bool is_strip) {
+                             const sample_batch_t *batch, size_t index, uint32_t samples) {
     const patch_placement_t *placement = &painter->placement;
     const size_t block = (size_t)placement->blocks.blocks[rank];
     const bool is_deep = shader->quad->patch.is_near || (shader->fading >> block & 1);
     texels_t texels[BLOCK_VECTORS];
-    lanes_t along[BLOCK_VECTORS];
-    for (int i = 0; i < BLOCK_VECTORS; i++)
-        along[i] = is_strip ? share_along(placement, rank, i) : splat(0);
     if (samples == 1)
-        sample_set(shader, placement, rank, addresses, 0, is_strip ? along : NULL, texels);
+        sample_block(texels, shader, batch, index);
     else
-        sample_many(shader, placement, rank, addresses, samples, texels);
+        sample_many(shader, batch, index, samples, texels);
     soft_step_t step = {0};
     if (shader->mode == BLEND_MODE_SOFT)
         step = soft_begin_block(&shader->canvas->soft, block);
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++) {
-        if (is_strip)
-            tint_along(&shader->uniforms, painter, along[i]);
+        if (batch->is_strip)
+            tint_along(&shader->uniforms, painter, batch->along[index][i]);
         lanes_t share = placement->inner >> rank & 1 ? splat(SHARE_ONE) : share_within(painter, rank, i);
         if (is_deep)
             share = scale(share, to_shares(share_by_depth(shader, painter, block, 2 * i),
@@ -182,22 +180,21 @@ INLINE void draw_patch_block(shader_t *shader, const patch_painter_t *painter, s
         soft_end_block(&shader->canvas->soft, block, &step);
 }
 
-// `planes` is a constant, as is `mode` in the commonest case. Addresses are worked out first, as in
-// draw_large.
+// `planes` is a constant, as is `mode` in the commonest case.
 INLINE void draw_patch_blocks(shader_t shader, const patch_painter_t *painter, uint32_t planes,
                               blend_mode_t mode) {
     const uint32_t samples = shader.quad->patch.samples;
-    const bool is_strip = painter->patch->kind == PATCH_STRIP;
     shader.mode = mode;
     prepare_shader(&shader, planes);
-    block_addresses_t addresses[SETS_AT_ONCE], *next;
-    for (uint64_t ranks = painter->placement.shown, left = ranks; ranks;) {
-        for (next = addresses; left && next < addresses + SETS_AT_ONCE; left &= left - 1)
-            for (uint32_t i = 0; i < samples; i++)
-                locate_set(next++, &shader.level, &painter->placement.samples[i],
-                           (size_t)__builtin_ctzll(left));
-        for (next = addresses; ranks != left; ranks &= ranks - 1, next += samples)
-            draw_patch_block(&shader, painter, (size_t)__builtin_ctzll(ranks), next, samples, is_strip);
+    sample_batch_t batch;
+    batch.is_strip = painter->patch->kind == PATCH_STRIP;
+    for (uint64_t ranks = painter->placement.shown; ranks;) {
+        const uint64_t left = locate_sets(&batch, &shader, &painter->placement, ranks, samples);
+        // A clear set may share a pixel with one that is not.
+        for (uint32_t clear = batch_blocks(&batch) & ~prepare_batch(&batch, &shader); clear; clear &= clear - 1)
+            memset(batch.texels[__builtin_ctz(clear)], 0, sizeof batch.texels[0]);
+        for (size_t index = 0; ranks != left; ranks &= ranks - 1, index += samples)
+            draw_patch_block(&shader, painter, (size_t)__builtin_ctzll(ranks), &batch, index, samples);
     }
 }
 

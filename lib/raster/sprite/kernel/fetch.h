@@ -50,14 +50,8 @@ INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     return taps;
 }
 
-// Asks for the window that lies `move` columns and rows from one. A prefetch outside the level does no harm.
-INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, const int16_t move[2],
-                            uint32_t planes) {
-    const uint8_t *at =
-        texels +
-        (((move[0] + (move[0] < 0 ? -STRIP_STEP : STRIP_STEP) / 2) / STRIP_STEP * (ptrdiff_t)level->rows +
-          move[1]) *
-         STRIP_WIDTH);
+// A prefetch outside the level does no harm.
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, uint32_t planes) {
     for (uint32_t plane = 0; plane < planes; plane++, at += level->plane_bytes) {
         __builtin_prefetch(at);
         __builtin_prefetch((at + 64));
@@ -109,11 +103,10 @@ INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     return (texel_taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
 }
 
-INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, const int16_t move[2],
-                            uint32_t planes) {
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, uint32_t planes) {
     (void)planes;
-    const ptrdiff_t column = (ptrdiff_t)level->rows * PAIR_BYTES;
-    const uint8_t *at = texels + (move[0] * column + (move[1] + 4) * PAIR_BYTES);
+    const size_t column = (size_t)level->rows * PAIR_BYTES;
+    const uint8_t *at = texels + (size_t)BLOCK_HEIGHT * PAIR_BYTES;
 #pragma GCC unroll 8
     for (int i = 0; i < BLOCK_WIDTH; i++, at += column)
         __builtin_prefetch(at);
@@ -154,6 +147,26 @@ INLINE void set_address(texel_address_t *address, const mip_level_t *level, lane
     address->indices = indices_of(level, u, v);
     address->across = pair_weights((u >> (TEXEL_SHIFT - LIGHT_SHIFT)) & 127);
     address->down = (v & (TEXEL_ONE - 1)) << (15 - TEXEL_SHIFT);
+}
+
+enum { BATCH_BLOCKS = 16 };
+
+// Some blocks of one quad's samples. All their addresses are worked out before any is read: in one loop, each
+// block's chain of steps would be too long for the processor to overlap with the next's.
+typedef struct {
+    texel_address_t addresses[BATCH_BLOCKS][BLOCK_VECTORS];
+    lanes_t shares[BATCH_BLOCKS][BLOCK_VECTORS];  // between a rectangle's edges, where they show
+    lanes_t along[BATCH_BLOCKS][BLOCK_VECTORS];   // of a strip, the share of the way from its first joint
+    texels_t texels[BATCH_BLOCKS][BLOCK_VECTORS]; // of a shaded quad
+    uint32_t offsets[BATCH_BLOCKS];               // of their windows in the level, in bytes
+    uint8_t places[BATCH_BLOCKS];                 // in the tile
+    uint32_t count;
+    uint32_t tall; // a bit for each; see TALL_SPAN
+    bool is_strip;
+} sample_batch_t;
+
+INLINE uint32_t batch_blocks(const sample_batch_t *batch) {
+    return (uint32_t)((UINT64_C(1) << batch->count) - 1);
 }
 
 // `planes` is the level's, but at most 3. `fourth` is its fourth, if it has one.

@@ -183,16 +183,21 @@ INLINE lanes_t splat_pair(const block_ints_t *pairs, size_t block) {
     return (lanes_t)(zero + pairs->blocks[block]);
 }
 
-INLINE void locate_block(quad_coords_t *coords, const shader_t *shader, const quad_placement_t *placement,
-                         size_t block, bool partial) {
+INLINE void locate_block(sample_batch_t *restrict batch, size_t index, const shader_t *shader,
+                         const quad_placement_t *placement, size_t block, bool partial) {
     const axis_t *u = &placement->u, *v = &placement->v;
+    batch->places[index] = (uint8_t)block;
+    batch->offsets[index] = (uint32_t)placement->windows.blocks[block];
+    // A sharp sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
+    if (VECTOR_BYTES < 64 || shader->planes == SHADED_PLANES)
+        prefetch_window(&shader->level, shader->level.texels + batch->offsets[index], SHEET_PLANES);
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++) {
-        set_address(&coords->addresses[i], &shader->level,
+        set_address(&batch->addresses[index][i], &shader->level,
                     greater(splat_pair(&u->texels, block) + u->texel_lanes[i], splat(0)),
                     greater(splat_pair(&v->texels, block) + v->texel_lanes[i], splat(0)));
         if (partial)
-            coords->shares[i] =
+            batch->shares[index][i] =
                 edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
                                        splat_pair(&v->distances, block) + v->distance_lanes[i]},
                            (lanes_t[]){splat(u->reach), splat(v->reach)});
@@ -201,22 +206,13 @@ INLINE void locate_block(quad_coords_t *coords, const shader_t *shader, const qu
 
 INLINE void draw_large(const shader_t *shader, const quad_placement_t *placement, uint64_t blocks,
                        bool partial) {
-    const bool tall = placement->v.span >= TALL_SPAN;
-    // In one loop, each block's chain of steps would be too long for the processor to overlap with the
-    // next's.
-    quad_coords_t coords[TILE_BLOCKS], *next = coords;
-    for (uint64_t left = blocks; left; left &= left - 1) {
-        const size_t block = (size_t)__builtin_ctzll(left);
-        // A sharp sprite's pairs do not stay in the cache from tile to tile. Shading asks for its own.
-        if (VECTOR_BYTES < 64 && shader->planes != SHADED_PLANES)
-            prefetch_window(&shader->level, shader->level.texels + placement->windows.blocks[block],
-                            (int16_t[]){0, 0}, shader->planes);
-        locate_block(next++, shader, placement, block, partial);
-    }
-    for (next = coords; blocks; blocks &= blocks - 1, next++) {
-        const size_t block = (size_t)__builtin_ctzll(blocks);
-        texels_t texels[BLOCK_VECTORS];
-        sample_block(texels, shader, (size_t)placement->windows.blocks[block], next->addresses, tall);
-        blend_block(shader, block, texels, partial ? next->shares : NULL);
+    sample_batch_t batch;
+    batch.tall = placement->v.span >= TALL_SPAN ? UINT32_MAX : 0;
+    while (blocks) {
+        uint32_t count = 0;
+        for (; blocks && count < BATCH_BLOCKS; blocks &= blocks - 1)
+            locate_block(&batch, count++, shader, placement, (size_t)__builtin_ctzll(blocks), partial);
+        batch.count = count;
+        draw_batch(shader, &batch, partial);
     }
 }

@@ -17,22 +17,75 @@ INLINE lanes_t aged(lane_pair_t first, lane_pair_t last, const lanes_t *along) {
     return spread(first) + scale(spread(last) - spread(first), *along);
 }
 
-// Reads `count` planes of one sheet, from one cell or two.
-INLINE void sample_sheet(lanes_t *planes, const shaded_level_t *shaded, size_t sheet, size_t offset,
-                         const texel_address_t *address, uint32_t count, bool tall) {
-    const fetched_t first = fetch(&shaded->level, shaded->sheets[0][sheet] + offset, &address->indices, tall);
+// The planes of each vector of a batch.
+typedef struct {
+    lanes_t values[BATCH_BLOCKS][BLOCK_VECTORS][MAX_PLANES];
+} batch_planes_t;
+
+// One cell's part in some of a batch's planes.
+typedef struct {
+    const uint8_t *texels;
+    const uint8_t *next; // the sheet to prefetch, or NULL
+    uint32_t first, count;
+    lane_pair_t mix; // its share, or 0 if it is the first
+} sheet_read_t;
+
+INLINE void read_planes(batch_planes_t *restrict planes, const mip_level_t *level, const sample_batch_t *batch,
+                        uint32_t blocks, sheet_read_t read) {
+    for (; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctz(blocks), offset = batch->offsets[block];
+        if (read.next)
+            prefetch_window(level, read.next + offset, SHEET_PLANES);
+#pragma GCC unroll 2
+        for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+            const texel_address_t *address = &batch->addresses[block][i];
+            const fetched_t fetched =
+                fetch(level, read.texels + offset, &address->indices, batch->tall >> block & 1);
+            lanes_t *values = &planes->values[block][i][read.first];
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < SHEET_PLANES; i++)
-        if (i < count)
-            planes[i] = interpolate(taps_of(&first, i), address->across, address->down);
-    if (!shaded->sheets[1][sheet])
+            for (uint32_t plane = 0; plane < read.count; plane++) {
+                const lanes_t value = interpolate(taps_of(&fetched, plane), address->across, address->down);
+                if (read.mix)
+                    values[plane] += scale(value - values[plane], spread(read.mix));
+                else
+                    values[plane] = value;
+            }
+        }
+    }
+}
+
+INLINE void read_count(batch_planes_t *planes, const mip_level_t *level, const sample_batch_t *batch,
+                       uint32_t blocks, sheet_read_t read, uint32_t count) {
+    read.count = count;
+    if (read.mix)
+        read_planes(planes, level, batch, blocks, read);
+    else
+        read_planes(planes, level, batch, blocks, (sheet_read_t){read.texels, read.next, read.first, count, 0});
+}
+
+// A loop that does nothing but read keeps many texels on their way from memory at once.
+static __attribute__((noinline)) void read_sheet(batch_planes_t *restrict planes, const mip_level_t *level,
+                                                 const sample_batch_t *batch, uint32_t blocks,
+                                                 const sheet_read_t *read) {
+    switch (read->count) {
+    case 1: read_count(planes, level, batch, blocks, *read, 1); break;
+    case 2: read_count(planes, level, batch, blocks, *read, 2); break;
+    case 3: read_count(planes, level, batch, blocks, *read, 3); break;
+    default: read_count(planes, level, batch, blocks, *read, SHEET_PLANES);
+    }
+}
+
+// Reads one sheet of both cells.
+INLINE void read_cells(batch_planes_t *planes, const shaded_level_t *shaded, const sample_batch_t *batch,
+                       uint32_t blocks, uint32_t sheet, uint32_t count) {
+    const uint8_t *second = shaded->sheets[1][sheet], *after = sheet == 0 ? shaded->sheets[0][1] : NULL;
+    sheet_read_t read = {shaded->sheets[0][sheet], .first = sheet * SHEET_PLANES, .count = count};
+    read.next = !shaded->prefetches ? NULL : second ? second : after;
+    read_sheet(planes, &shaded->level, batch, blocks, &read);
+    if (!second)
         return;
-    const fetched_t next = fetch(&shaded->level, shaded->sheets[1][sheet] + offset, &address->indices, tall);
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < SHEET_PLANES; i++)
-        if (i < count)
-            planes[i] += scale(interpolate(taps_of(&next, i), address->across, address->down) - planes[i],
-                               spread(shaded->mix));
+    read_sheet(planes, &shaded->level, batch, blocks,
+               &(sheet_read_t){second, shaded->prefetches ? after : NULL, read.first, count, shaded->mix});
 }
 
 INLINE lanes_t kept_share(const shaded_level_t *shaded, lanes_t noise, const lanes_t *along) {
@@ -84,25 +137,32 @@ INLINE void add_ramp(texels_t *texels, const shaded_level_t *shaded, lanes_t lig
     texels->cover = scale(texels->cover, alpha);
 }
 
-INLINE bool is_clear(const lanes_t *planes, plane_set_t set) {
-    const lanes_t shown = set.colored ? planes[0] | planes[1] | planes[2] | planes[3] : planes[0] | planes[1];
-    return !any_negative(-shown);
+INLINE uint32_t shown_blocks(const batch_planes_t *planes, uint32_t count, plane_set_t set) {
+    uint32_t blocks = 0;
+    for (uint32_t block = 0; block < count; block++) {
+        lanes_t shown = {0};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+            const lanes_t *values = planes->values[block][i];
+            shown |= set.colored ? values[0] | values[1] | values[2] | values[3] : values[0] | values[1];
+        }
+        blocks |= (uint32_t)any_negative(-shown) << block;
+    }
+    return blocks;
 }
 
-INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plane_set_t set,
+INLINE texels_t shade_planes(const shaded_level_t *shaded, const lanes_t *values, plane_set_t set,
                              const lanes_t *along) {
     const uint32_t cover = planes_cover(set);
-    if (set.has_noise) {
-        const lanes_t kept = kept_share(shaded, planes[planes_count(set) - 1], along);
+    const lanes_t kept = set.has_noise ? kept_share(shaded, values[planes_count(set) - 1], along) : splat(0);
+    lanes_t planes[SHEET_PLANES];
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < SHEET_PLANES; i++)
-            if (i <= cover)
-                planes[i] = scale(planes[i], kept);
-    }
+    for (uint32_t i = 0; i <= cover; i++)
+        planes[i] = set.has_noise ? scale(values[i], kept) : values[i];
     texels_t texels = {.cover = light_to_share(planes[cover])};
     lanes_t colors[] = {spread(shaded->color[0]), spread(shaded->color[1]), spread(shaded->color[2])};
     if (set.has_normals)
-        sum_lamps(colors, shaded, &planes[cover + 1], texels.cover);
+        sum_lamps(colors, shaded, &values[cover + 1], texels.cover);
     const bool heated = !set.colored && shaded->ramp;
     lanes_t grey = planes[0];
     if (heated)
@@ -115,61 +175,34 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, lanes_t *planes, plan
     return texels;
 }
 
-// Where a block's pixels lie in a level.
-typedef struct {
-    size_t offset;                    // of its window, in bytes
-    const texel_address_t *addresses; // for each vector
-    const lanes_t *along;             // too, if it is a strip's
-    bool tall;
-} texel_request_t;
-
-INLINE void shade_set(texels_t *restrict texels, const shaded_level_t *shaded, texel_request_t request,
-                      plane_set_t set) {
-    const uint32_t count = planes_count(set),
-                   counts[] = {MIN(count, SHEET_PLANES), count - MIN(count, SHEET_PLANES)};
-    for (size_t cell = 0; shaded->prefetches && cell < (shaded->mix ? 2 : 1); cell++)
-#pragma GCC unroll 2
-        for (size_t sheet = 0; sheet < planes_sheets(set); sheet++)
-            if (shaded->sheets[cell][sheet])
-                prefetch_window(&shaded->level, shaded->sheets[cell][sheet] + request.offset, shaded->ahead,
-                                counts[sheet]);
-    for (int i = 0; i < BLOCK_VECTORS; i++) {
-        lanes_t planes[MAX_PLANES];
-        sample_sheet(planes, shaded, 0, request.offset, &request.addresses[i], counts[0], request.tall);
-        if (set.has_normals && is_clear(planes, set)) {
-            texels[i] = (texels_t){0};
-            continue;
-        }
-        if (counts[1])
-            sample_sheet(planes + SHEET_PLANES, shaded, 1, request.offset, &request.addresses[i], counts[1],
-                         request.tall);
-        texels[i] = shade_planes(shaded, planes, set, request.along ? &request.along[i] : NULL);
+INLINE uint32_t shade_set(sample_batch_t *restrict batch, const shaded_level_t *restrict shaded, plane_set_t set) {
+    batch_planes_t planes;
+    const uint32_t count = planes_count(set);
+    read_cells(&planes, shaded, batch, batch_blocks(batch), 0, MIN(count, SHEET_PLANES));
+    const uint32_t shown = shown_blocks(&planes, batch->count, set);
+    if (count > SHEET_PLANES)
+        read_cells(&planes, shaded, batch, shown, 1, count - SHEET_PLANES);
+    for (uint32_t blocks = shown; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctz(blocks);
+        for (size_t i = 0; i < BLOCK_VECTORS; i++)
+            batch->texels[block][i] = shade_planes(shaded, planes.values[block][i], set,
+                                                   batch->is_strip ? &batch->along[block][i] : NULL);
     }
+    return shown;
 }
 
-INLINE void shade_colors(texels_t *restrict texels, const shaded_level_t *shaded, texel_request_t request,
-                         bool colored) {
+INLINE uint32_t shade_colors(sample_batch_t *batch, const shaded_level_t *shaded, bool colored) {
     const plane_set_t set = shaded->planes;
-    if (set.has_normals && set.has_noise)
-        shade_set(texels, shaded, request, (plane_set_t){colored, true, true});
-    else if (set.has_normals)
-        shade_set(texels, shaded, request, (plane_set_t){colored, true, false});
-    else if (set.has_noise)
-        shade_set(texels, shaded, request, (plane_set_t){colored, false, true});
-    else
-        shade_set(texels, shaded, request, (plane_set_t){colored, false, false});
+    if (set.has_normals)
+        return set.has_noise ? shade_set(batch, shaded, (plane_set_t){colored, true, true})
+                             : shade_set(batch, shaded, (plane_set_t){colored, true, false});
+    return set.has_noise ? shade_set(batch, shaded, (plane_set_t){colored, false, true})
+                         : shade_set(batch, shaded, (plane_set_t){colored, false, false});
 }
 
-// Shades a block, as a texel_request_t describes it. Each set of planes has its own loop, and one copy of
-// them serves every kind of blending.
-__attribute__((noinline)) static void shade_texels(texels_t texels[restrict BLOCK_VECTORS],
-                                                   const mip_level_t *level, size_t offset,
-                                                   const texel_address_t addresses[BLOCK_VECTORS], bool tall,
-                                                   const lanes_t *along) {
+// Returns the blocks that are not clear, and sets their texels. Each set of planes has its own loop, and one
+// copy of them serves every kind of blending.
+__attribute__((noinline)) static uint32_t shade_batch(sample_batch_t *batch, const mip_level_t *level) {
     const shaded_level_t *shaded = (const shaded_level_t *)level;
-    const texel_request_t request = {offset, addresses, along, tall};
-    if (shaded->planes.colored)
-        shade_colors(texels, shaded, request, true);
-    else
-        shade_colors(texels, shaded, request, false);
+    return shaded->planes.colored ? shade_colors(batch, shaded, true) : shade_colors(batch, shaded, false);
 }

@@ -41,12 +41,6 @@ INLINE uint64_t blocks_beyond(const per_block_t *depths, float depth) {
     return blocks;
 }
 
-// Where a block of pixels lies on the quad.
-typedef struct {
-    texel_address_t addresses[BLOCK_VECTORS];
-    lanes_t shares[BLOCK_VECTORS]; // between the edges, if the block is `partial`
-} quad_coords_t;
-
 // How much of each pixel lies on the quad, from its distances to the two centre lines.
 INLINE lanes_t edge_share(const lanes_t distances[2], const lanes_t reaches[2]) {
     lanes_t inside[2];
@@ -72,17 +66,20 @@ INLINE void blend_fragment(const shader_t *shader, size_t at, const fragment_t *
     }
 }
 
-// The block's window starts `offset` bytes into the level. See TALL_SPAN.
-INLINE void sample_block(texels_t texels[BLOCK_VECTORS], const shader_t *shader, size_t offset,
-                         const texel_address_t addresses[BLOCK_VECTORS], bool tall) {
-    if (shader->planes == SHADED_PLANES) {
-        shade_texels(texels, shader->quad->level, offset, addresses, tall, NULL);
-        return;
-    }
+// Returns the blocks of a batch that may show.
+INLINE uint32_t prepare_batch(sample_batch_t *batch, const shader_t *shader) {
+    return shader->planes == SHADED_PLANES ? shade_batch(batch, shader->quad->level) : batch_blocks(batch);
+}
+
+INLINE void sample_block(texels_t texels[BLOCK_VECTORS], const shader_t *shader, const sample_batch_t *batch,
+                         size_t index) {
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++)
-        texels[i] =
-            sample(&shader->level, shader->level.texels + offset, &addresses[i], shader->planes, tall);
+        if (shader->planes == SHADED_PLANES)
+            texels[i] = batch->texels[index][i];
+        else
+            texels[i] = sample(&shader->level, shader->level.texels + batch->offsets[index],
+                               &batch->addresses[index][i], shader->planes, batch->tall >> index & 1);
 }
 
 // `shares` is NULL if the block meets neither the quad's edges nor a solid.
@@ -104,4 +101,15 @@ INLINE void blend_block(const shader_t *shader, size_t block, const texels_t tex
     }
     if (shader->mode == BLEND_MODE_SOFT)
         soft_end_block(&canvas->soft, block, &step);
+}
+
+// Draws a batch of a rectangle's blocks. It is `partial` if they meet its edges or a solid.
+INLINE void draw_batch(const shader_t *shader, sample_batch_t *batch, bool partial) {
+    batch->is_strip = false;
+    for (uint32_t left = prepare_batch(batch, shader); left; left &= left - 1) {
+        const size_t index = (size_t)__builtin_ctz(left);
+        texels_t texels[BLOCK_VECTORS];
+        sample_block(texels, shader, batch, index);
+        blend_block(shader, batch->places[index], texels, partial ? batch->shares[index] : NULL);
+    }
 }
