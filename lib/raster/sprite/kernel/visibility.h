@@ -22,7 +22,7 @@ enum { RUN_MIN_QUADS = 3 };
 // How wrong a sprite may be when it is drawn coarsely, as a share of white. The estimate of that is several
 // times the mean error, which comes to about one level in the worst tiles.
 #define COARSE_TOLERANCE 0.05F
-#define FAINTEST_SHARE 0.125F
+#define FAINTEST_SHARE (1 / 32.0F)
 
 typedef struct {
     canvas_t *canvas;
