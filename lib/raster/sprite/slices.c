@@ -91,6 +91,12 @@ static slice_detail_t detail_of(const patch_t *patch, const raster_texture_t *te
     return detail;
 }
 
+// A segment shows only a part of the texture.
+static slice_detail_t segment_detail(const patch_t *patch, const sprite_t *sprite) {
+    const float length = sprite->width / MAX(fabsf(patch->strip.u[1] - patch->strip.u[0]), 1e-6F);
+    return (slice_detail_t){{length, sprite->height}, 1, {1 / MAX(length, 1), 1 / MAX(sprite->height, 1)}};
+}
+
 static bool same_detail(const raster_texture_t *texture, const sprite_t *sprite, const sprite_t *other) {
     return mip_step(&texture->across, sprite->width) == mip_step(&texture->across, other->width) &&
            mip_step(&texture->down, sprite->height) == mip_step(&texture->down, other->height);
@@ -150,11 +156,8 @@ static void cut_patch(slice_room_t *room, const raster_frame_t *frame, sprite_t 
         const slice_box_t box = box_of(patch, row, rows);
         if (box.top >= box.bottom || box.left >= box.right)
             continue;
-        slice_detail_t detail = {{sprite.width, sprite.height}, .samples = 1};
-        if (patch->kind == PATCH_PLANE)
-            detail = detail_of(patch, texture, box);
-        else // a segment shows only a part of the texture
-            detail.sides[0] /= MAX(fabsf(patch->strip.u[1] - patch->strip.u[0]), 1e-6F);
+        const slice_detail_t detail =
+            patch->kind == PATCH_PLANE ? detail_of(patch, texture, box) : segment_detail(patch, &sprite);
         sprite.width = MAX(detail.sides[0], 1);
         sprite.height = MAX(detail.sides[1], 1);
         slice_t slice = slice_of(patch, box, &detail);
@@ -223,22 +226,27 @@ static float coarse_step(const slice_t *slice, const mip_level_t *level, size_t 
     return slice->steps[axis] * (axis ? level->traits.rows : level->traits.columns) / COARSE_SCALE;
 }
 
-// A sparse plane may be drawn coarsely as a wide sprite may. A strip's joints need every pixel. `smaller` is
-// the coarse level of the sprite that stood in for it, if that has one.
+// A coarse segment beside a sharp one leaves a seam of up to half its strength, which is easy to see. So only
+// faint strips are drawn coarsely, or hidden ones.
+static float joint_error(const sprite_quad_t *quad) {
+    return 2 * sqrtf(MAX(quad->glow, (float)quad->tint[3] * (1.0F / SHARE_ONE)));
+}
+
+// A patch may be drawn coarsely as a wide sprite may. `smaller` is the coarse level of the sprite that stood in
+// for it, if that has one.
 static void allow_coarse(sprite_quad_t *quad, const slice_t *slice, const mip_level_t *smaller) {
     const patch_t *patch = slice->shape.patch;
     // A blurred one is drawn from so few texels that it needs no smaller level.
     const bool is_enlarged =
         MAX(coarse_step(slice, quad->level, 0), coarse_step(slice, quad->level, 1)) <= MIP_MAX_DENSITY;
     const mip_level_t *level = quad->patch.coarse_level = is_enlarged ? quad->level : smaller;
-    if (patch->kind != PATCH_PLANE || !patch->plane.is_sparse || !level || slice->shape.is_near ||
-        MAX(slice->steps[0], slice->steps[1]) * WIDE_MIN_SIDE >= 1) {
+    if (!level || slice->shape.is_near || MAX(slice->steps[0], slice->steps[1]) * WIDE_MIN_SIDE >= 1) {
         quad->coarse_error = NEVER_COARSE;
         return;
     }
     // The stand-in's error is that of the smaller level, and this is that of the squeeze.
-    const float error = COARSE_ERROR_ONE * roughness_error(level->roughness, coarse_step(slice, level, 0),
-                                                           coarse_step(slice, level, 1));
+    const float squeeze = roughness_error(level->roughness, coarse_step(slice, level, 0), coarse_step(slice, level, 1));
+    const float error = COARSE_ERROR_ONE * MAX(squeeze, patch->kind == PATCH_STRIP ? joint_error(quad) : 0);
     quad->coarse_error = (uint16_t)CLAMP(error, is_enlarged ? 0 : quad->coarse_error, NEVER_COARSE - 1);
 }
 

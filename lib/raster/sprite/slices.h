@@ -9,7 +9,7 @@ enum { MAX_SLICES = BLOCKS_DOWN };
 typedef struct {
     uint32_t place; // among the sprites
     patch_shape_t shape;
-    float steps[2];       // the most that a plane's u and v change from pixel to pixel
+    float steps[2];       // the most that u and v change from pixel to pixel
     uint16_t left, right; // as a quad's
     uint8_t top, bottom;
 } slice_t;
