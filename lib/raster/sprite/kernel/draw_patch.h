@@ -41,12 +41,12 @@ INLINE lanes_t share_along(const patch_placement_t *placement, size_t rank, int 
     return lesser(greater(along, splat(0)), splat(ALONG_ONE - 1)) << (15 - ALONG_SHIFT);
 }
 
-INLINE void locate_set(sample_batch_t *restrict batch, size_t index, const mip_level_t *level,
+INLINE void locate_set(sample_batch_t *restrict batch, size_t index, const shader_t *shader,
                        const sample_set_t *set, size_t rank) {
-    batch->offsets[index] = (uint32_t)set->windows.blocks[rank];
+    set_window(batch, index, shader, set->windows.blocks[rank]);
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++)
-        set_address(&batch->addresses[index][i], level,
+        set_address(&batch->addresses[index][i], &shader->level,
                     greater(block_lanes(&set->origins[0], &set->steps[0], rank, i), splat(0)),
                     greater(block_lanes(&set->origins[1], &set->steps[1], rank, i), splat(0)));
 }
@@ -60,8 +60,9 @@ INLINE uint64_t locate_sets(sample_batch_t *restrict batch, const shader_t *shad
         tall |= (uint32_t)(placement->tall >> rank & 1) * ((1U << samples) - 1) << count;
         for (int i = 0; batch->is_strip && i < BLOCK_VECTORS; i++)
             batch->along[count][i] = share_along(placement, rank, i);
+#pragma GCC unroll 2
         for (uint32_t i = 0; i < samples; i++)
-            locate_set(batch, count++, &shader->level, &placement->samples[i], rank);
+            locate_set(batch, count++, shader, &placement->samples[i], rank);
     }
     batch->count = count;
     batch->tall = tall;
@@ -180,10 +181,9 @@ INLINE void draw_patch_block(shader_t *shader, const patch_painter_t *painter, s
         soft_end_block(&shader->canvas->soft, block, &step);
 }
 
-// `planes` is a constant, as is `mode` in the commonest case.
+// `planes` is a constant, as are the rest in the commonest cases.
 INLINE void draw_patch_blocks(shader_t shader, const patch_painter_t *painter, uint32_t planes,
-                              blend_mode_t mode) {
-    const uint32_t samples = shader.quad->patch.samples;
+                              blend_mode_t mode, uint32_t samples) {
     shader.mode = mode;
     prepare_shader(&shader, planes);
     sample_batch_t batch;
@@ -199,10 +199,13 @@ INLINE void draw_patch_blocks(shader_t shader, const patch_painter_t *painter, u
 }
 
 INLINE void draw_patch_planes(const shader_t *shader, const patch_painter_t *painter, uint32_t planes) {
-    if (shader->mode == BLEND_MODE_PLAIN)
-        draw_patch_blocks(*shader, painter, planes, BLEND_MODE_PLAIN);
+    const uint32_t samples = shader->quad->patch.samples;
+    if (shader->mode == BLEND_MODE_PLAIN && samples == 1)
+        draw_patch_blocks(*shader, painter, planes, BLEND_MODE_PLAIN, 1);
+    else if (shader->mode == BLEND_MODE_PLAIN && samples == 2)
+        draw_patch_blocks(*shader, painter, planes, BLEND_MODE_PLAIN, 2);
     else
-        draw_patch_blocks(*shader, painter, planes, shader->mode);
+        draw_patch_blocks(*shader, painter, planes, shader->mode, samples);
 }
 
 // Two segments see the same distances to their joint, with opposite signs, so their shares add up to one.

@@ -187,10 +187,7 @@ INLINE void locate_block(sample_batch_t *restrict batch, size_t index, const sha
                          const quad_placement_t *placement, size_t block, bool partial) {
     const axis_t *u = &placement->u, *v = &placement->v;
     batch->places[index] = (uint8_t)block;
-    batch->offsets[index] = (uint32_t)placement->windows.blocks[block];
-    // A sharp sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
-    if (VECTOR_BYTES < 64 || shader->planes == SHADED_PLANES)
-        prefetch_window(&shader->level, shader->level.texels + batch->offsets[index], SHEET_PLANES);
+    set_window(batch, index, shader, placement->windows.blocks[block]);
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK_VECTORS; i++) {
         set_address(&batch->addresses[index][i], &shader->level,

@@ -128,57 +128,70 @@ INLINE void map_strip(patch_placement_t *placement, const strip_mapping_t *strip
 
 // One axis of a set of samples, for a vector of blocks. Positions are in the units of TEXEL_ONE.
 typedef struct {
-    ints_t lowest, first; // the least position, and from there to that of the first sample
-    floats_t span;
+    ints_t across, down; // as block_steps_t has them
+    floats_t lowest, span;
+    ints_t first;   // from the lowest position to that of the first sample
+    floats_t below; // how much further the set below lies
 } level_axis_t;
 
-INLINE level_axis_t place_axis(block_steps_t *steps, int vector, gradient_t place, float texels,
-                               float spacing) {
+// The rows of the samples are `spacing` of a pixel apart.
+INLINE level_axis_t place_axis(gradient_t place, float texels, float spacing) {
     const float scale = texels * TEXEL_ONE;
     const floats_t across = clamp_floats(place.across * scale, -WINDOW_STEP, WINDOW_STEP) + ROUNDER - ROUNDER;
     const floats_t wide = absolute(across) * (BLOCK_WIDTH - 1),
-                   room = (WINDOW_SPAN - wide) * (1.0F / (BLOCK_HEIGHT - 1));
-    const floats_t down =
-        lesser_floats(greater_floats(place.down * (scale * spacing), -room), room) + ROUNDER - ROUNDER;
+                   room = (WINDOW_SPAN - wide) * (1.0F / (BLOCK_HEIGHT - 1)), step = place.down * (scale * spacing);
+    const floats_t down = lesser_floats(greater_floats(step, -room), room) + ROUNDER - ROUNDER;
     const floats_t span = wide + absolute(down) * (BLOCK_HEIGHT - 1);
-    steps->across.vectors[vector] = paired(across);
-    steps->down.vectors[vector] = paired(down);
-    const floats_t lowest = clamp_floats(place.at * scale + TEXEL_OFFSET * TEXEL_ONE - span * 0.5F,
-                                         -TEXEL_MAX_DISTANCE * TEXEL_ONE, scale - TEXEL_ONE);
-    return (level_axis_t){__builtin_convertvector(lowest, ints_t),
-                          __builtin_convertvector(
-                              (span - across * (BLOCK_WIDTH - 1) - down * (BLOCK_HEIGHT - 1)) * 0.5F, ints_t),
-                          span};
+    return (level_axis_t){
+        paired(across), paired(down), place.at * scale + TEXEL_OFFSET * TEXEL_ONE - span * 0.5F, span,
+        __builtin_convertvector((span - across * (BLOCK_WIDTH - 1) - down * (BLOCK_HEIGHT - 1)) * 0.5F, ints_t),
+        step * BLOCK_HEIGHT};
 }
 
-// `places` are at the middle of the set, whose rows are `spacing` of a pixel apart. Returns the tall blocks.
-INLINE uint64_t place_samples(sample_set_t *set, const mip_level_t *level, int vector,
+// Of a set that lies `shift` sets down the image.
+INLINE ints_t lowest_position(const level_axis_t *axis, float texels, float shift) {
+    const floats_t lowest = axis->lowest + axis->below * shift;
+    return __builtin_convertvector(clamp_floats(lowest, -TEXEL_MAX_DISTANCE * TEXEL_ONE, (texels - 1) * TEXEL_ONE), ints_t);
+}
+
+// Places `count` sets, one below another, with `places` at the middle of them all. Returns the tall blocks.
+INLINE uint64_t place_samples(sample_set_t *sets, uint32_t count, const mip_level_t *level, int vector,
                               const gradient_t places[2], float spacing) {
-    const level_axis_t u = place_axis(&set->steps[0], vector, places[0], level->traits.columns, spacing),
-                       v = place_axis(&set->steps[1], vector, places[1], level->traits.rows, spacing);
-    const ints_t rows = whole_texels(v.lowest);
-    const texel_windows_t windows = windows_at(level, whole_texels(u.lowest), rows);
-    set->windows.vectors[vector] = windows.offsets;
-    set->origins[0].vectors[vector] = twice_over(u.lowest + u.first - windows.columns * TEXEL_ONE);
-    set->origins[1].vectors[vector] = twice_over(v.lowest + v.first - rows * TEXEL_ONE);
+    const level_axis_t u = place_axis(places[0], level->traits.columns, spacing),
+                       v = place_axis(places[1], level->traits.rows, spacing);
+#pragma GCC unroll 2
+    for (uint32_t i = 0; i < count; i++) {
+        sample_set_t *set = &sets[i];
+        const float shift = (float)i - (float)(count - 1) / 2;
+        const ints_t left = lowest_position(&u, level->traits.columns, shift),
+                     top = lowest_position(&v, level->traits.rows, shift), rows = whole_texels(top);
+        const texel_windows_t windows = windows_at(level, whole_texels(left), rows);
+        set->windows.vectors[vector] = windows.offsets;
+        set->origins[0].vectors[vector] = twice_over(left + u.first - windows.columns * TEXEL_ONE);
+        set->origins[1].vectors[vector] = twice_over(top + v.first - rows * TEXEL_ONE);
+        set->steps[0].across.vectors[vector] = u.across;
+        set->steps[0].down.vectors[vector] = u.down;
+        set->steps[1].across.vectors[vector] = v.across;
+        set->steps[1].down.vectors[vector] = v.down;
+    }
     return less_bits(splat_float(TALL_SPAN - 1), v.span);
 }
 
-// Returns the blocks in which its texture is not clear.
+// Returns the blocks in which its texture is not clear. The sets share a mapping, `together` at a time.
 INLINE uint64_t map_plane(patch_placement_t *placement, const sprite_quad_t *quad, int vector, floats_t x,
-                          floats_t y, uint32_t samples) {
+                          floats_t y, uint32_t samples, uint32_t together) {
     const patch_t *patch = quad->patch.patch;
-    const float spacing = 1 / (float)samples;
+    const float spacing = 1 / (float)samples, height = (float)together * spacing;
     uint64_t shown = 0;
-    for (uint32_t i = 0; i < samples; i++) {
+    for (uint32_t i = 0; i < samples; i += together) {
         const floats_t middle =
-            y + (((float)i + 0.5F) * spacing - 0.5F) * BLOCK_HEIGHT * placement->spacing.down;
+            y + ((float)i * spacing + height / 2 - 0.5F) * BLOCK_HEIGHT * placement->spacing.down;
         const gradient_t w = gradient_of(patch->w, x, middle, placement->spacing);
         const gradient_t places[] = {
             quotient(gradient_of(patch->plane.u, x, middle, placement->spacing), w, patch->least_w / 2),
             quotient(gradient_of(patch->plane.v, x, middle, placement->spacing), w, patch->least_w / 2)};
-        shown |= within_disc(places, spacing, quad->level->radius);
-        placement->tall |= place_samples(&placement->samples[i], quad->level, vector, places, spacing)
+        shown |= within_disc(places, height, quad->level->radius);
+        placement->tall |= place_samples(&placement->samples[i], together, quad->level, vector, places, spacing)
                            << vector * FLOAT_LANES;
     }
     return shown;
@@ -239,8 +252,11 @@ static __attribute__((noinline)) uint64_t place_plane(patch_placement_t *restric
                                                       const sprite_quad_t *quad, const tile_t *tile,
                                                       int vector) {
     const block_centres_t at = packed_centres(placement, tile, vector);
-    return quad->patch.samples == 1 ? map_plane(placement, quad, vector, at.x, at.y, 1)
-                                    : map_plane(placement, quad, vector, at.x, at.y, quad->patch.samples);
+    const uint32_t samples = quad->patch.samples;
+    if (samples == 1)
+        return map_plane(placement, quad, vector, at.x, at.y, 1, 1);
+    return samples == 2 ? map_plane(placement, quad, vector, at.x, at.y, 2, 2)
+                        : map_plane(placement, quad, vector, at.x, at.y, samples, 2);
 }
 
 static __attribute__((noinline)) uint64_t place_strip(patch_placement_t *restrict placement,
@@ -249,7 +265,7 @@ static __attribute__((noinline)) uint64_t place_strip(patch_placement_t *restric
     const block_centres_t at = packed_centres(placement, tile, vector);
     gradient_t places[2];
     map_strip(placement, &quad->patch.patch->strip, vector, at.x, at.y, places);
-    placement->tall |= place_samples(placement->samples, quad->level, vector, places, 1)
+    placement->tall |= place_samples(placement->samples, 1, quad->level, vector, places, 1)
                        << vector * FLOAT_LANES;
     return within_disc(places, 1, quad->level->radius);
 }

@@ -66,6 +66,13 @@ INLINE void blend_fragment(const shader_t *shader, size_t at, const fragment_t *
     }
 }
 
+INLINE void set_window(sample_batch_t *batch, size_t index, const shader_t *shader, int32_t offset) {
+    batch->offsets[index] = (uint32_t)offset;
+    // A sharp sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
+    if (VECTOR_BYTES < 64 || shader->planes == SHADED_PLANES)
+        prefetch_window(&shader->level, shader->level.texels + offset, SHEET_PLANES);
+}
+
 // Returns the blocks of a batch that may show.
 INLINE uint32_t prepare_batch(sample_batch_t *batch, const shader_t *shader) {
     return shader->planes == SHADED_PLANES ? shade_batch(batch, shader->quad->level) : batch_blocks(batch);
