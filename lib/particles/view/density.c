@@ -9,11 +9,16 @@ enum { AXES = 3, SIDE = 32 };
 // The middle 7/10 of the cells span this many standard deviations each way.
 #define SPREAD 2.0
 
+// A value for each axis, and a spare one to fill the vector.
+typedef float per_axis_t __attribute__((vector_size(4 * sizeof(float))));
+
 struct density_grid {
     vec3_t axes[AXES]; // the first points away from the sun
     double weight, sums[AXES], squares[AXES];
     bool placed;
-    float middle[AXES], scale[AXES];
+    vec3_t middle;
+    per_axis_t scale;                // of a metre, where 1 is SPREAD deviations
+    per_axis_t from_x, from_y, from_z; // take a point to its distances from the middle, in those units
     density_t cells[SIDE][SIDE][SIDE];
 };
 
@@ -43,16 +48,29 @@ static void place_grid(density_grid_t *grid) {
     const double weight = MAX(grid->weight, 1e-30);
     for (int axis = 0; axis < AXES; axis++) {
         const double mean = grid->sums[axis] / weight, variance = grid->squares[axis] / weight - mean * mean;
-        grid->middle[axis] = (float)mean;
-        grid->scale[axis] = (float)(1 / (SPREAD * sqrt(MAX(variance, 1e-8))));
+        const double scale = 1 / (SPREAD * sqrt(MAX(variance, 1e-8)));
+        grid->scale[axis] = (float)scale;
+        grid->from_x[axis] = (float)(grid->axes[axis].x * scale);
+        grid->from_y[axis] = (float)(grid->axes[axis].y * scale);
+        grid->from_z[axis] = (float)(grid->axes[axis].z * scale);
+        grid->middle = vec3_add_scaled(grid->middle, grid->axes[axis], mean);
     }
     grid->placed = true;
 }
 
+static inline per_axis_t distances_to(const density_grid_t *grid, vec3_t point) {
+    const vec3_t arm = vec3_sub(point, grid->middle);
+    return grid->from_x * (float)arm.x + grid->from_y * (float)arm.y + grid->from_z * (float)arm.z;
+}
+
 // From 0 to SIDE.
-static float cell_place(const density_grid_t *grid, int axis, double metres) {
-    const float far = CLAMP(((float)metres - grid->middle[axis]) * grid->scale[axis], -1e6F, 1e6F);
-    return SIDE / 2.0F * (1 + far / sqrtf(1 + far * far));
+static inline per_axis_t cell_places(per_axis_t distances) {
+    per_axis_t places;
+    for (int axis = 0; axis < 4; axis++) {
+        const float far = CLAMP(distances[axis], -1e6F, 1e6F);
+        places[axis] = SIDE / 2.0F * (1 + far / sqrtf(1 + far * far));
+    }
+    return places;
 }
 
 // 1 over the metres that a cell spans, at its middle.
@@ -68,10 +86,7 @@ typedef struct {
 } footprint_t;
 
 // A puff spans two cells at least, so that it passes smoothly from one to the next.
-static void find_footprint(footprint_t *print, const density_grid_t *grid, int axis, const puff_t *puff) {
-    const double centre = vec3_dot(puff->centre, grid->axes[axis]);
-    const float low = cell_place(grid, axis, centre - puff->radius),
-                high = cell_place(grid, axis, centre + puff->radius);
+static void find_footprint(footprint_t *print, float low, float high) {
     const float reach = MAX((high - low) / 2, 1), from = (low + high) / 2 - reach, to = from + 2 * reach;
     print->first = MAX((int)from, 0);
     print->end = MIN((int)to + 1, SIDE);
@@ -87,8 +102,10 @@ void density_add(density_grid_t *grid, const puff_t *puff) {
     if (!grid->placed)
         place_grid(grid);
     footprint_t prints[AXES];
+    const per_axis_t centre = distances_to(grid, puff->centre), radius = grid->scale * (float)puff->radius;
+    const per_axis_t low = cell_places(centre - radius), high = cell_places(centre + radius);
     for (int axis = 0; axis < AXES; axis++)
-        find_footprint(&prints[axis], grid, axis, puff);
+        find_footprint(&prints[axis], low[axis], high[axis]);
     const float area = (float)area_of(puff);
     for (int i = prints[0].first; i < prints[0].end; i++)
         for (int j = prints[1].first; j < prints[1].end; j++) {
@@ -120,12 +137,13 @@ static density_t between(density_t a, density_t b, float share) {
 }
 
 density_t density_at(const density_grid_t *grid, vec3_t point) {
-    int first[AXES];
-    float shares[AXES];
-    for (int axis = 0; axis < AXES; axis++) {
-        const float place = cell_place(grid, axis, vec3_dot(point, grid->axes[axis])) - 0.5F;
-        first[axis] = CLAMP((int)place, 0, SIDE - 2);
-        shares[axis] = saturate(place - (float)first[axis]);
+    const per_axis_t places = cell_places(distances_to(grid, point)) - 0.5F;
+    int32_t first[4];
+    float shares[4];
+    for (int axis = 0; axis < 4; axis++) {
+        const float place = CLAMP(places[axis], 0, SIDE - 1);
+        first[axis] = (int32_t)MIN(place, SIDE - 2);
+        shares[axis] = place - (float)first[axis];
     }
     density_t planes[2];
     for (int i = 0; i < 2; i++) {

@@ -2,6 +2,8 @@
 
 #include "raster/sprite/wide.h"
 
+#include <string.h>
+
 // No pixel takes more of a lamp than this.
 #define LAMP_MAX 1.25F
 
@@ -37,9 +39,13 @@ static float brightest(rgba_t color) {
 
 // The brightest byte in the part of a ramp that this heat reaches.
 static uint32_t ramp_reach(const heat_ramp_t *ramp, float heat) {
+    const uint8_t steps = (uint8_t)ceilf(CLAMP(heat, 0, 1) * (HEAT_STEPS - 1));
     uint8_t most = 0;
-    for (uint32_t step = 0; step < HEAT_STEPS && (float)step - 1 < heat * (HEAT_STEPS - 1); step++)
-        most = MAX(MAX(most, ramp->channels[0][step]), MAX(ramp->channels[1][step], ramp->channels[2][step]));
+    for (uint8_t step = 0; step < HEAT_STEPS; step++) {
+        const uint8_t red = ramp->channels[0][step], green = ramp->channels[1][step], blue = ramp->channels[2][step];
+        const uint8_t reached = step <= steps ? MAX(MAX(red, green), blue) : 0;
+        most = MAX(most, reached);
+    }
     return most;
 }
 
@@ -57,13 +63,14 @@ static void add_lamp(shaded_level_t *shaded, const sprite_lamp_t *lamp, float ga
     if (brightest(lamp->color) <= 0)
         return;
     const float unit = 1 / (LAMP_MAX * (1 + lamp->wrap));
-    quad_lamp_t *to = &shaded->lamps[shaded->lamp_count++];
-    *to = (quad_lamp_t){.level = to_share((lamp->z + lamp->wrap) * unit),
-                        .x = to_share(lamp->x * unit),
-                        .y = to_share(lamp->y * unit),
-                        .slope = to_share(-NORMAL_DROP * lamp->z * unit),
-                        .thin = to_share(LAMP_THROUGH * MAX(-lamp->z, 0) * unit)};
-    set_color(to->color, lamp->color, LAMP_MAX * gain);
+    const float light = LAMP_MAX * gain;
+    const float values[] = {(lamp->z + lamp->wrap) * unit, lamp->x * unit, lamp->y * unit, -NORMAL_DROP * lamp->z * unit, LAMP_THROUGH * MAX(-lamp->z, 0) * unit, lamp->color.r * light, lamp->color.g * light, lamp->color.b * light};
+    // In the order of the members, so that they can be converted as a vector.
+    lane_pair_t shares[COUNT_OF(values)];
+    _Static_assert(sizeof shares == sizeof(quad_lamp_t), "a lamp has these members");
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        shares[i] = to_share(values[i]);
+    memcpy(&shaded->lamps[shaded->lamp_count++], shares, sizeof shares);
 }
 
 static roughness_t rougher(roughness_t a, roughness_t b) {
