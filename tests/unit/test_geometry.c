@@ -153,6 +153,7 @@ static void a_crowd_of_planes_stays_near_the_rays(void **state) {
     assert_in_range(rectangles, 4, 8);
 }
 
+// Its hard edge keeps it from being drawn coarsely where it has no ground.
 static void a_mark_does_not_fight_with_the_ground(void **state) {
     for (uint64_t key = 0; key < 12; key++) {
         image_t images[2];
@@ -162,7 +163,8 @@ static void a_mark_does_not_fight_with_the_ground(void **state) {
                 *state,
                 SCENE(*state,
                       "'size': [139, 70], 'cameras': {'c': {'position': [0, %f, %f], 'look_at': [0, 0, %f]}},"
-                      "'effects': [{'type': 'glow', 'facing': 'ground', 'size': %f, 'position': [0, 0, %f]},"
+                      "'effects': [{'type': 'glow', 'texture': 'ball', 'facing': 'ground', 'size': %f, "
+                      "'position': [0, 0, %f]},"
                       "{'type': 'solid', 'shape': 'ground', 'color': '#000000', 'count': %u, 'position': [0, "
                       "0, %f]}]}",
                       -scale, height + scale * exp(random_between(key, 2, -3, 1)), height, 3 * scale, height,

@@ -584,9 +584,9 @@ static void a_kernel_is_chosen_by_name(void **state) {
     assert_non_null(kernel);
     for (size_t i = 0; i < COUNT_OF(kernel_names); i++)
         if (raster_kernel_choose(kernel_names[i], &kernel, &fixture->diag) == STATUS_OK)
-            assert_string_equal(raster_kernel_name(kernel), kernel_names[i]);
+            assert_string_equal(kernel->name, kernel_names[i]);
     assert_ok(fixture, raster_kernel_choose("Baseline", &kernel, &fixture->diag));
-    assert_string_equal(raster_kernel_name(kernel), "baseline");
+    assert_string_equal(kernel->name, "baseline");
     assert_int_equal(raster_kernel_choose("mmx", &kernel, &fixture->diag), STATUS_BAD_USAGE);
     assert_message(fixture, "FIREGEN_KERNEL: \"mmx\" is not baseline, avx2 or avx512");
 }

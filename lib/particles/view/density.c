@@ -17,7 +17,7 @@ struct density_grid {
     double weight, sums[AXES], squares[AXES];
     bool placed;
     vec3_t middle;
-    per_axis_t scale;                // of a metre, where 1 is SPREAD deviations
+    per_axis_t scale;                  // of a metre, where 1 is SPREAD deviations
     per_axis_t from_x, from_y, from_z; // take a point to its distances from the middle, in those units
     density_t cells[SIDE][SIDE][SIDE];
 };

@@ -32,7 +32,3 @@ status_t raster_kernel_choose(const char *name, const raster_kernel_t **kernel, 
     }
     return diag_fail(diag, STATUS_BAD_USAGE, place, "\"%s\" is not baseline, avx2 or avx512", name);
 }
-
-const char *raster_kernel_name(const raster_kernel_t *kernel) {
-    return kernel->name;
-}

@@ -9,4 +9,3 @@
 
 // `name` is the value of that variable; NULL or "" picks the fastest kernel that this processor can run.
 status_t raster_kernel_choose(const char *name, const raster_kernel_t **kernel, diag_t *diag);
-const char *raster_kernel_name(const raster_kernel_t *kernel);

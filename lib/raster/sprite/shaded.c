@@ -11,7 +11,7 @@
 #define MIN_EDGE (1 / 64.0F)
 
 // About how much faster a ramp's colour changes than its heat, and how much noise changes in a texel.
-#define RAMP_STEEPNESS 2.0F
+#define RAMP_STEEPNESS 1.5F
 #define NOISE_SLOPE 0.02F
 
 enum { SPRITES_AT_ONCE = 64 };
@@ -42,7 +42,8 @@ static uint32_t ramp_reach(const heat_ramp_t *ramp, float heat) {
     const uint8_t steps = (uint8_t)ceilf(CLAMP(heat, 0, 1) * (HEAT_STEPS - 1));
     uint8_t most = 0;
     for (uint8_t step = 0; step < HEAT_STEPS; step++) {
-        const uint8_t red = ramp->channels[0][step], green = ramp->channels[1][step], blue = ramp->channels[2][step];
+        const uint8_t red = ramp->channels[0][step], green = ramp->channels[1][step],
+                      blue = ramp->channels[2][step];
         const uint8_t reached = step <= steps ? MAX(MAX(red, green), blue) : 0;
         most = MAX(most, reached);
     }
@@ -64,7 +65,14 @@ static void add_lamp(shaded_level_t *shaded, const sprite_lamp_t *lamp, float ga
         return;
     const float unit = 1 / (LAMP_MAX * (1 + lamp->wrap));
     const float light = LAMP_MAX * gain;
-    const float values[] = {(lamp->z + lamp->wrap) * unit, lamp->x * unit, lamp->y * unit, -NORMAL_DROP * lamp->z * unit, LAMP_THROUGH * MAX(-lamp->z, 0) * unit, lamp->color.r * light, lamp->color.g * light, lamp->color.b * light};
+    const float values[] = {(lamp->z + lamp->wrap) * unit,
+                            lamp->x * unit,
+                            lamp->y * unit,
+                            -NORMAL_DROP * lamp->z * unit,
+                            LAMP_THROUGH * MAX(-lamp->z, 0) * unit,
+                            lamp->color.r * light,
+                            lamp->color.g * light,
+                            lamp->color.b * light};
     // In the order of the members, so that they can be converted as a vector.
     lane_pair_t shares[COUNT_OF(values)];
     _Static_assert(sizeof shares == sizeof(quad_lamp_t), "a lamp has these members");

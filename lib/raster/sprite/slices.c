@@ -13,6 +13,9 @@ enum { MAX_SPARSE_SAMPLES = 2 };
 // A band reads the sprites out of order, so it asks for them, and then for their patches, this far ahead.
 enum { SPRITES_AHEAD = 16, PATCHES_AHEAD = 8, CACHE_LINE = 64 };
 
+// Two patches are stacked if their bounds are less than this many pixels apart, all told.
+#define STACK_GAP 4.0F
+
 // One level serves rows whose depths differ by this share.
 #define TOLERATED_RECESSION 0.1F
 
@@ -232,9 +235,10 @@ static float joint_error(const sprite_quad_t *quad) {
     return 2 * sqrtf(MAX(quad->glow, (float)quad->tint[3] * (1.0F / SHARE_ONE)));
 }
 
-// A patch may be drawn coarsely as a wide sprite may. `smaller` is the coarse level of the sprite that stood in
-// for it, if that has one.
-static void allow_coarse(sprite_quad_t *quad, const slice_t *slice, const mip_level_t *smaller) {
+// A patch may be drawn coarsely as a wide sprite may. `smaller` is the coarse level of the sprite that stood
+// in for it, if that has one. The errors of a `stack` of patches add up.
+static void allow_coarse(sprite_quad_t *quad, const slice_t *slice, const mip_level_t *smaller,
+                         uint32_t stack) {
     const patch_t *patch = slice->shape.patch;
     // A blurred one is drawn from so few texels that it needs no smaller level.
     const bool is_enlarged =
@@ -245,19 +249,30 @@ static void allow_coarse(sprite_quad_t *quad, const slice_t *slice, const mip_le
         return;
     }
     // The stand-in's error is that of the smaller level, and this is that of the squeeze.
-    const float squeeze = roughness_error(level->roughness, coarse_step(slice, level, 0), coarse_step(slice, level, 1));
-    const float error = COARSE_ERROR_ONE * MAX(squeeze, patch->kind == PATCH_STRIP ? joint_error(quad) : 0);
+    const float squeeze =
+        roughness_error(level->roughness, coarse_step(slice, level, 0), coarse_step(slice, level, 1));
+    const float error =
+        COARSE_ERROR_ONE * (float)stack * MAX(squeeze, patch->kind == PATCH_STRIP ? joint_error(quad) : 0);
     quad->coarse_error = (uint16_t)CLAMP(error, is_enlarged ? 0 : quad->coarse_error, NEVER_COARSE - 1);
 }
 
+static bool lies_on(const patch_t *a, const patch_t *b) {
+    return fabsf(a->left - b->left) + fabsf(a->top - b->top) + fabsf(a->right - b->right) +
+               fabsf(a->bottom - b->bottom) <
+           STACK_GAP;
+}
+
 void slices_shape(const slice_room_t *room, sprite_quad_t *quads, bin_span_t *tiles) {
+    uint32_t stack = 1;
     for (size_t i = 0; i < room->slices.count; i++) {
         const slice_t *slice = &room->slices.items[i];
         sprite_quad_t *quad = &quads[slice->place];
         const mip_level_t *smaller = quad->coarse_error == NEVER_COARSE ? NULL : quad->large.coarse_level;
         quad->form = QUAD_PATCH;
         quad->patch = slice->shape;
-        allow_coarse(quad, slice, smaller);
+        if (i > 0 && slice[-1].shape.patch != slice->shape.patch)
+            stack = lies_on(slice->shape.patch, slice[-1].shape.patch) ? stack + 1 : 1;
+        allow_coarse(quad, slice, smaller, stack);
         quad->depth = slice->shape.patch->order;
         quad->left = slice->left;
         quad->right = slice->right;

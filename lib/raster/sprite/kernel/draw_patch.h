@@ -191,7 +191,8 @@ INLINE void draw_patch_blocks(shader_t shader, const patch_painter_t *painter, u
     for (uint64_t ranks = painter->placement.shown; ranks;) {
         const uint64_t left = locate_sets(&batch, &shader, &painter->placement, ranks, samples);
         // A clear set may share a pixel with one that is not.
-        for (uint32_t clear = batch_blocks(&batch) & ~prepare_batch(&batch, &shader); clear; clear &= clear - 1)
+        for (uint32_t clear = batch_blocks(&batch) & ~prepare_batch(&batch, &shader); clear;
+             clear &= clear - 1)
             memset(batch.texels[__builtin_ctz(clear)], 0, sizeof batch.texels[0]);
         for (size_t index = 0; ranks != left; ranks &= ranks - 1, index += samples)
             draw_patch_block(&shader, painter, (size_t)__builtin_ctzll(ranks), &batch, index, samples);

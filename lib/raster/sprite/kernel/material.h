@@ -30,8 +30,8 @@ typedef struct {
     lane_pair_t mix; // its share, or 0 if it is the first
 } sheet_read_t;
 
-INLINE void read_planes(batch_planes_t *restrict planes, const mip_level_t *level, const sample_batch_t *batch,
-                        uint32_t blocks, sheet_read_t read) {
+INLINE void read_planes(batch_planes_t *restrict planes, const mip_level_t *level,
+                        const sample_batch_t *batch, uint32_t blocks, sheet_read_t read) {
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctz(blocks), offset = batch->offsets[block];
         if (read.next)
@@ -60,7 +60,8 @@ INLINE void read_count(batch_planes_t *planes, const mip_level_t *level, const s
     if (read.mix)
         read_planes(planes, level, batch, blocks, read);
     else
-        read_planes(planes, level, batch, blocks, (sheet_read_t){read.texels, read.next, read.first, count, 0});
+        read_planes(planes, level, batch, blocks,
+                    (sheet_read_t){read.texels, read.next, read.first, count, 0});
 }
 
 // A loop that does nothing but read keeps many texels on their way from memory at once.
@@ -175,7 +176,8 @@ INLINE texels_t shade_planes(const shaded_level_t *shaded, const lanes_t *values
     return texels;
 }
 
-INLINE uint32_t shade_set(sample_batch_t *restrict batch, const shaded_level_t *restrict shaded, plane_set_t set) {
+INLINE uint32_t shade_set(sample_batch_t *restrict batch, const shaded_level_t *restrict shaded,
+                          plane_set_t set) {
     batch_planes_t planes;
     const uint32_t count = planes_count(set);
     read_cells(&planes, shaded, batch, batch_blocks(batch), 0, MIN(count, SHEET_PLANES));

@@ -139,19 +139,24 @@ INLINE level_axis_t place_axis(gradient_t place, float texels, float spacing) {
     const float scale = texels * TEXEL_ONE;
     const floats_t across = clamp_floats(place.across * scale, -WINDOW_STEP, WINDOW_STEP) + ROUNDER - ROUNDER;
     const floats_t wide = absolute(across) * (BLOCK_WIDTH - 1),
-                   room = (WINDOW_SPAN - wide) * (1.0F / (BLOCK_HEIGHT - 1)), step = place.down * (scale * spacing);
+                   room = (WINDOW_SPAN - wide) * (1.0F / (BLOCK_HEIGHT - 1)),
+                   step = place.down * (scale * spacing);
     const floats_t down = lesser_floats(greater_floats(step, -room), room) + ROUNDER - ROUNDER;
     const floats_t span = wide + absolute(down) * (BLOCK_HEIGHT - 1);
-    return (level_axis_t){
-        paired(across), paired(down), place.at * scale + TEXEL_OFFSET * TEXEL_ONE - span * 0.5F, span,
-        __builtin_convertvector((span - across * (BLOCK_WIDTH - 1) - down * (BLOCK_HEIGHT - 1)) * 0.5F, ints_t),
-        step * BLOCK_HEIGHT};
+    return (level_axis_t){paired(across),
+                          paired(down),
+                          place.at * scale + TEXEL_OFFSET * TEXEL_ONE - span * 0.5F,
+                          span,
+                          __builtin_convertvector(
+                              (span - across * (BLOCK_WIDTH - 1) - down * (BLOCK_HEIGHT - 1)) * 0.5F, ints_t),
+                          step * BLOCK_HEIGHT};
 }
 
 // Of a set that lies `shift` sets down the image.
 INLINE ints_t lowest_position(const level_axis_t *axis, float texels, float shift) {
     const floats_t lowest = axis->lowest + axis->below * shift;
-    return __builtin_convertvector(clamp_floats(lowest, -TEXEL_MAX_DISTANCE * TEXEL_ONE, (texels - 1) * TEXEL_ONE), ints_t);
+    return __builtin_convertvector(
+        clamp_floats(lowest, -TEXEL_MAX_DISTANCE * TEXEL_ONE, (texels - 1) * TEXEL_ONE), ints_t);
 }
 
 // Places `count` sets, one below another, with `places` at the middle of them all. Returns the tall blocks.
@@ -191,8 +196,9 @@ INLINE uint64_t map_plane(patch_placement_t *placement, const sprite_quad_t *qua
             quotient(gradient_of(patch->plane.u, x, middle, placement->spacing), w, patch->least_w / 2),
             quotient(gradient_of(patch->plane.v, x, middle, placement->spacing), w, patch->least_w / 2)};
         shown |= within_disc(places, height, quad->level->radius);
-        placement->tall |= place_samples(&placement->samples[i], together, quad->level, vector, places, spacing)
-                           << vector * FLOAT_LANES;
+        placement->tall |=
+            place_samples(&placement->samples[i], together, quad->level, vector, places, spacing)
+            << vector * FLOAT_LANES;
     }
     return shown;
 }
