@@ -5,26 +5,30 @@
 
 #include <string.h>
 
-// A block is rows of ROW_BYTES, few enough for the sums of each column to fit 16 bits.
-enum { MODULUS = 65521, LANES = 16, ROW_BYTES = 2 * LANES, BLOCK_ROWS = 22, MAX_BLOCKS = 256 };
+// A block is rows of ROW_BYTES, few enough for the sums of each column to fit 16 bits. Those of
+// MAX_ROWS fit 32.
+enum { MODULUS = 65521, LANES = 16, ROW_BYTES = 2 * LANES, BLOCK_ROWS = 22, MAX_ROWS = 22 * BLOCK_ROWS };
 
 typedef uint16_t byte_pairs_t __attribute__((vector_size(ROW_BYTES)));
 typedef uint32_t column_sums_t __attribute__((vector_size(ROW_BYTES)));
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low half of a lane comes first");
 
-adler_t adler_of_zeros(size_t size) {
-    return (adler_t){.size = (uint32_t)(size % MODULUS)};
-}
-
-adler_t adler_join(adler_t first, adler_t second) {
-    return (adler_t){(first.sum + second.sum) % MODULUS,
-                     (first.sum_of_sums + first.sum * second.size % MODULUS + second.sum_of_sums) % MODULUS,
-                     (first.size + second.size) % MODULUS};
+void adler_join(adler_t *adler, adler_t next) {
+    adler->sum_of_sums = (adler->sum_of_sums + adler->sum * next.size + next.sum_of_sums) % MODULUS;
+    adler->sum = (adler->sum + next.sum) % MODULUS;
+    adler->size = (adler->size + next.size) % MODULUS;
 }
 
 uint32_t adler_value(adler_t adler) {
-    return (adler.sum_of_sums + adler.size) % MODULUS << 16 | (adler.sum + 1) % MODULUS;
+    return (uint32_t)((adler.sum_of_sums + adler.size) % MODULUS << 16 | (adler.sum + 1) % MODULUS);
+}
+
+static adler_t sum_few(const uint8_t *bytes, size_t size) {
+    adler_t few = {.size = size};
+    for (size_t i = 0; i < size; i++)
+        few.sum_of_sums += few.sum += bytes[i];
+    return few;
 }
 
 // Column 4 * lane + i is in sums[i][lane].
@@ -46,23 +50,30 @@ static adler_t sum_rows(const uint8_t *bytes, uint32_t rows) {
             sums[i] += (column_sums_t)narrow[i % 2] >> i / 2 * 16 & 0xFFFF;
         }
     }
-    uint64_t sum = 0, sum_of_sums = 0;
-    for (uint32_t i = 0; i < 4; i++)
-        for (uint32_t lane = 0; lane < ROW_BYTES / 4; lane++) {
-            sum += sums[i][lane];
-            sum_of_sums += (uint64_t)sums_of_sums[i][lane] * ROW_BYTES - sums[i][lane] * (4 * lane + i);
-        }
-    return (adler_t){(uint32_t)(sum % MODULUS), (uint32_t)(sum_of_sums % MODULUS),
-                     rows * ROW_BYTES % MODULUS};
+    const column_sums_t columns = {0, 4, 8, 12, 16, 20, 24, 28}, all = sums[0] + sums[1] + sums[2] + sums[3];
+    const column_sums_t weighted =
+        (sums_of_sums[0] + sums_of_sums[1] + sums_of_sums[2] + sums_of_sums[3]) * ROW_BYTES - all * columns -
+        sums[1] - 2 * sums[2] - 3 * sums[3];
+    adler_t adler = {.size = (uint64_t)rows * ROW_BYTES};
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < ROW_BYTES / 4; lane++) {
+        adler.sum += all[lane];
+        adler.sum_of_sums += weighted[lane];
+    }
+    return adler;
 }
 
-CLONED adler_t adler_of(const uint8_t *bytes, size_t size) {
-    adler_t whole = {0}, rest = {.size = size % ROW_BYTES};
+CLONED void adler_add(adler_t *adler, const uint8_t *bytes, size_t size) {
     for (size_t left = size / ROW_BYTES, rows; left > 0; left -= rows, bytes += rows * ROW_BYTES) {
-        rows = MIN(left, MAX_BLOCKS * BLOCK_ROWS);
-        whole = adler_join(whole, sum_rows(bytes, (uint32_t)rows));
+        rows = MIN(left, MAX_ROWS);
+        adler_join(adler, sum_rows(bytes, (uint32_t)rows));
     }
-    for (size_t i = 0; i < rest.size; i++)
-        rest.sum_of_sums += rest.sum += bytes[i];
-    return adler_join(whole, rest);
+    adler_join(adler, sum_few(bytes, size % ROW_BYTES));
+}
+
+void adler_add_copies(adler_t *adler, const uint8_t *bytes, size_t size, size_t times) {
+    const adler_t one = sum_few(bytes, size);
+    adler_join(adler,
+               (adler_t){one.sum * times,
+                         one.sum_of_sums * times + one.sum * size * (times * (times - 1) / 2), size * times});
 }

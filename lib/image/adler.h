@@ -4,14 +4,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Of a piece of a stream. Start with `{0}`.
+// Of the stream so far, or of a piece of one. Start with `{0}`.
 typedef struct {
-    uint32_t sum, sum_of_sums, size; // each modulo 65521
+    uint64_t sum, sum_of_sums, size; // each modulo 65521
 } adler_t;
 
-adler_t adler_of(const uint8_t *bytes, size_t size);
-adler_t adler_of_zeros(size_t size);
-adler_t adler_join(adler_t first, adler_t second);
+// Each adds to the end: bytes, `times` copies of a few bytes, or another piece.
+void adler_add(adler_t *adler, const uint8_t *bytes, size_t size);
+void adler_add_copies(adler_t *adler, const uint8_t *bytes, size_t size, size_t times);
+void adler_join(adler_t *adler, adler_t next);
 
 // For a whole stream.
 uint32_t adler_value(adler_t adler);

@@ -2,13 +2,25 @@
 
 #include "base/macros.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-enum { SYMBOL_BITS = 16, MAX_NODES = 2 * HUFFMAN_MAX_SYMBOLS - 1 };
+enum { SYMBOL_BITS = 16, MAX_NODES = 2 * HUFFMAN_MAX_SYMBOLS - 1, DIGIT_BITS = 7, DIGITS = 1 << DIGIT_BITS };
 
-static int rarer_first(const void *a, const void *b) {
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+// By count, and then by symbol as they came. A radix sort has no branches to mispredict.
+static void sort_weights(uint64_t *weights, size_t count) {
+    uint64_t spare[HUFFMAN_MAX_SYMBOLS], differences = 0;
+    for (size_t i = 1; i < count; i++)
+        differences |= weights[i] ^ weights[0];
+    for (uint32_t shift = SYMBOL_BITS; differences >> shift; shift += DIGIT_BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(weights[i] >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            spare[starts[(weights[i] >> shift) % DIGITS]++] = weights[i];
+        memcpy(weights, spare, count * sizeof *weights);
+    }
 }
 
 // The first nodes are the leaves, lightest first. Sets each node's depth, and returns the greatest.
@@ -30,6 +42,14 @@ static uint32_t grow_tree(uint64_t *weights, size_t leaves, uint8_t *depths) {
     return depths[0];
 }
 
+// Of the low 16 bits.
+static uint32_t reversed(uint32_t bits) {
+    bits = (bits & 0x5555) << 1 | (bits >> 1 & 0x5555);
+    bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
+    bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F);
+    return (bits & 0xFF) << 8 | bits >> 8;
+}
+
 static void assign_bits(huffman_code_t *code, size_t symbols) {
     uint32_t next[HUFFMAN_MAX_BITS + 2] = {0};
     for (size_t i = 0; i < symbols; i++)
@@ -37,9 +57,7 @@ static void assign_bits(huffman_code_t *code, size_t symbols) {
     for (size_t length = 2; length <= HUFFMAN_MAX_BITS; length++)
         next[length] += 2 * next[length - 1];
     for (size_t i = 0; i < symbols; i++) {
-        const uint32_t value = next[code->lengths[i]]++;
-        for (uint32_t bit = 0; bit < code->lengths[i]; bit++)
-            code->bits[i] = (uint16_t)(code->bits[i] << 1 | (value >> bit & 1));
+        code->bits[i] = (uint16_t)(reversed(next[code->lengths[i]]++) >> (16 - code->lengths[i]));
     }
 }
 
@@ -53,7 +71,7 @@ huffman_code_t huffman_build(const uint32_t *counts, size_t symbols, uint32_t ma
     for (size_t i = 0; used < 2; i++)
         if (counts[i] == 0)
             sorted[used++] = i;
-    qsort(sorted, used, sizeof *sorted, rarer_first);
+    sort_weights(sorted, used);
     // A floor under the weights keeps the tree shallow.
     uint8_t depths[MAX_NODES];
     uint64_t least = (total >> max_bits) + 1;

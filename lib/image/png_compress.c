@@ -15,7 +15,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { FAST_STRIP_BYTES = 512 << 10, SMALL_STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
+enum { STRIP_BYTES = 1 << 20, PRIMER_BYTES = 8 };
 
 // zlib is quick enough for fewer bytes than this, and has a shorter header for the very fewest.
 enum { MIN_TIGHT_BYTES = 32 << 10 };
@@ -122,31 +122,37 @@ typedef struct {
     uint32_t top, end;
 } row_range_t;
 
-static adler_t sum_scanline(const uint8_t *scanline, size_t size, byte_span_t span) {
-    const adler_t filter = {scanline[0], scanline[0], 1};
-    return adler_join(adler_join(filter, adler_of_zeros(span.first)),
-                      adler_join(adler_of(scanline + 1 + span.first, span.end - span.first),
-                                 adler_of_zeros(size - 1 - span.end)));
+// Gives a row to the deflater, and to the checksum unless that is NULL. Plain stretches are only compared.
+static void feed_row(run_deflater_t *deflater, const image_t *image, uint32_t y, uint8_t *scanline,
+                     adler_t *checksum) {
+    const size_t size = png_scanline_bytes(image), period = png_run_period(image);
+    for (size_t start = 0; start < size;) {
+        const byte_span_t run = png_filter_to_run(image, y, start, scanline);
+        const row_part_t part = {scanline, start, run.first, run.end - run.first};
+        if (checksum) {
+            adler_add(checksum, scanline + start, run.first - start);
+            if (part.run > 0)
+                adler_add_copies(checksum, scanline + run.first - period, period, part.run / period);
+            run_deflate_part(deflater, &part, image_pixel(image, 0, MIN(y + 1, image->height - 1)));
+        } else {
+            run_deflate_sample(deflater, &part);
+        }
+        start = run.end;
+    }
 }
 
 // A row at a time, so that it stays in the first-level cache.
 static adler_t deflate_runs(compressor_t *compressor, row_range_t rows) {
-    const size_t size = png_scanline_bytes(rows.image);
-    uint8_t *scanline = buffer_reserve(&compressor->scanlines, size);
+    uint8_t *scanline = buffer_reserve(&compressor->scanlines, png_scanline_bytes(rows.image));
     run_deflate_begin(compressor->runs, png_run_period(rows.image), &compressor->compressed);
     const uint32_t step = MIN((rows.end - rows.top) / MIN_SAMPLES | 1, SAMPLE_ROWS);
-    for (uint32_t y = rows.top + step / 2; y < rows.end; y += step) {
-        png_filter_row(rows.image, y, false, scanline);
-        run_deflate_sample(compressor->runs, scanline, size);
-    }
+    for (uint32_t y = rows.top + step / 2; y < rows.end; y += step)
+        feed_row(compressor->runs, rows.image, y, scanline, NULL);
     const bool last = rows.end == rows.image->height;
     run_deflate_header(compressor->runs, last);
     adler_t checksum = {0};
-    for (uint32_t y = rows.top; y < rows.end; y++) {
-        const byte_span_t span = png_filter_row(rows.image, y, false, scanline);
-        checksum = adler_join(checksum, sum_scanline(scanline, size, span));
-        run_deflate_row(compressor->runs, scanline, size);
-    }
+    for (uint32_t y = rows.top; y < rows.end; y++)
+        feed_row(compressor->runs, rows.image, y, scanline, &checksum);
     run_deflate_end(compressor->runs, last);
     return checksum;
 }
@@ -167,7 +173,9 @@ static adler_t deflate_matches(compressor_t *compressor, row_range_t rows, bool 
         deflate_with_zlib(compressor, shaded, raw, raw_size, last);
     else
         tight_deflate(compressor->tight, raw, raw_size, last, &compressor->compressed);
-    return adler_of(raw, raw_size);
+    adler_t checksum = {0};
+    adler_add(&checksum, raw, raw_size);
+    return checksum;
 }
 
 static void compress_strip(void *context, uint32_t worker, uint32_t index) {
@@ -184,10 +192,8 @@ static void compress_strip(void *context, uint32_t worker, uint32_t index) {
 }
 
 void png_compress(png_writer_t *writer, const image_t *image, buffer_t *out) {
-    const size_t strip_bytes =
-        writer->compression == COMPRESSION_SMALL ? SMALL_STRIP_BYTES : FAST_STRIP_BYTES;
     writer->image = image;
-    writer->strip_rows = (uint32_t)DIVIDE_UP(strip_bytes, png_scanline_bytes(image));
+    writer->strip_rows = (uint32_t)DIVIDE_UP(STRIP_BYTES, png_scanline_bytes(image));
     const uint32_t strips = DIVIDE_UP(image->height, writer->strip_rows);
     buffer_append(out, "\x78\x01", 2); // deflate with a 32 KiB window
     adler_t checksum = {0};
@@ -199,7 +205,7 @@ void png_compress(png_writer_t *writer, const image_t *image, buffer_t *out) {
         for (const strip_t *strip = writer->strips; strip < writer->strips + count; strip++) {
             buffer_append(out, writer->compressors[strip->compressor].compressed.data + strip->start,
                           strip->size);
-            checksum = adler_join(checksum, strip->checksum);
+            adler_join(&checksum, strip->checksum);
         }
     }
     buffer_big_endian(out, adler_value(checksum), 4);

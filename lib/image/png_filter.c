@@ -1,10 +1,14 @@
 #include "image/png_filter.h"
 
 #include "base/clones.h"
+#include "base/prefetch.h"
 
 #include <string.h>
 
 typedef enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } filter_t;
+
+// A step is whole vectors, and whole periods of any format.
+enum { VECTOR_BYTES = 32, RUN_STEP = 96 };
 
 uint8_t png_bit_depth(const image_t *image) {
     if (pixels_are_deep(image->format))
@@ -47,17 +51,25 @@ static inline uint8_t predict(filter_t filter, uint8_t left, uint8_t above, uint
     return (uint8_t)(filter == FILTER_SUB ? left : filter == FILTER_UP ? above : (left + above) / 2);
 }
 
-// Inlined with a constant filter, so that each gets a vector loop of its own.
+// Inlined with a constant filter, so that each gets a vector loop of its own. The last vector overlaps the
+// one before.
 static inline __attribute__((always_inline)) void apply_filter(filter_t filter, const image_t *image,
                                                                uint32_t y, byte_span_t span,
                                                                uint8_t *restrict scanline) {
     const size_t pixel = image->format;
     const uint8_t *row = image_pixel(image, 0, y), *above = row - image_row_bytes(image);
     *scanline++ = (uint8_t)filter;
-    for (size_t i = span.first; i < pixel; i++)
-        scanline[i] = (uint8_t)(row[i] - predict(filter, 0, above[i], 0));
-    for (size_t i = MAX(span.first, pixel); i < span.end; i++)
-        scanline[i] = (uint8_t)(row[i] - predict(filter, row[i - pixel], above[i], above[i - pixel]));
+    size_t at = span.first;
+    for (; at < pixel; at++)
+        scanline[at] = (uint8_t)(row[at] - predict(filter, 0, above[at], 0));
+    for (; at < span.end && span.end < pixel + VECTOR_BYTES; at++)
+        scanline[at] = (uint8_t)(row[at] - predict(filter, row[at - pixel], above[at], above[at - pixel]));
+    for (; at < span.end; at += VECTOR_BYTES) {
+        at = MIN(at, span.end - VECTOR_BYTES);
+        const uint8_t *left = row + at - pixel, *corner = above + at - pixel;
+        for (size_t i = 0; i < VECTOR_BYTES; i++)
+            scanline[at + i] = (uint8_t)(row[at + i] - predict(filter, left[i], above[at + i], corner[i]));
+    }
 }
 
 static inline uint8_t capped_magnitude(uint8_t byte) {
@@ -97,42 +109,67 @@ static void apply_best_filter(const image_t *image, uint32_t y, uint8_t *scanlin
     keep_if_better(trial, size, period, least, scanline);
 }
 
-// Roughly where a row differs from the one above.
-static byte_span_t find_changes(const uint8_t *row, size_t size) {
-    enum { STEP = 256 };
-    byte_span_t span = {0, size};
-    while (span.first < size &&
-           memcmp(row + span.first, row + span.first - size, MIN(size - span.first, STEP)) == 0)
-        span.first = MIN(span.first + STEP, size);
-    while (span.end > span.first + STEP &&
-           memcmp(row + span.end - STEP, row + span.end - STEP - size, STEP) == 0)
-        span.end -= STEP;
-    return span;
-}
-
-CLONED byte_span_t png_filter_row(const image_t *image, uint32_t y, bool thorough, uint8_t *scanline) {
+CLONED void png_filter_row(const image_t *image, uint32_t y, bool thorough, uint8_t *scanline) {
     const uint8_t *row = image_pixel(image, 0, y);
-    const size_t size = image_row_bytes(image), packed_size = png_scanline_bytes(image) - 1;
-    byte_span_t span = !thorough && y > 0 ? find_changes(row, size) : (byte_span_t){0, size};
-    if (span.first == span.end) {
-        memset(scanline + 1, 0, packed_size);
-        scanline[0] = FILTER_UP;
-        return (byte_span_t){0};
-    }
+    const size_t size = image_row_bytes(image);
     // Differences between palette indices mean nothing, so indexed rows go unfiltered unless they repeat.
     scanline[0] = FILTER_NONE;
-    if (png_bit_depth(image) == 4) {
+    if (!thorough && y > 0 && memcmp(row, row - size, size) == 0) {
+        memset(scanline, 0, png_scanline_bytes(image));
+        scanline[0] = FILTER_UP;
+    } else if (png_bit_depth(image) == 4) {
         pack_nibbles(row, image->width, scanline + 1);
     } else if (image->format == PIXELS_INDEXED || y == 0) {
         memcpy(scanline + 1, row, size);
-    } else if (thorough) {
-        apply_best_filter(image, y, scanline);
     } else {
-        span.end = MIN(span.end + image->format, size); // a change reaches the next pixel's prediction
-        memset(scanline + 1, 0, span.first);
-        apply_filter(FILTER_PAETH, image, y, span, scanline);
-        memset(scanline + 1 + span.end, 0, size - span.end);
-        return span;
+        apply_best_filter(image, y, scanline);
     }
-    return (byte_span_t){0, packed_size};
+}
+
+// Whether a step of a row, and of the one above, is as it was a period before.
+static inline bool step_repeats(const uint8_t *row, const uint8_t *above, size_t period) {
+    typedef uint64_t words_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+    words_t changes = {0};
+#pragma GCC unroll 3
+    for (size_t i = 0; i < RUN_STEP; i += VECTOR_BYTES)
+        changes |= (*(const words_t *)(row + i) ^ *(const words_t *)(row + i - period)) |
+                   (*(const words_t *)(above + i) ^ *(const words_t *)(above + i - period));
+    return (changes[0] | changes[1] | changes[2] | changes[3]) == 0;
+}
+
+// The first stretch of a row from `at` that repeats, with the row above, for two steps or more.
+static byte_span_t find_plain(const image_t *image, uint32_t y, size_t at) {
+    const size_t size = image_row_bytes(image), period = png_run_period(image);
+    const uint8_t *row = image_pixel(image, 0, y), *above = row - size,
+                  *below = y + 1 < image->height ? row + size : row;
+    for (; at + 2 * RUN_STEP <= size; at += RUN_STEP) {
+        const uint8_t *middle = row + at + RUN_STEP - sizeof(uint64_t);
+        if (memcmp(middle, middle - period, 2 * sizeof(uint64_t)) != 0)
+            continue;
+        size_t end = at;
+        while (end + RUN_STEP <= size && step_repeats(row + end, above + end, period)) {
+            prefetch(below + end, RUN_STEP);
+            end += RUN_STEP;
+        }
+        if (end + RUN_STEP > size && step_repeats(row + size - RUN_STEP, above + size - RUN_STEP, period))
+            end += (size - end) / period * period;
+        if (end >= at + 2 * RUN_STEP)
+            return (byte_span_t){at, end};
+        at = end;
+    }
+    return (byte_span_t){size, size};
+}
+
+CLONED byte_span_t png_filter_to_run(const image_t *image, uint32_t y, size_t start, uint8_t *scanline) {
+    const size_t size = image_row_bytes(image), period = png_run_period(image);
+    if (y == 0) {
+        png_filter_row(image, y, false, scanline);
+        return (byte_span_t){1 + size, 1 + size};
+    }
+    // The run starts a period late, since a pixel's prediction reaches back.
+    byte_span_t run = find_plain(image, y, MAX(start, 1 + period) - 1);
+    run.first = MIN(run.first + period, size);
+    apply_filter(FILTER_PAETH, image, y, (byte_span_t){MAX(start, 1 + period) - 1 - period, run.first},
+                 scanline);
+    return (byte_span_t){1 + run.first, 1 + run.end};
 }

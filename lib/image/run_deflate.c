@@ -67,41 +67,40 @@ static inline void take_run(run_deflater_t *deflater, bit_writer_t *writer, size
     }
 }
 
-static inline bool all_repeat(const uint8_t *bytes, size_t period) {
-    uint64_t changes = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < 4 * COMPARED_BYTES; i += sizeof changes)
-        changes |= word_at(bytes + i) ^ word_at(bytes + i - period);
-    return changes == 0;
-}
-
-static inline __attribute__((always_inline)) void take_row(run_deflater_t *deflater, bit_writer_t *writer,
-                                                           const uint8_t *next, size_t size) {
-    const size_t period = deflater->period;
-    const uint8_t *const end = next + size;
-    for (size_t i = 0; i < MIN(period + 1, size); i++)
-        take_byte(deflater, writer, *next++);
-    while (end - next >= COMPARED_BYTES) {
-        if (same_bytes(next, period) < COMPARED_BYTES) {
-            take_eight(deflater, writer, next);
-            take_eight(deflater, writer, next + 8);
-            next += COMPARED_BYTES;
+static inline __attribute__((always_inline)) void take_part(run_deflater_t *deflater, bit_writer_t *writer,
+                                                            const row_part_t *part, const uint8_t *coming) {
+    const size_t period = deflater->period, end = part->end;
+    const uint8_t *const row = part->row;
+    size_t at = part->first;
+    for (; at < MIN(period + 1, end); at++)
+        take_byte(deflater, writer, row[at]);
+    // What runs on to the end joins the run that follows.
+    size_t run = 0;
+    while (end - at >= COMPARED_BYTES) {
+        if (writer)
+            __builtin_prefetch(coming + at);
+        if (same_bytes(row + at, period) < COMPARED_BYTES) {
+            take_eight(deflater, writer, row + at);
+            take_eight(deflater, writer, row + at + 8);
+            at += COMPARED_BYTES;
             continue;
         }
-        const uint8_t *const start = next;
-        while (end - next >= 4 * COMPARED_BYTES && all_repeat(next, period))
-            next += 4 * COMPARED_BYTES;
-        while (end - next >= COMPARED_BYTES && same_bytes(next, period) == COMPARED_BYTES)
-            next += COMPARED_BYTES;
-        if (end - next >= COMPARED_BYTES)
-            next += same_bytes(next, period);
+        const size_t start = at;
+        while (end - at >= COMPARED_BYTES && same_bytes(row + at, period) == COMPARED_BYTES)
+            at += COMPARED_BYTES;
+        if (end - at >= COMPARED_BYTES)
+            at += same_bytes(row + at, period);
         else
-            while (next < end && *next == *(next - period))
-                next++;
-        take_run(deflater, writer, (size_t)(next - start));
+            while (at < end && row[at] == row[at - period])
+                at++;
+        if (at == end)
+            run = at - start;
+        else
+            take_run(deflater, writer, at - start);
     }
-    while (next < end)
-        take_byte(deflater, writer, *next++);
+    for (; at < end; at++)
+        take_byte(deflater, writer, row[at]);
+    take_run(deflater, writer, run + part->run);
 }
 
 void run_deflate_begin(run_deflater_t *deflater, uint32_t period, buffer_t *out) {
@@ -110,8 +109,8 @@ void run_deflate_begin(run_deflater_t *deflater, uint32_t period, buffer_t *out)
     memset(deflater->counts, 0, sizeof deflater->counts);
 }
 
-void run_deflate_sample(run_deflater_t *deflater, const uint8_t *row, size_t size) {
-    take_row(deflater, NULL, row, size);
+void run_deflate_sample(run_deflater_t *deflater, const row_part_t *part) {
+    take_part(deflater, NULL, part, NULL);
 }
 
 CLONED static void tabulate_pairs(run_deflater_t *deflater) {
@@ -135,9 +134,9 @@ void run_deflate_header(run_deflater_t *deflater, bool last) {
         deflater->matches[length] = code_match(&deflater->codes, length, deflater->period);
 }
 
-CLONED void run_deflate_row(run_deflater_t *deflater, const uint8_t *row, size_t size) {
-    bit_writer_t bits = bits_open(&deflater->writer, 2 * size);
-    take_row(deflater, &bits, row, size);
+CLONED void run_deflate_part(run_deflater_t *deflater, const row_part_t *part, const uint8_t *coming) {
+    bit_writer_t bits = bits_open(&deflater->writer, 2 * (part->end - part->first + part->run));
+    take_part(deflater, &bits, part, coming);
     bits_close(&deflater->writer, bits);
 }
 

@@ -97,6 +97,28 @@ static void repeats_read_back(void **state) {
     }
 }
 
+// A dither's two pixels, from anywhere to anywhere, over a few rows.
+static void add_plain_stretches(const image_t *image, uint64_t key) {
+    const uint32_t size = (uint32_t)image_row_bytes(image), period = 2 * image->format;
+    for (uint32_t i = 0; i < 4 * image->height; i += 4) {
+        const uint32_t from = random_below(key, i, size + 200), to = from + random_below(key, i + 1, 900);
+        const uint32_t top = random_below(key, i + 2, image->height), end = top + random_below(key, i + 3, 6);
+        for (uint32_t y = top; y < MIN(end, image->height); y++)
+            for (uint32_t at = MAX(from, period + 200) - 200; at < MIN(to, size); at++)
+                image_pixel(image, 0, y)[at] = image_pixel(image, 0, y)[at - period];
+    }
+}
+
+static void plain_stretches_read_back(void **state) {
+    fixture_t *fixture = *state;
+    for (uint32_t trial = 0; trial < 200; trial++) {
+        const image_t image = random_image(fixture->arena, trial, 40 + 2 * trial, 12);
+        add_plain_stretches(&image, ~(uint64_t)trial);
+        const buffer_t file = encoded(fixture->arena, &image, COMPRESSION_FAST, 1);
+        assert_decodes_to(fixture, &file, &image);
+    }
+}
+
 // Counts that grow as Fibonacci's numbers do give the deepest tree.
 static void huffman_codes_are_complete_and_limited(void **state) {
     (void)state;
@@ -124,7 +146,12 @@ static void the_checksum_holds_the_largest_sums(void **state) {
         sum = (sum + bytes[i]) % 65521;
         sum_of_sums = (sum_of_sums + sum) % 65521;
     }
-    assert_int_equal(adler_value(adler_of(bytes, SIZE)), sum_of_sums << 16 | sum);
+    adler_t whole = {0}, copied = {0};
+    adler_add(&whole, bytes, SIZE);
+    assert_int_equal(adler_value(whole), sum_of_sums << 16 | sum);
+    adler_add(&copied, bytes, SIZE % 16);
+    adler_add_copies(&copied, bytes, 16, SIZE / 16);
+    assert_int_equal(adler_value(copied), sum_of_sums << 16 | sum);
 }
 
 static void threads_do_not_change_the_bytes(void **state) {
@@ -212,6 +239,7 @@ int main(void) {
         TEST(threads_do_not_change_the_bytes),
         TEST(deep_interlaced_linear_files_keep_their_values),
         TEST(repeats_read_back),
+        TEST(plain_stretches_read_back),
         TEST(huffman_codes_are_complete_and_limited),
         TEST(the_checksum_holds_the_largest_sums),
         TEST(bad_files_are_refused_by_cause),
