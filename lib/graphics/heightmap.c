@@ -1,11 +1,19 @@
 #include "graphics/heightmap.h"
 
+#include "base/clones.h"
 #include "base/random.h"
 
 #include <math.h>
+#include <string.h>
 
 heightmap_t heightmap_create(arena_t *arena, uint32_t side) {
     return (heightmap_t){side, ARENA_NEW(arena, float, (size_t)side *side)};
+}
+
+void heightmap_read_row(heightmap_t map, int32_t x, int32_t y, float *row) {
+    const size_t first = (uint32_t)x & (map.side - 1);
+    memcpy(row, heightmap_at(map, x, y), (map.side - first) * sizeof *row);
+    memcpy(row + map.side - first, heightmap_at(map, 0, y), first * sizeof *row);
 }
 
 // The cubic B-spline's weights, which leave no trace of the lattice.
@@ -64,7 +72,7 @@ heightmap_t heightmap_noise(arena_t *arena, uint32_t side, noise_desc_t desc, ui
 }
 
 // Averages down the columns and writes them as rows, so that doing it twice blurs both ways.
-static heightmap_t blur_and_transpose(arena_t *arena, heightmap_t source, int32_t reach) {
+CLONED static heightmap_t blur_and_transpose(arena_t *arena, heightmap_t source, int32_t reach) {
     const heightmap_t transposed = heightmap_create(arena, source.side);
     const float share = 1 / (float)(2 * reach + 1);
     float sums[HEIGHTMAP_MAX_SIDE] = {0};

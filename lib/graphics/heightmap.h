@@ -34,6 +34,9 @@ static inline float *heightmap_at(heightmap_t map, int32_t x, int32_t y) {
     return map.values + (((uint32_t)y & mask) * map.side + ((uint32_t)x & mask));
 }
 
+// Copies a row, starting from `x` and wrapping round.
+void heightmap_read_row(heightmap_t map, int32_t x, int32_t y, float *row);
+
 // Interpolates between values, which lie at whole coordinates. Neither may be below -HEIGHTMAP_MAX_SIDE.
 static inline float heightmap_sample(heightmap_t map, float x, float y) {
     const int32_t left = (int32_t)(x + HEIGHTMAP_MAX_SIDE) - HEIGHTMAP_MAX_SIDE;

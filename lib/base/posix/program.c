@@ -22,6 +22,10 @@ static void (*_Atomic last_clean_up)(void);
 void platform_start(void) {
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, 1); // a heap for each thread would take 64 MB of a `ulimit -v`, used or not
+    // Where these end up once a large block has been freed. Until then, scratch memory would go back to the
+    // system after each use, and be faulted in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);

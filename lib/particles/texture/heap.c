@@ -1,6 +1,8 @@
 #include "particles/texture/heap.h"
 
-void heap_add(heap_t heap, billow_sphere_t sphere) {
+#include "base/clones.h"
+
+CLONED void heap_add(heap_t heap, billow_sphere_t sphere) {
     const float half = (float)heap.height.side / 2;
     const float x = ((float)sphere.centre.x + 1) * half, y = ((float)sphere.centre.y + 1) * half;
     const float z = (float)sphere.centre.z, radius = (float)sphere.radius * half;

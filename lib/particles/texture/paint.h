@@ -5,6 +5,7 @@
 #include "image/image.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef void (*texture_painter_fn)(arena_t *scratch, uint64_t seed, const image_t *image);
 
@@ -23,10 +24,17 @@ static inline float texel_place(const image_t *image, int32_t index) {
     return ((float)index + 0.5F) * (2 / (float)image->width) - 1;
 }
 
+// The first channel is the low byte.
+static inline uint32_t pack_texel(float first, float second, float third, float fourth) {
+    return unit_byte(first) | unit_byte(second) << 8 | unit_byte(third) << 16 | unit_byte(fourth) << 24;
+}
+
+static inline uint32_t grey_texel(float grey, float alpha) {
+    return pack_texel(grey, grey, grey, alpha);
+}
+
 static inline void paint_grey(const image_t *image, int32_t x, int32_t y, float grey, float alpha) {
-    uint8_t *texel = image_pixel(image, x, y);
-    texel[0] = texel[1] = texel[2] = (uint8_t)unit_byte(grey);
-    texel[3] = (uint8_t)unit_byte(alpha);
+    memcpy(image_pixel(image, x, y), &(uint32_t){grey_texel(grey, alpha)}, PIXELS_RGBA);
 }
 
 // 1 in the middle and 0 along the border, so that no sprite shows its square.
@@ -41,11 +49,12 @@ static inline float tongue_rim(const image_t *image, int32_t x, float rise) {
 }
 
 // From a dull red at 0, through orange, to a pale yellow at 1.
-static inline void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
-    uint8_t *texel = image_pixel(image, x, y);
+static inline uint32_t heat_texel(float heat, float alpha) {
     const float hot = saturate(heat);
-    texel[0] = (uint8_t)unit_byte(0.24F + hot * (2 - 1.2F * hot));
-    texel[1] = (uint8_t)unit_byte(0.07F + hot * (0.58F + 0.22F * hot));
-    texel[2] = (uint8_t)unit_byte(0.02F + hot * (0.07F + 0.36F * hot * hot * hot));
-    texel[3] = (uint8_t)unit_byte(alpha);
+    return pack_texel(0.24F + hot * (2 - 1.2F * hot), 0.07F + hot * (0.58F + 0.22F * hot),
+                      0.02F + hot * (0.07F + 0.36F * hot * hot * hot), alpha);
+}
+
+static inline void paint_heat(const image_t *image, int32_t x, int32_t y, float heat, float alpha) {
+    memcpy(image_pixel(image, x, y), &(uint32_t){heat_texel(heat, alpha)}, PIXELS_RGBA);
 }

@@ -2,6 +2,7 @@
 // its own doing the same, and sinks again behind it. Wisps and tongues are noise that flows.
 #include "particles/texture/rolling.h"
 
+#include "base/clones.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "particles/texture/heap.h"
@@ -31,13 +32,20 @@ static heightmap_t boil(const rolling_t *rolling, heightmap_t noise) {
     return boiled;
 }
 
-static inline void set_relief(const rolling_frame_t *frame, int32_t x, int32_t y, float tone, float across,
-                              float down) {
+// A row is painted here, where the compiler can see that it overlaps nothing, and so use vectors.
+typedef struct {
+    uint32_t color[HEIGHTMAP_MAX_SIDE], relief[HEIGHTMAP_MAX_SIDE];
+} painted_row_t;
+
+static void store_row(const rolling_frame_t *frame, int32_t y, const painted_row_t *row) {
+    memcpy(image_pixel(&frame->color, 0, y), row->color, image_row_bytes(&frame->color));
+    memcpy(image_pixel(&frame->relief, 0, y), row->relief, image_row_bytes(&frame->relief));
+}
+
+static inline uint32_t relief_texel(float tone, float across, float down) {
     const float unit = 0.5F / sqrtf(1 + across * across + down * down);
-    uint8_t *texel = image_pixel(&frame->relief, x, y);
-    texel[RELIEF_TONE] = (uint8_t)unit_byte(tone);
-    texel[RELIEF_X] = (uint8_t)unit_byte(0.5F + across * unit);
-    texel[RELIEF_Y] = (uint8_t)unit_byte(0.5F + down * unit);
+    return unit_byte(tone) << 8 * RELIEF_TONE | unit_byte(0.5F + across * unit) << 8 * RELIEF_X |
+           unit_byte(0.5F + down * unit) << 8 * RELIEF_Y;
 }
 
 // `travel` is how far the sphere has come, and moves its own buds. Each lane of the first generation holds a
@@ -72,26 +80,38 @@ typedef struct {
     heightmap_t thickness, haze, eddies, grain;
 } rolled_t;
 
+// Drags a heap about: across by the eddies, and down by another part of them.
+CLONED static heap_t tear_heap(arena_t *scratch, heap_t heap, heightmap_t eddies, heightmap_t grain) {
+    const int32_t side = (int32_t)eddies.side;
+    const heap_t torn = {heightmap_create(scratch, side), heightmap_create(scratch, side)};
+    // Saying that the maps have one side lets them share the work of finding a place.
+    const heightmap_t heights = {side, heap.height.values}, thicknesses = {side, heap.thickness.values};
+    const float tear = (float)side / 64;
+    for (int32_t y = 0; y < side; y++) {
+        float down[HEIGHTMAP_MAX_SIDE], height[HEIGHTMAP_MAX_SIDE], thickness[HEIGHTMAP_MAX_SIDE];
+        heightmap_read_row(eddies, side / 2, y + side / 3, down);
+        const float *across = heightmap_at(eddies, 0, y), *grains = heightmap_at(grain, 0, y);
+        for (int32_t x = 0; x < side; x++) {
+            const float from_x = (float)x + tear * across[x], from_y = (float)y + tear * down[x];
+            height[x] = heightmap_sample(heights, from_x, from_y) + 0.006F * grains[x];
+            thickness[x] = heightmap_sample(thicknesses, from_x, from_y);
+        }
+        memcpy(heightmap_at(torn.height, 0, y), height, (size_t)side * sizeof *height);
+        memcpy(heightmap_at(torn.thickness, 0, y), thickness, (size_t)side * sizeof *thickness);
+    }
+    return torn;
+}
+
 static rolled_t roll_billow(const rolling_t *rolling) {
     arena_t *scratch = rolling->scratch;
-    const int32_t side = (int32_t)rolling->broad.side;
+    const uint32_t side = rolling->broad.side;
     const heap_t heap = {heightmap_create(scratch, side), heightmap_create(scratch, side)};
     roll_sphere(heap, (billow_sphere_t){{0, 0, 0.12}, 0.6}, (vec3_t){0, 0, 0}, rolling->time / ROLLING_LOOPS,
                 0, rolling->seed);
-    const heightmap_t eddies = boil(rolling, rolling->broad), height = heightmap_create(scratch, side);
-    rolled_t rolled = {.thickness = heightmap_create(scratch, side),
-                       .eddies = eddies,
-                       .grain = boil(rolling, rolling->fine)};
-    const float tear = (float)side / 64;
-    for (int32_t y = 0; y < side; y++)
-        for (int32_t x = 0; x < side; x++) {
-            const float from_x = (float)x + tear * *heightmap_at(eddies, x, y);
-            const float from_y = (float)y + tear * *heightmap_at(eddies, x + side / 2, y + side / 3);
-            *heightmap_at(height, x, y) =
-                heightmap_sample(heap.height, from_x, from_y) + 0.006F * *heightmap_at(rolled.grain, x, y);
-            *heightmap_at(rolled.thickness, x, y) = heightmap_sample(heap.thickness, from_x, from_y);
-        }
-    rolled.near = heightmap_blur(scratch, height, side / 128);
+    rolled_t rolled = {.eddies = boil(rolling, rolling->broad), .grain = boil(rolling, rolling->fine)};
+    const heap_t torn = tear_heap(scratch, heap, rolled.eddies, rolled.grain);
+    rolled.thickness = torn.thickness;
+    rolled.near = heightmap_blur(scratch, torn.height, side / 128);
     rolled.far = heightmap_blur(scratch, rolled.near, side / 24);
     rolled.wide = heightmap_blur(scratch, rolled.far, side / 20);
     rolled.haze = heightmap_blur(scratch, rolled.thickness, side / 24);
@@ -101,101 +121,134 @@ static rolled_t roll_billow(const rolling_t *rolling) {
 // The slope of the whole billow at its cell's edge, under that of its buds.
 #define DOME 0.5F
 
-// One place on a billow.
+// One row of a billow.
 typedef struct {
-    float across, down; // how it slopes
-    float bulge;        // how far it stands out from what is round it, -1 to 1
-    float mass, haze, grain;
-} billow_place_t;
+    float across[HEIGHTMAP_MAX_SIDE], down[HEIGHTMAP_MAX_SIDE]; // how it slopes
+    float bulge[HEIGHTMAP_MAX_SIDE]; // how far it stands out from what is round it, -1 to 1
+    float mass[HEIGHTMAP_MAX_SIDE];
+    const float *haze, *eddies, *grain;
+} billow_row_t;
 
-// Softened, so that no cliff goes black.
-static inline float slope_in(heightmap_t map, int32_t x, int32_t y, int32_t right, int32_t down) {
-    const float slope = (*heightmap_at(map, x - right, y - down) - *heightmap_at(map, x + right, y + down)) *
-                        ((float)map.side / 4);
+// So that no cliff goes black.
+static inline float softened(float slope) {
     return slope / (1 + 0.5F * fabsf(slope));
 }
 
-// Light spreads inside smoke, so large forms show more than small ones.
-static inline float slope_of(const rolled_t *rolled, int32_t x, int32_t y, int32_t right, int32_t down) {
-    return 0.24F * slope_in(rolled->near, x, y, right, down) +
-           0.42F * slope_in(rolled->far, x, y, right, down) +
-           0.7F * slope_in(rolled->wide, x, y, right, down);
+static void add_slopes(billow_row_t *restrict row, heightmap_t map, int32_t y, float weight) {
+    float left[HEIGHTMAP_MAX_SIDE], right[HEIGHTMAP_MAX_SIDE];
+    heightmap_read_row(map, -1, y, left);
+    heightmap_read_row(map, 1, y, right);
+    const float *above = heightmap_at(map, 0, y - 1), *below = heightmap_at(map, 0, y + 1);
+    const float unit = (float)map.side / 4;
+    for (size_t x = 0; x < map.side; x++) {
+        row->across[x] += weight * softened((left[x] - right[x]) * unit);
+        row->down[x] += weight * softened((above[x] - below[x]) * unit);
+    }
 }
 
-static inline billow_place_t billow_at(const rolled_t *rolled, int32_t x, int32_t y) {
-    const float bulge = *heightmap_at(rolled->near, x, y) - *heightmap_at(rolled->far, x, y);
-    const float haze = *heightmap_at(rolled->haze, x, y);
-    return (billow_place_t){slope_of(rolled, x, y, 1, 0),
-                            slope_of(rolled, x, y, 0, 1),
-                            bulge / (fabsf(bulge) + 0.05F),
-                            mix(*heightmap_at(rolled->thickness, x, y), haze, 0.38F),
-                            haze,
-                            *heightmap_at(rolled->grain, x, y)};
+static void read_billow(billow_row_t *restrict row, const rolled_t *rolled, int32_t y) {
+    const float *near = heightmap_at(rolled->near, 0, y), *far = heightmap_at(rolled->far, 0, y),
+                *thickness = heightmap_at(rolled->thickness, 0, y), *haze = heightmap_at(rolled->haze, 0, y);
+    for (size_t x = 0; x < rolled->near.side; x++) {
+        const float bulge = near[x] - far[x];
+        row->across[x] = row->down[x] = 0;
+        row->bulge[x] = bulge / (fabsf(bulge) + 0.05F);
+        row->mass[x] = mix(thickness[x], haze[x], 0.38F);
+    }
+    // Light spreads inside smoke, so large forms show more than small ones.
+    add_slopes(row, rolled->near, y, 0.24F);
+    add_slopes(row, rolled->far, y, 0.42F);
+    add_slopes(row, rolled->wide, y, 0.7F);
+    row->haze = haze;
+    row->eddies = heightmap_at(rolled->eddies, 0, y);
+    row->grain = heightmap_at(rolled->grain, 0, y);
 }
 
-static void roll_puff(const rolling_t *rolling, const rolling_frame_t *frame) {
-    const image_t *image = &frame->color;
-    const rolled_t rolled = roll_billow(rolling);
-    for (int32_t y = 0; y < (int32_t)image->height; y++)
-        for (int32_t x = 0; x < (int32_t)image->width; x++) {
-            const billow_place_t place = billow_at(&rolled, x, y);
-            const float depth = place.mass * MAX(1 + 0.35F * place.grain, 0.2F) * 2.9F;
-            const float alpha = 1 - 1 / (1 + depth * (0.2F + depth * (0.8F + depth * 0.7F)));
-            // Light passes through the thin rim, which shows little of the relief.
-            const float solid = smoothstepf(0.1F, 0.95F, alpha), u = texel_place(image, x),
-                        v = texel_place(image, y);
-            const float across = place.across * solid + DOME * u, down = place.down * solid + DOME * v;
-            const float tone = 0.88F + 0.13F * place.bulge * solid;
-            const float facing =
-                (0.4F - 0.3F * across - 0.85F * down) / sqrtf(1 + across * across + down * down);
-            paint_grey(image, x, y, tone * (0.68F + 0.4F * facing), alpha * vignette(image, x, y));
-            set_relief(frame, x, y, tone, across, down);
-        }
+typedef void (*billow_painter_fn)(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
+                                  int32_t y);
+
+CLONED static void paint_puff_row(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
+                           int32_t y) {
+    for (int32_t x = 0; x < (int32_t)image->width; x++) {
+        const float depth = billow->mass[x] * MAX(1 + 0.35F * billow->grain[x], 0.2F) * 2.9F;
+        const float alpha = 1 - 1 / (1 + depth * (0.2F + depth * (0.8F + depth * 0.7F)));
+        // Light passes through the thin rim, which shows little of the relief.
+        const float solid = smoothstepf(0.1F, 0.95F, alpha);
+        const float across = billow->across[x] * solid + DOME * texel_place(image, x),
+                    down = billow->down[x] * solid + DOME * texel_place(image, y);
+        const float tone = 0.88F + 0.13F * billow->bulge[x] * solid;
+        const float facing = (0.4F - 0.3F * across - 0.85F * down) / sqrtf(1 + across * across + down * down);
+        row->color[x] = grey_texel(tone * (0.68F + 0.4F * facing), alpha * vignette(image, x, y));
+        row->relief[x] = relief_texel(tone, across, down);
+    }
 }
 
 // Soot forms on the buds and is thickest where they are seen edge on, so fire lasts longest between them.
-static void roll_flame(const rolling_t *rolling, const rolling_frame_t *frame) {
-    const image_t *image = &frame->color;
+CLONED static void paint_flame_row(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
+                            int32_t y) {
+    for (int32_t x = 0; x < (int32_t)image->width; x++) {
+        const float across = billow->across[x], down = billow->down[x];
+        const float alpha = smoothstepf(0, 0.6F, billow->mass[x] * (1 + 0.3F * billow->grain[x]));
+        const float core = smoothstepf(0.1F, 1.6F, billow->haze[x]), flank = sqrtf(across * across + down * down);
+        const float heat = 0.49F + 0.48F * core + (0.07F - 0.27F * core) * billow->bulge[x] - 0.3F * flank +
+                           0.08F * billow->eddies[x] + 0.12F * billow->grain[x];
+        row->color[x] = heat_texel(heat, alpha * vignette(image, x, y));
+        row->relief[x] = relief_texel(heat, across * alpha + DOME * texel_place(image, x),
+                                      down * alpha + DOME * texel_place(image, y));
+    }
+}
+
+CLONED static void paint_billow(const rolled_t *rolled, const rolling_frame_t *frame, billow_painter_fn paint) {
+    for (int32_t y = 0; y < (int32_t)frame->color.height; y++) {
+        billow_row_t billow;
+        painted_row_t row;
+        read_billow(&billow, rolled, y);
+        paint(&row, &billow, &frame->color, y);
+        store_row(frame, y, &row);
+    }
+}
+
+static void roll_puff(const rolling_t *rolling, const rolling_frame_t *frame) {
     const rolled_t rolled = roll_billow(rolling);
-    for (int32_t y = 0; y < (int32_t)image->height; y++)
-        for (int32_t x = 0; x < (int32_t)image->width; x++) {
-            const billow_place_t place = billow_at(&rolled, x, y);
-            const float alpha = smoothstepf(0, 0.6F, place.mass * (1 + 0.3F * place.grain));
-            const float core = smoothstepf(0.1F, 1.6F, place.haze);
-            const float flank = sqrtf(place.across * place.across + place.down * place.down);
-            const float heat = 0.49F + 0.48F * core + (0.07F - 0.27F * core) * place.bulge - 0.3F * flank +
-                               0.08F * *heightmap_at(rolled.eddies, x, y) + 0.12F * place.grain;
-            paint_heat(image, x, y, heat, alpha * vignette(image, x, y));
-            set_relief(frame, x, y, heat, place.across * alpha + DOME * texel_place(image, x),
-                       place.down * alpha + DOME * texel_place(image, y));
-        }
+    paint_billow(&rolled, frame, paint_puff_row);
+}
+
+static void roll_flame(const rolling_t *rolling, const rolling_frame_t *frame) {
+    const rolled_t rolled = roll_billow(rolling);
+    paint_billow(&rolled, frame, paint_flame_row);
 }
 
 // Sheets of smoke seen edge on: the creases of one noise, dragged about by another that boils.
-static void roll_wisp(const rolling_t *rolling, const rolling_frame_t *frame) {
+CLONED static void roll_wisp(const rolling_t *rolling, const rolling_frame_t *frame) {
     const image_t *image = &frame->color;
     const int32_t side = (int32_t)image->width;
     const heightmap_t eddies = boil(rolling, rolling->broad);
     const float drag = (float)side / 14;
-    for (int32_t y = 0; y < side; y++)
+    for (int32_t y = 0; y < side; y++) {
+        painted_row_t row;
+        float downs[HEIGHTMAP_MAX_SIDE];
+        heightmap_read_row(eddies, side / 2, y + side / 3, downs);
+        const float *acrosses = heightmap_at(eddies, 0, y);
         for (int32_t x = 0; x < side; x++) {
-            const float across = *heightmap_at(eddies, x, y),
-                        down = *heightmap_at(eddies, x + side / 2, y + side / 3);
+            const float across = acrosses[x], down = downs[x];
             const float sheet =
                 -heightmap_sample(rolling->fine, (float)x + drag * across, (float)y + drag * down);
             const float u = texel_place(image, x) + 0.12F * across, v = texel_place(image, y) + 0.12F * down;
             const float density = saturate(0.48F + 0.3F * sheet), tone = 0.82F + 0.1F * sheet;
             const float body = smoothstepf(0.95F, 0.05F, sqrtf(u * u + v * v)) * vignette(image, x, y);
-            paint_grey(image, x, y, tone, body * (0.15F + 1.1F * density * density));
-            set_relief(frame, x, y, tone, 1.5F * u + 0.3F * across, 1.5F * v + 0.3F * down);
+            row.color[x] = grey_texel(tone, body * (0.15F + 1.1F * density * density));
+            row.relief[x] = relief_texel(tone, 1.5F * u + 0.3F * across, 1.5F * v + 0.3F * down);
         }
+        store_row(frame, y, &row);
+    }
 }
 
 // A drop on its round end, through which noise rises. The higher, the more it sways and splits into licks.
-static void roll_tongue(const rolling_t *rolling, const rolling_frame_t *frame) {
+CLONED static void roll_tongue(const rolling_t *rolling, const rolling_frame_t *frame) {
     const image_t *image = &frame->color;
     const float side = (float)image->width, risen = rolling->time * side;
-    for (int32_t y = 0; y < (int32_t)image->height; y++)
+    for (int32_t y = 0; y < (int32_t)image->height; y++) {
+        painted_row_t row;
         for (int32_t x = 0; x < (int32_t)image->width; x++) {
             const float rise = (1 - texel_place(image, y)) / 2, flow = (float)y * 0.62F + risen;
             const float u = texel_place(image, x) +
@@ -207,10 +260,11 @@ static void roll_tongue(const rolling_t *rolling, const rolling_frame_t *frame) 
             const float foot = smoothstepf(0.02F, 0.34F, rise - 0.4F * u * u);
             const float rim = tongue_rim(image, x, rise);
             const float heat = 0.3F + 0.8F * fuel;
-            paint_heat(image, x, y, heat,
-                       smoothstepf(0, 0.3F, fuel) * saturate(0.95F + 0.15F * lick) * foot * rim);
-            set_relief(frame, x, y, heat, across, 0.5F - 1.5F * rise);
+            row.color[x] = heat_texel(heat, smoothstepf(0, 0.3F, fuel) * saturate(0.95F + 0.15F * lick) * foot * rim);
+            row.relief[x] = relief_texel(heat, across, 0.5F - 1.5F * rise);
         }
+        store_row(frame, y, &row);
+    }
 }
 
 // In the order of the names.
