@@ -96,7 +96,9 @@ typedef struct {
 
 static void paint_sheets(void *context, arena_t *scratch, uint32_t cell) {
     const sheet_job_t *job = context;
-    sheets_paint(scratch, &job->maker->sources[cell], job->maker->material->planes, job->sheets[cell]);
+    plane_set_t planes = job->maker->material->planes;
+    planes.has_noise &= cell == 0 || !material_shares_noise(job->maker->material);
+    sheets_paint(scratch, &job->maker->sources[cell], planes, job->sheets[cell]);
 }
 
 static void add_sheets(const material_maker_t *maker, uint32_t threads, cell_list_t *cells) {

@@ -18,10 +18,13 @@ typedef struct {
 
 // A sheet that holds only noise differs little between the frames of a texture that churns. So the first
 // frame's serves them all, which spares a read for each pixel.
+static inline bool material_shares_noise(const material_t *material) {
+    return material->planes.has_noise && planes_count(material->planes) == SHEET_PLANES + 1 &&
+           material->look.settings->material.churn > 0;
+}
+
 static inline uint32_t material_sheet(const material_t *material, uint32_t cell, uint32_t sheet) {
-    const bool shared = sheet == 1 && material->planes.has_noise &&
-                        planes_count(material->planes) == SHEET_PLANES + 1 &&
-                        material->look.settings->material.churn > 0;
+    const bool shared = sheet == 1 && material_shares_noise(material);
     return material->first_sheet + (shared ? 0 : cell) * planes_sheets(material->planes) + sheet;
 }
 

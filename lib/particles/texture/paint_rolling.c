@@ -164,11 +164,11 @@ static void read_billow(billow_row_t *restrict row, const rolled_t *rolled, int3
     row->grain = heightmap_at(rolled->grain, 0, y);
 }
 
-typedef void (*billow_painter_fn)(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
-                                  int32_t y);
+typedef void (*billow_painter_fn)(painted_row_t *restrict row, const billow_row_t *billow,
+                                  const image_t *image, int32_t y);
 
-CLONED static void paint_puff_row(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
-                           int32_t y) {
+CLONED static void paint_puff_row(painted_row_t *restrict row, const billow_row_t *billow,
+                                  const image_t *image, int32_t y) {
     for (int32_t x = 0; x < (int32_t)image->width; x++) {
         const float depth = billow->mass[x] * MAX(1 + 0.35F * billow->grain[x], 0.2F) * 2.9F;
         const float alpha = 1 - 1 / (1 + depth * (0.2F + depth * (0.8F + depth * 0.7F)));
@@ -184,12 +184,13 @@ CLONED static void paint_puff_row(painted_row_t *restrict row, const billow_row_
 }
 
 // Soot forms on the buds and is thickest where they are seen edge on, so fire lasts longest between them.
-CLONED static void paint_flame_row(painted_row_t *restrict row, const billow_row_t *billow, const image_t *image,
-                            int32_t y) {
+CLONED static void paint_flame_row(painted_row_t *restrict row, const billow_row_t *billow,
+                                   const image_t *image, int32_t y) {
     for (int32_t x = 0; x < (int32_t)image->width; x++) {
         const float across = billow->across[x], down = billow->down[x];
         const float alpha = smoothstepf(0, 0.6F, billow->mass[x] * (1 + 0.3F * billow->grain[x]));
-        const float core = smoothstepf(0.1F, 1.6F, billow->haze[x]), flank = sqrtf(across * across + down * down);
+        const float core = smoothstepf(0.1F, 1.6F, billow->haze[x]),
+                    flank = sqrtf(across * across + down * down);
         const float heat = 0.49F + 0.48F * core + (0.07F - 0.27F * core) * billow->bulge[x] - 0.3F * flank +
                            0.08F * billow->eddies[x] + 0.12F * billow->grain[x];
         row->color[x] = heat_texel(heat, alpha * vignette(image, x, y));
@@ -198,7 +199,8 @@ CLONED static void paint_flame_row(painted_row_t *restrict row, const billow_row
     }
 }
 
-CLONED static void paint_billow(const rolled_t *rolled, const rolling_frame_t *frame, billow_painter_fn paint) {
+CLONED static void paint_billow(const rolled_t *rolled, const rolling_frame_t *frame,
+                                billow_painter_fn paint) {
     for (int32_t y = 0; y < (int32_t)frame->color.height; y++) {
         billow_row_t billow;
         painted_row_t row;
@@ -260,7 +262,8 @@ CLONED static void roll_tongue(const rolling_t *rolling, const rolling_frame_t *
             const float foot = smoothstepf(0.02F, 0.34F, rise - 0.4F * u * u);
             const float rim = tongue_rim(image, x, rise);
             const float heat = 0.3F + 0.8F * fuel;
-            row.color[x] = heat_texel(heat, smoothstepf(0, 0.3F, fuel) * saturate(0.95F + 0.15F * lick) * foot * rim);
+            row.color[x] =
+                heat_texel(heat, smoothstepf(0, 0.3F, fuel) * saturate(0.95F + 0.15F * lick) * foot * rim);
             row.relief[x] = relief_texel(heat, across, 0.5F - 1.5F * rise);
         }
         store_row(frame, y, &row);

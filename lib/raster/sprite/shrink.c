@@ -1,5 +1,7 @@
 #include "raster/sprite/shrink.h"
 
+#include "base/clones.h"
+
 #include <string.h>
 
 enum { CHANNELS = PIXELS_RGBA };
@@ -21,10 +23,11 @@ static void average_rows(float *means, const image_t *source, uint32_t y, uint32
 }
 
 // The same across a row of means. Each of its pixels lies in one of the result's, or is split between two.
-static void average_columns(uint8_t *to, uint32_t width, const float *means, uint32_t source_width) {
+static void average_columns(uint8_t *restrict to, float *restrict sums, uint32_t width, const float *means,
+                            uint32_t source_width) {
     typedef float pixel_t __attribute__((vector_size(CHANNELS * sizeof(float))));
-    const float scale = 1 / (float)source_width;
     pixel_t sum = {0};
+    float *next = sums;
     for (uint32_t column = 0, room = source_width; column < source_width; column++, room -= width) {
         pixel_t mean;
         memcpy(&mean, &means[CHANNELS * (size_t)column], sizeof mean);
@@ -32,21 +35,24 @@ static void average_columns(uint8_t *to, uint32_t width, const float *means, uin
             sum += mean * (float)width;
             continue;
         }
-        sum = (sum + mean * (float)room) * scale + 0.5F;
-#pragma GCC unroll 4
-        for (int c = 0; c < CHANNELS; c++)
-            *to++ = (uint8_t)sum[c];
+        sum += mean * (float)room;
+        memcpy(next, &sum, sizeof sum);
+        next += CHANNELS;
         sum = mean * (float)(width - room);
         room += source_width;
     }
+    const float scale = 1 / (float)source_width;
+    for (size_t i = 0; i < (size_t)width * CHANNELS; i++)
+        to[i] = (uint8_t)(int32_t)(sums[i] * scale + 0.5F);
 }
 
-void shrink_image(arena_t *scratch, const image_t *source, uint32_t width, uint32_t height,
-                  const image_t *target) {
+CLONED void shrink_image(arena_t *scratch, const image_t *source, uint32_t width, uint32_t height,
+                         const image_t *target) {
     float *means = ARENA_NEW(scratch, float, image_row_bytes(source));
+    float *sums = ARENA_NEW(scratch, float, (size_t)width *CHANNELS);
     for (uint32_t y = 0; y < height; y++) {
         average_rows(means, source, y, height);
-        average_columns(image_pixel(target, 0, y), width, means, source->width);
+        average_columns(image_pixel(target, 0, y), sums, width, means, source->width);
         for (uint32_t x = width; x < target->width; x++)
             memcpy(image_pixel(target, x, y), image_pixel(target, width - 1, y), CHANNELS);
     }
