@@ -233,6 +233,8 @@ INLINE void blend_soft(canvas_t *canvas, size_t at, const fragment_t *fragment, 
             add_to(step->carry->glow, at, glow, uniforms->gain);
         }
     }
+    if (!uniforms->covers)
+        return;
     step->weights |= add_weighted(soft->sums, at, matte, scale(seen, step->gain));
     if (step->carry)
         add_weighted(step->carry->sums, at, matte, scale(shown(fragment, step->carried), step->gain));
