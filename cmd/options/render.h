@@ -33,7 +33,7 @@ static const option_t render_option_rows[] = {
      .min = 1, .max = 1000000, .separators = "/"},
     {"clean", 0, OPTION_FLAG, INTO(render_options_t, clean), NULL, IN(RENDER),
      .help = "Remove the numbered files that a longer render left after the preset's last frame."},
-    {"jobs", 'j', OPTION_NUMBER, INTO(render_options_t, threads), "N", IN_PICTURE_MAKERS | IN(CHECK),
+    {"jobs", 'j', OPTION_NUMBER, INTO(render_options_t, threads), "N", IN_PICTURE_MAKERS | IN(CHECK) | IN(EXPORT),
      .help = "Use N threads. The default is one for each processor, within a container's quota.",
      .min = 1, .max = PARALLEL_MAX_THREADS},
     {"compression", 0, OPTION_CHOICE, INTO(render_options_t, compression), NULL, IN(RENDER) | IN(GALLERY),

@@ -24,7 +24,7 @@ PRESET
 @test "export names what it leaves out" {
     write_everything
     firegen export p.json -o p.tscript 2>said
-    for key in a.drag a.forces a.collide a.tint b.effects '[1].rate'; do
+    for key in a.drag a.forces a.collide a.tint '[1].rate'; do
         grep -F "$key: " said
     done
 }

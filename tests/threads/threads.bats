@@ -33,6 +33,10 @@ TOWER=(fire-tower --size 320x180 -j 4)
     firegen paths ballistic --count 200 -f string --report report.json
 }
 
+@test "threads bake the textures of an export" {
+    firegen export flame -q -j 4 -o flame.tscript
+}
+
 @test "a failure in one thread stops the others" {
     mkdir 05.png
     refused 3 05.png firegen render gumbo -j 4 --frames 0-40 -o '##.png'

@@ -76,13 +76,52 @@ static void live_paths_evaluate_to_exact_flights(void **state) {
     assert_string_equal(fixture_messages(fixture), "");
 }
 
+// The engine adds the paths of `pathsTransform` to a particle, over the shares of its life.
+static vec3_t drift_at(arena_t *arena, datablock_list_t paths, double share) {
+    vec3_t sum = {0};
+    for (const datablock_t *path = paths.items; path < paths.items + paths.count; path++) {
+        const number_list_t points = datablock_numbers(*path, "points");
+        const spline_desc_t desc = {(const vec3_t *)points.items, points.count / 3,
+                                    .times = datablock_numbers(*path, "times").items};
+        sum = vec3_add(sum, spline_position(spline_create(arena, &desc), share));
+    }
+    return sum;
+}
+
+// At its radius, a vortex carries a particle round a circle at its speed.
+static void a_force_becomes_a_path_that_never_halts(void **state) {
+    fixture_t *fixture = *state;
+    arena_t *arena = fixture->arena;
+    const scene_t *scene =
+        SCENE(fixture, "'size': [16, 16], 'forces': {'f': {'type': 'vortex', 'radius': 2, 'speed': 3}}, "
+                       "'particles': {'p': {'texture': 'glow', 'life': 2, 'forces': ['f']}}, 'effects': "
+                       "[{'type': 'emitter', "
+                       "'particles': ['p'], 'position': [2, 0, 0], 'burst': 1, 'speed': 0}]}");
+    export_t exported;
+    assert_ok(fixture, export_scene(arena, scene, "fx", 1, &exported, &fixture->diag));
+    assert_string_equal(fixture_messages(fixture), "");
+    const script_source_t source = {"fx.tscript", buffer_text(&exported.script), exported.script.size};
+    script_t *script = NULL;
+    assert_ok(fixture, script_read(arena, &(script_desc_t){&source, 1, 1, SCRIPT_MAX_WORK, DIALECT_AUTO},
+                                   &script, &fixture->diag));
+    const datablock_t emitter = {script, .object = script_find(script, "fx__p_E")};
+    const datablock_list_t paths = datablock_links(emitter, "pathsTransform", CLASS_PATH);
+    enum { STEPS = 200 };
+    for (int i = 5; i < STEPS - 5; i++) {
+        const double angle = 3.0 * i / STEPS;
+        const vec3_t place = drift_at(arena, paths, (double)i / STEPS);
+        assert_near(vec3_distance(place, (vec3_t){2 * cos(angle) - 2, 2 * sin(angle), 0}), 0, 0.03);
+        assert_near(vec3_distance(place, drift_at(arena, paths, (i + 1.0) / STEPS)) * STEPS / 2, 3, 0.8);
+    }
+}
+
 static bool has_text(const cJSON *object, const char *key, const char *text) {
     const char *value = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
     return value && strcmp(value, text) == 0;
 }
 
-// Takes out of a preset what does not come back as it was: glows return as emitters, a drift as a warning,
-// and the faintest births of a fade not at all.
+// Takes out of a preset what does not come back as it was: glows and ribbons return as emitters, a drift as a
+// warning, and the faintest births of a fade not at all.
 static void keep_plain_emitters(cJSON *json) {
     // Shading is not compared, and baking it would take most of the time.
     static const char *const keys[] = {"wind",        "turbulence", "inherit", "fade_in",      "fade_out",
@@ -92,7 +131,7 @@ static void keep_plain_emitters(cJSON *json) {
         cJSON_DeleteItemFromObject(json, keys[i]);
     for (cJSON *child = json->child, *next; child; child = next) {
         next = child->next;
-        if (has_text(child, "type", "glow"))
+        if (has_text(child, "type", "glow") || has_text(child, "type", "ribbon"))
             cJSON_Delete(cJSON_DetachItemViaPointer(json, child));
         else
             keep_plain_emitters(child);
@@ -190,7 +229,7 @@ static const scene_t *export_and_import(fixture_t *fixture, const scene_t *scene
 }
 
 static void assert_survives(fixture_t *fixture, preset_t *preset) {
-    // Export leaves out the effects and collisions of particles, with a warning.
+    // Export leaves out collisions, and the effects of many particles, with a warning.
     cJSON *particle = NULL;
     cJSON_ArrayForEach (particle, cJSON_GetObjectItem(preset->root, "particles")) {
         cJSON_DeleteItemFromObject(particle, "effects");
@@ -261,6 +300,7 @@ static void nested_turning_moorings_and_odd_shapes_survive(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(live_paths_evaluate_to_exact_flights),
+        TEST(a_force_becomes_a_path_that_never_halts),
         TEST(built_in_presets_survive_export_and_import),
         TEST(nested_turning_moorings_and_odd_shapes_survive),
     };

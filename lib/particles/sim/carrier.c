@@ -152,7 +152,7 @@ static status_t add_particle(carrier_maker_t *maker, life_story_t *story) {
     return add_event(maker, story, story->death, ON_DEATH, story->key);
 }
 
-static bool bears_carriers(const scene_t *scene, const effect_settings_t *effect) {
+bool carriers_come_from(const scene_t *scene, const effect_settings_t *effect) {
     for (size_t i = 0; i < effect->emitter.particles.count; i++)
         if (scene->hosts[effect->emitter.particles.items[i].index].carried.count > 0)
             return true;
@@ -166,7 +166,7 @@ status_t carriers_expand(arena_t *arena, scene_t *scene, instance_t *instances, 
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *emitter = &instances[i];
         const uint64_t births =
-            bears_carriers(scene, emitter->effect->settings) ? emitter_birth_count(emitter) : 0;
+            carriers_come_from(scene, emitter->effect->settings) ? emitter_birth_count(emitter) : 0;
         for (uint64_t birth = 0; birth < births; birth++) {
             const double born = emitter_birth_time(emitter, birth);
             const uint32_t kind = emitter_kind_of(emitter, birth);

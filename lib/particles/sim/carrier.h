@@ -4,5 +4,8 @@
 
 #include "particles/scene/scene.h"
 
+// Whether the effect is an emitter of a particle type that has effects.
+bool carriers_come_from(const scene_t *scene, const effect_settings_t *effect);
+
 // Adds them to the scene's instances, for which `instances` must have room for SCENE_MAX_INSTANCES.
 status_t carriers_expand(arena_t *arena, scene_t *scene, instance_t *instances, diag_t *diag);

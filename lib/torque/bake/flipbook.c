@@ -64,14 +64,31 @@ static const particle_batch_t *moments_of(arena_t *arena, const look_t *look, do
 }
 
 // The engine's colours end at white, so a ramp is rolled off in its cells. Fire that adds is rolled off at
-// the most alpha that it reaches: a white core that was dimmed afterwards would be olive.
-static double exposure_for(const look_settings_t *look) {
+// the alpha that each has: a white core that was dimmed afterwards would be olive.
+static double exposure_at(const look_settings_t *look, uint32_t cell) {
     if (look->blend != BLEND_ADD || !material_has_ramp(&look->material))
         return 1;
-    double alpha = MIN_EXPOSURE;
+    return fmax(look_mean_color(look, (cell + 0.5) / FRAMES).a, MIN_EXPOSURE);
+}
+
+static double most_exposure(const look_settings_t *look) {
+    double most = 0;
     for (uint32_t i = 0; i < FRAMES; i++)
-        alpha = fmax(alpha, look_mean_color(look, (i + 0.5) / FRAMES).a);
-    return alpha;
+        most = fmax(most, exposure_at(look, i));
+    return most;
+}
+
+// Multiplies the light of a cell that adds, as far as each texel can go and keep its hue.
+static void brighten(const image_t *image, double gain) {
+    for (uint32_t y = 0; y < SIDE; y++)
+        for (uint32_t x = 0; x < SIDE; x++) {
+            uint8_t *texel = image_pixel(image, x, y);
+            const double most = MAX(MAX(texel[0], texel[1]), MAX(texel[2], 1));
+            const double factor = fmin(gain * texel[3] / UINT8_MAX, UINT8_MAX / most);
+            for (size_t i = 0; i < 3; i++)
+                texel[i] = (uint8_t)(texel[i] * factor + 0.5);
+            texel[3] = UINT8_MAX;
+        }
 }
 
 // The cells hold the colour, and the curve keeps its alpha.
@@ -81,7 +98,7 @@ static const look_settings_t *plain_settings(arena_t *arena, const look_settings
     plain->material = (material_settings_t){.is_baked_fire = material_has_ramp(&shaded->material)};
     plain->animation = ANIMATION_LIFE;
     plain->cells.count = 0;
-    plain->brightness = 1 / exposure_for(shaded);
+    plain->brightness = 1 / most_exposure(shaded);
     color_key_t *keys = ARENA_NEW(arena, color_key_t, shaded->color.count);
     for (size_t i = 0; i < shaded->color.count; i++) {
         keys[i] = shaded->color.items[i];
@@ -141,11 +158,13 @@ look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, d
             add_firelight(shading.lamps, firelight_at(firelight, sprite_age(&sprite)), &sprite);
         frame.shade = given_shading;
         frame.shader = &shading;
-        frame.film =
-            (film_t){.exposure = material_has_ramp(&settings->material) ? (float)exposure_for(settings) : 0};
+        const double exposure = exposure_at(settings, i);
+        frame.film = (film_t){.exposure = material_has_ramp(&settings->material) ? (float)exposure : 0};
         image_t *image = ARENA_NEW(arena, image_t, 1);
         *image = image_create(arena, (image_t){SIDE, SIDE, .format = PIXELS_RGBA});
         raster_draw(raster, &frame, image);
+        if (exposure < most_exposure(settings))
+            brighten(image, most_exposure(settings) / exposure);
         ARRAY_PUSH(arena, cells,
                    (texture_cell_t){settings->texture, image, {0, 0, SIDE, SIDE}, .blend = settings->blend});
     }

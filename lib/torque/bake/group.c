@@ -40,12 +40,14 @@ static void add_type(sorter_t *sorter, draw_group_t *group, const instance_t *in
         return;
     sprite_type_t *type = name_table_find(&sorter->set.by_user, user_key(key, group, look));
     if (!type || (kind && kind->stretch > 0)) {
+        const bool ribbon = instance->effect->settings->type == EFFECT_RIBBON;
         type = ARENA_NEW(sorter->arena, sprite_type_t, 1);
         *type = (sprite_type_t){{look, kind, .pool = group->pool},
                                 group,
                                 instance,
                                 .oriented = kind && particle_is_aligned(kind),
-                                .flat = lies_flat(look, kind)};
+                                .flat = !ribbon && lies_flat(look, kind),
+                                .ribbon = ribbon};
         ARRAY_PUSH(sorter->arena, &group->types, type);
         remember(sorter, group, type);
     }
@@ -139,7 +141,7 @@ static void add_pool(sorter_t *sorter, const pool_t *pool) {
         finish_group(sorter, slots[slot], slot == SLOT_TWO_PASS);
     for (size_t i = 0; i < members.count; i++) {
         const effect_t *effect = members.items[i]->effect;
-        if (effect->settings->type != EFFECT_GLOW || groups_find_type(&sorter->set, effect, &effect->look))
+        if (effect->settings->type == EFFECT_EMITTER || groups_find_type(&sorter->set, effect, &effect->look))
             continue;
         draw_group_t *group = new_group(sorter, pool);
         group->glow = effect;

@@ -13,13 +13,14 @@ typedef struct {
     const instance_t *user; // the first; streaks depend on its speed, so they are not shared between effects
     bool oriented;          // the engine turns it to its velocity
     bool flat;              // the engine lays it level, which it does only outside a pool
+    bool ribbon;            // the engine joins its particles into a strip, also only outside a pool
     uint32_t index;         // in the set
 } sprite_type_t;
 
 struct draw_group {
     const pool_t *pool;
     draw_style_t style;
-    const effect_t *glow; // a glow has a group to itself
+    const effect_t *glow; // a glow or a ribbon has a group to itself
     ARRAY_OF(sprite_type_t *) types;
     double particles; // the most that may be alive
     uint32_t rank;    // its place in the order of drawing
@@ -33,5 +34,5 @@ typedef struct {
 
 group_set_t groups_create(arena_t *arena, const scene_t *scene);
 
-// The type that an emitter or a glow draws a look with.
+// The type that an emitter, a glow or a ribbon draws a look with.
 sprite_type_t *groups_find_type(const group_set_t *set, const effect_t *effect, const look_t *look);

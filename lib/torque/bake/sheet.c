@@ -4,7 +4,7 @@
 #include "base/srgb.h"
 #include "graphics/shader_math.h"
 
-enum { MAX_TAPS = 16, ENCODE_LEVELS = 4096 };
+enum { MAX_TAPS = 16, SECTION_TAPS = 64, ENCODE_LEVELS = 4096 };
 
 typedef struct {
     const image_t *image;
@@ -41,7 +41,7 @@ void sheet_pack(texture_sheet_t *sheet) {
     for (size_t i = 0; i < sheet->regions.count; i++)
         sheet->width =
             MAX(sheet->width, sheet->regions.items[i]->columns * sheet->regions.items[i]->cell_side);
-    while (place_regions(sheet) > sheet->width)
+    while (!sheet->group->types.items[0]->ribbon && place_regions(sheet) > sheet->width)
         sheet->width *= 2;
     for (const uint32_t used = place_regions(sheet); sheet->height < used;)
         sheet->height *= 2;
@@ -84,6 +84,24 @@ static void store(const sheet_painter_t *painter, const tone_t *tone, light_texe
         painter->base || tone->style == STYLE_PREMULTIPLIED ? (uint8_t)unit_byte(texel.cover) : UINT8_MAX;
 }
 
+// The engine stretches a cell over each segment of a ribbon, so each row holds the mean of the source's.
+static void paint_section(const sheet_painter_t *painter, const baked_cell_t *cell, uint32_t top) {
+    const sheet_region_t *region = painter->region;
+    const uint32_t side = region->cell_side;
+    const texel_rect_t rect = cell->source->rect;
+    const double down = rect.height * cell->side / cell->outline.height / side;
+    for (uint32_t y = 0; y < side; y++) {
+        light_texel_t sum = {0};
+        for (uint32_t tap = 0; tap < SECTION_TAPS; tap++)
+            add_bilinear(cell->source, (float)((rect.width - 1.0) * tap / (SECTION_TAPS - 1)),
+                         (float)((y + 0.5 - side / 2.0) * down + rect.height / 2.0 - 0.5),
+                         1.0F / SECTION_TAPS, &sum);
+        for (uint32_t x = 0; x < side; x++)
+            store(painter, &region->type->tone, tone_texel(&region->type->tone, sum),
+                  image_pixel(painter->image, region->x + x, top + y));
+    }
+}
+
 static void paint_cell(void *context, uint32_t worker, uint32_t index) {
     (void)worker;
     const sheet_painter_t *painter = context;
@@ -92,6 +110,10 @@ static void paint_cell(void *context, uint32_t worker, uint32_t index) {
     const uint32_t side = region->cell_side;
     const uint32_t left = region->x + index % region->columns * side,
                    top = region->y + index / region->columns * side;
+    if (region->type->ribbon) {
+        paint_section(painter, cell, top);
+        return;
+    }
     const double cosine = cos(radians(cell->outline.angle)), sine = sin(radians(cell->outline.angle));
     // Texels of the source to one of the cell, along the source's rows and its columns.
     const double width = cell->source->rect.width, height = cell->source->rect.height;

@@ -118,7 +118,7 @@ double tone_knot(double at) {
 }
 
 // The hues of a ramp are all in the texels, and a tint on top would turn its yellows green. So every channel
-// takes the gain of the strongest.
+// takes the gain and the fade of the strongest.
 static size_t gain_channel(const tone_t *tone, size_t channel) {
     if (!tone->look->settings->material.is_baked_fire)
         return channel;
@@ -142,8 +142,8 @@ static void relative_light(const tone_t *tone, double at, double light[3]) {
         if (tone->peak[i] > 0 && tone->style == STYLE_SUBTRACTIVE)
             light[i] /= tone->peak[i];
         else if (tone->peak[i] > 0)
-            light[i] = gain * thinned * srgb_to_linear(light[i] / thinness * tone->typical[i]) /
-                       srgb_to_linear(tone->peak[i] * tone->typical[i]);
+            light[i] = gain * thinned * srgb_to_linear(light[i] / thinness * tone->typical[own]) /
+                       srgb_to_linear(tone->peak[i] * tone->typical[own]);
     }
 }
 

@@ -153,7 +153,11 @@ static const sheet_region_t *plan_region(arena_t *arena, variant_set_t *set, con
     else
         for (uint32_t i = 0; i < (set->animated ? tone->look->cell_count : 1); i++)
             ARRAY_PUSH(arena, &region->cells, plan_cell(set, variant, source + i, 0.5));
-    for (region->columns = 1; (size_t)region->columns * region->columns < region->cells.count;)
+    // A ribbon shows a line down the middle of its cells, so they stand in one column.
+    if (set->type->ribbon)
+        region->cell_side = MIN_CELL_SIDE;
+    for (region->columns = 1;
+         !set->type->ribbon && (size_t)region->columns * region->columns < region->cells.count;)
         region->columns *= 2;
     region->rows = DIVIDE_UP((uint32_t)region->cells.count, region->columns);
     ARRAY_PUSH(arena, &set->regions, region);

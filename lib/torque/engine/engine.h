@@ -43,12 +43,6 @@ static inline range_t engine_range(varied_t varied) {
     return (range_t){varied.mean - varied.variance, varied.mean + varied.variance};
 }
 
-// Debris lives from three variances below its lifetime to one above.
-static inline varied_t engine_debris_lifetime(range_t life) {
-    const double variance = (life.high - life.low) / 4;
-    return (varied_t){life.high - variance, variance};
-}
-
 static inline range_t engine_debris_life(varied_t lifetime) {
     return (range_t){lifetime.mean - 3 * lifetime.variance, lifetime.mean + lifetime.variance};
 }

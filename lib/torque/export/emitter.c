@@ -4,7 +4,9 @@
 #include "torque/export/emitter.h"
 
 #include "particles/scene/instance.h"
+#include "particles/sim/carrier.h"
 #include "particles/sim/emitter.h"
+#include "torque/export/birth_path.h"
 #include "torque/export/drift.h"
 #include "torque/export/limitation.h"
 #include "torque/export/particle.h"
@@ -21,6 +23,8 @@ enum {
     RATE_STEPS = 8,
     FEW_BIRTHS = 40,
     MAX_REPLAYED = 256, // in all, since each takes five datablocks
+    STRAYING_BIRTHS = 160,
+    MAX_STRAYING = 640,
 };
 
 #define RATE_TOLERANCE 0.025
@@ -53,7 +57,7 @@ typedef struct {
 typedef struct {
     lane_shape_t shape;
     const char *particles;
-    drift_t drift;
+    const char *drift; // the names of paths, or NULL
 } lane_parts_t;
 
 static const emitter_settings_t *settings_of(const exported_copy_t *copy) {
@@ -134,8 +138,8 @@ static void write_emitter(const birth_run_t *run, lane_births_t births, const la
     if (single || outlasts)
         block_number(&block, "lifetimeMS", single ? 1 : fmax(round((births.count - 0.5) * period * 1000), 1));
     buffer_append(&block.fields, shape.block.fields.data, shape.block.fields.size);
-    if (run->shape.drifts)
-        block_text(&block, "pathsTransform", drift_write(copy, run->type->tone.kind, parts->drift));
+    if (parts->drift)
+        block_text(&block, "pathsTransform", parts->drift);
     block_code(&block, "overrideAdvance", "false");
     pool_add_emitter_fields(exporter, run->type, &block);
     if (run->follows_fade || run->fade < 1)
@@ -158,8 +162,10 @@ static void write_emitter(const birth_run_t *run, lane_births_t births, const la
 
 static void write_lane(const birth_run_t *run, lane_births_t births) {
     lane_parts_t parts = {.shape = shape_write_lane(&run->shape, births.lane, births.lanes)};
-    parts.drift = drift_of_lane(run->copy, list_particles(run, births, &parts.particles),
-                                births.lane + run->copy->copy * births.lanes);
+    const double life = list_particles(run, births, &parts.particles);
+    if (run->shape.drifts)
+        parts.drift = drift_write_lane(run->copy, run->type->tone.kind, life,
+                                       births.lane + run->copy->copy * births.lanes);
     write_emitter(run, births, &parts);
 }
 
@@ -274,15 +280,22 @@ static void write_paced_stream(birth_run_t run) {
     }
 }
 
+static bool inherits_motion(const instance_t *instance, const particle_settings_t *kind) {
+    return kind->inherit != 0 && !kind->attached &&
+           (!instance->still || vec3_length(instance_event_velocity(instance)) > 0);
+}
+
 // AFX gives particles none of their emitter's velocity. Those that would keep most of it move with the
 // emitter.
 static bool moves_with_emitter(const exported_copy_t *copy, const particle_settings_t *kind) {
-    if (copy->instance->still || kind->attached || kind->inherit == 0)
+    if (!inherits_motion(copy->instance, kind))
         return kind->attached;
-    limitation_note(copy->exporter, true, &kind->origin, "inherit",
-                    "under AFX a particle inherits all of its emitter's motion or none, whichever is nearer");
+    limitation_note(
+        copy->exporter, true, &kind->origin, "inherit",
+        "in Torque3D so many particles inherit all of their emitter's motion or none, whichever is nearer");
     const double age = engine_varied(kind->life).mean / 2;
-    return kind->inherit * flight_terms(particle_mean_drag(kind), age).coast > age / 2;
+    return !copy->instance->still &&
+           kind->inherit * flight_terms(particle_mean_drag(kind), age).coast > age / 2;
 }
 
 // How many of `total` fall between two shares. The dither gives a rare type its turn in some copies.
@@ -296,10 +309,16 @@ static void write_type(const exported_copy_t *copy, uint32_t index, range_t shar
     const emitter_settings_t *emitter = settings_of(copy);
     const sprite_type_t *type =
         groups_find_type(&copy->exporter->groups, instance->effect, &copy->exporter->scene->looks[index]);
+    const particle_settings_t *kind = type->tone.kind;
+    limitation_note(copy->exporter, kind->drag.low < kind->drag.high, &kind->origin, "drag",
+                    "in Torque3D so many particles share one drag, which is the mean");
+    limitation_note(
+        copy->exporter, kind->forces.count > 0, &kind->origin, "forces",
+        "Torque3D has no forces, and these particles are too many to have a path each, so they are left out");
     birth_run_t run = {copy,
                        type,
-                       shape_plan(copy, type->tone.kind, drift_matters(copy, type)),
-                       moves_with_emitter(copy, type->tone.kind),
+                       shape_plan(copy, kind, drift_matters(copy, type)),
+                       moves_with_emitter(copy, kind),
                        instance->fades,
                        1,
                        .first = instance->start};
@@ -332,36 +351,58 @@ static void replay_birth(void *context, const particle_batch_t *batch) {
     const double time = emitter_birth_time(instance, batch->birth[0]);
     const bool follows =
         instance->fades && (settings_of(copy)->fades.count > 0 || batch->birth[0] < instance->burst);
-    const birth_run_t run = {copy,           type,    {.drifts = drift_matters(copy, type)},
-                             kind->attached, follows, .fade = follows ? 1 : batch->fade[0]};
+    const birth_run_t run = {copy, type, .attached = kind->attached, .follows_fade = follows,
+                             .fade = follows ? 1 : batch->fade[0]};
     if (run.fade == 0)
         return;
+    particle_settings_t own = *kind;
+    own.drag.low = own.drag.high = draw_range(batch->key[0], DRAW_DRAG, kind->drag);
     lone_sprite_t sprite = particle_as_drawn(exporter, type, batch->key[0], batch->life[0]);
+    sprite.kind = &own;
     sprite.attached = kind->attached;
     const pose_t pose = instance_pose(instance, time);
-    const vec3_t place = vec3_sub(vectors_get(&batch->position, 0), pose.position);
-    const vec3_t velocity =
-        vec3_sub(vectors_get(&batch->velocity, 0), drift_first_velocity(kind, batch->key[0]));
+    particle_batch_t launched;
+    const vec3_t place = birth_place(copy, batch->birth[0], &launched);
     const char *particle =
         particle_write_lone(exporter, type, &sprite, writer_stem(&exporter->writer, kind->origin.name));
-    const lane_parts_t parts = {
-        shape_write_exact(copy, kind, drift_unturn(&pose, place), drift_unturn(&pose, velocity)),
-        particle,
-        {batch->life[0], batch->key[0], false}};
+    lane_parts_t parts = {
+        shape_write_exact(copy, &own, place, drift_unturn(&pose, vectors_get(&launched.velocity, 0))),
+        .particles = particle};
+    if (kind->forces.count > 0 || drift_matters(copy, type))
+        parts.drift = drift_write_birth(copy, batch->birth[0]);
     write_emitter(&run, (lane_births_t){.copies = 1, .first = time, .count = 1}, &parts);
 }
 
+// Whether its particles take courses that no lane can give them.
+static bool strays(const exported_copy_t *copy) {
+    const emitter_settings_t *emitter = settings_of(copy);
+    for (size_t i = 0; i < emitter->particles.count; i++) {
+        const particle_settings_t *kind =
+            &copy->exporter->scene->settings.particles.items[emitter->particles.items[i].index];
+        if (kind->forces.count > 0 || kind->drag.low < kind->drag.high ||
+            inherits_motion(copy->instance, kind))
+            return true;
+    }
+    return false;
+}
+
 // With only a few particles, chance would decide the effect's outline. Each is then written as the preview
-// has it.
+// has it, and so are more of those that stray, and all that carry effects.
 static bool replay_births(const exported_copy_t *copy) {
+    const scene_t *scene = copy->exporter->scene;
     const uint64_t count = emitter_birth_count(copy->instance);
-    if (count * copy->copies > FEW_BIRTHS || copy->exporter->replayed + count > MAX_REPLAYED)
+    const bool carries = scene->instances.count > scene->listed_instances &&
+                         carriers_come_from(scene, copy->instance->effect->settings);
+    const bool straying = strays(copy);
+    uint64_t *replayed = &copy->exporter->replayed[straying];
+    if (!carries && (count * copy->copies > (straying ? STRAYING_BIRTHS : FEW_BIRTHS) ||
+                     *replayed + count > (straying ? MAX_STRAYING : MAX_REPLAYED)))
         return false;
-    copy->exporter->replayed += count;
+    *replayed += count;
     exported_copy_t context = *copy;
     for (uint64_t birth = 0; birth < count; birth++)
-        emitter_visit(copy->exporter->scene, copy->instance, emitter_birth_time(copy->instance, birth),
-                      (births_t){birth, 1}, replay_birth, &context);
+        emitter_visit(scene, copy->instance, emitter_birth_time(copy->instance, birth), (births_t){birth, 1},
+                      replay_birth, &context);
     return true;
 }
 

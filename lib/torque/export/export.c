@@ -2,6 +2,7 @@
 // same random delay, life and flight in it as in the preview.
 #include "torque/export/export.h"
 
+#include "particles/scene/instance.h"
 #include "torque/export/assets.h"
 #include "torque/export/emitter.h"
 #include "torque/export/flatten.h"
@@ -11,6 +12,7 @@
 #include "torque/export/motion.h"
 #include "torque/export/pool.h"
 #include "torque/export/reduce.h"
+#include "torque/export/ribbon.h"
 #include "torque/export/solids.h"
 #include "torque/export/wrapper.h"
 
@@ -36,6 +38,7 @@ static const char *subject_of(const effect_settings_t *effect) {
 static effect_plan_t **make_plans(exporter_t *exporter) {
     const scene_t *scene = exporter->scene;
     effect_plan_t *top = ARENA_NEW(exporter->arena, effect_plan_t, scene->effects.count);
+    effect_plan_t *hosts = ARENA_NEW(exporter->arena, effect_plan_t, scene->settings.particles.count);
     effect_plan_t **plans = ARENA_NEW(exporter->arena, effect_plan_t *, scene->instances.count);
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *carrier = scene->instances.items[i].carrier;
@@ -43,6 +46,8 @@ static effect_plan_t **make_plans(exporter_t *exporter) {
         plans[i] =
             carrier
                 ? &plans[carrier - scene->instances.items]->carried[effect - carrier->effect->carried.items]
+            : instance_is_on_particle(scene, &scene->instances.items[i])
+                ? &hosts[effect - scene->hosts]
                 : &top[effect - scene->effects.items];
         if (plans[i]->copies++ > 0)
             continue;
@@ -63,10 +68,7 @@ static void write_copy(exporter_t *exporter, const instance_t *instance, effect_
     case EFFECT_EMITTER: emitter_write(&copy); break;
     case EFFECT_GLOW: glow_write(&copy); break;
     case EFFECT_LIGHT: light_write(&copy); break;
-    case EFFECT_RIBBON:
-        limitation_note(exporter, true, &instance->effect->settings->origin, NULL,
-                        "AFX has no ribbons, so this is left out; an emitter beside it makes a trail there");
-        break;
+    case EFFECT_RIBBON: ribbon_write(&copy); break;
     case EFFECT_MOORING:
     case EFFECT_DEBRIS: wrapper_write_carrier(&copy); break;
     case EFFECT_SOLID: // solids_write takes them all together

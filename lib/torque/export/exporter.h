@@ -28,7 +28,7 @@ typedef struct {
     struct carrier_motion *anchors; // by instance
     block_names_t *birth_paths;     // by path, once an emitter has used it
     block_names_t wrappers;
-    uint64_t replayed;      // births that have been written one by one
+    uint64_t replayed[2];   // births written one by one: for being few, and for their courses
     name_table_t particles; // the lists of names that particle_write has made
     ARRAY_OF(struct limitation) limitations;
 } exporter_t;

@@ -1,5 +1,6 @@
 #include "torque/export/flatten.h"
 
+#include "particles/scene/instance.h"
 #include "particles/scene/timetable.h"
 #include "torque/bake/flipbook.h"
 #include "torque/export/limitation.h"
@@ -52,6 +53,8 @@ static const effect_t *flatten_effects(flattener_t *flattener, const effect_t *e
             copies[i].look =
                 flatten_look(flattener, &effects[i].look,
                              settings->has_life ? settings->life.high : flattener->exporter->scene->duration);
+        if (settings->type == EFFECT_RIBBON)
+            copies[i].look = flatten_look(flattener, &effects[i].look, settings->ribbon.length);
         copies[i].carried.items =
             flatten_effects(flattener, effects[i].carried.items, effects[i].carried.count);
     }
@@ -76,7 +79,9 @@ static void move_instances(arena_t *arena, scene_t *scene, const scene_t *origin
         to[i].carrier = carrier ? to + (carrier - from) : NULL;
         to[i].effect =
             carrier ? to[i].carrier->effect->carried.items + (from[i].effect - carrier->effect->carried.items)
-                    : scene->effects.items + (from[i].effect - original->effects.items);
+            : instance_is_on_particle(original, &from[i])
+                ? scene->hosts + (from[i].effect - original->hosts)
+                : scene->effects.items + (from[i].effect - original->effects.items);
     }
     scene->instances.items = to;
     scene->props = moved_list(arena, original->props, from, to);
@@ -109,6 +114,8 @@ const scene_t *flatten_scene(exporter_t *exporter) {
     }
     scene->looks = looks;
     scene->effects.items = flatten_effects(&flattener, original->effects.items, original->effects.count);
+    if (scene->instances.count > scene->listed_instances)
+        scene->hosts = flatten_effects(&flattener, original->hosts, original->settings.particles.count);
     move_instances(arena, scene, original);
     scene->cells.items = flattener.cells.items;
     scene->cells.count = flattener.cells.count;

@@ -14,6 +14,24 @@ const char *motion_write_path(script_writer_t *writer, const char *stem, const f
     return writer_end(writer, &block, stem, "Path");
 }
 
+// A path that has times halts at every point. So two share the motion, and each is at full speed where the
+// other halts.
+void motion_write_samples(script_writer_t *writer, const char *stem, const vec3_t samples[MOTION_SAMPLES],
+                          double seconds, block_names_t *paths) {
+    for (size_t half = 0; half < 2; half++) {
+        vec3_t points[MOTION_SAMPLES];
+        double times[MOTION_SAMPLES];
+        size_t count = 0;
+        for (size_t i = 0; i < MOTION_SAMPLES; i++)
+            if (i % 2 == half || i == 0 || i == MOTION_SAMPLES - 1) {
+                points[count] = fit_round(vec3_scale(samples[i], 0.5));
+                times[count++] = seconds * (double)i / (MOTION_SAMPLES - 1);
+            }
+        ARRAY_PUSH(writer->arena, paths,
+                   motion_write_path(writer, stem, &(fit_path_t){.spline = {points, count, .times = times}}));
+    }
+}
+
 void motion_write_offset(script_writer_t *writer, const char *stem, vec3_t offset, double delay,
                          block_names_t *modifiers) {
     if (vec3_length(fit_round(offset)) == 0)

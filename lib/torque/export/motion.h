@@ -9,6 +9,13 @@
 
 const char *motion_write_path(script_writer_t *writer, const char *stem, const fit_path_t *path);
 
+// A course is sampled this often, at even steps from its start to its end.
+enum { MOTION_SAMPLES = 47 };
+
+// Adds the paths whose sum follows the samples, over `seconds`.
+void motion_write_samples(script_writer_t *writer, const char *stem, const vec3_t samples[MOTION_SAMPLES],
+                          double seconds, block_names_t *paths);
+
 // Adds the modifiers that follow the fit for `life` seconds. If the fit ends sooner, they stay at `end`.
 void motion_write_fit(script_writer_t *writer, const char *stem, const route_fit_t *fit, vec3_t end,
                       double life, block_names_t *modifiers);

@@ -209,15 +209,18 @@ static void add_texture(particle_writer_t *writer) {
         block_code(block, "textureExtName", pool->base_texture);
     const bool plays = region->cells.count > 1 && add_flipbook(writer);
     const double width = pool->sheet.width, height = pool->sheet.height;
-    const double left = region->x / width,
-                 right = left + (plays ? region->columns : 1) * region->cell_side / width;
+    // With any width, a ribbon's short segments would be drawn from a blurred mip level.
+    const double inset = writer->set->type->ribbon ? region->cell_side / 2.0 : 0;
+    const double left = (region->x + inset) / width,
+                 right = left + ((plays ? region->columns : 1) * region->cell_side - 2 * inset) / width;
     const double top = region->y / height,
                  bottom = top + (plays ? region->rows : 1) * region->cell_side / height;
     const double corners[][2] = {{left, top}, {left, bottom}, {right, bottom}, {right, top}};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
         block_numbers(block, block_item(block, "textureCoords", i), corners[i], 2);
     note(writer, writer->set->type->tone.look->settings->facing != FACING_CAMERA && !writer->set->type->flat,
-         "facing", "Torque3D turns upright sprites, and flat ones with align or stretch, to face the camera");
+         "facing",
+         "Torque3D turns ribbons, upright sprites, and flat ones with align or stretch, to face the camera");
     note(writer, writer->set->lacks_cells, "atlas",
          "Torque3D plays at most 256 cells, and each still cell takes a datablock, so only 16 are used");
     note(writer, writer->set->lacks_angles, "angle",
@@ -303,8 +306,8 @@ const char *particle_write_lone(exporter_t *exporter, const sprite_type_t *type,
                                 sprite->attached, writer_begin(&exporter->writer, "ParticleData")};
     add_texture(&writer);
     add_life(&writer);
-    if (type->tone.kind)
-        add_motion(&writer, type->tone.kind);
+    if (sprite->kind)
+        add_motion(&writer, sprite->kind);
     add_spin(&writer.block, (range_t){sprite->spin, sprite->spin}, false);
     const particle_keys_t keys = sprite->keys ? *sprite->keys : choose_keys(&writer);
     const double bias = add_keys(&writer, &keys);

@@ -19,6 +19,7 @@ double particle_speed_factor(const particle_settings_t *kind);
 // One sprite in particular.
 typedef struct {
     sprite_variant_t variant;
+    const particle_settings_t *kind; // that says how it flies, or NULL if it stays where it is
     double spin;
     bool attached;
     const particle_keys_t *keys; // in place of the look's, or NULL

@@ -18,7 +18,8 @@ static const origin_t *origin_of(const draw_group_t *group) {
 
 static const char *title_of(const draw_group_t *group) {
     if (group->glow)
-        return group->glow->settings->name ? group->glow->settings->name : "glow";
+        return group->glow->settings->name ? group->glow->settings->name
+                                           : effect_kind_names[group->glow->settings->type];
     return group->pool->settings.origin.name ? group->pool->name : "sprites";
 }
 
@@ -59,16 +60,21 @@ static uint64_t pack_sheets(const exporter_t *exporter) {
     return texels;
 }
 
+// Halves the cells that have the most texels to a metre, with those that have nearly as many.
 static bool halve_cells(const exporter_t *exporter) {
-    bool any = false;
-    for (const variant_set_t *set = exporter->variants;
-         set < exporter->variants + exporter->groups.types.count; set++)
-        for (size_t i = 0; i < set->regions.count; i++)
-            if (set->regions.items[i]->cell_side > MIN_CELL_SIDE) {
-                set->regions.items[i]->cell_side /= 2;
-                any = true;
+    double finest = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (const variant_set_t *set = exporter->variants;
+             set < exporter->variants + exporter->groups.types.count; set++)
+            for (size_t i = 0; i < set->regions.count; i++) {
+                sheet_region_t *region = set->regions.items[i];
+                const double density = region->cell_side / region->cells.items->side;
+                if (region->cell_side > MIN_CELL_SIDE && pass == 0)
+                    finest = fmax(finest, density);
+                else if (region->cell_side > MIN_CELL_SIDE && density > finest / 2)
+                    region->cell_side /= 2;
             }
-    return any;
+    return finest > 0;
 }
 
 static status_t plan_sheets(exporter_t *exporter) {
@@ -83,9 +89,12 @@ static status_t plan_sheets(exporter_t *exporter) {
         for (size_t j = 0; j < set.regions.count; j++)
             ARRAY_PUSH(exporter->arena, &sheet->regions, set.regions.items[j]);
     }
+    bool halved = false;
     while (pack_sheets(exporter) > AMPLE_TEXELS && halve_cells(exporter))
-        limitation_note(exporter, true, origin, NULL,
-                        "the textures would take more than 64 MB, so their cells are made smaller");
+        halved = true;
+    limitation_note(
+        exporter, halved, origin, NULL,
+        "the textures would take more than 64 MB, so the cells of small sprites are made smaller");
     if (pack_sheets(exporter) > IMAGE_MAX_PIXELS)
         return diag_error(
             exporter->diag, origin->place,
@@ -153,7 +162,7 @@ static void write_pool(exporter_t *exporter, const draw_group_t *group) {
         pool->base_texture =
             assets_add_image(exporter, assets_stem(exporter, arena_printf(exporter->arena, "%s_base", title)),
                              sheet_paint(exporter->arena, &pool->sheet, true, exporter->threads));
-    if (group->types.items[0]->flat)
+    if (group->types.items[0]->flat || group->types.items[0]->ribbon)
         return;
     block_builder_t block = writer_begin(&exporter->writer, "afxParticlePoolData");
     block_text(&block, "poolType", two_pass ? "two-pass" : "normal");
@@ -204,6 +213,8 @@ void pool_add_emitter_fields(const exporter_t *exporter, const sprite_type_t *ty
     if (type->flat) {
         block_code(emitter, "alignParticles", "true");
         block_text(emitter, "alignDirection", "0 0 1");
+    } else if (type->ribbon) {
+        block_code(emitter, "ribbonParticles", "true");
     } else {
         block_code(emitter, "poolData", pool_of(exporter, type)->block);
     }

@@ -3,5 +3,5 @@
 
 #include "torque/export/exporter.h"
 
-// A copy of the exporter's scene in which particles have one drag each, and no forces, collisions or effects.
+// A copy of the exporter's scene in which particles do not collide, and carry effects only if they are few.
 const scene_t *reduce_scene(exporter_t *exporter);

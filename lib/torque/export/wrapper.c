@@ -5,7 +5,8 @@
 #include "torque/export/motion.h"
 
 enum {
-    MAX_LEGS = 20, // each takes one of a wrapper's modifiers
+    MAX_LEGS = 20,         // each takes one of a wrapper's modifiers
+    MAX_PARTICLE_LEGS = 4, // particles are many, so a course of more is sampled
     VISIBILITY_SAMPLES = 256,
     VISIBILITY_KEYS = 52, // more could overflow the packet that carries the wrapper
 };
@@ -131,7 +132,7 @@ wrapper_t wrapper_begin(const exported_copy_t *copy, const char *effect, double 
                          .block = writer_begin(&copy->exporter->writer, "afxEffectWrapperData")};
     block_code(&wrapper.block, "effect", effect);
     add_mount(&wrapper, copy->instance);
-    if (copy->instance->effect->has_patches)
+    if (copy->instance->effect->has_patches && copy->instance->effect->settings->type != EFFECT_RIBBON)
         add_offset(&wrapper, (vec3_t){0, 0, FLAT_LIFT});
     block_optional(&wrapper.block, "delay", start);
     block_number(&wrapper.block, "lifetime", fmax(end - start, 0));
@@ -230,13 +231,28 @@ static void add_bounces(const exported_copy_t *copy, double until) {
     add_rest(copy, time, rock_pose(rock, time).position);
 }
 
+static void add_sampled_course(const exported_copy_t *copy, double until) {
+    const instance_t *instance = copy->instance;
+    const double seconds = until - instance->start;
+    vec3_t samples[MOTION_SAMPLES];
+    for (size_t i = 0; i < MOTION_SAMPLES; i++)
+        samples[i] =
+            rock_pose(instance->rock, instance->start + seconds * (double)i / (MOTION_SAMPLES - 1)).position;
+    motion_leg_t leg = {.start = instance->start};
+    motion_write_samples(&copy->exporter->writer, copy->copy_stem, samples, seconds, &leg.paths);
+    ARRAY_PUSH(copy->exporter->arena, &anchor_of(copy->exporter, instance)->legs, leg);
+}
+
 void wrapper_write_carrier(const exported_copy_t *copy) {
     exporter_t *exporter = copy->exporter;
     const instance_t *instance = copy->instance;
     const double life = instance->end - instance->start, until = last_needed(exporter->scene, instance);
     if (instance->still || (instance->rock && instance->effect->carried.count == 0))
         return;
-    if (instance->rock) {
+    if (instance->rock && instance_is_on_particle(exporter->scene, instance) &&
+        instance->rock->segments.count > MAX_PARTICLE_LEGS && until - instance->start > 1e-3) {
+        add_sampled_course(copy, until);
+    } else if (instance->rock) {
         add_bounces(copy, until);
     } else if (instance->route) {
         // Fitted paths run on past their end, so there an offset takes over.
