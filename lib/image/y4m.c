@@ -26,37 +26,80 @@ static inline uint16_t to_plane(size_t plane, const uint16_t *channels) {
                                    : GREY + weighted(r, 28784) - weighted(g, 24103) - weighted(b, 4681));
 }
 
-// Two pixels at once, so that vectors need not widen or narrow their lanes. `size` is that of a pixel, and
-// also the number of planes.
-static inline __attribute__((always_inline)) void convert_pair(const uint8_t *pixels, size_t size,
-                                                               uint8_t *out, size_t plane_size) {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two bytes is the low one");
-    uint16_t channels[2 * PIXELS_RGBA];
+// A step's pixels in pairs, so that vectors need not widen or narrow their lanes: by the two bytes of a pair,
+// and then by pair.
+enum { STEP_PIXELS = 64, STEP_PAIRS = STEP_PIXELS / 2 };
+typedef uint16_t pair_parts_t[PIXELS_RGBA][STEP_PAIRS];
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two bytes is the low one");
+
+// In the rest, `size` is that of a pixel, and also the number of planes.
+
+// Two pairs at once, since vector units move whole words about in far fewer steps.
+static inline __attribute__((always_inline)) void split_pairs(const uint8_t *restrict pixels, size_t size, pair_parts_t parts) {
+    for (size_t i = 0; i < STEP_PAIRS; i += 2) {
+        uint32_t words[PIXELS_RGBA];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < size; i++) {
-        uint16_t two;
-        memcpy(&two, pixels + 2 * i, sizeof two);
-        channels[2 * i] = (uint16_t)(two << 8);
-        channels[2 * i + 1] = two & 0xFF00;
-    }
+        for (size_t word = 0; word < size; word++)
+            memcpy(&words[word], pixels + 2 * i * size + 4 * word, sizeof words[word]);
 #pragma GCC unroll 4
-    for (size_t plane = 0; plane < size; plane++) {
-        const uint16_t two =
-            (uint16_t)(to_plane(plane, channels) >> 8 | (to_plane(plane, channels + size) & 0xFF00));
-        memcpy(out + plane * plane_size, &two, sizeof two);
+        for (size_t part = 0; part < size; part++) {
+            const size_t next = part + size;
+            const uint32_t two = (words[part / 2] >> part % 2 * 16 & 0xFFFF) | (words[next / 2] << (1 - next % 2) * 16 & 0xFFFF0000);
+            memcpy(&parts[part][i], &two, sizeof two);
+        }
     }
+}
+
+static inline __attribute__((always_inline)) void convert_step(const uint8_t *pixels, size_t size, uint8_t (*restrict planes)[STEP_PIXELS]) {
+    pair_parts_t parts;
+    split_pairs(pixels, size, parts);
+    for (size_t i = 0; i < STEP_PAIRS; i++) {
+        uint16_t channels[2 * PIXELS_RGBA];
+#pragma GCC unroll 4
+        for (size_t part = 0; part < size; part++) {
+            channels[2 * part] = (uint16_t)(parts[part][i] << 8);
+            channels[2 * part + 1] = parts[part][i] & 0xFF00;
+        }
+#pragma GCC unroll 4
+        for (size_t plane = 0; plane < size; plane++) {
+            const uint16_t two =
+                (uint16_t)(to_plane(plane, channels) >> 8 | (to_plane(plane, channels + size) & 0xFF00));
+            memcpy(&planes[plane][2 * i], &two, sizeof two);
+        }
+    }
+}
+
+// Sky and plain background repeat, and are not converted again.
+static inline bool repeats_last_step(const uint8_t *pixels, size_t bytes) {
+    if (memcmp(pixels, pixels - bytes, sizeof(uint64_t)) != 0)
+        return false;
+    uint64_t changes = 0;
+    for (size_t i = 0; i < bytes; i += sizeof changes) {
+        uint64_t own, last;
+        memcpy(&own, pixels + i, sizeof own);
+        memcpy(&last, pixels + i - bytes, sizeof last);
+        changes |= own ^ last;
+    }
+    return changes == 0;
 }
 
 static inline __attribute__((always_inline)) void convert(const uint8_t *restrict pixels, size_t size,
                                                           size_t count, uint8_t *restrict planes) {
-    for (size_t i = 0; i < count / 2; i++)
-        convert_pair(pixels + 2 * i * size, size, planes + 2 * i, count);
-    if (count % 2 == 0)
-        return;
-    uint8_t last[2 * PIXELS_RGBA] = {0}, out[2 * PIXELS_RGBA];
-    convert_pair(memcpy(last, pixels + (count - 1) * size, size), size, out, 2);
+    uint8_t step[PIXELS_RGBA][STEP_PIXELS];
+    size_t at = 0;
+    for (; at + STEP_PIXELS <= count; at += STEP_PIXELS) {
+        if (at == 0 || !repeats_last_step(pixels + at * size, STEP_PIXELS * size))
+            convert_step(pixels + at * size, size, step);
+#pragma GCC unroll 4
+        for (size_t plane = 0; plane < size; plane++)
+            for (size_t i = 0; i < STEP_PIXELS; i++)
+                planes[plane * count + at + i] = step[plane][i];
+    }
+    uint8_t last[STEP_PIXELS * PIXELS_RGBA] = {0};
+    convert_step(memcpy(last, pixels + at * size, (count - at) * size), size, step);
     for (size_t plane = 0; plane < size; plane++)
-        planes[plane * count + count - 1] = out[2 * plane];
+        memcpy(planes + plane * count + at, step[plane], count - at);
 }
 
 static void convert_indexed(const image_t *image, size_t count, uint8_t *restrict planes) {
