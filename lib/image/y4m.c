@@ -36,7 +36,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two byte
 // In the rest, `size` is that of a pixel, and also the number of planes.
 
 // Two pairs at once, since vector units move whole words about in far fewer steps.
-static inline __attribute__((always_inline)) void split_pairs(const uint8_t *restrict pixels, size_t size, pair_parts_t parts) {
+static inline __attribute__((always_inline)) void split_pairs(const uint8_t *restrict pixels, size_t size,
+                                                              pair_parts_t parts) {
     for (size_t i = 0; i < STEP_PAIRS; i += 2) {
         uint32_t words[PIXELS_RGBA];
 #pragma GCC unroll 4
@@ -45,13 +46,15 @@ static inline __attribute__((always_inline)) void split_pairs(const uint8_t *res
 #pragma GCC unroll 4
         for (size_t part = 0; part < size; part++) {
             const size_t next = part + size;
-            const uint32_t two = (words[part / 2] >> part % 2 * 16 & 0xFFFF) | (words[next / 2] << (1 - next % 2) * 16 & 0xFFFF0000);
+            const uint32_t two = (words[part / 2] >> part % 2 * 16 & 0xFFFF) |
+                                 (words[next / 2] << (1 - next % 2) * 16 & 0xFFFF0000);
             memcpy(&parts[part][i], &two, sizeof two);
         }
     }
 }
 
-static inline __attribute__((always_inline)) void convert_step(const uint8_t *pixels, size_t size, uint8_t (*restrict planes)[STEP_PIXELS]) {
+static inline __attribute__((always_inline)) void convert_step(const uint8_t *pixels, size_t size,
+                                                               uint8_t (*restrict planes)[STEP_PIXELS]) {
     pair_parts_t parts;
     split_pairs(pixels, size, parts);
     for (size_t i = 0; i < STEP_PAIRS; i++) {

@@ -179,7 +179,8 @@ static void the_smallest_images_read_back(void **state) {
 
 static void y4m_has_each_pixel_in_bt601(void **state) {
     const fixture_t *fixture = *state;
-    static const double matrix[3][4] = {{16, 65.481, 128.553, 24.966}, {128, -37.797, -74.203, 112}, {128, 112, -93.786, -18.214}};
+    static const double matrix[3][4] = {
+        {16, 65.481, 128.553, 24.966}, {128, -37.797, -74.203, 112}, {128, 112, -93.786, -18.214}};
     for (uint32_t trial = 0; trial < 60; trial++) {
         const image_t image = random_image(fixture->arena, trial, 1 + 7 * trial, 1 + trial % 4);
         if (image.format == PIXELS_INDEXED)
@@ -192,7 +193,9 @@ static void y4m_has_each_pixel_in_bt601(void **state) {
         for (size_t i = 0; i < count * image.format; i++) {
             const uint8_t *pixel = image.pixels + i % count * image.format;
             const double *row = matrix[MIN(i / count, 2)];
-            const double expected = i / count == 3 ? pixel[3] : row[0] + (row[1] * pixel[0] + row[2] * pixel[1] + row[3] * pixel[2]) / 255;
+            const double expected =
+                i / count == 3 ? pixel[3]
+                               : row[0] + (row[1] * pixel[0] + row[2] * pixel[1] + row[3] * pixel[2]) / 255;
             assert_float_equal(frame.data[header + i], expected, 0.52);
         }
     }
@@ -261,7 +264,8 @@ int main(void) {
         TEST(threads_do_not_change_the_bytes),
         TEST(deep_interlaced_linear_files_keep_their_values),
         TEST(repeats_read_back),
-        TEST(plain_stretches_read_back), TEST(y4m_has_each_pixel_in_bt601),
+        TEST(plain_stretches_read_back),
+        TEST(y4m_has_each_pixel_in_bt601),
         TEST(huffman_codes_are_complete_and_limited),
         TEST(the_checksum_holds_the_largest_sums),
         TEST(bad_files_are_refused_by_cause),

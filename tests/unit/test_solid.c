@@ -198,6 +198,26 @@ static void lights_brighten_and_shade_only_within_their_reach(void **state) {
     assert_near(red_at(image, -3, 2.1), 0.5, 0.004);
 }
 
+// More of each than a word of a sieve holds.
+static void each_of_many_solids_has_its_own_light(void **state) {
+    enum { COLUMNS = 15, COUNT = 9 * COLUMNS };
+    solid_t solids[COUNT];
+    solid_light_t lights[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t row = i / COLUMNS;
+        const vec3_t place = {(double)(i % COLUMNS) * 0.8 - 5.6, (double)row * 0.8 - 3.2, 0};
+        solids[i] = box(place, (vec3_t){0.6, 0.6, 1}, grey);
+        lights[i] = (solid_light_t){{place.x, place.y, 1.1}, 0.4, {1, 0, 0, 1}};
+    }
+    solid_scene_t scene = from_above();
+    scene.lights.items = lights;
+    scene.lights.count = COUNT;
+    const flat_image_t *image = draw(*state, scene, solids, COUNT);
+    assert_near(covered_area(image), COUNT * 36, 1);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_near(red_at(image, solids[i].position.x, solids[i].position.y), 0.69, 0.02);
+}
+
 // The share of the way from red to pure yellow that the yellowest of the bright pixels has gone.
 static double yellowest(const flat_image_t *image) {
     double most = 0;
@@ -278,7 +298,7 @@ static void tiles_leave_no_seams(void **state) {
 static void change(solid_scene_t *scene, solid_t *solid, solid_light_t *light, uint32_t what) {
     double *const numbers[] = {&solid->position.x, &solid->position.z, &solid->radius,     &solid->size.y,
                                &solid->angle,      &solid->grain,      &scene->view.eye.x, &scene->view.scale,
-                               &scene->haze,       &light->position.x};
+                               &scene->haze,       &light->position.x, &scene->hills};
     switch (what % (COUNT_OF(numbers) + 6)) {
     case 0: solid->emissive.r = solid->emissive.r > 0 ? 0 : 0.5F; break;
     case 1: solid->color = (rgba_t){solid->color.g, solid->color.r, 0.3F, 1.6F - solid->color.a}; break;
@@ -299,7 +319,10 @@ static void a_memo_changes_no_pixel(void **state) {
     solids[2].radius = 1.5;
     solids[0].roughness = solids[1].roughness = solids[2].roughness = 1;
     solid_light_t light = {{0, -2, 1}, 6, {1, 1, 0, 1}};
-    solid_scene_t scene = scene_from((vec3_t){0, -9, 4}, (vec3_t){0, 9, -4}, 130, false);
+    solid_scene_t scene = scene_from((vec3_t){0, -9, 4}, (vec3_t){0, 9, -2.5}, 130, false);
+    scene.hills = 4;
+    scene.has_horizon = true;
+    scene.horizon = white;
     scene.background = scene.ambient = scene.sunlight = grey;
     scene.sun = vec3_unit((vec3_t){1, 0.3, 1});
     scene.solids.items = solids;
@@ -309,7 +332,7 @@ static void a_memo_changes_no_pixel(void **state) {
     solid_memo_t *const memos[] = {solid_memo_create(fixture->arena, SIZE_MAX),
                                    solid_memo_create(fixture->arena, 30000)};
     arena_t *scratch = arena_child(fixture->arena);
-    for (uint32_t step = 0; step < 48; step++) {
+    for (uint32_t step = 0; step < 51; step++) {
         change(&scene, &solids[step % COUNT_OF(solids)], &light, step);
         const flat_image_t *fresh = draw_with(scratch, patterns, &scene, NULL);
         // A thing is kept on its second frame, and found on its third.
@@ -391,6 +414,7 @@ int main(void) {
         TEST(an_outline_survives_what_is_drawn_behind_it),
         TEST(a_fading_solid_is_an_edge_all_over),
         TEST(a_shadow_falls_away_from_the_sun),
+        TEST(each_of_many_solids_has_its_own_light),
         TEST(lights_brighten_and_shade_only_within_their_reach),
         TEST(a_glow_past_white_keeps_clear_of_pure_yellow),
         TEST(haze_hides_half_at_its_distance),

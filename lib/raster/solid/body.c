@@ -22,9 +22,9 @@ static void roll_off_points(lit_points_t *points) {
 
 static void shade_batch(const solid_frame_t *frame, const body_t *body, pixel_rect_t tile,
                         const survey_batch_t *restrict batch, lit_points_t *restrict points) {
+    const tile_aim_t aim = aim_tile(&frame->scene.view, tile);
     for (size_t run = 0; run < BATCH_RUNS; run++)
-        aim_run(&frame->scene.view, tile, batch->starts[run], points->x + run * SOLID_RUN,
-                points->y + run * SOLID_RUN);
+        aim_run(aim, batch->starts[run], points->x + run * SOLID_RUN, points->y + run * SOLID_RUN);
     const float unit = 1.0F / SURVEY_ONE, perspective = frame->scene.view.orthographic ? 0 : 1;
     for (size_t i = 0; i < BATCH; i++) {
         const float spread = perspective * batch->depth[i] + (1 - perspective);
@@ -37,10 +37,7 @@ static void shade_batch(const solid_frame_t *frame, const body_t *body, pixel_re
         points->normal_y[i] = (float)batch->normal[1][i] * unit;
         points->normal_z[i] = (float)batch->normal[2][i] * unit;
     }
-    light_points(
-        frame, body->solid->color,
-        (extent_t){rect_overlap(tile, body->extent.rect), body->extent.nearest, body->extent.farthest},
-        BATCH_RUNS, points);
+    light_points(frame, body->solid->color, tile, BATCH_RUNS, points);
     const rgba_t emissive = body->solid->emissive, air = frame->air;
     const float thickness = frame->thickness;
     int32_t too_bright = 0;

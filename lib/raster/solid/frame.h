@@ -4,7 +4,9 @@
 
 #include "graphics/shader_math.h"
 #include "raster/solid/pattern.h"
+#include "raster/solid/sieve.h"
 
+#include <math.h>
 #include <string.h>
 
 // Nothing nearer than this is drawn.
@@ -14,19 +16,14 @@ typedef struct {
     float x, y, z;
 } float3_t;
 
-// Pixels from left and top up to, but not including, right and bottom.
-typedef struct {
-    int32_t left, top, right, bottom;
-} pixel_rect_t;
-
-// The pixels and depths that a shape may cover.
+// The pixels that a shape may cover, and its least depth.
 typedef struct {
     pixel_rect_t rect;
-    float nearest, farthest;
+    float nearest;
 } extent_t;
 
 typedef struct {
-    extent_t extent;
+    pixel_rect_t rect;
     float3_t position; // in view space
     float radius;
     rgba_t color;
@@ -77,19 +74,28 @@ struct solid_frame {
     ARRAY_OF(point_light_t) lights; // those that darken come first
     ARRAY_OF(body_t) bodies;        // far to near
     ARRAY_OF(shadow_t) shadows;
+    tile_sieve_t light_sieve, body_sieve;
 };
 
 static inline float3_t to_float3(vec3_t v) {
     return (float3_t){(float)v.x, (float)v.y, (float)v.z};
 }
 
-static inline pixel_rect_t rect_overlap(pixel_rect_t a, pixel_rect_t b) {
-    return (pixel_rect_t){MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
-                          MIN(a.bottom, b.bottom)};
-}
-
 static inline bool rect_is_empty(pixel_rect_t rect) {
     return rect.left >= rect.right || rect.top >= rect.bottom;
+}
+
+typedef struct {
+    float low, high;
+} float_range_t;
+
+static inline float_range_t range_of(const float *values, size_t count) {
+    float low = values[0], high = values[0];
+    for (size_t i = 0; i < count; i++) {
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
+    }
+    return (float_range_t){low, high};
 }
 
 static inline bool solid_shows(const solid_frame_t *frame, const solid_t *solid) {

@@ -24,6 +24,8 @@ enum { ROW_WHITE = 255 * 4, TONE_ONE = 1 << 14, KNOT_WHITE = 4 * ROW_WHITE, KNOT
 typedef struct {
     int16_t color[3][KNOTS][SOLID_TILE_HEIGHT];
     int16_t slope[3][RUNS][SOLID_TILE_HEIGHT]; // from pixel to pixel
+    int16_t air[3][SOLID_TILE_HEIGHT];         // what the haze adds, and half a step to round
+    float clear[SOLID_TILE_HEIGHT];
 } knots_t;
 
 // The ground in a tile, before it is lit.
@@ -85,14 +87,13 @@ const ground_rows_t *ground_sight(arena_t *arena, const solid_frame_t *frame) {
     return rows;
 }
 
-CLONED ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect) {
-    ground_rows_t rows = frame->ground_rows[rect.top / SOLID_TILE_HEIGHT];
+static void find_rows(const solid_frame_t *frame, pixel_rect_t rect, ground_rows_t *rows) {
+    *rows = frame->ground_rows[rect.top / SOLID_TILE_HEIGHT];
     const vec3_t shift = vec3_scale(frame->scene.view.right, rect.left);
     for (size_t y = 0; y < SOLID_TILE_HEIGHT; y++) {
-        rows.x[y] += shift.x * rows.step[y];
-        rows.y[y] += shift.y * rows.step[y];
+        rows->x[y] += shift.x * rows->step[y];
+        rows->y[y] += shift.y * rows->step[y];
     }
-    return rows;
 }
 
 // Seen at a slant a pixel is longer than it is wide. Filtering by its length alone would smear the ground.
@@ -124,7 +125,7 @@ static void survey_knots(const solid_frame_t *frame, const ground_rows_t *rows, 
             places.u[i] = (0.8F * x[i] + 0.6F * y[i]) * texels;
             places.v[i] = (0.8F * y[i] - 0.6F * x[i]) * texels;
         }
-        pattern_sample(frame->patterns, PATTERN_PATCHES, &places, ROW_RUNS, patch);
+        pattern_sample(frame->patterns, PATTERN_PATCHES, &places, ROW_RUNS, patch, NULL);
         for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
             const float pale = survey->pale[knot][i] = (patch[i] - 0.5F) * mottle;
             const float out = sqrtf(x[i] * x[i] + y[i] * y[i]) * per_radius;
@@ -133,21 +134,45 @@ static void survey_knots(const solid_frame_t *frame, const ground_rows_t *rows, 
     }
 }
 
-static void sample_row(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows, int32_t y,
-                       uint16_t samples[SOLID_TILE_WIDTH]) {
+// Samples the rows that have a bit in `wanted`.
+static void sample_rows(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows,
+                        uint32_t wanted, uint16_t (*restrict samples)[SOLID_TILE_WIDTH]) {
     const vec3_t offset = vec3_sub(frame->scene.view.eye, frame->ground->position),
                  right = frame->scene.view.right;
-    const double texels = PATTERN_TEXELS_A_STONE / solid_grain(frame->ground),
-                 step = 2 * rows->step[y] * texels;
-    const pattern_line_t line = {(rows->x[y] + offset.x) * texels, (rows->y[y] + offset.y) * texels,
-                                 step * right.x, step * right.y,
-                                 filter_span(rows, y, 1.4F * rows->step[y]) * (float)texels};
-    uint16_t sparse[SOLID_TILE_WIDTH / 2 + 1];
-    pattern_sample_line(frame->patterns, pattern, line, COUNT_OF(sparse), sparse);
-    for (size_t i = 0; i < SOLID_TILE_WIDTH / 2; i++) {
-        samples[2 * i] = sparse[i];
-        samples[2 * i + 1] = (uint16_t)((sparse[i] + sparse[i + 1] + 1) >> 1);
+    const double texels = PATTERN_TEXELS_A_STONE / solid_grain(frame->ground);
+    while (wanted) {
+        pattern_line_t lines[MAX_LINES];
+        int32_t chosen[MAX_LINES];
+        size_t count = 0;
+        for (; wanted && count < MAX_LINES; wanted &= wanted - 1) {
+            const int32_t y = chosen[count] = __builtin_ctz(wanted);
+            const double step = 2 * rows->step[y] * texels;
+            lines[count++] = (pattern_line_t){
+                (rows->x[y] + offset.x) * texels, (rows->y[y] + offset.y) * texels, step * right.x,
+                step * right.y, filter_span(rows, y, 1.4F * rows->step[y]) * (float)texels};
+        }
+        uint16_t sparse[MAX_PATTERN_SAMPLES];
+        pattern_sample_lines(frame->patterns, pattern, lines, count, sparse);
+        for (size_t line = 0; line < count; line++) {
+            const uint16_t *from = sparse + line * LINE_SAMPLES;
+            uint16_t *to = samples[chosen[line]];
+            for (size_t i = 0; i < SOLID_TILE_WIDTH / 2; i++) {
+                to[2 * i] = from[i];
+                to[2 * i + 1] = (uint16_t)((from[i] + from[i + 1] + 1) >> 1);
+            }
+        }
     }
+}
+
+static uint32_t find_hot_rows(const ground_survey_t *survey) {
+    float heat[SOLID_TILE_HEIGHT] = {0};
+    for (size_t knot = 0; knot < KNOTS; knot++)
+        for (size_t y = 0; y < SOLID_TILE_HEIGHT; y++)
+            heat[y] += survey->heat[knot][y];
+    uint32_t hot = 0;
+    for (uint32_t y = 0; y < SOLID_TILE_HEIGHT; y++)
+        hot |= (uint32_t)(heat[y] != 0) << y;
+    return hot;
 }
 
 // Returns how many of the survey's bytes are in use.
@@ -155,35 +180,37 @@ static size_t survey_ground(const solid_frame_t *frame, const ground_rows_t *row
     survey_knots(frame, rows, survey);
     const float darkest = surface_tone(0, (float)frame->ground->roughness);
     const uint16_t base = (uint16_t)(darkest * TONE_ONE), gain = (uint16_t)((1 - darkest) * 2 * TONE_ONE);
-    survey->hot_rows = 0;
-    for (int32_t y = rows->first; y < rows->end; y++) {
-        sample_row(frame, frame->ground->surface, rows, y, survey->tone[y]);
+    const uint32_t seen = UINT32_MAX << rows->first;
+    sample_rows(frame, frame->ground->surface, rows, seen, survey->tone);
+    for (int32_t y = rows->first; y < rows->end; y++)
         for (size_t x = 0; x < SOLID_TILE_WIDTH; x++)
             survey->tone[y][x] = base + multiply_high(survey->tone[y][x], gain);
-    }
-    for (int32_t y = rows->first; solid_glows(frame->ground) && y < rows->end; y++) {
-        float heat = 0;
-        for (int32_t knot = 0; knot < KNOTS; knot++)
-            heat += survey->heat[knot][y];
-        if (heat == 0)
-            continue;
-        survey->hot_rows |= 1U << y;
-        sample_row(frame, PATTERN_VEINS, rows, y, survey->veins[y]);
-    }
+    survey->hot_rows = solid_glows(frame->ground) ? find_hot_rows(survey) & seen : 0;
+    sample_rows(frame, PATTERN_VEINS, rows, survey->hot_rows, survey->veins);
     return survey->hot_rows ? sizeof *survey : offsetof(ground_survey_t, veins);
 }
 
 static inline int16_t knot_value(float value) {
-    return (int16_t)MIN(value * KNOT_WHITE, KNOT_MAX);
+    return (int16_t)fminf(value * KNOT_WHITE, KNOT_MAX);
+}
+
+// Every second run starts where the rounded slope of the one before has led.
+static void find_slopes(int16_t (*restrict knots)[SOLID_TILE_HEIGHT],
+                        int16_t (*restrict slopes)[SOLID_TILE_HEIGHT]) {
+    for (size_t run = 0; run < RUNS; run += 2)
+        for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
+            slopes[run][i] = (int16_t)(knots[run + 1][i] - knots[run][i]) / SOLID_RUN;
+            slopes[run + 1][i] =
+                (int16_t)(knots[run + 2][i] - knots[run][i] - slopes[run][i] * SOLID_RUN) / SOLID_RUN;
+        }
 }
 
 static void light_knots(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
                         const ground_survey_t *survey, knots_t *restrict knots) {
     const camera_view_t *view = &frame->scene.view;
     const float3_t zenith = to_float3(frame->zenith);
-    const extent_t extent = {rect, rows->depth[rows->end - 1], rows->depth[rows->first]};
     lit_points_t points;
-    float clear[SOLID_TILE_HEIGHT];
+    float *clear = knots->clear;
     for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
         points.y[i] = ((float)view->height / 2 - (float)(rect.top + i) - 0.5F) * rows->step[i];
         points.z[i] = rows->depth[i];
@@ -196,7 +223,7 @@ static void light_knots(const solid_frame_t *frame, pixel_rect_t rect, const gro
         const float right = (float)(rect.left + knot * SOLID_RUN) + 0.5F - (float)view->width / 2;
         for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++)
             points.x[i] = right * rows->step[i];
-        light_points(frame, frame->ground->color, extent, ROW_RUNS, &points);
+        light_points(frame, frame->ground->color, rect, ROW_RUNS, &points);
         for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
             // Pale patches are dry, and a little warmer.
             const float pale = survey->pale[knot][i];
@@ -205,11 +232,12 @@ static void light_knots(const solid_frame_t *frame, pixel_rect_t rect, const gro
             knots->color[2][knot][i] = knot_value(points.b[i] * clear[i] * (1 + 0.62F * pale));
         }
     }
-    for (size_t channel = 0; channel < 3; channel++)
-        for (size_t run = 0; run < RUNS; run++)
-            for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++)
-                knots->slope[channel][run][i] =
-                    (int16_t)(knots->color[channel][run + 1][i] - knots->color[channel][run][i]) / SOLID_RUN;
+    const float air[] = {frame->air.r, frame->air.g, frame->air.b};
+    for (size_t channel = 0; channel < 3; channel++) {
+        for (size_t i = 0; i < SOLID_TILE_HEIGHT; i++)
+            knots->air[channel][i] = (int16_t)(air[channel] * (1 - clear[i]) * ROW_WHITE + 2.5F);
+        find_slopes(knots->color[channel], knots->slope[channel]);
+    }
 }
 
 // A row's pixels, a channel at a time.
@@ -255,42 +283,41 @@ static void shade_row(const uint16_t *restrict tone, uint16_t *restrict darkness
         darkness[x] = multiply_high(tone[x], (uint16_t)~darkness[x]);
 }
 
-static void color_row(const solid_frame_t *frame, const ground_rows_t *rows, int32_t y,
-                      const ground_survey_t *survey, const knots_t *knots, const uint16_t *tone,
-                      row_colors_t *row) {
-    static const int16_t offsets[SOLID_RUN] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const float haze = 1 - clearness(frame->thickness, rows->depth[y]);
-    const float air[] = {frame->air.r, frame->air.g, frame->air.b};
+// Two runs at once, which fill a wide vector.
+static void color_row(const knots_t *restrict knots, int32_t y, const uint16_t *restrict tone,
+                      row_colors_t *restrict row) {
+    static const int16_t in_first[2 * SOLID_RUN] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 8, 8, 8, 8},
+                                      in_second[2 * SOLID_RUN] = {[SOLID_RUN] = 0, 1, 2, 3, 4, 5, 6, 7};
+#pragma GCC unroll 3
     for (size_t channel = 0; channel < 3; channel++) {
-        const int16_t rounded_air = (int16_t)(air[channel] * haze * ROW_WHITE + 2.5F);
-#pragma GCC unroll 8
-        for (size_t run = 0; run < RUNS; run++) {
-            const int16_t start = knots->color[channel][run][y];
-            const int16_t slope = knots->slope[channel][run][y];
-            for (size_t i = 0; i < SOLID_RUN; i++)
+        const int16_t air = knots->air[channel][y];
+#pragma GCC unroll 4
+        for (size_t run = 0; run < RUNS; run += 2) {
+            const int16_t start = knots->color[channel][run][y], first = knots->slope[channel][run][y],
+                          second = knots->slope[channel][run + 1][y];
+            for (size_t i = 0; i < COUNT_OF(in_first); i++)
                 row->channels[channel][run * SOLID_RUN + i] =
-                    (int16_t)(multiply_high((uint16_t)(start + slope * offsets[i]),
+                    (int16_t)(multiply_high((uint16_t)(start + first * in_first[i] + second * in_second[i]),
                                             tone[run * SOLID_RUN + i]) +
-                              rounded_air);
+                              air);
         }
     }
-    if (survey->hot_rows >> y & 1)
-        add_heat(frame, survey, y, 1 - haze, row);
 }
 
-static void store_row(const row_colors_t *row, uint8_t (*restrict pixels)[4]) {
+static void store_row(const row_colors_t *restrict row, uint8_t (*restrict pixels)[4]) {
     for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
-        const int16_t r = row->channels[0][x] >> 2, g = row->channels[1][x] >> 2,
-                      b = row->channels[2][x] >> 2;
-        const uint16_t red_green = (uint16_t)(MIN(r, 255) | MIN(g, 255) << 8),
-                       blue_alpha = (uint16_t)(MIN(b, 255) | 0xFF00);
+        const int16_t r = MIN(row->channels[0][x], ROW_WHITE), g = MIN(row->channels[1][x], ROW_WHITE),
+                      b = MIN(row->channels[2][x], ROW_WHITE);
+        const uint16_t red_green = (uint16_t)((uint16_t)r >> 2 | (g << 6 & 0xFF00)),
+                       blue_alpha = (uint16_t)((uint16_t)b >> 2 | 0xFF00);
         memcpy(pixels[x], &red_green, sizeof red_green);
         memcpy(pixels[x] + 2, &blue_alpha, sizeof blue_alpha);
     }
 }
 
-CLONED void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
-                        solid_tile_t *tile) {
+CLONED void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, solid_tile_t *tile) {
+    ground_rows_t found, *rows = &found;
+    find_rows(frame, rect, rows);
     ground_survey_t fresh;
     const ground_survey_t *survey = memo_find(frame->memo, frame->ground_key, rect);
     if (!survey) {
@@ -307,7 +334,9 @@ CLONED void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const gro
     for (int32_t y = rows->first; y < rows->end; y++) {
         const size_t start = (size_t)y * SOLID_TILE_WIDTH;
         row_colors_t row;
-        color_row(frame, rows, y, survey, &knots, shadowed ? shaded + start : survey->tone[y], &row);
+        color_row(&knots, y, shadowed ? shaded + start : survey->tone[y], &row);
+        if (survey->hot_rows >> y & 1)
+            add_heat(frame, survey, y, knots.clear[y], &row);
         if (rows->cover[y] >= 1) {
             store_row(&row, tile->color + start);
             continue;

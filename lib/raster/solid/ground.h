@@ -6,8 +6,5 @@
 // For the frame's `ground_rows`.
 const ground_rows_t *ground_sight(arena_t *arena, const solid_frame_t *frame);
 
-ground_rows_t ground_find(const solid_frame_t *frame, pixel_rect_t rect);
-
 // Draws over the sky, and leaves the tile's depth alone.
-void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, const ground_rows_t *rows,
-                 solid_tile_t *tile);
+void ground_draw(const solid_frame_t *frame, pixel_rect_t rect, solid_tile_t *tile);

@@ -19,13 +19,17 @@ static void add_daylight(const solid_frame_t *frame, size_t count, lit_points_t 
 // Wrap lighting: a fire is larger than a point, so it also lights faces that point a little away from it.
 static void add_point_light(point_light_t light, size_t count, lit_points_t *p) {
     const float scale = 1 / light.radius;
+    float squared[SOLID_TILE_WIDTH], ahead[SOLID_TILE_WIDTH];
+    // In two loops, so that the processor can overlap more of the roots and divisions.
     for (size_t i = 0; i < count; i++) {
-        const float x = (light.position.x - p->x[i]) * scale, y = (light.position.y - p->y[i]) * scale;
-        const float z = (light.position.z - p->z[i]) * scale;
-        const float squared = x * x + y * y + z * z + 1e-6F, distance = sqrtf(squared);
-        const float facing =
-            0.35F * distance + 0.65F * (x * p->normal_x[i] + y * p->normal_y[i] + z * p->normal_z[i]);
-        const float share = light_falloff(squared) * MAX(facing, 0) / distance;
+        const float x = light.position.x - p->x[i], y = light.position.y - p->y[i],
+                    z = light.position.z - p->z[i];
+        squared[i] = (x * x + y * y + z * z) * (scale * scale) + 1e-6F;
+        ahead[i] = (x * p->normal_x[i] + y * p->normal_y[i] + z * p->normal_z[i]) * (0.65F * scale);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const float distance = sqrtf(squared[i]);
+        const float share = light_falloff_over(squared[i], distance) * fmaxf(0.35F * distance + ahead[i], 0);
         p->r[i] += light.color.r * share;
         p->g[i] += light.color.g * share;
         p->b[i] += light.color.b * share;
@@ -59,19 +63,28 @@ static void reflect(rgba_t color, size_t count, lit_points_t *p) {
     }
 }
 
-CLONED void light_points(const solid_frame_t *frame, rgba_t color, extent_t extent, uint32_t runs,
+static float squared_gap(float_range_t range, float value) {
+    const float gap = fmaxf(fmaxf(range.low - value, value - range.high), 0);
+    return gap * gap;
+}
+
+CLONED void light_points(const solid_frame_t *frame, rgba_t color, pixel_rect_t tile, uint32_t runs,
                          lit_points_t *points) {
     const size_t count = (size_t)runs * SOLID_RUN;
     add_daylight(frame, count, points);
-    for (size_t i = 0; i < frame->lights.count; i++) {
-        const point_light_t *light = &frame->lights.items[i];
-        if (light->extent.nearest > extent.farthest || light->extent.farthest < extent.nearest ||
-            rect_is_empty(rect_overlap(light->extent.rect, extent.rect)))
-            continue;
-        if (light->color.r + light->color.g + light->color.b < 0)
-            add_negative_light(*light, count, points);
-        else
-            add_point_light(*light, count, points);
-    }
+    const float_range_t x = range_of(points->x, count), y = range_of(points->y, count),
+                        z = range_of(points->z, count);
+    for (size_t word = 0; word < frame->light_sieve.words; word++)
+        for (uint64_t bits = sieve_word(&frame->light_sieve, tile, word); bits; bits &= bits - 1) {
+            const point_light_t *light = &frame->lights.items[64 * word + (size_t)__builtin_ctzll(bits)];
+            if (squared_gap(x, light->position.x) + squared_gap(y, light->position.y) +
+                    squared_gap(z, light->position.z) >=
+                light->radius * light->radius)
+                continue;
+            if (light->color.r + light->color.g + light->color.b < 0)
+                add_negative_light(*light, count, points);
+            else
+                add_point_light(*light, count, points);
+        }
     reflect(color, count, points);
 }

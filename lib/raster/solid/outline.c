@@ -1,19 +1,21 @@
 #include "raster/solid/outline.h"
 
-// Each cut may add a corner: the near plane, the ground and the four sides of the rectangle.
-enum { MAX_CORNERS = SOLID_MAX_SIDES + 6 };
+#include "base/clones.h"
+
+// Each cut may add a corner.
+enum { MAX_CORNERS = SOLID_MAX_SIDES + FRUSTUM_PLANES };
 
 typedef struct {
     size_t count;
     vec3_t corners[MAX_CORNERS];
 } face_polygon_t;
 
-// Keeps the part where p . normal + offset is not below 0.
-static void cut(face_polygon_t *polygon, vec3_t normal, double offset) {
+// Keeps the part inside a plane.
+static void cut(face_polygon_t *polygon, const frustum_t *frustum, size_t plane) {
     double distances[MAX_CORNERS];
     size_t outside = 0;
     for (size_t i = 0; i < polygon->count; i++) {
-        distances[i] = vec3_dot(polygon->corners[i], normal) + offset;
+        distances[i] = frustum_distance(frustum, plane, polygon->corners[i]);
         outside += distances[i] < 0;
     }
     if (outside == 0)
@@ -31,13 +33,6 @@ static void cut(face_polygon_t *polygon, vec3_t normal, double offset) {
     polygon->count = MIN(count, MAX_CORNERS);
     for (size_t i = 0; i < polygon->count; i++)
         polygon->corners[i] = kept[i];
-}
-
-// Keeps what lands at least `pixels` from the middle of the image in the direction (x, y).
-static void cut_at_pixel(const camera_view_t *view, face_polygon_t *polygon, double x, double y,
-                         double pixels) {
-    const double metres = pixels / view->scale;
-    cut(polygon, (vec3_t){x, y, view->orthographic ? 0 : -metres}, view->orthographic ? -metres : 0);
 }
 
 // Of a side that runs from `left` to `right` within a row, the share that lies left of x, summed up to x.
@@ -84,22 +79,16 @@ static void add_side(outline_t *outline, pixel_point_t from, pixel_point_t to, i
     }
 }
 
-bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect, outline_t *outline) {
+CLONED bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect,
+                         const frustum_t *frustum, outline_t *outline) {
     const camera_view_t *view = &frame->scene.view;
-    if ((view->orthographic ? face->normal.z : vec3_dot(face->normal, face->centre)) > -1e-9)
-        return false;
     face_polygon_t polygon;
     polygon.count = face->corner_count;
     memcpy(polygon.corners, face->corners, polygon.count * sizeof face->corners[0]);
     const double left = rect.left - view->width / 2.0, top = view->height / 2.0 - rect.top;
     const double width = rect.right - rect.left, height = rect.bottom - rect.top;
-    cut_at_pixel(view, &polygon, 1, 0, left);
-    cut_at_pixel(view, &polygon, -1, 0, -left - width);
-    cut_at_pixel(view, &polygon, 0, -1, -top);
-    cut_at_pixel(view, &polygon, 0, 1, top - height);
-    cut(&polygon, (vec3_t){0, 0, 1}, -SOLID_NEAR);
-    if (frame->ground)
-        cut(&polygon, frame->zenith, view->eye.z - frame->ground->position.z);
+    for (uint32_t planes = face->crossed; planes; planes &= planes - 1)
+        cut(&polygon, frustum, (size_t)__builtin_ctz(planes));
     if (polygon.count < 3)
         return false;
 

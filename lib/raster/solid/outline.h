@@ -13,4 +13,5 @@ typedef struct {
 } outline_t;
 
 // Returns false if no part of the face can be seen in `rect`. The running sums may be negative.
-bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect, outline_t *outline);
+bool outline_face(const solid_frame_t *frame, const face_t *face, pixel_rect_t rect, const frustum_t *frustum,
+                  outline_t *outline);

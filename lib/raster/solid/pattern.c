@@ -2,6 +2,7 @@
 
 #include "base/clones.h"
 
+#include <math.h>
 #include <string.h>
 
 // The low byte is the level's own, and the high byte the next coarser level's at the same place, so that
@@ -62,19 +63,10 @@ const solid_patterns_t *solid_patterns_create(arena_t *arena) {
     return patterns;
 }
 
-// 1 over the greatest power of two that is not above `value`, straight from its exponent.
-static inline float inverse_power_of_two(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits = (254U << 23) - (bits & 0xFFU << 23);
-    memcpy(&value, &bits, sizeof bits);
-    return value;
-}
-
 // The top left texel of each sample, and its shares in 256ths.
 typedef struct {
-    uint32_t texel[SOLID_TILE_WIDTH];
-    uint16_t across[SOLID_TILE_WIDTH], down[SOLID_TILE_WIDTH], coarseness[SOLID_TILE_WIDTH];
+    uint32_t texel[MAX_PATTERN_SAMPLES];
+    uint16_t across[MAX_PATTERN_SAMPLES], down[MAX_PATTERN_SAMPLES], coarseness[MAX_PATTERN_SAMPLES];
 } pattern_taps_t;
 
 // Mixes two bytes into 256ths.
@@ -90,7 +82,7 @@ static inline uint16_t mix_pair(const texel_t pair[2], uint16_t across, uint16_t
 
 static void read_taps(const texel_t *pattern, const pattern_taps_t *taps, size_t count,
                       uint16_t *restrict samples) {
-    texel_t upper[SOLID_TILE_WIDTH][2], lower[SOLID_TILE_WIDTH][2];
+    texel_t upper[MAX_PATTERN_SAMPLES][2], lower[MAX_PATTERN_SAMPLES][2];
     for (size_t i = 0; i < count; i++) {
         memcpy(upper[i], pattern + taps->texel[i], sizeof upper[i]);
         memcpy(lower[i], pattern + taps->texel[i] + ROW_TEXELS, sizeof lower[i]);
@@ -105,11 +97,15 @@ typedef struct {
     int32_t side, first_row, coarseness;
 } pattern_level_t;
 
+// A float's exponent is the level, and its fraction the share of the next.
 static inline pattern_level_t choose_level(float footprint) {
-    const float magnified = MAX(footprint, 1), bounded = MIN(magnified, PATTERN_SIDE - 1);
-    const float scale = inverse_power_of_two(bounded);
+    const float bounded = fminf(fmaxf(footprint, 1), PATTERN_SIDE - 1);
+    uint32_t bits;
+    memcpy(&bits, &bounded, sizeof bits);
+    float scale;
+    memcpy(&scale, &(uint32_t){(254U << 23) - (bits & 0xFFU << 23)}, sizeof scale);
     const int32_t side = (int32_t)(scale * PATTERN_SIDE);
-    return (pattern_level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)((bounded * scale - 1) * 256)};
+    return (pattern_level_t){scale, side, 3 * (PATTERN_SIDE - side), (int32_t)(bits >> 15 & 255)};
 }
 
 // u and v are in 256ths of the level's texels.
@@ -123,12 +119,19 @@ static inline void set_tap(pattern_taps_t *taps, size_t i, pattern_level_t level
 
 // In 256ths of a texel from the centre of the first. A float has lost its fraction before the bound.
 static inline uint32_t to_fixed(float texels) {
-    const float floored = MAX(texels * 256, -2e9F);
-    return (uint32_t)(int32_t)MIN(floored, 2e9F) - 128;
+    return (uint32_t)(int32_t)fminf(fmaxf(texels * 256, -2e9F), 2e9F) - 128;
+}
+
+static void read_floats(const texel_t *pattern, const pattern_taps_t *taps, size_t count,
+                        float *restrict samples) {
+    uint16_t fixed[SOLID_TILE_WIDTH];
+    read_taps(pattern, taps, count, fixed);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (float)fixed[i] * (1.0F / PATTERN_WHITE);
 }
 
 CLONED void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pattern_places_t *places,
-                           uint32_t runs, float *restrict samples) {
+                           uint32_t runs, float *restrict samples, float *restrict veins) {
     if (runs == 0)
         return;
     const size_t count = (size_t)runs * SOLID_RUN;
@@ -137,10 +140,9 @@ CLONED void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, c
         const pattern_level_t level = choose_level(places->footprint[i]);
         set_tap(&taps, i, level, to_fixed(places->u[i] * level.scale), to_fixed(places->v[i] * level.scale));
     }
-    uint16_t fixed[SOLID_TILE_WIDTH];
-    read_taps(patterns->texels[pattern], &taps, count, fixed);
-    for (size_t i = 0; i < count; i++)
-        samples[i] = (float)fixed[i] * (1.0F / PATTERN_WHITE);
+    read_floats(patterns->texels[pattern], &taps, count, samples);
+    if (veins)
+        read_floats(patterns->texels[PATTERN_VEINS], &taps, count, veins);
 }
 
 // In 65536ths of a texel. It wraps as the pattern does.
@@ -148,14 +150,20 @@ static uint32_t to_wrapped(double texels) {
     return (uint32_t)(int64_t)CLAMP(texels * 65536, -1e18, 1e18);
 }
 
-CLONED void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pattern_line_t line,
-                                size_t count, uint16_t *restrict samples) {
-    const pattern_level_t level = choose_level(line.footprint);
-    const uint32_t step_u = to_wrapped(line.step_u * level.scale),
-                   step_v = to_wrapped(line.step_v * level.scale);
-    uint32_t u = to_wrapped(line.u * level.scale - 0.5), v = to_wrapped(line.v * level.scale - 0.5);
+CLONED void pattern_sample_lines(const solid_patterns_t *patterns, uint32_t pattern,
+                                 const pattern_line_t *lines, size_t count,
+                                 uint16_t samples[restrict MAX_PATTERN_SAMPLES]) {
+    // Each line's taps run on into the next one's, or into spare ones, so that no loop has a remainder.
+    enum { VECTOR = 16, TAPS = DIVIDE_UP(LINE_SAMPLES, VECTOR) * VECTOR };
     pattern_taps_t taps;
-    for (size_t i = 0; i < count; i++, u += step_u, v += step_v)
-        set_tap(&taps, i, level, u >> 8, v >> 8);
-    read_taps(patterns->texels[pattern], &taps, count, samples);
+    for (size_t line = 0; line < count; line++) {
+        const pattern_level_t level = choose_level(lines[line].footprint);
+        const uint32_t step_u = to_wrapped(lines[line].step_u * level.scale),
+                       step_v = to_wrapped(lines[line].step_v * level.scale);
+        const uint32_t u = to_wrapped(lines[line].u * level.scale - 0.5),
+                       v = to_wrapped(lines[line].v * level.scale - 0.5);
+        for (uint32_t i = 0; i < TAPS; i++)
+            set_tap(&taps, line * LINE_SAMPLES + i, level, (u + i * step_u) >> 8, (v + i * step_v) >> 8);
+    }
+    read_taps(patterns->texels[pattern], &taps, DIVIDE_UP(count * LINE_SAMPLES, VECTOR) * VECTOR, samples);
 }

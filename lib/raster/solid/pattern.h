@@ -15,9 +15,10 @@ typedef struct {
     float footprint[SOLID_TILE_WIDTH]; // how many of them a pixel spans
 } pattern_places_t;
 
-// Gives trilinear samples, from 0 to 1, at the first `runs` runs of places.
+// Gives trilinear samples, from 0 to 1, at the first `runs` runs of places; also of PATTERN_VEINS, unless
+// `veins` is NULL.
 void pattern_sample(const solid_patterns_t *patterns, uint32_t pattern, const pattern_places_t *places,
-                    uint32_t runs, float *restrict samples);
+                    uint32_t runs, float *restrict samples, float *restrict veins);
 
 // Evenly spaced places, which cost much less.
 typedef struct {
@@ -25,6 +26,10 @@ typedef struct {
     float footprint;
 } pattern_line_t;
 
-// Gives samples from 0 to PATTERN_WHITE.
-void pattern_sample_line(const solid_patterns_t *patterns, uint32_t pattern, pattern_line_t line,
-                         size_t count, uint16_t *restrict samples);
+enum { LINE_SAMPLES = SOLID_TILE_WIDTH / 2 + 1, MAX_LINES = 8 };
+
+// One line's after another, from 0 to PATTERN_WHITE. The end is room for whole vectors.
+enum { MAX_PATTERN_SAMPLES = MAX_LINES * LINE_SAMPLES + 24 };
+
+void pattern_sample_lines(const solid_patterns_t *patterns, uint32_t pattern, const pattern_line_t *lines,
+                          size_t count, uint16_t samples[restrict MAX_PATTERN_SAMPLES]);

@@ -24,7 +24,7 @@ static extent_t extent_of(const camera_view_t *view, vec3_t centre, vec3_t half)
         clamp_to_image(view->width / 2.0 + right * (right > 0 ? near_scale : far_scale) + 1, view->width),
         clamp_to_image(view->height / 2.0 + bottom * (bottom > 0 ? near_scale : far_scale) + 1, view->height),
     };
-    return (extent_t){rect, (float)nearest, (float)farthest};
+    return (extent_t){rect, (float)nearest};
 }
 
 static vec3_t half_size(const solid_t *solid) {
@@ -88,7 +88,7 @@ static void add_lights(arena_t *arena, solid_frame_t *frame, bool darkening) {
             extent_of(view, position, (vec3_t){light->radius, light->radius, light->radius});
         if (!rect_is_empty(extent.rect))
             ARRAY_PUSH(arena, &frame->lights,
-                       (point_light_t){extent, to_float3(position), (float)light->radius, light->color});
+                       (point_light_t){extent.rect, to_float3(position), (float)light->radius, light->color});
     }
 }
 
@@ -121,6 +121,15 @@ static void begin_memo(solid_frame_t *frame) {
         frame->ground_key = memo_if_still(frame->memo, key_of(frame->ground));
 }
 
+static void fill_sieves(arena_t *arena, solid_frame_t *frame) {
+    frame->light_sieve = sieve_create(arena, &frame->scene.view, frame->lights.count);
+    for (size_t i = 0; i < frame->lights.count; i++)
+        sieve_add(&frame->light_sieve, i, frame->lights.items[i].rect);
+    frame->body_sieve = sieve_create(arena, &frame->scene.view, frame->bodies.count);
+    for (size_t i = 0; i < frame->bodies.count; i++)
+        sieve_add(&frame->body_sieve, i, frame->bodies.items[i].extent.rect);
+}
+
 const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *scene,
                                         const solid_patterns_t *patterns, solid_memo_t *memo) {
     solid_frame_t *frame = ARENA_NEW(arena, solid_frame_t, 1);
@@ -151,5 +160,6 @@ const solid_frame_t *solid_frame_create(arena_t *arena, const solid_scene_t *sce
             add_body(arena, frame, &scene->solids.items[i]);
     if (frame->bodies.count > 1)
         qsort(frame->bodies.items, frame->bodies.count, sizeof(body_t), farther_first);
+    fill_sieves(arena, frame);
     return frame;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clones.h"
 #include "base/random.h"
+#include "raster/solid/memo.h"
 #include "raster/solid/pixel.h"
 
 enum { RIDGES = 3, RIDGE_OCTAVES = 6 };
@@ -12,9 +13,8 @@ typedef struct {
 } sky_row_t;
 
 typedef struct {
-    float *crest; // for each column, in rows from the top
-    float top;    // of them all
-    float height; // of its highest peaks, in rows
+    const float *crest; // for each column, in rows from the top
+    float height;       // of its highest peaks, in rows
 } ridge_t;
 
 struct sky {
@@ -22,7 +22,7 @@ struct sky {
     bool has_hills;
     size_t ridge_count;     // 0 when they are out of sight
     ridge_t ridges[RIDGES]; // far to near
-    float horizon;          // in rows from the top
+    float top, horizon;     // the highest crest and the ridges' foot, in rows from the top
     rgba_t air, land;
 };
 
@@ -81,7 +81,21 @@ static double skyline(uint64_t ridge, double bearing, hillside_t sides[RIDGE_OCT
     return height;
 }
 
-static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) {
+static void trace_crests(const camera_view_t *view, const sky_t *sky, uint32_t columns, float *crests) {
+    const double level = view->up.z, heading = atan2(view->forward.x, view->forward.y);
+    hillside_t sides[RIDGES][RIDGE_OCTAVES] = {0};
+    for (uint32_t x = 0; x < columns; x++) {
+        const double side = (x + 0.5 - view->width / 2.0) / view->scale;
+        const double bearing = (heading + atan(side * level)) / (2 * M_PI) + 1;
+        const double stretch = sqrt(1 / (level * level) + side * side);
+        for (size_t i = 0; i < RIDGES; i++)
+            crests[i * columns + x] =
+                (float)(sky->horizon - stretch * sky->ridges[i].height * skyline(i, bearing, sides[i]));
+    }
+}
+
+static void raise_hills(arena_t *arena, const solid_frame_t *frame, sky_t *sky) {
+    const solid_scene_t *scene = &frame->scene;
     const camera_view_t *view = &scene->view;
     if (view->up.z < 0.01)
         return;
@@ -91,22 +105,22 @@ static void raise_hills(arena_t *arena, const solid_scene_t *scene, sky_t *sky) 
     if (sky->horizon < 0 || sky->horizon - 2 * rows_high * widest > view->height)
         return;
     const uint32_t columns = DIVIDE_UP(view->width, SOLID_TILE_WIDTH) * SOLID_TILE_WIDTH;
+    const size_t count = (size_t)RIDGES * columns;
     sky->ridge_count = RIDGES;
     for (size_t i = 0; i < RIDGES; i++)
-        sky->ridges[i] = (ridge_t){ARENA_NEW(arena, float, columns), sky->horizon,
-                                   (float)(rows_high * (1 - 0.34 * (double)i))};
-    const double heading = atan2(view->forward.x, view->forward.y);
-    hillside_t sides[RIDGES][RIDGE_OCTAVES] = {0};
-    for (uint32_t x = 0; x < columns; x++) {
-        const double side = (x + 0.5 - view->width / 2.0) / view->scale;
-        const double bearing = (heading + atan(side * level)) / (2 * M_PI) + 1;
-        const double stretch = sqrt(1 / (level * level) + side * side);
-        for (size_t i = 0; i < RIDGES; i++) {
-            ridge_t *ridge = &sky->ridges[i];
-            ridge->crest[x] = (float)(sky->horizon - stretch * ridge->height * skyline(i, bearing, sides[i]));
-            ridge->top = MIN(ridge->top, ridge->crest[x]);
-        }
+        sky->ridges[i].height = (float)(rows_high * (1 - 0.34 * (double)i));
+    // The memo has them under the first tile.
+    const uint64_t key = memo_if_still(frame->memo, memo_hash(0, &scene->hills, sizeof scene->hills));
+    const float *crests = memo_find(frame->memo, key, (pixel_rect_t){0});
+    if (!crests) {
+        float *fresh = ARENA_NEW(arena, float, count);
+        trace_crests(view, sky, columns, fresh);
+        memo_keep(frame->memo, key, (pixel_rect_t){0}, fresh, count * sizeof *fresh);
+        crests = fresh;
     }
+    for (size_t i = 0; i < RIDGES; i++)
+        sky->ridges[i].crest = crests + i * columns;
+    sky->top = range_of(crests, count).low;
 }
 
 // Mist lies in the valleys, so a ridge is darkest at the top. `height` is a share of the ridge's.
@@ -133,45 +147,62 @@ const sky_t *sky_create(arena_t *arena, const solid_frame_t *frame) {
         const rgba_t ground = frame->ground->color, ambient = scene->ambient, high = scene->background;
         sky->land = (rgba_t){(ground.r * ambient.r + high.r) / 2, (ground.g * ambient.g + high.g) / 2,
                              (ground.b * ambient.b + high.b) / 2, ground.a};
-        raise_hills(arena, scene, sky);
+        raise_hills(arena, frame, sky);
     }
     return sky;
 }
 
-static void draw_ridge_row(const sky_t *sky, size_t index, pixel_rect_t rect, int32_t row,
-                           solid_tile_t *restrict tile) {
-    const ridge_t *ridge = &sky->ridges[index];
-    const float bottom = (float)(rect.top + row + 1), opacity = sky->land.a;
-    if (bottom <= ridge->top)
-        return;
-    rgba_t color = ridge_color(sky, index, (sky->horizon - bottom) / (ridge->height + 1));
-    const uint32_t filled = pack_pixel(color.r, color.g, color.b);
-    const float *crest = ridge->crest + rect.left;
-    uint32_t pixels[SOLID_TILE_WIDTH];
-    memcpy(pixels, tile->color + row * SOLID_TILE_WIDTH, sizeof pixels);
-    int32_t any_parts = 0;
+static rgba_t ridge_row_color(const sky_t *sky, size_t ridge, float bottom) {
+    rgba_t color = ridge_color(sky, ridge, (sky->horizon - bottom) / (sky->ridges[ridge].height + 1));
+    color.a = sky->land.a;
+    return color;
+}
+
+static void draw_ridge_row(rgba_t color, const float *crest, float bottom, uint8_t (*restrict row)[4]) {
+    const float over[4] = {saturate(color.r) * 255, saturate(color.g) * 255, saturate(color.b) * 255, 255};
     for (size_t x = 0; x < SOLID_TILE_WIDTH; x++) {
-        const float cover = (bottom - crest[x]) * opacity;
-        pixels[x] = MIN(cover, opacity) >= 1 ? filled : pixels[x];
-        any_parts |= (cover > 0) & (MIN(cover, opacity) < 1);
-    }
-    memcpy(tile->color + row * SOLID_TILE_WIDTH, pixels, sizeof pixels);
-    for (size_t x = 0; any_parts && x < SOLID_TILE_WIDTH; x++) {
-        color.a = saturate(bottom - crest[x]) * opacity;
-        if (color.a > 0 && color.a < 1)
-            tile_blend(tile, row * SOLID_TILE_WIDTH + x, color);
+        const float cover = fminf(fmaxf(bottom - crest[x], 0), 1) * color.a;
+        uint32_t old, blended = 0;
+        memcpy(&old, row[x], sizeof old);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < COUNT_OF(over); i++)
+            blended |= (uint32_t)(int32_t)(mix((float)(int32_t)(old >> 8 * i & 255), over[i], cover) + 0.5F)
+                       << 8 * i;
+        memcpy(row[x], &blended, sizeof blended);
     }
 }
 
+static void fill_row(uint64_t pair, uint8_t (*row)[4]) {
+#pragma GCC unroll 32
+    for (size_t x = 0; x < SOLID_TILE_WIDTH; x += 2)
+        memcpy(row[x], &pair, sizeof pair);
+}
+
 CLONED void sky_draw(const sky_t *sky, pixel_rect_t rect, const ground_rows_t *ground, solid_tile_t *tile) {
-    for (int32_t row = 0; row < SOLID_TILE_HEIGHT; row++) {
-        if (ground && ground->cover[row] >= 1)
+    float_range_t crests[RIDGES];
+    const size_t ridges =
+        (float)rect.top < sky->horizon && (float)rect.bottom > sky->top ? sky->ridge_count : 0;
+    for (size_t i = 0; i < ridges; i++)
+        crests[i] = range_of(sky->ridges[i].crest + rect.left, SOLID_TILE_WIDTH);
+    for (int32_t y = 0; y < SOLID_TILE_HEIGHT; y++) {
+        if (ground && ground->cover[y] >= 1)
             continue;
+        const float bottom = (float)(rect.top + y + 1);
+        const size_t end = bottom - 1 < sky->horizon ? ridges : 0;
+        // Nothing shows behind the nearest ridge that fills the row.
+        size_t next = sky->land.a >= 1 ? end : 0;
+        while (next > 0 && bottom - crests[next - 1].high < 1)
+            next--;
         uint64_t pair;
-        memcpy(&pair, &sky->rows[rect.top + row], sizeof pair);
-        for (size_t x = 0; x < SOLID_TILE_WIDTH / 2; x++)
-            memcpy(tile->color[row * SOLID_TILE_WIDTH + 2 * x], &pair, sizeof pair);
-        for (size_t i = 0; i < sky->ridge_count && (float)(rect.top + row) < sky->horizon; i++)
-            draw_ridge_row(sky, i, rect, row, tile);
+        memcpy(&pair, &sky->rows[rect.top + y], sizeof pair);
+        if (next > 0) {
+            const rgba_t color = ridge_row_color(sky, next - 1, bottom);
+            pair = pack_pixel(color.r, color.g, color.b) * UINT64_C(0x100000001);
+        }
+        fill_row(pair, tile->color + y * SOLID_TILE_WIDTH);
+        for (; next < end; next++)
+            if (bottom > crests[next].low)
+                draw_ridge_row(ridge_row_color(sky, next, bottom), sky->ridges[next].crest + rect.left,
+                               bottom, tile->color + y * SOLID_TILE_WIDTH);
     }
 }

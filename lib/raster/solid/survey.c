@@ -25,6 +25,7 @@ typedef struct {
     const solid_frame_t *frame;
     const solid_t *solid;
     pixel_rect_t tile;
+    frustum_t frustum;
 } surveyor_t;
 
 // What a face's pixels need, in floats.
@@ -52,10 +53,9 @@ CLONED static void add_batch(surveyor_t *surveyor) {
     const solid_t *solid = surveyor->solid;
     const lit_points_t *points = &surveyor->points;
     float tone[BATCH], glow[BATCH], ones[SOLID_RUN];
-    pattern_sample(frame->patterns, solid->surface, &surveyor->places, surveyor->count, tone);
-    if (solid_glows(solid))
-        pattern_sample(frame->patterns, PATTERN_VEINS, &surveyor->places, surveyor->count, glow);
-    else
+    pattern_sample(frame->patterns, solid->surface, &surveyor->places, surveyor->count, tone,
+                   solid_glows(solid) ? glow : NULL);
+    if (!solid_glows(solid))
         memset(glow, 0, sizeof glow);
 
     // Less light reaches the foot of a wall.
@@ -90,26 +90,31 @@ static void place_pixels(surveyor_t *surveyor, shading_t face, uint32_t first_ru
     lit_points_t *points = &surveyor->points;
     const float perspective = view->orthographic ? 0 : 1, flat = 1 - perspective;
     const float plane = dot(face.normal, face.centre), pixel_texels = face.texels / (float)view->scale;
-    for (size_t i = (size_t)first_run * SOLID_RUN; i < (size_t)end_run * SOLID_RUN; i++) {
+    const size_t first = (size_t)first_run * SOLID_RUN, end = (size_t)end_run * SOLID_RUN;
+    pattern_places_t *places = &surveyor->places;
+    // In two loops, so that the processor can overlap more of their divisions.
+    for (size_t i = first; i < end; i++) {
         const float sideways = face.normal.x * points->x[i] + face.normal.y * points->y[i];
         // A pixel's centre may miss the face, and then its plane can be any distance away.
-        const float facing = MIN(perspective * sideways + face.normal.z, -1e-9F);
-        const float on_plane = (plane - flat * sideways) / facing, beyond = MAX(on_plane, face.nearest);
-        const float z = MIN(beyond, face.farthest), spread = perspective * z + flat;
-        const float x = points->x[i] * spread, y = points->y[i] * spread;
-        const float3_t offset = {x - face.centre.x, y - face.centre.y, z - face.centre.z};
-        const float up = dot(offset, face.v_axis), narrowing = 1 / MAX(1 + face.taper * up, 0.05F);
-        const float side = dot(offset, face.u_axis) * narrowing, bent = side * face.bend;
-        const float floored = MAX(bent, -1), bend = MIN(floored, 1);
-        points->x[i] = x;
-        points->y[i] = y;
+        const float facing = fminf(perspective * sideways + face.normal.z, -1e-9F);
+        const float z = fminf(fmaxf((plane - flat * sideways) / facing, face.nearest), face.farthest),
+                    spread = perspective * z + flat;
+        points->x[i] *= spread;
+        points->y[i] *= spread;
         points->z[i] = z;
+        places->footprint[i] = spread * (pixel_texels / (0.15F - facing));
+    }
+    for (size_t i = first; i < end; i++) {
+        const float3_t offset = {points->x[i] - face.centre.x, points->y[i] - face.centre.y,
+                                 points->z[i] - face.centre.z};
+        const float up = dot(offset, face.v_axis), narrowing = 1 / fmaxf(1 + face.taper * up, 0.05F);
+        const float side = dot(offset, face.u_axis) * narrowing, bend = fminf(fmaxf(side * face.bend, -1), 1);
         points->normal_x[i] = face.normal.x + face.u_axis.x * bend;
         points->normal_y[i] = face.normal.y + face.u_axis.y * bend;
         points->normal_z[i] = face.normal.z + face.u_axis.z * bend;
-        surveyor->places.u[i] = (face.u_start + side * face.u_scale) * face.texels;
-        surveyor->places.v[i] = (face.v_start + up) * face.texels;
-        surveyor->places.footprint[i] = spread * pixel_texels * MAX(narrowing, 1) / (0.15F - facing);
+        places->u[i] = (face.u_start + side * face.u_scale) * face.texels;
+        places->v[i] = (face.v_start + up) * face.texels;
+        places->footprint[i] *= fmaxf(narrowing, 1);
     }
 }
 
@@ -120,6 +125,7 @@ static inline float cover_run(const float *restrict changes, float sum, float *r
             cover[i] = fabsf(sum);
         return sum;
     }
+#pragma GCC unroll 8
     for (size_t i = 0; i < SOLID_RUN; i++) {
         sum += changes[i];
         cover[i] = fabsf(sum);
@@ -128,14 +134,14 @@ static inline float cover_run(const float *restrict changes, float sum, float *r
 }
 
 CLONED static void add_outline(surveyor_t *surveyor, const outline_t *outline, const shading_t *shading) {
+    const tile_aim_t aim = aim_tile(&surveyor->frame->scene.view, surveyor->tile);
     uint32_t unplaced = surveyor->count;
     for (int32_t row = outline->first_row; row < outline->end_row; row++) {
         float sum = 0;
         for (int32_t x = outline->first[row] / SOLID_RUN * SOLID_RUN; x < outline->end[row]; x += SOLID_RUN) {
             const uint32_t at = surveyor->count * SOLID_RUN, start = row * SOLID_TILE_WIDTH + x;
             sum = cover_run(outline->changes[row] + x, sum, surveyor->cover + at);
-            aim_run(&surveyor->frame->scene.view, surveyor->tile, start, surveyor->points.x + at,
-                    surveyor->points.y + at);
+            aim_run(aim, start, surveyor->points.x + at, surveyor->points.y + at);
             surveyor->runs[surveyor->count++] = start / SOLID_RUN;
             if (surveyor->count == BATCH_RUNS) {
                 place_pixels(surveyor, *shading, unplaced, BATCH_RUNS);
@@ -151,7 +157,7 @@ static void add_face(void *context, const face_t *face) {
     surveyor_t *surveyor = context;
     const solid_t *solid = surveyor->solid;
     outline_t outline;
-    if (!outline_face(surveyor->frame, face, surveyor->tile, &outline))
+    if (!outline_face(surveyor->frame, face, surveyor->tile, &surveyor->frustum, &outline))
         return;
     const shading_t shading = {
         to_float3(face->normal),
@@ -181,8 +187,8 @@ CLONED static void take_means(const surveyor_t *surveyor, const uint32_t *runs, 
             copy_run(sums[sum] + i * SOLID_RUN, surveyor->sums[run].of[sum]);
     }
     for (size_t i = 0; i < BATCH; i++) {
-        const float cover = sums[SUM_COVER][i], share = 1 / MAX(cover, 1e-6F), units = share * SURVEY_ONE;
-        batch->cover[i] = (int16_t)(MIN(cover, 1) * SURVEY_ONE + 0.5F);
+        const float cover = sums[SUM_COVER][i], share = 1 / fmaxf(cover, 1e-6F), units = share * SURVEY_ONE;
+        batch->cover[i] = (int16_t)(fminf(cover, 1) * SURVEY_ONE + 0.5F);
         batch->depth[i] = sums[SUM_DEPTH][i] * share;
         batch->normal[0][i] = (int16_t)(sums[SUM_X][i] * units);
         batch->normal[1][i] = (int16_t)(sums[SUM_Y][i] * units);
@@ -194,8 +200,9 @@ CLONED static void take_means(const surveyor_t *surveyor, const uint32_t *runs, 
 
 size_t survey_body(const solid_frame_t *frame, const body_t *body, pixel_rect_t tile, body_survey_t *survey) {
     run_sums_t sums[TILE_RUNS];
-    surveyor_t surveyor = {.sums = sums, .frame = frame, .solid = body->solid, .tile = tile};
-    mesh_visit(body, add_face, &surveyor);
+    surveyor_t surveyor = {
+        .sums = sums, .frame = frame, .solid = body->solid, .tile = tile, .frustum = frustum_of(frame, tile)};
+    mesh_visit_seen(body, &surveyor.frustum, add_face, &surveyor);
     add_batch(&surveyor);
 
     uint32_t runs[TILE_RUNS], count = 0;

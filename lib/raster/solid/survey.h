@@ -35,16 +35,21 @@ static inline void copy_run(void *to, const void *from) {
     *(run_t *)to = *(const run_t *)from;
 }
 
-// Where the pixels of a run look: the places at which they are a depth of 1 away, or any in an orthographic
-// view.
-static inline void aim_run(const camera_view_t *view, pixel_rect_t tile, uint32_t start, float *restrict x,
-                           float *restrict y) {
-    const float scale = (float)(1 / view->scale);
-    const float left =
-        (float)(tile.left + (int32_t)(start % SOLID_TILE_WIDTH)) + 0.5F - (float)view->width / 2;
-    const float up = (float)view->height / 2 - (float)(tile.top + (int32_t)(start / SOLID_TILE_WIDTH)) - 0.5F;
+// Where a tile's pixels look: the places at which they are a depth of 1 away, or any in an orthographic view.
+typedef struct {
+    float left, up; // of the first, in pixels from the middle of the image
+    float scale;
+} tile_aim_t;
+
+static inline tile_aim_t aim_tile(const camera_view_t *view, pixel_rect_t tile) {
+    return (tile_aim_t){(float)tile.left + 0.5F - (float)view->width / 2,
+                        (float)view->height / 2 - (float)tile.top - 0.5F, (float)(1 / view->scale)};
+}
+
+static inline void aim_run(tile_aim_t aim, uint32_t start, float *restrict x, float *restrict y) {
+    const int32_t column = (int32_t)(start % SOLID_TILE_WIDTH), row = (int32_t)(start / SOLID_TILE_WIDTH);
     for (int32_t i = 0; i < SOLID_RUN; i++) {
-        x[i] = (left + (float)i) * scale;
-        y[i] = up * scale;
+        x[i] = (aim.left + (float)(column + i)) * aim.scale;
+        y[i] = (aim.up - (float)row) * aim.scale;
     }
 }
