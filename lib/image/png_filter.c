@@ -8,7 +8,7 @@
 typedef enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } filter_t;
 
 // A step is whole vectors, and whole periods of any format.
-enum { VECTOR_BYTES = 32, RUN_STEP = 96 };
+enum { VECTOR_BYTES = 32, STEP_VECTORS = 3, RUN_STEP = STEP_VECTORS * VECTOR_BYTES };
 
 uint8_t png_bit_depth(const image_t *image) {
     if (pixels_are_deep(image->format))
@@ -126,36 +126,51 @@ CLONED void png_filter_row(const image_t *image, uint32_t y, bool thorough, uint
     }
 }
 
-// Whether a step of a row, and of the one above, is as it was a period before.
-static inline bool step_repeats(const uint8_t *row, const uint8_t *above, size_t period) {
-    typedef uint64_t words_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
-    words_t changes = {0};
+typedef uint64_t vector_words_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+
+// A step of a row, and of the one above.
+typedef struct {
+    vector_words_t row[STEP_VECTORS], above[STEP_VECTORS];
+} row_step_t;
+
+static inline row_step_t step_at(const uint8_t *row, size_t size) {
+    row_step_t step;
 #pragma GCC unroll 3
-    for (size_t i = 0; i < RUN_STEP; i += VECTOR_BYTES)
-        changes |= (*(const words_t *)(row + i) ^ *(const words_t *)(row + i - period)) |
-                   (*(const words_t *)(above + i) ^ *(const words_t *)(above + i - period));
+    for (size_t i = 0; i < STEP_VECTORS; i++) {
+        step.row[i] = ((const vector_words_t *)row)[i];
+        step.above[i] = ((const vector_words_t *)(row - size))[i];
+    }
+    return step;
+}
+
+static inline bool step_is(const row_step_t *step, const uint8_t *row, size_t size) {
+    const row_step_t other = step_at(row, size);
+    vector_words_t changes = {0};
+#pragma GCC unroll 3
+    for (size_t i = 0; i < STEP_VECTORS; i++)
+        changes |= (step->row[i] ^ other.row[i]) | (step->above[i] ^ other.above[i]);
     return (changes[0] | changes[1] | changes[2] | changes[3]) == 0;
 }
 
 // The first stretch of a row from `at` that repeats, with the row above, for two steps or more.
 static byte_span_t find_plain(const image_t *image, uint32_t y, size_t at) {
     const size_t size = image_row_bytes(image), period = png_run_period(image);
-    const uint8_t *row = image_pixel(image, 0, y), *above = row - size,
-                  *below = y + 1 < image->height ? row + size : row;
+    const uint8_t *row = image_pixel(image, 0, y), *below = y + 1 < image->height ? row + size : row;
     for (; at + 2 * RUN_STEP <= size; at += RUN_STEP) {
         const uint8_t *middle = row + at + RUN_STEP - sizeof(uint64_t);
         if (memcmp(middle, middle - period, 2 * sizeof(uint64_t)) != 0)
             continue;
-        size_t end = at;
-        while (end + RUN_STEP <= size && step_repeats(row + end, above + end, period)) {
+        const row_step_t first = step_at(row + at, size);
+        if (!step_is(&first, row + at - period, size))
+            continue;
+        size_t end = at + RUN_STEP;
+        for (; end + RUN_STEP <= size && step_is(&first, row + end, size); end += RUN_STEP)
             prefetch(below + end, RUN_STEP);
-            end += RUN_STEP;
-        }
-        if (end + RUN_STEP > size && step_repeats(row + size - RUN_STEP, above + size - RUN_STEP, period))
-            end += (size - end) / period * period;
+        const size_t last = end + (size - end) / period * period;
+        if (end + RUN_STEP > size && step_is(&first, row + last - RUN_STEP, size))
+            end = last;
         if (end >= at + 2 * RUN_STEP)
             return (byte_span_t){at, end};
-        at = end;
     }
     return (byte_span_t){size, size};
 }
