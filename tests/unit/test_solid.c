@@ -294,6 +294,30 @@ static void tiles_leave_no_seams(void **state) {
             assert_near(after->color[y - 13][x - 24][1], before->color[y][x][1], 0.02);
 }
 
+// The girths of these are halfway between two numbers of repeats.
+static void a_pattern_stays_put_when_the_camera_moves(void **state) {
+    fixture_t *fixture = *state;
+    const solid_patterns_t *patterns = solid_patterns_create(fixture->arena);
+    for (uint32_t side = 1; side <= 3; side += 2) {
+        solid_t cube = box((vec3_t){0.3, 0.1, -0.5 * side}, (vec3_t){side, side, side}, grey);
+        cube.surface = SURFACE_MASONRY;
+        cube.roughness = 1;
+        const flat_image_t *first = NULL;
+        for (uint32_t step = 0; step < 8; step++) {
+            solid_scene_t scene =
+                scene_from((vec3_t){-6, -20, 0}, (vec3_t){0.3 + 1e-7 * step, 1, 0}, 40.0 / side, true);
+            scene.solids.items = &cube;
+            scene.solids.count = 1;
+            const flat_image_t *image = draw_with(fixture->arena, patterns, &scene, NULL);
+            first = first ? first : image;
+            for (size_t y = 0; y < HEIGHT; y++)
+                for (size_t x = 0; x < WIDTH; x++)
+                    assert_near(image->color[y][x][1] * image->color[y][x][3],
+                                first->color[y][x][1] * first->color[y][x][3], 0.02);
+        }
+    }
+}
+
 // Changes one thing about a scene, which a memo has to notice or to see past.
 static void change(solid_scene_t *scene, solid_t *solid, solid_light_t *light, uint32_t what) {
     double *const numbers[] = {&solid->position.x, &solid->position.z, &solid->radius,     &solid->size.y,
@@ -421,6 +445,7 @@ int main(void) {
         TEST(hills_stay_under_their_angle),
         TEST(a_transparent_background_leaves_out_the_backdrop),
         TEST(tiles_leave_no_seams),
+        TEST(a_pattern_stays_put_when_the_camera_moves),
         TEST(a_memo_changes_no_pixel),
         TEST(degenerate_scenes_have_finite_depths),
     };

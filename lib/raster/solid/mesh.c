@@ -65,7 +65,8 @@ static void visit_prism(const mesher_t *mesher, const prism_t *prism) {
         girth += (widths[i][0] + widths[i][1]) / 2;
     }
     // The pattern is stretched to meet itself, unless it would take much stretching.
-    const double period = solid_grain(solid) * PATTERN_STONES, repeats = round(girth / period);
+    // A cube of 1 m is half a period round, and the view's rounding errors must not decide such a tie.
+    const double period = solid_grain(solid) * PATTERN_STONES, repeats = round(girth / period + 1e-6);
     const double stretch = repeats >= 1 ? repeats * period / girth : 1;
     uint32_t base[SOLID_MAX_SIDES + 1], top[SOLID_MAX_SIDES + 1];
     for (size_t i = 0; i <= prism->sides; i++) {
