@@ -26,49 +26,28 @@ static inline uint16_t to_plane(size_t plane, const uint16_t *channels) {
                                    : GREY + weighted(r, 28784) - weighted(g, 24103) - weighted(b, 4681));
 }
 
-// A step's pixels in pairs, so that vectors need not widen or narrow their lanes: by the two bytes of a pair,
-// and then by pair.
-enum { STEP_PIXELS = 64, STEP_PAIRS = STEP_PIXELS / 2 };
-typedef uint16_t pair_parts_t[PIXELS_RGBA][STEP_PAIRS];
+enum { STEP_PIXELS = 64 };
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two bytes is the low one");
-
-// In the rest, `size` is that of a pixel, and also the number of planes.
-
-// Two pairs at once, since vector units move whole words about in far fewer steps.
-static inline __attribute__((always_inline)) void split_pairs(const uint8_t *restrict pixels, size_t size,
-                                                              pair_parts_t parts) {
-    for (size_t i = 0; i < STEP_PAIRS; i += 2) {
-        uint32_t words[PIXELS_RGBA];
-#pragma GCC unroll 4
-        for (size_t word = 0; word < size; word++)
-            memcpy(&words[word], pixels + 2 * i * size + 4 * word, sizeof words[word]);
-#pragma GCC unroll 4
-        for (size_t part = 0; part < size; part++) {
-            const size_t next = part + size;
-            const uint32_t two = (words[part / 2] >> part % 2 * 16 & 0xFFFF) |
-                                 (words[next / 2] << (1 - next % 2) * 16 & 0xFFFF0000);
-            memcpy(&parts[part][i], &two, sizeof two);
-        }
-    }
-}
-
-static inline __attribute__((always_inline)) void convert_step(const uint8_t *pixels, size_t size,
-                                                               uint8_t (*restrict planes)[STEP_PIXELS]) {
-    pair_parts_t parts;
-    split_pairs(pixels, size, parts);
-    for (size_t i = 0; i < STEP_PAIRS; i++) {
+// Two pixels at once, so that vectors need not widen or narrow their lanes. `size` is that of a pixel, and
+// also the number of planes. clang vectorises this only if the inner loops have a fixed count.
+static inline __attribute__((always_inline)) void convert_step(const uint8_t *restrict pixels, size_t size, uint8_t (*restrict planes)[STEP_PIXELS]) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two bytes is the low one");
+    for (size_t pair = 0; pair < STEP_PIXELS / 2; pair++) {
         uint16_t channels[2 * PIXELS_RGBA];
 #pragma GCC unroll 4
-        for (size_t part = 0; part < size; part++) {
-            channels[2 * part] = (uint16_t)(parts[part][i] << 8);
-            channels[2 * part + 1] = parts[part][i] & 0xFF00;
+        for (size_t i = 0; i < PIXELS_RGBA; i++) {
+            uint16_t two = 0;
+            if (i < size)
+                memcpy(&two, pixels + 2 * (pair * size + i), sizeof two);
+            channels[2 * i] = (uint16_t)(two << 8);
+            channels[2 * i + 1] = two & 0xFF00;
         }
 #pragma GCC unroll 4
-        for (size_t plane = 0; plane < size; plane++) {
+        for (size_t plane = 0; plane < PIXELS_RGBA; plane++) {
             const uint16_t two =
                 (uint16_t)(to_plane(plane, channels) >> 8 | (to_plane(plane, channels + size) & 0xFF00));
-            memcpy(&planes[plane][2 * i], &two, sizeof two);
+            if (plane < size)
+                memcpy(&planes[plane][2 * pair], &two, sizeof two);
         }
     }
 }
@@ -94,10 +73,8 @@ static inline __attribute__((always_inline)) void convert(const uint8_t *restric
     for (; at + STEP_PIXELS <= count; at += STEP_PIXELS) {
         if (at == 0 || !repeats_last_step(pixels + at * size, STEP_PIXELS * size))
             convert_step(pixels + at * size, size, step);
-#pragma GCC unroll 4
         for (size_t plane = 0; plane < size; plane++)
-            for (size_t i = 0; i < STEP_PIXELS; i++)
-                planes[plane * count + at + i] = step[plane][i];
+            memcpy(planes + plane * count + at, step[plane], STEP_PIXELS);
     }
     uint8_t last[STEP_PIXELS * PIXELS_RGBA] = {0};
     convert_step(memcpy(last, pixels + at * size, (count - at) * size), size, step);
