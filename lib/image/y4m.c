@@ -30,7 +30,8 @@ enum { STEP_PIXELS = 64 };
 
 // Two pixels at once, so that vectors need not widen or narrow their lanes. `size` is that of a pixel, and
 // also the number of planes. clang vectorises this only if the inner loops have a fixed count.
-static inline __attribute__((always_inline)) void convert_step(const uint8_t *restrict pixels, size_t size, uint8_t (*restrict planes)[STEP_PIXELS]) {
+static inline __attribute__((always_inline)) void convert_step(const uint8_t *restrict pixels, size_t size,
+                                                               uint8_t (*restrict planes)[STEP_PIXELS]) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of two bytes is the low one");
     for (size_t pair = 0; pair < STEP_PIXELS / 2; pair++) {
         uint16_t channels[2 * PIXELS_RGBA];

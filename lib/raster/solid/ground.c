@@ -135,8 +135,9 @@ static void survey_knots(const solid_frame_t *frame, const ground_rows_t *rows, 
 }
 
 // Samples the rows that have a bit in `wanted`.
-static void sample_rows(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows,
-                        uint32_t wanted, uint16_t (*restrict samples)[SOLID_TILE_WIDTH]) {
+static inline __attribute__((always_inline)) void
+sample_rows(const solid_frame_t *frame, uint32_t pattern, const ground_rows_t *rows, uint32_t wanted,
+            uint16_t (*restrict samples)[SOLID_TILE_WIDTH]) {
     const vec3_t offset = vec3_sub(frame->scene.view.eye, frame->ground->position),
                  right = frame->scene.view.right;
     const double texels = PATTERN_TEXELS_A_STONE / solid_grain(frame->ground);

@@ -80,8 +80,8 @@ static inline uint16_t mix_pair(const texel_t pair[2], uint16_t across, uint16_t
     return mix_bytes(left >> 8, right >> 8, across) >> 8;
 }
 
-static void read_taps(const texel_t *pattern, const pattern_taps_t *taps, size_t count,
-                      uint16_t *restrict samples) {
+static inline __attribute__((always_inline)) void
+read_taps(const texel_t *pattern, const pattern_taps_t *taps, size_t count, uint16_t *restrict samples) {
     texel_t upper[MAX_PATTERN_SAMPLES][2], lower[MAX_PATTERN_SAMPLES][2];
     for (size_t i = 0; i < count; i++) {
         memcpy(upper[i], pattern + taps->texel[i], sizeof upper[i]);
