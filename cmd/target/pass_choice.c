@@ -33,8 +33,10 @@ status_t pass_choose(const run_t *run, bool indexed, pass_choice_t *choice) {
             return misuse(run, "there is no pass \"%s\"; %s", name,
                           text_advice(run->arena, pass_option_names, name));
     }
-    *choice = (pass_choice_t){.are_named = options->passes.count > 0 ||
-                                           placeholder_is_in(run->options->output.path, PLACEHOLDER_PASS)};
+    *choice =
+        (pass_choice_t){.are_named = options->passes.count > 0 ||
+                                     placeholder_is_in(run->options->output.path, PLACEHOLDER_PASS) ||
+                                     placeholder_is_in(run->options->render.sheet_json, PLACEHOLDER_PASS)};
     for (pass_id_t id = PASS_COLOR; id < PASS_COUNT; id++)
         if (wanted[id])
             choice->items[choice->count++] = (pass_desc_t){id, options->alpha, options->bits == BITS_16,

@@ -1,14 +1,15 @@
 #include "target/placeholder.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-const char *const placeholder_names[PLACEHOLDER_COUNT] = {[PLACEHOLDER_CAMERA] = "camera",
-                                                          [PLACEHOLDER_SEED] = "seed",
-                                                          [PLACEHOLDER_PASS] = "pass",
-                                                          [PLACEHOLDER_DIRECTION] = "direction"};
+const char *const placeholder_names[PLACEHOLDER_COUNT + 1] = {[PLACEHOLDER_CAMERA] = "camera",
+                                                              [PLACEHOLDER_SEED] = "seed",
+                                                              [PLACEHOLDER_PASS] = "pass",
+                                                              [PLACEHOLDER_DIRECTION] = "direction"};
 
 // The placeholder that `text` starts with, or PLACEHOLDER_COUNT.
 static placeholder_t placeholder_at(const char *text) {
@@ -50,6 +51,32 @@ const char *placeholders_fill(arena_t *arena, const char *path, const view_label
         }
     }
     return buffer_text(&filled);
+}
+
+static void check_word(arena_t *arena, const char *word, const view_labels_t *labels, diag_t *diag) {
+    const int32_t known = text_find_exact(placeholder_names, word);
+    if (known >= 0 && labels->of[known])
+        return;
+    const char *stays = arena_printf(arena, "{%s} stays in the name as it is", word),
+               *nearest = text_nearest(placeholder_names, word);
+    if (known >= 0)
+        diag_warn(diag, NOWHERE, "%s, since this render has no %s", stays, word);
+    else if (nearest)
+        diag_warn(diag, NOWHERE, "%s; did you mean {%s}?", stays, nearest);
+    else if (text_same_name(word, "frame"))
+        diag_warn(diag, NOWHERE, "%s; #### takes the frame's number", stays);
+    else
+        diag_note(diag, NOWHERE, "%s; the placeholders are {camera}, {seed}, {pass} and {direction}", stays);
+}
+
+void placeholders_check(arena_t *arena, const char *path, const view_labels_t *labels, diag_t *diag) {
+    for (; path && (path = strchr(path, '{')); path++) {
+        size_t length = 0;
+        while (isalpha((uint8_t)path[1 + length]))
+            length++;
+        if (length > 0 && path[1 + length] == '}')
+            check_word(arena, arena_strndup(arena, path + 1, length), labels, diag);
+    }
 }
 
 placeholder_t labels_difference(const view_labels_t *a, const view_labels_t *b) {

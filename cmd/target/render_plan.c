@@ -207,6 +207,8 @@ status_t render_plan(run_t *run, render_plan_t *plan) {
     TRY(choose_format(run, &plan->format));
     target_view_list_t views = {0};
     TRY(target_of(run)->views(run, grid_keeps_rate(run) ? 0 : count_cells(run->options), &views));
+    placeholders_check(run->arena, run->options->output.path, &views.items->labels, run->diag);
+    placeholders_check(run->arena, run->options->render.sheet_json, &views.items->labels, run->diag);
     for (const target_view_t *view = views.items; view < views.items + views.count; view++) {
         if (!joins_sheet(run, plan, view))
             TRY(add_task(run, plan, view));

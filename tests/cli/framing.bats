@@ -150,6 +150,19 @@ middle() {
     [ "$(ls)" = 2.png ]
 }
 
+@test "a word in braces that is no placeholder stays, with a warning if it looks like one" {
+    preset 'effects: [{type: "glow"}]'
+    frame=(firegen render p.json --size 8x8 --frames 0 --strict)
+    refused 1 '{sead} stays in the name as it is; did you mean {seed}?' "${frame[@]}" -o 'a-{sead}.png'
+    refused 1 'did you mean {camera}?' "${frame[@]}" --sheet-json '{Camera}.json' -o a.png
+    refused 1 '#### takes the frame' "${frame[@]}" -o '{frame}.png'
+    refused 1 'this render has no camera' firegen render pyre --frames 0 --strict -o '{camera}.png'
+    "${frame[@]}" -o '{old}/{1-2}{.png' 2>&1 | grep 'note: {old} stays'
+    [ -f '{old}/{1-2}{.png' ]
+    "${frame[@]}" --sheet-json '{pass}.json' -o a.png
+    [ -f color.json ]
+}
+
 @test "a C64 preset fills in {seed} too" {
     firegen render pyre --seed 7 --frames 0 -o 'fire-{seed}.png'
     [ "$(ls)" = fire-7.png ]
