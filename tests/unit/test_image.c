@@ -4,12 +4,14 @@
 #include "base/random.h"
 #include "image/adler.h"
 #include "image/decoder.h"
+#include "image/faint.h"
 #include "image/huffman.h"
 #include "image/image_read.h"
 #include "image/png_write.h"
 #include "image/y4m.h"
 
 #include <png.h>
+#include <stdlib.h>
 #include <string.h>
 
 static image_t random_image(arena_t *arena, uint64_t key, uint32_t width, uint32_t height) {
@@ -201,6 +203,27 @@ static void y4m_has_each_pixel_in_bt601(void **state) {
     }
 }
 
+static void only_faint_colors_are_rounded(void **state) {
+    const fixture_t *fixture = *state;
+    const image_t image = image_create(fixture->arena, (image_t){257, 255, .format = PIXELS_RGBA});
+    for (uint32_t y = 0; y < image.height; y++)
+        for (uint32_t x = 0; x < image.width; x++)
+            memcpy(image_pixel(&image, x, y), (uint8_t[]){(uint8_t)x, 0, 255, (uint8_t)(255 - y)},
+                   PIXELS_RGBA);
+    round_faint_colors(&image);
+    for (uint32_t y = 0; y < image.height; y++)
+        for (uint32_t x = 0; x < image.width; x++) {
+            const uint8_t *pixel = image_pixel(&image, x, y);
+            const int32_t alpha = 255 - (int32_t)y, step = alpha == 1   ? 8
+                                                           : alpha == 2 ? 4
+                                                           : alpha <= 4 ? 2
+                                                                        : 1;
+            assert_true(pixel[1] == 0 && pixel[2] == 255 && pixel[3] == alpha);
+            assert_true(pixel[0] % step == 0 || pixel[0] == 255);
+            assert_true(abs(pixel[0] - (uint8_t)x) <= step / 2);
+        }
+}
+
 static void append_bytes(png_structp png, png_bytep data, size_t size) {
     buffer_append(png_get_io_ptr(png), data, size);
 }
@@ -266,6 +289,7 @@ int main(void) {
         TEST(repeats_read_back),
         TEST(plain_stretches_read_back),
         TEST(y4m_has_each_pixel_in_bt601),
+        TEST(only_faint_colors_are_rounded),
         TEST(huffman_codes_are_complete_and_limited),
         TEST(the_checksum_holds_the_largest_sums),
         TEST(bad_files_are_refused_by_cause),

@@ -1,6 +1,7 @@
 #include "particles/view/frames.h"
 
 #include "base/fraction.h"
+#include "image/faint.h"
 #include "particles/view/listing.h"
 #include "particles/view/memory.h"
 #include "particles/view/props.h"
@@ -159,8 +160,10 @@ static void draw_frame(void *state, uint32_t n, const image_t *image) {
     shader_attach(stage.scratch, stage.scene, &stage.props, &stage.frame);
     frames_draw(worker, &stage, image);
     frames_clear(worker);
-    if (image->format == PIXELS_RGBA && !sequence->premultiplied)
+    if (image->format == PIXELS_RGBA && !sequence->premultiplied) {
+        round_faint_colors(image);
         bleed_colors(&worker->bleed, image);
+    }
     edge_fade_apply(sequence->edge_fade, image, sequence->premultiplied);
     if (image->format == PIXELS_RGBA && sequence->premultiplied && sequence->in_sheet)
         keep_pure_light(image);
