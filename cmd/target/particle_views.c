@@ -7,7 +7,6 @@
 #include "particles/pixel/pixel_frames.h"
 #include "particles/pixel/sparks.h"
 #include "particles/view/framing.h"
-#include "preset/edit.h"
 #include "preset/json.h"
 #include "target/pass_choice.h"
 #include "target/render_plan.h"
@@ -41,42 +40,61 @@ static bool wants_every_camera(const run_t *run, const char *const *names) {
 }
 
 // The preset's warnings have been given once, so these are kept only with an error.
-static status_t build_with_seed(run_t *run, uint32_t seed, const scene_t **scene) {
+static status_t with_seed(run_t *run, const frame_assets_t *own, uint32_t seed,
+                          const frame_assets_t **assets) {
+    const scene_t *scene = own->scene;
     diag_t messages = {.arena = run->arena};
-    TRY(preset_edit(run->arena, run->preset.root, arena_printf(run->arena, "seed=%u", seed), run->diag));
-    const status_t status = scene_build(&run->preset, scene, &messages);
-    if (status == STATUS_OK)
-        return STATUS_OK;
-    diag_merge(run->diag, &messages);
-    diag_note(run->diag, NOWHERE, "that is with seed %u", seed);
-    return status;
-}
-
-static status_t build_assets(run_t *run, uint32_t seed, const pixel_request_t *pixel_art,
-                             const frame_assets_t **assets) {
-    const raster_kernel_t *kernel;
-    TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
-    const scene_t *scene = run->model.scene;
-    if (seed != scene->settings.seed)
-        TRY(build_with_seed(run, seed, &scene));
-    *assets = frame_assets_create(
-        run->arena, pixel_request_is_on(pixel_art) ? sparks_scene(run->arena, scene) : scene, kernel);
+    const status_t status = seed == scene->settings.seed
+                                ? STATUS_OK
+                                : scene_reseed(run->arena, own->scene, seed, &scene, &messages);
+    if (status != STATUS_OK) {
+        diag_merge(run->diag, &messages);
+        diag_note(run->diag, NOWHERE, "that is with seed %u", seed);
+        return status;
+    }
+    *assets = frame_assets_share(run->arena, own, scene);
     return STATUS_OK;
 }
 
 static status_t build_seeds(run_t *run, pixel_request_t *pixel_art, seed_list_t *seeds) {
-    const uint32_t own = run->model.scene->settings.seed;
+    const raster_kernel_t *kernel;
+    TRY(raster_kernel_choose(getenv(RASTER_KERNEL_VARIABLE), &kernel, run->diag));
+    const scene_t *scene = run->model.scene;
+    const frame_assets_t *own = frame_assets_create(
+        run->arena, pixel_request_is_on(pixel_art) ? sparks_scene(run->arena, scene) : scene, kernel);
     const pair_t asked = run->options->particle_view.seeds,
-                 range = asked.given ? asked : (pair_t){.first = own, .second = own};
+                 range = asked.given
+                             ? asked
+                             : (pair_t){.first = scene->settings.seed, .second = scene->settings.seed};
     const frame_assets_t *assets;
     for (uint32_t i = 0; i <= range.second - range.first; i++) {
-        TRY(build_assets(run, range.first + i, pixel_art, &assets));
+        TRY(with_seed(run, own, range.first + i, &assets));
         ARRAY_PUSH(run->arena, seeds, assets);
     }
     if (pixel_art->to_choose) {
-        TRY(build_assets(run, PALETTE_SEED, pixel_art, &assets));
+        TRY(with_seed(run, own, PALETTE_SEED, &assets));
         pixel_request_choose(run, pixel_art, assets);
     }
+    return STATUS_OK;
+}
+
+// What every camera of a run draws.
+typedef struct {
+    seed_list_t seeds;
+    const pixel_style_t *style;
+    pass_choice_t choice;
+    pass_t passes[PASS_COUNT]; // for each of those, with the first seed
+} view_subject_t;
+
+static status_t prepare_subject(run_t *run, view_subject_t *subject) {
+    pixel_request_t *pixel_art = ARENA_NEW(run->arena, pixel_request_t, 1);
+    TRY(pixel_request_read(run, pixel_art));
+    TRY(build_seeds(run, pixel_art, &subject->seeds));
+    subject->style = &pixel_art->style;
+    TRY(pass_choose(run, subject->style->palette != NULL, &subject->choice));
+    for (size_t i = 0; i < subject->choice.count; i++)
+        TRY(pass_prepare(run->arena, subject->seeds.items[0], &subject->choice.items[i], &subject->passes[i],
+                         run->diag));
     return STATUS_OK;
 }
 
@@ -150,10 +168,10 @@ static sheet_placement_t place_view(const scene_t *scene, const frames_desc_t *d
                                .loops = scene->settings.loop, .fitted = desc->camera.halo > 0};
 }
 
-static status_t add_camera(run_t *run, const seed_list_t *seeds, const pixel_style_t *style, const char *name,
-                           frames_desc_t *desc, target_view_list_t *views) {
-    pass_choice_t passes;
-    TRY(pass_choose(run, style->palette != NULL, &passes));
+static void add_camera(run_t *run, const view_subject_t *subject, const char *name, frames_desc_t *desc,
+                       target_view_list_t *views) {
+    const seed_list_t *seeds = &subject->seeds;
+    const pixel_style_t *style = subject->style;
     pass_scale_t *scale = ARENA_NEW(run->arena, pass_scale_t, 1);
     target_view_t view = {.labels.of[PLACEHOLDER_CAMERA] = name,
                           .sampled_from = desc->samples ? run->model.scene->frame_count : 0,
@@ -165,15 +183,13 @@ static status_t add_camera(run_t *run, const seed_list_t *seeds, const pixel_sty
     for (size_t i = 0; i < seeds->count; i++) {
         view.labels.of[PLACEHOLDER_SEED] =
             arena_printf(run->arena, "%u", seeds->items[i]->scene->settings.seed);
-        for (pass_desc_t *chosen = passes.items; chosen < passes.items + passes.count; chosen++) {
-            pass_t pass;
-            chosen->scale = scale;
-            TRY(pass_prepare(run->arena, seeds->items[i], chosen, &pass, run->diag));
-            view.labels.of[PLACEHOLDER_PASS] = passes.are_named ? pass_names[chosen->id] : NULL;
+        for (size_t j = 0; j < subject->choice.count; j++) {
+            pass_t pass = pass_share(run->arena, subject->passes[j], seeds->items[i]->scene);
+            pass.desc.scale = scale;
+            view.labels.of[PLACEHOLDER_PASS] = subject->choice.are_named ? pass_names[pass.desc.id] : NULL;
             add_directions(run, &pass, style, i < MAX_MEASURED_SEEDS, *desc, view, views);
         }
     }
-    return STATUS_OK;
 }
 
 status_t particle_views(run_t *run, uint32_t samples, target_view_list_t *views) {
@@ -187,10 +203,8 @@ status_t particle_views(run_t *run, uint32_t samples, target_view_list_t *views)
     if (run->model.scene->settings.effects.count == 0)
         diag_warn(run->diag, (place_t){.file = run->preset.name},
                   "the preset has no \"effects\", so the frames show only the background");
-    seed_list_t seeds = {0};
-    pixel_request_t *pixel_art = ARENA_NEW(run->arena, pixel_request_t, 1);
-    TRY(pixel_request_read(run, pixel_art));
-    TRY(build_seeds(run, pixel_art, &seeds));
+    view_subject_t subject = {0};
+    TRY(prepare_subject(run, &subject));
     const uint64_t memory = resources_allowed(run->arena).memory;
     const pair_t range = run->options->render.frames;
     for (int32_t i = 0; names[i]; i++) {
@@ -205,7 +219,7 @@ status_t particle_views(run_t *run, uint32_t samples, target_view_list_t *views)
             .in_sheet = run->command->id == COMMAND_RENDER && render_format_of(run->options) == RENDER_SHEET,
             .memory = memory,
         };
-        TRY(add_camera(run, &seeds, &pixel_art->style, names[i], &desc, views));
+        add_camera(run, &subject, names[i], &desc, views);
     }
     return STATUS_OK;
 }

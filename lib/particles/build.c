@@ -98,15 +98,22 @@ static const effect_t *prepare_effects(scene_builder_t *builder, effect_list_t l
     return effects;
 }
 
+static status_t draw_routes(arena_t *arena, scene_t *scene, diag_t *diag) {
+    const scene_settings_t *settings = &scene->settings;
+    route_list_t *routes = ARENA_NEW(arena, route_list_t, settings->paths.count);
+    status_t status = STATUS_OK;
+    for (size_t i = 0; i < settings->paths.count; i++)
+        status = status_first(
+            status, path_draw(arena, &settings->paths.items[i], settings->seed, 0, &routes[i], diag));
+    scene->routes = routes;
+    return status;
+}
+
 // The preset's named paths, particle types and pools.
 static void prepare_named(scene_builder_t *builder) {
     scene_t *scene = builder->scene;
     const scene_settings_t *settings = &scene->settings;
-    route_list_t *routes = ARENA_NEW(builder->arena, route_list_t, settings->paths.count);
-    for (size_t i = 0; i < settings->paths.count; i++)
-        note_status(builder, path_draw(builder->arena, &settings->paths.items[i], settings->seed, 0,
-                                       &routes[i], builder->diag));
-    scene->routes = routes;
+    note_status(builder, draw_routes(builder->arena, scene, builder->diag));
     look_t *looks = ARENA_NEW(builder->arena, look_t, settings->particles.count);
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
@@ -120,20 +127,16 @@ static void prepare_named(scene_builder_t *builder) {
     }
 }
 
-// Returns whether any particle type has effects.
-static bool prepare_hosts(scene_builder_t *builder) {
+static void prepare_hosts(scene_builder_t *builder) {
     const scene_settings_t *settings = &builder->scene->settings;
     effect_t *hosts = ARENA_NEW(builder->arena, effect_t, settings->particles.count);
-    bool any = false;
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
         effect_settings_t *own = ARENA_NEW(builder->arena, effect_settings_t, 1);
         *own = (effect_settings_t){kind->origin, EFFECT_MOORING, .count = 1};
         hosts[i] = (effect_t){own, .carried = {prepare_effects(builder, kind->effects), kind->effects.count}};
-        any = any || kind->effects.count > 0;
     }
     builder->scene->hosts = hosts;
-    return any;
 }
 
 static bool only_adds(const scene_t *scene, const effect_settings_t *effect) {
@@ -156,11 +159,24 @@ static void join_pool(arena_t *arena, scene_t *scene, const instance_t *instance
     ARRAY_PUSH(arena, &pool->members, instance);
 }
 
-static status_t place_instances(arena_t *arena, scene_t *scene, size_t copies, diag_t *diag) {
-    instance_t *instances = instance_expand(arena, scene, copies);
+// If so, how many instances it has is only known once they are made.
+static bool particles_have_effects(const scene_t *scene) {
+    for (size_t i = 0; i < scene->settings.particles.count; i++)
+        if (scene->hosts[i].carried.count > 0)
+            return true;
+    return false;
+}
+
+static status_t make_instances(arena_t *arena, scene_t *scene, size_t room, diag_t *diag) {
+    instance_t *instances = instance_expand(arena, scene, room);
     TRY(debris_throw(arena, scene, instances, diag));
     scene->movers = movers_create(arena, scene);
-    TRY(carriers_expand(arena, scene, instances, diag));
+    return carriers_expand(arena, scene, instances, diag);
+}
+
+static status_t place_instances(arena_t *arena, scene_t *scene, size_t room, diag_t *diag) {
+    TRY(make_instances(arena, scene, room, diag));
+    const instance_t *instances = scene->instances.items;
     TRY(capacity_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++) {
         const effect_kind_t type = instances[i].effect->settings->type;
@@ -193,7 +209,7 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
     prepare_named(&builder);
     scene->effects.items = prepare_effects(&builder, settings->effects);
     scene->effects.count = settings->effects.count;
-    const bool carries = prepare_hosts(&builder);
+    prepare_hosts(&builder);
     ARRAY_PUSH(arena, &scene->pools, (pool_t){.name = "shared"});
     scene->cells.items = builder.textures.cells.items;
     scene->cells.count = builder.textures.cells.count;
@@ -203,7 +219,58 @@ status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag) {
                            builder.silhouettes.spots * sizeof(spot_t);
     arena_reset(builder.textures.passing);
     TRY(builder.status);
-    TRY(place_instances(arena, scene, carries ? SCENE_MAX_INSTANCES : (size_t)copies.instances, diag));
+    TRY(place_instances(
+        arena, scene, particles_have_effects(scene) ? SCENE_MAX_INSTANCES : (size_t)copies.instances, diag));
+    *built = scene;
+    return STATUS_OK;
+}
+
+// Copies the effects, and puts the emitters that lie along paths on the scene's own routes.
+static const effect_t *reroute_effects(arena_t *arena, const scene_t *scene, const effect_t *effects,
+                                       size_t count) {
+    effect_t *copies = ARENA_NEW(arena, effect_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const effect_settings_t *settings = effects[i].settings;
+        copies[i] = effects[i];
+        if (settings->type == EFFECT_EMITTER && settings->path.name)
+            copies[i].spawner =
+                spawner_create(arena, &settings->emitter, scene->routes[settings->path.index], NULL);
+        copies[i].carried.items =
+            reroute_effects(arena, scene, effects[i].carried.items, effects[i].carried.count);
+    }
+    return copies;
+}
+
+// Hundreds of seeds cannot each keep room for the most instances that there may be.
+static status_t count_instances(arena_t *arena, scene_t trial, size_t *count, diag_t *diag) {
+    capacity_tally_t listed = {0};
+    TRY(capacity_count(&trial.settings, &listed, diag));
+    *count = (size_t)listed.instances;
+    if (!particles_have_effects(&trial))
+        return STATUS_OK;
+    arena_t *scratch = arena_child(arena);
+    TRY(make_instances(scratch, &trial, SCENE_MAX_INSTANCES, diag));
+    *count = trial.instances.count;
+    arena_reset(scratch);
+    return STATUS_OK;
+}
+
+status_t scene_reseed(arena_t *arena, const scene_t *model, uint32_t seed, const scene_t **built,
+                      diag_t *diag) {
+    scene_t *scene = ARENA_NEW(arena, scene_t, 1);
+    *scene = *model;
+    scene->settings.seed = seed;
+    TRY(draw_routes(arena, scene, diag));
+    scene->effects.items = reroute_effects(arena, scene, model->effects.items, model->effects.count);
+    scene->hosts = reroute_effects(arena, scene, model->hosts, model->settings.particles.count);
+    scene->props = (instance_list_t){0};
+    scene->pools.items = ARENA_NEW(arena, pool_t, model->pools.count);
+    for (size_t i = 0; i < model->pools.count; i++)
+        scene->pools.items[i] =
+            (pool_t){.name = model->pools.items[i].name, .settings = model->pools.items[i].settings};
+    size_t room;
+    TRY(count_instances(arena, *scene, &room, diag));
+    TRY(place_instances(arena, scene, room, diag));
     *built = scene;
     return STATUS_OK;
 }

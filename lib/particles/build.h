@@ -5,3 +5,7 @@
 
 // Reads and checks the preset, in whose arena the scene lives.
 status_t scene_build(preset_t *preset, const scene_t **built, diag_t *diag);
+
+// The scene that the model's preset gives with another seed. It shares the model's textures.
+status_t scene_reseed(arena_t *arena, const scene_t *model, uint32_t seed, const scene_t **built,
+                      diag_t *diag);

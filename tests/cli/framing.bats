@@ -139,6 +139,17 @@ middle() {
     run ! cmp -s 1.png 2.png
 }
 
+@test "each of --seeds is what --seed draws, in any pass" {
+    preset 'paths: {arc: {ballistic: {speed: [2, 5]}}}, forces: {stir: {type: "turbulence"}},
+        cameras: {c: {position: [0, -4, 1]}}, particles: {dot: {size: 0.4, forces: ["stir"]},
+            shell: {life: [0.1, 0.6], effects: [{type: "emitter", shape: "path", path: "arc", particles: ["dot"]}]}},
+        effects: [{type: "emitter", particles: ["shell"], burst: [2, 9], priority: 1}, {type: "debris", speed: 1}]'
+    firegen render p.json --frames 10 --seeds 2-3 --pass color,normal -o '{pass}{seed}.png'
+    firegen render p.json --frames 10 --seeds 2-3 --palette 8 -o 'pixels{seed}.png'
+    for pass in color normal; do firegen render p.json --frames 10 --seed 3 --pass $pass | cmp - ${pass}3.png; done
+    firegen render p.json --frames 10 --seed 3 --palette 8 | cmp - pixels3.png
+}
+
 @test "outputs that would share a file are refused before any is written" {
     sheet=(firegen render flame --size 8x8 --grid 1x1)
     refused 2 'put {seed} in the name after -o' "${sheet[@]}" --seeds 1-2 -o a.png

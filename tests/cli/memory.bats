@@ -37,6 +37,12 @@ crowd() {
     firegen render p.json -f csv -j 2 | cut -d, -f1,5- | cmp - one.csv
 }
 
+@test "seeds share their textures" {
+    crowd 5 'particles: {p: {churn: 1, effects: [{type: "glow"}]}}'
+    within 250000 render p.json --frames 1 --size 8x8 --seeds 1-64 --pass color,normal -o '{pass}{seed}.png'
+    [ -f normal64.png ]
+}
+
 @test "sprites that do not fit are drawn the same" {
     crowd 2.2e6 'pools: {a: {mode: "soft"}}'
     same_output within 160000 render p.json --frames 1 -f png -- firegen render p.json --frames 1 -f png

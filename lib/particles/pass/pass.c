@@ -42,6 +42,12 @@ status_t pass_prepare(arena_t *arena, const frame_assets_t *assets, const pass_d
     return STATUS_OK;
 }
 
+pass_t pass_share(arena_t *arena, pass_t pass, const scene_t *scene) {
+    pass.assets = frame_assets_share(arena, pass.assets, scene);
+    pass.relief = (relief_t){pass.assets, scene, pass.relief.materials};
+    return pass;
+}
+
 // The middles of equal parts of the frames.
 static void sample_frames(uint32_t *frames, uint32_t samples, uint32_t count) {
     for (uint64_t i = 0; i < samples; i++)

@@ -45,6 +45,9 @@ typedef struct {
 status_t pass_prepare(arena_t *arena, const frame_assets_t *assets, const pass_desc_t *desc, pass_t *pass,
                       diag_t *diag);
 
+// The same pass for another seed of its scene.
+pass_t pass_share(arena_t *arena, pass_t pass, const scene_t *scene);
+
 // Widens the pass's scale to suit these frames, from a few of them.
 void pass_measure(arena_t *arena, const pass_t *pass, const frames_desc_t *frames, uint32_t threads);
 

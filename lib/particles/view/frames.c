@@ -55,6 +55,18 @@ const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
     return assets;
 }
 
+const frame_assets_t *frame_assets_share(arena_t *arena, const frame_assets_t *assets, const scene_t *scene) {
+    // The assets' own scene may have gained cells and materials.
+    scene_t *copy = ARENA_NEW(arena, scene_t, 1);
+    *copy = *scene;
+    copy->cells = assets->scene->cells;
+    copy->materials = assets->scene->materials;
+    frame_assets_t *shared = ARENA_NEW(arena, frame_assets_t, 1);
+    *shared = *assets;
+    shared->scene = copy;
+    return shared;
+}
+
 static double time_of(const frame_sequence_t *sequence, double n) {
     const double time = (sequence->first + n * sequence->span / sequence->parts) / sequence->rate;
     const scene_t *scene = sequence->assets->scene;

@@ -18,6 +18,9 @@ typedef struct {
 const frame_assets_t *frame_assets_create(arena_t *arena, const scene_t *scene,
                                           const raster_kernel_t *kernel);
 
+// The same assets for another seed of their scene.
+const frame_assets_t *frame_assets_share(arena_t *arena, const frame_assets_t *assets, const scene_t *scene);
+
 typedef struct {
     camera_t camera;
     uint32_t samples;   // if not 0, so many frames across the duration, in place of the preset's rate
