@@ -2,6 +2,7 @@
 
 #include "base/clones.h"
 #include "base/fraction.h"
+#include "base/prefetch.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ static inline uint16_t to_plane(size_t plane, const uint16_t *channels) {
                                    : GREY + weighted(r, 28784) - weighted(g, 24103) - weighted(b, 4681));
 }
 
-enum { STEP_PIXELS = 64 };
+enum { STEP_PIXELS = 64, AHEAD_PIXELS = 1024 };
 
 // Two pixels at once, so that vectors need not widen or narrow their lanes. `size` is that of a pixel, and
 // also the number of planes. clang vectorises this only if the inner loops have a fixed count.
@@ -74,8 +75,12 @@ static inline __attribute__((always_inline)) void convert(const uint8_t *restric
     for (; at + STEP_PIXELS <= count; at += STEP_PIXELS) {
         if (at == 0 || !repeats_last_step(pixels + at * size, STEP_PIXELS * size))
             convert_step(pixels + at * size, size, step);
-        for (size_t plane = 0; plane < size; plane++)
+        const size_t ahead = MIN(at + AHEAD_PIXELS, count - STEP_PIXELS);
+        prefetch(pixels + ahead * size, STEP_PIXELS * size);
+        for (size_t plane = 0; plane < size; plane++) {
+            prefetch(planes + plane * count + ahead, STEP_PIXELS);
             memcpy(planes + plane * count + at, step[plane], STEP_PIXELS);
+        }
     }
     uint8_t last[STEP_PIXELS * PIXELS_RGBA] = {0};
     convert_step(memcpy(last, pixels + at * size, (count - at) * size), size, step);
