@@ -135,26 +135,37 @@ static inline skipped_bytes_t follow_long_match(tight_parser_t *parser, uint32_t
     return skip;
 }
 
-// Returns the number of skips.
+// Returns the length of the long key's match.
+static inline uint32_t measure_matches(const uint8_t *next, uint32_t most, deflate_token_t matches[KEYS]) {
+    uint32_t length = 0;
+#pragma GCC unroll 2
+    for (size_t key = 0; key < KEYS; key++) {
+        const uint32_t distance = matches[key].distance;
+        length = same_bytes(next, distance);
+        if (key == LONG_KEY)
+            length += same_bytes(next + COMPARED_BYTES, distance) & -(length / COMPARED_BYTES);
+        length = MIN(length, most);
+        matches[key].length = (uint16_t)length;
+    }
+    return length;
+}
+
+// Returns the number of skips. Places are looked up a few ahead, so that their loads overlap, but never past
+// where a skip could end.
 CLONED static size_t search_piece(tight_parser_t *parser) {
     const uint32_t start = parser->start, size = parser->size;
     const uint8_t *const bytes = parser->input + start;
     size_t skips = 0;
     for (uint32_t at = start == 0; at < size;) {
-        uint32_t length = 0;
+        const uint32_t end = MIN(at + LONG_MATCH - LONG_MATCH_TAIL, size);
+        for (uint32_t ahead = at; ahead < end; ahead++)
 #pragma GCC unroll 2
-        for (size_t key = 0; key < KEYS; key++) {
-            const uint32_t distance = note_place(parser, key, bytes + at, start + at);
-            length = same_bytes(bytes + at, distance);
-            if (key == LONG_KEY)
-                length += same_bytes(bytes + at + COMPARED_BYTES, distance) & -(length / COMPARED_BYTES);
-            length = MIN(length, size - at);
-            parser->matches[at][key] = (deflate_token_t){(uint16_t)length, (uint16_t)distance};
-        }
-        if (length < LONG_MATCH) {
+            for (size_t key = 0; key < KEYS; key++)
+                parser->matches[ahead][key].distance = (uint16_t)note_place(parser, key, bytes + ahead, start + ahead);
+        while (at < end && measure_matches(bytes + at, size - at, parser->matches[at]) < LONG_MATCH)
             at++;
+        if (at == end)
             continue;
-        }
         parser->skips[skips] = follow_long_match(parser, at);
         at = parser->skips[skips++].end;
     }
