@@ -230,7 +230,7 @@ static inline ranked_match_t choose_skipped(tight_parser_t *restrict parser, ski
          at-- > skip.first && match_of(next).distance != distance && match_of(next).length < MAX_MATCH;) {
         next = grow_match(prices, parser->input, parser->start + at, next);
         if (cost_of(next) >= parser->costs[at])
-            continue;
+            break;
         parser->costs[at] = cost_of(next);
         parser->choices[at] = match_of(next);
     }
