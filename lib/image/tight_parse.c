@@ -161,7 +161,8 @@ CLONED static size_t search_piece(tight_parser_t *parser) {
         for (uint32_t ahead = at; ahead < end; ahead++)
 #pragma GCC unroll 2
             for (size_t key = 0; key < KEYS; key++)
-                parser->matches[ahead][key].distance = (uint16_t)note_place(parser, key, bytes + ahead, start + ahead);
+                parser->matches[ahead][key].distance =
+                    (uint16_t)note_place(parser, key, bytes + ahead, start + ahead);
         while (at < end && measure_matches(bytes + at, size - at, parser->matches[at]) < LONG_MATCH)
             at++;
         if (at == end)

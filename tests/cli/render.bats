@@ -52,6 +52,17 @@ probe() {
     [ "$(probe slow.apng)" = 48,64,12/1,5 ]
 }
 
+@test "small compression beats zlib's best level on a sheet" {
+    for options in '' '--set background=transparent'; do
+        read -ra words <<<"$options"
+        firegen render smoke-column "${words[@]}" --grid 4x2 --size 128x128 --compression small -o sheet.png
+        for filter in mixed paeth; do
+            ffmpeg -v error -nostdin -y -i sheet.png -compression_level 9 -pred $filter zlib.png
+            [ "$(wc -c <sheet.png)" -lt "$(wc -c <zlib.png)" ]
+        done
+    done
+}
+
 @test "an APNG holds only what changes, and plays as the frames of the sequence on any threads" {
     cat >p.json <<'EOF'
 {"target": "particles", "duration": 1, "fps": 12, "size": [150, 90], "background": "#405070",
