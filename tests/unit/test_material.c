@@ -60,6 +60,32 @@ static void a_blue_flame_is_blue(void **state) {
                 light_of(image, 1) > 1.5 * light_of(image, 0));
 }
 
+// The same area of sprites: one of 96 pixels a side, or many small ones.
+static void a_small_sprite_has_the_light_of_a_large_one(void **state) {
+    const char *const looks[] = {"'texture': 'spark', 'ramp': 'blackbody', 'heat': 1",
+                                 "'texture': 'flame', 'ramp': 'ember', 'heat': 0.7",
+                                 "'texture': 'glow', 'ramp': ['transparent', '#ff8000'], 'heat': 1.5"};
+    const uint32_t sides[] = {96, 12, 6, 3, 1};
+    for (size_t i = 0; i < COUNT_OF(looks); i++) {
+        double large[2] = {0};
+        for (size_t j = 0; j < COUNT_OF(sides); j++) {
+            const uint32_t across = 96 / sides[j];
+            const scene_t *scene = SCENE(
+                *state,
+                FLAT_VIEW
+                "'particles': {'p': {%s, 'blend': 'add', 'cells': [0], 'brightness': 0.25, 'size': %g}}, "
+                "'effects': [{'type': 'emitter', 'particles': ['p'], 'burst': %u, 'shape': 'box', "
+                "'size': [%d, 0, %d]}]}",
+                looks[i], sides[j] / 10.0, across * across, j ? 18 : 0, j ? 8 : 0);
+            const image_t image = frame_of(*state, scene, 0);
+            for (size_t channel = 0; channel < COUNT_OF(large); channel++) {
+                large[channel] = j == 0 ? light_of(image, channel) : large[channel];
+                assert_near(light_of(image, channel) / large[channel], 1, 0.2);
+            }
+        }
+    }
+}
+
 static void erosion_is_the_share_that_is_gone(void **state) {
     const double whole = light_of(frame_of(*state, SCENE(*state, GLOW("'blend': 'add'") "}"), 0), 0);
     const scene_t *scene = SCENE(*state, GLOW("'erosion': [[0, 0], [0.9, 1]], 'erosion_edge': 0") "}");
@@ -204,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_ramp_colors_the_heat_as_it_falls),
         TEST(a_blue_flame_is_blue),
+        TEST(a_small_sprite_has_the_light_of_a_large_one),
         TEST(erosion_is_the_share_that_is_gone),
         TEST(cells_blend_over_a_life_and_round_a_loop),
         TEST(churn_is_smooth_and_joins_up),

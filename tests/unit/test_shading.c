@@ -102,7 +102,7 @@ static void shade_texel(const test_frame_t *test, const sprite_shading_t *shadin
     const double heat = shading->heat > 1 ? grey * shading->heat : grey - (1 - shading->heat);
     const double alpha = shading->ramp ? ramp_at(shading->ramp, 3, heat) : 1;
     for (int c = 0; c < 3; c++) {
-        double color = set.has_normals || shading->ramp ? 0 : (&shading->color.r)[c];
+        double color = set.has_normals ? 0 : (&shading->color.r)[c];
         for (int i = 0; set.has_normals && i < SHADING_LAMPS; i++)
             color += lamp_share(&shading->lamps[i], &planes[at + 1], cover) * (&shading->lamps[i].color.r)[c];
         out[c] = color * (shading->ramp ? (grey + cover) / 2 : set.colored ? planes[c] * kept : grey);

@@ -5,7 +5,9 @@
 #include "particles/scene/ramp.h"
 #include "particles/texture/sheets.h"
 
-enum { MAX_SHEET_TEXELS = 1 << 25 };
+#include <string.h>
+
+enum { MAX_SHEET_TEXELS = 1 << 25, MAX_SURVEYED_CELLS = 4 };
 
 // Its index in rolling_names, or -1.
 static int32_t rolling_index(const look_t *look) {
@@ -150,6 +152,28 @@ static status_t make_sheets(const material_maker_t *maker, material_list_t *list
     return STATUS_OK;
 }
 
+static const lost_light_t *find_lost_light(arena_t *arena, const material_t *material,
+                                           const cell_list_t *cells) {
+    const image_t *sheets[MAX_SURVEYED_CELLS];
+    const look_settings_t *look = material->look.settings;
+    const size_t used = look->cells.count ? look->cells.count : material->cell_count,
+                 count = MIN(used, MAX_SURVEYED_CELLS);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t step = (uint32_t)((2 * i + 1) * used / (2 * count));
+        sheets[i] =
+            cells->items[material_sheet(material, look->cells.count ? look->cells.items[step] : step, 0)]
+                .image;
+    }
+    return lost_light_create(arena, sheets, count, &material->ramp);
+}
+
+// Of two materials that have the same sheets.
+static bool loses_alike(const material_t *a, const material_t *b) {
+    return a->lost_light && a->look.settings->cells.count + b->look.settings->cells.count == 0 &&
+           a->ramp.peak == b->ramp.peak &&
+           memcmp(a->ramp.channels, b->ramp.channels, sizeof a->ramp.channels) == 0;
+}
+
 static material_t describe(const look_t *look) {
     const material_settings_t *settings = &look->settings->material;
     const bool ramp = material_has_ramp(settings), churns = settings->churn > 0;
@@ -161,7 +185,7 @@ static material_t describe(const look_t *look) {
     material.toned =
         ramp || (material.rolls && settings->lit && !rolling_is_fire((uint32_t)rolling_index(look)));
     if (ramp)
-        material.ramp = ramp_of(settings);
+        material.ramp = ramp_of(settings, look->settings->blend);
     return material;
 }
 
@@ -190,6 +214,11 @@ status_t material_add(arena_t *arena, material_list_t *list, cell_list_t *cells,
         TRY(make_sheets(&maker, list, cells, place, diag));
         arena_reset(scratch);
     }
+    if (material_has_ramp(&look->settings->material) && !look->settings->material.lit)
+        material.lost_light =
+            like < list->materials.count && loses_alike(&list->materials.items[like], &material)
+                ? list->materials.items[like].lost_light
+                : find_lost_light(arena, &material, cells);
     ARRAY_PUSH(arena, &list->materials, material);
     look->material = (uint16_t)list->materials.count;
     return STATUS_OK;

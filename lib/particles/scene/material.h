@@ -2,6 +2,7 @@
 #pragma once
 
 #include "particles/scene/look.h"
+#include "particles/scene/lost_light.h"
 #include "particles/texture/rolling.h"
 
 // A sprite names its material and its cell in 16 bits each.
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t first_sheet, cell_count; // in the scene's cells, each cell's sheets follow the last's
     bool rolls, toned;                // see sheet_source_t
     heat_ramp_t ramp;
+    const lost_light_t *lost_light; // of a ramp that is not lit
 } material_t;
 
 // A sheet that holds only noise differs little between the frames of a texture that churns. So the first

@@ -69,9 +69,23 @@ static heat_ramp_t tabulate(const color_t *keys, size_t count) {
     return ramp;
 }
 
-heat_ramp_t ramp_of(const material_settings_t *settings) {
-    if (!settings->has_ramp_name)
-        return tabulate(settings->ramp_colors.items, settings->ramp_colors.count);
+// To a sprite that only adds the ramp's light, clear is black. Alpha would also hide what lost_light gives
+// back.
+static heat_ramp_t over_black(heat_ramp_t ramp) {
+    for (size_t step = 0; step < HEAT_STEPS; step++)
+        for (size_t channel = 0; channel < 4; channel++) {
+            uint8_t *value = &ramp.channels[channel][step];
+            *value = channel < 3 ? (uint8_t)((*value * ramp.channels[3][step] + 127) / 255) : UINT8_MAX;
+        }
+    ramp.opaque = true;
+    return ramp;
+}
+
+heat_ramp_t ramp_of(const material_settings_t *settings, blend_t blend) {
+    if (!settings->has_ramp_name) {
+        const heat_ramp_t own = tabulate(settings->ramp_colors.items, settings->ramp_colors.count);
+        return blend == BLEND_ADD && !settings->lit ? over_black(own) : own;
+    }
     color_t keys[NAMED_KEYS];
     for (size_t i = 0; i < NAMED_KEYS; i++) {
         const float *key = named[settings->ramp_name][i];

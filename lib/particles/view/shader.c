@@ -5,6 +5,7 @@
 
 typedef struct {
     const scene_t *scene;
+    const patch_t *patches;
     const smoke_light_t *light; // NULL if nothing is lit
 } frame_shader_t;
 
@@ -30,6 +31,16 @@ static void pick_cells(sprite_shading_t *shading, const material_t *material, co
             shading->sheets[i][sheet] = material_sheet(material, cells[i], sheet);
 }
 
+// A ribbon gets none, since it would show in steps from segment to segment.
+static rgba_t lost_color(const frame_shader_t *shader, const material_t *material, const sprite_t *sprite,
+                         float heat) {
+    const patch_t *patch = sprite_patch(shader->patches, sprite);
+    if (!material->lost_light || (patch && patch->kind == PATCH_STRIP))
+        return (rgba_t){.a = 1};
+    const rgba_t lost = lost_light_at(material->lost_light, sprite->width, sprite->height, heat);
+    return (rgba_t){lost.r * sprite->r, lost.g * sprite->g, lost.b * sprite->b, 1};
+}
+
 static sprite_shading_t shade(const void *context, const sprite_t *sprite) {
     const frame_shader_t *shader = context;
     const material_t *material = &shader->scene->materials.items[sprite->material - 1];
@@ -45,6 +56,7 @@ static sprite_shading_t shade(const void *context, const sprite_t *sprite) {
         shading.ramp = &material->ramp;
         shading.heat = (float)curve_number(settings->heat, age);
         shading.glow = color;
+        shading.color = lost_color(shader, material, sprite, shading.heat);
     }
     if (shading.ramp && settings->lit) {
         const float glow = (float)settings->glow * (blend_ignores_alpha(look->blend) ? sprite->a : 1);
@@ -65,7 +77,7 @@ void shader_attach(arena_t *arena, const scene_t *scene, const solid_scene_t *pr
     if (scene->materials.count == 0)
         return;
     frame_shader_t *shader = ARENA_NEW(arena, frame_shader_t, 1);
-    *shader = (frame_shader_t){scene, NULL};
+    *shader = (frame_shader_t){scene, frame->patches, NULL};
     for (size_t i = 0; i < scene->materials.count && !shader->light; i++)
         if (scene->materials.items[i].planes.has_normals)
             shader->light = smoke_light_create(arena, scene, props, frame);

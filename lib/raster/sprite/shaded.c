@@ -53,7 +53,7 @@ static uint32_t ramp_reach(const heat_ramp_t *ramp, float heat) {
 // The most light that a pixel can have, but for its ramp's.
 static float peak_of(const sprite_shading_t *shading) {
     if (!shading->planes.has_normals)
-        return shading->ramp ? 0 : brightest(shading->color);
+        return brightest(shading->color);
     float peak = 0;
     for (int i = 0; i < SHADING_LAMPS; i++)
         peak += LAMP_MAX * brightest(shading->lamps[i].color);
@@ -172,8 +172,7 @@ static void shade(shaded_level_t *shaded, const raster_frame_t *frame, const spr
     shaded->boost = to_pair((int32_t)boost);
     if (shading.ramp)
         set_color(shaded->glow, shading.glow, ramp_unit * gain);
-    else
-        set_color(shaded->color, shading.color, gain);
+    set_color(shaded->color, shading.color, gain);
     for (int i = 0; shading.planes.has_normals && i < SHADING_LAMPS; i++)
         add_lamp(shaded, &shading.lamps[i], gain);
     if (sprite_is_wide(sprite))
