@@ -94,6 +94,20 @@ static void trace_crests(const camera_view_t *view, const sky_t *sky, uint32_t c
     }
 }
 
+// One ridge's after another. The memo has them under the first tile.
+static const float *find_crests(arena_t *arena, const solid_frame_t *frame, const sky_t *sky,
+                                uint32_t columns) {
+    const uint64_t key =
+        memo_if_still(frame->memo, memo_hash(0, &frame->scene.hills, sizeof frame->scene.hills));
+    const float *kept = memo_find(frame->memo, key, (pixel_rect_t){0});
+    if (kept)
+        return kept;
+    float *crests = ARENA_NEW(arena, float, (size_t)RIDGES *columns);
+    trace_crests(&frame->scene.view, sky, columns, crests);
+    memo_keep(frame->memo, key, (pixel_rect_t){0}, crests, sizeof *crests * RIDGES * columns);
+    return crests;
+}
+
 static void raise_hills(arena_t *arena, const solid_frame_t *frame, sky_t *sky) {
     const solid_scene_t *scene = &frame->scene;
     const camera_view_t *view = &scene->view;
@@ -105,22 +119,13 @@ static void raise_hills(arena_t *arena, const solid_frame_t *frame, sky_t *sky) 
     if (sky->horizon < 0 || sky->horizon - 2 * rows_high * widest > view->height)
         return;
     const uint32_t columns = DIVIDE_UP(view->width, SOLID_TILE_WIDTH) * SOLID_TILE_WIDTH;
-    const size_t count = (size_t)RIDGES * columns;
     sky->ridge_count = RIDGES;
     for (size_t i = 0; i < RIDGES; i++)
         sky->ridges[i].height = (float)(rows_high * (1 - 0.34 * (double)i));
-    // The memo has them under the first tile.
-    const uint64_t key = memo_if_still(frame->memo, memo_hash(0, &scene->hills, sizeof scene->hills));
-    const float *crests = memo_find(frame->memo, key, (pixel_rect_t){0});
-    if (!crests) {
-        float *fresh = ARENA_NEW(arena, float, count);
-        trace_crests(view, sky, columns, fresh);
-        memo_keep(frame->memo, key, (pixel_rect_t){0}, fresh, count * sizeof *fresh);
-        crests = fresh;
-    }
+    const float *crests = find_crests(arena, frame, sky, columns);
     for (size_t i = 0; i < RIDGES; i++)
         sky->ridges[i].crest = crests + i * columns;
-    sky->top = range_of(crests, count).low;
+    sky->top = range_of(crests, (size_t)RIDGES * columns).low;
 }
 
 // Mist lies in the valleys, so a ridge is darkest at the top. `height` is a share of the ridge's.
