@@ -157,20 +157,27 @@ static void the_sun_lights_one_side_at_any_angle(void **state) {
 
 #define LIT_PUFF "{'type': 'glow', 'texture': 'puff', 'name': 'a', 'blend': 'alpha', 'lit': true, 'size': 8"
 
+// The sun shines along X, through a mooring at `x` on to a puff in the middle of the frame.
+static double light_past(fixture_t *fixture, const char *caster, int x, int shadow) {
+    const scene_t *scene =
+        SCENE(fixture,
+              FLAT_VIEW "'lighting': {'sun': [-1, 0, 0], 'ambient': '#000000'}, 'effects': [" LIT_PUFF "}, "
+                        "{'type': 'mooring', 'position': [%d, 0, 0], 'spin': 360, 'effects': [%s, "
+                        "'shadow': %d}]}]}",
+              x, caster, shadow);
+    return light_of(frame_of(fixture, scene, 20), 0);
+}
+
 static void smoke_outside_the_frame_casts_its_shadow(void **state) {
-    double lights[3];
-    for (int i = 0; i < 3; i++)
-        lights[i] =
-            light_of(frame_of(*state,
-                              SCENE(*state,
-                                    FLAT_VIEW "'lighting': {'sun': [-1, 0, 0], 'ambient': '#000000'}, "
-                                              "'effects': [" LIT_PUFF "}, " LIT_PUFF
-                                              ", 'count': 12, 'position': [%d, 0, 0], 'shadow': %d}]}",
-                                    i == 1 ? 30 : -30, i > 0),
-                              0),
-                     0);
-    assert_near(lights[1] / lights[0], 1, 0.2);
-    assert_true(lights[2] < 0.5 * lights[0]);
+    const char *const casters[] = {
+        LIT_PUFF ", 'count': 12", LIT_PUFF ", 'count': 12, 'facing': 'upright'",
+        LIT_PUFF ", 'count': 40, 'alpha': 0.3, 'facing': 'upright'", LIT_PUFF ", 'count': 12, 'facing': 'ground'",
+        "{'type': 'ribbon', 'lit': true, 'count': 2, 'width': 8, 'position': [2, 0, 0], 'facing': 'upright'"};
+    for (size_t i = 0; i < COUNT_OF(casters); i++) {
+        const double clear = light_past(*state, casters[i], -30, 0);
+        assert_near(light_past(*state, casters[i], 30, 1) / clear, 1, 0.2);
+        assert_true(light_past(*state, casters[i], -30, 1) < 0.5 * clear);
+    }
 }
 
 static void a_light_falls_on_smoke_within_its_radius(void **state) {

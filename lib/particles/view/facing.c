@@ -139,11 +139,12 @@ void facing_project(const projector_t *projector, const particle_batch_t *batch,
                 slots.marks[slot] = is_mark(projector, batch->position.z[i]);
             }
             slots.sprites[slot] = sprite;
-            slots.shown[slot] = is_in_view(view, &sprite);
+            slots.shown[slot] = look->material.lit || is_in_view(view, &sprite);
             continue;
         }
         patch_t *patch = &slots.patches[slot];
-        if (!patch_of_plane(patch, view, &plane))
+        if (!patch_of_plane(patch, view, &plane) &&
+            (plane.centre.z <= plane.fade[0] || !keep_for_shadow(patch, look)))
             continue;
         sprite.width = (float)(vec3_length(plane.across) * pixels);
         sprite.height = (float)(vec3_length(plane.down) * pixels);

@@ -58,6 +58,13 @@ static inline void slots_show_patch(slots_t slots, uint64_t slot, sprite_t sprit
     slots.shown[slot] = true;
 }
 
+// Lit smoke casts its shadow from outside the frame too. There its patch touches no pixel.
+static inline bool keep_for_shadow(patch_t *patch, const look_settings_t *look) {
+    if (look->material.lit)
+        *patch = (patch_t){0};
+    return look->material.lit;
+}
+
 // Where the sprite's particle is, as view_point gives it.
 static inline vec3_t sprite_point(const camera_view_t *view, const sprite_t *sprite) {
     const double metres = (view->orthographic ? 1 : sprite->depth) / view->scale;

@@ -167,8 +167,13 @@ static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], 
     if (builder->segments == ribbon_points(&builder->instance->effect->settings->ribbon))
         return;
     patch_t *patch = &builder->slots.patches[builder->segments];
-    if (!patch_of_strip(patch, builder->projector->view, joints))
-        return;
+    if (!patch_of_strip(patch, builder->projector->view, joints)) {
+        if (!keep_for_shadow(patch, builder->look))
+            return;
+        patch->kind = PATCH_STRIP;
+        for (size_t i = 0; i < 2; i++)
+            patch->strip.widths[i] = (float)(2 * joints[i].half_width);
+    }
     const screen_point_t from = joints[0].middle, to = joints[1].middle;
     const double narrower = MIN(patch->strip.widths[0], patch->strip.widths[1]),
                  wider = MAX(patch->strip.widths[0], patch->strip.widths[1]);
