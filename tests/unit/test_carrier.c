@@ -84,6 +84,27 @@ static void each_hard_hit_starts_its_effects_where_it_lands(void **state) {
     }
 }
 
+// The particle is born at 1 s and dies at 2 s.
+static void effects_fade_with_their_particle(void **state) {
+    const struct {
+        const char *births;
+        double riding, after_death;
+    } cases[] = {{"'burst': 1, 'delay': 1", 1 - 1.5 / 4, 1 - 2.5 / 4},
+                 {"'rate': 0.1, 'delay': 1", 0.75, 0.75},
+                 {"'rate': 0.1, 'delay': 1, 'fades': ['alpha']", 1 - 1.5 / 4, 1 - 2.5 / 4}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const scene_t *scene =
+            SCENE(*state,
+                  "'duration': 4, 'particles': {'p': {'effects': [{'type': 'glow', 'size': 2}, "
+                  "{'type': 'glow', 'on': 'death', 'size': 3}]}}, 'effects': [{'type': 'mooring', "
+                  "'fade_out': 4, 'effects': [{'type': 'emitter', 'particles': ['p'], %s}]}]}",
+                  cases[i].births);
+        assert_near(sized(*state, scene, 1.5, 1).items[0].color.a, cases[i].riding, 1e-9);
+        assert_near(sized(*state, scene, 1.5, 2).items[0].color.a, cases[i].riding, 1e-9);
+        assert_near(sized(*state, scene, 2.5, 3).items[0].color.a, cases[i].after_death, 1e-9);
+    }
+}
+
 static void what_cannot_work_is_refused(void **state) {
     static const char *const cases[][3] = {
         {"{'type': 'emitter', 'particles': ['p']}", "", "there would be no end"},
@@ -112,6 +133,7 @@ int main(void) {
         TEST(a_glow_stays_on_its_particle),
         TEST(a_trail_lies_along_the_flight_and_a_burst_waits_for_death),
         TEST(each_hard_hit_starts_its_effects_where_it_lands),
+        TEST(effects_fade_with_their_particle),
         TEST(what_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -267,6 +267,26 @@ static void particles_inherit_velocity_or_stay_attached(void **state) {
     assert_vector(only_particle(*state, attached, 0.5).position, 150, 0, 0, 1e-9);
 }
 
+static void attached_particles_go_round_a_loop_with_their_carrier(void **state) {
+    const char *const emitters[] = {"'rate': 10", "'burst': 3, 'delay': 1.5"};
+    for (size_t i = 0; i < COUNT_OF(emitters); i++) {
+        const scene_t *scene =
+            SCENE(*state,
+                  "'loop': true, 'duration': 2, 'forces': {'f': {'type': 'attractor', 'local': true}}, "
+                  "'particles': {'p': {'attached': true, 'life': 5, 'forces': ['f']}}, "
+                  "'effects': [{'type': 'mooring', 'spin': 180, 'effects': [{'type': 'emitter', "
+                  "'particles': ['p'], 'speed': 0, 'position': [0, 3, 0], %s}]}]}",
+                  emitters[i]);
+        for (uint32_t step = 0; step < 4; step++) {
+            const double time = 0.1 + 0.5 * step;
+            const particle_list_t list = particles_at(*state, scene, time);
+            assert_true(list.count >= 6);
+            for (size_t j = 0; j < list.count; j++)
+                assert_vector(list.items[j].position, 3 * sin(M_PI * time), 3 * cos(M_PI * time), 0, 1e-6);
+        }
+    }
+}
+
 static void moorings_nest_their_delays_places_turns_and_fades(void **state) {
     const scene_t *scene = SCENE(
         *state, "'duration': 9, "
@@ -419,6 +439,7 @@ int main(void) {
         TEST(several_types_are_picked_by_their_weight),
         TEST(a_fast_trail_has_no_gaps_and_outlives_its_mooring),
         TEST(particles_inherit_velocity_or_stay_attached),
+        TEST(attached_particles_go_round_a_loop_with_their_carrier),
         TEST(moorings_nest_their_delays_places_turns_and_fades),
         TEST(fades_act_on_births_bursts_or_all_particles),
         TEST(atlas_cells_are_cut_and_played),

@@ -4,6 +4,9 @@
 
 enum { FLICKERS_A_SECOND = 8 };
 
+// What ends a loop within this many metres of where it began is taken to go round.
+#define CLOSED_GAP 1e-3
+
 typedef struct {
     const scene_t *scene;
     instance_t *instances;
@@ -52,6 +55,18 @@ vec3_t instance_event_velocity(const instance_t *instance) {
 
 pose_t instance_pose(const instance_t *instance, double time) {
     return instance->still ? instance->pose : compute_pose(instance, time);
+}
+
+pose_t instance_attachment(const scene_t *scene, const instance_t *instance, double time) {
+    const instance_t *carrier = instance->carrier;
+    if (time < instance->end || instance->still)
+        return instance_pose(instance, time);
+    if (instance->end > carrier->end - TIME_SLACK && instance_goes_round(scene, carrier))
+        return instance_mount(instance, carrier->start + fmod(time - carrier->start, scene->duration));
+    pose_t left = instance_pose(instance, time);
+    left.velocity = (vec3_t){0};
+    left.turn_rate = 0;
+    return left;
 }
 
 static const route_list_t *mooring_routes(const scene_t *scene, const effect_settings_t *effect) {
@@ -212,6 +227,8 @@ double instance_fade(const instance_t *instance, double time) {
             fade *= CLAMP((time - instance->start) / effect->fade_in, 0, 1);
         if (effect->fade_out > 0)
             fade *= CLAMP((instance->end - time) / effect->fade_out, 0, 1);
+        if (instance->source)
+            fade *= instance_fade(instance->source, MIN(time, instance->source_until));
     }
     return fade;
 }
@@ -233,6 +250,12 @@ double instance_brightness(const scene_t *scene, const instance_t *instance, dou
 
 bool instance_fills_loop(const scene_t *scene, const instance_t *instance) {
     return scene->settings.loop && fabs(instance->end - instance->start - scene->duration) < TIME_SLACK;
+}
+
+bool instance_goes_round(const scene_t *scene, const instance_t *instance) {
+    return instance_fills_loop(scene, instance) &&
+           vec3_distance(instance_pose(instance, instance->start).position,
+                         instance_pose(instance, instance->end).position) < CLOSED_GAP;
 }
 
 double seamless_turn_rate(const scene_t *scene, double rate) {

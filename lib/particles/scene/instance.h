@@ -13,13 +13,18 @@ void instance_add_carrier(scene_t *scene, instance_t *instances, instance_t carr
 // An instance stands still once it has ended.
 pose_t instance_pose(const instance_t *instance, double time);
 
+// Where an emitter holds its attached particles. They halt when it ends, unless that is with a carrier that
+// goes round: then they go on with its next round.
+pose_t instance_attachment(const scene_t *scene, const instance_t *instance, double time);
+
 // For a still instance, the velocity of the particle whose hit or death started it; zero if none did.
 vec3_t instance_event_velocity(const instance_t *instance);
 
 // Where its carrier holds it, before any motion of its own.
 pose_t instance_mount(const instance_t *instance, double time);
 
-// What fade_in and fade_out leave of it, from 0 to 1, multiplied by the fades of its carriers.
+// What fade_in and fade_out leave of it, from 0 to 1, multiplied by the fades of its carriers,
+// particles included.
 double instance_fade(const instance_t *instance, double time);
 
 // The fade, multiplied by the flicker of a glow or a light.
@@ -27,6 +32,9 @@ double instance_brightness(const scene_t *scene, const instance_t *instance, dou
 
 // Whether it runs from one end of a loop to the other, and so has to join up with itself.
 bool instance_fills_loop(const scene_t *scene, const instance_t *instance);
+
+// Whether it fills the loop, and ends where it began.
+bool instance_goes_round(const scene_t *scene, const instance_t *instance);
 
 // The nearest rate, in degrees a second, that makes a whole number of turns in one loop.
 double seamless_turn_rate(const scene_t *scene, double rate);

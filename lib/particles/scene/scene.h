@@ -46,6 +46,9 @@ typedef struct instance {
     const route_t *route; // of a mooring that has one
     double heading, spin; // of a mooring: degrees, and degrees a second
     const rock_t *rock;   // of debris, or the course of a particle that carries effects
+    // One that stands for a particle has that one's fade: its emitter's, which it follows until this time.
+    const struct instance *source;
+    double source_until;
     uint32_t burst;       // of an emitter; 1 for a glow
     uint64_t births;      // of an emitter, after its burst...
     double interval;      // ...the seconds between them, at its mean rate...

@@ -99,6 +99,9 @@ static status_t add_carrier(carrier_maker_t *maker, const life_story_t *story, i
     const effect_t *host = &maker->scene->hosts[story->kind];
     const scene_settings_t *settings = &maker->scene->settings;
     carrier.effect = host;
+    carrier.source = story->emitter;
+    carrier.source_until = emitter_follows_fade(story->emitter, story->birth) ? INFINITY : story->born;
+    carrier.fades = story->emitter->fades;
     for (size_t i = 0; i < host->carried.count; i++)
         if (host->carried.items[i].settings->on == trigger)
             TRY(capacity_add(settings, host->carried.items[i].settings, 1, &maker->tally, maker->diag));

@@ -22,6 +22,10 @@ double emitter_birth_time(const instance_t *instance, uint64_t birth) {
     return instance->start + (pace && age > 0 ? life * pace_time_of(pace, age / life) : age);
 }
 
+bool emitter_follows_fade(const instance_t *instance, uint64_t birth) {
+    return birth < instance->burst || instance->effect->settings->emitter.fades.count > 0;
+}
+
 // The births up to and at `age`.
 static uint64_t born_by(const instance_t *instance, double age) {
     if (age < 0)
@@ -121,9 +125,9 @@ static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const 
 }
 
 // Transforms positions and velocities from the emitter's axes to the world's.
-static void transform_to_world(const instance_t *instance, double time, particle_batch_t *batch) {
+static void transform_to_world(const scene_t *scene, const instance_t *instance, double time, particle_batch_t *batch) {
     if (instance->still || batch->kind->attached) {
-        pose_t pose = instance_pose(instance, time);
+        pose_t pose = instance_attachment(scene, instance, time);
         const double inherit = batch->kind->attached ? 0 : batch->kind->inherit;
         pose.velocity = instance_event_velocity(instance);
         for (uint32_t i = 0; i < batch->count; i++)
@@ -142,11 +146,9 @@ static void fade_births(const instance_t *instance, double time, particle_batch_
         column_fill(batch->fade, batch->count, 1);
         return;
     }
-    // A particle keeps the fade of its birth. A burst would then be invisible under fade_in, so it takes the
-    // present fade.
     for (uint32_t i = 0; i < batch->count; i++)
         batch->fade[i] =
-            instance_fade(instance, batch->birth[i] < instance->burst ? time : time - batch->age[i]);
+            instance_fade(instance, emitter_follows_fade(instance, batch->birth[i]) ? time : time - batch->age[i]);
 }
 
 static void fade_living(const instance_t *instance, double time, particle_batch_t *batch) {
@@ -171,7 +173,7 @@ CLONED static void simulate(const scene_t *scene, const instance_t *instance, do
     identify(scene, instance, kind, batch);
     keep_living(time, batch);
     spawner_launch(instance->effect->spawner, batch);
-    transform_to_world(instance, time, batch);
+    transform_to_world(scene, instance, time, batch);
     motion_advance(scene->movers[kind], instance, time, batch, NULL);
     fade_births(instance, time, batch);
     look_apply(batch);
@@ -186,7 +188,7 @@ void emitter_launch(const scene_t *scene, const instance_t *instance, uint64_t b
     batch->age[0] = 0;
     identify(scene, instance, emitter_kind_of(instance, birth), batch);
     spawner_launch(instance->effect->spawner, batch);
-    transform_to_world(instance, batch->born[0], batch);
+    transform_to_world(scene, instance, batch->born[0], batch);
     for (; batch->count < copies; batch->count++)
         batch_move(batch, 0, batch->count);
 }

@@ -13,6 +13,10 @@ typedef struct {
 uint64_t emitter_birth_count(const instance_t *instance);
 double emitter_birth_time(const instance_t *instance, uint64_t birth);
 
+// Whether a particle takes its emitter's present fade, and not that of its birth. A burst does, or fade_in
+// would hide it.
+bool emitter_follows_fade(const instance_t *instance, uint64_t birth);
+
 // The births that may be alive at `time`, which in a loop comes from instance_rounds.
 births_t emitter_alive(const instance_t *instance, double time);
 

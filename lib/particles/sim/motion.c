@@ -12,6 +12,7 @@ enum { STEPS_A_SECOND = 12, MIN_LIFE_STEPS = 8, MAX_LIFE_STEPS = 48 };
 #define PROBE (1.0 / 64)
 
 struct mover {
+    const scene_t *scene;
     const particle_settings_t *kind;
     vec3_t force; // gravity and wind
     const airflow_t *flows[PARTICLE_MAX_FORCES];
@@ -37,6 +38,7 @@ const mover_t *const *movers_create(arena_t *arena, const scene_t *scene) {
     for (size_t i = 0; i < settings->particles.count; i++) {
         const particle_settings_t *kind = &settings->particles.items[i];
         mover_t *mover = ARENA_NEW(arena, mover_t, 1);
+        mover->scene = scene;
         mover->kind = kind;
         mover->force = vec3_add_scaled((vec3_t){0, 0, -GRAVITY * kind->gravity}, settings->wind, kind->wind);
         mover->step = step_of(scene, kind->life.high);
@@ -214,7 +216,7 @@ CLONED static void fly_through_flows(journey_t *journey, const instance_t *emitt
     const double whole = journey->mover->step;
     flow_step_t step = {.count = count,
                         .emitter_place =
-                            instance_pose(emitter, batch->kind->attached ? time : emitter->start).position,
+                            instance_attachment(journey->mover->scene, emitter, batch->kind->attached ? time : emitter->start).position,
                         .emitter_start = emitter->start};
     double earliest = time;
     column_t begun, seconds, glided; // `glide` is for half of `glided`

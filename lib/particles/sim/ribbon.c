@@ -3,14 +3,9 @@
 #include "particles/scene/instance.h"
 #include "particles/sim/appearance.h"
 
-// A carrier that ends a loop within this many metres of where it began is taken to go round.
-#define CLOSED_GAP 1e-3
-
 // Such a ribbon has no beginning: its tail is where the head was in the round before.
 static bool is_endless(const scene_t *scene, const instance_t *instance) {
-    return instance_fills_loop(scene, instance) && instance->effect->longest <= scene->duration &&
-           vec3_distance(instance_pose(instance, instance->start).position,
-                         instance_pose(instance, instance->end).position) < CLOSED_GAP;
+    return instance->effect->longest <= scene->duration && instance_goes_round(scene, instance);
 }
 
 // Of one copy of a repeated texture, or else of one segment. A loop holds a whole number of them.

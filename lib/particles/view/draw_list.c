@@ -162,8 +162,8 @@ static birth_job_t fill_slots(const draw_list_builder_t *builder, const birth_jo
     job_run_t running = {builder, builder->projector, *job, slots};
     running.slots.first_birth = births.first;
     running.slots.first_patch = job->first_patch + (uint32_t)(births.first - job->births.first);
-    if (running.projector.shutter > 0 && job->time < job->instance->end)
-        running.projector.emitter = instance_pose(job->instance, job->time);
+    if (running.projector.shutter > 0)
+        running.projector.emitter = instance_attachment(builder->scene, job->instance, job->time);
     running.projector.is_crowd = job->instance->effect->has_patches && facing_is_crowd(job->instance);
     if (is_ribbon(job->instance))
         running.job.alive =

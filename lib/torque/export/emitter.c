@@ -349,8 +349,7 @@ static void replay_birth(void *context, const particle_batch_t *batch) {
     const particle_settings_t *kind = batch->kind;
     const sprite_type_t *type = groups_find_type(&exporter->groups, instance->effect, batch->look);
     const double time = emitter_birth_time(instance, batch->birth[0]);
-    const bool follows =
-        instance->fades && (settings_of(copy)->fades.count > 0 || batch->birth[0] < instance->burst);
+    const bool follows = instance->fades && emitter_follows_fade(instance, batch->birth[0]);
     const birth_run_t run = {copy, type, .attached = kind->attached, .follows_fade = follows,
                              .fade = follows ? 1 : batch->fade[0]};
     if (run.fade == 0)
