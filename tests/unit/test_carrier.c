@@ -105,6 +105,20 @@ static void effects_fade_with_their_particle(void **state) {
     }
 }
 
+// Every shell has a burst, but only those of the last second count, wherever the loop's end cuts them.
+static void a_loop_counts_what_is_alive_at_once(void **state) {
+    const scene_t *scene =
+        SCENE(*state,
+              "'loop': true, 'duration': 10, 'particles': {'star': {}, 'shell': {'life': 2.6, 'effects': "
+              "[{'type': 'emitter', 'on': 'death', 'particles': ['star'], 'burst': 100}]}}, "
+              "'effects': [{'type': 'emitter', 'particles': ['shell'], 'rate': [[0, 0], [0.7, 20], [1, 0]]}]}");
+    size_t most = 0;
+    for (uint32_t step = 0; step < 100; step++)
+        most = MAX(most, particles_at(*state, scene, step * 0.1).count);
+    assert_true(most > 1500);
+    assert_in_range(scene->max_particles, most, most + 250);
+}
+
 static void what_cannot_work_is_refused(void **state) {
     static const char *const cases[][3] = {
         {"{'type': 'emitter', 'particles': ['p']}", "", "there would be no end"},
@@ -134,6 +148,7 @@ int main(void) {
         TEST(a_trail_lies_along_the_flight_and_a_burst_waits_for_death),
         TEST(each_hard_hit_starts_its_effects_where_it_lands),
         TEST(effects_fade_with_their_particle),
+        TEST(a_loop_counts_what_is_alive_at_once),
         TEST(what_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

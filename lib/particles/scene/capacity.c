@@ -43,7 +43,6 @@ status_t capacity_count(const scene_settings_t *settings, capacity_tally_t *tall
 
 typedef struct {
     double time, change;
-    bool has_patches;
 } event_t;
 
 static int by_time(const void *first, const void *second) {
@@ -74,85 +73,115 @@ static double most_alive(const scene_t *scene, const instance_t *instance) {
            MIN(births * rounds_in(scene, longest), in_a_life * rounds_in(scene, life + longest));
 }
 
-static bool collides(const scene_t *scene, const effect_settings_t *effect) {
+static bool is_any(const scene_t *scene, const instance_t *instance) {
+    (void)scene, (void)instance;
+    return true;
+}
+
+static bool has_patches(const scene_t *scene, const instance_t *instance) {
+    (void)scene;
+    return instance->effect->has_patches;
+}
+
+static bool collides(const scene_t *scene, const instance_t *instance) {
+    const effect_settings_t *effect = instance->effect->settings;
     for (size_t i = 0; i < effect->emitter.particles.count; i++)
         if (scene->settings.particles.items[effect->emitter.particles.items[i].index].collide != COLLIDE_NONE)
             return true;
     return false;
 }
 
-// Sorts the events.
-static double peak_of(event_t *events, size_t count) {
-    qsort(events, count, sizeof *events, by_time);
-    double alive = 0, peak = 0;
-    for (size_t i = 0; i < count; i++) {
-        alive += events[i].change;
-        peak = MAX(peak, alive);
+typedef bool (*instance_test_t)(const scene_t *scene, const instance_t *instance);
+
+// The most sprites that some instances have at once.
+typedef struct {
+    double alive;
+    place_t busiest;
+} peak_t;
+
+static peak_t peak_of(arena_t *arena, const scene_t *scene, instance_test_t counts) {
+    arena_t *scratch = arena_child(arena);
+    ARRAY_OF(event_t) events = {0};
+    peak_t peak = {0, scene->settings.origin.place};
+    double alive = 0, most = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const instance_t *instance = &scene->instances.items[i];
+        const double own = counts(scene, instance) ? most_alive(scene, instance) : 0;
+        if (own == 0)
+            continue;
+        if (own > most) {
+            most = own;
+            peak.busiest = instance->effect->settings->origin.place;
+        }
+        double from = instance->start, until = instance_gone(instance);
+        if (scene->settings.loop) {
+            const double span = MIN(until - from, scene->duration);
+            from = span < scene->duration ? fmod(from, scene->duration) : 0;
+            until = from + span;
+            // What runs past the loop's end is there at its start.
+            if (until > scene->duration) {
+                until -= scene->duration;
+                alive += own;
+            }
+        }
+        ARRAY_PUSH(scratch, &events, (event_t){from, own});
+        ARRAY_PUSH(scratch, &events, (event_t){until, -own});
     }
+    peak.alive = alive;
+    if (events.count > 0)
+        qsort(events.items, events.count, sizeof *events.items, by_time);
+    for (size_t i = 0; i < events.count; i++) {
+        alive += events.items[i].change;
+        peak.alive = MAX(peak.alive, alive);
+    }
+    arena_reset(scratch);
     return peak;
 }
 
-// `events` holds a pair for each instance.
-static status_t bound_collisions(arena_t *arena, const scene_t *scene, const event_t *events, diag_t *diag) {
-    ARRAY_OF(event_t) own = {0};
-    place_t place = scene->settings.origin.place;
-    double walls = 0;
+static status_t bound_rounds(const scene_t *scene, diag_t *diag) {
+    double copies = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
-        walls += instance_is_wall(instance);
-        if (!collides(scene, instance->effect->settings))
-            continue;
-        place = instance->effect->settings->origin.place;
-        ARRAY_PUSH(arena, &own, events[2 * i]);
-        ARRAY_PUSH(arena, &own, events[2 * i + 1]);
+        const double seconds = instance_gone(instance) - instance->start;
+        copies += rounds_in(scene, seconds);
+        if (copies > 2 * SCENE_MAX_INSTANCES)
+            return diag_error(diag, instance->effect->settings->origin.place,
+                              "this lasts %g seconds in a loop of %g, so that %.0f copies of effects "
+                              "overlap; the limit is %d",
+                              seconds, scene->duration, copies, 2 * SCENE_MAX_INSTANCES);
     }
-    if (own.count == 0)
-        return STATUS_OK;
-    if (walls == 0)
-        diag_warn(diag, place,
+    return STATUS_OK;
+}
+
+static status_t bound_collisions(arena_t *arena, const scene_t *scene, diag_t *diag) {
+    const peak_t peak = peak_of(arena, scene, collides);
+    double walls = 0;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        walls += instance_is_wall(&scene->instances.items[i]);
+    if (peak.alive > 0 && walls == 0)
+        diag_warn(diag, peak.busiest,
                   "these particles collide, but there is no solid to hit; an unseen ground is "
                   "{\"type\": \"solid\", \"shape\": \"ground\", \"color\": \"transparent\"}");
-    const double alive = peak_of(own.items, own.count);
-    if (alive * walls > MAX_COLLISION_PAIRS)
-        return diag_error(diag, place,
-                          "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs", alive,
+    if (peak.alive * walls > MAX_COLLISION_PAIRS)
+        return diag_error(diag, peak.busiest,
+                          "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs", peak.alive,
                           walls, MAX_COLLISION_PAIRS);
     return STATUS_OK;
 }
 
 status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
-    event_t *events = ARENA_NEW(arena, event_t, 2 * scene->instances.count);
-    place_t busiest = scene->settings.origin.place;
-    double most = 0, copies = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const instance_t *instance = &scene->instances.items[i];
-        const double alive = most_alive(scene, instance), gone = instance_gone(instance);
-        events[2 * i] =
-            (event_t){scene->settings.loop ? 0 : instance->start, alive, instance->effect->has_patches};
-        events[2 * i + 1] = (event_t){scene->settings.loop ? 1 : gone, -alive, instance->effect->has_patches};
-        if (alive > most) {
-            most = alive;
-            busiest = instance->effect->settings->origin.place;
-        }
-        copies += rounds_in(scene, gone - instance->start);
-        if (copies > 2 * SCENE_MAX_INSTANCES)
-            return diag_error(diag, instance->effect->settings->origin.place,
-                              "this lasts %g seconds in a loop of %g, so that %.0f copies of effects "
-                              "overlap; the limit is %d",
-                              gone - instance->start, scene->duration, copies, 2 * SCENE_MAX_INSTANCES);
-    }
-    TRY(bound_collisions(arena, scene, events, diag));
-    scene->max_particles = peak_of(events, 2 * scene->instances.count);
-    for (size_t i = 0; i < 2 * scene->instances.count; i++)
-        events[i].change = events[i].has_patches ? events[i].change : 0;
-    scene->max_patches = peak_of(events, 2 * scene->instances.count);
+    TRY(bound_rounds(scene, diag));
+    TRY(bound_collisions(arena, scene, diag));
+    const peak_t particles = peak_of(arena, scene, is_any), patches = peak_of(arena, scene, has_patches);
+    scene->max_particles = particles.alive;
+    scene->max_patches = patches.alive;
     if (scene->max_patches > SCENE_MAX_PATCHES)
-        return diag_error(diag, busiest,
+        return diag_error(diag, patches.busiest,
                           "rates, bursts, counts and lives allow %.0f segments of ribbons and sprites that "
                           "do not face the camera; the limit is %d",
                           scene->max_patches, SCENE_MAX_PATCHES);
     if (scene->max_particles > SCENE_MAX_PARTICLES)
-        return diag_error(diag, busiest,
+        return diag_error(diag, particles.busiest,
                           "rates, bursts, counts and lives allow %.0f live particles; the limit is %d",
                           scene->max_particles, SCENE_MAX_PARTICLES);
     return STATUS_OK;
