@@ -221,6 +221,45 @@ static void a_ribbon_is_one_smooth_band_across_joints_and_loops(void **state) {
     }
 }
 
+// The darkest green of any pixel that has bright ones on all four sides, within `reach` pixels.
+static int darkest_hole(image_t image, uint32_t reach, int bright) {
+    int darkest = UINT8_MAX;
+    for (uint32_t y = reach; y < image.height - reach; y++)
+        for (uint32_t x = reach; x < image.width - reach; x++)
+            if (MIN(MIN(image_pixel(&image, x - reach, y)[1], image_pixel(&image, x + reach, y)[1]),
+                    MIN(image_pixel(&image, x, y - reach)[1], image_pixel(&image, x, y + reach)[1])) >= bright)
+                darkest = MIN(darkest, image_pixel(&image, x, y)[1]);
+    return darkest;
+}
+
+#define RIBBON_ALONG(points, keys) \
+    FLAT_VIEW "'duration': 2, 'paths': {'p': {'duration': 1, 'points': " points "}}, 'effects': [{'type': 'mooring', 'path': 'p', " \
+    "'effects': [{'type': 'ribbon', 'length': 1, 'blend': 'alpha', " keys "}]}]}"
+
+// Two segments that each covered half of a pixel on their joint would leave a quarter of it bare.
+static void a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin(void **state) {
+    const scene_t *band = SCENE(*state, RIBBON_ALONG("[[-9, 0, -1], [0, 0, 1], [9, 0, -1]]", "'width': 9, 'segments': 500"));
+    assert_in_range(darkest_hole(render(*state, band, 30), 1, 200), 195, 255);
+    for (int width = 2; width <= 5; width++) {
+        const scene_t *bend = SCENE(*state, RIBBON_ALONG("[[-26, 0, -3.3], [-10, 0, -2], [3.3, 0, 0], [-10, 0, 2], [-26, 0, 3.3]]", "'width': %g"), width / 0.3);
+        assert_in_range(darkest_hole(render(*state, bend, 30), 4, 110), 100, 255);
+    }
+}
+
+static void the_cell_and_the_light_do_not_step_along_a_ribbon(void **state) {
+    static const char *const looks[] = {"'texture': 'puff', 'churn': 3", "'texture': 'puff', 'animation': 'loop'", "'lit': true"};
+    for (size_t i = 0; i < COUNT_OF(looks); i++) {
+        const image_t image = render(*state, SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, %s"), looks[i]), 30);
+        const image_t coarse = render(*state, SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, 'segments': 16, %s"), looks[i]), 30);
+        double light = 0, gaps = 0;
+        for (size_t j = 0; j < image_row_bytes(&image) * image.height; j++) {
+            light += image.pixels[j];
+            gaps += abs(image.pixels[j] - coarse.pixels[j]);
+        }
+        assert_near(gaps / light, 0, 0.015);
+    }
+}
+
 // Its curves are straight lines, so the number of segments should make no difference.
 static void heat_and_erosion_change_smoothly_along_a_ribbon(void **state) {
     image_t images[2];
@@ -360,6 +399,8 @@ int main(void) {
         TEST(a_mark_does_not_fight_with_the_ground),
         TEST(marks_lie_under_every_pool),
         TEST(a_ribbon_is_one_smooth_band_across_joints_and_loops),
+        TEST(a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin),
+        TEST(the_cell_and_the_light_do_not_step_along_a_ribbon),
         TEST(heat_and_erosion_change_smoothly_along_a_ribbon),
         TEST(blur_spreads_light_as_an_open_shutter_does),
         TEST(every_shape_is_the_same_in_each_kernel_and_when_remade),

@@ -61,7 +61,7 @@ static double most_alive(const scene_t *scene, const instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
     const double life = instance->end - instance->start;
     if (effect->type == EFFECT_RIBBON)
-        return ribbon_points(&effect->ribbon) * rounds_in(scene, life + effect->ribbon.length);
+        return ribbon_points(effect) * rounds_in(scene, life + effect->ribbon.length);
     if (effect->type != EFFECT_EMITTER)
         return effect->type == EFFECT_GLOW ? rounds_in(scene, life) : 0;
     const double longest =

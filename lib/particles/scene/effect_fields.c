@@ -118,8 +118,8 @@ static const field_t effect_fields[] = {
      .doc = "The seconds of its carrier's motion that a ribbon trails behind it."},
     {"width", RIBBON(glow.size), CURVE(NUMBER(0, FARTHEST)), .fallback = "[[0, 0.5], [1, 0]]",
      .doc = "Metres across, from the head at 0 to the tail at 1. Its other curves run that way too."},
-    {"segments", RIBBON(ribbon.segments), INTEGER(1, RIBBON_MAX_SEGMENTS), .fallback = "64",
-     .doc = "The straight pieces in its length."},
+    {"segments", RIBBON(ribbon.segments), INTEGER(1, RIBBON_MAX_SEGMENTS), HAS(ribbon.has_segments),
+     .doc = "The straight pieces in its length: 64 by default, or 256 if it is lit."},
     {"repeat", RIBBON(ribbon.repeat), INTEGER(0, RIBBON_MAX_REPEAT), .fallback = "0",
      .doc = "Copies of the texture in its length, which stay where they were laid. At 0 one copy is "
             "stretched from tail to head, and moves with them."},

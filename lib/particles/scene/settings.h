@@ -185,12 +185,8 @@ enum {
 typedef struct {
     double length;
     uint32_t segments, repeat;
+    bool has_segments;
 } ribbon_settings_t;
-
-// The most that it can have: each copy of its texture takes whole segments, and both ends lie between two.
-static inline uint32_t ribbon_points(const ribbon_settings_t *ribbon) {
-    return ribbon->segments + ribbon->repeat + 3;
-}
 
 typedef enum {
     EFFECT_EMITTER,
@@ -233,6 +229,16 @@ struct effect_settings {
     mooring_settings_t mooring;
     light_settings_t light;
 };
+
+// Each segment has one light, so a lit ribbon needs more.
+static inline uint32_t ribbon_segments(const effect_settings_t *effect) {
+    return effect->ribbon.has_segments ? effect->ribbon.segments : effect->glow.material.lit ? 256 : 64;
+}
+
+// The most that it can have: each copy of its texture takes whole segments, and both ends lie between two.
+static inline uint32_t ribbon_points(const effect_settings_t *effect) {
+    return ribbon_segments(effect) + effect->ribbon.repeat + 3;
+}
 
 typedef struct {
     origin_t origin;

@@ -11,3 +11,6 @@ void ribbon_visit(const scene_t *scene, const instance_t *instance, double time,
 // Where a point of this age lies across the texture. If that repeats, each copy adds 1.
 double ribbon_texture_place(const scene_t *scene, const instance_t *instance, double time, double age,
                             double life);
+
+// How far a cycle of `period` seconds that began with the ribbon has come, from 0 to 1.
+double ribbon_cycle_place(const scene_t *scene, const instance_t *instance, double time, double period);

@@ -29,14 +29,21 @@ enum { SPRITES_AHEAD = 8 };
 // Places and directions are in view space.
 struct smoke_light {
     const solid_scene_t *props;
+    const patch_t *patches;
     vec3_t sun, zenith;
     density_grid_t *grid;
     LIST_OF(solid_light_t) lights;
 };
 
-static puff_t puff_of(const camera_view_t *view, const sprite_t *sprite) {
-    const double side = sqrt((double)sprite->width * sprite->height) * pixel_span(view, sprite->depth);
-    return (puff_t){sprite_point(view, sprite), PUFF_RADIUS * side, PUFF_OPACITY * sprite->a};
+// A ribbon's segment is a slice of a puff as wide as the ribbon, so its length does not change its light.
+static puff_t puff_of(const smoke_light_t *light, const sprite_t *sprite) {
+    const camera_view_t *view = &light->props->view;
+    const patch_t *patch = sprite_patch(light->patches, sprite);
+    const bool is_segment = patch && patch->kind == PATCH_STRIP;
+    const double side = is_segment ? MAX(patch->strip.widths[0], patch->strip.widths[1])
+                                   : sqrt((double)sprite->width * sprite->height);
+    return (puff_t){sprite_point(view, sprite), PUFF_RADIUS * (side * pixel_span(view, sprite->depth)),
+                    PUFF_OPACITY * sprite->a * (is_segment ? MIN(sprite->width / side, 1) : 1)};
 }
 
 static void each_puff(const smoke_light_t *light, const scene_t *scene, const raster_frame_t *frame,
@@ -54,7 +61,7 @@ static void each_puff(const smoke_light_t *light, const scene_t *scene, const ra
                 &scene->materials.items[sprite.material - 1].look.settings->material;
             if (!settings->lit || settings->shadow == 0)
                 continue;
-            puff_t puff = puff_of(&light->props->view, &sprite);
+            puff_t puff = puff_of(light, &sprite);
             puff.opacity *= settings->shadow * (1 - material_erosion(settings, sprite_age(&sprite)));
             take(light->grid, &puff);
         }
@@ -92,7 +99,7 @@ const smoke_light_t *smoke_light_create(arena_t *arena, const scene_t *scene, co
     const camera_view_t *view = &props->view;
     const vec3_t up = {0, 0, 1}, sun = vec3_length(props->sun) > 0.5 ? props->sun : up;
     smoke_light_t *light = ARENA_NEW(arena, smoke_light_t, 1);
-    *light = (smoke_light_t){props, view_rotate(view, sun), .zenith = view_rotate(view, up)};
+    *light = (smoke_light_t){props, frame->patches, view_rotate(view, sun), .zenith = view_rotate(view, up)};
     // The grid keeps to the world's axes, so that its shadows stand still when the camera moves.
     light->grid =
         density_create(arena, light->sun, view_rotate(view, fabs(sun.z) < 0.9 ? up : (vec3_t){1, 0, 0}));
@@ -148,7 +155,7 @@ static sprite_lamp_t gather_lights(const smoke_light_t *light, const puff_t *puf
 void smoke_light_lamps(const smoke_light_t *light, const sprite_t *sprite, rgba_t color,
                        sprite_lamp_t lamps[SHADING_LAMPS]) {
     const solid_scene_t *props = light->props;
-    const puff_t puff = puff_of(&props->view, sprite);
+    const puff_t puff = puff_of(light, sprite);
     // What shows of a puff is its near side, and what the sun reaches is the side towards it.
     const vec3_t front = vec3_add_scaled(puff.centre, (vec3_t){0, 0, -1}, 0.5 * puff.radius);
     const float shade = density_at(light->grid, vec3_add_scaled(front, light->sun, puff.radius)).shade;

@@ -6,7 +6,10 @@
 
 // Joints that crossed would leave a crease. So a ribbon narrows into a tight bend, down to this share of its
 // width, and fades out of one that is tighter still.
-#define NARROWEST 0.15
+#define NARROWEST 0.3
+
+// A joint that lies slantwise is longer, so that the ribbon keeps its width there, but by at most this.
+#define MAX_MITRE 3.0
 
 // In half widths: the stretch each way over which its heading is taken, and that over which it widens again.
 #define HEADING_REACH 1.5
@@ -113,17 +116,29 @@ static void ease_bends(strip_builder_t *builder) {
     for (uint32_t i = builder->count; i-- > 0;) {
         if (i > 0)
             widen_from(&points[i - 1], &points[i]);
-        if (points[i].room < NARROWEST)
-            points[i].color =
-                color_faded(points[i].color, builder->look->blend, smoothstep(points[i].room / NARROWEST));
+        if (points[i].room >= NARROWEST)
+            continue;
+        const double left = smoothstep(points[i].room / NARROWEST);
+        points[i].color = color_faded(points[i].color, builder->look->blend, left * left * left);
     }
+}
+
+// The cosine between a heading and the segment that starts at `from`.
+static double alignment(screen_point_t heading, const ribbon_point_t *from) {
+    return ((from[1].flat.x - from->flat.x) * heading.x + (from[1].flat.y - from->flat.y) * heading.y) / (from[1].arc - from->arc);
+}
+
+static double mitre_of(const strip_builder_t *builder, const ribbon_point_t *point) {
+    if (builder->look->facing == FACING_UPRIGHT || point == builder->points || point + 1 == builder->points + builder->count)
+        return 1;
+    return 2 / MAX(alignment(point->heading, point - 1) + alignment(point->heading, point), 2 / MAX_MITRE);
 }
 
 static strip_joint_t joint_of(const strip_builder_t *builder, const ribbon_point_t *point) {
     const camera_view_t *view = builder->projector->view;
     const screen_point_t heading = point->heading;
     // It narrows without a corner. The joints may then cross in its outer part, which is faint.
-    const double kept = MAX(point->room * (1 + point->room * (1 - point->room)), NARROWEST);
+    const double kept = mitre_of(builder, point) * MAX(point->room * (1 + point->room * (1 - point->room)), NARROWEST);
     const vec3_t middle = view_point(view, point->position);
     if (builder->look->facing == FACING_CAMERA)
         return (strip_joint_t){
@@ -159,12 +174,28 @@ static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t en
     }
 }
 
+// A texture that churns, or whose cells loop, goes by the clock. By age, each segment would show another cell.
+static void set_cell(const strip_builder_t *builder, sprite_t *sprite) {
+    const look_settings_t *look = builder->look;
+    const effect_t *effect = builder->instance->effect;
+    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : effect->look.cell_count;
+    const bool churns = look->material.churn > 0;
+    if (!churns && (look->animation != ANIMATION_LOOP || look->frame_rate == 0))
+        return;
+    const double period = churns ? effect->settings->ribbon.length / (look->material.churn * ROLLING_LOOPS) : steps / look->frame_rate;
+    const double place = ribbon_cycle_place(builder->scene, builder->instance, builder->time, period);
+    const uint32_t step = (uint32_t)(place * steps);
+    sprite->phase = (uint16_t)(uint32_t)((place + (churns ? random_unit(builder->instance->key, DRAW_CELL) : 0)) * PHASE_ONE);
+    if (!churns)
+        sprite->texture = (uint16_t)(effect->look.first_cell + (look->cells.count ? look->cells.items[step] : step));
+}
+
 static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], strip_joint_t joints[2]) {
     const double copy =
         builder->instance->effect->settings->ribbon.repeat ? floor((ends[0].u + ends[1].u) / 2) : 0;
     for (size_t i = 0; i < 2; i++)
         joints[i].u = CLAMP(ends[i].u - copy, 0, 1);
-    if (builder->segments == ribbon_points(&builder->instance->effect->settings->ribbon))
+    if (builder->segments == ribbon_points(builder->instance->effect->settings))
         return;
     patch_t *patch = &builder->slots.patches[builder->segments];
     if (!patch_of_strip(patch, builder->projector->view, joints)) {
@@ -178,6 +209,7 @@ static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], 
     const double narrower = MIN(patch->strip.widths[0], patch->strip.widths[1]),
                  wider = MAX(patch->strip.widths[0], patch->strip.widths[1]);
     sprite_t sprite = ends[1].sprite;
+    set_cell(builder, &sprite);
     set_colors(&sprite, patch, ends, builder->look->blend);
     sprite.x = (float)((from.x + to.x) / 2);
     sprite.y = (float)((from.y + to.y) / 2);

@@ -38,7 +38,7 @@ void ribbon_write(const exported_copy_t *copy) {
         &effect->origin, "texture",
         "in Torque3D a ribbon is the same all along, so it shows the mean of its texture's columns");
     const double period_ms =
-        CLAMP(round(1000 * length / MAX(effect->ribbon.segments, MIN_SEGMENTS)), 1, ENGINE_MAX_PERIOD_MS);
+        CLAMP(round(1000 * length / MAX(ribbon_segments(effect), MIN_SEGMENTS)), 1, ENGINE_MAX_PERIOD_MS);
     // The engine fades the segments at each end, so the ribbons of two rounds overlap by those.
     const double overlap =
         instance_fills_loop(exporter->scene, instance) ? period_ms / 1000 + PARTICLE_FRAME_SECONDS : 0;

@@ -117,7 +117,7 @@ INLINE lanes_t share_within(const patch_painter_t *painter, size_t rank, int vec
     for (size_t i = 0; i < PATCH_EDGES; i++) {
         const edge_lanes_t *edge = &painter->edges[i];
         const lanes_t distances = splat_pair(&painter->placement.edges[i], rank) + edge->lanes[vector];
-        parts[i] = lesser(greater(distances, -edge->limit), edge->limit) * edge->gain;
+        parts[i] = lesser(greater(distances, i % 2 ? -edge->limit : splat(0)), i % 2 ? splat(0) : edge->limit) * edge->gain;
     }
     const lanes_t along = greater(parts[0] + parts[1], splat(0)),
                   across = greater(parts[2] + parts[3], splat(0));
@@ -209,19 +209,20 @@ INLINE void draw_patch_planes(const shader_t *shader, const patch_painter_t *pai
         draw_patch_blocks(*shader, painter, planes, shader->mode, samples);
 }
 
-// Two segments see the same distances to their joint, with opposite signs, so their shares add up to one.
+// Two segments see the same distances to their joint, with opposite signs, and a pixel that lies on it
+// goes to the earlier. Of two opposite edges, the first adds a share and the second takes one away.
 INLINE void prepare_edges(patch_painter_t *painter) {
     for (size_t i = 0; i < PATCH_EDGES; i++) {
         const screen_line_t line = painter->patch->edges[i];
-        const int32_t limit = painter->patch->is_joint[i] ? 1 : EDGE_ONE / 2;
+        const int32_t limit = painter->patch->is_joint[i] ? 1 : EDGE_ONE;
         edge_lanes_t *edge = &painter->edges[i];
         for (int j = 0; j < BLOCK_VECTORS; j++)
             edge->lanes[j] =
                 pixel_columns.vectors[j] *
                     nearest(line.across * painter->placement.spacing.across * EDGE_ONE) +
-                pixel_rows.vectors[j] * nearest(line.down * painter->placement.spacing.down * EDGE_ONE);
+                pixel_rows.vectors[j] * nearest(line.down * painter->placement.spacing.down * EDGE_ONE) + splat(i % 2 ? -limit / 2 : limit / 2);
         edge->limit = splat(limit);
-        edge->gain = splat(limit == 1 ? (SHARE_ONE + 1) / 4 : (SHARE_ONE + 1) / 2 / EDGE_ONE);
+        edge->gain = splat((SHARE_ONE + 1) / 2 / limit);
     }
 }
 
