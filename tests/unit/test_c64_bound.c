@@ -66,7 +66,7 @@ static void take_step(arena_t *arena, hostile_host_t *host, bool cues) {
     host->slowest = MAX(host->slowest, step.cycles);
 }
 
-static void assert_keeps_its_word(const hostile_host_t *host, const char *name) {
+static void assert_keeps_its_word(arena_t *arena, const hostile_host_t *host, const char *name) {
     const module_t *module = host->module;
     const step_times_list_t steps = {host->steps.items, host->steps.count};
     if (host->slowest > module->timing.worst)
@@ -77,7 +77,7 @@ static void assert_keeps_its_word(const hostile_host_t *host, const char *name) 
         const module_pace_t *pace = &module->paces[video];
         if (!beam.catches_up && beam_frames(beam, chase_most_cycles(steps, false)) > pace->frames)
             fail_msg("a step overruns on %s in %s", video_standards[video].name, name);
-        if (pace->never_tears && chase_torn_frames(beam, (int32_t)pace->line, steps) > 0)
+        if (pace->never_tears && chase_torn_frames(arena, beam, (int32_t)pace->line, steps) > 0)
             fail_msg("a frame tears on %s in %s", video_standards[video].name, name);
     }
 }
@@ -138,7 +138,7 @@ static bool cue_wildly(arena_t *arena, const module_t *module, uint64_t seed, co
         write_source(&host, random_below(mood, 0, SOURCE_TRICKS), t);
         take_step(arena, &host, random_below(mood, 2 + t, 2U << 2 * random_below(mood, 1, 5)) == 0);
     }
-    assert_keeps_its_word(&host, name);
+    assert_keeps_its_word(arena, &host, name);
     return !module->timed_exactly;
 }
 
@@ -207,7 +207,7 @@ static bool sync_wildly(arena_t *arena, const module_t *module, uint64_t seed, c
         burn_step(&burn);
         assert_shows(&host, &burn, t, name);
     }
-    assert_keeps_its_word(&host, name);
+    assert_keeps_its_word(arena, &host, name);
     return true;
 }
 
@@ -253,7 +253,7 @@ static uint32_t tightness(fixture_t *fixture, preset_t *preset, source_trick_t t
             cue = host.slowest > slowest ? t : cue;
             slowest = MAX(slowest, host.slowest);
         }
-        assert_keeps_its_word(&host, "a fire that is held to its bound");
+        assert_keeps_its_word(fixture->arena, &host, "a fire that is held to its bound");
     }
     return slowest * 1000 / module.timing.worst;
 }

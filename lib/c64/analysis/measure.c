@@ -61,7 +61,7 @@ static void note_writes(const cpu_t *cpu, step_times_t *step) {
 }
 
 static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
-                           const heat_bounds_t *bounds, step_timing_t *timing) {
+                           const heat_bounds_t *bounds, slot_map_t slots, step_timing_t *timing) {
     cpu_t *cpu = cpu_create(arena, UNSET_BYTE);
     asm_assemble(list, cpu->memory);
     watch_picture(cpu, list);
@@ -91,6 +91,9 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
             burn.external = cpu->memory + external->value;
         }
         const ramp_t *ramp = burn.ramp;
+        playhead_skip_ended(&burn.playhead);
+        const uint32_t slot = slot_of(slots.items[burn.playhead.stage->scene - trace->fire->scenes.items],
+                                      burn.playhead.scene_step);
         burn_step(&burn);
         const uint32_t cycles = cpu_call(cpu, step, MAX_CALL_CYCLES);
         if (cycles == 0 || !measure_shows_step(&burn, screen, colors))
@@ -101,7 +104,7 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
         const bool new_ramp = !ramps_equal(ramp, burn.ramp);
         each[t] =
             (step_times_t){.cycles = cycles,
-                           .slot = trace->period && trace->fire->settings->repeat ? t % trace->period : t,
+                           .slot = slot,
                            .recolors = new_ramp && changes_show};
         if (!new_ramp)
             note_writes(cpu, &each[t]);
@@ -113,13 +116,13 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
 // This 6502 has no banks, so a screen under I/O is moved for the run to the SID's place, which no module
 // uses.
 uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
-                        const heat_bounds_t *bounds, step_timing_t *timing) {
+                        const heat_bounds_t *bounds, slot_map_t slots, step_timing_t *timing) {
     asm_list_t symbols = *list;
     asm_symbol_t *screen = asm_symbol(&symbols, "screen");
     const int32_t address = screen->value;
     if (memory_has_screen_under_io(&trace->fire->settings->memory))
         screen->value = SID_REGISTERS;
-    const uint32_t wrong_step = run_module(arena, list, trace, bounds, timing);
+    const uint32_t wrong_step = run_module(arena, list, trace, bounds, slots, timing);
     screen->value = address;
     return wrong_step;
 }

@@ -24,9 +24,9 @@ static inline uint32_t measure_steps(const trace_t *trace) {
 slot_map_t measure_slots(arena_t *arena, const trace_t *trace);
 
 // `list` is the located module of the trace's fire. Returns the first step that goes wrong, counted from 1,
-// or 0 if none does. The steps are given slots if the trace has a period.
+// or 0 if none does.
 uint32_t measure_module(arena_t *arena, const asm_list_t *list, const trace_t *trace,
-                        const heat_bounds_t *bounds, step_timing_t *timing);
+                        const heat_bounds_t *bounds, slot_map_t slots, step_timing_t *timing);
 
 // Whether screen memory and colour RAM hold the burn's last step.
 bool measure_shows_step(const burn_t *burn, const uint8_t *screen, const uint8_t *colors);

@@ -23,7 +23,7 @@ const video_standard_t video_standards[VIDEO_COUNT] = {
 };
 
 // Times are in the machine's cycles from the top of a frame. Adding this many frames keeps them positive.
-enum { FRAMES_BEFORE = 16 };
+enum { FRAMES_BEFORE = 1024 };
 
 static int32_t line_time(beam_t beam, int32_t line) {
     const video_standard_t *standard = &video_standards[beam.video];

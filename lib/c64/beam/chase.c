@@ -10,7 +10,6 @@ enum {
 
     MAX_ROUNDING_CYCLES = 200, // that the longest delays gain, in becoming whole units
     AIM_CYCLES = 130,          // the least leeway that is sure to hold a whole line
-    TORN_FRAMES = 6, // a step's writes lie within so many frames on either side of the one that it aims for
 };
 
 // By how much a step's writes can be put off: by `need` cycles at least, and by `room` at most.
@@ -209,26 +208,63 @@ int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps) {
     return EARLIEST_LINE + (int32_t)best_line(all_windows(arena, beam), steps, 0);
 }
 
-uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps) {
-    enum { COUNT = 2 * TORN_FRAMES + 1 };
-    beam_window_t windows[COUNT];
+// The windows of one call, from the frame that it comes in to the last that a step can reach.
+typedef struct {
+    beam_window_t *items;
+    int32_t count;
+} window_series_t;
+
+static window_series_t series_for(arena_t *arena, beam_t beam, step_times_list_t steps) {
+    uint32_t latest = 0;
+    for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++)
+        latest = MAX(latest, step->cycles);
+    const uint32_t count = beam_frames(beam, latest) + 3;
+    return (window_series_t){ARENA_NEW(arena, beam_window_t, count), (int32_t)count};
+}
+
+static uint32_t count_torn(window_series_t windows, beam_t beam, int32_t line, step_times_list_t steps) {
     const int32_t lines = (int32_t)video_standards[beam.video].lines;
-    for (int32_t frame = 0; frame < COUNT; frame++)
-        windows[frame] = beam_window(beam, line + (TORN_FRAMES - frame) * lines);
+    for (int32_t frame = 0; frame < windows.count; frame++)
+        windows.items[frame] =
+            beam_window(beam, (int32_t)chase_raster_line(beam.video, line) + (1 - frame) * lines);
     uint32_t torn = 0;
     for (const step_times_t *step = steps.items; step < steps.items + steps.count; step++) {
         // The last window that opens before every write, and the first that closes after them all.
-        int32_t before = COUNT - 1, after = 0;
+        int32_t before = windows.count - 1, after = 0;
         for (size_t part = 0; part < BEAM_PARTS; part++) {
             const write_times_t writes = step->writes[part];
-            while (writes.last > 0 && before > 0 && windows[before].opens[part] > (int32_t)writes.first)
+            if (writes.last == 0)
+                continue;
+            while (before > 0 && windows.items[before].opens[part] > (int32_t)writes.first)
                 before--;
-            while (writes.last > 0 && after < COUNT - 1 && windows[after].closes[part] < (int32_t)writes.last)
+            while (after < windows.count && windows.items[after].closes[part] < (int32_t)writes.last)
                 after++;
         }
         torn += step->recolors ? 0 : (uint32_t)MAX(after - before, 0);
     }
     return torn;
+}
+
+uint32_t chase_torn_frames(arena_t *arena, beam_t beam, int32_t line, step_times_list_t steps) {
+    return count_torn(series_for(arena, beam, steps), beam, line, steps);
+}
+
+int32_t chase_least_torn_line(arena_t *arena, beam_t beam, step_times_list_t steps) {
+    const window_series_t windows = series_for(arena, beam, steps);
+    const int32_t lines = (int32_t)video_standards[beam.video].lines;
+    uint32_t *torn = ARENA_NEW(arena, uint32_t, lines), fewest = UINT32_MAX;
+    for (int32_t line = 0; line < lines; line++) {
+        torn[line] = count_torn(windows, beam, line, steps);
+        fewest = MIN(fewest, torn[line]);
+    }
+    // It goes round twice, since a run of lines may pass the top of the frame.
+    int32_t middle = 0;
+    for (int32_t line = 0, run = 0, longest = 0; line < 2 * lines; line++) {
+        run = torn[line % lines] == fewest ? run + 1 : 0;
+        middle = run > longest ? line - run / 2 : middle;
+        longest = MAX(longest, run);
+    }
+    return middle % lines - lines;
 }
 
 void step_times_delay(step_times_t *step, uint32_t least, uint32_t most) {

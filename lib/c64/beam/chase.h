@@ -60,7 +60,11 @@ const delay_range_t *chase_delays(arena_t *arena, const beam_t beams[VIDEO_COUNT
 int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 
 // How many frames the steps tear, at most, so that they show parts of two. Recolouring is not counted.
-uint32_t chase_torn_frames(beam_t beam, int32_t line, step_times_list_t steps);
+uint32_t chase_torn_frames(arena_t *arena, beam_t beam, int32_t line, step_times_list_t steps);
+
+// The middle of the longest run of lines on which the steps tear the fewest frames. It lies in the frame before
+// line 0.
+int32_t chase_least_torn_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 
 // Makes all of a step's times later: the early ones by `least` cycles and the late ones by `most`.
 void step_times_delay(step_times_t *step, uint32_t least, uint32_t most);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     kernel_choice_t choice;
     codegen_t *gen;
-    step_times_list_t steps; // they cover every step of the show
+    show_times_t times;
 } timed_code_t;
 
 // `fire` is the site's, or the trace's copy of it, whose long phases are cut short for timing.
@@ -89,18 +89,23 @@ layout_t form_sizes(const form_site_t *site, const plan_t *plan, bool paced) {
     return sized_layout(site, generate(site, &(kernel_choice_t){.plan = plan, .paced = paced}, site->fire));
 }
 
+static slot_map_t slots_for(arena_t *arena, const plan_t *plan) {
+    return plan->desc.trace->period ? measure_slots(arena, plan->desc.trace) : bound_slots(arena, plan);
+}
+
 // Runs the code that has been linked, on all of the show or on a sample.
-static status_t run_code(const form_site_t *site, const timed_code_t *code, module_t *module, diag_t *diag) {
+static status_t run_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     const plan_desc_t *desc = &code->choice.plan->desc;
     const trace_t *trace = desc->trace;
     const asm_list_t timed = trace->fire == site->fire
                                  ? module->list
                                  : link_codegen(module, generate(site, &code->choice, trace->fire));
-    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, &module->timing);
+    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, slots_for(site->arena, code->choice.plan), &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, site->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",
                           wrong_step - 1);
+    code->times.sample = (step_times_list_t){module->timing.times, module->timing.steps};
     return STATUS_OK;
 }
 
@@ -113,8 +118,8 @@ static status_t build_and_time(const form_site_t *site, timed_code_t *code, modu
     module->list = link_codegen(module, code->gen);
     if (module->timed_exactly)
         TRY(run_code(site, code, module, diag));
-    code->steps =
-        module->timed_exactly ? start_measured(module) : bound_steps(code->gen, &module->list, site->changes);
+    code->times.all =
+        module->timed_exactly ? code->times.sample : bound_steps(code->gen, &module->list, site->changes);
     return STATUS_OK;
 }
 
@@ -127,27 +132,31 @@ static status_t follow_beam(const form_site_t *site, beam_aid_t aid, timed_code_
                             diag_t *diag) {
     kernel_choice_t *choice = &code->choice;
     plan_desc_t desc = choice->plan->desc;
-    desc.early_rows = aid == AID_EARLY_ROWS ? start_early_rows(code->gen, &code->steps) : 0;
+    desc.early_rows = aid == AID_EARLY_ROWS ? start_early_rows(code->gen, &code->times) : 0;
     if (desc.early_rows > 0)
         choice->plan = plan_build(site->arena, &desc);
-    // A new bound is quickly found, and closer than the estimate.
-    if (desc.early_rows > 0 && !module->timed_exactly)
+    // A new bound is quickly found, and closer than the estimate. The lines may go by the sample.
+    if (desc.early_rows > 0 && !module->timed_exactly) {
         TRY(build_and_time(site, code, module, diag));
-    const slot_map_t slots = module->timed_exactly ? measure_slots(site->arena, desc.trace)
-                                                   : bound_slots(site->arena, choice->plan);
-    choice->delays = aid <= AID_DELAYS ? start_delays(code->gen, code->steps, slots) : NULL;
+        if (desc.recolors)
+            TRY(run_code(site, code, module, diag));
+    }
+    const slot_map_t slots = slots_for(site->arena, choice->plan);
+    choice->delays = aid <= AID_DELAYS ? start_delays(code->gen, code->times.all, slots) : NULL;
     for (video_t video = 0; desc.recolors && video < VIDEO_COUNT; video++)
-        choice->lines[video] = start_line(code->gen, video, code->steps, choice->delays);
+        choice->lines[video] = start_line(code->gen, video, code->times, choice->delays);
     const bool differs = choice->plan != code->gen->plan || choice->delays || desc.recolors;
     return differs ? build_and_time(site, code, module, diag) : STATUS_OK;
 }
 
-// Keeping behind the beam is not worth a frame on PAL, nor on NTSC unless PAL is known to tear otherwise.
-static bool costs_a_frame(const codegen_t *gen, const module_t *module, step_times_list_t before,
-                          step_times_list_t after) {
-    for (video_t video = 0; video <= (module->timed_exactly ? VIDEO_PAL : VIDEO_NTSC); video++) {
+// Keeping behind the beam is never worth a frame on PAL.
+static bool costs_a_frame(const codegen_t *gen, show_times_t before, step_times_list_t after) {
+    const bool serves_pal =
+        gen->plan->desc.trace->period > 0 || chase_least_leeway(codegen_beam(gen, VIDEO_PAL), after) >= 0;
+    const video_t last = serves_pal && start_may_slow_ntsc(gen, before.sample) ? VIDEO_PAL : VIDEO_NTSC;
+    for (video_t video = 0; video <= last; video++) {
         const beam_t beam = codegen_beam(gen, video);
-        if (chase_frames(beam, after) > chase_frames(beam, before))
+        if (chase_frames(beam, after) > chase_frames(beam, before.all))
             return true;
     }
     return false;
@@ -162,7 +171,7 @@ static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t 
     for (beam_aid_t aid = AID_EARLY_ROWS;; aid++) {
         diag_t errors = {.arena = site->arena};
         const status_t status = follow_beam(site, aid, code, module, &errors);
-        const bool gives_up = status == STATUS_OK ? costs_a_frame(first.gen, module, first.steps, code->steps)
+        const bool gives_up = status == STATUS_OK ? costs_a_frame(first.gen, first.times, code->times.all)
                                                   : module->layout.block_count == 0;
         if (!gives_up || aid == AID_NONE) {
             diag_merge(diag, &errors);
@@ -177,13 +186,16 @@ static status_t follow_beam_within_limits(const form_site_t *site, timed_code_t 
 
 static status_t build_code(const form_site_t *site, timed_code_t *code, module_t *module, diag_t *diag) {
     TRY(build_and_time(site, code, module, diag));
-    code->gen->catches_up = code->choice.catches_up = start_catches_up(code->gen, code->steps);
-    TRY(follow_beam_within_limits(site, code, module, diag));
     if (!module->timed_exactly)
+        TRY(run_code(site, code, module, diag));
+    code->gen->catches_up = code->choice.catches_up = start_catches_up(code->gen, code->times.all);
+    const codegen_t *unaided = code->gen;
+    TRY(follow_beam_within_limits(site, code, module, diag));
+    if (!module->timed_exactly && code->gen != unaided)
         TRY(run_code(site, code, module, diag));
     step_timing_t *timing = &module->timing;
     const uint32_t after_end = module->timed_exactly ? bound_after_end(code->gen, &module->list) : 0;
-    timing->worst = MAX(chase_most_cycles(code->steps, true), after_end);
+    timing->worst = MAX(chase_most_cycles(code->times.all, true), after_end);
     if (timing->slowest > timing->worst)
         return diag_error(diag, site->fire->settings->origin.place,
                           "a step takes %u cycles and its bound is %u, which is a bug in firegen",
@@ -210,6 +222,6 @@ status_t form_build(const form_site_t *site, const plan_t *plan, const plan_t *c
             module->timing.least = module->timing.mean = module->timing.worst;
         }
     }
-    start_settle(code.gen, code.steps, module, diag);
+    start_settle(code.gen, code.times, module, diag);
     return STATUS_OK;
 }

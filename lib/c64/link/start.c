@@ -40,18 +40,26 @@ bool start_catches_up(const codegen_t *gen, step_times_list_t steps) {
            chase_needed_frames(pal, steps) > LAG_STEP_FRAMES && lag_follow(pal, steps, NULL);
 }
 
-// A host that states no load is still likely to play a tune.
-static uint32_t cycles_to_spend(const codegen_t *gen, beam_t beam, uint32_t frames) {
+// A host that states no load is still likely to play a tune. But if every step takes about `cycles`, and
+// those leave no time for one, there is nothing to keep.
+static uint32_t cycles_to_spend(const codegen_t *gen, beam_t beam, uint32_t frames, uint32_t cycles) {
+    const uint32_t all = beam_step_cycles(beam, frames), beside_tune = all - frames * TUNE_CYCLES;
     const bool unknown = !gen->standalone && !beam.host->has_cycles && !gen->fire->tune;
-    return beam_step_cycles(beam, frames) - (unknown && beam.video == VIDEO_PAL ? frames * TUNE_CYCLES : 0);
+    const bool leaves_time = gen->plan->desc.schedule || cycles <= beside_tune;
+    return unknown && leaves_time && beam.video == VIDEO_PAL ? beside_tune : all;
 }
 
-// How much early rows achieve, from the least. Bounded steps that come nearer to fitting mostly do fit.
+bool start_may_slow_ntsc(const codegen_t *gen, step_times_list_t sample) {
+    return gen->plan->desc.trace->period > 0 ||
+           2 * chase_fitting(gen->arena, codegen_beam(gen, VIDEO_PAL), sample, 0) < sample.count;
+}
+
+// How much early rows achieve, from the least.
 typedef enum { GAIN_NONE, GAIN_NEARER, GAIN_PAL_SLOWING_NTSC, GAIN_PAL, GAIN_BOTH } early_gain_t;
 
-// They never cost a frame on PAL. They may on NTSC, where PAL is known to tear without them.
+// They never cost a frame on PAL, and on NTSC only for making PAL whole.
 static early_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step_times_list_t after,
-                            bool *too_slow) {
+                            bool may_slow_ntsc, bool *too_slow) {
     const bool is_fixed = gen->plan->desc.trace->period > 0;
     int32_t leeway[VIDEO_COUNT];
     bool slower[VIDEO_COUNT];
@@ -63,13 +71,13 @@ static early_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
         frames[video] = chase_frames(beam, before);
         slower[video] = beam.catches_up ? !lag_follow(beam, with_delay_list(gen->arena, after), NULL)
                                         : more > cycles && more + DELAY_LOOP_CYCLES >
-                                                               cycles_to_spend(gen, beam, frames[video]);
+                                                               cycles_to_spend(gen, beam, frames[video], cycles);
     }
     *too_slow = slower[VIDEO_PAL];
-    if (slower[VIDEO_PAL] || (slower[VIDEO_NTSC] && (!is_fixed || leeway[VIDEO_PAL] < 0)))
+    if (slower[VIDEO_PAL] || (slower[VIDEO_NTSC] && (!may_slow_ntsc || leeway[VIDEO_PAL] < 0)))
         return GAIN_NONE;
     if (leeway[VIDEO_PAL] < 0)
-        return is_fixed || leeway[VIDEO_PAL] > -DOUBTFUL_CYCLES ? GAIN_NEARER : GAIN_NONE;
+        return GAIN_NEARER;
     if (slower[VIDEO_NTSC])
         return GAIN_PAL_SLOWING_NTSC;
     // A small file spends no bytes on NTSC, and no fire spends cycles on it if it takes more frames there
@@ -78,35 +86,44 @@ static early_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
     return leeway[VIDEO_NTSC] >= 0 || !serves_ntsc ? GAIN_BOTH : GAIN_PAL;
 }
 
-// Takes the fewest rows that gain most. Where not every step can fit, they are those with which most do.
-uint32_t start_early_rows(codegen_t *gen, step_times_list_t *times) {
+// For early rows with which some steps still may not fit: the higher this is, the fewer are likely to tear.
+// Bounded steps that come near to fitting mostly do fit. Otherwise more of the sample must, if it gains as
+// much leeway as the bounds.
+static int32_t nearness(const codegen_t *gen, show_times_t before, step_times_list_t after) {
+    const beam_t pal = codegen_beam(gen, VIDEO_PAL);
+    if (gen->plan->desc.trace->period > 0)
+        return (int32_t)chase_fitting(gen->arena, pal, after, LEEWAY_CYCLES);
+    const int32_t leeway = chase_least_leeway(pal, after), gained = leeway - chase_least_leeway(pal, before.all);
+    const bool helps = leeway > BOUNDED_LEEWAY_CYCLES - DOUBTFUL_CYCLES ||
+                       chase_fitting(gen->arena, pal, before.sample, -gained) >
+                           chase_fitting(gen->arena, pal, before.sample, 0);
+    return helps ? gained : 0;
+}
+
+// Takes the fewest rows that gain most.
+uint32_t start_early_rows(codegen_t *gen, show_times_t *times) {
     const c64_settings_t *settings = gen->fire->settings;
     if (!settings->host.locked || codegen_is_listing(gen) || display_rules(gen->fire)->shows_heat ||
         memory_has_screen_under_io(&settings->memory))
         return 0;
-    const beam_t pal = codegen_beam(gen, VIDEO_PAL);
-    const bool is_fixed = gen->plan->desc.trace->period > 0;
-    const step_times_list_t steps = *times;
-    forecast_t forecast = forecast_start(gen, steps);
-    const step_times_list_t after = {forecast.times, steps.count};
+    const show_times_t before = *times;
+    const bool may_slow_ntsc = start_may_slow_ntsc(gen, before.sample);
+    forecast_t forecast = forecast_start(gen, before.all);
+    const step_times_list_t after = {forecast.times, before.all.count};
     bool too_slow = false;
-    early_gain_t most = gain_of(gen, steps, steps, &too_slow);
-    size_t most_fitting =
-        is_fixed && most == GAIN_NEARER ? chase_fitting(gen->arena, pal, steps, LEEWAY_CYCLES) : 0;
+    early_gain_t most = gain_of(gen, before.all, before.all, may_slow_ntsc, &too_slow);
+    int32_t nearest = most == GAIN_NEARER ? nearness(gen, before, before.all) : 0;
     uint32_t best = 0;
     while (forecast.rows + 1 < gen->fire->area.height && most < GAIN_BOTH && !too_slow) {
         forecast_add_row(&forecast);
-        const early_gain_t gain = gain_of(gen, steps, after, &too_slow);
-        bool better = gain > most;
-        if (gain == GAIN_NEARER && most == GAIN_NEARER) {
-            const size_t fitting = is_fixed ? chase_fitting(gen->arena, pal, after, LEEWAY_CYCLES) : 0;
-            better = !is_fixed || fitting > most_fitting;
-            most_fitting = MAX(most_fitting, fitting);
-        }
-        if (better) {
+        const early_gain_t gain = gain_of(gen, before.all, after, may_slow_ntsc, &too_slow);
+        const int32_t how_near = gain == GAIN_NEARER ? nearness(gen, before, after) : 0;
+        if (gain > most || (gain == most && how_near > nearest)) {
             best = forecast.rows;
             most = gain;
-            *times = (step_times_list_t){copy_steps(gen->arena, after), after.count};
+            nearest = how_near;
+            times->all = (step_times_list_t){copy_steps(gen->arena, after), after.count};
+            times->sample = gen->plan->desc.trace->period > 0 ? times->all : before.sample;
         }
     }
     return best;
@@ -134,14 +151,27 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     }
 }
 
-// Without delays, it takes a line more to allow for the shift.
-int32_t start_line(const codegen_t *gen, video_t video, step_times_list_t steps, const delay_list_t *delays) {
-    step_times_t *later = copy_steps(gen->arena, steps);
+// The line that suits all the steps, or if some may tear on it, the one that suits the sample.
+static int32_t choose_line(arena_t *arena, beam_t beam, show_times_t times) {
+    const int32_t line = chase_line(arena, beam, times.all);
+    return chase_torn_frames(arena, beam, line, times.all) > 0
+               ? chase_least_torn_line(arena, beam, times.sample)
+               : line;
+}
+
+static step_times_list_t with_delays(arena_t *arena, step_times_list_t steps, const delay_list_t *delays) {
+    step_times_t *later = copy_steps(arena, steps);
     for (size_t i = 0; delays && i < steps.count; i++)
         step_times_delay(&later[i], delays->cycles[later[i].slot],
                          delays->cycles[later[i].slot] + DELAY_RUN_CYCLES);
-    const beam_t beam = codegen_beam(gen, video);
-    return chase_line(gen->arena, beam, (step_times_list_t){later, steps.count}) + !delays;
+    return (step_times_list_t){later, steps.count};
+}
+
+// Without delays, it takes a line more to allow for the shift.
+int32_t start_line(const codegen_t *gen, video_t video, show_times_t times, const delay_list_t *delays) {
+    const show_times_t later = {with_delays(gen->arena, times.all, delays),
+                                with_delays(gen->arena, times.sample, delays)};
+    return choose_line(gen->arena, codegen_beam(gen, video), later) + !delays;
 }
 
 // The steps as they run under the host's whole load, which makes some late if the show catches up.
@@ -157,24 +187,26 @@ static step_times_list_t start_late(arena_t *arena, beam_t beam, step_times_list
 
 // Waits make every step as slow as one that recolours.
 static module_pace_t find_pace(const codegen_t *gen, const module_t *module, video_t video,
-                               step_times_list_t steps) {
+                               show_times_t times) {
     const beam_t beam = codegen_beam(gen, video);
+    const step_times_list_t steps = times.all;
     uint32_t late = 0;
-    const step_times_list_t measured = start_late(gen->arena, beam, start_measured(module), &late);
-    const int32_t line =
-        gen->plan->desc.recolors ? gen->lines[video] : chase_line(gen->arena, beam, late ? measured : steps);
+    const step_times_list_t measured = start_late(gen->arena, beam, times.sample, &late);
+    const int32_t line = gen->plan->desc.recolors
+                             ? gen->lines[video]
+                             : choose_line(gen->arena, beam, (show_times_t){late ? measured : steps, measured});
     const uint32_t needed = module->level == LEVEL_CONSTANT
                                 ? beam_frames(beam, chase_most_cycles(steps, true))
                                 : chase_needed_frames(beam, steps);
     const uint32_t frames = MAX(needed, beam.host->frames);
-    const uint32_t torn = chase_torn_frames(beam, line, measured);
+    const uint32_t torn = chase_torn_frames(gen->arena, beam, line, measured);
     return (module_pace_t){.line = chase_raster_line(video, line),
                            .frames = frames,
                            .needed_frames = needed,
                            .recoloring_frames = beam_frames(beam, module->timing.worst),
                            .late = (double)late / module->timing.steps,
                            .torn = MIN((double)torn / frames / module->timing.steps, 1),
-                           .never_tears = late == 0 && chase_torn_frames(beam, line, steps) == 0};
+                           .never_tears = late == 0 && chase_torn_frames(gen->arena, beam, line, steps) == 0};
 }
 
 static void export_value(asm_list_t *list, const char *name, video_t video, uint32_t value, bool wide) {
@@ -184,10 +216,10 @@ static void export_value(asm_list_t *list, const char *name, video_t video, uint
     asm_constant(list, symbol, asm_at(NULL, (int32_t)value));
 }
 
-void start_settle(const codegen_t *gen, step_times_list_t steps, module_t *module, diag_t *diag) {
+void start_settle(const codegen_t *gen, show_times_t times, module_t *module, diag_t *diag) {
     asm_list_t list = asm_section(&module->list);
     for (video_t video = 0; video < VIDEO_COUNT; video++) {
-        module->paces[video] = find_pace(gen, module, video, steps);
+        module->paces[video] = find_pace(gen, module, video, times);
         if (gen->plan->desc.recolors && !gen->recolors_in_time[video])
             diag_note(diag, gen->fire->settings->host.origin.place,
                       "on %s a change of ramp may be too slow for the beam, and flash wrong colours",
