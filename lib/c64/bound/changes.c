@@ -127,16 +127,11 @@ static bool is_new(explorer_t *explorer, const colored_burn_t *run) {
     return true;
 }
 
-static bool is_cold(const burn_t *burn) {
-    static const cell_grid_t cold;
-    return memcmp(burn->sums, cold, sizeof cold) == 0;
-}
-
 // Runs to the start of the next scene, and leaves that to be explored. Nothing happens once the fire is cold.
 static void burn_out(explorer_t *explorer, colored_burn_t *run) {
     playhead_t *playhead = &run->burn.playhead;
     while (playhead->stage->phase >= PHASE_BURNOUT) {
-        const bool cold = is_cold(&run->burn);
+        const bool cold = sums_are_cold((const uint8_t *)run->burn.sums);
         if (cold && playhead->stage->phase == PHASE_DONE)
             return;
         const uint32_t skipped = cold ? playhead->stage->steps - playhead->stage_step - 1 : 0;

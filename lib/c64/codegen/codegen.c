@@ -42,6 +42,17 @@ void codegen_table(codegen_t *gen, asm_list_t *list, const char *name, const cha
     asm_label(list, asm_symbol(list, "%s", name));
 }
 
-asm_operand_t codegen_byte_of(codegen_t *gen, const char *name, asm_part_t part) {
-    return (asm_operand_t){.symbol = asm_symbol(&gen->code, "%s", name), .part = part};
+void codegen_address_tables(codegen_t *gen, const char *name, const asm_operand_t *addresses, size_t count,
+                            const char *comment) {
+    asm_operand_t *bytes = ARENA_NEW(gen->arena, asm_operand_t, count);
+    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
+        for (size_t i = 0; i < count; i++) {
+            bytes[i] = addresses[i];
+            bytes[i].part = part;
+        }
+        codegen_table(gen, &gen->tables,
+                      arena_printf(gen->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
+                      part == PART_LOW ? comment : NULL);
+        asm_values(&gen->tables, bytes, count);
+    }
 }

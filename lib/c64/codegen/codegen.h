@@ -84,5 +84,6 @@ void codegen_work_page(codegen_t *gen, const char *name);
 // Starts a table in `list`, which is `pages` or `tables`. Without a comment, no blank line precedes it.
 void codegen_table(codegen_t *gen, asm_list_t *list, const char *name, const char *comment);
 
-// The low or high byte of a symbol's address.
-asm_operand_t codegen_byte_of(codegen_t *gen, const char *name, asm_part_t part);
+// Adds the tables NAME_lows and NAME_highs, of the two bytes of each address.
+void codegen_address_tables(codegen_t *gen, const char *name, const asm_operand_t *addresses, size_t count,
+                            const char *comment);

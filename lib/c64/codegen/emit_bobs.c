@@ -51,22 +51,14 @@ static uint32_t widest_margin(heater_list_t heaters, uint32_t margin) {
 static void emit_addresses(codegen_t *gen, bob_grid_t grid) {
     const uint32_t count = grid.end - grid.first + 1;
     const asm_operand_t nowhere = asm_at(codegen_variable(gen, "nowhere", 1), 0);
-    asm_operand_t *bytes = ARENA_NEW(gen->arena, asm_operand_t, count);
-    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t place = grid.first + i - 1;
-            if (!kernel_find_heat(gen, place % grid.pitch - grid.margin, place / grid.pitch - ROWS_ABOVE,
-                                  &bytes[i]))
-                bytes[i] = nowhere;
-            bytes[i].part = part;
-        }
-        codegen_table(gen, &gen->tables, part == PART_LOW ? "cell_lows" : "cell_highs",
-                      part == PART_LOW
-                          ? arena_printf(gen->arena, "The address of each heat that bobs fly over, %u a row",
-                                         grid.pitch)
-                          : NULL);
-        asm_values(&gen->tables, bytes, count);
+    asm_operand_t *heats = ARENA_NEW(gen->arena, asm_operand_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = grid.first + i - 1;
+        if (!kernel_find_heat(gen, place % grid.pitch - grid.margin, place / grid.pitch - ROWS_ABOVE, &heats[i]))
+            heats[i] = nowhere;
     }
+    codegen_address_tables(gen, "cell", heats, count,
+        arena_printf(gen->arena, "The address of each heat that bobs fly over, %u a row", grid.pitch));
 }
 
 bob_grid_t emit_bob_grid(codegen_t *gen) {

@@ -10,15 +10,10 @@
 static void emit_addresses(codegen_t *gen, const move_list_t *moves, const char *name, const uint8_t *columns,
                            const char *comment) {
     const plan_t *plan = gen->plan;
-    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
-        asm_operand_t bytes[SCREEN_ROWS];
-        for (uint32_t y = plan->top; y < gen->fire->area.height; y++)
-            bytes[y] = (asm_operand_t){kernel_row(gen, y), moves->offsets[y][columns[y]], part, false};
-        codegen_table(gen, &gen->tables,
-                      arena_printf(gen->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"),
-                      part == PART_LOW ? comment : NULL);
-        asm_values(&gen->tables, bytes + plan->top, moves_row_count(plan));
-    }
+    asm_operand_t code[SCREEN_ROWS];
+    for (uint32_t y = plan->top; y < gen->fire->area.height; y++)
+        code[y] = asm_at(kernel_row(gen, y), moves->offsets[y][columns[y]]);
+    codegen_address_tables(gen, name, code + plan->top, moves_row_count(plan), comment);
 }
 
 static void emit_call_places(codegen_t *gen) {

@@ -6,17 +6,13 @@ enum { JUMP_BYTES = 3 };
 
 static void emit_hole_ends(codegen_t *gen, const char *name, bool far_end) {
     const move_list_t *moves = gen->moves;
-    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
-        asm_operand_t bytes[1 + SCHEDULE_MAX_HOLES] = {0};
-        for (size_t i = 0; i < moves->holes.count; i++) {
-            const row_hole_t hole = moves->holes.items[i];
-            const uint32_t x = far_end ? hole.columns.end : hole.columns.first;
-            bytes[1 + i] = (asm_operand_t){kernel_row(gen, hole.y), moves->offsets[hole.y][x], part, false};
-        }
-        codegen_table(gen, &gen->tables,
-                      arena_printf(gen->arena, "%s_%s", name, part == PART_LOW ? "lows" : "highs"), NULL);
-        asm_values(&gen->tables, bytes, 1 + moves->holes.count);
+    asm_operand_t ends[1 + SCHEDULE_MAX_HOLES] = {0};
+    for (size_t i = 0; i < moves->holes.count; i++) {
+        const row_hole_t hole = moves->holes.items[i];
+        const uint32_t x = far_end ? hole.columns.end : hole.columns.first;
+        ends[1 + i] = asm_at(kernel_row(gen, hole.y), moves->offsets[hole.y][x]);
     }
+    codegen_address_tables(gen, name, ends, 1 + moves->holes.count, NULL);
 }
 
 static void emit_hole_tables(codegen_t *gen) {

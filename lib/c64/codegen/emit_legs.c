@@ -23,20 +23,14 @@ static void emit_clear_row(codegen_t *gen) {
     const plan_t *plan = gen->plan;
     const uint32_t rows = moves_row_count(plan);
     uint8_t counts[SCREEN_ROWS] = {0}, strides[SCREEN_ROWS];
-    asm_operand_t lows[SCREEN_ROWS], highs[SCREEN_ROWS];
+    asm_operand_t heats[SCREEN_ROWS];
     for (uint32_t row = 0; row < rows; row++) {
         const plan_row_t *cells = &plan->rows[plan->top + row];
         counts[row] = (uint8_t)(row + 1 < rows ? cells->span.end - cells->span.first : 0);
         strides[row] = (uint8_t)cells->stride;
-        lows[row] = highs[row] = kernel_heat(gen, cells->span.first, plan->top + row);
-        lows[row].part = PART_LOW;
-        highs[row].part = PART_HIGH;
+        heats[row] = kernel_heat(gen, cells->span.first, plan->top + row);
     }
-    codegen_table(gen, &gen->tables, "heat_lows",
-                  "The first heat of each row, their spacing, and their number");
-    asm_values(&gen->tables, lows, rows);
-    codegen_table(gen, &gen->tables, "heat_highs", NULL);
-    asm_values(&gen->tables, highs, rows);
+    codegen_address_tables(gen, "heat", heats, rows, "The first heat of each row, their spacing, and their number");
     codegen_table(gen, &gen->tables, "heat_strides", NULL);
     asm_bytes(&gen->tables, strides, rows, 16);
     codegen_table(gen, &gen->tables, "heat_counts", NULL);

@@ -50,14 +50,10 @@ static void emit_addresses(codegen_t *gen, const heater_t *heater, const char *n
     codegen_table(gen, &gen->tables, cells,
                   "The address of each heat that the host may name, and where each row's are");
     asm_values(&gen->tables, bytes, 2 * count);
-    for (asm_part_t part = PART_LOW; part <= PART_HIGH; part++) {
-        asm_operand_t rows[SCREEN_ROWS];
-        for (size_t y = 0; y < count / width; y++)
-            rows[y] = (asm_operand_t){asm_find(&gen->tables, cells), (int32_t)(2 * y * width), part, false};
-        codegen_table(gen, &gen->tables,
-                      arena_printf(gen->arena, "%s_row_%s", name, part == PART_LOW ? "lows" : "highs"), NULL);
-        asm_values(&gen->tables, rows, count / width);
-    }
+    asm_operand_t rows[SCREEN_ROWS];
+    for (size_t y = 0; y < count / width; y++)
+        rows[y] = asm_at(asm_find(&gen->tables, cells), (int32_t)(2 * y * width));
+    codegen_address_tables(gen, arena_printf(gen->arena, "%s_row", name), rows, count / width, NULL);
 }
 
 // With the place in the list in X.

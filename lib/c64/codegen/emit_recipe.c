@@ -34,7 +34,7 @@ static void emit_template(codegen_t *gen, const cell_template_t *template) {
 
 static void emit_templates(codegen_t *gen) {
     const plan_t *plan = gen->plan;
-    operand_list_t lows = {0}, highs = {0}, sizes = {0}, pages = {0};
+    operand_list_t addresses = {0}, sizes = {0}, pages = {0};
     for (size_t i = 0; i < plan->templates.count; i++) {
         const char *name = arena_printf(gen->arena, "template%zu", i);
         codegen_table(
@@ -43,15 +43,11 @@ static void emit_templates(codegen_t *gen) {
                   : "Each template is a cell's code; a hole and a word that add up to the address of its\n"
                     "heat; and a hole and a place for each operand to add it to, ending with 0");
         emit_template(gen, &plan->templates.items[i].code);
-        ARRAY_PUSH(gen->arena, &lows, codegen_byte_of(gen, name, PART_LOW));
-        ARRAY_PUSH(gen->arena, &highs, codegen_byte_of(gen, name, PART_HIGH));
+        ARRAY_PUSH(gen->arena, &addresses, asm_at(asm_find(&gen->tables, name), 0));
         add_byte(gen, &sizes, plan->templates.items[i].code.size);
         add_byte(gen, &pages, plan->templates.items[i].code.page_at);
     }
-    codegen_table(gen, &gen->tables, "template_lows", NULL);
-    asm_values(&gen->tables, lows.items, lows.count);
-    codegen_table(gen, &gen->tables, "template_highs", NULL);
-    asm_values(&gen->tables, highs.items, highs.count);
+    codegen_address_tables(gen, "template", addresses.items, addresses.count, NULL);
     codegen_table(gen, &gen->tables, "template_sizes", NULL);
     asm_values(&gen->tables, sizes.items, sizes.count);
     if (!plan_has_slopes(plan))

@@ -8,10 +8,14 @@ static const char *page_name(const codegen_t *gen, uint32_t level, size_t scene)
                                               : arena_printf(gen->arena, "slope%u", level);
 }
 
+static asm_operand_t page_number(codegen_t *gen, const char *name) {
+    return (asm_operand_t){.symbol = asm_symbol(&gen->code, "%s", name), .part = PART_HIGH};
+}
+
 static void emit_runs(codegen_t *gen, const char *name, const uint8_t *codes) {
     asm_split(&gen->work_pages);
     codegen_work_page(gen, name);
-    const asm_operand_t page = codegen_byte_of(gen, name, PART_HIGH);
+    const asm_operand_t page = page_number(gen, name);
     asm_values(&gen->tables, &page, 1);
     uint8_t runs[2 * RAMP_SUMS];
     size_t count = 0;
@@ -93,7 +97,7 @@ void emit_slopes_of_scene(codegen_t *gen, routine_t *routine, size_t scene, bool
         for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
             const uint32_t level = gen->fire->slopes.levels[sum];
             pages[sum] =
-                codegen_byte_of(gen, level == 0 ? "slope0" : page_name(gen, level, scene), PART_HIGH);
+                page_number(gen, level == 0 ? "slope0" : page_name(gen, level, scene));
         }
         codegen_table(gen, &gen->pages, name,
                       "By sum, the page in which the cell below looks up its screen code");
