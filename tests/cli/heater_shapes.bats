@@ -66,7 +66,8 @@ shot() {
 }
 
 @test "the presets with heaters keep 25 steps a second when they wait for a cue" {
-    firegen check burning-logo heat-bobs -q --set 'show[0].burn="until-cue"' --set budget.frames=2
+    firegen check burning-logo heat-bobs -q --set 'show[0].burn="until-cue"' --set budget.frames=2 --report report.json
+    jq -e '.presets[0].pal.never_tears' report.json
 }
 
 @test "a logo's thin top does not put a lid on its flames" {

@@ -24,3 +24,12 @@ SYNCED=(hearth --set sync=true --set 'show=[{"burn": 40}, {"ignite": 10, "burn":
     refused 2 'an intensity from 0 to 63, not "5"' firegen render "${SYNCED[@]}" --intensity 5 -o out.gif
     refused 2 'in rising order' firegen render "${SYNCED[@]}" --intensity 5:1,5:2 -o out.gif
 }
+
+@test "a synced fire that cannot be proved whole still spends its spare cycles, and takes its best line" {
+    torn() {
+        firegen speedcode -q "${@:2}" --set sync=true -o fire.s --report report.json
+        jq -e ".pal.frames == 2 and (.pal.never_tears | not) and .pal.torn <= $1" report.json
+    }
+    torn 0.05 gumbo --seed 4
+    torn 0.5 gumbo --seed 3
+}

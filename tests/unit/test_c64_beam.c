@@ -95,10 +95,39 @@ static void a_show_catches_up_if_it_is_never_far_behind(void **state) {
     assert_false(lag_follow(beam, (step_times_list_t){stalled, COUNT_OF(stalled)}, NULL));
 }
 
+// A step that writes its rows evenly from the top down, in the last `writing` of its cycles.
+static step_times_t even_step(uint32_t cycles, uint32_t writing) {
+    step_times_t step = {.cycles = cycles};
+    for (uint32_t row = 0, time = cycles - writing; row < SCREEN_ROWS; row++, time += writing / SCREEN_ROWS)
+        step.writes[row] = (write_times_t){time + 1, time + writing / SCREEN_ROWS};
+    return step;
+}
+
+static uint32_t torn_on_its_line(arena_t *arena, video_t video, step_times_t step) {
+    const host_settings_t host = {0};
+    const beam_t beam = {.video = video, .host = &host};
+    const step_times_list_t steps = {&step, 1};
+    return chase_torn_frames(arena, beam, chase_line(arena, beam, steps), steps);
+}
+
+// The window is about a frame and a half long, and each further frame that the writes take is torn.
+static void test_a_step_that_cannot_fit_tears_the_fewest_frames(void **state) {
+    arena_t *arena = ((fixture_t *)*state)->arena;
+    for (video_t video = 0; video < VIDEO_COUNT; video++) {
+        const uint32_t frame = video == VIDEO_PAL ? 18581 : 16020;
+        for (uint32_t frames = 0; frames < 12; frames++) {
+            const uint32_t writing = 24000 + frames * frame;
+            assert_int_equal(torn_on_its_line(arena, video, even_step(writing, writing)), frames);
+            assert_int_equal(torn_on_its_line(arena, video, even_step(writing + 170000, writing)), frames);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_show_catches_up_if_it_is_never_far_behind),
         TEST(test_a_window_lies_between_two_fetches_under_any_stated_load),
+        TEST(test_a_step_that_cannot_fit_tears_the_fewest_frames),
         TEST(test_each_step_gets_a_delay_in_its_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -205,7 +205,8 @@ const delay_range_t *chase_delays(arena_t *arena, const beam_t beams[VIDEO_COUNT
 }
 
 int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps) {
-    return EARLIEST_LINE + (int32_t)best_line(all_windows(arena, beam), steps, 0);
+    const uint32_t best = best_line(all_windows(arena, beam), steps, 0);
+    return best > 0 ? EARLIEST_LINE + (int32_t)best : chase_least_torn_line(arena, beam, steps);
 }
 
 // The windows of one call, from the frame that it comes in to the last that a step can reach.

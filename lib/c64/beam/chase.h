@@ -56,7 +56,7 @@ const delay_range_t *chase_delays(arena_t *arena, const beam_t beams[VIDEO_COUNT
                                   size_t slots, bool pal_only);
 
 // The line on which the most steps fit as they are. Of several it takes the first, which leaves the most time
-// for a load that the preset does not state.
+// for a load that the preset does not state. If none fits, it is the line on which they tear least.
 int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 
 // How many frames the steps tear, at most, so that they show parts of two. Recolouring is not counted.

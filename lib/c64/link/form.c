@@ -126,26 +126,54 @@ static status_t build_and_time(const form_site_t *site, timed_code_t *code, modu
 // What the code may use to keep behind the beam, from the most.
 typedef enum { AID_EARLY_ROWS, AID_DELAYS, AID_NONE } beam_aid_t;
 
+static const plan_t *with_early_rows(arena_t *arena, const plan_t *plan, uint32_t rows) {
+    plan_desc_t desc = plan->desc;
+    desc.early_rows = rows;
+    return plan_build(arena, &desc);
+}
+
+// A new bound is quickly found, and closer than the estimate. So while it may tear, further early rows are
+// tried one by one. `unaided` has none.
+static status_t bound_early_rows(const form_site_t *site, const timed_code_t *unaided, timed_code_t *code,
+                                 module_t *module, diag_t *diag) {
+    const beam_t pal = codegen_beam(unaided->gen, VIDEO_PAL);
+    TRY(build_and_time(site, code, module, diag));
+    for (uint32_t rows = code->choice.plan->desc.early_rows + 1; rows < site->fire->area.height; rows++) {
+        const int32_t leeway = chase_least_leeway(pal, code->times.all);
+        if (leeway >= 0)
+            break;
+        timed_code_t more = {.choice = code->choice, .times = code->times};
+        more.choice.plan = with_early_rows(site->arena, code->choice.plan, rows);
+        module_t other = *module;
+        diag_t ignored = {.arena = site->arena};
+        if (build_and_time(site, &more, &other, &ignored) != STATUS_OK ||
+            !start_affords(unaided->gen, unaided->times.all, more.times.all) ||
+            chase_least_leeway(pal, more.times.all) <= leeway)
+            break;
+        *code = more;
+        *module = other;
+    }
+    // Recolouring must know the lines, which may go by the sample.
+    return code->choice.plan->desc.recolors ? run_code(site, code, module, diag) : STATUS_OK;
+}
+
 // Builds the code again, if its times show that it needs early rows or delays, or if it recolours the
 // picture and so must know its lines.
 static status_t follow_beam(const form_site_t *site, beam_aid_t aid, timed_code_t *code, module_t *module,
                             diag_t *diag) {
+    const timed_code_t unaided = *code;
     kernel_choice_t *choice = &code->choice;
-    plan_desc_t desc = choice->plan->desc;
-    desc.early_rows = aid == AID_EARLY_ROWS ? start_early_rows(code->gen, &code->times) : 0;
-    if (desc.early_rows > 0)
-        choice->plan = plan_build(site->arena, &desc);
-    // A new bound is quickly found, and closer than the estimate. The lines may go by the sample.
-    if (desc.early_rows > 0 && !module->timed_exactly) {
-        TRY(build_and_time(site, code, module, diag));
-        if (desc.recolors)
-            TRY(run_code(site, code, module, diag));
-    }
+    const bool recolors = choice->plan->desc.recolors;
+    const uint32_t rows = aid == AID_EARLY_ROWS ? start_early_rows(code->gen, &code->times) : 0;
+    if (rows > 0)
+        choice->plan = with_early_rows(site->arena, choice->plan, rows);
+    if (rows > 0 && !module->timed_exactly)
+        TRY(bound_early_rows(site, &unaided, code, module, diag));
     const slot_map_t slots = slots_for(site->arena, choice->plan);
     choice->delays = aid <= AID_DELAYS ? start_delays(code->gen, code->times.all, slots) : NULL;
-    for (video_t video = 0; desc.recolors && video < VIDEO_COUNT; video++)
+    for (video_t video = 0; recolors && video < VIDEO_COUNT; video++)
         choice->lines[video] = start_line(code->gen, video, code->times, choice->delays);
-    const bool differs = choice->plan != code->gen->plan || choice->delays || desc.recolors;
+    const bool differs = choice->plan != code->gen->plan || choice->delays || recolors;
     return differs ? build_and_time(site, code, module, diag) : STATUS_OK;
 }
 

@@ -88,13 +88,13 @@ static early_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
 
 // For early rows with which some steps still may not fit: the higher this is, the fewer are likely to tear.
 // Bounded steps that come near to fitting mostly do fit. Otherwise more of the sample must, if it gains as
-// much leeway as the bounds.
+// much leeway as the bounds. A sample says nothing of an external heater, for which it names no cells.
 static int32_t nearness(const codegen_t *gen, show_times_t before, step_times_list_t after) {
     const beam_t pal = codegen_beam(gen, VIDEO_PAL);
     if (gen->plan->desc.trace->period > 0)
         return (int32_t)chase_fitting(gen->arena, pal, after, LEEWAY_CYCLES);
     const int32_t leeway = chase_least_leeway(pal, after), gained = leeway - chase_least_leeway(pal, before.all);
-    const bool helps = leeway > BOUNDED_LEEWAY_CYCLES - DOUBTFUL_CYCLES ||
+    const bool helps = leeway > BOUNDED_LEEWAY_CYCLES - DOUBTFUL_CYCLES || fire_has_external_heater(gen->fire) ||
                        chase_fitting(gen->arena, pal, before.sample, -gained) >
                            chase_fitting(gen->arena, pal, before.sample, 0);
     return helps ? gained : 0;
@@ -129,6 +129,11 @@ uint32_t start_early_rows(codegen_t *gen, show_times_t *times) {
     return best;
 }
 
+bool start_affords(const codegen_t *gen, step_times_list_t unaided, step_times_list_t steps) {
+    bool too_slow = false;
+    return gain_of(gen, unaided, steps, false, &too_slow) >= GAIN_NEARER;
+}
+
 const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots) {
     if (!gen->fire->settings->host.locked || gen->plan->desc.level != LEVEL_FASTEST)
         return NULL;
@@ -151,12 +156,14 @@ const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, 
     }
 }
 
-// The line that suits all the steps, or if some may tear on it, the one that suits the sample.
+// The line that suits all the steps, unless the sample tears less on another.
 static int32_t choose_line(arena_t *arena, beam_t beam, show_times_t times) {
     const int32_t line = chase_line(arena, beam, times.all);
-    return chase_torn_frames(arena, beam, line, times.all) > 0
-               ? chase_least_torn_line(arena, beam, times.sample)
-               : line;
+    const uint32_t torn = chase_torn_frames(arena, beam, line, times.sample);
+    if (torn == 0 || chase_torn_frames(arena, beam, line, times.all) == 0)
+        return line;
+    const int32_t other = chase_least_torn_line(arena, beam, times.sample);
+    return chase_torn_frames(arena, beam, other, times.sample) < torn ? other : line;
 }
 
 static step_times_list_t with_delays(arena_t *arena, step_times_list_t steps, const delay_list_t *delays) {

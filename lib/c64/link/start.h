@@ -23,7 +23,10 @@ bool start_may_slow_ntsc(const codegen_t *gen, step_times_list_t sample);
 // which has no early rows or delays yet, and become an estimate for the code with those rows. The sample of a bounded show is left as it is.
 uint32_t start_early_rows(codegen_t *gen, show_times_t *times);
 
-// The delays for such steps, or NULL if they need none.
+// Whether `steps` leave each machine the frames of `unaided`, which are those of gen's code.
+bool start_affords(const codegen_t *gen, step_times_list_t unaided, step_times_list_t steps);
+
+// The delays for gen's steps, or NULL if they need none.
 const delay_list_t *start_delays(const codegen_t *gen, step_times_list_t steps, slot_map_t slots);
 
 // The line on which they will start with those delays, for code that must know it.
