@@ -31,5 +31,5 @@ SYNCED=(hearth --set sync=true --set 'show=[{"burn": 40}, {"ignite": 10, "burn":
         jq -e ".pal.frames == 2 and (.pal.never_tears | not) and .pal.torn <= $1" report.json
     }
     torn 0.05 gumbo --seed 4
-    torn 0.5 gumbo --seed 3
+    torn 0.4 gumbo --seed 3
 }
