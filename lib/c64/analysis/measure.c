@@ -102,10 +102,7 @@ static uint32_t run_module(arena_t *arena, const asm_list_t *list, const trace_t
         timing->slowest = MAX(timing->slowest, cycles);
         total += cycles;
         const bool new_ramp = !ramps_equal(ramp, burn.ramp);
-        each[t] =
-            (step_times_t){.cycles = cycles,
-                           .slot = slot,
-                           .recolors = new_ramp && changes_show};
+        each[t] = (step_times_t){.cycles = cycles, .slot = slot, .recolors = new_ramp && changes_show};
         if (!new_ramp)
             note_writes(cpu, &each[t]);
     }

@@ -62,8 +62,8 @@ int32_t chase_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 // How many frames the steps tear, at most, so that they show parts of two. Recolouring is not counted.
 uint32_t chase_torn_frames(arena_t *arena, beam_t beam, int32_t line, step_times_list_t steps);
 
-// The middle of the longest run of lines on which the steps tear the fewest frames. It lies in the frame before
-// line 0.
+// The middle of the longest run of lines on which the steps tear the fewest frames. It lies in the frame
+// before line 0.
 int32_t chase_least_torn_line(arena_t *arena, beam_t beam, step_times_list_t steps);
 
 // Makes all of a step's times later: the early ones by `least` cycles and the late ones by `most`.

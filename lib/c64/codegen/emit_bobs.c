@@ -54,10 +54,12 @@ static void emit_addresses(codegen_t *gen, bob_grid_t grid) {
     asm_operand_t *heats = ARENA_NEW(gen->arena, asm_operand_t, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t place = grid.first + i - 1;
-        if (!kernel_find_heat(gen, place % grid.pitch - grid.margin, place / grid.pitch - ROWS_ABOVE, &heats[i]))
+        if (!kernel_find_heat(gen, place % grid.pitch - grid.margin, place / grid.pitch - ROWS_ABOVE,
+                              &heats[i]))
             heats[i] = nowhere;
     }
-    codegen_address_tables(gen, "cell", heats, count,
+    codegen_address_tables(
+        gen, "cell", heats, count,
         arena_printf(gen->arena, "The address of each heat that bobs fly over, %u a row", grid.pitch));
 }
 

@@ -30,7 +30,8 @@ static void emit_clear_row(codegen_t *gen) {
         strides[row] = (uint8_t)cells->stride;
         heats[row] = kernel_heat(gen, cells->span.first, plan->top + row);
     }
-    codegen_address_tables(gen, "heat", heats, rows, "The first heat of each row, their spacing, and their number");
+    codegen_address_tables(gen, "heat", heats, rows,
+                           "The first heat of each row, their spacing, and their number");
     codegen_table(gen, &gen->tables, "heat_strides", NULL);
     asm_bytes(&gen->tables, strides, rows, 16);
     codegen_table(gen, &gen->tables, "heat_counts", NULL);

@@ -96,8 +96,7 @@ void emit_slopes_of_scene(codegen_t *gen, routine_t *routine, size_t scene, bool
         asm_operand_t pages[RAMP_SUMS];
         for (uint32_t sum = 0; sum < RAMP_SUMS; sum++) {
             const uint32_t level = gen->fire->slopes.levels[sum];
-            pages[sum] =
-                page_number(gen, level == 0 ? "slope0" : page_name(gen, level, scene));
+            pages[sum] = page_number(gen, level == 0 ? "slope0" : page_name(gen, level, scene));
         }
         codegen_table(gen, &gen->pages, name,
                       "By sum, the page in which the cell below looks up its screen code");

@@ -100,7 +100,8 @@ static status_t run_code(const form_site_t *site, timed_code_t *code, module_t *
     const asm_list_t timed = trace->fire == site->fire
                                  ? module->list
                                  : link_codegen(module, generate(site, &code->choice, trace->fire));
-    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds, slots_for(site->arena, code->choice.plan), &module->timing);
+    const uint32_t wrong_step = measure_module(site->arena, &timed, trace, desc->bounds,
+                                               slots_for(site->arena, code->choice.plan), &module->timing);
     if (wrong_step > 0)
         return diag_error(diag, site->fire->settings->origin.place,
                           "the generated code differs from the model on step %u, which is a bug in firegen",

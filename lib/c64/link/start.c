@@ -69,9 +69,10 @@ static early_gain_t gain_of(const codegen_t *gen, step_times_list_t before, step
         const beam_t beam = codegen_beam(gen, video);
         leeway[video] = chase_least_leeway(beam, after) - (is_fixed ? LEEWAY_CYCLES : BOUNDED_LEEWAY_CYCLES);
         frames[video] = chase_frames(beam, before);
-        slower[video] = beam.catches_up ? !lag_follow(beam, with_delay_list(gen->arena, after), NULL)
-                                        : more > cycles && more + DELAY_LOOP_CYCLES >
-                                                               cycles_to_spend(gen, beam, frames[video], cycles);
+        slower[video] = beam.catches_up
+                            ? !lag_follow(beam, with_delay_list(gen->arena, after), NULL)
+                            : more > cycles && more + DELAY_LOOP_CYCLES >
+                                                   cycles_to_spend(gen, beam, frames[video], cycles);
     }
     *too_slow = slower[VIDEO_PAL];
     if (slower[VIDEO_PAL] || (slower[VIDEO_NTSC] && (!may_slow_ntsc || leeway[VIDEO_PAL] < 0)))
@@ -93,8 +94,10 @@ static int32_t nearness(const codegen_t *gen, show_times_t before, step_times_li
     const beam_t pal = codegen_beam(gen, VIDEO_PAL);
     if (gen->plan->desc.trace->period > 0)
         return (int32_t)chase_fitting(gen->arena, pal, after, LEEWAY_CYCLES);
-    const int32_t leeway = chase_least_leeway(pal, after), gained = leeway - chase_least_leeway(pal, before.all);
-    const bool helps = leeway > BOUNDED_LEEWAY_CYCLES - DOUBTFUL_CYCLES || fire_has_external_heater(gen->fire) ||
+    const int32_t leeway = chase_least_leeway(pal, after),
+                  gained = leeway - chase_least_leeway(pal, before.all);
+    const bool helps = leeway > BOUNDED_LEEWAY_CYCLES - DOUBTFUL_CYCLES ||
+                       fire_has_external_heater(gen->fire) ||
                        chase_fitting(gen->arena, pal, before.sample, -gained) >
                            chase_fitting(gen->arena, pal, before.sample, 0);
     return helps ? gained : 0;
@@ -199,9 +202,10 @@ static module_pace_t find_pace(const codegen_t *gen, const module_t *module, vid
     const step_times_list_t steps = times.all;
     uint32_t late = 0;
     const step_times_list_t measured = start_late(gen->arena, beam, times.sample, &late);
-    const int32_t line = gen->plan->desc.recolors
-                             ? gen->lines[video]
-                             : choose_line(gen->arena, beam, (show_times_t){late ? measured : steps, measured});
+    const int32_t line =
+        gen->plan->desc.recolors
+            ? gen->lines[video]
+            : choose_line(gen->arena, beam, (show_times_t){late ? measured : steps, measured});
     const uint32_t needed = module->level == LEVEL_CONSTANT
                                 ? beam_frames(beam, chase_most_cycles(steps, true))
                                 : chase_needed_frames(beam, steps);

@@ -20,7 +20,8 @@ bool start_catches_up(const codegen_t *gen, step_times_list_t steps);
 bool start_may_slow_ntsc(const codegen_t *gen, step_times_list_t sample);
 
 // Returns the `early_rows` with which the most of gen's steps fit behind the beam. `times` are of its code,
-// which has no early rows or delays yet, and become an estimate for the code with those rows. The sample of a bounded show is left as it is.
+// which has no early rows or delays yet, and become an estimate for the code with those rows. The sample of a
+// bounded show is left as it is.
 uint32_t start_early_rows(codegen_t *gen, show_times_t *times);
 
 // Whether `steps` leave each machine the frames of `unaided`, which are those of gen's code.
