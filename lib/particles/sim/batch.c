@@ -2,6 +2,8 @@
 
 #include "base/clones.h"
 
+#include <string.h>
+
 void batch_move(particle_batch_t *batch, uint32_t from, uint32_t to) {
     batch->birth[to] = batch->birth[from];
     batch->key[to] = batch->key[from];
@@ -19,14 +21,31 @@ CLONED void column_fill(double *column, uint32_t count, double value) {
         column[i] = value;
 }
 
+static inline double from_bits(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// What random_unit makes of these bits, by steps that AVX2 has. They fill the fractions of 1 and of 2^-52.
+static inline double unit_of(uint64_t bits) {
+    return (from_bits(0x3FF0000000000000U | bits >> 12) - 1) +
+           from_bits(-(bits >> 11 & 1) & 0x3CA0000000000000U);
+}
+
 CLONED void column_draw(double *restrict column, const particle_batch_t *batch, draw_purpose_t purpose,
                         range_t range) {
     if (range.low == range.high) {
         column_fill(column, batch->count, range.low);
         return;
     }
-    for (uint32_t i = 0, count = batch->count; i < count; i++)
-        column[i] = draw_range(batch->key[i], purpose, range);
+    // In one loop, the chain of steps would be too long for the processor to overlap.
+    const uint32_t count = batch->count;
+    uint64_t bits[BATCH_SIZE];
+    for (uint32_t i = 0; i < count; i++)
+        bits[i] = random_mix(batch->key[i], purpose);
+    for (uint32_t i = 0; i < count; i++)
+        column[i] = range.low + (range.high - range.low) * unit_of(bits[i]);
 }
 
 // The sine's series at a quarter of the angle, then the double-angle formulas twice. It is many times faster

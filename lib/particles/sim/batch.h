@@ -6,7 +6,7 @@
 #include "particles/scene/look.h"
 
 // Enough to hide the cost of setting up, and few enough to stay in the first-level cache.
-enum { BATCH_SIZE = 128 };
+enum { BATCH_SIZE = 64 };
 
 typedef double column_t[BATCH_SIZE];
 
@@ -18,7 +18,8 @@ typedef struct {
     const look_t *look;
     const particle_settings_t *kind; // NULL for a glow
     uint32_t count;
-    uint64_t birth[BATCH_SIZE], key[BATCH_SIZE];
+    _Alignas(32) uint64_t birth[BATCH_SIZE]; // so that no vector of a column straddles two cache lines
+    uint64_t key[BATCH_SIZE];
     column_t born; // when
     column_t age, life, fade;
     vectors_t position, velocity;

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-// A course that is not made of arcs is followed by parabolas, each through three samples of one batch.
-enum { PARABOLAS_A_SECOND = 16, MIN_PARABOLAS = 8, MAX_PARABOLAS = BATCH_SIZE / 2 - 1 };
+// A course that is not made of arcs is followed by parabolas, each through three samples.
+enum { PARABOLAS_A_SECOND = 16, MIN_PARABOLAS = 8, MAX_PARABOLAS = 63 };
 enum { MAX_ARCS_IN_ALL = 500000 };
 
 // The emitters of particles take turns as if they were this many copies, or their trails would be in step.
@@ -45,23 +45,32 @@ static void follow(const scene_t *scene, life_story_t *story) {
                                    : story->course.impacts[0];
 }
 
+// Where it is at each multiple of `interval`, or else where it has died.
+static void sample_course(const scene_t *scene, const life_story_t *story, double interval, vec3_t *places,
+                          uint32_t count) {
+    for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
+        const uint32_t samples = MIN(count - first, BATCH_SIZE);
+        particle_batch_t batch;
+        emitter_launch(scene, story->emitter, story->birth, samples, &batch);
+        for (uint32_t i = 0; i < samples; i++)
+            batch.age[i] = (first + i) * interval;
+        motion_advance(scene->movers[story->kind], story->emitter, story->death.time, &batch, NULL);
+        for (uint32_t i = 0; i < samples; i++)
+            places[first + i] = i < batch.count ? vectors_get(&batch.position, i) : story->death.position;
+    }
+}
+
 static uint32_t fit_parabolas(const scene_t *scene, const life_story_t *story, rock_segment_t *arcs) {
     const double life = MAX(story->death.time - story->born, TIME_SLACK);
     const uint32_t count = (uint32_t)CLAMP(life * PARABOLAS_A_SECOND, MIN_PARABOLAS, MAX_PARABOLAS);
     const double half = life / count / 2;
-    particle_batch_t batch;
-    emitter_launch(scene, story->emitter, story->birth, 2 * count, &batch);
-    for (uint32_t i = 0; i < batch.count; i++)
-        batch.age[i] = i * half;
-    motion_advance(scene->movers[story->kind], story->emitter, story->death.time, &batch, NULL);
-    for (uint32_t i = batch.count; i <= 2 * count; i++)
-        vectors_set(&batch.position, i, story->death.position);
-    for (uint32_t i = 0; i < count; i++) {
-        const vec3_t start = vectors_get(&batch.position, 2 * i);
-        const vec3_t first = vec3_sub(vectors_get(&batch.position, 2 * i + 1), start);
-        const vec3_t bend =
-            vec3_add_scaled(vec3_sub(vectors_get(&batch.position, 2 * i + 2), start), first, -2);
-        arcs[i] = (rock_segment_t){story->born + 2 * i * half,
+    vec3_t places[2 * MAX_PARABOLAS + 1];
+    sample_course(scene, story, half, places, 2 * count);
+    places[2 * count] = story->death.position;
+    for (size_t i = 0; i < count; i++) {
+        const vec3_t start = places[2 * i], first = vec3_sub(places[2 * i + 1], start);
+        const vec3_t bend = vec3_add_scaled(vec3_sub(places[2 * i + 2], start), first, -2);
+        arcs[i] = (rock_segment_t){story->born + (double)(2 * i) * half,
                                    .flight = {start, vec3_scale(vec3_add_scaled(first, bend, -0.5), 1 / half),
                                               vec3_scale(bend, 1 / (half * half)), 0}};
     }

@@ -10,14 +10,20 @@ uint64_t emitter_birth_count(const instance_t *instance) {
     return instance->burst + instance->births;
 }
 
+// Below 0 for one of the burst.
+static inline double after_burst(const instance_t *instance, uint64_t birth) {
+    return (double)((int64_t)birth - instance->burst);
+}
+
 // When a birth comes if the rate is steady, from the emitter's start.
-static inline double steady_age(const instance_t *instance, uint64_t birth) {
-    const int64_t after_burst = (int64_t)birth - instance->burst;
-    return after_burst < 0 ? 0 : instance->lag + (double)after_burst * instance->interval;
+static inline double steady_age(const instance_t *instance, double after) {
+    const double age = instance->lag + after * instance->interval;
+    return after < 0 ? 0 : age;
 }
 
 double emitter_birth_time(const instance_t *instance, uint64_t birth) {
-    const double age = steady_age(instance, birth), life = instance->end - instance->start;
+    const double age = steady_age(instance, after_burst(instance, birth)),
+                 life = instance->end - instance->start;
     const pace_t *pace = instance->effect->pace;
     return instance->start + (pace && age > 0 ? life * pace_time_of(pace, age / life) : age);
 }
@@ -87,10 +93,14 @@ static void identify(const scene_t *scene, const instance_t *instance, uint32_t 
     const instance_t emitter = *instance; // a copy, which the stores below cannot change
     batch->kind = &scene->settings.particles.items[kind];
     batch->look = &scene->looks[kind];
-    for (uint32_t i = 0; i < batch->count; i++) {
+    const uint32_t count = batch->count;
+    for (uint32_t i = 0; i < count; i++)
         batch->key[i] = key_of(&emitter, batch->birth[i]);
-        batch->born[i] = emitter.start + steady_age(&emitter, batch->birth[i]);
-    }
+    // The births of a batch lie close together, and AVX2 converts only 32-bit integers.
+    const uint64_t first = batch->birth[0];
+    const double after = after_burst(&emitter, first);
+    for (uint32_t i = 0; i < count; i++)
+        batch->born[i] = emitter.start + steady_age(&emitter, after + (int32_t)(batch->birth[i] - first));
     for (uint32_t i = 0; emitter.effect->pace && i < batch->count; i++)
         batch->born[i] = emitter_birth_time(instance, batch->birth[i]);
     column_draw(batch->life, batch, DRAW_LIFE, batch->kind->life);

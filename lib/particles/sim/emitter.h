@@ -23,7 +23,7 @@ births_t emitter_alive(const instance_t *instance, double time);
 // Which of the scene's particle types a birth has.
 uint32_t emitter_kind_of(const instance_t *instance, uint64_t birth);
 
-// Fills a batch with `copies` of one particle as it is born, ready for motion_advance.
+// Fills a batch with `copies`, up to BATCH_SIZE, of one particle as it is born, ready for motion_advance.
 void emitter_launch(const scene_t *scene, const instance_t *instance, uint64_t birth, uint32_t copies,
                     particle_batch_t *batch);
 

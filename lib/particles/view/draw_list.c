@@ -15,7 +15,7 @@
 #include <string.h>
 
 // Starting a thread costs about as much as BIRTHS_A_THREAD births.
-enum { BIRTHS_A_JOB = 16 * BATCH_SIZE, BIRTHS_A_THREAD = 4096 };
+enum { BIRTHS_A_JOB = 32 * BATCH_SIZE, BIRTHS_A_THREAD = 4096 };
 _Static_assert((int)RIBBON_MAX_POINTS <= BIRTHS_A_JOB, "a ribbon is one job");
 
 // Some births of one instance, with room for their sprites and for the indices of those that are shown.

@@ -5,6 +5,9 @@
 #include "particles/view/facing.h"
 #include "particles/view/motion_blur.h"
 
+// A crowd's sprites do not fit the cache, and the processor does not fetch early enough for stores.
+enum { SLOTS_AHEAD = 64 };
+
 typedef struct {
     column_t x, y; // pixels right of and above the middle of the frame
     column_t depth;
@@ -52,7 +55,8 @@ static void align(camera_view_t view, const particle_batch_t *batch, placed_t *p
 // many pixels further it reaches.
 static void cull(const projector_t *projector, const particle_batch_t *batch, const placed_t *placed,
                  const double *blur, double *restrict fade_depths) {
-    const camera_settings_t lens = *projector->camera;
+    const double nearest = camera_fade_depth(projector->camera, 0),
+                 farthest = camera_fade_depth(projector->camera, INFINITY);
     // Lit smoke casts its shadow from outside the frame too.
     const double margin = batch->look->settings->material.lit ? INFINITY : 0;
     const double half_width = projector->view->width / 2.0 + margin,
@@ -62,18 +66,20 @@ static void cull(const projector_t *projector, const particle_batch_t *batch, co
         const double reach = M_SQRT1_2 * MAX(placed->width[i], placed->height[i]) + 1 + blur[i];
         const bool unseen = (fabs(placed->x[i]) > half_width + reach) |
                             (fabs(placed->y[i]) > half_height + reach) | (batch->size[i] <= 0);
-        fade_depths[i] = unseen ? INFINITY : camera_fade_depth(&lens, batch->size[i]);
+        const double depth = CLAMP(batch->size[i], nearest, farthest);
+        fade_depths[i] = unseen ? INFINITY : depth;
     }
 }
 
-// Inlined, so that the loop without blur pays nothing for it.
+// Inlined, so that the loop for plain sprites calls nothing, and keeps their look in registers.
 static inline __attribute__((always_inline)) void fill_slots(const projector_t *projector,
                                                              const particle_batch_t *batch,
                                                              const placed_t *placed, slots_t slots,
-                                                             bool blurs) {
-    const blend_t blend = batch->look->settings->blend;
+                                                             bool is_plain) {
+    const look_settings_t look = *batch->look->settings;
+    const bool blurs = !is_plain && projector->shutter > 0;
     const double half_width = projector->view->width / 2.0, half_height = projector->view->height / 2.0;
-    const uint32_t count = batch->count;
+    const size_t count = batch->count;
     vec3_t travels[BATCH_SIZE];
     column_t blur, fade_depths;
     for (uint32_t i = 0; i < count; i++) {
@@ -82,17 +88,18 @@ static inline __attribute__((always_inline)) void fill_slots(const projector_t *
         blur[i] = blurs ? fabs(travels[i].x) + fabs(travels[i].y) : 0;
     }
     cull(projector, batch, placed, blur, fade_depths);
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double depth = placed->depth[i];
         color_t color = batch_color(batch, i);
-        if (depth < fade_depths[i]) {
+        if (__builtin_expect(depth < fade_depths[i], 0)) {
             if (depth <= CAMERA_FADED * fade_depths[i])
                 continue;
-            color = color_faded(color, blend, camera_near_fade(depth, fade_depths[i]));
+            color = color_faded(color, look.blend, camera_near_fade(depth, fade_depths[i]));
         }
         const uint64_t slot = batch->birth[i] - slots.first_birth;
         sprite_t *sprite = &slots.sprites[slot];
-        *sprite = batch_sprite(batch, i, color);
+        __builtin_prefetch(sprite + SLOTS_AHEAD); // past the last slot it does no harm
+        *sprite = is_plain ? plain_sprite(&look, batch, i, color) : batch_sprite(batch, (uint32_t)i, color);
         sprite->x = (float)(half_width + placed->x[i]);
         sprite->y = (float)(half_height - placed->y[i]);
         sprite->width = (float)placed->width[i];
@@ -101,7 +108,7 @@ static inline __attribute__((always_inline)) void fill_slots(const projector_t *
         sprite->depth = (float)depth;
         slots.shown[slot] = true;
         if (blurs)
-            motion_blur_sprite(projector, blend, travels[i], slots, slot);
+            motion_blur_sprite(projector, look.blend, travels[i], slots, slot);
     }
 }
 
@@ -114,8 +121,8 @@ CLONED void project_batch(const projector_t *projector, const particle_batch_t *
     place(*projector->view, batch, &placed);
     if (batch->kind && particle_is_aligned(batch->kind))
         align(*projector->view, batch, &placed);
-    if (projector->shutter > 0)
-        fill_slots(projector, batch, &placed, slots, true);
-    else
+    if (projector->shutter > 0 || batch->look->material)
         fill_slots(projector, batch, &placed, slots, false);
+    else
+        fill_slots(projector, batch, &placed, slots, true);
 }

@@ -32,23 +32,27 @@ typedef struct {
     pose_t emitter;                 // which carries its attached particles
 } projector_t;
 
-static inline color_t batch_color(const particle_batch_t *batch, uint32_t i) {
+static inline color_t batch_color(const particle_batch_t *batch, size_t i) {
     return (color_t){batch->r[i], batch->g[i], batch->b[i], batch->a[i]};
 }
 
-// A particle's sprite, without its place, its size and its angle.
+// A particle's sprite, without its place, its size, its angle and its material.
+static inline sprite_t plain_sprite(const look_settings_t *look, const particle_batch_t *batch, size_t i,
+                                    color_t color) {
+    return (sprite_t){.softness = (float)look_softness(look, batch->size[i]),
+                      .r = (float)color.r,
+                      .g = (float)color.g,
+                      .b = (float)color.b,
+                      .a = (float)color.a,
+                      .texture = (uint16_t)batch->cell[i]};
+}
+
+// The same with its material.
 static inline sprite_t batch_sprite(const particle_batch_t *batch, uint32_t i, color_t color) {
-    sprite_t sprite = {.softness = (float)look_softness(batch->look->settings, batch->size[i]),
-                       .r = (float)color.r,
-                       .g = (float)color.g,
-                       .b = (float)color.b,
-                       .a = (float)color.a,
-                       .texture = (uint16_t)batch->cell[i]};
-    if (!batch->look->material)
-        return sprite;
-    sprite_t marked = sprite; // a copy, so that the other can stay in registers
-    mark_sprite(&marked, batch, i);
-    return marked;
+    sprite_t sprite = plain_sprite(batch->look->settings, batch, i, color);
+    if (batch->look->material)
+        mark_sprite(&sprite, batch, i);
+    return sprite;
 }
 
 // Shows a sprite in the shape of its slot's patch.
