@@ -271,6 +271,44 @@ static void crowds_of_specks_match_the_reference(void **state) {
     }
 }
 
+// Upright, from textures whose lower half mirrors the upper, so that their small levels are separated.
+static void fill_with_dots(test_frame_t *test, uint64_t key, uint32_t blends) {
+    enum { COUNT = 1200 };
+    for (uint32_t i = 0; i < blends * NOISE_COUNT; i++) {
+        const image_t image = noise(test, key + i, 16 - i % 3, 8 - i % 2, i % NOISE_COUNT, i % 4 != 3);
+        for (uint32_t y = 0; y < image.height / 2; y++)
+            memcpy(image_pixel(&image, 0, image.height - 1 - y), image_pixel(&image, 0, y),
+                   image_row_bytes(&image));
+        add_texture(test, image, (i / NOISE_COUNT + BLEND_ADD) % BLEND_SUBTRACT);
+    }
+    sprite_t *sprites = ARENA_NEW(test->fixture->arena, sprite_t, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const uint64_t own = random_mix(key, i);
+        sprites[i] = random_sprite(own, test->texture_count, 3);
+        sprites[i].angle = 0;
+        sprites[i].g *= i % 9 ? 1 : 3;
+        sprites[i].width = (float)random_between(own, 20, 0.5, 9);
+        sprites[i].height = (float)random_between(own, 21, 0.5, i % 5 ? 7 : 20);
+    }
+    add_layer(test, LAYER_SORTED, sprites, COUNT);
+}
+
+static void crowds_of_dots_match_the_reference(void **state) {
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        test_frame_t test = frame_over(state, seed % 2 ? nothing : black);
+        fill_with_dots(&test, seed, seed ? BLEND_SUBTRACT : 1);
+        if (seed == 2)
+            add_solids(&test, 1);
+        for (uint32_t i = 0; i < test.texture_count; i++) {
+            const reference_texture_t *own = &test.textures[i];
+            const raster_texture_t *texture = raster_texture_create(
+                test.fixture->arena, &raster_kernel_baseline, &own->image, own->cell, own->blend);
+            assert_non_null(mip_level(texture, 7, 7)->separated);
+        }
+        assert_near_reference(&test, 56.5, 5);
+    }
+}
+
 // The box's outline should be a mix of its red and the smoke's blue, with none of the white sky.
 static void an_outline_stays_smooth_against_thick_smoke(void **state) {
     test_frame_t test = frame_over(state, white);
@@ -543,8 +581,9 @@ static void check_pinned_frames(void **state, const char *kernel_name) {
         {2, 1, 0, false, 0xCC20A7DF, fill_with_smoke},
         {2, 0, 1, true, 0xEFCF96C9, fill_with_smoke},
         {1, 1, 0, false, 0x3BC0F29C, fill_with_smoke},
-        {BLEND_SUBTRACT, 0, 1, true, 0x0A809133, fill_with_specks},
+        {BLEND_SUBTRACT, 0, 1, true, 0xCB55F33B, fill_with_specks},
         {2, 1, 0, false, 0x0FAD1322, fill_with_fog},
+        {BLEND_SUBTRACT, 1, 0, false, 0x298D9892, fill_with_dots},
     };
     for (uint32_t i = 0; i < COUNT_OF(frames); i++) {
         test_frame_t test = frame_over(state, (rgba_t){0.3F, 0.5F, 0.7F, frames[i].background_alpha});
@@ -606,6 +645,7 @@ int main(void) {
         TEST(stacks_of_faint_sharp_sprites_stay_sharp),
         TEST(faint_sprites_keep_their_hard_edges),
         TEST(crowds_of_specks_match_the_reference),
+        TEST(crowds_of_dots_match_the_reference),
         TEST(an_outline_stays_smooth_against_thick_smoke),
         TEST(the_densest_levels_are_sampled_right),
         TEST(the_longest_textures_are_sampled_right),

@@ -141,6 +141,33 @@ static const tiny_level_t *lay_out_tiny(arena_t *arena, const mip_level_t *level
     return tiny;
 }
 
+static void separate(arena_t *arena, mip_level_t *level, const image_t *texels) {
+    if (MAX(level->width, level->height) > SEPARATED_MAX_SIDE)
+        return;
+    separated_level_t separated = {.last =
+                                       (int32_t)((level->width - 1) | (level->height - 1) << 16) * TEXEL_ONE};
+    const uint8_t *rows[SEPARATED_MAX_TERMS];
+    uint32_t count = 0;
+    for (uint32_t y = 0; y < level->height; y++) {
+        const uint8_t *row = image_pixel(texels, 0, y);
+        uint32_t term = 0;
+        while (term < count && memcmp(rows[term], row, (size_t)level->width * PIXELS_RGBA) != 0)
+            term++;
+        if (term == SEPARATED_MAX_TERMS)
+            return;
+        rows[term] = row;
+        count = MAX(count, term + 1);
+        for (uint32_t plane = 0; plane < level->planes; plane++) {
+            copy_plane(separated.terms[plane][term], row, level->width, plane);
+            separated.terms[plane][term][SEPARATED_MAX_SIDE + y] = SEPARATED_ONE;
+        }
+    }
+    // A crowd is quicker in one loop than in two, so only a texture whose rows come twice gets the shortest.
+    const bool is_mirrored = count <= MIN(DIVIDE_UP(level->height, 2), MIRRORED_TERMS);
+    level->traits.terms = is_mirrored ? MIRRORED_TERMS : count <= FEW_TERMS ? FEW_TERMS : SEPARATED_MAX_TERMS;
+    level->separated = memcpy(arena_alloc_aligned(arena, 1, sizeof separated), &separated, sizeof separated);
+}
+
 static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, uint32_t height) {
     const blend_t blend = builder->blend;
     const sheet_use_t use = builder->use;
@@ -154,17 +181,19 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
     shrink_image(builder->scratch, &source, width, height, &texels);
 
     mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
-    *level = (mip_level_t){
-        .traits = {(float)width, (float)height, -!blend_ignores_alpha(blend), -blend_covers(blend)},
-        .subtracts = blend == BLEND_SUBTRACT,
-        .width = width,
-        .height = height,
-        .rows = texels.height,
-        .planes = planes};
+    *level = (mip_level_t){.traits = {(float)width, (float)height, (int16_t) - !blend_ignores_alpha(blend),
+                                      (int16_t)-blend_covers(blend)},
+                           .subtracts = blend == BLEND_SUBTRACT,
+                           .width = width,
+                           .height = height,
+                           .rows = texels.height,
+                           .planes = planes};
     level->has_rim = has_rim(level, &texels, shown);
     level->radius = clear_radius(level, &texels, shown);
     level->roughness = roughness_measure(&texels, width, height, use.planes ? use.shown : MIP_MAX_PLANES);
+    separate(builder->arena, level, &texels);
     level->tiny = lay_out_tiny(builder->arena, level, &texels);
+    level->traits.is_tiny = level->tiny ? -1 : 0;
     (builder->layout == LAYOUT_PAIRS ? lay_out_pairs : lay_out_strips)(builder->arena, level, &texels);
     arena_reset(builder->scratch);
     return level;

@@ -38,10 +38,24 @@ typedef struct {
     int32_t width, last[2];
 } tiny_level_t;
 
+// A level with few different rows is the sum of a few terms, each of which is one of those rows times a
+// column that says where it lies. So it can be sampled along each axis apart.
+enum { SEPARATED_MAX_SIDE = 8, SEPARATED_ONE = 128 };
+
+// The numbers of terms that the kernels have loops for. Any that a level does not need are 0.
+enum { MIRRORED_TERMS = 3, FEW_TERMS = 4, SEPARATED_MAX_TERMS = 6 };
+
+typedef struct {
+    uint8_t terms[MIP_MAX_PLANES][SEPARATED_MAX_TERMS][2 * SEPARATED_MAX_SIDE]; // the row, then the column
+    int32_t last; // the last position across, and above it the last one down
+} separated_level_t;
+
 // What make_quads needs to know of a level, as four words that it loads at once.
 typedef struct {
     float columns, rows;
-    int32_t weighs, covers; // -1 or 0: whether alpha dims the light, and whether it hides what is behind
+    int16_t weighs, covers; // -1 or 0: whether alpha dims the light, and whether it hides what is behind
+    int16_t is_tiny;        // the same
+    int16_t terms;          // if it is separated, or else 0
 } mip_traits_t;
 
 typedef struct {
@@ -57,7 +71,8 @@ typedef struct {
     bool has_rim; // some texel of its border is not clear
     float radius; // it is clear further than this from the centre, where 1 is half a side
     roughness_t roughness;
-    const tiny_level_t *tiny; // NULL unless it is
+    const tiny_level_t *tiny;           // NULL unless it is
+    const separated_level_t *separated; // NULL if it is too large, or takes too many terms
 } mip_level_t;
 
 // The sizes of a texture's levels along one axis.

@@ -40,13 +40,23 @@ typedef struct {
 
 enum { RAMP_TEXEL_U, RAMP_TEXEL_V, RAMP_EDGE_U, RAMP_EDGE_V, RAMP_COUNT };
 
-// At pixel (x, y) of the band, a ramp is origin + x * across + y * down, modulo 2^16.
+// At x pixels from `left` and y from `top`, a ramp is origin + x * across + y * down, modulo 2^16.
 typedef struct {
     int16_t origins[RAMP_COUNT], across[RAMP_COUNT], down[RAMP_COUNT];
     int16_t reaches[2];  // the distances at which nothing is left
     uint8_t left, right; // columns of pixels in the image, modulo 256; `right` is not included
-    uint8_t top, bottom; // the same for rows of the band
+    uint8_t top, bottom; // the same for rows of the band; `top` is the first of a kernel's vector
 } small_shape_t;
+
+// Its first column, from that of a tile which it touches.
+static inline int32_t small_left(const small_shape_t *shape, uint32_t tile_x) {
+    return (int8_t)(shape->left - tile_x);
+}
+
+// The column after its last, but not past the tile.
+static inline int32_t small_right(const small_shape_t *shape, uint32_t tile_x) {
+    return MIN((int8_t)(shape->right - tile_x), TILE_WIDTH);
+}
 
 enum { PATCH_MAX_SAMPLES = 8 };
 
@@ -58,8 +68,9 @@ typedef struct {
     const mip_level_t *coarse_level; // as a large one's
 } patch_shape_t;
 
-// A speck has a small shape, and a tiny level.
-enum { QUAD_LARGE, QUAD_SMALL, QUAD_SPECK, QUAD_PATCH };
+// Specks and dots have small shapes, no material, and do not subtract. A speck has a tiny level. A dot is
+// upright, and has a separated one. Most are short: they take few terms, and one vector of columns and rows.
+enum { QUAD_LARGE, QUAD_SMALL, QUAD_SPECK, QUAD_DOT, QUAD_SHORT_DOT, QUAD_PATCH };
 
 enum { COARSE_ERROR_ONE = 1 << 13, NEVER_COARSE = UINT16_MAX };
 
@@ -86,6 +97,11 @@ typedef struct {
     const mip_level_t *level;
 } sprite_quad_t;
 
+// Or a dot.
+static inline bool is_speck(const sprite_quad_t *quad) {
+    return quad->form >= QUAD_SPECK && quad->form <= QUAD_SHORT_DOT;
+}
+
 static inline bool is_small(const sprite_quad_t *quad) {
-    return quad->form == QUAD_SMALL || quad->form == QUAD_SPECK;
+    return quad->form == QUAD_SMALL || is_speck(quad);
 }

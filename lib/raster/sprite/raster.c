@@ -2,8 +2,12 @@
 // draws are still in its cache.
 #include "raster/sprite/raster.h"
 
+#include "base/clones.h"
 #include "base/parallel.h"
 #include "raster/sprite/band.h"
+
+#include <stddef.h>
+#include <string.h>
 
 // The lists of all the bands hold this many entries, or two for each sprite if that is more.
 enum { MAX_BAND_ENTRIES = 1 << 24 };
@@ -57,19 +61,39 @@ raster_t *raster_create(arena_t *arena, const raster_kernel_t *kernel, uint32_t 
 }
 
 // The first row whose centre lies past `y`.
-static uint32_t row_after(float y, float height) {
+static inline int32_t row_after(float y, float height) {
     const float row = y + 0.5F > 0 ? y + 0.5F : 0;
-    return (uint32_t)(int32_t)MIN(row, height);
+    return (int32_t)MIN(row, height);
 }
 
-// The bands that a sprite may touch, whatever its angle if it has one.
-static bin_span_t bands_of(const sprite_t *sprite, float height) {
-    const float along = MAX(sprite->width, 1) / 2 + 0.5F, across = MAX(sprite->height, 1) / 2 + 0.5F;
-    const float reach = sprite->angle == 0 ? across : sqrtf(along * along + across * across);
-    const uint32_t top = row_after(sprite->y - reach, height), bottom = row_after(sprite->y + reach, height);
-    if (top >= bottom || !(sprite->width > 0 && sprite->height > 0))
-        return (bin_span_t){0};
-    return (bin_span_t){(uint16_t)(top / TILE_HEIGHT), (uint16_t)DIVIDE_UP(bottom, TILE_HEIGHT)};
+// The bands that each sprite may touch, whatever its angle if it has one.
+CLONED static void find_bands(bin_span_t *restrict spans, sprite_pick_t pick, float image_height) {
+    enum { AT_ONCE = 64 };
+    for (size_t first = 0; first < pick.count; first += AT_ONCE) {
+        const size_t count = MIN(pick.count - first, AT_ONCE);
+        struct {
+            float y, width, height, angle;
+        } places[AT_ONCE];
+        const uint32_t *indices = pick.indices + first,
+                       *ahead = pick.count - first < 2 * AT_ONCE ? indices : indices + AT_ONCE;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(&pick.sprites[ahead[i]]);
+            memcpy(&places[i], (const uint8_t *)&pick.sprites[indices[i]] + offsetof(sprite_t, y),
+                   sizeof places[i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            const float y = places[i].y, width = places[i].width, height = places[i].height;
+            const float along = MAX(width, 1) / 2 + 0.5F, across = MAX(height, 1) / 2 + 0.5F;
+            const float corner = sqrtf(along * along + across * across),
+                        reach = places[i].angle == 0 ? across : corner;
+            const uint32_t top = (uint32_t)row_after(y - reach, image_height),
+                           bottom = (uint32_t)row_after(y + reach, image_height);
+            const bool shows = (top < bottom) & (width > 0) & (height > 0);
+            spans[first + i] = (bin_span_t){(uint16_t)(shows ? top / TILE_HEIGHT : 0),
+                                            (uint16_t)(shows ? DIVIDE_UP(bottom, TILE_HEIGHT) : 0)};
+        }
+    }
 }
 
 static bin_span_t bands_of_patch(const patch_t *patch) {
@@ -81,6 +105,16 @@ static uint32_t band_count(const image_t *image) {
     return DIVIDE_UP(image->height, TILE_HEIGHT);
 }
 
+static void list_near_to_far(uint32_t *restrict indices, layer_t layer, uint32_t first, size_t count) {
+    const size_t nearest = layer.count - 1 - first;
+    if (layer.order)
+        for (size_t i = 0; i < count; i++)
+            indices[i] = layer.order[nearest - i];
+    else
+        for (size_t i = 0; i < count; i++)
+            indices[i] = (uint32_t)(nearest - i);
+}
+
 static void bin_batch(void *context, uint32_t thread, uint32_t index) {
     const raster_t *raster = context;
     raster_worker_t *worker = &raster->workers[thread];
@@ -89,15 +123,14 @@ static void bin_batch(void *context, uint32_t thread, uint32_t index) {
 
     uint32_t *indices = ARRAY_RESERVE(worker->arena, &worker->indices, batch->count);
     bin_span_t *spans = ARRAY_RESERVE(worker->arena, &worker->spans, batch->count);
-    for (uint32_t i = 0, count = batch->count, nearest = layer->count - 1 - batch->first; i < count; i++)
-        indices[i] = layer_index(layer, nearest - i);
+    list_near_to_far(indices, *layer, batch->first, batch->count);
     const sprite_pick_t pick = layer_pick(layer, indices, batch->count, &worker->sprites);
-    const float height = (float)raster->binned.image->height;
+    find_bands(spans, pick, (float)raster->binned.image->height);
     const patch_t *patches = raster->binned.frame->patches;
-    for (uint32_t i = 0; i < pick.count; i++) {
-        const sprite_t *sprite = &pick.sprites[pick.indices[i]];
-        const patch_t *patch = sprite_patch(patches, sprite);
-        spans[i] = patch ? bands_of_patch(patch) : bands_of(sprite, height);
+    for (uint32_t i = 0; patches && i < pick.count; i++) {
+        const patch_t *patch = sprite_patch(patches, &pick.sprites[pick.indices[i]]);
+        if (patch)
+            spans[i] = bands_of_patch(patch);
     }
     batch->bands = bins_create(worker->bins,
                                &(bins_desc_t){indices, spans, batch->count, band_count(raster->binned.image),

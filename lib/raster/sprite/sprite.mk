@@ -11,3 +11,4 @@ $(call kernel_flags,avx2,-mavx2 -mbmi -mbmi2)
 $(call kernel_flags,avx512,-mavx512bw -mavx512vl -mavx512vbmi -mbmi -mbmi2)
 endif
 $(call set_flags,lib/raster/sprite/shaded.c,$(FLOAT_LOOP_FLAGS))
+$(call set_flags,lib/raster/sprite/raster.c,$(FLOAT_LOOP_FLAGS))

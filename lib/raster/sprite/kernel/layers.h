@@ -1,10 +1,8 @@
 // Draws a tile's quads on a canvas, layer by layer.
 #pragma once
 
-#include "raster/sprite/kernel/speck.h"
+#include "raster/sprite/kernel/crowd.h"
 #include "raster/sprite/kernel/vast.h"
-
-enum { QUADS_AHEAD = 12 };
 
 static void fill(pixel_plane_t *plane, int16_t value) {
     for (size_t i = 0; i < COUNT_OF(plane->vectors); i++)
@@ -20,42 +18,6 @@ static void draw_tinted(tile_pass_t *pass, const uint32_t *index) {
     draw_quad(pass, index, index + 1, BLEND_MODE_TINTED);
 }
 
-static __attribute__((noinline)) void draw_plain(tile_pass_t *pass, const uint32_t *first,
-                                                 const uint32_t *end) {
-    draw_quad(pass, first, end, BLEND_MODE_PLAIN);
-}
-
-// Lists the specks that the quads begin with, and returns where they end. Light that hides nothing is drawn
-// at once, so that a few larger sparks do not cut the list short.
-static const uint32_t *list_specks(speck_list_t *list, tile_pass_t *pass, const uint32_t *first,
-                                   const uint32_t *end) {
-    const canvas_t *canvas = pass->canvas;
-    const tile_t tile = *pass->tile;
-    uint32_t count = 0;
-    bool covers = false;
-    for (; first < end && count < MAX_SPECKS; first++) {
-        const sprite_quad_t *quad = &tile.quads[*first];
-        // The quads of a busy band do not all fit in the cache.
-        const sprite_quad_t *ahead = &tile.quads[first[MIN(end - first - 1, QUADS_AHEAD)]];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(&ahead->level);
-        const uint64_t blocks = bounded_blocks(quad, &tile) & canvas->live;
-        if (quad->form == QUAD_SPECK &&
-            (is_before_solids(canvas, quad) || !(blocks & reach_of(canvas, &tile, quad).fading))) {
-            list->indices[count] = first;
-            count += blocks != 0;
-            covers |= quad->tint[3] != 0;
-        } else if (covers || quad->tint[3] != 0 || quad->level->subtracts) {
-            break;
-        } else {
-            draw_plain(pass, first, end);
-        }
-    }
-    list->count = count;
-    list->covers = covers;
-    return first;
-}
-
 static void draw_sorted(tile_pass_t *pass, const uint32_t *first, const uint32_t *end) {
     while (first < end && pass->canvas->live) {
         const sprite_quad_t *quad = &pass->tile->quads[*first];
@@ -63,18 +25,10 @@ static void draw_sorted(tile_pass_t *pass, const uint32_t *first, const uint32_t
             draw_tinted(pass, first++);
             continue;
         }
-        speck_list_t list;
-        list.count = 0;
-        const uint32_t *next = quad->form == QUAD_SPECK ? list_specks(&list, pass, first, end)
-                                                        : draw_vast(pass, first, end, BLEND_MODE_PLAIN);
-        if (next == first) {
-            draw_plain(pass, first++, end);
-            continue;
-        }
-        if (list.count >= MIN_SPECKS)
-            draw_specks(pass, &list);
-        for (uint32_t i = 0; list.count < MIN_SPECKS && i < list.count; i++)
-            draw_plain(pass, list.indices[i], end);
+        const uint32_t *next =
+            is_speck(quad) ? draw_specks(pass, first, end) : draw_vast(pass, first, end, BLEND_MODE_PLAIN);
+        if (next == first)
+            draw_plain(pass, next++, end);
         first = next;
     }
 }
@@ -234,6 +188,7 @@ static void draw_layers(tile_pass_t *pass) {
     pass->glow = glow_of(tile, tile->order, last);
     for (const uint32_t *first = tile->order, *end = first; first < last && pass->canvas->live; first = end) {
         const uint32_t layer = tile->quads[*first].layer;
+        end = tile->quads[last[-1]].layer == layer ? last : first;
         while (end < last && tile->quads[*end].layer == layer)
             end++;
         if (blend_layer(pass, first, end))

@@ -41,13 +41,14 @@ INLINE uint64_t blocks_beyond(const per_block_t *depths, float depth) {
     return blocks;
 }
 
+// How many 128ths of each pixel lie between two edges, from its distance to the line between them.
+INLINE lanes_t edge_inside(lanes_t distance, lanes_t reach) {
+    return lesser(sub_saturated(reach, magnitude(distance)), splat(EDGE_ONE)) >> (EDGE_SHIFT - 7);
+}
+
 // How much of each pixel lies on the quad, from its distances to the two centre lines.
 INLINE lanes_t edge_share(const lanes_t distances[2], const lanes_t reaches[2]) {
-    lanes_t inside[2];
-    for (int axis = 0; axis < 2; axis++)
-        inside[axis] = lesser(sub_saturated(reaches[axis], magnitude(distances[axis])), splat(EDGE_ONE)) >>
-                       (EDGE_SHIFT - 7);
-    const lanes_t share = inside[0] * inside[1];
+    const lanes_t share = edge_inside(distances[0], reaches[0]) * edge_inside(distances[1], reaches[1]);
     return share - (share >> 14) + share;
 }
 

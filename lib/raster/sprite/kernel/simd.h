@@ -17,6 +17,8 @@
 //     zip_rows(even, odd)              the reverse
 //     rows_after(a, b, rows)           a's rows of 16 bytes and then b's, less the first 1 or VECTOR_ROWS - 1
 //     by_columns(a), by_rows(a)        its rows of 16 bytes interleaved, lane by lane; and the reverse
+//     repeat_evens(pairs)              the first 8 even lanes of PAIRED_VECTORS, each VECTOR_ROWS times
+//     odds_first(a)                    of each 2 x VECTOR_ROWS lanes, the odd ones moved to the start
 //     lanes_before, lanes_after        each lane's neighbour within its 16 bytes, or 0
 //     drop_alphas(pixels)              RGBA pixels packed as RGB, at the start of each 16 bytes
 //     load_rows(entries, indices)      16 bytes from the entry at every eighth index
@@ -44,6 +46,9 @@ typedef float floats_t __attribute__((vector_size(VECTOR_BYTES), may_alias));
 enum { LANES = VECTOR_BYTES / 2, FLOAT_LANES = VECTOR_BYTES / 4, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
 
 enum { VECTOR_ROWS = LANES / BLOCK_WIDTH };
+
+// These hold a pair of lanes for each column of a block, and as many rows or more.
+enum { PAIRED_VECTORS = DIVIDE_UP(2 * BLOCK_WIDTH, LANES), PAIRED_ROWS = PAIRED_VECTORS * LANES / 2 };
 
 typedef union {
     int16_t pixels[BLOCK_PIXELS];
@@ -83,6 +88,20 @@ INLINE floats_t clamp_floats(floats_t values, float low, float high) {
 
 INLINE floats_t absolute(floats_t values) {
     return (floats_t)((ints_t)values & INT32_MAX);
+}
+
+// VECTOR_ROWS lanes, over and over.
+INLINE lanes_t repeat_column(const lane_index_t *lanes) {
+#if VECTOR_BYTES == 64
+    typedef uint64_t lane_group_t;
+#elif VECTOR_BYTES == 32
+    typedef uint32_t lane_group_t;
+#else
+    typedef uint16_t lane_group_t;
+#endif
+    lane_group_t column;
+    memcpy(&column, lanes, sizeof column);
+    return (lanes_t)((lane_group_t __attribute__((vector_size(VECTOR_BYTES)))){0} + column);
 }
 
 // None may be negative.

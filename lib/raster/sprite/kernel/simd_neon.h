@@ -101,3 +101,11 @@ INLINE lanes_t by_columns(lanes_t a) {
 INLINE lanes_t by_rows(lanes_t a) {
     return a;
 }
+
+INLINE lanes_t repeat_evens(const lanes_t pairs[PAIRED_VECTORS]) {
+    return (lanes_t)vuzp1q_s16((int16x8_t)pairs[0], (int16x8_t)pairs[1]);
+}
+
+INLINE lanes_t odds_first(lanes_t a) {
+    return lanes_after(a);
+}

@@ -102,19 +102,23 @@ INLINE lanes_t drop_alphas(lanes_t pixels) {
     return (lanes_t)X86(shuffle_epi8)((native_t)pixels, indices);
 }
 
+INLINE lanes_t bytes_at(const uint8_t table[16], lanes_t bytes) {
+    return (lanes_t)X86(shuffle_epi8)(REPEAT_ROW(_mm_loadu_si128((const __m128i *)table)), (native_t)bytes);
+}
+
 INLINE lanes_t pairs_at(const uint8_t table[16], lanes_t indices) {
-    const __m128i row = _mm_loadu_si128((const __m128i *)table);
-    return (lanes_t)X86(shuffle_epi8)(REPEAT_ROW(row), (native_t)(indices * 0x0101 + 0x0100));
+    return bytes_at(table, indices * 0x0101 + 0x0100);
 }
 
 INLINE lanes_t pairs_within(const uint8_t table[TINY_BYTES], lanes_t indices) {
-    const native_t bytes = (native_t)(indices * 0x0101 + 0x0100);
 #if VECTOR_BYTES == 64
     return (lanes_t)_mm512_permutexvar_epi8(
-        bytes, _mm512_castsi256_si512(_mm256_loadu_si256((const __m256i *)table)));
+        (__m512i)(indices * 0x0101 + 0x0100),
+        _mm512_castsi256_si512(_mm256_loadu_si256((const __m256i *)table)));
 #else
-    return (lanes_t)_mm256_blendv_epi8((native_t)pairs_at(table, indices),
-                                       (native_t)pairs_at(table + 16, indices), _mm256_slli_epi16(bytes, 3));
+    // This sets the top bit of each index into the second half, and such an index gives 0.
+    const unsigned_lanes_t bytes = (unsigned_lanes_t)indices * 0x0101 + 0x7170;
+    return bytes_at(table, (lanes_t)bytes) | bytes_at(table + 16, (lanes_t)(bytes ^ 0x8080));
 #endif
 }
 
@@ -243,5 +247,26 @@ INLINE lanes_t by_rows(lanes_t a) {
     return (lanes_t)_mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)a, apart), _MM_SHUFFLE(3, 1, 2, 0));
 #else
     return a;
+#endif
+}
+
+INLINE lanes_t repeat_evens(const lanes_t pairs[PAIRED_VECTORS]) {
+#if VECTOR_BYTES == 64
+    return (lanes_t)_mm512_permutexvar_epi16((__m512i)(lane_numbers / 4 * 2), (__m512i)pairs[0]);
+#elif VECTOR_BYTES == 32
+    return (lanes_t)_mm256_shuffle_epi8(
+        (__m256i)pairs[0], REPEAT_ROW(_mm_setr_epi8(0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13)));
+#else
+    return (lanes_t)_mm_packs_epi32((__m128i)((ints_t)((words_t)pairs[0] << 16) >> 16),
+                                    (__m128i)((ints_t)((words_t)pairs[1] << 16) >> 16));
+#endif
+}
+
+INLINE lanes_t odds_first(lanes_t a) {
+#if VECTOR_BYTES == 16
+    return lanes_after(a);
+#else
+    return (lanes_t)X86(shuffle_epi8)(
+        (native_t)a, REPEAT_ROW(_mm_setr_epi8(2, 3, 6, 7, 10, 11, 14, 15, 10, 11, 14, 15, 0, 0, 0, 0)));
 #endif
 }

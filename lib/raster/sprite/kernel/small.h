@@ -21,8 +21,9 @@ INLINE void draw_small(const shader_t *shader, const tile_t *tile, uint64_t bloc
     batch.tall = 0;
     for (uint32_t count = 0; blocks;) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
-        const lanes_t left = splat((int64_t)(tile->x + block % BLOCKS_ACROSS * BLOCK_WIDTH));
-        const lanes_t top = splat((int64_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT));
+        const lanes_t left =
+            splat((int64_t)(block % BLOCKS_ACROSS * BLOCK_WIDTH) - small_left(shape, tile->x));
+        const lanes_t top = splat((int64_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT) - shape->top);
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             const unsigned_lanes_t x = (unsigned_lanes_t)(left + pixel_columns.vectors[i]);
             const unsigned_lanes_t y = (unsigned_lanes_t)(top + pixel_rows.vectors[i]);

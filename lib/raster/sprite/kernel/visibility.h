@@ -219,3 +219,8 @@ INLINE void draw_quad(tile_pass_t *pass, const uint32_t *first, const uint32_t *
     if (pass->blocks_drawn >= BLOCKS_BETWEEN_SWEEPS)
         drop_finished_blocks(pass, mode);
 }
+
+static __attribute__((noinline)) void draw_plain(tile_pass_t *pass, const uint32_t *first,
+                                                 const uint32_t *end) {
+    draw_quad(pass, first, end, BLEND_MODE_PLAIN);
+}
