@@ -107,11 +107,11 @@ static void effects_fade_with_their_particle(void **state) {
 
 // Every shell has a burst, but only those of the last second count, wherever the loop's end cuts them.
 static void a_loop_counts_what_is_alive_at_once(void **state) {
-    const scene_t *scene =
-        SCENE(*state,
-              "'loop': true, 'duration': 10, 'particles': {'star': {}, 'shell': {'life': 2.6, 'effects': "
-              "[{'type': 'emitter', 'on': 'death', 'particles': ['star'], 'burst': 100}]}}, "
-              "'effects': [{'type': 'emitter', 'particles': ['shell'], 'rate': [[0, 0], [0.7, 20], [1, 0]]}]}");
+    const scene_t *scene = SCENE(
+        *state,
+        "'loop': true, 'duration': 10, 'particles': {'star': {}, 'shell': {'life': 2.6, 'effects': "
+        "[{'type': 'emitter', 'on': 'death', 'particles': ['star'], 'burst': 100}]}}, "
+        "'effects': [{'type': 'emitter', 'particles': ['shell'], 'rate': [[0, 0], [0.7, 20], [1, 0]]}]}");
     size_t most = 0;
     for (uint32_t step = 0; step < 100; step++)
         most = MAX(most, particles_at(*state, scene, step * 0.1).count);

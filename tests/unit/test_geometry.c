@@ -227,30 +227,43 @@ static int darkest_hole(image_t image, uint32_t reach, int bright) {
     for (uint32_t y = reach; y < image.height - reach; y++)
         for (uint32_t x = reach; x < image.width - reach; x++)
             if (MIN(MIN(image_pixel(&image, x - reach, y)[1], image_pixel(&image, x + reach, y)[1]),
-                    MIN(image_pixel(&image, x, y - reach)[1], image_pixel(&image, x, y + reach)[1])) >= bright)
+                    MIN(image_pixel(&image, x, y - reach)[1], image_pixel(&image, x, y + reach)[1])) >=
+                bright)
                 darkest = MIN(darkest, image_pixel(&image, x, y)[1]);
     return darkest;
 }
 
-#define RIBBON_ALONG(points, keys) \
-    FLAT_VIEW "'duration': 2, 'paths': {'p': {'duration': 1, 'points': " points "}}, 'effects': [{'type': 'mooring', 'path': 'p', " \
-    "'effects': [{'type': 'ribbon', 'length': 1, 'blend': 'alpha', " keys "}]}]}"
+#define RIBBON_ALONG(points, keys)                                                                           \
+    FLAT_VIEW "'duration': 2, 'paths': {'p': {'duration': 1, 'points': " points                              \
+              "}}, 'effects': [{'type': 'mooring', 'path': 'p', "                                            \
+              "'effects': [{'type': 'ribbon', 'length': 1, 'blend': 'alpha', " keys "}]}]}"
 
 // Two segments that each covered half of a pixel on their joint would leave a quarter of it bare.
 static void a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin(void **state) {
-    const scene_t *band = SCENE(*state, RIBBON_ALONG("[[-9, 0, -1], [0, 0, 1], [9, 0, -1]]", "'width': 9, 'segments': 500"));
+    const scene_t *band =
+        SCENE(*state, RIBBON_ALONG("[[-9, 0, -1], [0, 0, 1], [9, 0, -1]]", "'width': 9, 'segments': 500"));
     assert_in_range(darkest_hole(render(*state, band, 30), 1, 200), 195, 255);
     for (int width = 2; width <= 5; width++) {
-        const scene_t *bend = SCENE(*state, RIBBON_ALONG("[[-26, 0, -3.3], [-10, 0, -2], [3.3, 0, 0], [-10, 0, 2], [-26, 0, 3.3]]", "'width': %g"), width / 0.3);
+        const scene_t *bend =
+            SCENE(*state,
+                  RIBBON_ALONG("[[-26, 0, -3.3], [-10, 0, -2], [3.3, 0, 0], [-10, 0, 2], [-26, 0, 3.3]]",
+                               "'width': %g"),
+                  width / 0.3);
         assert_in_range(darkest_hole(render(*state, bend, 30), 4, 110), 100, 255);
     }
 }
 
 static void the_cell_and_the_light_do_not_step_along_a_ribbon(void **state) {
-    static const char *const looks[] = {"'texture': 'puff', 'churn': 3", "'texture': 'puff', 'animation': 'loop'", "'lit': true"};
+    static const char *const looks[] = {"'texture': 'puff', 'churn': 3",
+                                        "'texture': 'puff', 'animation': 'loop'", "'lit': true"};
     for (size_t i = 0; i < COUNT_OF(looks); i++) {
-        const image_t image = render(*state, SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, %s"), looks[i]), 30);
-        const image_t coarse = render(*state, SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, 'segments': 16, %s"), looks[i]), 30);
+        const image_t image = render(
+            *state, SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, %s"), looks[i]), 30);
+        const image_t coarse =
+            render(*state,
+                   SCENE(*state, RIBBON_ALONG("[[-7, 0, 0], [7, 0, 0]]", "'width': 4, 'segments': 16, %s"),
+                         looks[i]),
+                   30);
         double light = 0, gaps = 0;
         for (size_t j = 0; j < image_row_bytes(&image) * image.height; j++) {
             light += image.pixels[j];

@@ -171,7 +171,8 @@ static double light_past(fixture_t *fixture, const char *caster, int x, int shad
 static void smoke_outside_the_frame_casts_its_shadow(void **state) {
     const char *const casters[] = {
         LIT_PUFF ", 'count': 12", LIT_PUFF ", 'count': 12, 'facing': 'upright'",
-        LIT_PUFF ", 'count': 40, 'alpha': 0.3, 'facing': 'upright'", LIT_PUFF ", 'count': 12, 'facing': 'ground'",
+        LIT_PUFF ", 'count': 40, 'alpha': 0.3, 'facing': 'upright'",
+        LIT_PUFF ", 'count': 12, 'facing': 'ground'",
         "{'type': 'ribbon', 'lit': true, 'count': 2, 'width': 8, 'position': [2, 0, 0], 'facing': 'upright'"};
     for (size_t i = 0; i < COUNT_OF(casters); i++) {
         const double clear = light_past(*state, casters[i], -30, 0);

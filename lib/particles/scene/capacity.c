@@ -164,8 +164,8 @@ static status_t bound_collisions(arena_t *arena, const scene_t *scene, diag_t *d
                   "{\"type\": \"solid\", \"shape\": \"ground\", \"color\": \"transparent\"}");
     if (peak.alive * walls > MAX_COLLISION_PAIRS)
         return diag_error(diag, peak.busiest,
-                          "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs", peak.alive,
-                          walls, MAX_COLLISION_PAIRS);
+                          "%.0f live particles may collide with %.0f solids; the limit is %.0f pairs",
+                          peak.alive, walls, MAX_COLLISION_PAIRS);
     return STATUS_OK;
 }
 

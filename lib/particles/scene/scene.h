@@ -49,12 +49,12 @@ typedef struct instance {
     // One that stands for a particle has that one's fade: its emitter's, which it follows until this time.
     const struct instance *source;
     double source_until;
-    uint32_t burst;       // of an emitter; 1 for a glow
-    uint64_t births;      // of an emitter, after its burst...
-    double interval;      // ...the seconds between them, at its mean rate...
-    double lag;           // ...and from its start to the first
-    bool still, fades;    // whether it never moves, and whether it fades, carriers included
-    pose_t pose;          // what instance_pose returns for a still one
+    uint32_t burst;    // of an emitter; 1 for a glow
+    uint64_t births;   // of an emitter, after its burst...
+    double interval;   // ...the seconds between them, at its mean rate...
+    double lag;        // ...and from its start to the first
+    bool still, fades; // whether it never moves, and whether it fades, carriers included
+    pose_t pose;       // what instance_pose returns for a still one
 } instance_t;
 
 typedef ARRAY_OF(const instance_t *) instance_list_t;

@@ -135,7 +135,8 @@ static inline void transform_by_pose(particle_batch_t *batch, uint32_t i, const 
 }
 
 // Transforms positions and velocities from the emitter's axes to the world's.
-static void transform_to_world(const scene_t *scene, const instance_t *instance, double time, particle_batch_t *batch) {
+static void transform_to_world(const scene_t *scene, const instance_t *instance, double time,
+                               particle_batch_t *batch) {
     if (instance->still || batch->kind->attached) {
         pose_t pose = instance_attachment(scene, instance, time);
         const double inherit = batch->kind->attached ? 0 : batch->kind->inherit;
@@ -157,8 +158,8 @@ static void fade_births(const instance_t *instance, double time, particle_batch_
         return;
     }
     for (uint32_t i = 0; i < batch->count; i++)
-        batch->fade[i] =
-            instance_fade(instance, emitter_follows_fade(instance, batch->birth[i]) ? time : time - batch->age[i]);
+        batch->fade[i] = instance_fade(
+            instance, emitter_follows_fade(instance, batch->birth[i]) ? time : time - batch->age[i]);
 }
 
 static void fade_living(const instance_t *instance, double time, particle_batch_t *batch) {

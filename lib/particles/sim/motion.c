@@ -215,8 +215,9 @@ CLONED static void fly_through_flows(journey_t *journey, const instance_t *emitt
     const uint32_t count = batch->count;
     const double whole = journey->mover->step;
     flow_step_t step = {.count = count,
-                        .emitter_place =
-                            instance_attachment(journey->mover->scene, emitter, batch->kind->attached ? time : emitter->start).position,
+                        .emitter_place = instance_attachment(journey->mover->scene, emitter,
+                                                             batch->kind->attached ? time : emitter->start)
+                                             .position,
                         .emitter_start = emitter->start};
     double earliest = time;
     column_t begun, seconds, glided; // `glide` is for half of `glided`

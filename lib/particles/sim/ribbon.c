@@ -10,13 +10,17 @@ static bool is_endless(const scene_t *scene, const instance_t *instance) {
 
 // A loop holds a whole number of them.
 static double seamless(const scene_t *scene, const instance_t *instance, double period) {
-    return is_endless(scene, instance) ? scene->duration / MAX(floor(scene->duration / period + TIME_SLACK), 1) : period;
+    return is_endless(scene, instance)
+               ? scene->duration / MAX(floor(scene->duration / period + TIME_SLACK), 1)
+               : period;
 }
 
 // Of one copy of a repeated texture, or else of one segment.
 static double period_of(const scene_t *scene, const instance_t *instance) {
     const effect_settings_t *effect = instance->effect->settings;
-    return seamless(scene, instance, effect->ribbon.length / (effect->ribbon.repeat ? effect->ribbon.repeat : ribbon_segments(effect)));
+    return seamless(scene, instance,
+                    effect->ribbon.length /
+                        (effect->ribbon.repeat ? effect->ribbon.repeat : ribbon_segments(effect)));
 }
 
 double ribbon_cycle_place(const scene_t *scene, const instance_t *instance, double time, double period) {
@@ -42,10 +46,11 @@ void ribbon_visit(const scene_t *scene, const instance_t *instance, double time,
     if (head - tail <= TIME_SLACK || (endless && now >= laying - TIME_SLACK))
         return;
     const double step =
-        period_of(scene, instance) / (ribbon->repeat ? DIVIDE_UP(ribbon_segments(instance->effect->settings), ribbon->repeat) : 1);
+        period_of(scene, instance) /
+        (ribbon->repeat ? DIVIDE_UP(ribbon_segments(instance->effect->settings), ribbon->repeat) : 1);
     const double before = floor((tail + TIME_SLACK) / step);
-    const uint32_t count =
-        (uint32_t)CLAMP(ceil((head - TIME_SLACK) / step) - before + 1, 2, ribbon_points(instance->effect->settings));
+    const uint32_t count = (uint32_t)CLAMP(ceil((head - TIME_SLACK) / step) - before + 1, 2,
+                                           ribbon_points(instance->effect->settings));
     particle_batch_t batch;
     batch.look = &instance->effect->look;
     batch.kind = NULL;

@@ -118,9 +118,8 @@ static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const in
     const rounds_t rounds = instance_rounds(builder->scene, instance, time);
     for (uint32_t round = 0; round < rounds.count; round++) {
         const double own_time = rounds.latest - round * builder->scene->duration;
-        const births_t alive = is_ribbon(instance)
-                                   ? (births_t){0, ribbon_points(instance->effect->settings)}
-                                   : emitter_alive(instance, own_time);
+        const births_t alive = is_ribbon(instance) ? (births_t){0, ribbon_points(instance->effect->settings)}
+                                                   : emitter_alive(instance, own_time);
         const bool has_patches = instance->effect->has_patches || scene_blurs_in_patches(builder->scene);
         for (uint64_t done = 0; done < alive.count; done += BIRTHS_A_JOB) {
             const births_t births = {alive.first + done, MIN(alive.count - done, BIRTHS_A_JOB)};

@@ -125,11 +125,13 @@ static void ease_bends(strip_builder_t *builder) {
 
 // The cosine between a heading and the segment that starts at `from`.
 static double alignment(screen_point_t heading, const ribbon_point_t *from) {
-    return ((from[1].flat.x - from->flat.x) * heading.x + (from[1].flat.y - from->flat.y) * heading.y) / (from[1].arc - from->arc);
+    return ((from[1].flat.x - from->flat.x) * heading.x + (from[1].flat.y - from->flat.y) * heading.y) /
+           (from[1].arc - from->arc);
 }
 
 static double mitre_of(const strip_builder_t *builder, const ribbon_point_t *point) {
-    if (builder->look->facing == FACING_UPRIGHT || point == builder->points || point + 1 == builder->points + builder->count)
+    if (builder->look->facing == FACING_UPRIGHT || point == builder->points ||
+        point + 1 == builder->points + builder->count)
         return 1;
     return 2 / MAX(alignment(point->heading, point - 1) + alignment(point->heading, point), 2 / MAX_MITRE);
 }
@@ -138,7 +140,8 @@ static strip_joint_t joint_of(const strip_builder_t *builder, const ribbon_point
     const camera_view_t *view = builder->projector->view;
     const screen_point_t heading = point->heading;
     // It narrows without a corner. The joints may then cross in its outer part, which is faint.
-    const double kept = mitre_of(builder, point) * MAX(point->room * (1 + point->room * (1 - point->room)), NARROWEST);
+    const double kept =
+        mitre_of(builder, point) * MAX(point->room * (1 + point->room * (1 - point->room)), NARROWEST);
     const vec3_t middle = view_point(view, point->position);
     if (builder->look->facing == FACING_CAMERA)
         return (strip_joint_t){
@@ -174,7 +177,8 @@ static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t en
     }
 }
 
-// A texture that churns, or whose cells loop, goes by the clock. By age, each segment would show another cell.
+// A texture that churns, or whose cells loop, goes by the clock. By age, each segment would show another
+// cell.
 static void set_cell(const strip_builder_t *builder, sprite_t *sprite) {
     const look_settings_t *look = builder->look;
     const effect_t *effect = builder->instance->effect;
@@ -182,12 +186,16 @@ static void set_cell(const strip_builder_t *builder, sprite_t *sprite) {
     const bool churns = look->material.churn > 0;
     if (!churns && (look->animation != ANIMATION_LOOP || look->frame_rate == 0))
         return;
-    const double period = churns ? effect->settings->ribbon.length / (look->material.churn * ROLLING_LOOPS) : steps / look->frame_rate;
+    const double period = churns ? effect->settings->ribbon.length / (look->material.churn * ROLLING_LOOPS)
+                                 : steps / look->frame_rate;
     const double place = ribbon_cycle_place(builder->scene, builder->instance, builder->time, period);
     const uint32_t step = (uint32_t)(place * steps);
-    sprite->phase = (uint16_t)(uint32_t)((place + (churns ? random_unit(builder->instance->key, DRAW_CELL) : 0)) * PHASE_ONE);
+    sprite->phase =
+        (uint16_t)(uint32_t)((place + (churns ? random_unit(builder->instance->key, DRAW_CELL) : 0)) *
+                             PHASE_ONE);
     if (!churns)
-        sprite->texture = (uint16_t)(effect->look.first_cell + (look->cells.count ? look->cells.items[step] : step));
+        sprite->texture =
+            (uint16_t)(effect->look.first_cell + (look->cells.count ? look->cells.items[step] : step));
 }
 
 static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], strip_joint_t joints[2]) {

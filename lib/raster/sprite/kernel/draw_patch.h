@@ -117,7 +117,9 @@ INLINE lanes_t share_within(const patch_painter_t *painter, size_t rank, int vec
     for (size_t i = 0; i < PATCH_EDGES; i++) {
         const edge_lanes_t *edge = &painter->edges[i];
         const lanes_t distances = splat_pair(&painter->placement.edges[i], rank) + edge->lanes[vector];
-        parts[i] = lesser(greater(distances, i % 2 ? -edge->limit : splat(0)), i % 2 ? splat(0) : edge->limit) * edge->gain;
+        parts[i] =
+            lesser(greater(distances, i % 2 ? -edge->limit : splat(0)), i % 2 ? splat(0) : edge->limit) *
+            edge->gain;
     }
     const lanes_t along = greater(parts[0] + parts[1], splat(0)),
                   across = greater(parts[2] + parts[3], splat(0));
@@ -220,7 +222,8 @@ INLINE void prepare_edges(patch_painter_t *painter) {
             edge->lanes[j] =
                 pixel_columns.vectors[j] *
                     nearest(line.across * painter->placement.spacing.across * EDGE_ONE) +
-                pixel_rows.vectors[j] * nearest(line.down * painter->placement.spacing.down * EDGE_ONE) + splat(i % 2 ? -limit / 2 : limit / 2);
+                pixel_rows.vectors[j] * nearest(line.down * painter->placement.spacing.down * EDGE_ONE) +
+                splat(i % 2 ? -limit / 2 : limit / 2);
         edge->limit = splat(limit);
         edge->gain = splat((SHARE_ONE + 1) / 2 / limit);
     }
