@@ -97,12 +97,12 @@ typedef bool (*instance_test_t)(const scene_t *scene, const instance_t *instance
 typedef struct {
     double alive;
     place_t busiest;
-} peak_t;
+} throng_t;
 
-static peak_t peak_of(arena_t *arena, const scene_t *scene, instance_test_t counts) {
+static throng_t peak_of(arena_t *arena, const scene_t *scene, instance_test_t counts) {
     arena_t *scratch = arena_child(arena);
     ARRAY_OF(event_t) events = {0};
-    peak_t peak = {0, scene->settings.origin.place};
+    throng_t peak = {0, scene->settings.origin.place};
     double alive = 0, most = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const instance_t *instance = &scene->instances.items[i];
@@ -154,7 +154,7 @@ static status_t bound_rounds(const scene_t *scene, diag_t *diag) {
 }
 
 static status_t bound_collisions(arena_t *arena, const scene_t *scene, diag_t *diag) {
-    const peak_t peak = peak_of(arena, scene, collides);
+    const throng_t peak = peak_of(arena, scene, collides);
     double walls = 0;
     for (size_t i = 0; i < scene->instances.count; i++)
         walls += instance_is_wall(&scene->instances.items[i]);
@@ -172,7 +172,7 @@ static status_t bound_collisions(arena_t *arena, const scene_t *scene, diag_t *d
 status_t capacity_bound(arena_t *arena, scene_t *scene, diag_t *diag) {
     TRY(bound_rounds(scene, diag));
     TRY(bound_collisions(arena, scene, diag));
-    const peak_t particles = peak_of(arena, scene, is_any), patches = peak_of(arena, scene, has_patches);
+    const throng_t particles = peak_of(arena, scene, is_any), patches = peak_of(arena, scene, has_patches);
     scene->max_particles = particles.alive;
     scene->max_patches = patches.alive;
     if (scene->max_patches > SCENE_MAX_PATCHES)
