@@ -22,10 +22,13 @@ void arena_destroy(arena_t *arena);
 
 // Zeroed memory for `count` items.
 void *arena_alloc(arena_t *arena, size_t count, size_t size) __attribute__((returns_nonnull));
-#define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 
 // Zeroed memory on a cache line, which suits any vector. It cannot be resized.
 void *arena_alloc_aligned(arena_t *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#define ARENA_NEW(arena, type, count)                                                                        \
+    ((type *)(_Alignof(type) > _Alignof(max_align_t) ? arena_alloc_aligned : arena_alloc)(arena, count,      \
+                                                                                          sizeof(type)))
 
 // As realloc: `memory` may be NULL, and what is added is not zeroed.
 void *arena_resize(arena_t *arena, void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

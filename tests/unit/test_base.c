@@ -10,6 +10,15 @@
 
 #include <string.h>
 
+static void the_arena_aligns_a_type_as_it_asks(void **state) {
+    const fixture_t *fixture = *state;
+    typedef struct {
+        _Alignas(64) uint8_t byte;
+    } line_t;
+    for (size_t count = 1; count < 20; count++)
+        assert_int_equal((uintptr_t)ARENA_NEW(fixture->arena, line_t, count) % 64, 0);
+}
+
 static void numbers_print_short(void **state) {
     const fixture_t *fixture = *state;
     buffer_t text = {.arena = fixture->arena};
@@ -171,17 +180,12 @@ static void shards_share_the_frames_evenly(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(numbers_print_short),
-        TEST(rates_become_simple_fractions),
-        TEST(no_text_leaves_a_comment),
-        TEST(text_is_escaped_for_each_format),
-        TEST(names_are_made_relative_to_a_file),
-        TEST(a_file_has_one_id_by_any_name),
-        TEST(names_match_in_either_case_of_any_alphabet),
-        TEST(a_longer_or_shorter_name_gets_its_stem),
-        TEST(valid_utf8_ends_at_the_first_bad_byte),
-        TEST(frame_numbers_go_in_the_files_own_name),
-        TEST(shards_share_the_frames_evenly),
+        TEST(the_arena_aligns_a_type_as_it_asks),     TEST(numbers_print_short),
+        TEST(rates_become_simple_fractions),          TEST(no_text_leaves_a_comment),
+        TEST(text_is_escaped_for_each_format),        TEST(names_are_made_relative_to_a_file),
+        TEST(a_file_has_one_id_by_any_name),          TEST(names_match_in_either_case_of_any_alphabet),
+        TEST(a_longer_or_shorter_name_gets_its_stem), TEST(valid_utf8_ends_at_the_first_bad_byte),
+        TEST(frame_numbers_go_in_the_files_own_name), TEST(shards_share_the_frames_evenly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
