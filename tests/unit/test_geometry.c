@@ -253,6 +253,19 @@ static void a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin(void **state) {
     }
 }
 
+// It ends at x = 150 and is 40 pixels wide. A straight taper would show a crease there.
+static void a_ribbon_ends_in_a_round_tip(void **state) {
+    const image_t image =
+        render(*state, SCENE(*state, RIBBON_ALONG("[[-5, 0, 0], [5, 0, 0]]", "'width': 4")), 30);
+    for (uint32_t y = 40; y <= 60; y += 10) {
+        const int inside = image_pixel(&image, 149, y)[1];
+        assert_in_range(image_pixel(&image, 153, y)[1], inside * 85 / 100, inside);
+        assert_int_equal(image_pixel(&image, 170, y)[1], 0);
+    }
+    assert_true(image_pixel(&image, 163, 50)[1] > 40);
+    assert_int_equal(image_pixel(&image, 163, 32)[1], 0);
+}
+
 static void the_cell_and_the_light_do_not_step_along_a_ribbon(void **state) {
     static const char *const looks[] = {"'texture': 'puff', 'churn': 3",
                                         "'texture': 'puff', 'animation': 'loop'", "'lit': true"};
@@ -413,6 +426,7 @@ int main(void) {
         TEST(marks_lie_under_every_pool),
         TEST(a_ribbon_is_one_smooth_band_across_joints_and_loops),
         TEST(a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin),
+        TEST(a_ribbon_ends_in_a_round_tip),
         TEST(the_cell_and_the_light_do_not_step_along_a_ribbon),
         TEST(heat_and_erosion_change_smoothly_along_a_ribbon),
         TEST(blur_spreads_light_as_an_open_shutter_does),

@@ -179,7 +179,8 @@ typedef struct {
 enum {
     RIBBON_MAX_SEGMENTS = 500,
     RIBBON_MAX_REPEAT = 100,
-    RIBBON_MAX_POINTS = RIBBON_MAX_SEGMENTS + RIBBON_MAX_REPEAT + 3
+    RIBBON_TIP_SEGMENTS = 3,
+    RIBBON_MAX_POINTS = RIBBON_MAX_SEGMENTS + RIBBON_MAX_REPEAT + 1 + 2 * RIBBON_TIP_SEGMENTS
 };
 
 typedef struct {
@@ -235,9 +236,10 @@ static inline uint32_t ribbon_segments(const effect_settings_t *effect) {
     return effect->ribbon.has_segments ? effect->ribbon.segments : effect->glow.material.lit ? 256 : 64;
 }
 
-// The most that it can have: each copy of its texture takes whole segments, and both ends lie between two.
+// The most that it can have: each copy of its texture takes whole segments, and both ends lie between two
+// and have a tip.
 static inline uint32_t ribbon_points(const effect_settings_t *effect) {
-    return ribbon_segments(effect) + effect->ribbon.repeat + 3;
+    return ribbon_segments(effect) + effect->ribbon.repeat + 1 + 2 * RIBBON_TIP_SEGMENTS;
 }
 
 typedef struct {

@@ -18,6 +18,12 @@
 // Points that are closer than this, in pixels, are taken as one.
 #define SHORTEST_SEGMENT 0.02
 
+// A tip that is narrower than this, in pixels, is one segment.
+#define ROUND_TIP_WIDTH 8
+
+// The most of a repeated texture that a tip holds, however slow its carrier.
+#define TIP_TEXTURE 0.3
+
 // A level of no more rows than a sprite this high has can be sampled where a segment narrows to nothing.
 #define NARROWING_HEIGHT 8
 
@@ -45,7 +51,7 @@ typedef struct {
     ribbon_point_t last;      // that was given, seen or not
     // The present run of points in front of the camera.
     uint32_t count;
-    ribbon_point_t points[RIBBON_MAX_POINTS + 2];
+    ribbon_point_t points[RIBBON_MAX_POINTS + 2 * RIBBON_TIP_SEGMENTS];
 } strip_builder_t;
 
 static screen_point_t pixel_of(const camera_view_t *view, vec3_t point) {
@@ -289,20 +295,36 @@ static double clearance(const strip_builder_t *builder, const ribbon_point_t *po
     return view_point(builder->projector->view, point->position).z - reach - MAX(gone, 0.01);
 }
 
-// An end fades out over half its width, away from `inner`, where it would be cut off square.
-static void add_tip(strip_builder_t *builder, ribbon_point_t end, vec3_t inner) {
-    end.position = vec3_add_scaled(end.position, vec3_unit(vec3_sub(end.position, inner)), end.width / 2);
-    end.width /= 2;
-    end.color = color_faded(end.color, builder->look->blend, 0);
-    if (clearance(builder, &end) > 0)
-        extend_run(builder, end);
+// An end fades out over half its width, away from `inner`, where it would be cut off square. It is round, and
+// a repeated texture runs on into it.
+static void add_tip(strip_builder_t *builder, ribbon_point_t end, ribbon_point_t inner, bool is_tail) {
+    static const struct {
+        double reach, width, fade;
+    } steps[RIBBON_TIP_SEGMENTS] = {{0.25, 0.98, 0.88}, {0.65, 0.8, 0.3}, {1, 0.5, 0}};
+    const vec3_t way = vec3_unit(vec3_sub(end.position, inner.position));
+    const double pace = (end.u - inner.u) / MAX(vec3_distance(end.position, inner.position), 1e-9),
+                 most = builder->instance->effect->settings->ribbon.repeat ? TIP_TEXTURE : 0,
+                 run = CLAMP(pace * end.width / 2, -most, most);
+    const camera_view_t *view = builder->projector->view;
+    const double pixels = end.width * view_pixels_a_metre(view, view_point(view, end.position).z);
+    const size_t count = pixels < ROUND_TIP_WIDTH ? 1 : RIBBON_TIP_SEGMENTS;
+    for (size_t i = 0; i < count; i++) {
+        const size_t step = is_tail ? RIBBON_TIP_SEGMENTS - 1 - i : RIBBON_TIP_SEGMENTS - count + i;
+        ribbon_point_t point = end;
+        point.position = vec3_add_scaled(end.position, way, steps[step].reach * end.width / 2);
+        point.width *= steps[step].width;
+        point.color = color_faded(end.color, builder->look->blend, steps[step].fade);
+        point.u += run * steps[step].reach;
+        if (clearance(builder, &point) > 0)
+            extend_run(builder, point);
+    }
 }
 
 static void add_point(strip_builder_t *builder, const ribbon_point_t *point) {
     const ribbon_point_t *last = &builder->last;
     if (builder->given == 1 && builder->count == 1 && vec3_distance(last->position, point->position) > 0) {
         builder->count = 0;
-        add_tip(builder, *last, point->position);
+        add_tip(builder, *last, *point, true);
         extend_run(builder, *last);
     }
     const double ahead = clearance(builder, point),
@@ -345,7 +367,7 @@ uint32_t strip_project(const projector_t *projector, const scene_t *scene, const
     builder.segments = builder.given = builder.count = 0;
     ribbon_visit(scene, instance, time, add_points, &builder);
     if (builder.count > 1)
-        add_tip(&builder, builder.last, builder.points[builder.count - 2].position);
+        add_tip(&builder, builder.last, builder.points[builder.count - 2], false);
     end_run(&builder);
     return builder.given;
 }
