@@ -61,13 +61,21 @@ lasts() {
 }
 
 @test "a GIF of particles has no bands, and does not depend on the threads" {
-    tower=(firegen render fire-tower --size 160x96 --frames 60-200 --every 20)
-    "${tower[@]}" -o tower.apng
-    "${tower[@]}" -j 1 -o tower.gif
-    same_output cat tower.gif -- "${tower[@]}" -j 3 -f gif
-    within 3.3 tower.gif tower.apng format=rgb24
+    # Puffs of many hues leave the sky few of the palette's colours.
+    cat >dusk.json <<'END'
+{"target": "particles", "duration": 2, "size": [96, 256], "background": "#204080", "horizon": "#a07060", "haze": 200,
+ "cameras": {"side": {"position": [0, -24, 2], "look_at": [0, 0, 2]}},
+ "particles": {"fire": {"life": 3, "size": 3, "tint": ["#ff2020", "#20ff20", "#2020ff", "#ffffff"]}},
+ "effects": [{"type": "solid", "shape": "ground"},
+             {"type": "emitter", "particles": ["fire"], "rate": 40, "spread": [0, 180], "speed": [1, 3]}]}
+END
+    dusk=(firegen render dusk.json --every 20)
+    "${dusk[@]}" -o dusk.apng
+    "${dusk[@]}" -j 1 -o dusk.gif
+    same_output cat dusk.gif -- "${dusk[@]}" -j 3 -f gif
+    within 3.3 dusk.gif dusk.apng format=rgb24
     # The sky, with the dither averaged out. The nearest colours alone would miss this.
-    within 0.4 tower.gif tower.apng format=rgb24,crop=160:16:0:0,scale=40:4:flags=area
+    within 0.4 dusk.gif dusk.apng format=rgb24,crop=96:48:0:0,scale=24:12:flags=area
 }
 
 @test "what stands still in a GIF does not flicker, and a flat background is exact" {
