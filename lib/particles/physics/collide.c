@@ -93,9 +93,10 @@ static double next_release(const slider_t *slider, double now, double until, uin
     return until;
 }
 
-bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until,
-                    course_t *course) {
-    slider_t slider = {collider, collider->walls, *flight, flight->acceleration, flight->drag};
+bool collide_flight(const collider_t *collider, free_arc_t *arc, double time, course_t *course) {
+    slider_t slider = {collider, collider->walls, arc->flight, arc->flight.acceleration, arc->flight.drag};
+    const double until = arc->until;
+    double from = arc->from;
     bool stuck = false;
     for (uint32_t arcs = 1;; arcs++) {
         stuck = stuck || arcs == COURSE_MAX_ARCS;
@@ -103,16 +104,20 @@ bool collide_flight(const collider_t *collider, flight_t *flight, double from, d
             slider.flight = (flight_t){.start = slider.flight.start};
         if (course)
             course->arcs[course->arc_count++] = (rock_segment_t){.start = from, .flight = slider.flight};
-        if (stuck)
-            break;
+        if (stuck) {
+            *arc = (free_arc_t){slider.flight, from, until};
+            return true;
+        }
         uint32_t released = 0;
         hit_t hit;
         const double release = next_release(&slider, from, until, &released);
         const bool hits = walls_hit(&slider.walls, &slider.flight, collider->radius, from, release, &hit);
+        if (hit.time >= time) {
+            *arc = (free_arc_t){slider.flight, from, hit.time};
+            return true;
+        }
         flight_advance(&slider.flight, hit.time - from);
         from = hit.time;
-        if (!hits && release >= until)
-            break;
         if (hits) {
             const double approach = -vec3_dot(slider.flight.velocity, hit.normal);
             bool bounces;
@@ -127,8 +132,6 @@ bool collide_flight(const collider_t *collider, flight_t *flight, double from, d
         }
         constrain(&slider);
     }
-    *flight = slider.flight;
-    return true;
 }
 
 bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, double from, double until,

@@ -26,13 +26,18 @@ typedef struct {
     impact_t impacts[COURSE_MAX_IMPACTS]; // the first, and the hard ones after it
 } course_t;
 
-// Follows a flight that begins at `from`, and leaves its start and velocity as they are at `until`. False if
-// the particle dies before then. `course` may be NULL.
-bool collide_flight(const collider_t *collider, flight_t *flight, double from, double until,
-                    course_t *course);
+// A flight, as it is at `from`, that meets no wall before `until`.
+typedef struct {
+    flight_t flight;
+    double from, until;
+} free_arc_t;
 
-// The same for a short step that is taken to be a parabola: from `before` to the flight's start, where the
-// particle would be at `until` if there were no walls. It records no arcs.
+// Follows a flight from wall to wall, and leaves the arc that it is on at `time`. False if the particle dies
+// before then. No hit is looked for after the `until` that is given. `course` may be NULL.
+bool collide_flight(const collider_t *collider, free_arc_t *arc, double time, course_t *course);
+
+// Follows a short step that is taken to be a parabola: from `before` to the flight's start, where the
+// particle would be at `until` if there were no walls. False if it dies. It records no arcs.
 bool collide_step(const collider_t *collider, vec3_t before, flight_t *flight, double from, double until,
                   course_t *course);
 

@@ -180,12 +180,12 @@ static void fade_living(const instance_t *instance, double time, particle_batch_
 
 // Fills a batch, of which the count and the births are set.
 CLONED static void simulate(const scene_t *scene, const instance_t *instance, double time, uint32_t kind,
-                            particle_batch_t *batch) {
+                            checkpoint_ring_t checkpoints, particle_batch_t *batch) {
     identify(scene, instance, kind, batch);
     keep_living(time, batch);
     spawner_launch(instance->effect->spawner, batch);
     transform_to_world(scene, instance, time, batch);
-    motion_advance(scene->movers[kind], instance, time, batch, NULL);
+    motion_resume(scene->movers[kind], instance, time, batch, checkpoints);
     fade_births(instance, time, batch);
     look_apply(batch);
     spawner_paint(instance->effect->spawner, batch);
@@ -227,6 +227,11 @@ static void simulate_glow(const scene_t *scene, const instance_t *instance, doub
 
 void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
                    batch_fn visit, void *context) {
+    emitter_resume(scene, instance, time, births, (checkpoint_ring_t){0}, visit, context);
+}
+
+void emitter_resume(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                    checkpoint_ring_t checkpoints, batch_fn visit, void *context) {
     const emitter_settings_t *emitter = &instance->effect->settings->emitter;
     const uint32_t kinds = (uint32_t)emitter->particles.count;
     particle_batch_t batch;
@@ -241,14 +246,14 @@ void emitter_visit(const scene_t *scene, const instance_t *instance, double time
         for (uint32_t i = 0; i < batch.count; i++)
             waiting.birth[i] = batch.birth[i] = births.first + done + i;
         if (kinds == 1) {
-            simulate(scene, instance, time, emitter->particles.items[0].index, &batch);
+            simulate(scene, instance, time, emitter->particles.items[0].index, checkpoints, &batch);
             visit(context, &batch);
             continue;
         }
         for (uint32_t i = 0; i < waiting.count; i++)
             waiting.kind[i] = emitter_kind_of(instance, waiting.birth[i]);
         while (waiting.count > 0) {
-            simulate(scene, instance, time, take_one_kind(&waiting, &batch), &batch);
+            simulate(scene, instance, time, take_one_kind(&waiting, &batch), checkpoints, &batch);
             visit(context, &batch);
         }
     }

@@ -1,9 +1,9 @@
-// Works out the particles of an emitter, or the one sprite of a glow, at any time. No state is kept between
-// frames.
+// Works out the particles of an emitter, or the one sprite of a glow, at any time.
 #pragma once
 
 #include "particles/scene/scene.h"
 #include "particles/sim/batch.h"
+#include "particles/sim/checkpoint.h"
 
 // Births are numbered from 0, the burst first. A glow has one.
 typedef struct {
@@ -32,3 +32,7 @@ typedef void (*batch_fn)(void *context, const particle_batch_t *batch);
 // Simulates those of `births` that are alive. Batches hold one type each, so they are not in order of birth.
 void emitter_visit(const scene_t *scene, const instance_t *instance, double time, births_t births,
                    batch_fn visit, void *context);
+
+// The same with the instance's checkpoints. Threads may share those if their births differ.
+void emitter_resume(const scene_t *scene, const instance_t *instance, double time, births_t births,
+                    checkpoint_ring_t checkpoints, batch_fn visit, void *context);

@@ -3,6 +3,7 @@
 #include "base/clones.h"
 #include "particles/scene/instance.h"
 #include "particles/sim/flow.h"
+#include "particles/sim/wander.h"
 
 // A life under forces is cut into steps of about 1 / STEPS_A_SECOND, but into a bounded number of them.
 enum { STEPS_A_SECOND = 12, MIN_LIFE_STEPS = 8, MAX_LIFE_STEPS = 48 };
@@ -105,17 +106,48 @@ typedef struct {
     const mover_t *mover;
     particle_batch_t *batch;
     course_t *course;
+    checkpoint_ring_t checkpoints;
     thrust_t thrust;
     bool ended[BATCH_SIZE];
     column_t room; // under forces, how much farther each is known to be from any wall
 } journey_t;
 
+// A particle's checkpoint, if it has one from before its present age.
+static const checkpoint_t *last_checkpoint(const journey_t *journey, uint32_t i) {
+    const particle_batch_t *batch = journey->batch;
+    if (!journey->checkpoints.items)
+        return NULL;
+    const checkpoint_t *last = checkpoint_place(journey->checkpoints, batch->birth[i]);
+    return last->is_set && last->birth == batch->birth[i] && last->from < batch->born[i] + batch->age[i]
+               ? last
+               : NULL;
+}
+
+// Hits are looked for up to the end of the life, so that an arc does not depend on the time that it is found
+// at.
+static checkpoint_t find_arc(const journey_t *journey, uint32_t i, double now) {
+    const particle_batch_t *batch = journey->batch;
+    const double death = MAX(batch->born[i] + batch->life[i], now);
+    free_arc_t arc = {flight_of(batch, &journey->thrust, i), batch->born[i], death};
+    const bool lives = collide_flight(&journey->mover->collider, &arc, now, journey->course);
+    return (checkpoint_t){batch->birth[i], true, !lives, lives ? arc.from : now, {arc.until}, arc.flight};
+}
+
 static void fly_among_walls(journey_t *journey) {
     particle_batch_t *batch = journey->batch;
     for (uint32_t i = 0; i < batch->count; i++) {
-        flight_t flight = flight_of(batch, &journey->thrust, i);
-        journey->ended[i] = !collide_flight(&journey->mover->collider, &flight, batch->born[i],
-                                            batch->born[i] + batch->age[i], journey->course);
+        const double now = batch->born[i] + batch->age[i];
+        const checkpoint_t *arc = last_checkpoint(journey, i);
+        checkpoint_t found;
+        if (!arc || now > arc->until) {
+            found = find_arc(journey, i, now);
+            if (journey->checkpoints.items)
+                *checkpoint_place(journey->checkpoints, batch->birth[i]) = found;
+            arc = &found;
+        }
+        flight_t flight = arc->flight;
+        flight_advance(&flight, now - arc->from);
+        journey->ended[i] = arc->has_died;
         vectors_set(&batch->position, i, flight.start);
         vectors_set(&batch->velocity, i, flight.velocity);
     }
@@ -208,33 +240,72 @@ static void add_flow_velocity(journey_t *journey, flow_step_t step) {
     }
 }
 
+// Sets when each particle starts, and returns the earliest such time.
+static double start_from_checkpoints(journey_t *journey, double time, double *restrict starts) {
+    particle_batch_t *batch = journey->batch;
+    double earliest = time;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const checkpoint_t *last = last_checkpoint(journey, i);
+        starts[i] = batch->born[i];
+        if (last && last->from <= time) {
+            starts[i] = last->from;
+            journey->ended[i] = last->has_died;
+            journey->room[i] = last->room;
+            vectors_set(&batch->position, i, last->flight.start);
+            vectors_set(&batch->velocity, i, last->flight.velocity);
+        }
+        earliest = MIN(earliest, starts[i]);
+    }
+    return earliest;
+}
+
+// At the start of a step, for the particles that have come there without having a step cut short at their
+// age.
+static void leave_checkpoints(const journey_t *journey, const double *starts, double from) {
+    const particle_batch_t *batch = journey->batch;
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (starts[i] < from && batch->born[i] + batch->age[i] >= from)
+            *checkpoint_place(journey->checkpoints, batch->birth[i]) =
+                (checkpoint_t){batch->birth[i],
+                               true,
+                               journey->ended[i],
+                               from,
+                               {.room = journey->room[i]},
+                               flight_of(batch, &journey->thrust, i)};
+}
+
+// The step that a time lies in, whichever way the division rounds.
+static int64_t step_at(double time, double whole) {
+    const int64_t index = (int64_t)floor(time / whole);
+    return index + ((double)(index + 1) * whole <= time) - ((double)index * whole > time);
+}
+
 // Each step is half a flight, the flows, and the other half. A particle's first and last steps are cut short,
 // so its place changes smoothly with its age.
 CLONED static void fly_through_flows(journey_t *journey, const instance_t *emitter, double time) {
     particle_batch_t *batch = journey->batch;
     const uint32_t count = batch->count;
-    const double whole = journey->mover->step;
+    const double whole = journey->mover->step, placed = batch->kind->attached ? time : emitter->start;
     flow_step_t step = {.count = count,
-                        .emitter_place = instance_attachment(journey->mover->scene, emitter,
-                                                             batch->kind->attached ? time : emitter->start)
-                                             .position,
+                        .emitter_place = instance_attachment(journey->mover->scene, emitter, placed).position,
                         .emitter_start = emitter->start};
-    double earliest = time;
-    column_t begun, seconds, glided; // `glide` is for half of `glided`
+    column_t starts, begun, seconds, glided; // `glide` is for half of `glided`
     glide_t glide;
+    const double earliest = start_from_checkpoints(journey, time, starts);
     for (uint32_t i = 0; i < count; i++) {
-        earliest = MIN(earliest, batch->born[i]);
         glided[i] = 0;
         glide_set(&glide, i, (flight_terms_t){1, 0, 0});
     }
-    for (int64_t index = (int64_t)floor(earliest / whole); (double)index * whole < time; index++) {
+    for (int64_t index = step_at(earliest, whole); (double)index * whole < time; index++) {
         const double next = (double)(index + 1) * whole;
         step.from = (double)index * whole;
         step.until = MIN(next, time);
+        if (next >= time && journey->checkpoints.items)
+            leave_checkpoints(journey, starts, step.from);
         int64_t changes = 0;
         for (uint32_t i = 0; i < count; i++) {
             const double ended = MIN(batch->born[i] + batch->age[i], step.until);
-            begun[i] = MAX(batch->born[i], step.from);
+            begun[i] = MAX(starts[i], step.from);
             seconds[i] = begun[i] == step.from && ended == next ? whole : MAX(ended - begun[i], 0);
             changes += glided[i] != seconds[i];
         }
@@ -255,62 +326,6 @@ CLONED static void fly_through_flows(journey_t *journey, const instance_t *emitt
     step.from = time;
     step.until = time + PROBE * whole;
     add_flow_velocity(journey, step);
-}
-
-// Adds two waves of unrelated periods along one axis. They grow from nothing at birth.
-static void wander(const particle_batch_t *batch, uint32_t axis, double *restrict position,
-                   double *restrict velocity) {
-    const double reach = batch->kind->turbulence / 2, rate = batch->kind->turbulence_rate;
-    const uint32_t count = batch->count;
-    int32_t bits[2][BATCH_SIZE];     // of a wave: 16 for its pace and 16 for its phase
-    column_t unreached, pace, turns; // `unreached` is the share of the amplitude still to grow
-    circles_t phase;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t drawn = random_mix(random_mix(batch->key[i], DRAW_TURBULENCE), axis);
-        bits[0][i] = (int32_t)drawn;
-        bits[1][i] = (int32_t)(drawn >> 32);
-    }
-    for (uint32_t i = 0; i < count; i++)
-        unreached[i] = 1 / (1 + 2 * rate * batch->age[i]);
-    for (uint32_t wave = 0; wave < 2; wave++) {
-        const double slowest = 0.4 * (wave + 1) * rate;
-        for (uint32_t i = 0; i < count; i++) {
-            pace[i] = slowest * (1 + (bits[wave][i] & 0xFFFF) * 0x1p-16);
-            turns[i] = 0.5 + bits[wave][i] * 0x1p-32 + pace[i] * batch->age[i];
-        }
-        column_circles(&phase, turns, count);
-        for (uint32_t i = 0; i < count; i++) {
-            const double grown = reach * (1 - unreached[i]),
-                         growing = reach * 2 * rate * unreached[i] * unreached[i];
-            position[i] += grown * phase.sine[i];
-            velocity[i] += grown * (2 * M_PI) * pace[i] * phase.cosine[i] + growing * phase.sine[i];
-        }
-    }
-}
-
-static void wander_freely(const particle_batch_t *batch, vectors_t *position, vectors_t *velocity) {
-    wander(batch, 0, position->x, velocity->x);
-    wander(batch, 1, position->y, velocity->y);
-    wander(batch, 2, position->z, velocity->z);
-}
-
-void motion_wander(particle_batch_t *batch) {
-    if (batch->kind->turbulence > 0)
-        wander_freely(batch, &batch->position, &batch->velocity);
-}
-
-// Near a wall a particle wanders only as far as there is room.
-static void wander_among_walls(const collider_t *collider, particle_batch_t *batch) {
-    const double farthest = sqrt(3) * batch->kind->turbulence;
-    vectors_t offset = {0}, velocity = {0};
-    wander_freely(batch, &offset, &velocity);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const vec3_t at = vectors_get(&batch->position, i);
-        const double room = collide_room(collider, at), share = MIN(room / farthest, 1);
-        vectors_set(&batch->position, i, vec3_add_scaled(at, vectors_get(&offset, i), share));
-        vectors_set(&batch->velocity, i,
-                    vec3_add_scaled(vectors_get(&batch->velocity, i), vectors_get(&velocity, i), share));
-    }
 }
 
 static void drop_ended(particle_batch_t *batch, const bool *ended) {
@@ -337,15 +352,15 @@ CLONED static void fly_freely(const mover_t *mover, particle_batch_t *batch) {
     fly(batch, &thrust, &glide);
 }
 
-void motion_advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
-                    course_t *course) {
+static void advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                    course_t *course, checkpoint_ring_t checkpoints) {
     const particle_settings_t *kind = mover->kind;
     if (kind->forces.count == 0 && kind->collide == COLLIDE_NONE && !course) {
         fly_freely(mover, batch);
-        motion_wander(batch);
+        wander_apply(batch);
         return;
     }
-    journey_t journey = {mover, batch, .course = course};
+    journey_t journey = {mover, batch, course, .checkpoints = checkpoints};
     find_thrust(&journey.thrust, mover, batch);
     if (kind->forces.count > 0)
         fly_through_flows(&journey, emitter, time);
@@ -356,5 +371,15 @@ void motion_advance(const mover_t *mover, const instance_t *emitter, double time
     if (kind->turbulence > 0 && kind->collide != COLLIDE_NONE)
         wander_among_walls(&mover->collider, batch);
     else
-        motion_wander(batch);
+        wander_apply(batch);
+}
+
+void motion_advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                    course_t *course) {
+    advance(mover, emitter, time, batch, course, (checkpoint_ring_t){0});
+}
+
+void motion_resume(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                   checkpoint_ring_t checkpoints) {
+    advance(mover, emitter, time, batch, NULL, checkpoints);
 }

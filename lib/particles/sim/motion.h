@@ -3,6 +3,7 @@
 
 #include "particles/physics/collide.h"
 #include "particles/sim/batch.h"
+#include "particles/sim/checkpoint.h"
 
 // How one particle type moves.
 typedef struct mover mover_t;
@@ -19,5 +20,6 @@ bool mover_flies_in_arcs(const mover_t *mover);
 void motion_advance(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
                     course_t *course);
 
-// Adds the particles' `turbulence` to their positions and velocities, as motion_advance does last.
-void motion_wander(particle_batch_t *batch);
+// The same, from the emitter's checkpoints where they hold, and leaves them for a later time.
+void motion_resume(const mover_t *mover, const instance_t *emitter, double time, particle_batch_t *batch,
+                   checkpoint_ring_t checkpoints);

@@ -24,6 +24,7 @@ typedef struct {
     const pool_t *pool;
     double time;
     births_t births;
+    checkpoint_ring_t checkpoints;
     uint32_t first_sprite, first_patch;
     bool has_patches;
     uint32_t alive, shown;
@@ -57,6 +58,7 @@ struct draw_list_builder {
     ARRAY_OF(uint32_t) order, marks;
     ARRAY_OF(patch_t) patches; // one for each slot that may need it
     sprite_store_t store;
+    checkpoint_memo_t *memo; // or NULL
     draw_list_t list;
 };
 
@@ -75,6 +77,10 @@ draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *sce
                                        .shutter = scene->settings.motion_blur / scene->settings.fps,
                                        .next_view = &builder->next_view};
     return builder;
+}
+
+void draw_list_keep_checkpoints(draw_list_builder_t *builder, size_t bytes) {
+    builder->memo = bytes > 0 ? checkpoint_memo_create(builder->arena, builder->scene, bytes) : NULL;
 }
 
 static void empty_store(sprite_store_t *store) {
@@ -121,6 +127,9 @@ static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const in
         const births_t alive = is_ribbon(instance) ? (births_t){0, ribbon_points(instance->effect->settings)}
                                                    : emitter_alive(instance, own_time);
         const bool has_patches = instance->effect->has_patches || scene_blurs_in_patches(builder->scene);
+        const checkpoint_ring_t checkpoints =
+            builder->memo ? checkpoint_memo_ring(builder->memo, instance, round, alive.count)
+                          : (checkpoint_ring_t){0};
         for (uint64_t done = 0; done < alive.count; done += BIRTHS_A_JOB) {
             const births_t births = {alive.first + done, MIN(alive.count - done, BIRTHS_A_JOB)};
             ARRAY_PUSH(builder->arena, &builder->jobs,
@@ -128,6 +137,7 @@ static void plan_jobs(draw_list_builder_t *builder, const pool_t *pool, const in
                                      .pool = pool,
                                      .time = own_time,
                                      .births = births,
+                                     .checkpoints = checkpoints,
                                      .first_sprite = (uint32_t)builder->slots,
                                      .first_patch = (uint32_t)builder->patches.count,
                                      .has_patches = has_patches});
@@ -168,7 +178,8 @@ static birth_job_t fill_slots(const draw_list_builder_t *builder, const birth_jo
         running.job.alive =
             strip_project(&running.projector, builder->scene, job->instance, job->time, running.slots);
     else
-        emitter_visit(builder->scene, job->instance, job->time, births, take_batch, &running);
+        emitter_resume(builder->scene, job->instance, job->time, births, job->checkpoints, take_batch,
+                       &running);
     return running.job;
 }
 
@@ -210,6 +221,7 @@ static void run_job(void *context, uint32_t worker, uint32_t index) {
     for (uint32_t i = 0; depths && i < shown; i++)
         depths[order[i]] = sort_depth(builder->patches.items, &unkept[order[i] - first]);
     job->shown = shown;
+    job->checkpoints = (checkpoint_ring_t){0}; // any thread may remake any sprite
     if (job->instance->effect->has_patches && job->pool->settings.mode == POOL_SORTED)
         set_marks_aside(job, order, is_mark);
 }
@@ -335,6 +347,8 @@ const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t 
     if (builder->projector.shutter > 0)
         builder->next_view = camera_view(builder->scene, camera, time + NEXT_VIEW_SECONDS);
     rank_pools(builder);
+    if (builder->memo)
+        checkpoint_memo_begin_frame(builder->memo);
     for (size_t i = 0; i < builder->scene->pools.count; i++) {
         const pool_t *pool = builder->ranked[i].pool;
         const instance_list_t members = timetable_at(builder->scene, pool->member_times, time);

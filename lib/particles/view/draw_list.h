@@ -26,5 +26,8 @@ typedef struct {
 draw_list_builder_t *draw_list_builder_create(arena_t *arena, const scene_t *scene, uint32_t threads,
                                               size_t max_kept);
 
+// Lets it keep this many bytes of checkpoints from one frame for the next. They change no sprite either.
+void draw_list_keep_checkpoints(draw_list_builder_t *builder, size_t bytes);
+
 const draw_list_t *draw_list_build(draw_list_builder_t *builder, const camera_t *camera, double time,
                                    order_t order);

@@ -103,6 +103,7 @@ static const draw_list_t *begin_frame(frame_worker_t *worker, double n, order_t 
     if (!worker->builder || sequence->memory.tight) {
         worker->builder = draw_list_builder_create(worker->working, sequence->assets->scene, worker->threads,
                                                    sequence->memory.max_kept);
+        draw_list_keep_checkpoints(worker->builder, sequence->memory.checkpoints);
         worker->raster = raster_create(worker->working, sequence->assets->kernel, worker->threads);
         worker->bleed = (bleed_t){.arena = worker->working};
     }
@@ -231,7 +232,7 @@ frame_source_t frames_create(arena_t *arena, const frame_assets_t *assets, const
         .count = desc->samples ? desc->samples : scene->frame_count,
         .shape = shape,
         .rate = fraction_near(sequence->rate * sequence->parts / sequence->span, INT32_MAX),
-        .worker_bytes = memory_for_frame(scene) + sequence->memory.scenery +
+        .worker_bytes = memory_for_frame(scene) + sequence->memory.scenery + sequence->memory.checkpoints +
                         (drops_levels(sequence) ? sequence->memory.frame_levels : 0),
         .premultiplied = desc->premultiplied,
         .model = sequence,

@@ -68,14 +68,17 @@ uint32_t load_quick_step(const scene_t *scene) {
 
 scene_load_t load_measure(arena_t *arena, const scene_t *scene, const camera_t *camera, uint32_t step,
                           resources_t resources) {
-    const uint32_t threads = resources_threads(resources, resources.processors, memory_for_frame(scene) + 1);
-    const size_t max_kept = memory_plan(scene, (memory_needs_t){.allowed = resources.memory}).max_kept;
+    const memory_plan_t plan = memory_plan(scene, (memory_needs_t){.allowed = resources.memory});
+    const uint32_t threads =
+        resources_threads(resources, resources.processors, memory_for_frame(scene) + plan.checkpoints + 1);
     arena_t *scratch = arena_child(arena);
     const uint32_t count = DIVIDE_UP(scene->frame_count, step);
     survey_t survey = {scene, camera, step, ARENA_NEW(scratch, draw_list_builder_t *, threads),
                        ARENA_NEW(scratch, frame_load_t, count)};
-    for (uint32_t i = 0; i < threads; i++)
-        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1, max_kept);
+    for (uint32_t i = 0; i < threads; i++) {
+        survey.builders[i] = draw_list_builder_create(arena_child(scratch), scene, 1, plan.max_kept);
+        draw_list_keep_checkpoints(survey.builders[i], plan.checkpoints);
+    }
     parallel_for(threads, count, measure_frame, &survey);
     scene_load_t load = {0};
     for (uint32_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 #include "particles/view/memory.h"
 
 #include "particles/scene/instance.h"
+#include "particles/sim/checkpoint.h"
 #include "raster/sprite/bloom.h"
 
 #define MEGABYTE 1e6
@@ -8,6 +9,7 @@
 #define PROGRAM (40 * MEGABYTE) // its code, libraries and built-in textures
 #define MIN_LEVELS (64 * MEGABYTE)
 #define MAX_SCENERY (160 * MEGABYTE)
+#define MAX_CHECKPOINTS (128 * MEGABYTE)
 
 // What an array that grows from frame to frame may hold in reserve.
 #define SLACK 1.125
@@ -101,11 +103,12 @@ memory_plan_t memory_plan(const scene_t *scene, memory_needs_t needs) {
     const double fewest_for_particles =
         MAX(particles * UNKEPT_PARTICLE, MIN(particles, ALWAYS_KEPT) * KEPT_PARTICLE);
     const double frame_levels = MAX(GOAL - drawing - fewest_for_particles, MIN_LEVELS);
-    memory_plan_t plan = {(size_t)frame_levels, SIZE_MAX, SIZE_MAX, 0, false};
+    memory_plan_t plan = {(size_t)frame_levels, SIZE_MAX, SIZE_MAX, 0, 0, false};
     const double spare = allowed - (drawing + 1.75 * (double)needs.frame + particles * KEPT_PARTICLE * SLACK +
                                     (double)needs.levels);
     if (spare >= 0) {
         plan.scenery = (size_t)MIN(scenery_bytes(scene), spare / 4);
+        plan.checkpoints = (size_t)MIN((double)checkpoint_memo_bytes(scene), MIN(spare / 4, MAX_CHECKPOINTS));
         return plan;
     }
     const double for_particles = allowed - drawing - MIN((double)needs.levels, frame_levels);

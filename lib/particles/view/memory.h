@@ -17,6 +17,7 @@ typedef struct {
     size_t idle_levels; // the most that may be kept from one frame for the next
     size_t max_kept;    // for draw_list_builder_create
     size_t scenery;     // for solid_memo_create
+    size_t checkpoints; // for draw_list_keep_checkpoints
     bool tight;         // working memory has to be given back after each frame
 } memory_plan_t;
 

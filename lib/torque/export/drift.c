@@ -3,6 +3,7 @@
 #include "particles/scene/instance.h"
 #include "particles/sim/emitter.h"
 #include "particles/sim/motion.h"
+#include "particles/sim/wander.h"
 #include "torque/export/limitation.h"
 #include "torque/export/motion.h"
 
@@ -67,7 +68,7 @@ const char *drift_write_lane(const exported_copy_t *copy, const particle_setting
     spread_ages(&batch, life);
     for (uint32_t i = 0; i < batch.count; i++)
         batch.key[i] = random_mix(copy->instance->effect->key, lane % DRIFT_LANES / 2);
-    motion_wander(&batch);
+    wander_apply(&batch);
     for (uint32_t i = 0; i < batch.count; i++)
         vectors_set(&batch.position, i,
                     vec3_add_scaled(vec3_scale(vectors_get(&batch.position, i), lane % 2 ? -1 : 1), wind,
