@@ -190,7 +190,7 @@ static void run_command(const run_t *loaded, const command_t *command, uint32_t 
     run.report = json_own(arena, cJSON_CreateObject());
     target_view_list_t views = {0};
     if (command == &check_command) {
-        target_of(&run)->check(&run, &(buffer_t){.arena = arena});
+        target_of(&run)->check(&run, &(buffer_t){.arena = arena}, NULL);
     } else if (command != &render_command) {
         command->run(&run);
     } else if (target_of(&run)->views(&run, 0, &views) == STATUS_OK) {

@@ -181,8 +181,10 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
     shrink_image(builder->scratch, &source, width, height, &texels);
 
     mip_level_t *level = ARENA_NEW(builder->arena, mip_level_t, 1);
-    *level = (mip_level_t){.traits = {(float)width, (float)height, (int16_t) - !blend_ignores_alpha(blend),
-                                      (int16_t)-blend_covers(blend)},
+    *level = (mip_level_t){.traits = {.columns = (float)width,
+                                      .rows = (float)height,
+                                      .weighs = blend_ignores_alpha(blend) ? 0 : -1,
+                                      .covers = blend_covers(blend) ? -1 : 0},
                            .subtracts = blend == BLEND_SUBTRACT,
                            .width = width,
                            .height = height,
