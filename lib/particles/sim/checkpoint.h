@@ -22,7 +22,7 @@ typedef struct {
 } checkpoint_ring_t;
 
 static inline checkpoint_t *checkpoint_place(checkpoint_ring_t ring, uint64_t birth) {
-    return &ring.items[birth & (ring.count - 1)];
+    return ring.items + (birth & (ring.count - 1));
 }
 
 // The rings of a scene's emitters, within a budget.

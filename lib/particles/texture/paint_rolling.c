@@ -38,6 +38,7 @@ typedef struct {
 } painted_row_t;
 
 static void store_row(const rolling_frame_t *frame, int32_t y, const painted_row_t *row) {
+    // cppcheck-suppress ctuuninitvar ; only what was set is copied
     memcpy(image_pixel(&frame->color, 0, y), row->color, image_row_bytes(&frame->color));
     memcpy(image_pixel(&frame->relief, 0, y), row->relief, image_row_bytes(&frame->relief));
 }
@@ -96,7 +97,9 @@ CLONED static heap_t tear_heap(arena_t *scratch, heap_t heap, heightmap_t eddies
             height[x] = heightmap_sample(heights, from_x, from_y) + 0.006F * grains[x];
             thickness[x] = heightmap_sample(thicknesses, from_x, from_y);
         }
+        // cppcheck-suppress uninitvar ; only what was set is copied
         memcpy(heightmap_at(torn.height, 0, y), height, (size_t)side * sizeof *height);
+        // cppcheck-suppress uninitvar ; only what was set is copied
         memcpy(heightmap_at(torn.thickness, 0, y), thickness, (size_t)side * sizeof *thickness);
     }
     return torn;

@@ -65,7 +65,7 @@ static inline per_axis_t distances_to(const density_grid_t *grid, vec3_t point) 
 
 // From 0 to SIDE.
 static inline per_axis_t cell_places(per_axis_t distances) {
-    per_axis_t places;
+    per_axis_t places = {0};
     for (int axis = 0; axis < 4; axis++) {
         const float far = CLAMP(distances[axis], -1e6F, 1e6F);
         places[axis] = SIDE / 2.0F * (1 + far / sqrtf(1 + far * far));

@@ -211,6 +211,7 @@ static void light_knots(const solid_frame_t *frame, pixel_rect_t rect, const gro
     const camera_view_t *view = &frame->scene.view;
     const float3_t zenith = to_float3(frame->zenith);
     lit_points_t points;
+    // cppcheck-suppress ctuuninitvar ; it is filled in here
     float *clear = knots->clear;
     for (int32_t i = 0; i < SOLID_TILE_HEIGHT; i++) {
         points.y[i] = ((float)view->height / 2 - (float)(rect.top + i) - 0.5F) * rows->step[i];

@@ -41,7 +41,7 @@ static float brightest(rgba_t color) {
 static uint32_t ramp_reach(const heat_ramp_t *ramp, float heat) {
     const uint8_t steps = (uint8_t)ceilf(CLAMP(heat, 0, 1) * (HEAT_STEPS - 1));
     uint8_t most = 0;
-    for (uint8_t step = 0; step < HEAT_STEPS; step++) {
+    for (uint8_t step = 0; step < (uint8_t)HEAT_STEPS; step++) {
         const uint8_t red = ramp->channels[0][step], green = ramp->channels[1][step],
                       blue = ramp->channels[2][step];
         const uint8_t reached = step <= steps ? MAX(MAX(red, green), blue) : 0;

@@ -33,15 +33,19 @@ INLINE dot_axes_t dot_axes(const sprite_quad_t *quad, size_t x, size_t y) {
                         edge_inside(distances, (lanes_t)pair_at(shape->reaches)) * -256};
 }
 
-// Draws a block's width of a dot and a height of up to PAIRED_ROWS, from such a pixel.
+// A block's width of a dot and a height of up to PAIRED_ROWS, from such a pixel.
+typedef struct {
+    uint32_t x, y;
+    size_t height;
+} dot_part_t;
+
 INLINE void draw_dot_part(speck_canvas_t *restrict canvas, const sprite_quad_t *quad,
-                          const uniforms_t *uniforms, uint32_t x, uint32_t y, size_t height, uint32_t planes,
-                          uint32_t terms) {
+                          const uniforms_t *uniforms, dot_part_t part, uint32_t planes, uint32_t terms) {
     const separated_level_t *level = quad->level->separated;
     dot_axes_t axes[PAIRED_VECTORS];
 #pragma GCC unroll 2
     for (size_t i = 0; i < PAIRED_VECTORS; i++)
-        axes[i] = dot_axes(quad, x + i * LANES / 2, y + i * LANES / 2);
+        axes[i] = dot_axes(quad, part.x + i * LANES / 2, part.y + i * LANES / 2);
     // Both are doubled, and unsigned, so their product has the units of light.
     lanes_t columns[MIP_MAX_PLANES][SEPARATED_MAX_TERMS], rows[SEPARATED_MAX_TERMS][PAIRED_VECTORS];
 #pragma GCC unroll 24
@@ -59,7 +63,8 @@ INLINE void draw_dot_part(speck_canvas_t *restrict canvas, const sprite_quad_t *
         }
         columns[plane][term] = repeat_evens(pairs);
     }
-    size_t row = 0, at = window_start(small_left(&quad->small, canvas->x) + (int32_t)x, quad->small.top + y);
+    size_t row = 0,
+           at = window_start(small_left(&quad->small, canvas->x) + (int32_t)part.x, quad->small.top + part.y);
     do {
         lanes_t values[MIP_MAX_PLANES] = {0};
 #pragma GCC unroll 24
@@ -70,16 +75,16 @@ INLINE void draw_dot_part(speck_canvas_t *restrict canvas, const sprite_quad_t *
             canvas, at,
             &(fragment_t){uniforms, texels_of(values, MIN(planes, 3), values[planes - 1]), .partial = false});
         at += STRIP_LANES;
-    } while ((row += VECTOR_ROWS) < height);
+    } while ((row += VECTOR_ROWS) < part.height);
 }
 
 INLINE void draw_short_dot(speck_canvas_t *canvas, const sprite_quad_t *quad, uint32_t planes, bool covers) {
     const uniforms_t uniforms = speck_uniforms(canvas, quad, covers);
-    const size_t height = (size_t)quad->small.bottom - quad->small.top;
+    const dot_part_t whole = {.height = (size_t)quad->small.bottom - quad->small.top};
     if (planes == 1 && quad->level->traits.terms == MIRRORED_TERMS)
-        draw_dot_part(canvas, quad, &uniforms, 0, 0, height, planes, MIRRORED_TERMS);
+        draw_dot_part(canvas, quad, &uniforms, whole, planes, MIRRORED_TERMS);
     else
-        draw_dot_part(canvas, quad, &uniforms, 0, 0, height, planes, FEW_TERMS);
+        draw_dot_part(canvas, quad, &uniforms, whole, planes, FEW_TERMS);
 }
 
 INLINE void draw_dot(speck_canvas_t *canvas, const sprite_quad_t *quad, uint32_t planes, bool covers) {
@@ -90,6 +95,6 @@ INLINE void draw_dot(speck_canvas_t *canvas, const sprite_quad_t *quad, uint32_t
                    height = (uint32_t)shape->bottom - shape->top;
     for (uint32_t y = 0; y < height; y += PAIRED_ROWS)
         for (uint32_t x = (uint32_t)MAX(-left, 0); x < width; x += BLOCK_WIDTH)
-            draw_dot_part(canvas, quad, &uniforms, x, y, MIN(height - y, PAIRED_ROWS), planes,
+            draw_dot_part(canvas, quad, &uniforms, (dot_part_t){x, y, MIN(height - y, PAIRED_ROWS)}, planes,
                           SEPARATED_MAX_TERMS);
 }
