@@ -165,6 +165,21 @@ static void a_local_force_goes_with_each_emitter_and_acts_only_in_its_life(void 
     assert_vector(particles_at(*state, scene, 2.9).items[0].position, 9 + cos(1), sin(1), 0, 1e-6);
 }
 
+// Whether the force starts with the particle or stops before its birth, within one step or across two.
+static void a_brief_force_gives_the_same_push_whenever_it_comes(void **state) {
+    for (int i = 0; i < 10; i++) {
+        const double delay = 0.2 + i * 0.01;
+        const scene_t *scene = SCENE(
+            *state,
+            "'forces': {'own': {'type': 'vortex', 'local': true, 'position': [-1, 0, 0], 'speed': 10, "
+            "'life': 0.05}, 'past': {'type': 'attractor', 'speed': 10, 'life': %g}}, "
+            "'particles': {'p': {'life': 3, 'forces': ['own', 'past']}}, 'effects': [{'type': 'emitter', "
+            "'particles': ['p'], 'speed': 0, 'burst': 1, 'position': [1, 0, 0], 'delay': %g}]}",
+            delay, delay);
+        assert_vector(particles_at(*state, scene, 1).items[0].position, cos(0.5), sin(0.5), 0, 1e-4);
+    }
+}
+
 // At its radius a vortex turns a radian a second. A cubic ease counts for a quarter of its 1.2 seconds.
 static void influence_weighs_a_flow_over_the_life(void **state) {
     const scene_t *scene =
@@ -185,6 +200,7 @@ int main(void) {
         TEST(a_plume_has_no_break_where_the_loop_joins),
         TEST(influence_weighs_a_flow_over_the_life),
         TEST(a_local_force_goes_with_each_emitter_and_acts_only_in_its_life),
+        TEST(a_brief_force_gives_the_same_push_whenever_it_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -260,19 +260,35 @@ static void stir(const airflow_t *flow, flow_state_t state, const flow_step_t *s
                     vec3_add_scaled(vectors_get(positions, i), (vec3_t){dx[i], dy[i], dz[i]}, size));
 }
 
+// For a step in which a force starts or stops: each particle takes only what it shares with the force's life.
+static void cut_seconds(const flow_step_t *step, double start, double stop, double *restrict seconds) {
+    for (uint32_t i = 0; i < step->count; i++) {
+        const double shared = MIN(step->begun[i] + step->lasts[i], stop) - MAX(step->begun[i], start);
+        seconds[i] = shared > 0 ? step->seconds[i] * shared / step->lasts[i] : 0;
+    }
+}
+
 CLONED void flow_carry(const airflow_t *flow, const flow_step_t *step, vectors_t *positions) {
     const force_settings_t *force = flow->force;
-    const double start = force->delay + (force->local ? step->emitter_start : 0),
-                 seconds = step->until - step->from;
+    const double start = force->delay + (force->local ? step->emitter_start : 0);
     const double from = MAX(step->from - start, 0),
                  until = MIN(step->until - start, force->has_life ? force->life : INFINITY);
     if (from >= until)
         return;
+    column_t shared;
+    flow_step_t cut;
+    if (from > step->from - start || until < step->until - start) {
+        cut_seconds(step, start + from, start + until, shared);
+        cut = *step;
+        cut.seconds = shared;
+        step = &cut;
+    }
+    const double seconds = until - from;
     const double first = from / flow->life, last = until / flow->life, middle = (first + last) / 2;
     flow_state_t state = {
         .centre = force->local ? vec3_add(force->position, step->emitter_place) : force->position,
         .age = (from + until) / 2,
-        .speed = curve_number(force->speed, middle) * (until - from) / seconds,
+        .speed = curve_number(force->speed, middle),
     };
     if (force->type == FORCE_TURBULENCE) {
         stir(flow, state, step, positions);

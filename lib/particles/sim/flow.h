@@ -12,7 +12,8 @@ const airflow_t *flow_create(arena_t *arena, const scene_t *scene, const force_s
 // A span of time, of which each particle takes its own part.
 typedef struct {
     double from, until;
-    const double *seconds; // by particle; with 0 it stays exactly where it is
+    const double *begun, *lasts; // each particle's part
+    const double *seconds;       // `lasts` times its influence; with 0 it stays exactly where it is
     uint32_t count;
     vec3_t emitter_place; // what a local force counts from
     double emitter_start;

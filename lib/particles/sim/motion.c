@@ -192,6 +192,8 @@ static void follow_flows(const journey_t *journey, flow_step_t step, const doubl
             weighted[i] = seconds[i] * influence.items[0].value;
     else
         weigh_by_influence(batch, begun, seconds, weighted);
+    step.begun = begun;
+    step.lasts = seconds;
     step.seconds = weighted;
     for (size_t i = 0; i < batch->kind->forces.count; i++)
         flow_carry(journey->mover->flows[i], &step, positions);
