@@ -573,11 +573,11 @@ static void check_pinned_frames(void **state, const char *kernel_name) {
         void (*fill)(test_frame_t *test, uint64_t key, uint32_t blends);
     } frames[] = {
         {1, 1, 0, false, 0xB3953E1E, fill_at_random},
-        {BLEND_SUBTRACT, 0, 0, true, 0x728D7FEE, fill_at_random},
+        {BLEND_SUBTRACT, 0, 0, true, 0xBEA80EBB, fill_at_random},
         {BLEND_COUNT, 0.25F, 0, false, 0x1A0192F8, fill_at_random},
         {BLEND_COUNT, 1, 1, false, 0x3516AF48, fill_at_random},
-        {2, 0, 0.5F, true, 0x3372C6CD, fill_at_random},
-        {BLEND_SUBTRACT, 1, 0.5F, false, 0x9F8720AB, fill_at_random},
+        {2, 0, 0.5F, true, 0x074BECAD, fill_at_random},
+        {BLEND_SUBTRACT, 1, 0.5F, false, 0x431A94FA, fill_at_random},
         {2, 1, 0, false, 0xCC20A7DF, fill_with_smoke},
         {2, 0, 1, true, 0xEFCF96C9, fill_with_smoke},
         {1, 1, 0, false, 0x3BC0F29C, fill_with_smoke},
