@@ -6,6 +6,7 @@
 #include "support/scenes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define GLOW(keys) FLAT_VIEW "'effects': [{'type': 'glow', 'size': 10, " keys "}]"
 
@@ -234,6 +235,26 @@ static void keys_that_can_mean_nothing_are_refused(void **state) {
     }
 }
 
+static void a_key_that_needs_another_says_so(void **state) {
+    static const char *const cases[][2] = {
+        {GLOW("'heat': 1"), "heat: this has no effect without the key \"ramp\""},
+        {GLOW("'erosion_edge': 0"), "erosion_edge: this has no effect without the key \"erosion\""},
+        {"'particles': {'p': {'shadow': 2}}", "p.shadow: this has no effect without the key \"lit\""},
+        {"'particles': {'p': {'influence': 2}}",
+         "p.influence: this has no effect without the key \"forces\""},
+        {"'bloom_radius': 0.5", "bloom_radius: this has no effect without the key \"bloom\""},
+        {"'bloom_threshold': 2", "bloom_threshold: this has no effect without the key \"bloom\""},
+    };
+    fixture_t *fixture = *state;
+    SCENE(fixture, "'bloom': 1, 'bloom_radius': 0.5, 'particles': {'p': {}}, %s}",
+          GLOW("'ramp': 'blue', 'heat': 1"));
+    assert_null(strstr(fixture_messages(fixture), "no effect"));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SCENE(fixture, "%s}", cases[i][0]);
+        assert_message(fixture, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_ramp_colors_the_heat_as_it_falls),
@@ -248,6 +269,7 @@ int main(void) {
         TEST(a_light_falls_on_smoke_within_its_radius),
         TEST(the_grid_holds_the_optical_depth),
         TEST(keys_that_can_mean_nothing_are_refused),
+        TEST(a_key_that_needs_another_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

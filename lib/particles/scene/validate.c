@@ -24,6 +24,14 @@ static void advise(const checker_t *checker, bool sound, place_t place, const ch
         diag_warn(checker->diag, place_key(checker->arena, place, key), "%s", advice);
 }
 
+// No warning, since the needed key may have been turned off for a run with --strict.
+static void note_needs(const checker_t *checker, bool sound, place_t place, const char *key,
+                       const char *needed) {
+    if (!sound)
+        diag_note(checker->diag, place_key(checker->arena, place, key),
+                  "this has no effect without the key \"%s\"", needed);
+}
+
 // One number for a range is often meant as its upper end.
 static void note_single(const checker_t *checker, place_t place, const char *key, double value,
                         const char *made, const char *other) {
@@ -98,8 +106,35 @@ static void check_emitter(checker_t *checker, const effect_settings_t *effect) {
         note_single(checker, place, "radius", emitter->radius.low, "a shell", "a filled sphere");
 }
 
+static bool curves_equal(number_curve_t a, number_curve_t b) {
+    bool equal = a.count == b.count;
+    for (size_t i = 0; equal && i < a.count; i++)
+        equal = a.items[i].at == b.items[i].at && a.items[i].value == b.items[i].value &&
+                a.items[i].ease == b.items[i].ease;
+    return equal;
+}
+
+static void check_material(const checker_t *checker, const material_settings_t *material, place_t place) {
+    const material_settings_t *plain = &checker->plain_particle.look.material;
+    note_needs(checker, material_has_ramp(material) || curves_equal(material->heat, plain->heat), place,
+               "heat", "ramp");
+    note_needs(checker, material_erodes(material) || material->erosion_edge == plain->erosion_edge, place,
+               "erosion_edge", "erosion");
+    note_needs(checker, material->lit || material->shadow == plain->shadow, place, "shadow", "lit");
+}
+
+static void check_film(const checker_t *checker, const film_settings_t *film, place_t place) {
+    scene_settings_t plain = {0};
+    preset_defaults(checker->arena, &scene_type, 0, &plain);
+    note_needs(checker, film->bloom > 0 || film->bloom_radius == plain.film.bloom_radius, place,
+               "bloom_radius", "bloom");
+    note_needs(checker, film->bloom > 0 || film->bloom_threshold == plain.film.bloom_threshold, place,
+               "bloom_threshold", "bloom");
+}
+
 static void check_particle(checker_t *checker, const particle_settings_t *kind) {
     const place_t place = kind->origin.place;
+    check_material(checker, &kind->look.material, place);
     const bool aligned = particle_is_aligned(kind);
     advise(checker, aligned || kind->align_angle == 0, place, "align_angle",
            "this turns a sprite that has align or stretch; angle turns any other");
@@ -141,6 +176,8 @@ static void check_effects(checker_t *checker, effect_list_t effects, const parti
                 "a particle cannot carry debris or a solid; a mooring or a rock can");
         if (effect->type == EFFECT_EMITTER)
             check_emitter(checker, effect);
+        if (effect->type == EFFECT_GLOW || effect->type == EFFECT_RIBBON)
+            check_material(checker, &effect->glow.material, effect->origin.place);
         if (effect->type == EFFECT_SOLID)
             check_solid(checker, &effect->solid, effect->origin.place);
         check_effects(checker, effect->effects, host, true);
@@ -159,6 +196,8 @@ static void check_motion(checker_t *checker, const particle_settings_t *kind) {
     advise(checker, collides || kind->elasticity == plain->elasticity, place, "elasticity", for_collisions);
     advise(checker, collides || kind->friction == plain->friction, place, "friction", for_collisions);
     advise(checker, collides || !kind->has_radius, place, "radius", for_collisions);
+    note_needs(checker, kind->forces.count > 0 || curves_equal(kind->influence, plain->influence), place,
+               "influence", "forces");
     check_effects(checker, kind->effects, kind, false);
 }
 
@@ -216,6 +255,7 @@ status_t validate_settings(arena_t *arena, const scene_settings_t *settings, dia
     preset_defaults(arena, &effect_type, EFFECT_SOLID, &checker.plain_solid);
     preset_defaults(arena, &particle_type, 0, &checker.plain_particle);
     check_sizes(&checker, settings);
+    check_film(&checker, &settings->film, settings->origin.place);
     for (size_t i = 0; i < settings->cameras.count; i++)
         check_camera(&checker, &settings->cameras.items[i]);
     for (size_t i = 0; i < settings->pools.count; i++)
