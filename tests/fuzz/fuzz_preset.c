@@ -1,5 +1,6 @@
 // Presets through to every generator. Mutated text would seldom get past the reader, so the fuzzer's
-// bytes instead make the choices of a walk over the field tables, favouring the limits.
+// bytes instead make the choices of a walk over the field tables, favouring the limits. Some particle
+// presets are instead full-scene.json with a few keys changed, so run it from the top of the checkout.
 // To see the preset behind a crash file, run it with FUZZ_SHOW_PRESET=1.
 #include "base/file.h"
 #include "base/random.h"
@@ -72,16 +73,18 @@ static uint32_t choose_name(chooser_t *chooser, const char *const *names) {
 
 static cJSON *make_value(chooser_t *chooser, const value_type_t *type, uint32_t depth);
 
+static bool holds_others(const field_t *field) {
+    return field->type->kind == KIND_MAP || strcmp(field->key, "effects") == 0;
+}
+
 static cJSON *make_object(chooser_t *chooser, const value_type_t *type, uint32_t depth) {
     cJSON *object = cJSON_CreateObject();
     const uint32_t tag = type->tagged ? choose_name(chooser, type->fields[0].type->names) : 0;
     if (type->tagged)
         cJSON_AddStringToObject(object, type->fields[0].key, type->fields[0].type->names[tag]);
     for (const field_t *field = type->fields; field < type->fields + type->field_count; field++) {
-        const bool holds_others =
-            field->type->kind == KIND_MAP || (depth == 0 && strcmp(field->key, "effects") == 0);
         if (field_applies(field, tag) && !cJSON_HasObjectItem(object, field->key) &&
-            (field->required || holds_others || choose(chooser, 6) == 0))
+            (field->required || (depth == 0 && holds_others(field)) || choose(chooser, 6) == 0))
             cJSON_AddItemToObject(object, field->key, make_value(chooser, field->type, depth + 1));
     }
     for (cJSON *member = object->child; member; member = member->next)
@@ -134,6 +137,51 @@ static cJSON *make_value(chooser_t *chooser, const value_type_t *type, uint32_t 
     case KIND_OBJECT: break;
     }
     return make_object(chooser, type, depth);
+}
+
+static void vary(chooser_t *chooser, cJSON *value, const value_type_t *type);
+
+static void vary_object(chooser_t *chooser, cJSON *object, const value_type_t *type) {
+    const char *tag_name = cJSON_GetStringValue(cJSON_GetObjectItem(object, type->fields[0].key));
+    const uint32_t tag = type->tagged ? (uint32_t)text_find_name(type->fields[0].type->names, tag_name) : 0;
+    for (const field_t *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (!field_applies(field, tag) || field->required)
+            continue;
+        cJSON *member = cJSON_GetObjectItem(object, field->key);
+        if (member && holds_others(field)) {
+            vary(chooser, member, field->type);
+        } else if (!holds_others(field) && choose(chooser, 24) == 0) {
+            cJSON_DeleteItemFromObject(object, field->key);
+            member = make_value(chooser, field->type, MAX_DEPTH);
+            cJSON_AddItemToObject(object, field->key, member);
+            lighten(member);
+        }
+    }
+}
+
+static void vary(chooser_t *chooser, cJSON *value, const value_type_t *type) {
+    if (type->kind == KIND_OBJECT)
+        vary_object(chooser, value, type);
+    else
+        for (cJSON *item = value->child; item; item = item->next)
+            vary(chooser, item, type->element);
+}
+
+static cJSON *make_preset(chooser_t *chooser, const run_t *run) {
+    const value_type_t *type = target_of(run)->settings;
+    if (run->preset.target != TARGET_PARTICLES || choose(chooser, 3) > 0) {
+        cJSON *root = json_own(run->arena, make_object(chooser, type, 0));
+        cJSON_AddStringToObject(root, "target", preset_target_names[run->preset.target]);
+        return root;
+    }
+    const char *const file = "tests/fuzz/full-scene.json";
+    buffer_t text = {.arena = run->arena};
+    cJSON *root = NULL;
+    if (file_read(file, 1 << 16, (place_t){0}, &text, run->diag) != STATUS_OK ||
+        json_parse(run->arena, file, buffer_text(&text), text.size, &root, run->diag) != STATUS_OK)
+        abort();
+    vary(chooser, root, type);
+    return root;
 }
 
 // Follows a path such as effects[0].rate, and removes the deepest member that it reaches.
@@ -231,8 +279,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                  .diag = &diag,
                  .options = &options,
                  .preset = {.arena = arena, .name = "fuzzed", .target = target}};
-    cJSON *root = run.preset.root = json_own(arena, make_object(&chooser, target_of(&run)->settings, 0));
-    cJSON_AddStringToObject(root, "target", preset_target_names[target]);
+    cJSON *root = run.preset.root = make_preset(&chooser, &run);
     if (target == TARGET_PARTICLES) {
         cJSON_DeleteItemFromObject(root, "size");
         cJSON_AddItemToObject(root, "size",
