@@ -14,6 +14,7 @@ enum { ROUNDS = 14, SPRITES_A_TASK = 64, MAX_PARTICLES = 100000 };
 #define MAX_FIRE_GAIN 1.3
 #define MIN_CONTRAST (1 / SRGB_GAMMA)
 #define MAX_CONTRAST 1.8
+#define MAX_PALLOR 2.5
 #define DIM 0.05F
 #define SPILL 0.02F
 // Of Newton's step, since tones that overlap all move at once.
@@ -36,6 +37,7 @@ typedef struct {
     particle_keys_t keys;
     light_tally_t knots[TONE_KNOTS][3];
     light_tally_t parts[2]; // the rim, and the body
+    light_tally_t hues[2];  // of a ramp: its strongest channel, and the others
     double strengths[2];    // weighted by the parts' slopes
     bool seen;
 } type_tally_t;
@@ -78,6 +80,10 @@ static void count_fragment(share_t *share, const engine_pixel_t *pixel, const fl
 // Smoke keeps its hue however thick it is, so its channels are counted together.
 static void count_share(share_t *share, const tone_t *tone, double at) {
     light_tally_t *rgb = share->channels;
+    for (size_t i = 0; i < 3; i++) {
+        light_tally_t *hue = &share->type->hues[tone_gain_channel(tone, i) != i];
+        *hue = (light_tally_t){hue->shortfall + rgb[i].shortfall, hue->slope + rgb[i].slope};
+    }
     if (tone->look->settings->blend == BLEND_ALPHA && tone->style != STYLE_TWO_PASS)
         rgb[0] = rgb[1] = rgb[2] = (light_tally_t){rgb[0].shortfall + rgb[1].shortfall + rgb[2].shortfall,
                                                    rgb[0].slope + rgb[1].slope + rgb[2].slope};
@@ -214,6 +220,11 @@ static void adjust(tone_t *tone, const type_tally_t *tally) {
         const double contrast = tone->contrast + (step_for(*rim, whole) - step_for(*body, whole)) /
                                                      (SRGB_GAMMA * log(fmin(apart, 0.5)));
         tone->contrast = CLAMP(contrast, MIN_CONTRAST, MAX_CONTRAST);
+    }
+    // Orange that piles up turns yellow in the preview, and far less so in linear light.
+    if (tally->hues[1].slope > 0) {
+        const double step = step_for(tally->hues[1], whole) - step_for(tally->hues[0], whole);
+        tone->pallor = CLAMP(tone->pallor * exp(step), 1 / MAX_PALLOR, MAX_PALLOR);
     }
     tone_update(tone);
 }

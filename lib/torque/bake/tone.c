@@ -108,6 +108,7 @@ void tone_start(tone_t *tone, const scene_t *scene) {
     survey_texels(tone, &scene->cells.items[tone->look->first_cell]);
     survey_colors(tone);
     tone->contrast = blend_of(tone) == BLEND_ALPHA && tone->kind ? SMOKE_CONTRAST : 1;
+    tone->pallor = 1;
     for (size_t knot = 0; knot < TONE_KNOTS; knot++)
         tone->gain[knot][0] = tone->gain[knot][1] = tone->gain[knot][2] = 1;
     tone_update(tone);
@@ -119,7 +120,7 @@ double tone_knot(double at) {
 
 // The hues of a ramp are all in the texels, and a tint on top would turn its yellows green. So every channel
 // takes the gain and the fade of the strongest.
-static size_t gain_channel(const tone_t *tone, size_t channel) {
+size_t tone_gain_channel(const tone_t *tone, size_t channel) {
     if (!tone->look->settings->material.is_baked_fire)
         return channel;
     const size_t warm = tone->typical[1] > tone->typical[0];
@@ -136,7 +137,7 @@ static void relative_light(const tone_t *tone, double at, double light[3]) {
     const double level = brightest(light) * brightest(tone->typical) + 1e-9;
     const double thinned = srgb_to_linear(level) / srgb_to_linear(level / thinness);
     for (size_t i = 0; i < 3; i++) {
-        const size_t own = gain_channel(tone, i);
+        const size_t own = tone_gain_channel(tone, i);
         const double gain = tone->gain[knot][own] +
                             (tone->gain[knot + 1][own] - tone->gain[knot][own]) * (place - (double)knot);
         if (tone->peak[i] > 0 && tone->style == STYLE_SUBTRACTIVE)
@@ -237,6 +238,13 @@ float tone_strength(const tone_t *tone, light_texel_t texel) {
     return MIN(strength, 1);
 }
 
+// No channel passes the strongest, so yellow never turns green.
+static void set_pallor(float light[3], float pallor) {
+    const float most = MAX(MAX(light[0], light[1]), MAX(light[2], 1e-9F));
+    for (size_t i = 0; i < 3; i++)
+        light[i] *= pallor / (1 + (pallor - 1) * light[i] / most);
+}
+
 light_texel_t tone_texel(const tone_t *tone, light_texel_t texel) {
     const float strength = tone_strength(tone, texel);
     const float lift = strength > 0 ? look_up(tone->shaped, strength) / strength : 0;
@@ -248,6 +256,8 @@ light_texel_t tone_texel(const tone_t *tone, light_texel_t texel) {
     // Baked fire that is too bright keeps its hue. With its red clipped alone, a dim key would make it olive.
     for (size_t i = 0; i < 3; i++)
         texel.light[i] /= excess;
+    if (tone->pallor != 1)
+        set_pallor(texel.light, (float)tone->pallor);
     texel.cover = look_up(tone->covers, texel.cover);
     return texel;
 }

@@ -29,6 +29,7 @@ typedef struct {
     // Overlapping sprites add up differently in linear light. These make up for it; see exposure.h.
     double gain[TONE_KNOTS][3]; // over the life, at the places that tone_knot gives
     double contrast;            // the power of a texel's strength; 1 is right for a sprite on its own
+    double pallor;              // multiplies the weaker channels of a ramp's texels
 
     // The rest follows from those.
     double peak[3], peak_alpha;   // the colour and alpha that the texels are made for
@@ -72,3 +73,6 @@ size_t tone_sample(const tone_t *tone, particle_key_t *samples);
 static inline bool style_multiplies_alpha(draw_style_t style) {
     return style == STYLE_ADDITIVE || style == STYLE_TWO_PASS;
 }
+
+// The channel whose gain this one takes.
+size_t tone_gain_channel(const tone_t *tone, size_t channel);

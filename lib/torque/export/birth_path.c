@@ -7,7 +7,16 @@
 
 #include <string.h>
 
-enum { PIECE_POINTS = 25, PIECES_OF_TIME = 4, IMAGE_STROKES = 512, STROKE_CANDIDATES = 12 };
+enum {
+    PIECE_POINTS = 25,
+    PIECES_OF_TIME = 4,
+    IMAGE_STROKES = 512,
+    FIGURE_STROKES = 64,
+    STROKE_CANDIDATES = 12
+};
+
+// The strokes of a lane give birth together, which at a lower rate would show as pulses.
+#define STROKED_RATE 120
 
 const char *birth_path_write(const exported_copy_t *copy, const char *stem, vec3_t *points, size_t count) {
     double length = 0;
@@ -96,22 +105,29 @@ static vec3_t next_point(const exported_copy_t *copy, const vec3_t *points, size
     return best;
 }
 
-// A word needs more points than there are lanes. One emitter can have several paths, so a busy image is drawn
-// in short strokes, each through a point and towards its two nearest neighbours.
-static bool is_stroked(const exported_copy_t *copy, const emitter_settings_t *emitter) {
-    return emitter->shape == EMITTER_IMAGE && emitter->aim == AIM_DIRECTION && emitter->offset.high == 0 &&
-           emitter->offset.low == 0 && emitter_spread(emitter).high == 0 && copy->copies == 1 &&
-           copy->instance->births >= 2 * IMAGE_STROKES;
+// A word needs more points than there are lanes, and slow particles would pile up on any shape's. One emitter
+// can have several paths, so a busy shape is drawn in short strokes, each through a point and towards its two
+// nearest neighbours.
+static size_t count_strokes(const exported_copy_t *copy, const emitter_settings_t *emitter) {
+    const instance_t *instance = copy->instance;
+    if (emitter_is_point(emitter) || emitter->shape == EMITTER_DISC || emitter->aim != AIM_DIRECTION ||
+        emitter->offset.high != 0 || emitter->offset.low != 0 || emitter_spread(emitter).high != 0 ||
+        copy->copies != 1)
+        return 0;
+    const size_t count = emitter->shape == EMITTER_IMAGE ? IMAGE_STROKES : FIGURE_STROKES;
+    const bool steady = emitter->shape == EMITTER_IMAGE ||
+                        (double)instance->births >= STROKED_RATE * (instance->end - instance->start);
+    return steady && instance->births >= 2 * count ? count : 0;
 }
 
-static block_names_t write_strokes(const exported_copy_t *copy) {
+static block_names_t write_strokes(const exported_copy_t *copy, size_t count) {
     block_names_t paths = {0};
     vec3_t points[IMAGE_STROKES];
-    for (size_t i = 0; i < IMAGE_STROKES; i++)
+    for (size_t i = 0; i < count; i++)
         points[i] = next_point(copy, points, i);
-    for (size_t i = 0; i < IMAGE_STROKES; i++) {
-        const size_t first = nearest_point(points, IMAGE_STROKES, points[i], (size_t[]){i, i}),
-                     second = nearest_point(points, IMAGE_STROKES, points[i], (size_t[]){i, first});
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = nearest_point(points, count, points[i], (size_t[]){i, i}),
+                     second = nearest_point(points, count, points[i], (size_t[]){i, first});
         vec3_t stroke[] = {vec3_lerp(points[i], points[first], 0.7), points[i],
                            vec3_lerp(points[i], points[second], 0.7)};
         ARRAY_PUSH(copy->exporter->arena, &paths,
@@ -124,5 +140,5 @@ block_names_t birth_paths_write(const exported_copy_t *copy) {
     const emitter_settings_t *emitter = &copy->instance->effect->settings->emitter;
     if (emitter->shape == EMITTER_PATH)
         return write_routes(copy);
-    return is_stroked(copy, emitter) ? write_strokes(copy) : (block_names_t){0};
+    return write_strokes(copy, count_strokes(copy, emitter));
 }

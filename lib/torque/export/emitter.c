@@ -121,6 +121,15 @@ static double list_particles(const birth_run_t *run, lane_births_t births, const
     return life;
 }
 
+// Attached particles go on into the next round with a carrier that goes round, and need their wrapper for
+// that.
+static double followed_until(const birth_run_t *run) {
+    const scene_t *scene = run->copy->exporter->scene;
+    const instance_t *instance = run->copy->instance;
+    const bool goes_on = run->attached && !instance->still && instance_goes_round(scene, instance);
+    return instance->end + (goes_on ? fmin(run->type->tone.kind->life.high, scene->duration) : 0);
+}
+
 static void write_emitter(const birth_run_t *run, lane_births_t births, const lane_parts_t *parts) {
     const exported_copy_t *copy = run->copy;
     exporter_t *exporter = copy->exporter;
@@ -148,7 +157,7 @@ static void write_emitter(const birth_run_t *run, lane_births_t births, const la
     const double start = fmax(births.first - period, wrapper_earliest(copy));
     const double emitted = start + births.count * period + (single ? SPARE_SECONDS : period / 2);
     wrapper_t wrapper = wrapper_begin(copy, writer_end(&exporter->writer, &block, copy->stem, "E"), start,
-                                      outlasts ? fmax(emitted, instance->end) : emitted);
+                                      outlasts ? fmax(emitted, followed_until(run)) : emitted);
     for (size_t i = 0; i < shape.modifiers.count; i++)
         ARRAY_PUSH(exporter->arena, &wrapper.modifiers, shape.modifiers.items[i]);
     wrapper_add_visibility(&wrapper, wrapper_fade, run);

@@ -39,9 +39,9 @@ void ribbon_write(const exported_copy_t *copy) {
         "in Torque3D a ribbon is the same all along, so it shows the mean of its texture's columns");
     const double period_ms =
         CLAMP(round(1000 * length / MAX(ribbon_segments(effect), MIN_SEGMENTS)), 1, ENGINE_MAX_PERIOD_MS);
-    // The engine fades the segments at each end, so the ribbons of two rounds overlap by those.
+    // The first birth comes a period late, and its segment is not drawn. So two rounds overlap by those.
     const double overlap =
-        instance_fills_loop(exporter->scene, instance) ? period_ms / 1000 + PARTICLE_FRAME_SECONDS : 0;
+        instance_fills_loop(exporter->scene, instance) ? 2 * period_ms / 1000 + PARTICLE_FRAME_SECONDS : 0;
     const lone_sprite_t link = particle_as_drawn(exporter, type, instance->key, length);
     block_builder_t block = writer_begin(&exporter->writer, "afxParticleEmitterVectorData");
     block_text(&block, "particles", particle_write_lone(exporter, type, &link, copy->stem));

@@ -79,7 +79,7 @@ static void add_legs(wrapper_t *wrapper, const carrier_motion_t *anchor) {
         const motion_leg_t *leg = &anchor->legs.items[i];
         const double start = i > 0 ? leg->start : -INFINITY,
                      end = i + 1 < anchor->legs.count ? leg[1].start : INFINITY;
-        if (end <= wrapper->start || start >= wrapper->end)
+        if (end <= wrapper->start || start >= wrapper->end || end - start < TIME_SLACK)
             continue;
         for (size_t next = 0; next < leg->paths.count;) {
             block_builder_t conform = writer_begin(writer, "afxXM_PathConformData");
@@ -206,6 +206,16 @@ static void add_rest(const exported_copy_t *copy, double start, vec3_t place) {
                (motion_leg_t){start, .place = place});
 }
 
+// For what outlasts its round of a loop.
+static void repeat_legs(const exported_copy_t *copy, double later) {
+    carrier_motion_t *anchor = anchor_of(copy->exporter, copy->instance);
+    for (size_t i = 0, count = anchor->legs.count; i < count; i++) {
+        motion_leg_t leg = anchor->legs.items[i];
+        leg.start += later;
+        ARRAY_PUSH(copy->exporter->arena, &anchor->legs, leg);
+    }
+}
+
 // The time after which nothing that the instance carries needs it.
 static double last_needed(const scene_t *scene, const instance_t *instance) {
     double last = instance->start;
@@ -258,6 +268,8 @@ void wrapper_write_carrier(const exported_copy_t *copy) {
         // Fitted paths run on past their end, so there an offset takes over.
         const double seconds = life > 0 ? add_route(copy, instance->route, instance->start, life) : 0;
         add_rest(copy, instance->start + seconds, route_position(instance->route, life));
+        if (instance_goes_round(exporter->scene, instance))
+            repeat_legs(copy, life);
     }
     // In a loop, a mooring that ended would take its name from the one of the next round.
     if (exporter->scene->settings.loop)
