@@ -12,6 +12,7 @@ enum { FRAMES = 32, SIDE = 128 };
 // What the other puffs of a cloud usually leave of the sun.
 #define USUAL_SUN 0.8
 #define MIN_EXPOSURE 0.125
+#define RIM_GLOW 1.3
 
 static bool turns_freely(const look_settings_t *look) {
     return MAX(-look->angle.low, look->angle.high) > 45 || look->spin.low != 0 || look->spin.high != 0;
@@ -91,6 +92,28 @@ static void brighten(const image_t *image, double gain) {
         }
 }
 
+// The engine has no light past white, so fire behind a thin rim of soot would be olive. The rim therefore
+// glows in a deeper hue of its own cell's fire.
+static void kindle_rim(const image_t *image) {
+    double fire[3] = {0}, cover = 1;
+    for (uint32_t y = 0; y < SIDE; y++)
+        for (uint32_t x = 0; x < SIDE; x++) {
+            const uint8_t *texel = image_pixel(image, x, y);
+            for (size_t i = 0; i < 3; i++)
+                fire[i] += (texel[i] - MIN(MIN(texel[0], texel[1]), texel[2])) * texel[3];
+            cover += texel[3];
+        }
+    const double most = fmax(fmax(fire[0], fire[1]), fmax(fire[2], 1));
+    for (uint32_t y = 0; y < SIDE; y++)
+        for (uint32_t x = 0; x < SIDE; x++) {
+            uint8_t *texel = image_pixel(image, x, y);
+            const double alpha = (double)texel[3] / UINT8_MAX,
+                         gain = RIM_GLOW * (1 - alpha * alpha * alpha * alpha);
+            for (size_t i = 0; i < 3; i++)
+                texel[i] = (uint8_t)CLAMP(gain * fire[i] / cover * fire[i] / most, texel[i], UINT8_MAX);
+        }
+}
+
 // The cells hold the colour, and the curve keeps its alpha.
 static const look_settings_t *plain_settings(arena_t *arena, const look_settings_t *shaded) {
     look_settings_t *plain = ARENA_NEW(arena, look_settings_t, 1);
@@ -165,6 +188,8 @@ look_t flipbook_bake(arena_t *arena, const scene_t *scene, const look_t *look, d
         raster_draw(raster, &frame, image);
         if (exposure < most_exposure(settings))
             brighten(image, most_exposure(settings) / exposure);
+        if (settings->blend == BLEND_ALPHA && material_has_ramp(&settings->material))
+            kindle_rim(image);
         ARRAY_PUSH(arena, cells,
                    (texture_cell_t){settings->texture, image, {0, 0, SIDE, SIDE}, .blend = settings->blend});
     }
