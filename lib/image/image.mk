@@ -1,1 +1,1 @@
-$(call set_flags,lib/image/alpha.c lib/image/float_frame.c lib/image/flow.c,$(FLOAT_LOOP_FLAGS))
+$(call set_flags,lib/image/alpha.c lib/image/float_frame.c $(wildcard lib/image/flow*.c),$(FLOAT_LOOP_FLAGS))
