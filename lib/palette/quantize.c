@@ -145,7 +145,8 @@ static counted_list_t gather_colors(arena_t *scratch, counted_list_t colors) {
         uint32_t total;
     } cube_tally_t;
     cube_tally_t *cubes = ARENA_NEW(scratch, cube_tally_t, CUBES);
-    for (const counted_color_t *color = colors.items; color < colors.items + colors.count; color++) {
+    for (size_t i = 0; i < colors.count; i++) {
+        const counted_color_t *color = &colors.items[i];
         size_t cube = 0;
         for (size_t channel = 0; channel < 3; channel++)
             cube = cube * CUBES_A_SIDE + color->rgb[channel] / GATHER_SIDE;

@@ -135,6 +135,13 @@ static void a_small_palette_keeps_a_few_sparks_beside_much_smoke(void **state) {
     assert_true(palette.rgb[0][0] < palette.rgb[1][0] && palette.rgb[1][0] < palette.rgb[2][0]);
 }
 
+static void a_small_palette_of_an_empty_picture_is_black(void **state) {
+    const fixture_t *fixture = *state;
+    const palette_t palette = histogram_small_palette(fixture->arena, histogram_create(fixture->arena), 4);
+    assert_int_equal(palette.count, 1);
+    assert_int_equal(rgb_pack(palette.rgb[0]), 0);
+}
+
 // Each holds #102030 and #ffa005.
 static const char *const palette_files[] = {
     "GIMP Palette\nName: 2 of them\nColumns: 8\n#\n 16  32  48\tDark blue\n255 160   5\t#FFA005\n",
@@ -188,6 +195,7 @@ int main(void) {
         TEST(dim_fire_takes_a_red_and_not_a_grey),
         TEST(a_paired_pattern_fills_in_by_quarters),
         TEST(a_small_palette_keeps_a_few_sparks_beside_much_smoke),
+        TEST(a_small_palette_of_an_empty_picture_is_black),
         TEST(palette_files_are_read_as_programs_save_them),
         TEST(a_damaged_file_gives_colors_or_a_message),
     };
