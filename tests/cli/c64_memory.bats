@@ -174,3 +174,8 @@ bytes_at() { tail -c +$(($2 - $(od -An -tu2 -N2 "$1") + 3)) "$1" | head -c "$3";
     run -1 grep 'fire_h[0-9]' fire.labels
     grep -q '\.fire_row24$' fire.labels
 }
+
+@test "a smaller form that tears only a little less is not worth a frame on NTSC" {
+    firegen speedcode -q witchfire --seed 5 --set display=smooth -o fire.s --report report.json
+    jq -e '.pal.frames == 2 and .pal.torn > 0.3 and .ntsc.frames == 2' report.json
+}

@@ -197,12 +197,17 @@ static void note_slower_form(module_builder_t *builder, kernel_form_t fastest, c
               module_bytes(&other), module_bytes(module), cost);
 }
 
-// Frames on PAL come first, and then whether they are whole.
+// Frames on PAL come first, and then whether they are whole. A frame on NTSC is worth only far less tearing.
 static bool runs_better(const module_t *module, const module_t *other) {
     const module_pace_t *pace = &module->paces[VIDEO_PAL], *rival = &other->paces[VIDEO_PAL];
     if (pace->frames != rival->frames)
         return pace->frames < rival->frames;
-    return pace->never_tears != rival->never_tears ? pace->never_tears : pace->torn < rival->torn;
+    if (pace->never_tears != rival->never_tears)
+        return pace->never_tears;
+    const uint32_t ntsc = module->paces[VIDEO_NTSC].frames, rival_ntsc = other->paces[VIDEO_NTSC].frames;
+    if (ntsc != rival_ntsc)
+        return ntsc > rival_ntsc ? 2 * pace->torn < rival->torn : pace->torn <= 2 * rival->torn;
+    return pace->torn < rival->torn;
 }
 
 // Cuts the moves by the bytes that the form lacks. Returns false if that would leave no more than the next
