@@ -50,10 +50,10 @@ static double make_number(chooser_t *chooser, const value_type_t *type) {
 }
 
 // These keys multiply the work. Their limits have tests of their own, and would only slow the search.
-static void lighten(cJSON *value) {
+static void lighten(cJSON *value, bool in_loop) {
     static const char *const loads[] = {"rate",   "burst", "count",   "duration", "fps",
                                         "ignite", "burn",  "burnout", NULL};
-    if (text_find_name(loads, value->string) < 0)
+    if (text_find_name(loads, value->string) < 0 && !(in_loop && strcmp(value->string, "life") == 0))
         return;
     if (cJSON_IsNumber(value))
         cJSON_SetNumberHelper(value, MIN(value->valuedouble, MAX_LOAD));
@@ -88,7 +88,7 @@ static cJSON *make_object(chooser_t *chooser, const value_type_t *type, uint32_t
             cJSON_AddItemToObject(object, field->key, make_value(chooser, field->type, depth + 1));
     }
     for (cJSON *member = object->child; member; member = member->next)
-        lighten(member);
+        lighten(member, false);
     return object;
 }
 
@@ -154,7 +154,7 @@ static void vary_object(chooser_t *chooser, cJSON *object, const value_type_t *t
             cJSON_DeleteItemFromObject(object, field->key);
             member = make_value(chooser, field->type, MAX_DEPTH);
             cJSON_AddItemToObject(object, field->key, member);
-            lighten(member);
+            lighten(member, true);
         }
     }
 }
