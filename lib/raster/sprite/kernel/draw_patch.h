@@ -55,6 +55,7 @@ INLINE void locate_set(sample_batch_t *restrict batch, size_t index, const shade
 INLINE uint64_t locate_sets(sample_batch_t *restrict batch, const shader_t *shader,
                             const patch_placement_t *placement, uint64_t ranks, uint32_t samples) {
     uint32_t count = 0, tall = 0;
+    batch->span = span_of(shader, (BLOCK_WIDTH - 1) * TEXEL_ONE, BLOCK_HEIGHT * TEXEL_ONE);
     for (; ranks && count < BATCH_BLOCKS; ranks &= ranks - 1) {
         const size_t rank = (size_t)__builtin_ctzll(ranks);
         tall |= (uint32_t)(placement->tall >> rank & 1) * ((1U << samples) - 1) << count;

@@ -9,6 +9,14 @@ typedef struct {
     ints_t offsets, columns;
 } texel_windows_t;
 
+// A block whose positions span this much of a level's height is tall: it needs more than eight rows.
+enum { TALL_SPAN = 6 * TEXEL_ONE };
+
+// What is worth prefetching of a window: in how many more columns and rows a block's samples may start.
+typedef struct {
+    uint32_t columns, rows, planes;
+} window_span_t;
+
 // For each lane, a plane's two texels above the position and its two below.
 typedef struct {
     lanes_t above, below;
@@ -51,11 +59,12 @@ INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
 }
 
 // A prefetch outside the level does no harm.
-INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, uint32_t planes) {
-    for (uint32_t plane = 0; plane < planes; plane++, at += level->plane_bytes) {
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, window_span_t span) {
+    for (uint32_t plane = 0; plane < span.planes; plane++, at += level->plane_bytes) {
         __builtin_prefetch(at);
         __builtin_prefetch((at + 64));
         __builtin_prefetch((at + 128));
+        __builtin_prefetch((at + (span.rows * TEXEL_ONE >= TALL_SPAN ? 192 : 128)));
     }
 }
 
@@ -103,19 +112,15 @@ INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
     return (texel_taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
 }
 
-INLINE void prefetch_window(const mip_level_t *level, const uint8_t *texels, uint32_t planes) {
-    (void)planes;
-    const size_t column = (size_t)level->rows * PAIR_BYTES;
-    const uint8_t *at = texels + (size_t)BLOCK_HEIGHT * PAIR_BYTES;
-#pragma GCC unroll 8
-    for (int i = 0; i < BLOCK_WIDTH; i++, at += column)
+INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, window_span_t span) {
+    const size_t column = (size_t)level->rows * PAIR_BYTES, last = (size_t)(span.rows + 1) * PAIR_BYTES;
+    for (uint32_t i = 0; i <= span.columns; i++, at += column) {
         __builtin_prefetch(at);
+        __builtin_prefetch(at + last);
+    }
 }
 
 #endif
-
-// A block whose positions span this much of a level's height is tall: it needs more than eight rows.
-enum { TALL_SPAN = 6 * TEXEL_ONE };
 
 // Light from 0 to LIGHT_ONE, and cover from 0 to SHARE_ONE.
 typedef struct {
@@ -161,6 +166,7 @@ typedef struct {
     uint32_t offsets[BATCH_BLOCKS];               // of their windows in the level, in bytes
     uint8_t places[BATCH_BLOCKS];                 // in the tile
     uint32_t count;
+    window_span_t span;
     uint32_t tall; // a bit for each; see TALL_SPAN
     bool is_strip;
 } sample_batch_t;

@@ -205,6 +205,7 @@ INLINE void draw_large(const shader_t *shader, const quad_placement_t *placement
                        bool partial) {
     sample_batch_t batch;
     batch.tall = placement->v.span >= TALL_SPAN ? UINT32_MAX : 0;
+    batch.span = span_of(shader, placement->u.span, placement->v.span);
     while (blocks) {
         uint32_t count = 0;
         for (; blocks && count < BATCH_BLOCKS; blocks &= blocks - 1)

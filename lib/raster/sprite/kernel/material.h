@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const uint8_t *texels;
     const uint8_t *next; // the sheet to prefetch, or NULL
-    uint32_t first, count;
+    uint32_t next_count, first, count;
     lane_pair_t mix; // its share, or 0 if it is the first
 } sheet_read_t;
 
@@ -35,7 +35,8 @@ INLINE void read_planes(batch_planes_t *restrict planes, const mip_level_t *leve
     for (; blocks; blocks &= blocks - 1) {
         const size_t block = (size_t)__builtin_ctz(blocks), offset = batch->offsets[block];
         if (read.next)
-            prefetch_window(level, read.next + offset, SHEET_PLANES);
+            prefetch_window(level, read.next + offset,
+                            (window_span_t){batch->span.columns, batch->span.rows, read.next_count});
 #pragma GCC unroll 2
         for (size_t i = 0; i < BLOCK_VECTORS; i++) {
             const texel_address_t *address = &batch->addresses[block][i];
@@ -61,7 +62,7 @@ INLINE void read_count(batch_planes_t *planes, const mip_level_t *level, const s
         read_planes(planes, level, batch, blocks, read);
     else
         read_planes(planes, level, batch, blocks,
-                    (sheet_read_t){read.texels, read.next, read.first, count, 0});
+                    (sheet_read_t){read.texels, read.next, read.next_count, read.first, count, 0});
 }
 
 // A loop that does nothing but read keeps many texels on their way from memory at once.
@@ -81,12 +82,15 @@ INLINE void read_cells(batch_planes_t *planes, const shaded_level_t *shaded, con
                        uint32_t blocks, uint32_t sheet, uint32_t count) {
     const uint8_t *second = shaded->sheets[1][sheet], *after = sheet == 0 ? shaded->sheets[0][1] : NULL;
     sheet_read_t read = {shaded->sheets[0][sheet], .first = sheet * SHEET_PLANES, .count = count};
+    const uint32_t after_count = planes_count(shaded->planes) - count;
     read.next = !shaded->prefetches ? NULL : second ? second : after;
+    read.next_count = second ? count : after_count;
     read_sheet(planes, &shaded->level, batch, blocks, &read);
     if (!second)
         return;
     read_sheet(planes, &shaded->level, batch, blocks,
-               &(sheet_read_t){second, shaded->prefetches ? after : NULL, read.first, count, shaded->mix});
+               &(sheet_read_t){second, shaded->prefetches ? after : NULL, after_count, read.first, count,
+                               shaded->mix});
 }
 
 INLINE lanes_t kept_share(const shaded_level_t *shaded, lanes_t noise, const lanes_t *along) {

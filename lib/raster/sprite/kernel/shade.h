@@ -67,11 +67,20 @@ INLINE void blend_fragment(const shader_t *shader, size_t at, const fragment_t *
     }
 }
 
+// Of the first sheet, for blocks whose positions span this much.
+INLINE window_span_t span_of(const shader_t *shader, int32_t across, int32_t down) {
+    const uint32_t planes = shader->planes == SHADED_PLANES
+                                ? planes_count(((const shaded_level_t *)shader->quad->level)->planes)
+                                : shader->planes;
+    return (window_span_t){(uint32_t)(across + TEXEL_ONE / 2) / TEXEL_ONE,
+                           (uint32_t)(down + TEXEL_ONE / 2) / TEXEL_ONE, MIN(planes, SHEET_PLANES)};
+}
+
 INLINE void set_window(sample_batch_t *batch, size_t index, const shader_t *shader, int32_t offset) {
     batch->offsets[index] = (uint32_t)offset;
     // A sharp sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
     if (VECTOR_BYTES < 64 || shader->planes == SHADED_PLANES)
-        prefetch_window(&shader->level, shader->level.texels + offset, SHEET_PLANES);
+        prefetch_window(&shader->level, shader->level.texels + offset, batch->span);
 }
 
 // Returns the blocks of a batch that may show.

@@ -19,6 +19,7 @@ INLINE void draw_small(const shader_t *shader, const tile_t *tile, uint64_t bloc
     const lanes_t reaches[] = {splat(shape->reaches[0]), splat(shape->reaches[1])};
     sample_batch_t batch;
     batch.tall = 0;
+    batch.span = span_of(shader, 0, 0);
     for (uint32_t count = 0; blocks;) {
         const size_t block = (size_t)__builtin_ctzll(blocks);
         const lanes_t left =
