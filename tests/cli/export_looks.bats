@@ -4,7 +4,7 @@ load common
 
 @test "export names each look and shape that it leaves out" {
     cat >p.json <<'JSON'
-{"target": "particles", "size": [64, 36], "duration": 0.5, "motion_blur": 1, "exposure": 1, "bloom": 1,
+{"target": "particles", "size": [64, 36], "duration": 0.5, "motion_blur": 1, "exposure": 1, "bloom": 1, "palette": 8,
  "particles": {
    "a": {"texture": "tongue", "lit": true, "churn": 2, "facing": "upright"},
    "b": {"texture": "wisp", "animation": "life", "blend_cells": true}},
@@ -13,7 +13,7 @@ load common
    {"type": "mooring", "spin": 90, "effects": [{"type": "ribbon", "texture": "puff", "position": [0, 1, 0]}]}]}
 JSON
     firegen export p.json -o fx.cs 2>warnings
-    for key in motion_blur exposure bloom a.lit a.churn a.facing b.blend_cells 'effects[0].texture'; do
+    for key in motion_blur exposure bloom palette a.lit a.churn a.facing b.blend_cells 'effects[0].texture'; do
         grep -qF "$key" warnings
     done
 }

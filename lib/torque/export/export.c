@@ -132,6 +132,10 @@ status_t export_scene(arena_t *arena, const scene_t *scene, const char *file, ui
                     "there is nothing to export, so the effect is empty");
     limitation_note(&exporter, scene->settings.motion_blur > 0, &scene->settings.origin, "motion_blur",
                     "Torque3D does not blur particles; stretch lengthens them along their motion");
+    const pixel_settings_t *pixel = &scene->settings.pixel;
+    limitation_note(&exporter, pixel->palette || pixel->count > 0 || pixel->colors.count > 0,
+                    &scene->settings.origin, "palette",
+                    "Torque3D draws particles smoothly; for pixel art, render a sheet");
     limitations_warn(&exporter);
     wrappers_check_paths(&exporter);
     result->script = writer->text;
