@@ -13,7 +13,7 @@ images: example-images
 	$(FIREGEN) render heat-bobs --frames 84 --compression small -o docs/images/heat-bobs.png
 	$(FIREGEN) render tower-64 --frames 80 --compression small -o docs/images/tower-64.png
 	$(FIREGEN) render furnace --frames 200 --compression small -o docs/images/display-multicolor.png
-	$(FIREGEN) render fire-tower --frames 166 --size 432x272 --compression small -o docs/images/fire-tower.png
+	$(FIREGEN) render fire-tower --frames 202 --size 432x272 --compression small -o docs/images/fire-tower.png
 	$(FIREGEN) render pixel-flame --grid 6x1 --scale 3 --compression small -o docs/images/pixel-flame.png
 	$(FIREGEN) render pixel-puff --frames 1-6 --grid 6x1 --scale 3 --compression small -o docs/images/pixel-puff.png
 	$(FIREGEN) render pixel-explosion --frames 2-11 --grid 5x1 --scale 2 --compression small -o docs/images/pixel-explosion.png
