@@ -29,8 +29,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Inlining makes a loop for each kind of sprite, which would take a sanitiser minutes to compile.
-#ifdef SANITIZED
+// Inlining makes a loop for each kind of sprite, which would take a sanitiser minutes to compile. At -O0
+// no copy shares its variables' room with another, and together they would overflow a thread's stack.
+#if defined(SANITIZED) || !defined(__OPTIMIZE__)
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))
