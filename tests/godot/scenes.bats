@@ -50,6 +50,9 @@ add_cases() {
     sheet flame flame --godot 3d --size 64x96
     frames flame flame
     play flame flame 'ticks: [4, 16, 40, 80]'
+    sheet additive "$ROOT/tests/godot/additive-flame.json" --godot 3d --size 64x96
+    frames additive "$ROOT/tests/godot/additive-flame.json"
+    play additive additive
     sheet flame-2d flame --godot 2d --size 64x96
     play particles-2d flame-2d 'recipe: "particles_2d"'
 
@@ -123,15 +126,20 @@ matches_in_2d() {
 }
 
 @test "the README's flipbook is the explosion" {
-    within 5 gl_compatibility readme readme
-    within 14 forward_plus readme readme # its flash is nearly all glow
+    matches_in_3d readme readme
 }
 
 @test "a 3D scene has the effect's place, size and speed" {
     matches_in_3d blast-3d blast-3d
-    matches_in_3d flame flame
+    matches_in_3d additive additive
     matches_in_3d straight puff-0
     [ "$(difference forward_plus/blast-3d-dark-4.png frames/blast-3d-6.png 101018)" -gt 1200 ]
+}
+
+# Where a strong colour covers in part, each channel would need an alpha of its own in linear light.
+@test "a flame that hides what is behind it plays too, though paler in Forward+" {
+    within 6 gl_compatibility flame flame
+    within 22 forward_plus flame flame
 }
 
 @test "a floor does not cut it, and fog does not show its quad" {
