@@ -99,12 +99,12 @@ static float clear_radius(const mip_level_t *level, const image_t *texels, uint3
 
 static void lay_out_pairs(arena_t *arena, mip_level_t *level, const image_t *texels) {
     const uint32_t columns = level->width + MIP_PADDING;
-    uint8_t *to = arena_alloc_aligned(arena, (size_t)columns * level->rows, PAIR_BYTES);
+    uint8_t *to = arena_alloc_aligned(arena, (size_t)columns * level->rows, level->pair_bytes);
     level->texels = to;
     for (uint32_t x = 0; x < columns; x++)
-        for (uint32_t y = 0; y < level->rows; y++, to += PAIR_BYTES) {
+        for (uint32_t y = 0; y < level->rows; y++, to += level->pair_bytes) {
             const uint8_t *from = image_pixel(texels, x, y);
-            for (int plane = 0; plane < MIP_MAX_PLANES; plane++) {
+            for (size_t plane = 0; plane < level->pair_bytes / 2; plane++) {
                 to[2 * plane] = from[plane];
                 to[2 * plane + 1] = from[4 + plane];
             }
@@ -189,7 +189,8 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
                            .width = width,
                            .height = height,
                            .rows = texels.height,
-                           .planes = planes};
+                           .planes = planes,
+                           .pair_bytes = !use.planes && planes <= 2 ? GREY_PAIR_BYTES : PAIR_BYTES};
     level->has_rim = has_rim(level, &texels, shown);
     level->radius = clear_radius(level, &texels, shown);
     level->roughness = roughness_measure(&texels, width, height, use.planes ? use.shown : MIP_MAX_PLANES);

@@ -15,15 +15,17 @@ enum { MIP_MAX_SIDE = 2048, MIP_MAX_STEPS = 24, MIP_MAX_PLANES = 4 };
 
 // Each layout repeats the last column and row, so that no read needs a test.
 typedef enum {
-    // For kernels that load texels a pixel at a time. Columns of 8-byte entries, each holding every plane
-    // of a texel and of its right neighbour: 16 bytes are all that a bilinear sample needs.
+    // For kernels that load texels a pixel at a time. Columns of entries, each holding every plane
+    // of a texel and of its right neighbour: one load has all that a bilinear sample needs.
     LAYOUT_PAIRS,
     // For kernels that look texels up in registers. Each plane is cut into overlapping upright strips, so
     // that all of a block's texels lie in a few consecutive rows of one strip.
     LAYOUT_STRIPS,
 } mip_layout_t;
 
-enum { PAIR_BYTES = 2 * MIP_MAX_PLANES, STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
+// A grey texture's entries are half as long, so that more of it stays in the cache.
+enum { PAIR_BYTES = 2 * MIP_MAX_PLANES, GREY_PAIR_BYTES = 4 };
+enum { STRIP_WIDTH = 16, STRIP_STEP = 6, MIP_PADDING = 12 };
 
 // The fraction bits of a position in a level, in texels from the centre of the first.
 enum { TEXEL_SHIFT = 11, TEXEL_ONE = 1 << TEXEL_SHIFT };
@@ -70,6 +72,7 @@ typedef struct {
     uint32_t planes;
     bool has_rim; // some texel of its border is not clear
     float radius; // it is clear further than this from the centre, where 1 is half a side
+    uint32_t pair_bytes;
     roughness_t roughness;
     const tiny_level_t *tiny;           // NULL unless it is
     const separated_level_t *separated; // NULL if it is too large, or takes too many terms

@@ -43,7 +43,9 @@ INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
     return (u >> TEXEL_SHIFT) | ((v >> (TEXEL_SHIFT - 4)) & 0xF0);
 }
 
-INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *indices, bool tall) {
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *indices, bool tall,
+                       size_t pair_bytes) {
+    (void)pair_bytes;
     const unsigned_lanes_t above = (unsigned_lanes_t)*indices * 0x0101 + 0x0100;
     const unsigned_lanes_t below = above + STRIP_WIDTH * 0x0101;
     return (fetched_t){texels, level->plane_bytes, {(lanes_t)above, (lanes_t)below}, tall};
@@ -73,27 +75,31 @@ INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, window_
 #define FETCH_LAYOUT LAYOUT_PAIRS
 
 INLINE texel_windows_t windows_at(const mip_level_t *level, ints_t columns, ints_t rows) {
-    return (texel_windows_t){(columns * (int32_t)level->rows + rows) * PAIR_BYTES, columns};
+    return (texel_windows_t){(columns * (int32_t)level->rows + rows) * (int32_t)level->pair_bytes, columns};
 }
 
 // Rows of eight pairs, one for each pixel, a third of the way to being transposed.
 typedef struct {
     zipped_t rows[4];
+    size_t below; // the pair at which the lower entry begins
 } fetched_t;
 
 INLINE lanes_t indices_of(const mip_level_t *level, lanes_t u, lanes_t v) {
     return (u >> TEXEL_SHIFT) * (int16_t)level->rows + (v >> TEXEL_SHIFT);
 }
 
-INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *lanes, bool tall) {
+INLINE fetched_t fetch(const mip_level_t *level, const uint8_t *texels, const lanes_t *lanes, bool tall,
+                       size_t pair_bytes) {
     (void)level, (void)tall;
     const lane_index_t *indices = (const lane_index_t *)lanes;
     // Hides where they came from: scalar loads are cheaper than the lane extractions that would replace them.
     __asm__("" : "+r"(indices) : "m"(*lanes));
     fetched_t fetched;
+    fetched.below = pair_bytes / 2;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        fetched.rows[i] = zip_16(load_rows(texels, indices + 2 * i), load_rows(texels, indices + 2 * i + 1));
+        fetched.rows[i] = zip_16(load_rows(texels, indices + 2 * i, pair_bytes),
+                                 load_rows(texels, indices + 2 * i + 1, pair_bytes));
     return fetched;
 }
 
@@ -109,11 +115,12 @@ INLINE lanes_t column_of(const fetched_t *fetched, size_t column) {
 }
 
 INLINE texel_taps_t taps_of(const fetched_t *fetched, size_t plane) {
-    return (texel_taps_t){column_of(fetched, plane), column_of(fetched, MIP_MAX_PLANES + plane)};
+    return (texel_taps_t){column_of(fetched, plane), column_of(fetched, fetched->below + plane)};
 }
 
 INLINE void prefetch_window(const mip_level_t *level, const uint8_t *at, window_span_t span) {
-    const size_t column = (size_t)level->rows * PAIR_BYTES, last = (size_t)(span.rows + 1) * PAIR_BYTES;
+    const size_t column = (size_t)level->rows * level->pair_bytes,
+                 last = (size_t)(span.rows + 1) * level->pair_bytes;
     for (uint32_t i = 0; i <= span.columns; i++, at += column) {
         __builtin_prefetch(at);
         __builtin_prefetch(at + last);
@@ -184,7 +191,8 @@ INLINE texels_t texels_of(const lanes_t values[3], uint32_t planes, lanes_t four
 
 INLINE texels_t sample(const mip_level_t *level, const uint8_t *texels, const texel_address_t *address,
                        uint32_t planes, bool tall) {
-    const fetched_t fetched = fetch(level, texels, &address->indices, tall);
+    const fetched_t fetched =
+        fetch(level, texels, &address->indices, tall, planes <= 2 ? GREY_PAIR_BYTES : PAIR_BYTES);
     lanes_t values[3];
 #pragma GCC unroll 3
     for (size_t plane = 0; plane < planes; plane++)

@@ -41,7 +41,7 @@ INLINE void read_planes(batch_planes_t *restrict planes, const mip_level_t *leve
         for (size_t i = 0; i < BLOCK_VECTORS; i++) {
             const texel_address_t *address = &batch->addresses[block][i];
             const fetched_t fetched =
-                fetch(level, read.texels + offset, &address->indices, batch->tall >> block & 1);
+                fetch(level, read.texels + offset, &address->indices, batch->tall >> block & 1, PAIR_BYTES);
             lanes_t *values = &planes->values[block][i][read.first];
 #pragma GCC unroll 4
             for (uint32_t plane = 0; plane < read.count; plane++) {

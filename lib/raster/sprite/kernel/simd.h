@@ -21,7 +21,7 @@
 //     odds_first(a)                    of each 2 x VECTOR_ROWS lanes, the odd ones moved to the start
 //     lanes_before, lanes_after        each lane's neighbour within its 16 bytes, or 0
 //     drop_alphas(pixels)              RGBA pixels packed as RGB, at the start of each 16 bytes
-//     load_rows(entries, indices)      16 bytes from the entry at every eighth index
+//     load_rows(entries, indices, size) 16 bytes from the entry at every eighth index
 #pragma once
 
 #include "raster/sprite/quad.h"

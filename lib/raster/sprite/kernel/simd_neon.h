@@ -70,8 +70,8 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
     return vaddvq_u32((uint32x4_t)(a < b) & (uint32x4_t){1, 2, 4, 8});
 }
 
-INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
-    return (lanes_t)vld1q_u8(entries + (size_t)indices[0] * PAIR_BYTES);
+INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices, size_t size) {
+    return (lanes_t)vld1q_u8(entries + indices[0] * size);
 }
 
 INLINE zipped_t unzip_rows(lanes_t a, lanes_t b) {

@@ -168,10 +168,10 @@ INLINE uint64_t less_bits(floats_t a, floats_t b) {
     return (uint64_t)X86(movemask_ps)((floats_t)(a < b));
 }
 
-INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices) {
-    const __m128i first = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[0] * PAIR_BYTES));
+INLINE lanes_t load_rows(const uint8_t *entries, const lane_index_t *indices, size_t size) {
+    const __m128i first = _mm_loadu_si128((const __m128i *)(entries + indices[0] * size));
 #if VECTOR_BYTES == 32
-    const __m128i second = _mm_loadu_si128((const __m128i *)(entries + (size_t)indices[8] * PAIR_BYTES));
+    const __m128i second = _mm_loadu_si128((const __m128i *)(entries + indices[8] * size));
     return (lanes_t)_mm256_set_m128i(second, first);
 #else
     return (lanes_t)first;

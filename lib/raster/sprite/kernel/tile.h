@@ -108,26 +108,33 @@ static tile_pass_t begin_pass(canvas_t *canvas, coarse_t *coarse, const tile_t *
                          .exact = tile->frame->exact || pixels_are_deep(tile->image->format)};
 }
 
-// Lays what has been drawn over a buffer.
-static void end_pass(tile_pass_t *pass, color_buffer_t *buffer) {
-    close_layer(pass);
-    const canvas_t *canvas = pass->canvas;
+INLINE void lay_over(color_buffer_t *restrict buffer, const canvas_t *canvas, bool tinted, bool has_alpha) {
     const lanes_t one = splat(LIGHT_ONE), third = splat(SHARE_ONE / 3);
     for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++) {
             lanes_t *color = &buffer->planes[channel].vectors[at];
             const lanes_t sum = add_saturated(canvas->light[channel].vectors[at],
-                                              scale(*color, clear_for(canvas, at, channel)));
+                                              scale(*color, canvas->clear[tinted ? channel : 0].vectors[at]));
             *color = one - sub_saturated(one, sum);
         }
         lanes_t clear = canvas->clear[0].vectors[at];
-        if (canvas->tinted)
+        if (tinted)
             clear = scale(clear, third) + scale(canvas->clear[1].vectors[at], third) +
                     scale(canvas->clear[2].vectors[at], third);
         lanes_t *cover = &buffer->planes[3].vectors[at];
-        *cover = one - scale(one - *cover, clear);
+        if (has_alpha)
+            *cover = one - scale(one - *cover, clear);
     }
+}
+
+// Lays what has been drawn over a buffer. The usual case has a loop of its own.
+static void end_pass(tile_pass_t *pass, color_buffer_t *buffer) {
+    close_layer(pass);
+    if (pass->canvas->tinted || pixels_have_alpha(pass->tile->image->format))
+        lay_over(buffer, pass->canvas, pass->canvas->tinted, true);
+    else
+        lay_over(buffer, pass->canvas, false, false);
 }
 
 static void draw_over(color_buffer_t *buffer, workspace_t *space, const tile_t *tile, const float *depths,
@@ -185,12 +192,14 @@ static void unpremultiply(color_buffer_t *buffer) {
     }
 }
 
+INLINE unsigned_lanes_t rounded_light(const color_buffer_t *buffer, int channel, size_t at) {
+    return (unsigned_lanes_t)buffer->planes[channel].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+}
+
 // Two channels of a vector of pixels, as pairs of bytes.
 INLINE lanes_t byte_pairs(const color_buffer_t *buffer, int first, size_t at) {
-    const unsigned_lanes_t low =
-        (unsigned_lanes_t)buffer->planes[first].vectors[at] + (1 << LIGHT_SHIFT >> 1);
-    const unsigned_lanes_t high =
-        (unsigned_lanes_t)buffer->planes[first + 1].vectors[at] + (1 << LIGHT_SHIFT >> 1);
+    const unsigned_lanes_t low = rounded_light(buffer, first, at),
+                           high = rounded_light(buffer, first + 1, at);
     return (lanes_t)(low >> LIGHT_SHIFT | (high << (8 - LIGHT_SHIFT) & 0xFF00));
 }
 
@@ -198,18 +207,22 @@ INLINE lanes_t byte_pairs(const color_buffer_t *buffer, int first, size_t at) {
 // row.
 INLINE void store_pixels(const color_buffer_t *buffer, uint8_t *pixels, size_t row_bytes,
                          pixel_format_t format) {
-    for (size_t at = 0; at < TILE_PIXELS / LANES; at++) {
-        zipped_t halves = zip_16(byte_pairs(buffer, 0, at), byte_pairs(buffer, 2, at));
-        if (format == PIXELS_RGB)
-            halves = (zipped_t){drop_alphas(halves.low), drop_alphas(halves.high)};
-        const size_t start = row_start(at / BLOCK_VECTORS, at % BLOCK_VECTORS * (LANES / BLOCK_WIDTH));
-        uint8_t *to = pixels + start / TILE_WIDTH * row_bytes + start % TILE_WIDTH * format;
+    for (size_t strip = 0; strip < STRIPS; strip++, pixels += VECTOR_ROWS * row_bytes)
+#pragma GCC unroll 8
+        for (size_t block = 0; block < BLOCKS_ACROSS; block++) {
+            const size_t at = first_in_strip(strip) + block * BLOCK_VECTORS;
+            const lanes_t blue = (lanes_t)(rounded_light(buffer, 2, at) >> LIGHT_SHIFT);
+            zipped_t halves =
+                zip_16(byte_pairs(buffer, 0, at), format == PIXELS_RGB ? blue : byte_pairs(buffer, 2, at));
+            if (format == PIXELS_RGB)
+                halves = (zipped_t){drop_alphas(halves.low), drop_alphas(halves.high)};
+            uint8_t *to = pixels + block * BLOCK_WIDTH * format;
 #pragma GCC unroll 4
-        for (size_t row = 0; row < LANES / BLOCK_WIDTH; row++, to += row_bytes) {
-            memcpy(to, (const uint8_t *)&halves.low + 16 * row, 16);
-            memcpy(to + 4 * (size_t)format, (const uint8_t *)&halves.high + 16 * row, 16);
+            for (size_t row = 0; row < VECTOR_ROWS; row++, to += row_bytes) {
+                memcpy(to, (const uint8_t *)&halves.low + 16 * row, 16);
+                memcpy(to + 4 * (size_t)format, (const uint8_t *)&halves.high + 16 * row, 16);
+            }
         }
-    }
 }
 
 static void store_deep(const color_buffer_t *buffer, const tile_t *tile) {
