@@ -42,11 +42,12 @@ INLINE uint64_t draw_with_planes(shader_t *shader, const tile_t *tile, uint64_t 
     // Tinted canvases are rare, so they get no separate fast loop for inner blocks.
     const uint64_t inner = shader->mode == BLEND_MODE_TINTED ? 0 : blocks & placement.inner & ~shader->fading;
     draw_large(shader, &placement, inner, false);
-    if (blocks != inner) {
+    placement.has_edges = blocks & ~placement.inner;
+    if (placement.has_edges) {
         place_edges(&placement.u, grid, blocks & ~inner);
         place_edges(&placement.v, grid, blocks & ~inner);
-        draw_large(shader, &placement, blocks & ~inner, true);
     }
+    draw_large(shader, &placement, blocks & ~inner, true);
     return blocks;
 }
 

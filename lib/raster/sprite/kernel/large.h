@@ -49,6 +49,7 @@ typedef struct {
     axis_t u, v;
     block_ints_t windows; // offsets in the level
     uint64_t inner;       // the blocks in which the quad's edges do not show
+    bool has_edges;       // place_edges has been called
 } quad_placement_t;
 
 INLINE int16_t nearest(float value) {
@@ -195,9 +196,11 @@ INLINE void locate_block(sample_batch_t *restrict batch, size_t index, const sha
                     greater(splat_pair(&v->texels, block) + v->texel_lanes[i], splat(0)));
         if (partial)
             batch->shares[index][i] =
-                edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
-                                       splat_pair(&v->distances, block) + v->distance_lanes[i]},
-                           (lanes_t[]){splat(u->reach), splat(v->reach)});
+                !placement->has_edges
+                    ? splat(SHARE_ONE)
+                    : edge_share((lanes_t[]){splat_pair(&u->distances, block) + u->distance_lanes[i],
+                                             splat_pair(&v->distances, block) + v->distance_lanes[i]},
+                                 (lanes_t[]){splat(u->reach), splat(v->reach)});
     }
 }
 

@@ -159,12 +159,18 @@ static bool blend_layer(tile_pass_t *pass, const uint32_t *first, const uint32_t
         close_layer(pass);
     if (!pass->canvas->live)
         return false;
-    if (layer->mode == LAYER_SORTED) {
-        draw_sorted(pass, first, end);
-        return false;
-    }
-    if (!pass->open)
+    if (!pass->open) {
+        // Until something covers, any layer adds light as a sorted one does, and needs no sums of its own.
+        const uint32_t *plain = layer->mode == LAYER_SORTED ? end : first;
+        while (plain < end && only_adds(&quads[*plain]) && quads[*plain].form != QUAD_PATCH)
+            plain++;
+        draw_sorted(pass, first, plain);
+        if (plain == end)
+            return false;
+        first = plain;
+        merge_coarse(pass, ALL_COARSE);
         open_layer(pass, layer, quads[*first].depth);
+    }
     if (layer->mode == LAYER_TWO_PASS)
         draw_two_pass(pass, first, end);
     else

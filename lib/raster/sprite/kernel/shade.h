@@ -78,8 +78,8 @@ INLINE window_span_t span_of(const shader_t *shader, int32_t across, int32_t dow
 
 INLINE void set_window(sample_batch_t *batch, size_t index, const shader_t *shader, int32_t offset) {
     batch->offsets[index] = (uint32_t)offset;
-    // A sharp sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
-    if (VECTOR_BYTES < 64 || shader->planes == SHADED_PLANES)
+    // A coloured sprite's pairs do not stay in the cache from tile to tile, nor do the cells of an animation.
+    if (shader->planes == SHADED_PLANES || (VECTOR_BYTES < 64 && shader->planes > 2))
         prefetch_window(&shader->level, shader->level.texels + offset, batch->span);
 }
 

@@ -192,11 +192,6 @@ INLINE void reach_depth(tile_pass_t *pass, const uint32_t *first, const uint32_t
     soft->dither = coarse->dither = (int16_t)((end - first) & SOFT_MAX_DITHER);
 }
 
-// Light that hides nothing, where a soft layer has yet to cover anything, needs none of that layer's sums.
-INLINE bool is_bare_light(const canvas_t *canvas, const sprite_quad_t *quad, uint64_t blocks) {
-    return quad->tint[3] == 0 && quad->form == QUAD_LARGE && !canvas->tinted && !(blocks & canvas->touched);
-}
-
 // Draws the first of some quads.
 INLINE void draw_quad(tile_pass_t *pass, const uint32_t *first, const uint32_t *end, blend_mode_t mode) {
     const sprite_quad_t *quad = &pass->tile->quads[*first];
@@ -215,10 +210,8 @@ INLINE void draw_quad(tile_pass_t *pass, const uint32_t *first, const uint32_t *
         // The order of a two-pass layer's sprites makes no difference.
         if (mode != BLEND_MODE_TWO_PASS && pass->coarse->drawn)
             merge_coarse(pass, coarse_over(reach.blocks));
-        const bool is_bare = mode == BLEND_MODE_SOFT && is_bare_light(canvas, quad, reach.blocks);
-        const uint64_t blocks = is_bare ? draw_large_quad(canvas, pass->tile, quad, BLEND_MODE_PLAIN, reach)
-                                        : draw_quad_blocks(canvas, pass->tile, quad, mode, reach);
-        canvas->touched |= is_bare ? 0 : blocks;
+        const uint64_t blocks = draw_quad_blocks(canvas, pass->tile, quad, mode, reach);
+        canvas->touched |= blocks;
         canvas->changed |= blocks;
         pass->blocks_drawn += (uint32_t)__builtin_popcountll(blocks);
     }
