@@ -1,5 +1,6 @@
 #include "raster/sprite/mipmap.h"
 
+#include "raster/sprite/gaps.h"
 #include "raster/sprite/shrink.h"
 
 #include <pthread.h>
@@ -193,6 +194,8 @@ static const mip_level_t *build(const mip_builder_t *builder, uint32_t width, ui
                            .pair_bytes = !use.planes && planes <= 2 ? GREY_PAIR_BYTES : PAIR_BYTES};
     level->has_rim = has_rim(level, &texels, shown);
     level->radius = clear_radius(level, &texels, shown);
+    level->gaps[0] = level->gaps[1] = gaps_map(builder->arena, builder->scratch,
+                                               &(gaps_desc_t){&texels, width, height, shown, level->radius});
     level->roughness = roughness_measure(&texels, width, height, use.planes ? use.shown : MIP_MAX_PLANES);
     separate(builder->arena, level, &texels);
     level->tiny = lay_out_tiny(builder->arena, level, &texels);
@@ -214,7 +217,7 @@ size_t mip_level_bytes(const raster_texture_t *texture, mip_steps_t steps) {
                  rows = texture->down.sides[steps.down] + MIP_PADDING;
     const size_t pairs = (width + MIP_PADDING) * PAIR_BYTES,
                  strips = DIVIDE_UP(width, STRIP_STEP) * STRIP_WIDTH * MIP_MAX_PLANES;
-    return rows * MAX(pairs, strips) + BOOKKEEPING;
+    return rows * (MAX(pairs, strips) + gaps_along(gaps_along((uint32_t)width))) + BOOKKEEPING;
 }
 
 const mip_level_t *mip_build_level(const raster_texture_t *texture, uint32_t across, uint32_t down) {

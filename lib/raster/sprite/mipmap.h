@@ -74,7 +74,8 @@ typedef struct {
     float radius; // it is clear further than this from the centre, where 1 is half a side
     uint32_t pair_bytes;
     roughness_t roughness;
-    const tiny_level_t *tiny;           // NULL unless it is
+    const uint8_t *gaps[2];   // from gaps_map, and of a second cell that is mixed in. The first may be NULL
+    const tiny_level_t *tiny; // NULL unless it is
     const separated_level_t *separated; // NULL if it is too large, or takes too many terms
 } mip_level_t;
 

@@ -94,6 +94,10 @@ static void set_sheets(shaded_level_t *shaded, const raster_frame_t *frame, cons
                                                         sprite->width, sprite->height, max_side);
             if (cell == 0 && sheet == 0)
                 shaded->level = *level;
+            if (cell == 1 && sheet == 0) {
+                shaded->level.gaps[0] = level->gaps[0] ? shaded->level.gaps[0] : NULL;
+                shaded->level.gaps[1] = level->gaps[0];
+            }
             shaded->level.has_rim |= level->has_rim;
             shaded->level.radius = MAX(shaded->level.radius, level->radius);
             shaded->level.roughness = rougher(shaded->level.roughness, level->roughness);

@@ -1,6 +1,7 @@
 // Draws a quad of any size. Each block gets its own window in the level, and 16-bit lanes count from there.
 #pragma once
 
+#include "raster/sprite/gaps.h"
 #include "raster/sprite/kernel.h"
 #include "raster/sprite/kernel/shade.h"
 
@@ -128,6 +129,27 @@ INLINE ints_t whole_texels(ints_t positions) {
     return (ints_t)greater((lanes_t)(positions >> TEXEL_SHIFT), splat(0));
 }
 
+// Where a vector of blocks starts in a map of gaps, and how large a gap there would hold all that it samples.
+typedef struct {
+    ints_t first, cells;
+} gap_span_t;
+
+INLINE gap_span_t gap_span(ints_t positions, int32_t span) {
+    const ints_t first = whole_texels(positions) >> GAP_SHIFT;
+    return (gap_span_t){first, ((whole_texels(positions + span) + 1) >> GAP_SHIFT) - first + 1};
+}
+
+INLINE uint64_t blocks_in_gaps(const mip_level_t *level, const block_ints_t *places,
+                               const block_ints_t *sides, uint64_t blocks) {
+    uint64_t found = 0;
+    for (; blocks; blocks &= blocks - 1) {
+        const size_t block = (size_t)__builtin_ctzll(blocks), place = (size_t)places->blocks[block];
+        found |= (uint64_t)(MIN(level->gaps[0][place], level->gaps[1][place]) >= sides->blocks[block])
+                 << block;
+    }
+    return found;
+}
+
 // Returns those of `blocks` that the quad's texture reaches.
 static uint64_t place_large(quad_placement_t *restrict placement, const sample_grid_t *grid,
                             const sprite_quad_t *quad, const tile_t *tile, uint64_t blocks) {
@@ -146,6 +168,7 @@ static uint64_t place_large(quad_placement_t *restrict placement, const sample_g
                  level.traits.rows);
     const float disc = level.radius + grid->radius * MAX(u_transform.inverse_half, v_transform.inverse_half);
     uint64_t reached = 0, inner = level.has_rim ? 0 : UINT64_MAX;
+    block_ints_t gap_places, gap_sides;
     for (int i = first_vector(blocks); i <= last_vector(blocks); i++) {
         const axis_blocks_t u = cross_blocks(grid, &u_transform, i), v = cross_blocks(grid, &v_transform, i);
         const uint64_t in_disc =
@@ -157,9 +180,16 @@ static uint64_t place_large(quad_placement_t *restrict placement, const sample_g
         placement->windows.vectors[i] = windows.offsets;
         placement->u.texels.vectors[i] = twice_over(u.positions - windows.columns * TEXEL_ONE);
         placement->v.texels.vectors[i] = twice_over(v.positions - rows * TEXEL_ONE);
+        if (!level.gaps[0])
+            continue;
+        const gap_span_t across = gap_span(u.positions, placement->u.span),
+                         down = gap_span(v.positions, placement->v.span);
+        gap_places.vectors[i] = down.first * (int32_t)gaps_along(level.width) + across.first;
+        gap_sides.vectors[i] = (ints_t)greater((lanes_t)across.cells, (lanes_t)down.cells);
     }
     placement->inner = inner;
-    return blocks & reached;
+    blocks &= reached;
+    return level.gaps[0] ? blocks & ~blocks_in_gaps(&level, &gap_places, &gap_sides, blocks) : blocks;
 }
 
 // Sets what draw_large needs for partial blocks.
