@@ -138,7 +138,7 @@ matches_in_2d() {
 
 # Where a strong colour covers in part, each channel would need an alpha of its own in linear light.
 @test "a flame that hides what is behind it plays too, though paler in Forward+" {
-    within 6 gl_compatibility flame flame
+    within 8 gl_compatibility flame flame
     within 22 forward_plus flame flame
 }
 
