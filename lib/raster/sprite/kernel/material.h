@@ -109,8 +109,11 @@ INLINE void sum_lamps(lanes_t sums[3], const shaded_level_t *shaded, const lanes
     const lanes_t squares = lesser(scale(x, x), SHARE_ONE - scale(y, y)) + scale(y, y);
     sums[0] = sums[1] = sums[2] = splat(0);
     for (const quad_lamp_t *lamp = shaded->lamps; lamp < shaded->lamps + shaded->lamp_count; lamp++) {
-        const lanes_t facing = spread(lamp->level) + scale(x, spread(lamp->x)) + scale(y, spread(lamp->y)) +
-                               scale(squares, spread(lamp->slope));
+        // Unsigned, since part of the sum can be out of range where the whole is not.
+        const lanes_t facing =
+            (lanes_t)((unsigned_lanes_t)spread(lamp->level) + (unsigned_lanes_t)scale(x, spread(lamp->x)) +
+                      (unsigned_lanes_t)scale(y, spread(lamp->y)) +
+                      (unsigned_lanes_t)scale(squares, spread(lamp->slope)));
         const lanes_t taken = greater(facing, splat(0)) + scale(SHARE_ONE - cover, spread(lamp->thin));
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++)
