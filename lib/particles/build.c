@@ -180,6 +180,9 @@ static status_t place_instances(arena_t *arena, scene_t *scene, size_t room, dia
     TRY(capacity_bound(arena, scene, diag));
     for (size_t i = 0; i < scene->instances.count; i++) {
         const effect_kind_t type = instances[i].effect->settings->type;
+        // The effects are this file's own, and are only const to the instances.
+        if (type == EFFECT_GLOW && instance_fills_loop(scene, &instances[i]))
+            look_fit_loop(arena, (look_t *)&instances[i].effect->look, scene->duration);
         if (effect_has_sprites(type))
             join_pool(arena, scene, &instances[i]);
         else if (type != EFFECT_MOORING)

@@ -1,6 +1,9 @@
 #include "particles/scene/look.h"
 
 #include "particles/scene/curve.h"
+#include "particles/texture/rolling.h"
+
+#include <string.h>
 
 // A cell whose sides differ by less than this share passes for square.
 #define NEARLY_SQUARE 0.02
@@ -51,6 +54,21 @@ void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag) {
                       ? ""
                       : "a cell of ",
                   settings->texture, width, height);
+}
+
+static double whole_cycles(double cycles) {
+    return cycles > 0 ? MAX(round(cycles), 1) : 0;
+}
+
+void look_fit_loop(arena_t *arena, look_t *look, double duration) {
+    look_settings_t fitted = *look->settings;
+    const double steps = fitted.cells.count ? (double)fitted.cells.count : look->cell_count;
+    if (fitted.animation == ANIMATION_LOOP)
+        fitted.frame_rate = whole_cycles(fitted.frame_rate * duration / steps) * steps / duration;
+    fitted.material.churn = whole_cycles(fitted.material.churn * ROLLING_LOOPS) / ROLLING_LOOPS;
+    if (fitted.frame_rate != look->settings->frame_rate ||
+        fitted.material.churn != look->settings->material.churn)
+        look->settings = memcpy(ARENA_NEW(arena, look_settings_t, 1), &fitted, sizeof fitted);
 }
 
 color_t look_tint(const look_settings_t *look, double share) {

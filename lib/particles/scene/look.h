@@ -29,6 +29,9 @@ typedef struct {
 // channel.
 void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag);
 
+// For a glow that lasts a whole loop: rounds its churn and its looping animation to whole cycles.
+void look_fit_loop(arena_t *arena, look_t *look, double duration);
+
 // Multiplies a colour's opacity by `fade`, in the way that its blend needs.
 static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     const double light = blend_ignores_alpha(blend) ? fade : 1;
