@@ -266,6 +266,15 @@ static void a_ribbon_ends_in_a_round_tip(void **state) {
     assert_int_equal(image_pixel(&image, 163, 32)[1], 0);
 }
 
+static void a_tip_is_as_long_when_its_ribbon_moves_in_depth(void **state) {
+    const image_t level =
+        render(*state, SCENE(*state, RIBBON_ALONG("[[-5, 0, 0], [5, 0, 0]]", "'width': 4")), 30);
+    const image_t deep =
+        render(*state, SCENE(*state, RIBBON_ALONG("[[-5, 0, 0], [5, 60, 0]]", "'width': 4")), 30);
+    for (size_t i = 0; i < image_row_bytes(&level) * level.height; i++)
+        assert_near(deep.pixels[i], level.pixels[i], 2);
+}
+
 static void the_cell_and_the_light_do_not_step_along_a_ribbon(void **state) {
     static const char *const looks[] = {"'texture': 'puff', 'churn': 3",
                                         "'texture': 'puff', 'animation': 'loop'", "'lit': true"};
@@ -427,6 +436,7 @@ int main(void) {
         TEST(a_ribbon_is_one_smooth_band_across_joints_and_loops),
         TEST(a_ribbon_has_no_pinholes_and_no_slit_in_a_hairpin),
         TEST(a_ribbon_ends_in_a_round_tip),
+        TEST(a_tip_is_as_long_when_its_ribbon_moves_in_depth),
         TEST(the_cell_and_the_light_do_not_step_along_a_ribbon),
         TEST(heat_and_erosion_change_smoothly_along_a_ribbon),
         TEST(blur_spreads_light_as_an_open_shutter_does),

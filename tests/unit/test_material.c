@@ -94,6 +94,43 @@ static void erosion_is_the_share_that_is_gone(void **state) {
         assert_near(light_of(frame_of(*state, scene, n), 0) / whole, 1 - n / 81.0, n % 81 ? 0.03 : 0.001);
 }
 
+// What is left of sprites or a ribbon of this many pixels, as a share of the light that they have whole.
+static double left_by_erosion(fixture_t *fixture, const char *look, bool is_ribbon, uint32_t side,
+                              double erosion) {
+    double lights[2];
+    for (size_t i = 0; i < 2; i++) {
+        const scene_t *scene =
+            is_ribbon
+                ? SCENE(fixture,
+                        FLAT_VIEW
+                        "'paths': {'p': {'duration': 1, 'points': [[-8, 0, -1], [8, 0, 1]]}}, "
+                        "'effects': [{'type': 'mooring', 'path': 'p', 'effects': [{'type': 'ribbon', %s, "
+                        "'length': 1, 'brightness': 0.5, 'width': %g, 'erosion': %g}]}]}",
+                        look, side / 10.0, i ? erosion : 0)
+                : SCENE(fixture,
+                        FLAT_VIEW
+                        "'particles': {'p': {%s, 'life': 2, 'brightness': 0.5, 'size': %g, "
+                        "'erosion': %g}}, 'effects': [{'type': 'emitter', 'particles': ['p'], 'speed': 0, "
+                        "'burst': %u, 'shape': 'box', 'size': [13, 0, 3]}]}",
+                        look, side / 10.0, i ? erosion : 0, DIVIDE_UP(1000, side * side));
+        lights[i] = light_of(frame_of(fixture, scene, 29), 0);
+    }
+    return lights[1] / lights[0];
+}
+
+static void erosion_takes_the_same_share_at_any_size(void **state) {
+    const char *const looks[] = {"'texture': 'spark', 'blend': 'add'",
+                                 "'texture': 'puff', 'blend': 'alpha', 'erosion_edge': 0.05",
+                                 "'texture': 'glow', 'blend': 'premultiplied'",
+                                 "'texture': 'flame', 'blend': 'add', 'ramp': 'blackbody', 'heat': 1"};
+    const uint32_t sides[] = {2, 4, 7, 14};
+    for (size_t i = 0; i < 2 * COUNT_OF(looks); i++) {
+        const double large = left_by_erosion(*state, looks[i / 2], i % 2, 64, 0.6);
+        for (size_t j = 0; j < COUNT_OF(sides); j++)
+            assert_near(left_by_erosion(*state, looks[i / 2], i % 2, sides[j], 0.6), large, 0.08);
+    }
+}
+
 static void cells_blend_over_a_life_and_round_a_loop(void **state) {
 #define CELLS "'texture': ['glow', 'ring'], 'blend_cells': true, 'cells': "
     const image_t first = frame_of(*state, SCENE(*state, GLOW(CELLS "[1], 'animation': 'life'") "}"), 0);
@@ -123,6 +160,24 @@ static void churn_is_smooth_and_joins_up(void **state) {
         }
         assert_true(most < 1.6 * sum / FRAMES);
         assert_true(difference(frames[0], frames[8]) > 2 * sum / FRAMES);
+    }
+}
+
+// The loop is 3 s long. A glow that ends sooner keeps its own pace.
+static void a_glow_plays_whole_cycles_in_a_loop(void **state) {
+#define FLIPBOOK "'texture': ['glow', 'ring'], 'animation': 'loop', 'frame_rate': "
+    const char *const pairs[][2] = {{FLIPBOOK "1.8", FLIPBOOK "2"},
+                                    {FLIPBOOK "2.2, 'blend_cells': true", FLIPBOOK "2, 'blend_cells': true"},
+                                    {"'texture': 'puff', 'churn': 1.2", "'texture': 'puff', 'churn': 1"},
+                                    {"'texture': 'puff', 'churn': 0.1", "'texture': 'puff', 'churn': 0.5"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(pairs); i++) {
+        image_t images[2];
+        for (size_t j = 0; j < 2; j++)
+            images[j] = frame_of(
+                *state,
+                SCENE(*state, "'loop': true, " GLOW("%s, 'life': %g") "}", pairs[i / 2][j], i % 2 ? 2.9 : 3),
+                78);
+        assert_int_equal(difference(images[0], images[1]) > 0, i % 2);
     }
 }
 
@@ -261,6 +316,8 @@ int main(void) {
         TEST(a_blue_flame_is_blue),
         TEST(a_small_sprite_has_the_light_of_a_large_one),
         TEST(erosion_is_the_share_that_is_gone),
+        TEST(erosion_takes_the_same_share_at_any_size),
+        TEST(a_glow_plays_whole_cycles_in_a_loop),
         TEST(cells_blend_over_a_life_and_round_a_loop),
         TEST(churn_is_smooth_and_joins_up),
         TEST(a_churning_particle_does_not_judder),

@@ -3,8 +3,6 @@
 #include "base/macros.h"
 #include "graphics/shader_math.h"
 
-#include <math.h>
-
 // A sheet is sampled on a grid, which each of the sides divides. A sprite of WHOLE_SIDE pixels loses nothing.
 enum { GRID = 48, SIZES = 9, WHOLE_SIDE = 56 };
 static const uint8_t sides[SIZES + 1] = {1, 2, 3, 4, 6, 8, 12, 16, 24, WHOLE_SIDE};
@@ -106,10 +104,8 @@ const lost_light_t *lost_light_create(arena_t *arena, const image_t *const *shee
     return lost;
 }
 
-rgba_t lost_light_at(const lost_light_t *lost, float width, float height, float heat) {
-    // The blurs of the two sides add as variances do.
-    const float squares = width * width + height * height;
-    const float side = squares > 0 ? MAX(width * height * sqrtf(2 / squares), 1) : 1;
+rgba_t lost_light_at(const lost_light_t *lost, float side, float heat) {
+    side = MAX(side, 1);
     if (side >= WHOLE_SIDE)
         return (rgba_t){.a = 1};
     size_t size = 0;

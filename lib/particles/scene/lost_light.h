@@ -13,5 +13,5 @@ typedef struct lost_light lost_light_t;
 const lost_light_t *lost_light_create(arena_t *arena, const image_t *const *sheets, size_t count,
                                       const heat_ramp_t *ramp);
 
-// For a sprite with these sides in pixels, as a multiple of the mean of its heat and its cover.
-rgba_t lost_light_at(const lost_light_t *lost, float width, float height, float heat);
+// For a sprite with this side in pixels, as a multiple of the mean of its heat and its cover.
+rgba_t lost_light_at(const lost_light_t *lost, float side, float heat);

@@ -1,5 +1,6 @@
 #include "particles/view/shader.h"
 
+#include "particles/view/erosion.h"
 #include "particles/view/mark.h"
 #include "particles/view/smoke_light.h"
 
@@ -31,13 +32,14 @@ static void pick_cells(sprite_shading_t *shading, const material_t *material, co
             shading->sheets[i][sheet] = material_sheet(material, cells[i], sheet);
 }
 
-// A ribbon gets none, since it would show in steps from segment to segment.
-static rgba_t lost_color(const frame_shader_t *shader, const material_t *material, const sprite_t *sprite,
-                         float heat) {
-    const patch_t *patch = sprite_patch(shader->patches, sprite);
-    if (!material->lost_light || (patch && patch->kind == PATCH_STRIP))
-        return (rgba_t){.a = 1};
-    const rgba_t lost = lost_light_at(material->lost_light, sprite->width, sprite->height, heat);
+// Of a square that is as blurred. The blurs of the two sides add as variances do.
+static float mean_side(const sprite_t *sprite) {
+    const float squares = sprite->width * sprite->width + sprite->height * sprite->height;
+    return squares > 0 ? sprite->width * sprite->height * sqrtf(2 / squares) : 0;
+}
+
+static rgba_t lost_color(const lost_light_t *table, const sprite_t *sprite, float side, float heat) {
+    const rgba_t lost = lost_light_at(table, side, heat);
     return (rgba_t){lost.r * sprite->r, lost.g * sprite->g, lost.b * sprite->b, 1};
 }
 
@@ -51,18 +53,26 @@ static sprite_shading_t shade(const void *context, const sprite_t *sprite) {
     sprite_shading_t shading = {
         .planes = material->planes, .edge = (float)settings->erosion_edge, .color = color};
     pick_cells(&shading, material, sprite);
-    shading.erosion = (float)material_erosion(settings, age);
+    const patch_t *patch = sprite_patch(shader->patches, sprite);
+    const bool is_strip = patch && patch->kind == PATCH_STRIP;
+    const float side = is_strip ? sprite->height : mean_side(sprite);
+    const erosion_t erosion = erosion_at(look, age, side);
+    shading.erosion = erosion.cut;
+    // On a ribbon, the fade and the lost light would show in steps. It has the fade in its joints' colours.
+    shading.faded = is_strip ? 0 : erosion.faded;
     if (material_has_ramp(settings)) {
         shading.ramp = &material->ramp;
         shading.heat = (float)curve_number(settings->heat, age);
         shading.glow = color;
-        shading.color = lost_color(shader, material, sprite, shading.heat);
+        shading.color = material->lost_light && !is_strip
+                            ? lost_color(material->lost_light, sprite, side, shading.heat)
+                            : (rgba_t){.a = 1};
     }
     if (shading.ramp && settings->lit) {
         const float glow = (float)settings->glow * (blend_ignores_alpha(look->blend) ? sprite->a : 1);
         shading.glow = (rgba_t){glow, glow, glow, 1};
     }
-    color.a = sprite->a * (1 - shading.erosion);
+    color.a = sprite->a * (1 - shading.erosion) * (1 - shading.faded);
     if (settings->lit)
         smoke_light_lamps(shader->light, sprite, color, shading.lamps);
     return shading;

@@ -2,7 +2,9 @@
 
 #include "base/trig.h"
 #include "particles/sim/ribbon.h"
+#include "particles/view/erosion.h"
 #include "particles/view/facing.h"
+#include "particles/view/mark.h"
 
 // Joints that crossed would leave a crease. So a ribbon narrows into a tight bend, down to this share of its
 // width, and fades out of one that is tighter still.
@@ -167,13 +169,19 @@ static strip_joint_t joint_of(const strip_builder_t *builder, const ribbon_point
 }
 
 // The sprite takes the most of each channel, and the patch brings that down to what each joint has.
-static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t ends[2], blend_t blend) {
-    const color_t a = ends[0].color, b = ends[1].color;
+static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t ends[2],
+                       const look_settings_t *look) {
+    const blend_t blend = look->blend;
+    color_t colors[] = {ends[0].color, ends[1].color};
+    for (size_t end = 0; end < 2 && material_erodes(&look->material); end++)
+        colors[end] = color_faded(colors[end], blend,
+                                  1 - erosion_at(look, sprite_age(&ends[end].sprite), sprite->height).faded);
+    const color_t a = colors[0], b = colors[1];
     const double most[] = {MAX(a.r, b.r), MAX(a.g, b.g), MAX(a.b, b.b), MAX(a.a, b.a)};
     sprite->r = (float)most[0], sprite->g = (float)most[1], sprite->b = (float)most[2],
     sprite->a = (float)most[3];
     for (size_t end = 0; end < 2; end++) {
-        const color_t color = ends[end].color;
+        const color_t color = colors[end];
         const double own[] = {color.r, color.g, color.b, color.a};
         float *tints = patch->strip.tints[end];
         for (size_t channel = 0; channel < 4; channel++)
@@ -224,11 +232,11 @@ static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], 
                  wider = MAX(patch->strip.widths[0], patch->strip.widths[1]);
     sprite_t sprite = ends[1].sprite;
     set_cell(builder, &sprite);
-    set_colors(&sprite, patch, ends, builder->look->blend);
     sprite.x = (float)((from.x + to.x) / 2);
     sprite.y = (float)((from.y + to.y) / 2);
     sprite.width = (float)distance(from, to);
     sprite.height = (float)MAX(narrower, MIN(wider, NARROWING_HEIGHT));
+    set_colors(&sprite, patch, ends, builder->look);
     sprite.angle = (float)degrees(trig_atan2((float)(from.y - to.y), (float)(to.x - from.x)));
     sprite.depth =
         (float)((joints[0].depths[0] + joints[0].depths[1] + joints[1].depths[0] + joints[1].depths[1]) / 4);
@@ -295,13 +303,26 @@ static double clearance(const strip_builder_t *builder, const ribbon_point_t *po
     return view_point(builder->projector->view, point->position).z - reach - MAX(gone, 0.01);
 }
 
+// A tip lies in the plane of the ribbon's width. Along the path it would be foreshortened, and look cut off.
+static vec3_t tip_direction(const strip_builder_t *builder, vec3_t end, vec3_t inner) {
+    const camera_view_t *view = builder->projector->view;
+    const vec3_t way = vec3_sub(end, inner), up = {0, 0, 1};
+    if (builder->look->facing == FACING_UPRIGHT)
+        return vec3_unit(way);
+    const bool flat = builder->look->facing == FACING_GROUND;
+    const vec3_t normal = flat ? up : view->forward,
+                 sight = flat || view->orthographic ? normal : vec3_sub(end, view->eye);
+    return vec3_unit(
+        vec3_add_scaled(way, sight, -vec3_dot(way, normal) / MAX(vec3_dot(sight, normal), 1e-9)));
+}
+
 // An end fades out over half its width, away from `inner`, where it would be cut off square. It is round, and
 // a repeated texture runs on into it.
 static void add_tip(strip_builder_t *builder, ribbon_point_t end, ribbon_point_t inner, bool is_tail) {
     static const struct {
         double reach, width, fade;
     } steps[RIBBON_TIP_SEGMENTS] = {{0.25, 0.98, 0.88}, {0.65, 0.8, 0.3}, {1, 0.5, 0}};
-    const vec3_t way = vec3_unit(vec3_sub(end.position, inner.position));
+    const vec3_t way = tip_direction(builder, end.position, inner.position);
     const double pace = (end.u - inner.u) / MAX(vec3_distance(end.position, inner.position), 1e-9),
                  most = builder->instance->effect->settings->ribbon.repeat ? TIP_TEXTURE : 0,
                  run = CLAMP(pace * end.width / 2, -most, most);

@@ -181,7 +181,9 @@ static void shade(shaded_level_t *shaded, const raster_frame_t *frame, const spr
         add_lamp(shaded, &shading.lamps[i], gain);
     if (sprite_is_wide(sprite))
         add_coarse_level(shaded, frame, *sprite, &shading, fire * gain);
-    sprite->r = sprite->g = sprite->b = MIN(peak, SPRITE_MAX_BRIGHTNESS);
+    sprite->r = sprite->g = sprite->b =
+        MIN(peak, SPRITE_MAX_BRIGHTNESS) * (shaded->level.traits.weighs ? 1 : 1 - shading.faded);
+    sprite->a *= 1 - shading.faded;
     sprite->texture = (uint16_t)shading.sheets[0][0];
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     float mix; // the share of the second
     // Noise under `erosion` x (1 + `edge`) - `edge` is gone, and noise `edge` above that is whole.
     float erosion, edge;
+    float faded;                        // the share of its light and cover that is taken evenly
     rgba_t color;                       // multiplies the light of a texture without normals
     sprite_lamp_t lamps[SHADING_LAMPS]; // light one with normals
     const heat_ramp_t *ramp;            // or NULL. It needs a grey texture, and halves the rest's contrast
