@@ -62,7 +62,7 @@ static double whole_cycles(double cycles) {
 
 void look_fit_loop(arena_t *arena, look_t *look, double duration) {
     look_settings_t fitted = *look->settings;
-    const double steps = fitted.cells.count ? (double)fitted.cells.count : look->cell_count;
+    const double steps = look_steps(&fitted, look->cell_count);
     if (fitted.animation == ANIMATION_LOOP)
         fitted.frame_rate = whole_cycles(fitted.frame_rate * duration / steps) * steps / duration;
     fitted.material.churn = whole_cycles(fitted.material.churn * ROLLING_LOOPS) / ROLLING_LOOPS;

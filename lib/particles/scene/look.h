@@ -32,6 +32,15 @@ void look_resolve(arena_t *arena, look_t *look, place_t place, diag_t *diag);
 // For a glow that lasts a whole loop: rounds its churn and its looping animation to whole cycles.
 void look_fit_loop(arena_t *arena, look_t *look, double duration);
 
+// A sprite picks from, or plays, the steps of its look: the listed `cells`, or else all that there are.
+static inline uint32_t look_steps(const look_settings_t *look, uint32_t cell_count) {
+    return look->cells.count ? (uint32_t)look->cells.count : cell_count;
+}
+
+static inline uint32_t look_cell(const look_settings_t *look, uint32_t step) {
+    return look->cells.count ? look->cells.items[step] : step;
+}
+
 // Multiplies a colour's opacity by `fade`, in the way that its blend needs.
 static inline color_t color_faded(color_t color, blend_t blend, double fade) {
     const double light = blend_ignores_alpha(blend) ? fade : 1;

@@ -156,13 +156,10 @@ static const lost_light_t *find_lost_light(arena_t *arena, const material_t *mat
                                            const cell_list_t *cells) {
     const image_t *sheets[MAX_SURVEYED_CELLS];
     const look_settings_t *look = material->look.settings;
-    const size_t used = look->cells.count ? look->cells.count : material->cell_count,
-                 count = MIN(used, MAX_SURVEYED_CELLS);
+    const size_t used = look_steps(look, material->cell_count), count = MIN(used, MAX_SURVEYED_CELLS);
     for (size_t i = 0; i < count; i++) {
         const uint32_t step = (uint32_t)((2 * i + 1) * used / (2 * count));
-        sheets[i] =
-            cells->items[material_sheet(material, look->cells.count ? look->cells.items[step] : step, 0)]
-                .image;
+        sheets[i] = cells->items[material_sheet(material, look_cell(look, step), 0)].image;
     }
     return lost_light_create(arena, sheets, count, &material->ramp);
 }

@@ -22,15 +22,13 @@ static uint32_t animation_step(const particle_batch_t *batch, uint32_t i, uint32
 static void pick_cells(particle_batch_t *batch) {
     const look_settings_t *look = batch->look->settings;
     const uint32_t first = batch->look->first_cell, count = batch->count;
-    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : batch->look->cell_count;
+    const uint32_t steps = look_steps(look, batch->look->cell_count);
     for (uint32_t i = 0; i < count; i++)
         batch->cell[i] = first;
     if (batch->look->cell_count == 1)
         return;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t step = animation_step(batch, i, steps);
-        batch->cell[i] += look->cells.count ? look->cells.items[step] : step;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        batch->cell[i] += look_cell(look, animation_step(batch, i, steps));
 }
 
 static inline void set_color(particle_batch_t *batch, uint32_t i, color_t color) {

@@ -34,7 +34,7 @@ static double churn_phase(const particle_batch_t *batch, uint32_t i, double age)
 // An animation over a life ends on its last cell.
 static double animation_phase(const particle_batch_t *batch, uint32_t i, double age) {
     const look_settings_t *look = batch->look->settings;
-    const double steps = look->cells.count ? (double)look->cells.count : batch->look->cell_count;
+    const double steps = look_steps(look, batch->look->cell_count);
     return look->animation == ANIMATION_LIFE ? age * (steps - 1) / steps
                                              : batch->age[i] * look->frame_rate / steps;
 }

@@ -19,13 +19,13 @@ static void pick_cells(sprite_shading_t *shading, const material_t *material, co
     uint32_t cells[2] = {sprite->texture - material->look.first_cell};
     cells[1] = cells[0];
     if (look_blends_cells(look)) {
-        const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : material->cell_count;
+        const uint32_t steps = look_steps(look, material->cell_count);
         const uint32_t place = sprite->phase * steps;
         cells[0] = place / PHASE_ONE;
         cells[1] = look->animation == ANIMATION_LIFE ? MIN(cells[0] + 1, steps - 1) : (cells[0] + 1) % steps;
         shading->mix = (float)(place % PHASE_ONE) / PHASE_ONE;
-        for (size_t i = 0; i < COUNT_OF(cells) && look->cells.count; i++)
-            cells[i] = look->cells.items[cells[i]];
+        for (size_t i = 0; i < COUNT_OF(cells); i++)
+            cells[i] = look_cell(look, cells[i]);
     }
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         for (uint32_t sheet = 0; sheet < planes_sheets(material->planes); sheet++)

@@ -196,7 +196,7 @@ static void set_colors(sprite_t *sprite, patch_t *patch, const ribbon_point_t en
 static void set_cell(const strip_builder_t *builder, sprite_t *sprite) {
     const look_settings_t *look = builder->look;
     const effect_t *effect = builder->instance->effect;
-    const uint32_t steps = look->cells.count ? (uint32_t)look->cells.count : effect->look.cell_count;
+    const uint32_t steps = look_steps(look, effect->look.cell_count);
     const bool churns = look->material.churn > 0;
     if (!churns && (look->animation != ANIMATION_LOOP || look->frame_rate == 0))
         return;
@@ -208,8 +208,7 @@ static void set_cell(const strip_builder_t *builder, sprite_t *sprite) {
         (uint16_t)(uint32_t)((place + (churns ? random_unit(builder->instance->key, DRAW_CELL) : 0)) *
                              PHASE_ONE);
     if (!churns)
-        sprite->texture =
-            (uint16_t)(effect->look.first_cell + (look->cells.count ? look->cells.items[step] : step));
+        sprite->texture = (uint16_t)(effect->look.first_cell + look_cell(look, step));
 }
 
 static void add_segment(strip_builder_t *builder, const ribbon_point_t ends[2], strip_joint_t joints[2]) {

@@ -189,7 +189,7 @@ variant_set_t variants_plan(arena_t *arena, const scene_t *scene, const sprite_t
     const look_settings_t *settings = look->settings;
     const particle_settings_t *kind = type->tone.kind;
     const texture_cell_t *cells = &scene->cells.items[look->first_cell];
-    const uint32_t listed = settings->cells.count ? (uint32_t)settings->cells.count : look->cell_count;
+    const uint32_t listed = look_steps(settings, look->cell_count);
     const bool plays = settings->animation != ANIMATION_NONE && listed > 1;
     variant_set_t set = {type, .radius = content_radius(cells, look->cell_count),
                          .animated = plays && look->cell_count <= ENGINE_MAX_TILES};
@@ -212,7 +212,7 @@ variant_set_t variants_plan(arena_t *arena, const scene_t *scene, const sprite_t
             .angle = stratum(angles, i + 0.5, count),
             .life = timed ? (range_t){stratum(life, i, count), stratum(life, i + 1, count)} : life};
         const uint32_t step = i % pictures * listed / pictures;
-        const uint32_t cell = set.animated ? 0 : settings->cells.count ? settings->cells.items[step] : step;
+        const uint32_t cell = set.animated ? 0 : look_cell(settings, step);
         variant.region = plan_region(arena, &set, &variant, &cells[cell]);
         ARRAY_PUSH(arena, &set.variants, variant);
     }

@@ -143,7 +143,7 @@ typedef struct {
 static int32_t tile_at(const particle_writer_t *writer, const flipbook_t *book, uint32_t entry) {
     const look_settings_t *look = writer->set->type->tone.look->settings;
     const uint32_t step = (uint32_t)fmin((entry + 0.5) * book->pace / book->rate, book->steps - 1);
-    return (int32_t)(writer->set->animated && look->cells.count ? look->cells.items[step] : step);
+    return (int32_t)(writer->set->animated ? look_cell(look, step) : step);
 }
 
 // Runs of neighbouring tiles are written as ranges. NULL if the list is too long for the engine.
@@ -170,8 +170,8 @@ static bool add_flipbook(particle_writer_t *writer) {
     const look_settings_t *look = writer->set->type->tone.look->settings;
     const sheet_region_t *region = writer->variant->region;
     const range_t life = writer->variant->life;
-    const uint32_t steps =
-        (uint32_t)(writer->set->animated && look->cells.count ? look->cells.count : region->cells.count);
+    const uint32_t cells = (uint32_t)region->cells.count,
+                   steps = writer->set->animated ? look_steps(look, cells) : cells;
     const bool loops = writer->set->animated && look->animation == ANIMATION_LOOP;
     const double pace = loops ? look->frame_rate : steps / fmax(engine_varied(life).mean, 1e-3);
     // One that plays once repeats frames to fill the life. Failing that, it plays each frame once, more
@@ -280,11 +280,8 @@ lone_sprite_t particle_as_drawn(const exporter_t *exporter, const sprite_type_t 
     const variant_set_t *set = &exporter->variants[type->index];
     const look_t *look = type->tone.look;
     const look_settings_t *settings = look->settings;
-    const uint32_t step = random_below(
-        key, DRAW_CELL, settings->cells.count ? (uint32_t)settings->cells.count : look->cell_count);
-    const texture_cell_t *cell =
-        &exporter->scene->cells
-             .items[look->first_cell + (settings->cells.count ? settings->cells.items[step] : step)];
+    const uint32_t step = random_below(key, DRAW_CELL, look_steps(settings, look->cell_count));
+    const texture_cell_t *cell = &exporter->scene->cells.items[look->first_cell + look_cell(settings, step)];
     const double angle = draw_range(key, DRAW_ANGLE, settings->angle);
     lone_sprite_t sprite = {.spin = type->oriented ? 0 : look_spin(settings, key)};
     double least = INFINITY;
